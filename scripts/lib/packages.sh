@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2034
+# The system packages that Inkfield needs, and how to install them. Sourced by scripts/setup.
+
+BUILD_PACKAGES=(
+  build-essential ca-certificates curl pkg-config
+  libsdl2-dev libfontconfig-dev libfreetype-dev libgl-dev libegl-dev
+  libgl1-mesa-dri libglx-mesa0 libegl-mesa0 fonts-dejavu-core fonts-inter
+)
+TEST_PACKAGES=(xserver-xorg-core xserver-xorg-video-dummy openbox xdotool shellcheck)
+BENCH_PACKAGES=(xournalpp)
+# A Skia built here links to these, where upstream's carries its own copies.
+SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)
+SKIA_TOOL_PACKAGES=(generate-ninja ninja-build clang-19 libclang-19-dev xz-utils)
+
+is_debian() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    fail "there is no sudo here; run this as root: $*"
+  fi
+}
+
+install_packages() {
+  local installed package missing=()
+  installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  say "installing with apt: ${missing[*]}"
+  # Finishes whatever an interrupted run left unpacked, which apt would refuse to work past.
+  as_root env DEBIAN_FRONTEND=noninteractive dpkg --configure --pending
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+check_other_system() {
+  pkg-config --exists sdl2 2>/dev/null && command -v curl >/dev/null && return
+  fail "this is not Debian, so install these with your package manager and run this again:
+  a C++ compiler, curl, pkg-config, and the development files of SDL2
+  on Linux also: those of fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
+  for the tests: Xorg with its dummy video driver, openbox, xdotool and shellcheck"
+}

@@ -1,0 +1,36 @@
+/// The spacing at 100%, in board units.
+const BASE: f64 = 24.0;
+/// Each coarser grid keeps every fourth line of the one before.
+pub const GRID_RATIO: i64 = 4;
+/// The grid in use is never closer than this, in logical pixels.
+const CLOSEST: f64 = 12.0;
+
+/// The grid that paper shows and items snap to at one zoom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// In board units.
+    pub spacing: f64,
+    /// From 0 to 1: how much of the lines that the next coarser grid lacks should show.
+    pub fine_strength: f64,
+}
+
+impl Grid {
+    pub fn at_zoom(zoom: f64) -> Self {
+        let ratio = GRID_RATIO as f64;
+        let spacing = BASE * ratio.powf((CLOSEST / (BASE * zoom)).log(ratio).ceil());
+        Self { spacing, fine_strength: (spacing * zoom / CLOSEST - 1.0).clamp(0.0, 1.0) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grid_is_neither_crowded_nor_sparse_at_any_zoom() {
+        for zoom in (-50..=50).map(|tenths| 10f64.powf(f64::from(tenths) / 10.0)) {
+            assert!((11.99..48.01).contains(&(Grid::at_zoom(zoom).spacing * zoom)));
+        }
+        assert_eq!(Grid::at_zoom(1.0), Grid { spacing: 24.0, fine_strength: 1.0 });
+    }
+}

@@ -1,0 +1,11 @@
+//! Rectangles, views and distances, all in `f64`.
+
+mod distance;
+mod grid;
+mod rect;
+mod view;
+
+pub use distance::{closest_approach, distance_to_segment, polygon_contains};
+pub use grid::{GRID_RATIO, Grid};
+pub use rect::Rect;
+pub use view::View;

@@ -1,0 +1,330 @@
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+
+use super::{Interpolated, Staged, Timer};
+use crate::geometry::{Rect, View};
+
+/// How far from the origin the middle of the window can go, in board units.
+const REACH: f64 = 1e9;
+const ZOOMS: RangeInclusive<f64> = 1e-5..=1e5;
+
+const SPEED_KEPT_PER_MS: f64 = 0.998;
+/// Fling speeds, in pixels a second.
+const SLOWEST_THROW: f64 = 60.0;
+const FASTEST_THROW: f64 = 8000.0;
+const STOPPING_SPEED: f64 = 12.0;
+
+/// Seconds in which a wheel's zoom or scroll covers 63% of what is left.
+const EASING: f64 = 0.035;
+const FLIGHT_SECONDS: f64 = 0.32;
+/// How long a pinch must hold still before its zoom is worth drawing sharply.
+const PINCH_PAUSE: f64 = 0.1;
+/// The share of the window that fitted content fills, leaving room for the panels.
+const FIT_SHARE: f64 = 0.86;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Motion {
+    #[default]
+    Still,
+    Flinging {
+        velocity: DVec2,
+    },
+    Scrolling {
+        left: DVec2,
+    },
+    Zooming {
+        anchor: DVec2,
+        pixel: DVec2,
+        target: f64,
+    },
+    Pinching,
+    Flying {
+        from: View,
+        to: View,
+        timer: Timer,
+    },
+}
+
+/// The view of the board, and its physics. Pixels here are logical ones.
+#[derive(Clone, Debug)]
+pub struct Camera {
+    view: Interpolated<View>,
+    motion: Staged<Motion>,
+    viewport: DVec2,
+    /// Arrive at once, and never coast.
+    pub reduced_motion: bool,
+}
+
+impl Camera {
+    pub fn new(viewport: DVec2) -> Self {
+        Self {
+            view: Interpolated::new(View::default()),
+            motion: Staged::default(),
+            viewport,
+            reduced_motion: false,
+        }
+    }
+
+    /// The view as of the last tick, which is the one that input acts on.
+    pub fn view(&self) -> View {
+        self.view.current()
+    }
+
+    pub fn view_at(&self, alpha: f64) -> View {
+        self.view.at(alpha)
+    }
+
+    pub fn viewport(&self) -> DVec2 {
+        self.viewport
+    }
+
+    pub fn visible(&self) -> Rect {
+        self.view().visible(self.viewport)
+    }
+
+    pub fn is_resting(&self) -> bool {
+        self.motion.state == Motion::Still && self.view.is_still()
+    }
+
+    /// The view that is worth drawing sharply: this one, or the one that a zoom is about to reach.
+    pub fn settling_view(&self) -> Option<View> {
+        match self.motion.state {
+            Motion::Zooming { anchor, pixel, target } => {
+                ((target / self.view().zoom).ln().abs() < 0.03).then(|| View::pinned(anchor, pixel, target))
+            }
+            Motion::Flying { to, .. } => Some(to),
+            Motion::Pinching => None,
+            _ => Some(self.view()),
+        }
+    }
+
+    pub fn resize(&mut self, viewport: DVec2) {
+        self.viewport = viewport;
+    }
+
+    pub fn jump_to(&mut self, view: View) {
+        self.motion.enter(Motion::Still);
+        self.view.snap(self.confined(view));
+    }
+
+    pub fn stop(&mut self) {
+        self.jump_to(self.view());
+    }
+
+    /// Moves the board with the pointer, exactly and at once.
+    pub fn drag_by(&mut self, pixels: DVec2) {
+        self.jump_to(panned(self.view(), pixels));
+    }
+
+    /// Zooms about `pixel` at once, as fingers do.
+    pub fn pinch(&mut self, pixel: DVec2, factor: f64) {
+        let view = self.view();
+        self.jump_to(View::pinned(view.to_board(pixel), pixel, allowed(view.zoom * factor)));
+        self.motion.enter(Motion::Pinching);
+    }
+
+    pub fn fling(&mut self, velocity: DVec2) {
+        if velocity.length() >= SLOWEST_THROW && !self.reduced_motion {
+            self.motion.enter(Motion::Flinging { velocity: velocity.clamp_length_max(FASTEST_THROW) });
+        }
+    }
+
+    /// Eases the board along by `pixels`, on top of any scroll under way.
+    pub fn scroll_by(&mut self, pixels: DVec2) {
+        let unfinished = if let Motion::Scrolling { left } = self.motion.state { left } else { DVec2::ZERO };
+        self.motion.enter(Motion::Scrolling { left: unfinished + pixels });
+    }
+
+    /// Eases the zoom by `factor` about `pixel`, on top of any zoom under way.
+    pub fn zoom_by(&mut self, pixel: DVec2, factor: f64) {
+        let view = self.view();
+        let (anchor, zoom) = match self.motion.state {
+            Motion::Zooming { anchor, pixel: same, target } if same == pixel => (anchor, target),
+            Motion::Zooming { target, .. } => (view.to_board(pixel), target),
+            _ => (view.to_board(pixel), view.zoom),
+        };
+        // As many notches out as in must give 100% itself, not its neighbour.
+        let target = if (zoom * factor - 1.0).abs() < 1e-9 { 1.0 } else { allowed(zoom * factor) };
+        self.motion.enter(Motion::Zooming { anchor, pixel, target });
+    }
+
+    pub fn fly_to(&mut self, view: View) {
+        let timer = Timer::new(if self.reduced_motion { 0.0 } else { FLIGHT_SECONDS });
+        self.motion.enter(Motion::Flying { from: self.view(), to: self.confined(view), timer });
+    }
+
+    pub fn centred_on(&self, point: DVec2, zoom: f64) -> View {
+        View::pinned(point, self.viewport / 2.0, allowed(zoom))
+    }
+
+    pub fn fitting(&self, content: Rect) -> View {
+        self.centred_on(content.centre(), (self.viewport * FIT_SHARE / content.size()).min_element())
+    }
+
+    /// One tick of physics, then the late update that keeps its result on the board.
+    pub fn step(&mut self, dt: f64) {
+        let (moved, finished) = self.integrate(dt);
+        if finished {
+            self.motion.enter(Motion::Still);
+        }
+        self.view.push(self.confined(moved));
+    }
+
+    fn integrate(&mut self, dt: f64) -> (View, bool) {
+        let view = self.view();
+        let eased = if self.reduced_motion { 1.0 } else { -(-dt / EASING).exp_m1() };
+        self.motion.step(dt);
+        let held = self.motion.time_in_state();
+        match &mut self.motion.state {
+            Motion::Still => (view, true),
+            Motion::Pinching => (view, held >= PINCH_PAUSE),
+            Motion::Flinging { velocity } => {
+                *velocity *= SPEED_KEPT_PER_MS.powf(dt * 1000.0);
+                (panned(view, *velocity * dt), velocity.length() < STOPPING_SPEED)
+            }
+            Motion::Scrolling { left } => {
+                let part = if left.length() < 0.5 { *left } else { *left * eased };
+                *left -= part;
+                (panned(view, part), *left == DVec2::ZERO)
+            }
+            Motion::Zooming { anchor, pixel, target } => {
+                let left = (*target / view.zoom).ln() * (1.0 - eased);
+                let arrived = left.abs() < 0.001;
+                let zoom = if arrived { *target } else { *target / left.exp() };
+                (View::pinned(*anchor, *pixel, zoom), arrived)
+            }
+            Motion::Flying { from, to, timer } => {
+                timer.step(dt);
+                let t = timer.progress();
+                (from.blend(*to, t * t * (3.0 - 2.0 * t)), timer.is_done())
+            }
+        }
+    }
+
+    fn confined(&self, view: View) -> View {
+        let centre = view.to_board(self.viewport / 2.0);
+        if Rect::around(DVec2::ZERO, REACH).contains(centre) && ZOOMS.contains(&view.zoom) {
+            view
+        } else if centre.is_finite() && view.zoom > 0.0 {
+            self.centred_on(centre.clamp(DVec2::splat(-REACH), DVec2::splat(REACH)), view.zoom)
+        } else {
+            self.view()
+        }
+    }
+}
+
+fn allowed(zoom: f64) -> f64 {
+    zoom.clamp(*ZOOMS.start(), *ZOOMS.end())
+}
+
+fn panned(view: View, pixels: DVec2) -> View {
+    View { origin: view.origin - pixels / view.zoom, ..view }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use glam::dvec2;
+
+    use super::*;
+    use crate::motion::FixedStep;
+
+    const DT: f64 = 1.0 / 120.0;
+
+    fn camera() -> Camera {
+        Camera::new(dvec2(800.0, 600.0))
+    }
+
+    fn settled(mut camera: Camera, mut frame: impl FnMut(&mut Camera)) -> View {
+        for _ in 0..10_000 {
+            frame(&mut camera);
+        }
+        assert!(camera.is_resting());
+        camera.view()
+    }
+
+    fn thrown() -> Camera {
+        let mut camera = camera();
+        camera.fling(dvec2(1500.0, -400.0));
+        camera
+    }
+
+    #[test]
+    fn a_fling_lands_in_one_place_at_any_frame_rate_where_a_variable_step_does_not() {
+        let fixed = [30, 60, 144].map(|fps| {
+            let mut step = FixedStep::new(60);
+            settled(thrown(), |camera| {
+                for _ in 0..step.advance(Duration::from_secs(1) / fps) {
+                    camera.step(step.seconds());
+                }
+            })
+        });
+        assert!(fixed[0].origin.x < -700.0);
+        assert_eq!(fixed, [fixed[0]; 3]);
+
+        let naive = [30.0, 144.0].map(|fps| settled(thrown(), |camera| camera.step(1.0 / fps)));
+        assert!(naive[0].origin.distance(naive[1].origin) > 10.0);
+    }
+
+    #[test]
+    fn a_touch_stops_a_fling() {
+        let mut camera = thrown();
+        camera.step(DT);
+        camera.stop();
+        assert_eq!(camera.view(), settled(camera.clone(), |camera| camera.step(DT)));
+    }
+
+    #[test]
+    fn the_point_under_the_pointer_stays_still_between_ticks() {
+        let (mut camera, pointer) = (camera(), dvec2(610.0, 95.0));
+        camera.zoom_by(pointer, 3.0);
+        camera.zoom_by(pointer, 2.0);
+        let view = settled(camera, |camera| {
+            camera.step(DT);
+            assert!(camera.view_at(0.4).to_screen(pointer).distance(pointer) < 1e-9);
+        });
+        assert_eq!(view.zoom, 6.0);
+    }
+
+    #[test]
+    fn scrolls_add_up_and_arrive() {
+        let mut camera = camera();
+        camera.scroll_by(dvec2(0.0, -100.0));
+        camera.step(DT);
+        camera.scroll_by(dvec2(0.0, -100.0));
+        assert!(settled(camera, |camera| camera.step(DT)).origin.distance(dvec2(0.0, 200.0)) < 1e-9);
+    }
+
+    #[test]
+    fn a_flight_ends_exactly_on_its_view_with_the_content_inside() {
+        let (mut camera, content) = (camera(), Rect::at(dvec2(5e6, -2e3), dvec2(40.0, 900.0)));
+        let fit = camera.fitting(content);
+        camera.fly_to(fit);
+        camera.step(DT);
+        assert_ne!(camera.view(), fit);
+        assert_eq!(settled(camera, |camera| camera.step(DT)), fit);
+        assert!(fit.visible(dvec2(800.0, 600.0)).encloses(content));
+    }
+
+    #[test]
+    fn the_view_stays_within_the_boards_limits() {
+        let mut camera = camera();
+        camera.pinch(DVec2::ZERO, 1e-30);
+        camera.drag_by(dvec2(-1e9, 0.0));
+        assert_eq!((camera.view().zoom, camera.visible().centre().x), (1e-5, REACH));
+        camera.jump_to(View { origin: DVec2::NAN, zoom: 0.0 });
+        assert_eq!(camera.view().zoom, 1e-5);
+    }
+
+    #[test]
+    fn reduced_motion_arrives_in_one_tick_and_never_coasts() {
+        let mut camera = Camera { reduced_motion: true, ..camera() };
+        camera.fling(dvec2(900.0, 0.0));
+        assert!(camera.is_resting());
+        camera.zoom_by(DVec2::ZERO, 4.0);
+        camera.step(DT);
+        assert_eq!(camera.view().zoom, 4.0);
+    }
+}

@@ -1,0 +1,15 @@
+//! Everything that moves with time. Nothing here reads a clock: time is always an argument.
+
+mod camera;
+mod fixed_step;
+mod interpolated;
+mod timeline;
+mod timer;
+mod velocity;
+
+pub use camera::Camera;
+pub use fixed_step::FixedStep;
+pub use interpolated::Interpolated;
+pub use timeline::Timeline;
+pub use timer::{Animation, Staged, Timer};
+pub use velocity::VelocityTracker;
