@@ -1,2 +1,4 @@
+mod board;
 mod geometry;
+mod ink;
 mod motion;

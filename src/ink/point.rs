@@ -1,0 +1,28 @@
+use glam::DVec2;
+
+/// One point of a stroke.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct InkPoint {
+    /// In the stroke's own coordinates.
+    pub position: DVec2,
+    /// From 0 to 1.
+    pub pressure: f64,
+    /// Since the stroke began.
+    pub milliseconds: f64,
+    /// Degrees from upright, along x and y.
+    pub tilt: DVec2,
+}
+
+impl InkPoint {
+    /// The pressure at which a pen draws its nominal width.
+    pub const ORDINARY_PRESSURE: f64 = 0.5;
+
+    pub fn lerp(self, other: Self, t: f64) -> Self {
+        Self {
+            position: self.position + (other.position - self.position) * t,
+            pressure: self.pressure + (other.pressure - self.pressure) * t,
+            milliseconds: self.milliseconds + (other.milliseconds - self.milliseconds) * t,
+            tilt: self.tilt + (other.tilt - self.tilt) * t,
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! A stroke's points, packed the same way in memory and in the file. docs/format.md has the layout.
+
+use std::sync::Arc;
+
+use super::InkPoint;
+
+/// The most points in one stroke: over an hour of writing without lifting the pen.
+pub const MOST_POINTS: usize = 4_000_000;
+
+const CHANNELS: usize = 6;
+/// Significant digits kept of each channel's largest value: x, y, pressure, time, and two of tilt.
+const DIGITS: [i32; CHANNELS] = [10, 10, 9, 15, 6, 6];
+const MOST_DECIMALS: i32 = 22;
+/// Stands for a channel's decimals when all its values are zero, and none is stored.
+const ALL_ZERO: u8 = 0xff;
+/// Count, length, mean pressure, and each channel's decimals.
+const HEADER: usize = 12 + CHANNELS;
+
+/// Immutable, shared points. Each channel is a run of differences on a decimal grid, so a point
+/// takes about 7 bytes and numbers that people write come back as they were written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Points(Arc<[u8]>);
+
+impl Points {
+    /// Packs at least one point. Callers round first to what they can vouch for, which packs smaller.
+    pub fn pack(points: &[InkPoint]) -> Self {
+        let length: f64 = points.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum();
+        let pressure = points.iter().map(|point| point.pressure).sum::<f64>() / points.len() as f64;
+        let mut bytes = Vec::with_capacity(HEADER + points.len() * 8);
+        bytes.extend((points.len() as u32).to_le_bytes());
+        bytes.extend((length as f32).to_le_bytes());
+        bytes.extend((pressure as f32).to_le_bytes());
+        bytes.resize(HEADER, ALL_ZERO);
+
+        let mut values = Vec::with_capacity(points.len());
+        for channel in 0..CHANNELS {
+            let read = |mut point: InkPoint| *channel_of(&mut point, channel);
+            let Some(decimals) = quantise(points.iter().copied().map(read), DIGITS[channel], &mut values)
+            else {
+                continue;
+            };
+            bytes[HEADER - CHANNELS + channel] = decimals;
+            let mut previous = 0;
+            for &value in &values {
+                write_varint(value.wrapping_sub(previous), &mut bytes);
+                previous = value;
+            }
+        }
+        Self(bytes.into())
+    }
+
+    /// Accepts bytes from a file if they are well formed, without unpacking them.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (header, body) = bytes.split_at_checked(HEADER)?;
+        let decimals = header[HEADER - CHANNELS..].iter().filter(|&&decimals| decimals != ALL_ZERO);
+        let numbers = body.iter().filter(|&&byte| byte < 0x80).count();
+        let points = Self(bytes.into());
+        let sound = (1..=MOST_POINTS).contains(&points.count())
+            && numbers == points.count() * decimals.clone().count()
+            && decimals.max().is_none_or(|&most| i32::from(most) <= MOST_DECIMALS)
+            && points.length().is_finite()
+            && (0.0..=1.0).contains(&points.mean_pressure());
+        sound.then_some(points)
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn count(&self) -> usize {
+        u32::from_le_bytes(self.word(0)) as usize
+    }
+
+    /// Along the straight lines between the points.
+    pub fn length(&self) -> f64 {
+        f32::from_le_bytes(self.word(1)).into()
+    }
+
+    pub fn mean_pressure(&self) -> f64 {
+        f32::from_le_bytes(self.word(2)).into()
+    }
+
+    pub fn unpack(&self) -> Vec<InkPoint> {
+        let mut points = Vec::new();
+        self.unpack_into(&mut points);
+        points
+    }
+
+    pub fn unpack_into(&self, points: &mut Vec<InkPoint>) {
+        points.clear();
+        points.resize(self.count(), InkPoint::default());
+        let mut body = self.0[HEADER..].iter();
+        for (channel, &decimals) in self.0[HEADER - CHANNELS..HEADER].iter().enumerate() {
+            if decimals == ALL_ZERO {
+                continue;
+            }
+            let (per_unit, mut value) = (10f64.powi(decimals.into()), 0i64);
+            for point in points.iter_mut() {
+                value = value.wrapping_add(read_varint(&mut body));
+                *channel_of(point, channel) = value as f64 / per_unit;
+            }
+        }
+    }
+
+    fn word(&self, index: usize) -> [u8; 4] {
+        self.0.as_chunks().0[index]
+    }
+}
+
+/// The decimal places needed to tell apart values that differ by `precision`.
+pub fn decimal_step(precision: f64) -> i32 {
+    (-precision.log10() - 1e-9).ceil().clamp(0.0, MOST_DECIMALS.into()) as i32
+}
+
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    let per_unit = 10f64.powi(decimals);
+    (value * per_unit).round() / per_unit
+}
+
+fn channel_of(point: &mut InkPoint, channel: usize) -> &mut f64 {
+    match channel {
+        0 => &mut point.position.x,
+        1 => &mut point.position.y,
+        2 => &mut point.pressure,
+        3 => &mut point.milliseconds,
+        4 => &mut point.tilt.x,
+        _ => &mut point.tilt.y,
+    }
+}
+
+/// Fills `whole` with `values` on the coarsest decimal grid that keeps `digits` of the largest, and
+/// answers that grid's decimal places, or nothing if all are zero.
+fn quantise(values: impl Iterator<Item = f64> + Clone, digits: i32, whole: &mut Vec<i64>) -> Option<u8> {
+    let largest = values.clone().fold(0.0, |largest, value| value.abs().max(largest));
+    if largest == 0.0 {
+        return None;
+    }
+    let finest = (digits - 1 - largest.log10().floor() as i32).clamp(0, MOST_DECIMALS);
+    let per_unit = 10f64.powi(finest);
+    whole.clear();
+    whole.extend(values.map(|value| (value * per_unit).round() as i64));
+    let mut decimals = finest;
+    while decimals > 0 && whole.iter().all(|value| value % 10 == 0) {
+        whole.iter_mut().for_each(|value| *value /= 10);
+        decimals -= 1;
+    }
+    Some(decimals as u8)
+}
+
+fn write_varint(value: i64, bytes: &mut Vec<u8>) {
+    let mut zigzag = ((value << 1) ^ (value >> 63)) as u64;
+    while zigzag >= 0x80 {
+        bytes.push(zigzag as u8 | 0x80);
+        zigzag >>= 7;
+    }
+    bytes.push(zigzag as u8);
+}
+
+fn read_varint(bytes: &mut std::slice::Iter<u8>) -> i64 {
+    let (mut zigzag, mut shift) = (0u64, 0u32);
+    for &byte in bytes {
+        zigzag |= u64::from(byte & 0x7f).wrapping_shl(shift);
+        shift = shift.wrapping_add(7);
+        if byte < 0x80 {
+            break;
+        }
+    }
+    (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec2;
+
+    use super::*;
+
+    fn handwriting() -> Vec<InkPoint> {
+        (0..200)
+            .map(f64::from)
+            .map(|t| InkPoint {
+                position: dvec2(rounded(t * 1.3, 3), rounded((t / 5.0).sin() * -20.0, 3)),
+                pressure: rounded(0.5 + (t / 30.0).sin() / 3.0, 3),
+                milliseconds: t * 4.0,
+                tilt: dvec2(0.0, 0.0),
+            })
+            .collect()
+    }
+
+    #[test]
+    fn decimal_numbers_come_back_exactly_and_compactly() {
+        let points = Points::pack(&handwriting());
+        assert_eq!(points.unpack(), handwriting());
+        assert!(points.as_bytes().len() < 200 * 7);
+    }
+
+    #[test]
+    fn any_scale_keeps_ten_digits() {
+        for scale in [1e-9, 1.0, 1e9] {
+            let position = dvec2(std::f64::consts::PI, -std::f64::consts::E) * scale;
+            let point = InkPoint { position, milliseconds: 1.7e12 + 0.5, ..InkPoint::default() };
+            let back = Points::pack(&[point]).unpack()[0];
+            assert!(back.position.distance(position) < scale * 1e-9);
+            assert_eq!(back.milliseconds, point.milliseconds);
+        }
+    }
+
+    #[test]
+    fn damaged_bytes_are_refused_or_unpack_to_finite_points() {
+        let (whole, mut random) = (Points::pack(&handwriting()), fastrand::Rng::with_seed(3));
+        assert_eq!(Points::from_bytes(whole.as_bytes()), Some(whole.clone()));
+        assert_eq!(Points::from_bytes(&whole.as_bytes()[..100]), None);
+        for _ in 0..2000 {
+            let mut bytes = whole.as_bytes().to_vec();
+            bytes[random.usize(..40)] = random.u8(..);
+            if let Some(points) = Points::from_bytes(&bytes) {
+                assert!(points.unpack().iter().all(|point| point.position.is_finite()));
+            }
+        }
+    }
+}
