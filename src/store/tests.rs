@@ -1,0 +1,340 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use glam::{DAffine2, DVec2};
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+use super::*;
+use crate::board::testing::{contents, random_board, random_change, scribble};
+use crate::board::{Board, Change, Snapshot};
+use crate::geometry::View;
+use crate::signal::{Progress, Waker};
+
+fn saved(board: &Board) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a board?#%.inkfield");
+    write_whole(&path, &board.snapshot(), None, false).unwrap();
+    (folder, path)
+}
+
+fn try_open(path: &Path) -> anyhow::Result<(Contents, Access)> {
+    open(path, &Progress::default(), |_| {})
+}
+
+fn edit(path: &Path) -> (Board, Store) {
+    let (contents, Access::Write(file)) = try_open(path).unwrap() else { panic!("not writable") };
+    (contents.into_board(), Store::new(Some(*file), Waker::default()))
+}
+
+fn on_disk(path: &Path) -> Board {
+    read(path, &Progress::default()).unwrap().into_board()
+}
+
+fn sync(board: &mut Board, store: &mut Store) -> Vec<Notice> {
+    board.take_journal().into_iter().for_each(|entry| store.save(entry));
+    store.flush();
+    store.poll()
+}
+
+fn draw(board: &mut Board) {
+    let mut random = fastrand::Rng::with_seed(board.history().cursor() + 1000);
+    board.apply(Change::adding([scribble(&mut random, DVec2::ZERO, 50.0, 30)]));
+}
+
+fn files_in(folder: &TempDir) -> usize {
+    fs::read_dir(folder).unwrap().count()
+}
+
+fn blob_count(path: &Path) -> i64 {
+    Connection::open(path).unwrap().query_row("SELECT count(*) FROM blobs", [], |row| row.get(0)).unwrap()
+}
+
+fn eventually(mut condition: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < Duration::from_secs(30), "the condition never held");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
+    for seed in 0..4 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (folder, path) = saved(&Board::default());
+        let (mut board, mut store) = edit(&path);
+        let (mut past, mut present) = (vec![contents(board.scene())], 0usize);
+        for _ in 0..250 {
+            match random.usize(..20) {
+                0..=4 => {
+                    board.undo();
+                    present = present.saturating_sub(1);
+                }
+                5..=7 => {
+                    board.redo();
+                    present = (present + 1).min(past.len() - 1);
+                }
+                8 => {
+                    drop(store);
+                    assert_eq!(files_in(&folder), 1);
+                    check(&path).unwrap();
+                    (board, store) = edit(&path);
+                }
+                _ => {
+                    let change = random_change(&board, &mut random);
+                    let (mut items, mut layers) = past[present].clone();
+                    items.retain(|item| change.removed.iter().all(|gone| gone.id != item.id));
+                    items.extend(change.added.iter().map(|item| (**item).clone()));
+                    layers = change.layers.clone().map_or(layers, |[_, after]| after);
+                    items.sort_by(|a, b| {
+                        let key = |item: &crate::board::Item| (layers.rank(item.layer), item.order, item.id);
+                        key(a).partial_cmp(&key(b)).unwrap()
+                    });
+                    past.truncate(present + 1);
+                    past.push((items, layers));
+                    present += 1;
+                    board.apply(change);
+                }
+            }
+            board.take_journal().into_iter().for_each(|entry| store.save(entry));
+            assert_eq!(contents(board.scene()), past[present], "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn ten_thousand_steps_undo_after_a_restart() {
+    let (_folder, path) = saved(&Board::default());
+    let (mut board, mut store) = edit(&path);
+    (0..10_000).for_each(|_| draw(&mut board));
+    sync(&mut board, &mut store);
+    drop(store);
+    let mut board = on_disk(&path);
+    assert_eq!((std::iter::from_fn(|| board.undo()).count(), board.item_count()), (10_000, 0));
+}
+
+#[test]
+fn moving_stores_no_points_and_forgotten_points_are_swept_out() {
+    let (_folder, path) = saved(&random_board(1, 40));
+    let before = blob_count(&path);
+    let (mut board, mut store) = edit(&path);
+    draw(&mut board);
+    board.undo();
+    let items: Vec<_> = board.scene().items().into_iter().cloned().collect();
+    board.apply(Change::altering(&items, |item| item.transformed(DAffine2::from_angle(1.0))));
+    sync(&mut board, &mut store);
+    drop(store);
+    assert_eq!(blob_count(&path), before + 1);
+    drop(edit(&path));
+    assert_eq!(blob_count(&path), before);
+}
+
+#[test]
+fn a_copy_of_the_idle_file_is_complete_and_a_reader_does_not_block_saving() {
+    let (folder, path) = saved(&Board::default());
+    let (mut board, mut store) = edit(&path);
+    let reader = Connection::open(&path).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM items").unwrap();
+    draw(&mut board);
+    sync(&mut board, &mut store);
+    assert_eq!(store.state(), SaveState::Saved);
+    drop(reader);
+
+    let log = folder.path().join("a board?#%.inkfield-wal");
+    eventually(|| fs::metadata(&log).unwrap().len() == 0);
+    let copy = folder.path().join("copy.inkfield");
+    fs::copy(&path, &copy).unwrap();
+    assert_eq!(contents(on_disk(&copy).scene()), contents(board.scene()));
+}
+
+#[test]
+fn a_draft_comes_back_as_a_stroke_that_can_be_undone() {
+    let (_folder, path) = saved(&Board::default());
+    let whole = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 30);
+    let points = whole.points().unpack();
+    let (_, mut store) = edit(&path);
+    store.save_draft(whole.with_points(&points[..20]), 0);
+    store.save_draft(whole.with_points(&points[12..]), 12);
+    drop(store);
+
+    let (mut board, mut store) = edit(&path);
+    assert_eq!(contents(board.scene()).0, [whole]);
+    board.undo();
+    sync(&mut board, &mut store);
+    assert_eq!(on_disk(&path).item_count(), 0);
+}
+
+#[test]
+fn the_view_comes_back_and_the_overview_only_while_it_is_current() {
+    let (_folder, path) = saved(&Board::default());
+    let view = View { origin: DVec2::new(0.1, -1e9), zoom: 1.0 / 3.0 };
+    let tile = OverviewTile { zoom: 0.5, place: [-1, 2], pixels: vec![7; 100] };
+    let overview = Overview { look: "light".into(), tiles: vec![tile] };
+    let preview = || {
+        let mut shown = None;
+        open(&path, &Progress::default(), |preview| shown = Some((preview.view, preview.overview))).unwrap();
+        shown.unwrap()
+    };
+    let (mut board, mut store) = edit(&path);
+    store.save_view(view);
+    store.save_overview(overview.clone());
+    store.flush();
+    assert_eq!(preview(), (view, overview));
+    draw(&mut board);
+    sync(&mut board, &mut store);
+    assert_eq!(preview(), (view, Overview::default()));
+}
+
+#[test]
+fn a_second_opener_may_only_look_and_cannot_be_overwritten_by_a_copy() {
+    let (_folder, path) = saved(&random_board(1, 5));
+    let first = edit(&path);
+    assert!(matches!(try_open(&path).unwrap().1, Access::View(Refusal::InUse)));
+    assert!(
+        write_whole(&path, &Snapshot::default(), None, true)
+            .unwrap_err()
+            .to_string()
+            .contains("another window")
+    );
+    drop(first);
+    assert!(matches!(try_open(&path).unwrap().1, Access::Write(_)));
+}
+
+#[test]
+fn a_read_only_file_or_folder_opens_for_viewing_and_gains_no_side_files() {
+    use std::os::unix::fs::PermissionsExt;
+    let board = random_board(1, 9);
+    let (folder, path) = saved(&board);
+    for (target, mode) in [(path.as_path(), 0o444), (folder.path(), 0o555)] {
+        fs::set_permissions(target, fs::Permissions::from_mode(mode)).unwrap();
+        let (read, access) = try_open(&path).unwrap();
+        assert!(matches!(access, Access::View(Refusal::ReadOnly)));
+        assert_eq!((contents(read.into_board().scene()), files_in(&folder)), (contents(board.scene()), 1));
+        fs::set_permissions(target, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+}
+
+#[test]
+fn a_file_deleted_or_replaced_while_open_is_noticed_and_the_newcomer_left_alone() {
+    let (_other_folder, other) = saved(&random_board(2, 9));
+    let other = fs::read(other).unwrap();
+    let delete: &dyn Fn(&Path) = &|path| fs::remove_file(path).unwrap();
+    let overwrite: &dyn Fn(&Path) = &|path| fs::write(path, &other).unwrap();
+    let swap: &dyn Fn(&Path) = &|path| crate::disk::write(path, &other).unwrap();
+    for (fault, expected) in [(delete, "deleted or moved"), (overwrite, "replaced"), (swap, "replaced")] {
+        let (folder, path) = saved(&random_board(1, 9));
+        let (mut board, mut store) = edit(&path);
+        draw(&mut board);
+        sync(&mut board, &mut store);
+        fault(&path);
+        draw(&mut board);
+        assert!(matches!(sync(&mut board, &mut store)[..], [Notice::Lost(_, how)] if how == expected));
+        assert!(matches!(store.state(), SaveState::Trouble(_)));
+
+        let kept = folder.path().join("kept.inkfield");
+        store.move_to(
+            Destination { path: kept.clone(), overwrite: false, remove_old: true },
+            board.snapshot(),
+            None,
+        );
+        draw(&mut board);
+        sync(&mut board, &mut store);
+        assert_eq!(store.state(), SaveState::Saved);
+        drop(store);
+        assert_eq!(contents(on_disk(&kept).scene()), contents(board.scene()));
+        assert_eq!(fs::read(&path).ok(), (expected == "replaced").then(|| other.clone()));
+        assert_eq!(files_in(&folder), 1 + usize::from(path.exists()));
+    }
+}
+
+#[test]
+fn a_failed_move_leaves_the_board_saving_where_it_was() {
+    let (folder, path) = saved(&Board::default());
+    let (mut board, mut store) = edit(&path);
+    let to = Destination { path: folder.path().join("no/such.inkfield"), overwrite: false, remove_old: true };
+    store.move_to(to, board.snapshot(), None);
+    draw(&mut board);
+    assert!(matches!(sync(&mut board, &mut store)[..], [Notice::NotMoved(..)]));
+    assert_eq!((store.state(), on_disk(&path).item_count()), (SaveState::Saved, 1));
+}
+
+#[test]
+fn bad_files_are_named_for_what_they_are_and_left_byte_for_byte() {
+    let (folder, path) = saved(&random_board(3, 200));
+    let good = fs::read(&path).unwrap();
+    let altered = |sql: &str| {
+        fs::write(&path, &good).unwrap();
+        Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+        fs::read(&path).unwrap()
+    };
+    for (bytes, cause) in [
+        (vec![], "empty"),
+        (good[..60].to_vec(), "cut short"),
+        (good[..good.len() - 100].to_vec(), "cut short"),
+        (b"Dear diary".to_vec(), "not an Inkfield board"),
+        (altered("PRAGMA application_id = 7"), "another program's"),
+        (altered("PRAGMA user_version = 2"), "newer Inkfield"),
+        (altered("UPDATE items SET max_x = 9e999 WHERE rowid = 3"), "checksum"),
+        (altered("UPDATE blobs SET data = zeroblob(40) WHERE rowid = 3"), "checksum"),
+        (altered("DELETE FROM steps WHERE step = 5"), "gap"),
+        (altered("DROP TABLE items"), "damaged"),
+    ] {
+        fs::write(&path, &bytes).unwrap();
+        let message = format!("{:#}", try_open(&path).err().unwrap());
+        assert!(message.contains(cause), "{message}");
+        assert!(fs::read(&path).unwrap() == bytes && files_in(&folder) == 1, "{message}");
+    }
+}
+
+#[test]
+fn a_well_formed_row_with_absurd_numbers_is_refused() {
+    let sound = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 9);
+    let mut not_finite = sound.clone();
+    not_finite.placement.translation.x = f64::NAN;
+    let giant = sound.transformed(DAffine2::from_scale(DVec2::splat(1e200)));
+    for item in [not_finite, giant] {
+        let (_folder, path) = saved(&Board::new(vec![item.into()], Default::default(), Default::default()));
+        assert!(format!("{:#}", try_open(&path).err().unwrap()).contains("an item has"));
+    }
+}
+
+#[test]
+fn random_damage_is_refused_or_harmless_and_salvage_invents_nothing() {
+    let board = random_board(4, 150);
+    let (_folder, path) = saved(&board);
+    let (good, items, mut random) =
+        (fs::read(&path).unwrap(), contents(board.scene()).0, fastrand::Rng::with_seed(9));
+    for _ in 0..150 {
+        let mut bytes = good.clone();
+        let start = random.usize(..bytes.len());
+        bytes.iter_mut().skip(start).take(random.usize(1..50)).for_each(|byte| *byte = random.u8(..));
+        fs::write(&path, &bytes).unwrap();
+        let read = read(&path, &Progress::default());
+        assert!(read.as_ref().map_or(true, |read| read.items.len() == items.len()));
+        for rescued in read.into_iter().chain(salvage(&path).map(|(rescued, _)| rescued)) {
+            assert!(rescued.items.iter().all(|item| items.contains(item)));
+        }
+        assert!(fs::read(&path).unwrap() == bytes);
+    }
+}
+
+#[test]
+fn salvage_rescues_the_items_on_both_sides_of_a_hole_and_before_a_cut() {
+    let mut board = Board::default();
+    (0..2000).for_each(|_| draw(&mut board));
+    let (_folder, path) = saved(&Board::default());
+    write_whole(&path, &Snapshot { scene: board.scene().clone(), ..Snapshot::default() }, None, true)
+        .unwrap();
+    let good = fs::read(&path).unwrap();
+    let mut holed = good.clone();
+    holed[good.len() / 3..][..20_000].fill(0);
+    for (bytes, expected) in [(holed, 1900..2000), (good[..good.len() / 2].to_vec(), 900..1300)] {
+        fs::write(&path, bytes).unwrap();
+        assert!(check(&path).is_err());
+        let (rescued, warnings) = salvage(&path).unwrap();
+        assert!(expected.contains(&rescued.items.len()), "{}", rescued.items.len());
+        assert_eq!(warnings.len(), 1);
+    }
+}

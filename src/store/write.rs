@@ -1,0 +1,130 @@
+//! The statements that change a board's file.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rusqlite::{Connection, params};
+use rustc_hash::FxHashSet;
+
+use super::file::{is_in_use, remove_side_files};
+use super::rows::{self, BlobId};
+use super::schema;
+use crate::board::{Change, Entry, Item, Snapshot};
+use crate::disk::Replacement;
+use crate::geometry::View;
+
+const INSERT_ITEM: &str = "INSERT OR REPLACE INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
+const INSERT_STEP_ITEM: &str = "INSERT INTO step_items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?,?)";
+const INSERT_DRAFT: &str = "INSERT INTO draft VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?)";
+
+/// Writes a complete, closed board file, which appears at `path` only once it is whole.
+pub fn write_whole(path: &Path, board: &Snapshot, view: Option<View>, overwrite: bool) -> Result<()> {
+    ensure!(!is_in_use(path), "it is open in another window");
+    let replacement = Replacement::beside(path)?;
+    let connection = Connection::open(replacement.path())?;
+    // Nothing can see this file yet, and it is synced once, before it is renamed.
+    connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
+    connection.execute_batch(&schema::tables())?;
+    let layers = serde_json::to_string(board.scene.layers())?;
+    let (revision, cursor) = (fastrand::i64(0..1 << 60), board.history.cursor() as i64);
+    connection.execute("INSERT INTO board VALUES (?, ?, ?, NULL)", params![revision, layers, cursor])?;
+    if let Some(view) = view {
+        write_view(&connection, view)?;
+    }
+    let mut rows = Rows::new(&connection);
+    board.scene.items().into_iter().try_for_each(|item| rows.insert(INSERT_ITEM, item, &[]))?;
+    board.history.steps().try_for_each(|(number, step)| rows.insert_step(number, step))?;
+    connection.execute_batch(schema::INDEXES)?;
+    connection.execute_batch("COMMIT; PRAGMA journal_mode = WAL")?;
+    connection.close().map_err(|(_, error)| error)?;
+
+    // SQLite would take the log of a crashed board of this name for the new board's own.
+    if overwrite || !path.exists() {
+        remove_side_files(&std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
+    }
+    Ok(replacement.finish(overwrite)?)
+}
+
+pub(super) fn write_entry(connection: &Connection, entry: &Entry) -> Result<()> {
+    let mut rows = Rows::new(connection);
+    let mut delete = connection.prepare_cached("DELETE FROM items WHERE id = ?")?;
+    for item in &entry.change.removed {
+        delete.execute([item.id.0.to_be_bytes()])?;
+    }
+    entry.change.added.iter().try_for_each(|item| rows.insert(INSERT_ITEM, item, &[]))?;
+    if let Some([_, after]) = &entry.change.layers {
+        connection.execute("UPDATE board SET layers = ?", [serde_json::to_string(after)?])?;
+    }
+    if entry.is_new_step {
+        let number = entry.cursor - 1;
+        for table in ["steps", "step_items"] {
+            connection.execute(&format!("DELETE FROM {table} WHERE step < ?"), [entry.first_step as i64])?;
+            connection.execute(&format!("DELETE FROM {table} WHERE step >= ?"), [number as i64])?;
+        }
+        rows.insert_step(number, &entry.change)?;
+    }
+    // In one transaction with the step, so that a stroke is never both finished and a draft.
+    clear_draft(connection)?;
+    connection.execute("UPDATE board SET revision = revision + 1, cursor = ?", [entry.cursor as i64])?;
+    Ok(())
+}
+
+pub(super) fn write_draft(connection: &Connection, piece: &Item, first_point: usize) -> Result<()> {
+    if first_point == 0 {
+        clear_draft(connection)?;
+    }
+    Rows::new(connection).insert(INSERT_DRAFT, piece, &[first_point as i64])
+}
+
+pub(super) fn clear_draft(connection: &Connection) -> Result<()> {
+    connection.execute("DELETE FROM draft", [])?;
+    Ok(())
+}
+
+pub(super) fn write_view(connection: &Connection, view: View) -> Result<()> {
+    connection.execute("UPDATE board SET view = ?", [serde_json::to_string(&view)?])?;
+    Ok(())
+}
+
+pub(super) fn delete_blobs(connection: &mut Connection, ids: &[BlobId]) -> Result<()> {
+    let transaction = connection.transaction()?;
+    for id in ids {
+        transaction.prepare_cached("DELETE FROM blobs WHERE id = ?")?.execute([id])?;
+    }
+    Ok(transaction.commit()?)
+}
+
+/// Inserts item rows, and each one's blob unless the file has it.
+struct Rows<'a> {
+    connection: &'a Connection,
+    /// A new file has no index yet to refuse a repeat.
+    written: FxHashSet<BlobId>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(connection: &'a Connection) -> Self {
+        Self { connection, written: FxHashSet::default() }
+    }
+
+    fn insert(&mut self, statement: &str, item: &Item, extra: &[i64]) -> Result<()> {
+        let data = item.points().as_bytes();
+        let blob = rows::blob_id(data);
+        if self.written.insert(blob) {
+            self.connection
+                .prepare_cached("INSERT OR IGNORE INTO blobs VALUES (?, ?)")?
+                .execute(params![blob, data])?;
+        }
+        rows::insert(&mut *self.connection.prepare_cached(statement)?, item, blob, extra)
+    }
+
+    fn insert_step(&mut self, number: u64, step: &Change) -> Result<()> {
+        let layers = step.layers.as_ref().map(serde_json::to_string).transpose()?;
+        self.connection
+            .prepare_cached("INSERT INTO steps VALUES (?, ?)")?
+            .execute(params![number as i64, layers])?;
+        for (added, items) in [(0, &step.removed), (1, &step.added)] {
+            items.iter().try_for_each(|item| self.insert(INSERT_STEP_ITEM, item, &[number as i64, added]))?;
+        }
+        Ok(())
+    }
+}
