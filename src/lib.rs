@@ -1,7 +1,11 @@
 mod board;
 mod disk;
+mod formats;
 mod geometry;
 mod ink;
+mod input;
 mod motion;
+mod render;
+mod settings;
 mod signal;
 mod store;

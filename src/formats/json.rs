@@ -1,0 +1,314 @@
+//! A board as JSON, for scripts and for the clipboard. docs/format.md lists the fields.
+
+use std::io::{BufRead, Write};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{DVec2, dvec2};
+use rustc_hash::FxHashSet;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+
+use super::Import;
+use super::warnings::Warnings;
+use crate::board::{Color, Id, IdSource, Item, Layer, Layers, Style};
+use crate::geometry::{Rect, View};
+use crate::ink::{InkPoint, MOST_POINTS, Nib, Points, rounded};
+use crate::store::Contents;
+
+const VERSION: u32 = 1;
+/// Some 30,000 years, and well inside what the packed points can hold.
+const LONGEST_MILLISECONDS: f64 = 1e15;
+
+#[derive(Deserialize)]
+struct Document {
+    inkfield: Option<f64>,
+    layers: Option<Layers>,
+    view: Option<View>,
+    items: Option<Items>,
+}
+
+#[derive(Deserialize)]
+struct Kind {
+    kind: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record<Point> {
+    id: Option<Id>,
+    kind: String,
+    #[serde(skip_deserializing)]
+    bounds: [f64; 4],
+    layer: Option<Id>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    groups: Vec<Id>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    locked: bool,
+    created: Option<i64>,
+    nib: Option<Nib>,
+    color: Option<Color>,
+    width: Option<f64>,
+    points: Vec<Point>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tilt: Vec<DVec2>,
+}
+
+pub fn read(text: impl BufRead) -> Result<Import> {
+    let document: Document = serde_json::from_reader(text).map_err(|error| match error.classify() {
+        serde_json::error::Category::Io => anyhow::Error::from(std::io::Error::from(error)),
+        serde_json::error::Category::Eof => anyhow::anyhow!("it is cut short, at line {}", error.line()),
+        _ => anyhow::anyhow!("its JSON is not valid: {error}"),
+    })?;
+    let version =
+        document.inkfield.context("it is JSON, but not an Inkfield board: it has no \"inkfield\" field")?;
+    ensure!(
+        version == f64::from(VERSION),
+        "its JSON is version {version}, and this Inkfield reads version {VERSION}"
+    );
+    let Items { items, warnings, .. } = document.items.context("it has no \"items\" list")?;
+    let (layers, view) = (document.layers.unwrap_or_default(), document.view.filter(|view| view.zoom > 0.0));
+    let contents = Contents { items, layers, view, ..Contents::default() };
+    Ok(Import { format: "json", contents, warnings: warnings.into_lines() })
+}
+
+/// Writes `items`, which are back to front, one to a line.
+pub fn write(
+    out: &mut impl Write,
+    items: &[&Arc<Item>],
+    layers: Option<&Layers>,
+    view: Option<View>,
+) -> Result<()> {
+    write!(out, "{{\"inkfield\":{VERSION},")?;
+    if let Some(layers) = layers {
+        write!(out, "\n\"layers\":{},", serde_json::to_string(layers)?)?;
+    }
+    if let Some(view) = view {
+        write!(out, "\n\"view\":{},", serde_json::to_string(&view)?)?;
+    }
+    write!(out, "\n\"items\":[")?;
+    for (index, item) in items.iter().enumerate() {
+        out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
+        serde_json::to_writer(&mut *out, &record_of(item))?;
+    }
+    Ok(writeln!(out, "\n]}}")?)
+}
+
+fn record_of(item: &Item) -> Record<[f64; 4]> {
+    let mut points = item.points().unpack();
+    let magnitude = item.bounds.min.abs().max(item.bounds.max.abs()).max_element();
+    let on_board = |point: &InkPoint| item.placement.transform_point2(point.position);
+    // Points go out on the grid that reading will put them on, so a second trip changes nothing.
+    let origin = on_board(&points[0]).map(|value| tidy(value, magnitude));
+    points.iter_mut().for_each(|point| point.position = on_board(point) - origin);
+    let points = Points::pack(&points).unpack();
+
+    let (style, bounds) = (item.style(), item.bounds);
+    let step = crate::ink::decimal_step(bounds.size().max_element() * 1e-5);
+    let is_upright = points.iter().all(|point| point.tilt == DVec2::ZERO);
+    Record {
+        id: Some(item.id),
+        kind: "stroke".into(),
+        bounds: Rect::edges(bounds).map(|edge| rounded(edge, step)),
+        layer: Some(item.layer),
+        groups: item.groups.to_vec(),
+        locked: item.locked,
+        created: Some(item.created),
+        nib: Some(style.nib),
+        color: Some(style.color),
+        width: Some(style.width_after(item.placement)),
+        tilt: if is_upright { Vec::new() } else { points.iter().map(|point| point.tilt).collect() },
+        points: (points.iter())
+            .map(|point| {
+                let position = (origin + point.position).map(|value| tidy(value, magnitude));
+                [position.x, position.y, point.pressure, point.milliseconds]
+            })
+            .collect(),
+    }
+}
+
+/// Turns 10.299999999999999 back into the 10.3 that it was before numbers of `magnitude` were added.
+fn tidy(value: f64, magnitude: f64) -> f64 {
+    let short = rounded(value, crate::ink::decimal_step(magnitude * 1e-13)) + 0.0;
+    if (short - value).abs() <= 2.0 * f64::EPSILON * magnitude { short } else { value }
+}
+
+/// The items of a list, each converted as it is read so that the text is never all in memory.
+struct Items {
+    items: Vec<Arc<Item>>,
+    warnings: Warnings,
+    seen: FxHashSet<Id>,
+    ids: IdSource,
+}
+
+impl Items {
+    fn add(&mut self, text: &str) -> Result<()> {
+        let record: Record<Vec<f64>> = match serde_json::from_str(text) {
+            Ok(record @ Record { .. }) if record.kind == "stroke" => record,
+            outcome => match (serde_json::from_str(text), outcome) {
+                (Ok(Kind { kind }), _) if kind != "stroke" => {
+                    bail!("the kind \"{kind:.40}\", which is not supported")
+                }
+                (_, outcome) => {
+                    bail!("a bad field: {}", outcome.err().map(without_place).unwrap_or_default())
+                }
+            },
+        };
+        ensure!(!record.points.is_empty(), "no points");
+        ensure!(record.points.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        let tilts = record.tilt.iter().copied().chain(std::iter::repeat(DVec2::ZERO));
+        let mut points = record.points.iter().zip(tilts).map(point_of).collect::<Result<Vec<_>>>()?;
+        if record
+            .points
+            .iter()
+            .any(|point| point.get(2).is_some_and(|pressure| !(0.0..=1.0).contains(pressure)))
+        {
+            self.warnings.add("brought a stroke's pressure within 0 to 1");
+        }
+        let usual = Style::default();
+        let style = Style {
+            nib: record.nib.unwrap_or(usual.nib),
+            color: record.color.unwrap_or(usual.color),
+            width: record.width.unwrap_or(usual.width),
+        };
+        let id = record.id.filter(|&id| self.seen.insert(id)).unwrap_or_else(|| self.ids.next());
+        let item = Item {
+            layer: record.layer.unwrap_or(Layer::FIRST),
+            groups: record.groups.into(),
+            order: self.items.len() as f64,
+            created: record.created.unwrap_or(0),
+            locked: record.locked,
+            ..Item::stroke_through(id, style, &mut points)
+        };
+        if let Some(fault) = item.fault() {
+            bail!(fault);
+        }
+        self.items.push(Arc::new(item));
+        Ok(())
+    }
+}
+
+fn point_of((numbers, tilt): (&Vec<f64>, DVec2)) -> Result<InkPoint> {
+    let &[x, y, ref rest @ ..] = &numbers[..] else { bail!("a point that lacks x or y") };
+    let milliseconds = rest.get(1).copied().unwrap_or(0.0);
+    ensure!(milliseconds.abs() < LONGEST_MILLISECONDS, "an impossible time");
+    Ok(InkPoint {
+        position: dvec2(x, y),
+        pressure: rest.first().map_or(InkPoint::ORDINARY_PRESSURE, |pressure| pressure.clamp(0.0, 1.0)),
+        milliseconds,
+        tilt: tilt.clamp(DVec2::splat(-90.0), DVec2::splat(90.0)),
+    })
+}
+
+/// The place would count from the start of the item, not of the file.
+fn without_place(error: serde_json::Error) -> String {
+    format!("{:.120}", error.to_string().split(" at line ").next().unwrap_or_default())
+}
+
+impl<'de> Deserialize<'de> for Items {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let none = Self {
+            items: Vec::new(),
+            warnings: Warnings::default(),
+            seen: FxHashSet::default(),
+            ids: IdSource::random(),
+        };
+        deserializer.deserialize_seq(none)
+    }
+}
+
+impl<'de> Visitor<'de> for Items {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a list of items")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        while let Some(text) = list.next_element::<Box<RawValue>>()? {
+            if let Err(fault) = self.add(text.get()) {
+                self.warnings.add(format!("skipped an item with {fault}"));
+            }
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::board::Scene;
+    use crate::board::testing::{contents, random_board};
+
+    fn written(scene: &Scene) -> String {
+        let mut out = Vec::new();
+        write(&mut out, &scene.items(), Some(scene.layers()), None).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
+    fn scene_of(text: &str) -> Scene {
+        read(text.as_bytes()).unwrap().contents.into_board().scene().clone()
+    }
+
+    #[test]
+    fn numbers_come_back_as_they_were_written() {
+        let points = json!([[1000.1, -0.7, 0.35, 0.0], [0.1, 10.3, 1.0, 8.333], [-3.25, 0.2, 0.0, 1e9]]);
+        let stroke = json!({"kind": "stroke", "color": "#11223380", "width": 0.7, "points": points});
+        let out = written(&scene_of(&json!({"inkfield": 1, "items": [stroke]}).to_string()));
+        let out: Value = serde_json::from_str(&out).unwrap();
+        for field in ["points", "color", "width"] {
+            assert_eq!(out["items"][0][field], stroke[field]);
+        }
+    }
+
+    #[test]
+    fn a_board_keeps_its_ink_and_a_second_trip_changes_nothing() {
+        let board = random_board(8, 300);
+        let first = written(board.scene());
+        let back = scene_of(&first);
+        assert_eq!(written(&back), first);
+        let ((before, layers_before), (after, layers_after)) = (contents(board.scene()), contents(&back));
+        assert_eq!((before.len(), layers_before), (after.len(), layers_after));
+        for (a, b) in before.iter().zip(&after) {
+            assert_eq!(
+                (a.id, a.layer, &a.groups, a.locked, a.created),
+                (b.id, b.layer, &b.groups, b.locked, b.created)
+            );
+            for (a, b) in a.discs(View::default()).iter().zip(b.discs(View::default())) {
+                assert!(a.centre.distance(b.centre) + (a.radius - b.radius).abs() < 1e-6);
+            }
+        }
+    }
+
+    #[test]
+    fn bad_items_are_skipped_and_counted_while_the_rest_are_kept() {
+        let text = r#"{"inkfield": 1, "extra": [], "items": [
+            {"kind": "stroke", "points": [[1, 2]], "id": "a"}, {"kind": "stroke", "points": [[3, 4]], "id": "a"},
+            {"kind": "stroke", "points": []}, {"kind": "stroke", "points": [[1e300, 0], [-1e300, 0]]},
+            {"kind": "stroke", "points": [[0, 0], [1e999, 0]]}, {"kind": "stroke", "points": [[0, null]]},
+            {"kind": "stroke", "points": [[0, 0]], "width": -1}, {"kind": "stroke", "points": [[0, 0]], "width": 1e99},
+            {"kind": "stroke", "points": [[0, 0]], "color": "plaid"}, {"kind": "hologram"}, 7]}"#;
+        let import = read(text.as_bytes()).unwrap();
+        assert_eq!(import.contents.into_board().item_count(), 2);
+        let warnings = import.warnings.join("\n");
+        for cause in
+            ["no points", "edge of the board", "out of range", "width (2 times)", "plaid", "hologram"]
+        {
+            assert!(warnings.contains(cause), "{cause} is not in {warnings}");
+        }
+    }
+
+    #[test]
+    fn bad_documents_name_their_cause() {
+        for (text, cause) in [
+            (r#"{"type": "other"}"#, "not an Inkfield board"),
+            (r#"{"inkfield": 2, "items": []}"#, "version 2"),
+            (r#"{"inkfield": 1, "items": [{"kind""#, "cut short"),
+            (r#"{"inkfield": 1, "items": [[NaN]]}"#, "line 1 column"),
+        ] {
+            assert!(read(text.as_bytes()).unwrap_err().to_string().contains(cause), "{text}");
+        }
+    }
+}

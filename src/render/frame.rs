@@ -1,0 +1,171 @@
+//! A frame as a list of marks. Comparing two lists tells what to redraw, so nothing else in the
+//! program has to say what it invalidated.
+
+use glam::{DAffine2, DVec2};
+use skia_safe::canvas::{PointMode, SrcRectConstraint};
+use skia_safe::region::RegionOp;
+use skia_safe::{
+    BlendMode, Canvas, FilterMode, IRect, Image, Matrix, Paint, PaintStyle, Point, Region, RoundOut,
+};
+
+use super::paper::paint_paper;
+use super::{Look, skia_color};
+use crate::board::Color;
+use crate::geometry::{Rect, View};
+
+/// Each damaged rectangle is a pass over the list; past this many, one pass over them all is quicker.
+const MOST_PASSES: usize = 6;
+
+/// Immutable pixels, equal only to themselves. Skia uploads one on its first use and keeps the texture.
+#[derive(Clone, Debug)]
+pub struct Picture(pub Image);
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.unique_id() == other.0.unique_id()
+    }
+}
+
+impl Picture {
+    pub fn size(&self) -> DVec2 {
+        DVec2::new(self.0.width().into(), self.0.height().into())
+    }
+}
+
+/// One thing to draw, in device pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    /// The part `from` of a picture, put at `to` and then moved by `warp`. A mask takes `tint` for
+    /// its colour; any other picture takes only its opacity.
+    Picture {
+        picture: Picture,
+        from: Rect,
+        to: Rect,
+        warp: Option<DAffine2>,
+        tint: Color,
+        blend: BlendMode,
+    },
+    Paper {
+        look: Look,
+        view: View,
+        area: IRect,
+    },
+    Boxes {
+        rects: Vec<Rect>,
+        radius: f64,
+        fill: Option<Color>,
+        edge: Color,
+        edge_width: f64,
+    },
+    Line {
+        points: Vec<DVec2>,
+        color: Color,
+        width: f64,
+    },
+}
+
+impl Mark {
+    /// A whole picture, pixel for pixel.
+    pub fn stamp(picture: Picture, at: DVec2, tint: Color, blend: BlendMode) -> Self {
+        let from = Rect::at(DVec2::ZERO, picture.size());
+        Self::Picture { picture, from, to: from.translated(at), warp: None, tint, blend }
+    }
+
+    fn bounds(&self) -> IRect {
+        let bounds = match self {
+            Self::Picture { to, warp, .. } => warp.map_or(*to, |warp| to.transformed(warp).inflated(1.0)),
+            Self::Paper { area, .. } => return *area,
+            Self::Boxes { rects, edge_width, .. } => {
+                rects.iter().copied().collect::<Rect>().inflated(edge_width + 1.0)
+            }
+            Self::Line { points, width, .. } => Rect::enclosing(points.iter().copied()).inflated(width + 1.0),
+        };
+        let bounds = bounds.intersection(Rect::around(DVec2::ZERO, 1e6));
+        if bounds.is_empty() { IRect::new_empty() } else { skia_rect(bounds).round_out() }
+    }
+
+    fn draw(&self, canvas: &Canvas) {
+        let mut paint = Paint::default();
+        match self {
+            Self::Picture { picture, from, to, warp, tint, blend } => {
+                let is_unscaled = warp.is_none() && from.size() == to.size();
+                let filter = if is_unscaled { FilterMode::Nearest } else { FilterMode::Linear };
+                let _restore = skia_safe::AutoCanvasRestore::guard(canvas, warp.is_some());
+                if let Some([a, b, c, d, e, f]) =
+                    warp.map(|warp| warp.to_cols_array().map(|value| value as f32))
+                {
+                    canvas.concat(&Matrix::from_affine(&[a, b, c, d, e, f]));
+                }
+                paint.set_color(skia_color(*tint)).set_blend_mode(*blend);
+                let from = Some((&skia_rect(*from), SrcRectConstraint::Fast));
+                canvas.draw_image_rect_with_sampling_options(
+                    &picture.0,
+                    from,
+                    skia_rect(*to),
+                    filter,
+                    &paint,
+                );
+            }
+            Self::Paper { look, view, area } => paint_paper(canvas, *look, *view, *area),
+            Self::Boxes { rects, radius, fill, edge, edge_width } => {
+                paint.set_anti_alias(true).set_stroke_width(*edge_width as f32);
+                let passes = fill
+                    .map(|fill| (PaintStyle::Fill, fill))
+                    .into_iter()
+                    .chain([(PaintStyle::Stroke, *edge)]);
+                for (style, color) in passes {
+                    paint.set_style(style).set_color(skia_color(color));
+                    for &rect in rects {
+                        canvas.draw_round_rect(skia_rect(rect), *radius as f32, *radius as f32, &paint);
+                    }
+                }
+            }
+            Self::Line { points, color, width } => {
+                let points: Vec<Point> =
+                    points.iter().map(|point| Point::new(point.x as f32, point.y as f32)).collect();
+                paint.set_anti_alias(true).set_stroke_width(*width as f32).set_color(skia_color(*color));
+                canvas.draw_points(PointMode::Polygon, &points, &paint);
+            }
+        }
+    }
+}
+
+/// Everything in the window, back to front.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    pub marks: Vec<Mark>,
+}
+
+impl Frame {
+    /// The parts of `window` that differ from `earlier`.
+    pub fn damage_since(&self, earlier: &Self, window: IRect) -> Vec<IRect> {
+        let same = |(a, b): &(&Mark, &Mark)| a == b;
+        let lead = self.marks.iter().zip(&earlier.marks).take_while(same).count();
+        let (new, old) = (&self.marks[lead..], &earlier.marks[lead..]);
+        let trail = new.iter().rev().zip(old.iter().rev()).take_while(same).count();
+        let (new, old) = (&new[..new.len() - trail], &old[..old.len() - trail]);
+
+        let mut damage = Region::new();
+        let gone = old.iter().filter(|mark| !new.contains(mark));
+        for mark in new.iter().filter(|mark| !old.contains(mark)).chain(gone) {
+            damage.op_rect(mark.bounds(), RegionOp::Union);
+        }
+        damage.op_rect(window, RegionOp::Intersect);
+        let rects: Vec<IRect> = skia_safe::region::Iterator::new(&damage).collect();
+        if rects.len() > MOST_PASSES { vec![*damage.bounds()] } else { rects }
+    }
+
+    pub fn draw(&self, canvas: &Canvas, area: IRect) {
+        let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
+        canvas.clip_irect(area, None);
+        self.marks
+            .iter()
+            .filter(|mark| IRect::intersects(&mark.bounds(), &area))
+            .for_each(|mark| mark.draw(canvas));
+    }
+}
+
+pub fn skia_rect(rect: Rect) -> skia_safe::Rect {
+    let [left, top, right, bottom] = rect.edges().map(|edge| edge as f32);
+    skia_safe::Rect::new(left, top, right, bottom)
+}

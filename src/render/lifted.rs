@@ -1,0 +1,63 @@
+//! Items that are being dragged. They get tiles of their own, which each frame only moves, so a drag
+//! costs the same for ten thousand strokes as for one.
+
+use std::sync::Arc;
+
+use glam::{DAffine2, DMat2, DVec2};
+
+use super::paint::BLEED;
+use super::tiles::{Need, TileCache, Workers};
+use super::{Look, Mark};
+use crate::board::Scene;
+use crate::geometry::{Rect, View};
+
+const SPARE_TILES: usize = 64;
+
+/// Items off the board, and the transform of the board that says where they are now.
+#[derive(Clone, Debug)]
+pub struct Lift {
+    pub scene: Arc<Scene>,
+    pub transform: DAffine2,
+}
+
+pub struct LiftedTiles {
+    pub lift: Lift,
+    tiles: TileCache,
+}
+
+impl LiftedTiles {
+    pub fn new(lift: Lift, look: Look) -> Self {
+        Self { lift, tiles: TileCache::new(Look { paper: None, ..look }) }
+    }
+
+    pub fn show(&mut self, view: View, size: DVec2, workers: &mut Workers, marks: &mut Vec<Mark>) {
+        let Lift { scene, transform } = &self.lift;
+        let seen = view.visible(size).transformed(transform.inverse());
+        let ink = |zoom: f64| scene.bounds().inflated((BLEED + 1.0) / zoom).intersection(seen);
+
+        if transform.matrix2 == DMat2::IDENTITY {
+            self.tiles.supply(scene, &[Need { zoom: view.zoom, area: ink(view.zoom) }], SPARE_TILES, workers);
+            return self.tiles.show(
+                View { origin: view.origin - transform.translation, ..view },
+                size,
+                None,
+                marks,
+            );
+        }
+        if ink(view.zoom).is_empty() {
+            return;
+        }
+        // Drawn again at each doubling or halving, and never much larger than the window.
+        let growth = transform.matrix2.x_axis.length().max(transform.matrix2.y_axis.length());
+        let roomy = 1.5 * size.max_element() / (ink(view.zoom).size().max_element() * view.zoom);
+        let zoom = view.zoom * growth.log2().round().min(roomy.log2().floor()).exp2();
+        let area = ink(zoom);
+        self.tiles.supply(scene, &[Need { zoom, area }], SPARE_TILES, workers);
+
+        let sheet = View { origin: (area.min * zoom).floor() / zoom, zoom };
+        let to_board =
+            DAffine2::from_mat2_translation(DMat2::from_diagonal(DVec2::splat(1.0 / zoom)), sheet.origin);
+        let sheet_size = Rect::size(sheet.rect_to_screen(area)).ceil() + 1.0;
+        self.tiles.show(sheet, sheet_size, Some(view.compose(*transform * to_board)), marks);
+    }
+}

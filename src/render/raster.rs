@@ -1,0 +1,54 @@
+use skia_safe::{AlphaType, ColorType, Data, ISize, ImageInfo, OwnedCanvas, images};
+
+use super::Picture;
+
+/// Pixels in memory that Skia can draw on.
+#[derive(Clone)]
+pub struct Raster {
+    info: ImageInfo,
+    pub bytes: Vec<u8>,
+}
+
+impl Raster {
+    /// Transparent, with four premultiplied bytes a pixel: blue, green, red, alpha.
+    pub fn color(size: impl Into<ISize>) -> Self {
+        Self::blank(size.into(), ColorType::BGRA8888)
+    }
+
+    /// Empty, with one byte of coverage a pixel.
+    pub fn mask(size: impl Into<ISize>) -> Self {
+        Self::blank(size.into(), ColorType::Alpha8)
+    }
+
+    pub fn copy_of(picture: &Picture) -> Self {
+        let bytes = picture.0.peek_pixels().and_then(|pixels| pixels.bytes().map(<[u8]>::to_vec));
+        Self { info: picture.0.image_info().clone(), bytes: bytes.expect("pictures are made from rasters") }
+    }
+
+    fn blank(size: ISize, color_type: ColorType) -> Self {
+        let info =
+            ImageInfo::new((size.width.max(1), size.height.max(1)), color_type, AlphaType::Premul, None);
+        Self { bytes: vec![0; info.compute_min_byte_size()], info }
+    }
+
+    pub fn size(&self) -> ISize {
+        self.info.dimensions()
+    }
+
+    pub fn canvas(&mut self) -> OwnedCanvas<'_> {
+        skia_safe::Canvas::from_raster_direct(&self.info, &mut self.bytes, None, None)
+            .expect("the bytes fit the size")
+    }
+
+    pub fn to_picture(&self) -> Picture {
+        let image =
+            images::raster_from_data(&self.info, Data::new_copy(&self.bytes), self.info.min_row_bytes());
+        Picture(image.expect("the bytes fit the size"))
+    }
+
+    /// Red, green, blue and alpha. Right only for opaque pixels, which need no unpremultiplying.
+    pub fn into_rgba(mut self) -> Vec<u8> {
+        self.bytes.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+        self.bytes
+    }
+}

@@ -1,0 +1,56 @@
+//! Chooses the tiles that show a view: the sharpest at hand for each pixel, and no pixel twice.
+
+use glam::DVec2;
+use skia_safe::region::{Iterator as Rects, RegionOp};
+use skia_safe::{IRect, Region};
+
+use super::Key;
+use super::tile::{GUTTER, SIDE};
+use crate::geometry::{Rect, View};
+use crate::render::skia_rect;
+
+/// A tile shrunk below this many pixels is too costly and too aliased to stand in.
+const SMALLEST_SHOWN: f64 = 24.0;
+
+pub struct Piece {
+    pub key: Key,
+    /// In the tile's stored pixels.
+    pub from: Rect,
+    pub to: Rect,
+}
+
+/// The pieces that cover a window of `size`, and the parts that no tile covers.
+pub fn cover(tiles: impl Iterator<Item = Key>, view: View, size: DVec2) -> (Vec<Piece>, Vec<IRect>) {
+    let window = Rect::at(DVec2::ZERO, size);
+    let on_screen = |key: Key| {
+        let (scale, offset) = (view.zoom / key.zoom(), view.origin * view.zoom);
+        let placed =
+            key.pixels().scaled(scale).translated(-if scale == 1.0 { offset.round() } else { offset });
+        (placed.intersects(window) && scale * SIDE >= SMALLEST_SHOWN).then_some((key, scale, placed))
+    };
+    // Shrinking a tile looks better than enlarging one by as much.
+    let blur = |scale: f64| if scale < 1.0 { -scale.ln() * 0.6 } else { scale.ln() };
+    let mut candidates: Vec<_> = tiles.filter_map(on_screen).collect();
+    candidates.sort_unstable_by(|a, b| blur(a.1).total_cmp(&blur(b.1)).then(a.0.cmp(&b.0)));
+
+    let (mut bare, mut pieces) = (Region::from_rect(skia_rect(window).round()), Vec::new());
+    for (key, scale, placed) in candidates {
+        // Neighbours round their shared edge alike, so there is neither gap nor overlap.
+        let pixels = skia_rect(placed.intersection(window)).round();
+        let mut shown = bare.clone();
+        if !shown.op_rect(pixels, RegionOp::Intersect) {
+            continue;
+        }
+        bare.op_rect(pixels, RegionOp::Difference);
+        pieces.extend(Rects::new(&shown).map(|part| {
+            let corner = |x: i32, y: i32| DVec2::new(x.into(), y.into());
+            let to = Rect { min: corner(part.left, part.top), max: corner(part.right, part.bottom) };
+            Piece {
+                key,
+                from: to.translated(-placed.min).scaled(1.0 / scale).translated(DVec2::splat(GUTTER)),
+                to,
+            }
+        }));
+    }
+    (pieces, Rects::new(&bare).collect())
+}
