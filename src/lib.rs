@@ -1,5 +1,6 @@
 mod board;
 mod disk;
+mod editor;
 mod formats;
 mod geometry;
 mod ink;
@@ -9,3 +10,5 @@ mod render;
 mod settings;
 mod signal;
 mod store;
+mod text;
+mod ui;

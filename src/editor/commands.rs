@@ -1,0 +1,292 @@
+//! The one table of commands, which feeds the keyboard, menus, palette, tooltips and help sheet.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::Tool;
+use crate::input::Chord;
+use crate::settings::SettingsFile;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Command {
+    Tool(Tool),
+    LockTool,
+    /// From 0.
+    Preset(usize),
+    Edit(Edit),
+    View(Viewing),
+    File(Filing),
+    Panel(Panel),
+    Debug(Debugging),
+    Cut,
+    Copy,
+    CopyAsPng,
+    Paste,
+    ToggleTheme,
+    ToggleGridSnap,
+    FullScreen,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Edit {
+    Cancel,
+    Undo,
+    Redo,
+    SelectAll,
+    Delete,
+    Duplicate,
+    Group,
+    Ungroup,
+    Lock,
+    /// What is under the pointer.
+    Unlock,
+    UnlockAll,
+    /// In pixels.
+    Nudge([i8; 2]),
+    /// Along an axis: 0 is across, 1 is down.
+    Flip(usize),
+    /// Along an axis, to its start (-1), middle (0) or end (1).
+    Align(usize, i8),
+    Distribute(usize),
+    Forward,
+    Backward,
+    ToFront,
+    ToBack,
+    CopyStyle,
+    PasteStyle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Viewing {
+    ZoomIn,
+    ZoomOut,
+    ActualSize,
+    FitAll,
+    FitSelection,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Filing {
+    New,
+    Open,
+    Name,
+    SaveCopy,
+    Quit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Panel {
+    Menu,
+    ContextMenu,
+    Palette,
+    Recent,
+    Help,
+    Settings,
+    Layers,
+    HideAll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Debugging {
+    Overlay,
+    Pause,
+    Step,
+    SlowMotion,
+}
+
+/// A command, its name in the settings file, its title, and its shortcuts.
+struct Row(Command, &'static str, &'static str, &'static str);
+
+#[rustfmt::skip]
+const TABLE: &[Row] = {
+    use {Command as C, Edit as E};
+    &[
+        Row(C::Tool(Tool::Select),       "select",       "Select",       "V"),
+        Row(C::Tool(Tool::Lasso),        "lasso",        "Lasso",        "S"),
+        Row(C::Tool(Tool::Hand),         "hand",         "Hand",         "H"),
+        Row(C::Tool(Tool::Pen),          "pen",          "Pen",          "P"),
+        Row(C::Tool(Tool::Fineliner),    "fineliner",    "Fineliner",    "I"),
+        Row(C::Tool(Tool::Highlighter),  "highlighter",  "Highlighter",  "M"),
+        Row(C::Tool(Tool::Eraser),       "eraser",       "Eraser",       "E"),
+        Row(C::Tool(Tool::InsertSpace),  "insert_space", "Insert space", "J"),
+        Row(C::LockTool,                 "lock_tool",    "Keep tool after use", "Q"),
+        Row(C::Preset(0), "preset_1", "Pen preset 1", "1"),
+        Row(C::Preset(1), "preset_2", "Pen preset 2", "2"),
+        Row(C::Preset(2), "preset_3", "Pen preset 3", "3"),
+        Row(C::Preset(3), "preset_4", "Pen preset 4", "4"),
+        Row(C::Preset(4), "preset_5", "Pen preset 5", "5"),
+        Row(C::Preset(5), "preset_6", "Pen preset 6", "6"),
+        Row(C::Preset(6), "preset_7", "Pen preset 7", "7"),
+        Row(C::Preset(7), "preset_8", "Pen preset 8", "8"),
+        Row(C::Preset(8), "preset_9", "Pen preset 9", "9"),
+
+        Row(C::Edit(E::Undo),       "undo",        "Undo",         "Ctrl+Z"),
+        Row(C::Edit(E::Redo),       "redo",        "Redo",         "Ctrl+Shift+Z Ctrl+Y"),
+        Row(C::Edit(E::Cancel),     "cancel",      "Cancel or deselect", "Escape"),
+        Row(C::Cut,                 "cut",         "Cut",          "Ctrl+X"),
+        Row(C::Copy,                "copy",        "Copy",         "Ctrl+C"),
+        Row(C::Paste,               "paste",       "Paste",        "Ctrl+V"),
+        Row(C::CopyAsPng,           "copy_as_png", "Copy as PNG",  "Ctrl+Shift+C Alt+Shift+C"),
+        Row(C::Edit(E::CopyStyle),  "copy_style",  "Copy style",   "Ctrl+Alt+C"),
+        Row(C::Edit(E::PasteStyle), "paste_style", "Paste style",  "Ctrl+Alt+V"),
+        Row(C::Edit(E::SelectAll),  "select_all",  "Select all",   "Ctrl+A"),
+        Row(C::Edit(E::Duplicate),  "duplicate",   "Duplicate",    "Ctrl+D"),
+        Row(C::Edit(E::Delete),     "delete",      "Delete",       "Delete Backspace"),
+        Row(C::Edit(E::Group),      "group",       "Group",        "Ctrl+G"),
+        Row(C::Edit(E::Ungroup),    "ungroup",     "Ungroup",      "Ctrl+Shift+G"),
+        Row(C::Edit(E::Lock),       "lock",        "Lock",         "Ctrl+Shift+L Shift+L"),
+        Row(C::Edit(E::Unlock),     "unlock",      "Unlock",       ""),
+        Row(C::Edit(E::UnlockAll),  "unlock_all",  "Unlock all",   ""),
+        Row(C::Edit(E::ToFront),    "to_front",    "Bring to front", "Ctrl+Shift+]"),
+        Row(C::Edit(E::Forward),    "forward",     "Bring forward",  "Ctrl+]"),
+        Row(C::Edit(E::Backward),   "backward",    "Send backward",  "Ctrl+["),
+        Row(C::Edit(E::ToBack),     "to_back",     "Send to back",   "Ctrl+Shift+["),
+        Row(C::Edit(E::Flip(0)),       "flip_horizontal",       "Flip horizontally",       "Shift+H"),
+        Row(C::Edit(E::Flip(1)),       "flip_vertical",         "Flip vertically",         "Shift+V"),
+        Row(C::Edit(E::Align(0, -1)),  "align_left",            "Align left",              "Alt+A"),
+        Row(C::Edit(E::Align(0, 0)),   "align_centre",          "Align centres",           "Alt+H"),
+        Row(C::Edit(E::Align(0, 1)),   "align_right",           "Align right",             "Alt+D"),
+        Row(C::Edit(E::Align(1, -1)),  "align_top",             "Align top",               "Alt+W"),
+        Row(C::Edit(E::Align(1, 0)),   "align_middle",          "Align middles",           "Alt+V"),
+        Row(C::Edit(E::Align(1, 1)),   "align_bottom",          "Align bottom",            "Alt+S"),
+        Row(C::Edit(E::Distribute(0)), "distribute_horizontal", "Distribute horizontally", "Alt+Shift+H"),
+        Row(C::Edit(E::Distribute(1)), "distribute_vertical",   "Distribute vertically",   "Alt+Shift+V"),
+        Row(C::Edit(E::Nudge([-1, 0])),  "nudge_left",      "Nudge left",      "Left"),
+        Row(C::Edit(E::Nudge([1, 0])),   "nudge_right",     "Nudge right",     "Right"),
+        Row(C::Edit(E::Nudge([0, -1])),  "nudge_up",        "Nudge up",        "Up"),
+        Row(C::Edit(E::Nudge([0, 1])),   "nudge_down",      "Nudge down",      "Down"),
+        Row(C::Edit(E::Nudge([-10, 0])), "nudge_far_left",  "Nudge far left",  "Shift+Left"),
+        Row(C::Edit(E::Nudge([10, 0])),  "nudge_far_right", "Nudge far right", "Shift+Right"),
+        Row(C::Edit(E::Nudge([0, -10])), "nudge_far_up",    "Nudge far up",    "Shift+Up"),
+        Row(C::Edit(E::Nudge([0, 10])),  "nudge_far_down",  "Nudge far down",  "Shift+Down"),
+
+        Row(C::View(Viewing::ZoomIn),       "zoom_in",       "Zoom in",           "Ctrl+= Ctrl++ Ctrl+Shift+="),
+        Row(C::View(Viewing::ZoomOut),      "zoom_out",      "Zoom out",          "Ctrl+-"),
+        Row(C::View(Viewing::ActualSize),   "actual_size",   "Zoom to 100%",      "Ctrl+0"),
+        Row(C::View(Viewing::FitAll),       "fit_all",       "Zoom to fit all",   "Shift+1"),
+        Row(C::View(Viewing::FitSelection), "fit_selection", "Zoom to selection", "Shift+2"),
+        Row(C::FullScreen,                  "full_screen",   "Full screen",       "F11"),
+        Row(C::ToggleTheme,                 "toggle_theme",  "Light or dark",     "Alt+Shift+D"),
+        Row(C::ToggleGridSnap,              "snap_to_grid",  "Snap to grid",      "Ctrl+'"),
+        Row(C::Panel(Panel::HideAll),       "hide_panels",   "Hide all panels",   "Alt+Z"),
+        Row(C::Panel(Panel::Layers),        "layers",        "Layers",            "Ctrl+L"),
+        Row(C::Panel(Panel::Menu),          "menu",          "Main menu",         "F10"),
+        Row(C::Panel(Panel::ContextMenu),   "context_menu",  "Context menu",      "Shift+F10"),
+        Row(C::Panel(Panel::Palette),       "palette",       "Find a command",    "Ctrl+K"),
+        Row(C::Panel(Panel::Settings),      "settings",      "Settings",          "Ctrl+,"),
+        Row(C::Panel(Panel::Help),          "help",          "Help",              "? Shift+/ F1"),
+
+        Row(C::File(Filing::New),      "new",       "New board",         "Ctrl+N"),
+        Row(C::File(Filing::Open),     "open",      "Open…",             "Ctrl+O"),
+        Row(C::Panel(Panel::Recent),   "recent",    "Recent boards…",    "Ctrl+Shift+O"),
+        Row(C::File(Filing::Name),     "name",      "Name this board…",  "Ctrl+S"),
+        Row(C::File(Filing::SaveCopy), "save_copy", "Save a copy…",      "Ctrl+Shift+S"),
+        Row(C::File(Filing::Quit),     "quit",      "Quit",              "Ctrl+Q"),
+
+        Row(C::Debug(Debugging::Overlay),    "debug_overlay", "Debug overlay",   "F3"),
+        Row(C::Debug(Debugging::Pause),      "pause",         "Pause or resume", "F5"),
+        Row(C::Debug(Debugging::Step),       "step",          "Run one step",    "F6"),
+        Row(C::Debug(Debugging::SlowMotion), "slow_motion",   "Slow motion",     "F7"),
+    ]
+};
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    pub fn title(self) -> &'static str {
+        TABLE.iter().find(|row| row.0 == self).map_or("", |row| row.2)
+    }
+
+    /// Whether holding its key down should run it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(
+            self,
+            Self::Edit(Edit::Undo | Edit::Redo | Edit::Nudge(_))
+                | Self::View(Viewing::ZoomIn | Viewing::ZoomOut)
+                | Self::Debug(Debugging::Step)
+        )
+    }
+}
+
+/// Which keys run which commands.
+#[derive(Clone, Debug)]
+pub struct Keymap {
+    commands: FxHashMap<Chord, Command>,
+    /// In the order given, so that a command's first shortcut is the one shown.
+    bindings: Vec<(Command, Chord)>,
+}
+
+impl Keymap {
+    /// The table's shortcuts, with the file's in place of those that it names.
+    pub fn new(file: &mut SettingsFile) -> Self {
+        let usual =
+            |row: &'static Row| row.3.split_whitespace().filter_map(|text| Some((row.0, text.parse().ok()?)));
+        let mut bindings: Vec<(Command, Chord)> = TABLE.iter().flat_map(usual).collect();
+        for line in std::mem::take(&mut file.keys) {
+            let Some(Row(command, ..)) = TABLE.iter().find(|row| row.1 == line.command) else {
+                file.skip(line.number, &format!("there is no command called \"{}\"", line.command));
+                continue;
+            };
+            bindings.retain(|(other, chord)| other != command && !line.chords.contains(chord));
+            bindings.extend(line.chords.iter().map(|&chord| (*command, chord)));
+        }
+        Self { commands: bindings.iter().map(|&(command, chord)| (chord, command)).collect(), bindings }
+    }
+
+    pub fn command(&self, chord: Chord) -> Option<Command> {
+        self.commands.get(&chord).copied()
+    }
+
+    /// Empty if the command has none.
+    pub fn shortcut(&self, command: Command) -> String {
+        self.bindings
+            .iter()
+            .find(|(bound, _)| *bound == command)
+            .map(|(_, chord)| chord.to_string())
+            .unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::KeyLine;
+
+    #[test]
+    fn every_shortcut_in_the_table_is_valid_and_has_one_meaning() {
+        let written: usize = TABLE.iter().map(|row| row.3.split_whitespace().count()).sum();
+        assert_eq!(Keymap::new(&mut SettingsFile::default()).commands.len(), written);
+    }
+
+    #[test]
+    fn the_manual_lists_every_command_with_its_name() {
+        let manual = include_str!("../../docs/keys.md");
+        for Row(_, name, ..) in TABLE.iter().filter(|row| !matches!(row.0, Command::Preset(1..8))) {
+            assert!(manual.contains(&format!("`{name}`")), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_remapped_key_leaves_its_old_command_and_an_unknown_name_is_reported() {
+        let chord = |text: &str| text.parse::<Chord>().unwrap();
+        let line =
+            |number, command: &str| KeyLine { number, command: command.into(), chords: vec![chord("P")] };
+        let mut file = SettingsFile::default();
+        file.keys = vec![line(1, "undo"), line(2, "undoo")];
+        let keymap = Keymap::new(&mut file);
+        assert_eq!(
+            [chord("P"), chord("Ctrl+Z")].map(|chord| keymap.command(chord)),
+            [Some(Command::Edit(Edit::Undo)), None]
+        );
+        assert_eq!(keymap.shortcut(Command::Tool(Tool::Pen)), "");
+        assert!(file.problems[0].contains("line 2") && file.problems[0].contains("undoo"));
+    }
+}

@@ -1,0 +1,49 @@
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::Sample;
+use crate::board::{Change, Item};
+use crate::editor::selection::is_editable;
+use crate::editor::workspace::Workspace;
+use crate::ink::{self, Sweep};
+use crate::settings::Eraser;
+
+/// In screen pixels.
+pub const ERASER_RADIUS: f64 = 8.0;
+
+#[derive(Debug)]
+pub struct Erasing {
+    /// On the board, since the view may move between samples.
+    last: DVec2,
+}
+
+impl Erasing {
+    pub fn begin(space: &mut Workspace, sample: Sample) -> Self {
+        let mut erasing = Self { last: sample.on_board(space) };
+        erasing.follow(space, sample);
+        erasing
+    }
+
+    /// Erases along the whole way from the last sample, so that a quick swipe misses nothing.
+    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
+        let view = space.camera.view();
+        let sweep =
+            Sweep { from: view.to_screen(self.last), to: sample.pointer.position, radius: ERASER_RADIUS };
+        self.last = sample.on_board(space);
+
+        let touched = space.touched(sweep, |item| is_editable(space.board.scene(), item));
+        let mut change = Change::removing(touched.into_iter().cloned().collect());
+        for item in
+            change.removed.iter().filter(|_| space.settings.eraser == Eraser::Part).collect::<Vec<_>>()
+        {
+            let pieces =
+                ink::cut(&item.points().unpack(), &item.discs(view), item.style().nib.is_curved(), sweep);
+            change.added.extend(
+                pieces.iter().map(|piece| Arc::new(Item { id: space.fresh_id(), ..item.with_points(piece) })),
+            );
+        }
+        space.board.stage(change);
+        space.refresh_selection();
+    }
+}

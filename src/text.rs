@@ -1,0 +1,66 @@
+//! Shaping and layout of text, with fallback to whichever font has a character.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use skia_safe::font_style::{Slant, Weight, Width};
+use skia_safe::textlayout::{FontCollection, Paragraph, ParagraphBuilder, ParagraphStyle, TextStyle};
+use skia_safe::{FontMgr, FontStyle, Typeface};
+
+const FAMILIES: [&str; 5] = ["Inter", "Segoe UI", "Helvetica Neue", "DejaVu Sans", "sans-serif"];
+const LINE_HEIGHT: f32 = 1.35;
+/// Changing numbers would otherwise fill the cache for ever.
+const MOST_CACHED: usize = 1000;
+
+/// A run of text in one style. Sizes are in logical pixels.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    pub text: String,
+    pub size: u8,
+    pub bold: bool,
+    pub argb: u32,
+    /// What does not fit in this width and this many lines ends in an ellipsis.
+    pub width: u32,
+    pub lines: usize,
+}
+
+pub struct Fonts {
+    collection: FontCollection,
+    pub icons: Option<Typeface>,
+    laid_out: RefCell<FxHashMap<Run, Rc<Paragraph>>>,
+}
+
+impl Fonts {
+    pub fn load() -> Self {
+        let (manager, mut collection) = (FontMgr::new(), FontCollection::new());
+        let icons = manager.new_from_data(lucide_icons::LUCIDE_FONT_BYTES, None);
+        collection.set_default_font_manager(manager, None);
+        Self { collection, icons, laid_out: RefCell::default() }
+    }
+
+    pub fn lay_out(&self, run: Run) -> Rc<Paragraph> {
+        let mut laid_out = self.laid_out.borrow_mut();
+        if laid_out.len() > MOST_CACHED {
+            laid_out.clear();
+        }
+        laid_out.entry(run).or_insert_with_key(|run| Rc::new(self.shape(run))).clone()
+    }
+
+    fn shape(&self, run: &Run) -> Paragraph {
+        let weight = if run.bold { Weight::SEMI_BOLD } else { Weight::NORMAL };
+        let mut text = TextStyle::new();
+        text.set_font_families(&FAMILIES).set_font_size(run.size.into()).set_color(run.argb);
+        text.set_font_style(FontStyle::new(weight, Width::NORMAL, Slant::Upright));
+        text.set_height(LINE_HEIGHT).set_height_override(true).set_half_leading(true);
+        // Digits of one width keep a changing number from shaking.
+        if run.text.starts_with(|first: char| first.is_ascii_digit()) {
+            text.add_font_feature("tnum", 1);
+        }
+        let mut style = ParagraphStyle::new();
+        style.set_text_style(&text).set_max_lines(run.lines).set_ellipsis("…");
+        let mut paragraph = ParagraphBuilder::new(&style, &self.collection).add_text(&run.text).build();
+        paragraph.layout(run.width as f32);
+        paragraph
+    }
+}

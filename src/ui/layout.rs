@@ -1,0 +1,152 @@
+//! Places widgets in rows, left to right and top to bottom.
+
+use glam::{DVec2, dvec2};
+
+use super::theme::{GAP, SNUG, TARGET, TIGHT};
+use super::widget::{Face, Label, Panel, Sheet, Surface, Widget};
+use crate::geometry::Rect;
+use crate::text::{Fonts, Run};
+
+const UNLIMITED: f64 = 1e5;
+
+pub struct Layout<'a> {
+    fonts: &'a Fonts,
+    padding: f64,
+    /// Inside the padding. With none, there is one row as long as its widgets.
+    width: Option<f64>,
+    cursor: DVec2,
+    row_height: f64,
+    header: f64,
+    widgets: Vec<Widget>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn bar(fonts: &'a Fonts) -> Self {
+        Self { width: None, ..Self::column(fonts, 0.0, TIGHT) }
+    }
+
+    pub fn column(fonts: &'a Fonts, width: f64, padding: f64) -> Self {
+        Self {
+            fonts,
+            padding,
+            width: Some(width),
+            cursor: DVec2::ZERO,
+            row_height: 0.0,
+            header: 0.0,
+            widgets: Vec::new(),
+        }
+    }
+
+    /// The width left in this row.
+    pub fn room(&self) -> f64 {
+        self.width.unwrap_or(UNLIMITED) - self.cursor.x
+    }
+
+    pub fn measure(&self, label: &Label, width: f64) -> DVec2 {
+        let paragraph = self.fonts.lay_out(run_of(label, width, 0));
+        dvec2(f64::from(paragraph.longest_line().max(0.0)) + 1.0, paragraph.height().into()).ceil()
+    }
+
+    pub fn button_width(&self, text: &str) -> f64 {
+        self.measure(&Label::new(text), UNLIMITED).x + 2.0 * GAP + TIGHT
+    }
+
+    /// Goes on to the next row first if this one has no room.
+    pub fn put(&mut self, widget: impl Into<Widget>, width: f64, height: f64) {
+        if width > self.room() + 0.5 {
+            self.end_row();
+        }
+        self.widgets.push(Widget {
+            rect: Rect::at(self.cursor + self.padding, dvec2(width, height)),
+            ..widget.into()
+        });
+        self.cursor.x += width;
+        self.row_height = self.row_height.max(height);
+    }
+
+    pub fn square(&mut self, widget: Widget) {
+        self.put(widget, TARGET, TARGET);
+    }
+
+    /// Takes a row to itself.
+    pub fn line(&mut self, widget: impl Into<Widget>, height: f64) {
+        self.end_row();
+        self.put(widget, self.room(), height);
+        self.end_row();
+    }
+
+    pub fn paragraph(&mut self, label: Label) {
+        self.end_row();
+        let height = self.measure(&label, self.room()).y;
+        self.line(label, height);
+    }
+
+    /// A caption over what follows, with its value on the right.
+    pub fn heading(&mut self, text: &str, value: &str) {
+        self.end_row();
+        self.skip(TIGHT);
+        self.put(Label::caption(text), self.room() * 0.6, 24.0);
+        self.put(Label::caption(value).aligned(1.0), self.room() - TIGHT, 24.0);
+        self.end_row();
+    }
+
+    pub fn divider(&mut self) {
+        match self.width {
+            Some(_) => self.line(Widget::new(Face::Divider), SNUG + 1.0),
+            None => self.put(Widget::new(Face::Divider), SNUG + 1.0, TARGET),
+        }
+    }
+
+    /// Buttons in a row, against the right edge.
+    pub fn buttons(&mut self, buttons: Vec<Widget>) {
+        let width = |button: &Widget| {
+            if let Face::Button { text, .. } = &button.face { self.button_width(text) } else { TARGET }
+        };
+        let widths: Vec<f64> = buttons.iter().map(width).collect();
+        self.skip(self.room() - widths.iter().map(|width| width + SNUG).sum::<f64>());
+        for (button, width) in buttons.into_iter().zip(widths) {
+            self.skip(SNUG);
+            self.put(button, width, TARGET);
+        }
+    }
+
+    pub fn skip(&mut self, width: f64) {
+        self.cursor.x += width;
+    }
+
+    pub fn space(&mut self, height: f64) {
+        self.end_row();
+        self.cursor.y += height;
+    }
+
+    pub fn end_row(&mut self) {
+        self.cursor = dvec2(0.0, self.cursor.y + std::mem::take(&mut self.row_height));
+    }
+
+    /// What has been placed so far stays still while the rest scrolls.
+    pub fn end_header(&mut self) {
+        self.end_row();
+        self.header = self.cursor.y + self.padding;
+    }
+
+    pub fn finish(self, name: &'static str) -> Panel {
+        let size = (dvec2(self.width.unwrap_or(self.cursor.x), self.cursor.y + self.row_height)
+            + 2.0 * self.padding)
+            .ceil();
+        let (widgets, header) = (self.widgets, self.header);
+        let sheet =
+            Sheet { size, surface: Surface::Card, widgets, header, content_height: size.y, scroll: 0.0 };
+        Panel { name, position: DVec2::ZERO, sheet, opacity: 1.0, passive: false }
+    }
+}
+
+pub fn run_of(label: &Label, width: f64, argb: u32) -> Run {
+    Run {
+        text: label.text.clone(),
+        size: label.size,
+        bold: label.bold,
+        argb,
+        width: width.ceil() as u32,
+        lines: label.lines,
+    }
+}

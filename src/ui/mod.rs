@@ -1,0 +1,23 @@
+//! The panels, menus and dialogs. Each is a function from facts to a list of widgets, and that one
+//! list is both painted and hit-tested. Edits the board only by giving the editor orders.
+
+mod adorn;
+mod cursor;
+mod facts;
+mod field;
+mod icons;
+mod interface;
+mod layout;
+mod modals;
+mod paint;
+mod panels;
+mod respond;
+mod slide;
+mod theme;
+mod widget;
+
+pub use adorn::adorn;
+pub use cursor::{Cursor, CursorShape};
+pub use facts::{Action, Banner, Choice, Facts, Readout, Saving};
+pub use interface::Ui;
+pub use modals::Modal;

@@ -1,0 +1,134 @@
+//! The rows of buttons along the top and bottom.
+
+use glam::dvec2;
+use lucide_icons::Icon;
+
+use crate::editor::{self, Command, Edit, Filing, Order, Tool, Viewing};
+use crate::geometry::Rect;
+use crate::text::Fonts;
+use crate::ui::layout::Layout;
+use crate::ui::theme::{GAP, SNUG, TARGET};
+use crate::ui::widget::{Face, Label, Panel, Tone, Trigger, Widget};
+use crate::ui::{Facts, Saving, Ui};
+
+/// The widths kept for the name at the left and the buttons at the right, when all share a row.
+const CORNER: f64 = 230.0;
+const LONGEST_NAME: f64 = 260.0;
+
+/// The title comes first.
+pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> Vec<Panel> {
+    let (mut tools, mut presets) = (
+        tools(&ui.fonts, facts).within(area, [0.5, 0.0]),
+        presets(&ui.fonts, facts).within(area, [0.5, 0.0]),
+    );
+    let together = tools.sheet.size.x + SNUG + presets.sheet.size.x;
+    let share_a_row = together + 2.0 * CORNER <= area.size().x;
+    if share_a_row {
+        tools.position.x = (area.centre().x - together / 2.0).round();
+        presets.position = tools.rect().corners()[1] + dvec2(SNUG, 0.0);
+    } else {
+        presets.position.y = tools.rect().max.y + SNUG;
+    }
+    let title = title(&ui.fonts, facts, tools.position.x - area.min.x - GAP).within(area, [0.0, 0.0]);
+
+    let mut corner = Layout::bar(&ui.fonts);
+    corner.square(facts.icon_for(Command::Panel(editor::Panel::Layers)).chosen(ui.shows_layers));
+    corner.square(facts.icon_for(Command::Panel(editor::Panel::Palette)));
+    corner.square(facts.icon_for(Command::Panel(editor::Panel::Help)));
+
+    let presets = (share_a_row || facts.editor.kit.pen().is_some()).then_some(presets);
+    [title, tools, corner.finish("corner").within(area, [1.0, 0.0])].into_iter().chain(presets).collect()
+}
+
+fn title(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
+    let mut bar = Layout::bar(fonts);
+    bar.square(facts.icon_for(Command::Panel(editor::Panel::Menu)));
+    let (icon, tone, state) = match facts.saving {
+        Saving::Saved => (Icon::Check, Tone::Muted, "Saved"),
+        Saving::UnderWay => (Icon::RefreshCw, Tone::Muted, "Saving…"),
+        Saving::Trouble => (Icon::TriangleAlert, Tone::Trouble, "Not saved"),
+        Saving::ViewOnly => (Icon::Eye, Tone::Muted, "View only"),
+        Saving::Never => (Icon::CircleDashed, Tone::Muted, "Not kept"),
+    };
+    const STATE_WIDTH: f64 = 64.0;
+    let room = room - 2.0 * TARGET - SNUG;
+    let name = Label { bold: true, ..Label::new(&facts.name).aligned(0.5) };
+    let width = (bar.measure(&name, LONGEST_NAME).x + 2.0 * SNUG).min(room).max(TARGET);
+    let rename = Command::File(Filing::Name);
+    bar.put(Widget::from(name).does(rename).tip(facts.tip_for(rename)), width, TARGET);
+    bar.put(Widget::new(Face::Icon(icon.into(), tone)).tip(state), TARGET - SNUG, TARGET);
+    if room - width >= STATE_WIDTH {
+        bar.put(Label { tone, ..Label::caption(state) }, STATE_WIDTH, TARGET);
+    }
+    bar.finish("title")
+}
+
+fn tools(fonts: &Fonts, facts: &Facts) -> Panel {
+    let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
+    let lock = Face::Icon((if kit.tool_locked { Icon::Lock } else { Icon::LockOpen }).into(), Tone::Muted);
+    bar.square(Widget { face: lock, ..facts.icon_for(Command::LockTool).chosen(kit.tool_locked) });
+    let groups: [&[Tool]; 3] = [
+        &[Tool::Select, Tool::Lasso, Tool::Hand],
+        &[Tool::Pen, Tool::Fineliner, Tool::Highlighter, Tool::Eraser],
+        &[Tool::InsertSpace],
+    ];
+    for group in groups {
+        bar.divider();
+        group
+            .iter()
+            .for_each(|&tool| bar.square(facts.icon_for(Command::Tool(tool)).chosen(kit.tool == tool)));
+    }
+    bar.finish("tools")
+}
+
+fn presets(fonts: &Fonts, facts: &Facts) -> Panel {
+    let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
+    for (number, &style) in kit.presets.iter().enumerate() {
+        let trigger = Trigger::PressOrHold(Command::Preset(number).into(), Order::SavePreset(number).into());
+        let tip = format!("{}\nHold to keep the pen in hand here", facts.tip_for(Command::Preset(number)));
+        bar.square(Widget {
+            trigger,
+            ..Widget::new(Face::Pen(style)).tip(tip).chosen(kit.pen() == Some(style))
+        });
+    }
+    bar.finish("presets")
+}
+
+pub fn history_and_zoom(fonts: &Fonts, facts: &Facts) -> Panel {
+    let mut bar = Layout::bar(fonts);
+    bar.square(facts.icon_for(Command::Edit(Edit::Undo)));
+    bar.square(facts.icon_for(Command::Edit(Edit::Redo)));
+    bar.divider();
+    bar.square(facts.icon_for(Command::View(Viewing::ZoomOut)));
+    let zoom = Face::Label(Label::new(percentage(facts.view.zoom)).aligned(0.5));
+    bar.put(Widget { face: zoom, ..facts.icon_for(Command::View(Viewing::ActualSize)) }, 68.0, TARGET);
+    bar.square(facts.icon_for(Command::View(Viewing::ZoomIn)));
+    bar.square(facts.icon_for(Command::View(Viewing::FitAll)));
+    bar.finish("zoom")
+}
+
+/// With the panels hidden, a pen still needs a way to bring them back. It shows when pointed at.
+pub fn way_back(ui: &Ui, facts: &Facts) -> Panel {
+    let mut bar = Layout::bar(&ui.fonts);
+    bar.square(facts.icon_for(Command::Panel(editor::Panel::HideAll)).tip("Show the panels"));
+    Panel { opacity: f64::from(ui.hover.state.is_some()), ..bar.finish("way back") }
+}
+
+fn percentage(zoom: f64) -> String {
+    match zoom * 100.0 {
+        percent @ ..0.995 => format!("{percent:.*}%", (-percent.log10()).ceil().max(1.0) as usize),
+        percent @ ..9_999.5 => format!("{percent:.0}%"),
+        _ => format!("{zoom:.0}×"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_zoom_reads_in_a_few_characters() {
+        assert_eq!(
+            [1e-5, 0.004, 1.0, 12.5, 1e5].map(super::percentage),
+            ["0.001%", "0.4%", "100%", "1250%", "100000×"]
+        );
+    }
+}

@@ -1,0 +1,89 @@
+//! What each draggable widget's position means.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+
+use crate::board::Color;
+use crate::editor::{Order, Restyle, WIDTHS};
+use crate::geometry::Rect;
+use crate::ink::rounded;
+use crate::settings::{PRESSURE_CURVES, Setting};
+
+/// A track ends this far inside its widget, to leave room for the knob.
+pub const INSET: f64 = 12.0;
+const OPACITIES: RangeInclusive<f64> = 0.1..=1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slide {
+    Width,
+    Opacity,
+    Smoothing,
+    PressureCurve,
+    /// With the hue, saturation and value that are being changed.
+    Hue([f64; 3]),
+    Shade([f64; 3]),
+    /// With the part of the board that the widget spans.
+    Map(Rect),
+}
+
+impl Slide {
+    /// How far along its track a plain slider shows `value`.
+    pub fn fraction(self, value: f64) -> f64 {
+        let logarithmic =
+            |range: RangeInclusive<f64>| (value / range.start()).log(range.end() / range.start());
+        let fraction = match self {
+            Self::Width => logarithmic(WIDTHS),
+            Self::PressureCurve => logarithmic(PRESSURE_CURVES),
+            Self::Opacity => (value - OPACITIES.start()) / (OPACITIES.end() - OPACITIES.start()),
+            _ => value,
+        };
+        fraction.clamp(0.0, 1.0)
+    }
+
+    pub fn fraction_at(self, widget: Rect, point: DVec2) -> DVec2 {
+        let track = if matches!(self, Self::Map(_)) { widget } else { widget.inflated(-INSET) };
+        ((point - track.min) / track.size()).clamp(DVec2::ZERO, DVec2::ONE)
+    }
+
+    /// The colour being mixed, with the knob at `at`.
+    pub fn mixed(self, at: DVec2) -> Option<[f64; 3]> {
+        match self {
+            Self::Hue([_, saturation, value]) if saturation * value > 0.0 => Some([at.x, saturation, value]),
+            // Grey has no hue to change, and the user plainly wants one.
+            Self::Hue(_) => Some([at.x, 0.85, 0.85]),
+            Self::Shade([hue, ..]) => Some([hue, at.x, 1.0 - at.y]),
+            _ => None,
+        }
+    }
+
+    pub fn order(self, at: DVec2, last: bool) -> Order {
+        let logarithmic =
+            |range: RangeInclusive<f64>| range.start() * (range.end() / range.start()).powf(at.x);
+        let to = match self {
+            Self::Width => Restyle::Width((logarithmic(WIDTHS) * 2.0).round() / 2.0),
+            Self::Opacity => {
+                let opacity = OPACITIES.start() + at.x * (OPACITIES.end() - OPACITIES.start());
+                Restyle::Opacity(((opacity * 20.0).round() / 20.0 * 255.0).round() as u8)
+            }
+            Self::Hue(_) | Self::Shade(_) => Restyle::Color(color_of(self.mixed(at).unwrap_or_default())),
+            Self::Smoothing => return Order::Set(Setting::Smoothing((at.x * 20.0).round() / 20.0)),
+            Self::PressureCurve => {
+                return Order::Set(Setting::PressureCurve(rounded(logarithmic(PRESSURE_CURVES), 2)));
+            }
+            Self::Map(area) => return Order::CentreOn(area.min + area.size() * at),
+        };
+        Order::Restyle { to, last }
+    }
+}
+
+pub fn color_of([hue, saturation, value]: [f64; 3]) -> Color {
+    Color(
+        csscolorparser::Color::from_hsva(hue as f32 * 360.0, saturation as f32, value as f32, 1.0).to_rgba8(),
+    )
+}
+
+pub fn hsv_of(Color([red, green, blue, _]): Color) -> [f64; 3] {
+    let [hue, saturation, value, _] = csscolorparser::Color::from_rgba8(red, green, blue, 255).to_hsva();
+    [hue / 360.0, saturation, value].map(|part| if part.is_finite() { part.into() } else { 0.0 })
+}

@@ -1,0 +1,68 @@
+use crate::board::Color;
+
+/// The side of anything that a pen must hit, in logical pixels.
+pub const TARGET: f64 = 36.0;
+/// The spacing scale: inside a toolbar, inside a card, between cards, inside a dialog.
+pub const TIGHT: f64 = 4.0;
+pub const SNUG: f64 = 8.0;
+pub const GAP: f64 = 12.0;
+pub const ROOMY: f64 = 20.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub card: Color,
+    pub border: Color,
+    pub shadow: Color,
+    pub text: Color,
+    pub muted: Color,
+    pub hover: Color,
+    pub accent: Color,
+    pub on_accent: Color,
+    /// Behind whatever is chosen.
+    pub chosen: Color,
+    pub trouble: Color,
+    pub trouble_card: Color,
+}
+
+impl Theme {
+    pub fn new(dark: bool) -> Self {
+        let pick = |light, night| Color::rgb(if dark { night } else { light });
+        Self {
+            card: pick(0xffffff, 0x2a2a30),
+            border: pick(0xe2e3e8, 0x404048),
+            shadow: Color::BLACK.with_alpha(if dark { 90 } else { 30 }),
+            text: pick(0x24252b, 0xececf1),
+            muted: pick(0x62656f, 0xaeb0ba),
+            hover: pick(0xf0f1f4, 0x393940),
+            accent: pick(0x3b5bdb, 0x9db1ff),
+            on_accent: pick(0xffffff, 0x15182b),
+            chosen: pick(0xe4eaff, 0x39405f),
+            trouble: pick(0xb42318, 0xffa8a0),
+            trouble_card: pick(0xfff3f1, 0x442a2a),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn luminance(color: Color) -> f64 {
+        let linear = |value: u8| ((f64::from(value) / 255.0 + 0.055) / 1.055).powf(2.4);
+        0.2126 * linear(color.0[0]) + 0.7152 * linear(color.0[1]) + 0.0722 * linear(color.0[2])
+    }
+
+    #[test]
+    fn all_text_has_a_contrast_of_four_and_a_half_or_more() {
+        for theme in [false, true].map(Theme::new) {
+            let on_cards =
+                [theme.card, theme.hover, theme.chosen, theme.trouble_card].into_iter().flat_map(|card| {
+                    [theme.text, theme.muted, theme.accent, theme.trouble].map(|text| (text, card))
+                });
+            for (text, card) in on_cards.chain([(theme.on_accent, theme.accent)]) {
+                let [a, b] = [text, card].map(|color| luminance(color) + 0.05);
+                assert!((a / b).max(b / a) >= 4.5, "{text} on {card}");
+            }
+        }
+    }
+}
