@@ -1,4 +1,10 @@
+//! Inkfield, a whiteboard for people who teach, think and sketch.
+//!
+//! docs/architecture.md gives the modules in the order in which they may use each other.
+
+mod app;
 mod board;
+mod cli;
 mod disk;
 mod editor;
 mod formats;
@@ -6,9 +12,12 @@ mod geometry;
 mod ink;
 mod input;
 mod motion;
+mod platform;
 mod render;
 mod settings;
 mod signal;
 mod store;
 mod text;
 mod ui;
+
+pub use cli::run;

@@ -1,0 +1,162 @@
+//! What the window shows. Nothing here changes the board, the camera or a gesture.
+
+use super::App;
+use crate::editor::{Command, Debugging, Filing};
+use crate::geometry::View;
+use crate::render::{Frame, Look, Sight};
+use crate::settings::Theme;
+use crate::store::Refusal;
+use crate::ui::{self, Banner, Cursor, CursorShape, Facts, Readout, Ui};
+
+impl App {
+    /// The board, dragged items, live ink, the selection and the interface, in that order.
+    pub fn frame(&mut self) -> Frame {
+        let (look, sight, mut marks) = (self.look(), self.sight(), Vec::new());
+        self.stage.set_look(look);
+        self.editor.space.board.take_damage().iter().for_each(|damage| self.stage.note(damage));
+        let (editor, scene) = (&self.editor, self.editor.space.board.scene());
+        let is_previewing = self.opening.as_ref().is_some_and(|opening| opening.previewed);
+        self.stage.show_board((!is_previewing).then_some(scene), sight, &mut marks);
+        self.stage.show_lift(editor.lift(), sight, &mut marks);
+        self.stage.show_live(editor.live_stroke(), self.steps(), sight, &mut marks);
+        ui::adorn(editor.adornments(self.view()), look, sight.drawn(), sight.size, &mut marks);
+
+        if !editor.space.settings.minimap || !self.ui.wants_thumbnail() {
+            self.thumbnail = None;
+        } else if editor.lift().is_none() {
+            self.thumbnail = self.stage.thumbnail(scene);
+        }
+        self.lay_out();
+        self.ui.mark(look, &mut marks);
+        Frame { marks }
+    }
+
+    /// Whether the last frame was waiting for workers, and a later one will show the same view better.
+    pub fn is_sharpening(&self) -> bool {
+        let wants_thumbnail =
+            self.editor.space.settings.minimap && self.ui.wants_thumbnail() && self.editor.lift().is_none();
+        !self.stage.is_supplied(self.sight()) || (wants_thumbnail && !self.stage.thumbnail_is_current())
+    }
+
+    pub fn title(&self) -> String {
+        format!("{} – Inkfield", self.document.name)
+    }
+
+    pub fn shows_overlay(&self) -> bool {
+        self.shows_overlay
+    }
+
+    pub fn cursor(&self) -> Cursor {
+        let is_on_ui = self.ui.is_modal() || (self.pointer_is_on_ui && !self.editor.is_held());
+        Cursor { pointing: (!is_on_ui).then(|| self.editor.pointing()), look: self.look() }
+    }
+
+    pub fn cursor_shape(&self) -> CursorShape {
+        self.ui.cursor_shape(self.cursor())
+    }
+
+    pub(super) fn look(&self) -> Look {
+        let settings = self.editor.space.settings;
+        let dark = settings.theme == Theme::Dark || (settings.theme == Theme::System && self.desktop_is_dark);
+        Look { dark, paper: Some(settings.paper), scale: self.scale }
+    }
+
+    pub(super) fn sight(&self) -> Sight {
+        // A camera that is not being stepped will stay where it is, so that view is worth sharpening.
+        let settling =
+            if self.steps() { self.editor.space.camera.settling_view() } else { Some(self.view()) };
+        let magnified = |view: View| view.magnified(self.scale);
+        Sight {
+            view: magnified(self.view()),
+            settling: settling.map(magnified),
+            size: (self.ui.window * self.scale).round(),
+        }
+    }
+
+    pub(super) fn lay_out(&mut self) {
+        let alpha = self.pace.alpha();
+        self.with_facts(|ui, facts| ui.lay_out(facts, alpha));
+    }
+
+    pub(super) fn with_facts<T>(&mut self, use_them: impl FnOnce(&mut Ui, &Facts) -> T) -> T {
+        let facts = Facts {
+            editor: &self.editor,
+            keymap: &self.keymap,
+            view: self.view(),
+            name: self.document.name.clone(),
+            saving: self.document.saving(self.now),
+            banners: self.banners(),
+            opening: self
+                .opening
+                .as_ref()
+                .map(|opening| (crate::disk::stem_of(&opening.path), opening.progress.percent())),
+            recent: &self.recent,
+            thumbnail: self.thumbnail.as_ref(),
+            readout: self.shows_overlay.then(|| self.readout()),
+        };
+        use_them(&mut self.ui, &facts)
+    }
+
+    /// Between the last two ticks, in logical pixels.
+    fn view(&self) -> View {
+        self.editor.space.camera.view_at(self.pace.alpha())
+    }
+
+    pub(super) fn banners(&self) -> Vec<Banner> {
+        let notice = |text: String, buttons| Banner { text, is_trouble: false, buttons };
+        let (file, debug) =
+            (|filing| Command::File(filing).into(), |debugging| Command::Debug(debugging).into());
+        let key = |debugging| self.keymap.shortcut(Command::Debug(debugging));
+
+        let trouble = self.document.trouble().map(|cause| Banner {
+            text: format!("Not saved, because {cause}. Your work is still here, and Inkfield keeps trying."),
+            is_trouble: true,
+            buttons: vec![("Save elsewhere…", file(Filing::Name))],
+        });
+        let refusal = self.document.refusal.as_ref().map(|(_, refusal)| {
+            let why = if *refusal == Refusal::InUse { "open in another window" } else { "read-only" };
+            notice(
+                format!("This board is {why}, so it can only be viewed here."),
+                vec![("Edit a copy…", file(Filing::SaveCopy)), ("New board", file(Filing::New))],
+            )
+        });
+        let pace = if self.pace.paused {
+            Some(notice(
+                format!(
+                    "Paused. {} resumes, and {} runs one step.",
+                    key(Debugging::Pause),
+                    key(Debugging::Step)
+                ),
+                vec![("Resume", debug(Debugging::Pause))],
+            ))
+        } else {
+            let text = format!(
+                "Slow motion: {}× speed. {} changes it.",
+                self.pace.speed(),
+                key(Debugging::SlowMotion)
+            );
+            self.pace.is_slowed().then(|| notice(text, vec![("Change", debug(Debugging::SlowMotion))]))
+        };
+        [trouble.or(refusal), self.message.clone(), pace].into_iter().flatten().collect()
+    }
+
+    fn readout(&self) -> Readout {
+        let step = &self.pace.timeline.step;
+        let own = [
+            ("Updates in all", self.stats.updates.to_string()),
+            ("Alpha", format!("{:.2}", step.alpha())),
+            ("Accumulator", format!("{:.2} ms", step.alpha() * step.seconds() * 1000.0)),
+            ("Dropped", format!("{:.3} s", step.dropped().as_secs_f64())),
+            ("Items", self.editor.space.board.item_count().to_string()),
+            ("Zoom", format!("{:.5}×", self.view().zoom)),
+        ];
+        let rows = self
+            .stats
+            .loop_rows(self.now)
+            .into_iter()
+            .chain(own)
+            .chain(self.stats.input_rows(self.now))
+            .collect();
+        Readout { rows, frame_ms: self.stats.frame_intervals(), renderer: self.stats.renderer.clone() }
+    }
+}

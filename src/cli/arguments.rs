@@ -1,0 +1,104 @@
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use glam::DVec2;
+
+use crate::formats::Output;
+
+/// A whiteboard for people who teach, think and sketch.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub job: Option<Job>,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Debug, Args)]
+pub struct Window {
+    /// A board to open or create, or a file to import [default: the last board]
+    pub file: Option<PathBuf>,
+    /// Run this long without idling, print figures as JSON and exit; needs no display
+    #[arg(long, value_name = "SECONDS", value_parser = number_in(0.0..=86_400.0))]
+    pub run_for: Option<f64>,
+    /// With --run-for, save the last frame
+    #[arg(long, value_name = "OUT.png", requires = "run_for")]
+    pub screenshot: Option<PathBuf>,
+    /// Simulation steps a second
+    #[arg(long, value_name = "N", default_value_t = 120, value_parser = value_parser!(u32).range(1..=10_000))]
+    pub update_hz: u32,
+    /// Simulated seconds to a real one
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = number_in(0.001..=100.0))]
+    pub time_scale: f64,
+    /// Wait for the display between frames, where that works
+    #[arg(long, value_enum, default_value_t = Switch::On)]
+    pub vsync: Switch,
+    /// Start with the debug overlay shown
+    #[arg(long)]
+    pub debug: bool,
+    /// The window's size
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = size)]
+    pub size: DVec2,
+    /// Write the timed input to a log
+    #[arg(long, value_name = "LOG")]
+    pub record: Option<PathBuf>,
+    /// Play a log back, onto FILE or else a scratch board
+    #[arg(long, value_name = "LOG")]
+    pub replay: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Job {
+    /// Say what a board or any importable file holds
+    Info {
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a board in the format that OUT's extension names, without its history
+    Convert(Conversion),
+    /// Verify a board's file
+    Check { file: PathBuf },
+}
+
+#[derive(Debug, Args)]
+pub struct Conversion {
+    #[arg(value_name = "IN")]
+    pub input: PathBuf,
+    /// A .inkfield or .json file
+    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(output))]
+    pub output: (PathBuf, Output),
+    /// Overwrite OUT if it exists
+    #[arg(long)]
+    pub force: bool,
+    /// Rescue what can be read of a damaged board
+    #[arg(long)]
+    pub salvage: bool,
+}
+
+fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn size(text: &str) -> Result<DVec2, String> {
+    let (width, height) = text.split_once('x').ok_or("expected a size such as 1280x800")?;
+    let side = number_in(200.0..=8192.0);
+    Ok(DVec2::new(side(width)?, side(height)?).round())
+}
+
+fn output(path: PathBuf) -> Result<(PathBuf, Output), &'static str> {
+    Output::named_by(&path).map(|output| (path, output)).ok_or("it must end in .inkfield or .json")
+}

@@ -1,0 +1,48 @@
+//! Arguments, logging and exit codes.
+
+mod arguments;
+mod files;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use arguments::{Arguments, Job};
+
+/// Runs Inkfield with the process's arguments.
+///
+/// The exit code is 0 for success, 1 for a bad file or a missing display, and 2 for bad arguments.
+pub fn run() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("error,inkfield=warn")).init();
+    // A write past a size limit must come back as an error, not end the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    );
+
+    let arguments = Arguments::parse();
+    let outcome = match arguments.job {
+        Some(Job::Info { file, json }) => files::info(&file, json),
+        Some(Job::Check { file }) => files::check(&file),
+        Some(Job::Convert(conversion)) => files::convert(&conversion),
+        None => window::open(arguments.window),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("inkfield: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Prints a line, and takes a reader that has gone away, such as `head`, for no failure.
+fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
+    use std::io::Write;
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}

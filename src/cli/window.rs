@@ -1,0 +1,66 @@
+//! Opening the window, and the report of `--run-for`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::arguments::{Switch, Window};
+use super::print;
+use crate::app::{Folders, Launch, Replay, Spread};
+use crate::disk::Replacement;
+use crate::platform::{self, Ran, Shell, Wishes};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    seconds: f64,
+    update_hz: u32,
+    updates: u64,
+    frames: u64,
+    max_updates_per_frame: u32,
+    dropped_seconds: f64,
+    update_ms: Spread,
+    render_ms: Spread,
+    renderer: &'a str,
+}
+
+pub fn open(window: Window) -> Result<()> {
+    let replay =
+        |path: PathBuf| Replay::read(&path).with_context(|| format!("cannot replay {}", path.display()));
+    let launch = Launch {
+        file: window.file,
+        folders: Folders::of_user().context("there is no home folder to keep boards in")?,
+        update_hz: window.update_hz,
+        time_scale: window.time_scale,
+        debug: window.debug,
+        never_idle: window.run_for.is_some(),
+        record: window.record,
+        replay: window.replay.map(replay).transpose()?,
+        desktop_is_dark: platform::prefers_dark(),
+        window: window.size,
+        id_seed: fastrand::u64(..1 << 53),
+        start_time: jiff::Timestamp::now().as_millisecond(),
+    };
+    let run_for = window.run_for.map(Duration::from_secs_f64);
+    let wishes =
+        Wishes { vsync: window.vsync == Switch::On, run_for, screenshot: window.screenshot.is_some() };
+    let Ran { app, seconds, screenshot } = Shell::run(launch, wishes)?;
+
+    if let Some((path, png)) = window.screenshot.zip(screenshot) {
+        Replacement::write(&path, &png).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let stats = &app.stats;
+    let report = Report {
+        seconds,
+        update_hz: app.update_hz(),
+        updates: stats.updates,
+        frames: stats.frames,
+        max_updates_per_frame: stats.max_updates_per_frame,
+        dropped_seconds: app.dropped().as_secs_f64(),
+        update_ms: Spread::of(&stats.update_ms),
+        render_ms: Spread::of(&stats.render_ms),
+        renderer: &stats.renderer,
+    };
+    if run_for.is_some() { print(serde_json::to_string(&report)?) } else { Ok(()) }
+}

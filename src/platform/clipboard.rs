@@ -1,0 +1,47 @@
+//! The system's clipboard, on a thread of its own, since its owner may be slow to answer.
+
+use std::sync::mpsc::{self, Sender};
+
+use arboard::{Clipboard, ImageData};
+
+use super::events::Mailbox;
+use crate::app::Event;
+use crate::render::Raster;
+
+pub enum Errand {
+    Copy(String),
+    CopyPicture(Raster),
+    Paste,
+}
+
+pub fn start(mailbox: Mailbox) -> Sender<Errand> {
+    let (errands, queue) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut system = None;
+        for errand in queue {
+            if let Err(error) = run(errand, &mut system, &mailbox) {
+                log::warn!("the clipboard cannot be used: {error}");
+            }
+        }
+    });
+    errands
+}
+
+/// Connects on first use, and stays connected, since on X11 the copier serves what it copied.
+fn run(errand: Errand, system: &mut Option<Clipboard>, mailbox: &Mailbox) -> Result<(), arboard::Error> {
+    let clipboard = match system {
+        Some(clipboard) => clipboard,
+        None => system.insert(Clipboard::new()?),
+    };
+    match errand {
+        Errand::Copy(text) => clipboard.set_text(text),
+        Errand::CopyPicture(picture) => {
+            let (width, height) = (picture.size().width as usize, picture.size().height as usize);
+            clipboard.set_image(ImageData { width, height, bytes: picture.into_rgba().into() })
+        }
+        Errand::Paste => {
+            mailbox.send(Event::Pasted(clipboard.get_text().unwrap_or_default()));
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,70 @@
+use sdl2::keyboard::{Keycode, Mod, Scancode};
+
+use crate::input::{Key, Modifiers};
+
+pub fn modifiers(held: Mod) -> Modifiers {
+    let command =
+        if cfg!(target_os = "macos") { Mod::LGUIMOD | Mod::RGUIMOD } else { Mod::LCTRLMOD | Mod::RCTRLMOD };
+    Modifiers {
+        ctrl: held.intersects(command),
+        shift: held.intersects(Mod::LSHIFTMOD | Mod::RSHIFTMOD),
+        alt: held.intersects(Mod::LALTMOD | Mod::RALTMOD),
+    }
+}
+
+/// A key means what it types if that is Latin. Otherwise it means what its place types on a US
+/// keyboard, so that shortcuts work under any layout. The number row always means its digits.
+pub fn key(typed: Option<Keycode>, place: Option<Scancode>) -> Option<Key> {
+    let by_place = place.and_then(us_character);
+    let latin =
+        typed.and_then(|typed| char::from_u32(typed.into_i32() as u32)).filter(char::is_ascii_graphic);
+    let character = by_place.filter(char::is_ascii_digit).or(latin);
+    character.map(Key::Char).or_else(|| typed.and_then(named)).or(by_place.map(Key::Char))
+}
+
+fn us_character(place: Scancode) -> Option<char> {
+    // In the order of the USB key codes, with spaces for keys that type nothing.
+    const KEYS: &[u8] = b"    abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,./";
+    KEYS.get(place as usize).map(|&byte| char::from(byte)).filter(char::is_ascii_graphic)
+}
+
+fn named(typed: Keycode) -> Option<Key> {
+    let function = typed.into_i32() - Keycode::F1.into_i32() + 1;
+    Some(match typed {
+        Keycode::SPACE => Key::Space,
+        Keycode::RETURN | Keycode::KP_ENTER => Key::Enter,
+        Keycode::ESCAPE => Key::Escape,
+        Keycode::TAB => Key::Tab,
+        Keycode::BACKSPACE => Key::Backspace,
+        Keycode::DELETE => Key::Delete,
+        Keycode::LEFT => Key::Left,
+        Keycode::RIGHT => Key::Right,
+        Keycode::UP => Key::Up,
+        Keycode::DOWN => Key::Down,
+        Keycode::HOME => Key::Home,
+        Keycode::END => Key::End,
+        Keycode::PAGEUP => Key::PageUp,
+        Keycode::PAGEDOWN => Key::PageDown,
+        Keycode::KP_PLUS => Key::Char('+'),
+        Keycode::KP_MINUS => Key::Char('-'),
+        Keycode::KP_0 => Key::Char('0'),
+        _ if (1..=12).contains(&function) => Key::Function(function as u8),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortcuts_follow_latin_layouts_and_fall_back_to_the_keys_place() {
+        let pressed = |typed: char, place| key(Keycode::from_i32(typed as i32), Some(place));
+        assert_eq!(pressed('z', Scancode::Y), Some(Key::Char('z')));
+        assert_eq!(pressed('я', Scancode::Z), Some(Key::Char('z')));
+        assert_eq!(pressed('ъ', Scancode::RightBracket), Some(Key::Char(']')));
+        assert_eq!(pressed('&', Scancode::Num1), Some(Key::Char('1')));
+        assert_eq!(key(Some(Keycode::F11), Some(Scancode::F11)), Some(Key::Function(11)));
+        assert_eq!(key(Some(Keycode::LSHIFT), Some(Scancode::LShift)), None);
+    }
+}

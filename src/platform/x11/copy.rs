@@ -1,0 +1,59 @@
+//! Presents part of the window, through `GLX_MESA_copy_sub_buffer`.
+
+use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
+
+use sdl2::VideoSubsystem;
+use skia_safe::IRect;
+
+use crate::platform::gl::function;
+
+type Display = *mut c_void;
+
+/// Unlike a swap, a copy leaves the back buffer as it was, so a frame need draw only what changed.
+pub struct CopySubBuffer {
+    display: Display,
+    drawable: c_ulong,
+    copy: unsafe extern "C" fn(Display, c_ulong, c_int, c_int, c_int, c_int),
+}
+
+impl CopySubBuffer {
+    /// For the current GL context, if it is GLX's and has the extension.
+    pub fn load(video: &VideoSubsystem) -> Option<Self> {
+        if video.current_video_driver() != "x11" {
+            return None;
+        }
+        // SAFETY: each type is the function's own in the GLX specification. The display is checked
+        // before it is used, and the string that GLX returns lives as long as the display.
+        unsafe {
+            let display = function::<unsafe extern "C" fn() -> Display>(video, "glXGetCurrentDisplay")?();
+            let drawable = function::<unsafe extern "C" fn() -> c_ulong>(video, "glXGetCurrentDrawable")?();
+            let query = function::<unsafe extern "C" fn(Display, c_int) -> *const c_char>(
+                video,
+                "glXQueryExtensionsString",
+            )?;
+            let extensions =
+                Some(display).filter(|display| !display.is_null()).map(|display| query(display, 0))?;
+            let is_offered = !extensions.is_null()
+                && CStr::from_ptr(extensions).to_string_lossy().contains("GLX_MESA_copy_sub_buffer");
+            Some(Self {
+                display,
+                drawable,
+                copy: function(video, "glXCopySubBufferMESA").filter(|_| is_offered)?,
+            })
+        }
+    }
+
+    pub fn present(&self, area: IRect, window_height: i32) {
+        // SAFETY: this value is dropped before the GL context and window that these belong to.
+        unsafe {
+            (self.copy)(
+                self.display,
+                self.drawable,
+                area.left,
+                window_height - area.bottom,
+                area.width(),
+                area.height(),
+            )
+        }
+    }
+}
