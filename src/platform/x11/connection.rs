@@ -51,15 +51,15 @@ fn scale_on(connection: &RustConnection) -> Option<f64> {
 }
 
 impl XInput {
-    pub fn connect(window: &sdl2::video::Window, waker: Waker) -> Result<Self> {
+    pub fn connect(sdl_window: &sdl2::video::Window, waker: Waker) -> Result<Self> {
         let (connection, screen) = RustConnection::connect(None)?;
         let version = connection.xinput_xi_query_version(2, 4)?.reply()?;
         let version = (version.major_version, version.minor_version);
         ensure!(version >= (2, 2), "the server has only version {}.{}", version.0, version.1);
 
-        handles::report_x_events(window.subsystem());
+        handles::report_x_events(sdl_window.subsystem());
         let (window, root) = (
-            handles::window_id(window).context("SDL does not give the window's id")?,
+            handles::window_id(sdl_window).context("SDL does not give the window's id")?,
             connection.setup().roots[screen].root,
         );
         let pointer = XIEventMask::BUTTON_PRESS
@@ -74,7 +74,11 @@ impl XInput {
                 .xinput_xi_select_events(window, &[EventMask { deviceid: devices.into(), mask: vec![mask] }])
                 .map(|cookie| cookie.check())
         };
-        select(window, xinput::Device::ALL_MASTER, pointer | touch | pinch)??;
+        select(window, xinput::Device::ALL_MASTER, pointer | pinch)??;
+        handles::release_touches(sdl_window);
+        if let Err(error) = select(window, xinput::Device::ALL_MASTER, pointer | pinch | touch)? {
+            log::warn!("touch screens cannot be used: {error}");
+        }
         select(root, xinput::Device::ALL, XIEventMask::HIERARCHY)??;
         connection.change_window_attributes(
             root,
