@@ -138,8 +138,8 @@ impl Replay {
         self.lines.front()
     }
 
-    pub fn take_due(&mut self, instant: Duration) -> Option<Line> {
-        self.lines.pop_front_if(|line| line.at() <= instant)
+    pub fn take_next(&mut self) -> Option<Cue> {
+        self.lines.pop_front().map(|line| line.cue)
     }
 }
 

@@ -75,14 +75,20 @@ impl App {
 
     pub(super) fn run_until(&mut self, instant: Duration) {
         while self.steps()
-            && let Some(line) = self.replay.as_mut().and_then(|replay| replay.take_due(instant))
+            && let Some((at, tick)) =
+                self.replay.as_ref().and_then(Replay::next).map(|line| (line.at(), line.tick))
+            && at <= instant
         {
-            self.step_to(line.at());
-            while self.pace.ticks < line.tick && !self.editor.is_resting() {
+            self.step_to(at);
+            while self.pace.ticks < tick && !self.editor.is_resting() {
                 self.tick();
             }
-            self.pace.ticks = line.tick;
-            self.deliver(line.at(), line.cue);
+            self.pace.ticks = tick;
+            self.replay
+                .as_mut()
+                .and_then(Replay::take_next)
+                .into_iter()
+                .for_each(|cue| self.deliver(at, cue));
         }
         self.replay.take_if(|replay| replay.next().is_none());
         self.step_to(instant);

@@ -26,6 +26,10 @@ pub struct Contacts {
 }
 
 impl Contacts {
+    fn forget_pen(&mut self) {
+        (self.pen_is_in_range, self.pen_last_moved) = (false, None);
+    }
+
     pub fn pen_is_near(&self, at: Duration) -> bool {
         self.pen_is_in_range
             || self.holder.is_some_and(|(device, _)| device.is_pen())
@@ -51,8 +55,13 @@ impl Editor {
                 self.contacts.pen_is_in_range = true;
                 self.notice_pen();
             }
-            Input::PenNear(false) => self.lose_pen(),
-            Input::Unplugged(device) if device.is_pen() => self.lose_pen(),
+            // This ends no stroke: it can overtake samples that a window manager is holding back.
+            Input::PenNear(false) => self.contacts.forget_pen(),
+            Input::Unplugged(device) if device.is_pen() => {
+                self.let_go(Device::is_pen);
+                self.contacts.forget_pen();
+                self.contacts.barrel_erases = false;
+            }
             Input::Unplugged(Device::Finger) => self.drop_fingers(),
             Input::Unplugged(device) => self.let_go(|holder| holder == device),
             // The pen's leaving the tablet is not reported to a window that it is not over.
@@ -123,6 +132,8 @@ impl Editor {
         }
         match (self.contacts.holder, phase) {
             (None, Phase::Down(button)) => self.press(sample, button),
+            // Its release went astray, and waiting for it would leave the board deaf.
+            (Some(holder), Phase::Down(button)) if holder == (device, button) => self.press(sample, button),
             (None, _) => self.latest = sample,
             (Some(holder), Phase::Up(button)) if holder == (device, button) => {
                 // A lifting pen reports no pressure, which is not how it was drawing.
@@ -231,12 +242,6 @@ impl Editor {
     fn notice_pen(&mut self) {
         self.contacts.has_seen_pen = true;
         self.drop_fingers();
-    }
-
-    fn lose_pen(&mut self) {
-        self.let_go(Device::is_pen);
-        (self.contacts.pen_is_in_range, self.contacts.pen_last_moved, self.contacts.barrel_erases) =
-            (false, None, false);
     }
 
     fn scroll(&mut self, position: DVec2, notches: DVec2, smooth: bool, modifiers: Modifiers) {

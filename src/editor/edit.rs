@@ -217,7 +217,8 @@ impl Editor {
         let Some(change) = step(&mut self.space.board) else { return };
         let (space, shown) =
             (&mut self.space, if change.added.is_empty() { &change.removed } else { &change.added });
-        if self.kit.tool == Tool::Select && !change.added.is_empty() {
+        let selected = space.selection.ids();
+        if self.kit.tool == Tool::Select && change.added.iter().any(|item| !selected.contains(&item.id)) {
             space.selection = Selection::of(space.board.scene(), &change.added);
         } else {
             space.refresh_selection();

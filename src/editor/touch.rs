@@ -28,6 +28,8 @@ pub struct Fingers {
     strayed: bool,
     /// While they steer the camera. It follows their middle.
     panning: Option<Panning>,
+    /// How far apart they were when the camera last followed them.
+    followed_spread: f64,
     /// The pan that a lifted finger ended. Fingers never lift together, and its throw should count.
     throw: Option<Panning>,
 }
@@ -35,6 +37,10 @@ pub struct Fingers {
 impl Fingers {
     pub fn any_down(&self) -> bool {
         !self.down.is_empty()
+    }
+
+    fn steer_from_here(&mut self, at: Duration) {
+        (self.panning, self.followed_spread) = (Some(Panning::begin(at, self.middle())), self.spread());
     }
 
     fn middle(&self) -> DVec2 {
@@ -85,22 +91,22 @@ impl Editor {
         }
         self.let_go(|device| device == Device::Finger);
         self.space.camera.stop();
-        self.fingers.panning = Some(Panning::begin(at, self.fingers.middle()));
+        self.fingers.steer_from_here(at);
     }
 
     fn slide(&mut self, at: Duration, index: usize, position: DVec2) {
-        let (spread, fingers) = (self.fingers.spread(), &mut self.fingers.down);
-        fingers[index].position = position;
-        self.fingers.strayed |= position.distance(fingers[index].landed) > TAP_SLOP;
-        let (middle, factor) = (self.fingers.middle(), self.fingers.spread() / spread);
+        self.fingers.down[index].position = position;
+        self.fingers.strayed |= position.distance(self.fingers.down[index].landed) > TAP_SLOP;
+        let (middle, spread) = (self.fingers.middle(), self.fingers.spread());
         match &mut self.fingers.panning {
             None => self.point_with_finger(at, Phase::Move, position),
             // Held still until it cannot be a tap, so that a tap moves nothing.
             Some(_) if !self.fingers.strayed && at < self.fingers.began + TAP_TIME => {}
             Some(panning) => {
                 panning.follow(&mut self.space, at, middle);
-                if spread > 1.0 && factor > 0.0 {
-                    self.space.camera.pinch(middle, factor);
+                let before = std::mem::replace(&mut self.fingers.followed_spread, spread);
+                if before > 1.0 && spread > 1.0 {
+                    self.space.camera.pinch(middle, spread / before);
                 }
             }
         }
@@ -113,7 +119,7 @@ impl Editor {
         };
         if self.fingers.any_down() {
             self.fingers.throw = Some(panning);
-            self.fingers.panning = Some(Panning::begin(at, self.fingers.middle()));
+            self.fingers.steer_from_here(at);
         } else if self.fingers.strayed {
             // Whichever of the two still has speed sets the camera going.
             [Some(panning), self.fingers.throw.take()]

@@ -231,6 +231,12 @@ fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem
     ] {
         hint::set(name, value);
     }
+    // SDL passes the title through the C locale, and drops one that the locale cannot spell.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the name is a terminated string, and no other thread uses the C locale yet.
+    unsafe {
+        libc::setlocale(libc::LC_CTYPE, c"C.UTF-8".as_ptr());
+    }
     if offscreen {
         hint::set_with_priority("SDL_VIDEODRIVER", "offscreen", &hint::Hint::Override);
     } else if cfg!(target_os = "linux") {

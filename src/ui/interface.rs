@@ -248,6 +248,11 @@ impl Ui {
         })
     }
 
+    #[cfg(test)]
+    pub fn panel_rects(&self) -> Vec<Rect> {
+        self.panels.iter().filter(|panel| !panel.passive).map(Panel::rect).collect()
+    }
+
     pub(super) fn sliding(&self) -> Option<Slide> {
         if let Trigger::Slide(slide) = self.grip.state.as_ref()?.trigger { Some(slide) } else { None }
     }

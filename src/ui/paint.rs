@@ -2,7 +2,8 @@
 
 use glam::{DVec2, dvec2};
 use skia_safe::{
-    BlurStyle, Canvas, FilterMode, Font, MaskFilter, Paint, PaintCap, PaintStyle, PathBuilder, Point, RRect,
+    BlurStyle, Canvas, FilterMode, Font, MaskFilter, MipmapMode, Paint, PaintCap, PaintStyle, PathBuilder,
+    Point, RRect, SamplingOptions,
 };
 
 use super::field::Field;
@@ -177,7 +178,7 @@ impl Brush<'_> {
                     &picture.0,
                     None,
                     place,
-                    FilterMode::Linear,
+                    SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear),
                     &Paint::default(),
                 );
                 self.fill(view.translated(rect.min), 3.0, theme.accent.with_alpha(20));

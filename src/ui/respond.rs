@@ -72,6 +72,10 @@ impl Ui {
                 Vec::new()
             }
             Input::Pinch { .. } | Input::Touch { .. } if self.is_modal() => Vec::new(),
+            Input::Pointer(Pointer { phase: Phase::Down(_), .. }) => {
+                self.mixing = None;
+                return None;
+            }
             Input::Pointer(_) | Input::PointerLeft => {
                 self.hover.enter(None);
                 return None;
@@ -93,7 +97,11 @@ impl Ui {
     fn point(&mut self, Pointer { phase, device, position, .. }: Pointer) -> Vec<Action> {
         let under = self.panel_at(position).and_then(|panel| Some((panel.name, panel.widget_at(position)?)));
         match (phase, self.grip.state.clone()) {
-            (Phase::Down(button), None) => return self.take_grip((device, button), position),
+            (Phase::Down(button), grip)
+                if grip.as_ref().is_none_or(|grip| grip.held_by == (device, button)) =>
+            {
+                return self.take_grip((device, button), position);
+            }
             (Phase::Move, None) if under != self.hover.state => {
                 self.hover.enter(under);
                 self.focus = under.filter(|_| self.is_modal()).map(|(_, widget)| widget);

@@ -35,6 +35,7 @@ pub struct XInput {
     pinch_scale: f64,
     desktop_scale: Option<f64>,
     clock: ServerClock,
+    latest: Instant,
     /// Tells the thread that watches the socket to look again.
     drained: SyncSender<()>,
 }
@@ -62,6 +63,8 @@ impl XInput {
             handles::window_id(sdl_window).context("SDL does not give the window's id")?,
             connection.setup().roots[screen].root,
         );
+        let mut clock = ServerClock::default();
+        let latest = clock.instant(server_time(&connection, root)?, Instant::now());
         let pointer = XIEventMask::BUTTON_PRESS
             | XIEventMask::BUTTON_RELEASE
             | XIEventMask::MOTION
@@ -88,7 +91,7 @@ impl XInput {
         let (atoms, desktop_scale) = (Atoms::intern(&connection)?, scale_on(&connection));
         let connection = Arc::new(connection);
         let drained = watch(connection.clone(), waker);
-        let (sources, clock) = Default::default();
+        let sources = FxHashMap::default();
         let mut input = Self {
             connection,
             window,
@@ -98,6 +101,7 @@ impl XInput {
             pinch_scale: 1.0,
             desktop_scale,
             clock,
+            latest,
             drained,
         };
         input.list_devices()?;
@@ -255,13 +259,10 @@ impl Pointers for XInput {
             translated.push(self.translate(event, scale));
         }
         let now = Instant::now();
-        // The newest stamp is the least delayed, so it sets the clock for the whole batch.
-        if let Some(newest) = translated.iter().rev().find_map(|(time, _)| *time) {
-            self.clock.instant(newest, now);
-        }
         for (time, each) in translated {
-            let at = time.map_or(now, |time| self.clock.instant(time, now));
-            events.extend(each.into_iter().map(|event| (at, event)));
+            // Matching the clocks better must never put a sample before the one that it followed.
+            self.latest = self.latest.max(time.map_or(now, |time| self.clock.instant(time, now)));
+            events.extend(each.into_iter().map(|event| (self.latest, event)));
         }
         let _ = self.drained.try_send(());
     }
@@ -289,6 +290,29 @@ fn watch(connection: Arc<RustConnection>, waker: Waker) -> SyncSender<()> {
         }
     });
     drained
+}
+
+/// X has no request for the time, but stamps the notice of a changed property.
+fn server_time(connection: &RustConnection, root: Window) -> Result<u32> {
+    let (window, notices) = (
+        connection.generate_id()?,
+        xproto::CreateWindowAux::new().event_mask(xproto::EventMask::PROPERTY_CHANGE),
+    );
+    connection.create_window(0, window, root, 0, 0, 1, 1, 0, xproto::WindowClass::INPUT_ONLY, 0, &notices)?;
+    connection.change_property(
+        xproto::PropMode::REPLACE,
+        window,
+        AtomEnum::WM_NAME,
+        AtomEnum::STRING,
+        8,
+        0,
+        &[],
+    )?;
+    connection.destroy_window(window)?.check()?;
+    let stamp = |event| if let XEvent::PropertyNotify(notice) = event { Some(notice.time) } else { None };
+    std::iter::from_fn(|| connection.poll_for_event().ok()?)
+        .find_map(stamp)
+        .context("the server does not tell the time")
 }
 
 fn fixed(x: Fp1616, y: Fp1616) -> DVec2 {

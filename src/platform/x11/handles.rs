@@ -62,10 +62,17 @@ pub fn release_touches(window: &Window) -> Option<()> {
     // SAFETY: both functions have these signatures in libXi and the Xlib that it links to, the display
     // is SDL's and is used on SDL's thread, and the mask outlives the call.
     unsafe {
-        let library = Some(sys::SDL_LoadObject(c"libXi.so.6".as_ptr())).filter(|library| !library.is_null())?;
-        let select: Option<Select> = std::mem::transmute(sys::SDL_LoadFunction(library, c"XISelectEvents".as_ptr()));
+        let library =
+            Some(sys::SDL_LoadObject(c"libXi.so.6".as_ptr())).filter(|library| !library.is_null())?;
+        let select: Option<Select> =
+            std::mem::transmute(sys::SDL_LoadFunction(library, c"XISelectEvents".as_ptr()));
         let sync: Option<Sync> = std::mem::transmute(sys::SDL_LoadFunction(library, c"XSync".as_ptr()));
-        select?(info.display, info.window, &EventMask { device: ALL_MASTER_DEVICES, length: 4, bits: nothing.as_ptr() }, 1);
+        select?(
+            info.display,
+            info.window,
+            &EventMask { device: ALL_MASTER_DEVICES, length: 4, bits: nothing.as_ptr() },
+            1,
+        );
         sync?(info.display, 0);
     }
     Some(())

@@ -34,9 +34,16 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
             max: dvec2(area.max.x, bottom.position.y - GAP),
         };
         middle.min.y = top.iter().map(|panel| panel.rect().max.y).fold(0.0, f64::max) + GAP;
+        // In a narrow window the presets take a second row, which a side panel may have to start below.
+        let second_row = top.last().map_or(Rect::EMPTY, Panel::rect);
+        let at_side = |panel: Panel, sides: Rect, side: f64| {
+            let placed = panel.clone().within(sides, [side, 0.0]);
+            let below = Rect { min: sides.min.with_y(middle.min.y), ..sides };
+            if placed.rect().intersects(second_row) { panel.within(below, [side, 0.0]) } else { placed }
+        };
         panels.extend(top.into_iter().chain([bottom]));
 
-        if let Some(style) = style::panel(ui, facts).map(|style| style.within(sides, [0.0, 0.0])) {
+        if let Some(style) = style::panel(ui, facts).map(|style| at_side(style, sides, 0.0)) {
             let beside = style.rect().corners()[1] + dvec2(SNUG, 0.0);
             panels.push(style);
             panels.extend(style::mixer(ui, facts).map(|mixer| mixer.near(beside.max(middle.min), area)));
@@ -46,7 +53,7 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
             panels.push(minimap);
         }
         if ui.shows_layers {
-            let layers = layers::panel(fonts, facts).within(sides, [1.0, 0.0]);
+            let layers = at_side(layers::panel(fonts, facts), sides, 1.0);
             sides.max.x = layers.position.x - GAP;
             panels.push(layers);
         }

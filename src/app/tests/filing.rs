@@ -1,0 +1,214 @@
+use std::fs;
+use std::path::Path;
+
+use super::rig::Rig;
+use crate::app::Event;
+use crate::board::Board;
+use crate::board::testing::{contents, random_board};
+use crate::input::Button;
+use crate::store;
+use crate::ui::Saving;
+
+fn on_disk(path: &Path) -> Board {
+    store::read(path, &Default::default()).unwrap().into_board()
+}
+
+fn draw(rig: &mut Rig, y: f64) {
+    rig.drag([300.0, y], [500.0, y]);
+}
+
+fn until_saved(rig: &mut Rig) {
+    rig.until(|rig| {
+        let store = &rig.app.document.store;
+        store.path().is_some() && !store.is_moving() && store.state() == store::SaveState::Saved
+    });
+}
+
+fn named(name: &'static str) -> Rig {
+    Rig::with(|launch| launch.file = Some(launch.folders.documents.join(name)))
+}
+
+#[test]
+fn the_last_board_comes_back_with_its_view_and_its_history() {
+    let mut rig = Rig::new();
+    [300.0, 400.0].into_iter().for_each(|y| draw(&mut rig, y));
+    rig.keys("Ctrl+Z");
+    rig.wheel(1.0);
+    rig.rest();
+    let left = (rig.board(), rig.view(), rig.app.title());
+    let mut rig = Rig::in_home(rig.close(), |launch| launch.id_seed = 2);
+    assert_eq!((rig.board(), rig.view(), rig.app.title()), left);
+    rig.keys("Ctrl+Y");
+    assert_eq!(rig.items().len(), 2);
+}
+
+#[test]
+fn a_board_drawn_on_without_moving_reopens_at_100_percent_and_not_fitted() {
+    let mut rig = named("a.inkfield");
+    draw(&mut rig, 300.0);
+    assert_eq!(Rig::in_home(rig.close(), |_| {}).view(), Default::default());
+}
+
+#[test]
+fn naming_copying_and_switching_all_work_from_the_keyboard() {
+    let mut rig = Rig::new();
+    [300.0, 400.0].into_iter().for_each(|y| draw(&mut rig, y));
+    until_saved(&mut rig);
+    let unnamed = rig.file().to_owned();
+    rig.keys("Ctrl+Z Ctrl+S");
+    rig.enter("Week 1.2");
+    until_saved(&mut rig);
+    assert_eq!(
+        (rig.file(), &rig.app.title()[..], unnamed.exists()),
+        (&*rig.path("Week 1.2.inkfield"), "Week 1.2 – Inkfield", false)
+    );
+
+    rig.keys("Ctrl+Shift+S Enter");
+    rig.until(|rig| rig.find("Saved a copy").is_some());
+    let copy = on_disk(&rig.path("Week 1.2 copy.inkfield"));
+    assert_eq!((contents(copy.scene()), copy.history().steps().count()), (rig.board(), 0));
+    rig.keys("Ctrl+Shift+S");
+    rig.enter("Week 1.2 copy");
+    assert!(rig.find("Replace this file?").is_some());
+
+    rig.keys("Escape Ctrl+N");
+    until_saved(&mut rig);
+    let blank = rig.file().to_owned();
+    assert!(rig.items().is_empty());
+    rig.app.errands.wait();
+    rig.keys("Ctrl+Shift+O Enter");
+    rig.until(|rig| rig.items().len() == 1);
+    rig.keys("Ctrl+Y");
+    assert_eq!((rig.items().len(), blank.exists()), (2, false));
+    rig.keys("Ctrl+O");
+    rig.enter("Week 1.2 copy");
+    rig.until(|rig| rig.app.title().starts_with("Week 1.2 copy"));
+}
+
+#[test]
+fn a_bad_file_is_named_in_a_banner_and_the_open_board_stays() {
+    let mut rig = Rig::new();
+    draw(&mut rig, 300.0);
+    fs::write(rig.path("bad.inkfield"), "Dear diary").unwrap();
+    rig.send(Event::Dropped(rig.path("bad.inkfield")));
+    rig.until(|rig| rig.app.message.is_some());
+    assert!(rig.app.message.clone().unwrap().text.ends_with("bad.inkfield: it is not an Inkfield board"));
+    assert_eq!(rig.items().len(), 1);
+}
+
+#[test]
+fn an_import_is_fitted_and_gets_a_board_of_its_own() {
+    let text = r#"{"inkfield": 1, "items": [{"kind": "stroke", "points": [[5000, 0], [9000, 900]]}]}"#;
+    let mut rig = Rig::with(|launch| {
+        fs::write(launch.file.insert(launch.folders.documents.join("notes.json")), text).unwrap()
+    });
+    rig.send(Event::Resized { pixels: [900.0, 600.0].into(), scale: 1.0 });
+    assert!(rig.app.editor.space.camera.visible().encloses(rig.items()[0].bounds) && rig.view().zoom > 0.15);
+    draw(&mut rig, 300.0);
+    until_saved(&mut rig);
+    assert_eq!((rig.file(), on_disk(rig.file()).item_count()), (&*rig.path("data/boards/notes.inkfield"), 2));
+    assert_eq!(fs::read_to_string(rig.path("notes.json")).unwrap(), text);
+}
+
+#[test]
+fn ink_drawn_while_the_board_loads_stays_where_it_was_drawn() {
+    let home = std::sync::Arc::new(tempfile::tempdir().unwrap());
+    let (path, board) = (home.path().join("big.inkfield"), random_board(1, 50));
+    store::write_whole(&path, &board.snapshot(), None, false).unwrap();
+    let mut rig = Rig::loading(home, |launch| launch.file = Some(path));
+    // A press in the very first frame keeps the loaded board waiting until the pen lifts.
+    rig.hand.position = [300.0, 300.0].into();
+    rig.press(Button::Left);
+    rig.glide_to([500.0, 300.0]);
+    assert!(rig.app.opening.is_some());
+    rig.release(Button::Left);
+    rig.until(|rig| rig.app.opening.is_none());
+    let mine = rig.items().into_iter().find(|item| board.get(item.id).is_none()).unwrap();
+    assert!(
+        mine.discs(rig.view())[0].centre.distance([300.0, 300.0].into()) < 1e-6 && rig.view().zoom != 1.0
+    );
+}
+
+#[test]
+fn a_long_stroke_is_on_disk_before_the_pen_lifts_unless_it_is_discarded() {
+    let mut rig = named("a.inkfield");
+    rig.begin_drag([300.0, 300.0], [500.0, 300.0]);
+    for reach in [500.0, 700.0] {
+        rig.glide_to([reach, 300.0]);
+        rig.wait(1000);
+        until_saved(&mut rig);
+        let bounds = on_disk(rig.file()).scene().bounds();
+        assert!(bounds.min.x < 300.0 && bounds.max.x > reach);
+    }
+    rig.keys("Escape");
+    until_saved(&mut rig);
+    assert_eq!(on_disk(rig.file()).item_count(), 0);
+}
+
+#[test]
+fn a_panic_flushes_what_was_drawn_even_in_the_middle_of_a_stroke() {
+    let mut rig = named("a.inkfield");
+    draw(&mut rig, 300.0);
+    rig.begin_drag([300.0, 400.0], [500.0, 400.0]);
+    let outcome =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| rig.app.guarded::<()>(|_| panic!("a bug"))));
+    assert!(outcome.is_err());
+    assert_eq!(store::check(&rig.path("a.inkfield")).unwrap(), 2);
+}
+
+#[test]
+fn a_board_open_elsewhere_can_be_viewed_and_copied_but_not_changed() {
+    let mut first = named("a.inkfield");
+    draw(&mut first, 300.0);
+    until_saved(&mut first);
+    let mut second = Rig::in_home(first.home.clone(), |launch| {
+        (launch.file, launch.id_seed) = (Some(first.file().into()), 2)
+    });
+    assert!(second.find("This board is open in another window").is_some());
+    draw(&mut second, 400.0);
+    second.keys("Ctrl+A Delete Ctrl+Z");
+    assert_eq!((second.board(), second.app.document.saving(second.now)), (first.board(), Saving::ViewOnly));
+
+    second.tap("Edit a copy");
+    second.keys("Enter");
+    second.until(|second| !second.app.editor.view_only);
+    second.keys("P");
+    draw(&mut second, 500.0);
+    until_saved(&mut second);
+    assert_eq!([first.file(), &first.path("a copy.inkfield")].map(|path| on_disk(path).item_count()), [1, 2]);
+}
+
+#[test]
+fn a_file_lost_while_open_is_saved_again_and_its_replacement_is_left_alone() {
+    let mut rig = named("a.inkfield");
+    draw(&mut rig, 300.0);
+    until_saved(&mut rig);
+    fs::remove_file(rig.file()).unwrap();
+    draw(&mut rig, 400.0);
+    rig.until(|rig| {
+        rig.app.message.as_ref().is_some_and(|message| message.text.contains("was deleted or moved"))
+    });
+    until_saved(&mut rig);
+    assert_eq!(on_disk(&rig.path("a.inkfield")).item_count(), 2);
+
+    crate::disk::write(&rig.path("a.inkfield"), b"somebody else's").unwrap();
+    draw(&mut rig, 500.0);
+    let (replaced, kept) = (rig.path("a.inkfield"), rig.path("a (kept).inkfield"));
+    let _home = rig.close();
+    assert_eq!((fs::read(replaced).unwrap(), on_disk(&kept).item_count()), (b"somebody else's".into(), 3));
+}
+
+#[test]
+fn with_nowhere_to_save_a_banner_shows_quitting_asks_and_elsewhere_will_do() {
+    let mut rig = Rig::with(|launch| fs::write(&launch.folders.data, "not a folder").unwrap());
+    draw(&mut rig, 300.0);
+    rig.until(|rig| rig.find("Not saved, because").is_some());
+    rig.keys("Ctrl+Q");
+    assert!(rig.app.take_outcome().is_none() && rig.find("This board is not saved").is_some());
+    rig.keys("Enter");
+    rig.enter("elsewhere");
+    until_saved(&mut rig);
+    rig.keys("Ctrl+Q");
+    assert!(rig.app.take_outcome().is_some() && rig.find("Not saved").is_none());
+    assert_eq!(on_disk(&rig.path("elsewhere.inkfield")).item_count(), 1);
+}

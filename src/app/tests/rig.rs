@@ -1,0 +1,269 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::{DVec2, dvec2};
+use tempfile::TempDir;
+
+use crate::app::{App, Event, Folders, Launch, Replay, Request};
+use crate::board::testing::contents;
+use crate::board::{Item, Layers};
+use crate::geometry::{Rect, View};
+use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
+use crate::signal::Waker;
+
+pub const WINDOW: DVec2 = dvec2(1280.0, 800.0);
+pub const MS: Duration = Duration::from_millis(1);
+pub const SHIFT: Modifiers = Modifiers { ctrl: false, shift: true, alt: false };
+pub const CTRL: Modifiers = Modifiers { ctrl: true, shift: false, alt: false };
+pub const ALT: Modifiers = Modifiers { ctrl: false, shift: false, alt: true };
+
+/// Plays the part of the platform, and of the user's hands.
+pub struct Rig {
+    pub app: App,
+    pub home: Arc<TempDir>,
+    pub now: Duration,
+    /// The device, its pressure and the keys held, for the samples that follow.
+    pub hand: Pointer,
+    pub clipboard: String,
+    /// Every event sent so far.
+    pub sent: Vec<(Duration, Event)>,
+}
+
+impl Rig {
+    pub fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    pub fn with(adjust: impl FnOnce(&mut Launch)) -> Self {
+        Self::in_home(Arc::new(tempfile::tempdir().unwrap()), adjust)
+    }
+
+    pub fn recording() -> Self {
+        Self::with(|launch| launch.record = Some(launch.folders.documents.join("log")))
+    }
+
+    pub fn in_home(home: Arc<TempDir>, adjust: impl FnOnce(&mut Launch)) -> Self {
+        let mut rig = Self::loading(home, adjust);
+        rig.app.wait_for_board(Duration::MAX);
+        rig
+    }
+
+    /// Has not yet heard from the thread that loads its board.
+    pub fn loading(home: Arc<TempDir>, adjust: impl FnOnce(&mut Launch)) -> Self {
+        let root = home.path();
+        let mut launch = Launch {
+            file: None,
+            folders: Folders { config: root.join("config"), data: root.join("data"), documents: root.into() },
+            update_hz: 120,
+            time_scale: 1.0,
+            debug: false,
+            never_idle: false,
+            record: None,
+            replay: None,
+            desktop_is_dark: false,
+            window: WINDOW,
+            id_seed: 1,
+            start_time: 1_700_000_000_000,
+        };
+        adjust(&mut launch);
+        let app = App::new(launch, Waker::default()).unwrap();
+        Self {
+            app,
+            home,
+            now: Duration::ZERO,
+            hand: Pointer::default(),
+            clipboard: String::new(),
+            sent: Vec::new(),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn file(&self) -> &Path {
+        self.app.document.path().unwrap()
+    }
+
+    pub fn close(mut self) -> Arc<TempDir> {
+        self.app.guarded(|_| Ok(())).unwrap();
+        self.home
+    }
+
+    /// Closes a recording rig, and checks that its log plays back to the same board and camera.
+    pub fn assert_replays(mut self) {
+        self.rest();
+        let (expected, length, log) = ((self.board(), self.view()), self.now, self.path("log"));
+        let home = self.close();
+        let mut again = Self::in_home(home, |launch| launch.replay = Some(Replay::read(&log).unwrap()));
+        while again.now <= length {
+            again.now += 33 * MS;
+            again.app.advance(again.now, Vec::new());
+        }
+        assert!(again.app.replay.is_none());
+        assert_eq!((again.board(), again.view()), expected);
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.now += 4 * MS;
+        self.sent.push((self.now, event.clone()));
+        self.app.advance(self.now, vec![(self.now, event)]);
+        for request in self.app.take_requests() {
+            match request {
+                Request::Copy(text) => self.clipboard = text,
+                Request::Paste => self.send(Event::Pasted(self.clipboard.clone())),
+                Request::ChooseFile(choice, start) => self.send(Event::NoFileDialog(choice, start)),
+                Request::CopyPicture(_) | Request::ToggleFullScreen => {}
+            }
+        }
+    }
+
+    pub fn input(&mut self, input: Input) {
+        self.send(Event::Input(input));
+    }
+
+    pub fn wait(&mut self, milliseconds: u32) {
+        for _ in 0..milliseconds / 10 {
+            self.now += 10 * MS;
+            self.app.advance(self.now, Vec::new());
+        }
+    }
+
+    pub fn rest(&mut self) {
+        self.until(|rig| rig.app.editor.is_resting());
+    }
+
+    /// Lets simulated time and the real threads run on until `condition` holds.
+    pub fn until(&mut self, mut condition: impl FnMut(&mut Self) -> bool) {
+        let start = Instant::now();
+        while !condition(self) {
+            assert!(start.elapsed() < Duration::from_secs(30), "the condition never held");
+            self.wait(10);
+            std::thread::yield_now();
+        }
+    }
+
+    /// Several are separated by spaces.
+    pub fn keys(&mut self, chords: &str) {
+        for chord in chords.split(' ').map(|text| text.parse::<Chord>().unwrap()) {
+            self.input(Input::KeyDown { chord, repeat: false });
+            self.input(Input::KeyUp(chord.key));
+        }
+    }
+
+    pub fn enter(&mut self, text: &str) {
+        self.input(Input::Text(text.into()));
+        self.keys("Enter");
+    }
+
+    pub fn take_pen(&mut self, device: Device) {
+        self.hand = Pointer { device, pressure: Some(0.5), ..self.hand };
+    }
+
+    pub fn move_to(&mut self, position: impl Into<DVec2>) {
+        self.hand.position = position.into();
+        self.input(Input::Pointer(self.hand));
+    }
+
+    /// In a straight line, by ten samples.
+    pub fn glide_to(&mut self, position: impl Into<DVec2>) {
+        let (from, to) = (self.hand.position, position.into());
+        (1..=10).for_each(|step| self.move_to(from.lerp(to, f64::from(step) / 10.0)));
+    }
+
+    pub fn press(&mut self, button: Button) {
+        self.input(Input::Pointer(Pointer { phase: Phase::Down(button), ..self.hand }));
+    }
+
+    pub fn release(&mut self, button: Button) {
+        self.input(Input::Pointer(Pointer { phase: Phase::Up(button), ..self.hand }));
+    }
+
+    pub fn begin_drag(&mut self, from: impl Into<DVec2>, to: impl Into<DVec2>) {
+        self.move_to(from);
+        self.press(Button::Left);
+        self.glide_to(to);
+    }
+
+    pub fn drag(&mut self, from: impl Into<DVec2>, to: impl Into<DVec2>) {
+        self.begin_drag(from, to);
+        self.release(Button::Left);
+    }
+
+    pub fn click(&mut self, at: impl Into<DVec2>) {
+        self.move_to(at);
+        self.press(Button::Left);
+        self.release(Button::Left);
+    }
+
+    pub fn holding(&mut self, modifiers: Modifiers, act: impl FnOnce(&mut Self)) {
+        self.hand.modifiers = modifiers;
+        act(self);
+        self.hand.modifiers = Modifiers::default();
+    }
+
+    pub fn wheel(&mut self, notches: f64) {
+        let Pointer { position, modifiers, .. } = self.hand;
+        self.input(Input::Scroll { position, notches: DVec2::Y * notches, smooth: false, modifiers });
+    }
+
+    pub fn touch(&mut self, finger: u64, phase: TouchPhase, position: impl Into<DVec2>) {
+        self.input(Input::Touch { finger, phase, position: position.into() });
+    }
+
+    pub fn find(&mut self, name: &str) -> Option<DVec2> {
+        self.app.lay_out();
+        self.app.ui.find(name)
+    }
+
+    /// Clicks the widget whose text or tooltip begins with `name`.
+    pub fn tap(&mut self, name: &str) {
+        let place = self.find(name).unwrap_or_else(|| panic!("nothing says {name}"));
+        self.click(place);
+    }
+
+    pub fn board(&self) -> (Vec<Item>, Layers) {
+        contents(self.app.editor.space.board.scene())
+    }
+
+    /// Back to front.
+    pub fn items(&self) -> Vec<Item> {
+        self.board().0
+    }
+
+    /// Where each stroke begins and ends, to the nearest unit.
+    pub fn ends(&self) -> Vec<[[i32; 2]; 2]> {
+        let ends = |item: &Item| {
+            let discs = item.discs(View::default());
+            [discs[0], discs[discs.len() - 1]].map(|disc| disc.centre.round().as_ivec2().into())
+        };
+        self.items().iter().map(ends).collect()
+    }
+
+    /// The selected items' places from the back.
+    pub fn selected(&self) -> Vec<usize> {
+        let (items, selection) = (self.items(), &self.app.editor.space.selection);
+        (0..items.len()).filter(|&place| selection.contains(items[place].id)).collect()
+    }
+
+    pub fn selection_bounds(&self) -> Rect {
+        self.app.editor.space.selection.bounds()
+    }
+
+    pub fn view(&self) -> View {
+        self.app.editor.space.camera.view()
+    }
+
+    /// Checks that `act` changes the board in exactly one step, which undoes and redoes exactly.
+    pub fn one_step(&mut self, act: impl FnOnce(&mut Self)) {
+        let before = self.board();
+        act(self);
+        let after = self.board();
+        assert_ne!(before, after);
+        self.keys("Ctrl+Z");
+        assert_eq!(self.board(), before);
+        self.keys("Ctrl+Y");
+        assert_eq!(self.board(), after);
+    }
+}

@@ -1,0 +1,92 @@
+use fastrand::Rng;
+use glam::dvec2;
+
+use super::rig::{Rig, WINDOW};
+use crate::app::Event;
+use crate::board::Board;
+use crate::board::testing::contents;
+use crate::editor::{Command, Filing, Panel, Tool};
+use crate::input::{Button, Device, Input, Modifiers, TouchPhase};
+
+fn random_input(rig: &mut Rig, random: &mut Rng, shortcuts: &[String]) {
+    let place = dvec2(random.f64(), random.f64()) * (WINDOW + 40.0) - 20.0;
+    let button = [Button::Left, Button::Left, Button::Left, Button::Middle, Button::Right][random.usize(..5)];
+    let device = [Device::Mouse, Device::Mouse, Device::Pen, Device::EraserEnd][random.usize(..4)];
+    match random.usize(..32) {
+        0..=3 => rig.drag(place, rig.hand.position),
+        4 => rig.keys(["P", "V", "Ctrl+A"][random.usize(..3)]),
+        5..=7 => rig.move_to(place),
+        8 | 9 => rig.press(button),
+        10..=13 => rig.release(button),
+        14..=19 => rig.keys(&shortcuts[random.usize(..shortcuts.len())]),
+        20 | 21 => rig.click(place * if random.bool() { dvec2(0.14, 0.65) } else { dvec2(1.0, 0.2) }),
+        22 => rig.wheel(random.i32(-9..=9).into()),
+        23 | 24 => rig.touch(
+            random.u64(..3),
+            [TouchPhase::Down, TouchPhase::Move, TouchPhase::Up, TouchPhase::Up][random.usize(..4)],
+            place,
+        ),
+        25 => {
+            rig.hand.modifiers =
+                Modifiers { ctrl: random.f64() < 0.2, shift: random.f64() < 0.2, alt: random.f64() < 0.2 }
+        }
+        26 => (rig.hand.device, rig.hand.pressure) = (device, device.is_pen().then(|| random.f64())),
+        27 => rig.input(
+            [Input::FocusLost, Input::PenNear(random.bool()), Input::Unplugged(device)][random.usize(..3)]
+                .clone(),
+        ),
+        28 => rig.wait(random.u32(..700)),
+        29 => rig.input(Input::Pinch {
+            position: place,
+            factor: 1000f64.powf(random.f64() - 0.5),
+            drift: place / 9.0,
+        }),
+        30 => rig.send(Event::Resized { pixels: WINDOW * (0.1 + random.f64()), scale: 1.0 }),
+        _ => drop(rig.app.frame()),
+    }
+}
+
+#[test]
+fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
+    let mut steps = 0;
+    for seed in 0..8 {
+        let (mut rig, mut random) = (Rig::recording(), Rng::with_seed(seed));
+        // These lead to other boards, and to files outside the test's own folder.
+        let stays = |command: &Command| {
+            !matches!(
+                command,
+                Command::File(_) | Command::Panel(Panel::Menu | Panel::Palette | Panel::Recent)
+            )
+        };
+        let shortcuts: Vec<_> = Command::all()
+            .filter(stays)
+            .map(|command| rig.app.keymap.shortcut(command))
+            .filter(|keys| !keys.is_empty())
+            .collect();
+        for _ in 0..2500 {
+            random_input(&mut rig, &mut random, &shortcuts);
+            let leads_away = rig.app.ui.is_modal()
+                && [Filing::New, Filing::Name].iter().any(|&filing| {
+                    rig.find(Command::File(filing).title().trim_end_matches('…'))
+                        .is_some_and(|_| rig.find("Keys and").is_none())
+                });
+            if leads_away || (rig.app.ui.is_modal() && random.f64() < 0.3) {
+                rig.keys("Escape");
+            }
+        }
+        rig.keys("Escape");
+        rig.input(Input::FocusLost);
+        rig.app.pace.paused = false;
+        rig.app.editor.kit.tool = Tool::Pen;
+
+        let (path, expected, home) = (rig.file().to_owned(), rig.board(), rig.home.clone());
+        rig.assert_replays();
+        crate::store::check(&path).unwrap();
+        let mut board = crate::store::read(&path, &Default::default()).unwrap().into_board();
+        assert_eq!(contents(board.scene()), expected, "seed {seed}");
+        steps += std::iter::from_fn(|| board.undo()).count();
+        assert_eq!(contents(board.scene()), contents(Board::default().scene()), "seed {seed}");
+        drop(home);
+    }
+    assert!(steps > 500, "the storms made only {steps} steps");
+}

@@ -1,0 +1,50 @@
+//! The real binary, on a private X server or with no display at all.
+#![cfg(target_os = "linux")]
+
+mod command_line;
+mod faults;
+mod pens;
+#[path = "../support/mod.rs"]
+mod support;
+mod window;
+mod work;
+
+use serde_json::Value;
+
+use support::{Desk, until};
+
+type Point = (f64, f64);
+
+fn line(from: Point, to: Point) -> Vec<Point> {
+    (0..=40)
+        .map(|step| f64::from(step) / 40.0)
+        .map(|t| (from.0 + (to.0 - from.0) * t, from.1 + (to.1 - from.1) * t))
+        .collect()
+}
+
+/// Each point is x, y, pressure and milliseconds.
+fn points_of(item: &Value) -> Vec<[f64; 4]> {
+    serde_json::from_value(item["points"].clone()).unwrap()
+}
+
+impl Desk {
+    #[track_caller]
+    fn until_inked(&self, x: i32, y: i32, inked: bool) {
+        until(&format!("ink at ({x}, {y}) is {inked}"), || self.screen.is_inked(x, y) == inked);
+    }
+
+    /// The items of `board`, once it holds this many.
+    #[track_caller]
+    fn until_saved(&self, board: &str, count: usize) -> Vec<Value> {
+        let mut items = Vec::new();
+        until(&format!("{board} holds {count} items"), || {
+            items = self.home.items(board);
+            items.len() == count
+        });
+        items
+    }
+
+    fn click(&self, x: f64, y: f64) {
+        self.mouse.drag(1, &[(x, y)]);
+    }
+}

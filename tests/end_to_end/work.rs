@@ -1,0 +1,77 @@
+//! Short pieces of real work, done by clicking the interface.
+
+use crate::support::{Desk, until};
+use crate::{Point, line, points_of};
+
+const SELECT: Point = (358.0, 34.0);
+const HIGHLIGHTER: Point = (547.0, 34.0);
+const RED: Point = (38.0, 130.0);
+const DUPLICATE: Point = (38.0, 367.0);
+const ALIGN_TOP: Point = (38.0, 475.0);
+const BOARD_NAME: Point = (120.0, 34.0);
+const UNDO: Point = (34.0, 766.0);
+
+#[test]
+fn a_sketch_is_drawn_arranged_coloured_and_named_and_is_there_after_a_restart() {
+    let desk = Desk::new();
+    let mut program = desk.open(&[]);
+    let tap = |(x, y): Point| desk.pen.write(&[(x, y); 2], |_| 0.5);
+    desk.pen.write(
+        &[line((400.0, 300.0), (450.0, 400.0)), line((450.0, 400.0), (500.0, 300.0))].concat(),
+        |_| 0.5,
+    );
+    desk.pen.write(&line((600.0, 450.0), (600.0, 550.0)), |_| 0.5);
+
+    tap(SELECT);
+    desk.pen.write(&line((350.0, 250.0), (700.0, 600.0)), |_| 0.5);
+    [ALIGN_TOP, DUPLICATE, RED].into_iter().for_each(tap);
+    desk.pen.write(&line((560.0, 360.0), (860.0, 560.0)), |_| 0.5);
+    tap(HIGHLIGHTER);
+    desk.pen.write(&line((380.0, 430.0), (620.0, 430.0)), |_| 0.5);
+    desk.pen.write(&line((380.0, 700.0), (620.0, 700.0)), |_| 0.5);
+    tap(UNDO);
+
+    tap(BOARD_NAME);
+    until("the dialog shows", || desk.screen.pixels([1100, 610, 1, 1])[0][1] < 230);
+    desk.screen.type_text("vi");
+    desk.screen.keys("Enter");
+    until("the title shows the name", || desk.screen.title() == "vi – Inkfield");
+    desk.screen.keys("Ctrl+Q");
+    assert!(program.wait().success());
+
+    let items = desk.home.items("vi.inkfield");
+    let summary: Vec<_> =
+        items.iter().map(|item| (item["color"].as_str().unwrap(), points_of(item)[0][1].round())).collect();
+    assert_eq!(
+        summary,
+        [("#000000", 300.0), ("#000000", 300.0), ("#e03131", 516.0), ("#e03131", 516.0), ("#ffd43b", 430.0)]
+    );
+    let _again = desk.open(&[]);
+    desk.until_inked(600, 350, true);
+    assert_eq!(desk.screen.title(), "vi – Inkfield");
+}
+
+#[test]
+fn ink_is_copied_to_another_running_window_and_as_a_picture_to_other_programs() {
+    let desk = Desk::new();
+    let _source = desk.open(&["a.inkfield"]);
+    desk.mouse.drag(1, &line((400.0, 300.0), (600.0, 300.0)));
+    let clipboard = |kind: &str| {
+        desk.home
+            .command("/usr/bin/xclip")
+            .args(["-out", "-selection", "clipboard", "-target", kind])
+            .output()
+            .unwrap()
+            .stdout
+    };
+    desk.screen.keys("Ctrl+A Ctrl+Shift+C");
+    until("a PNG is offered", || clipboard("image/png").starts_with(b"\x89PNG"));
+    desk.screen.keys("Ctrl+C");
+    until("the ink is offered", || clipboard("UTF8_STRING").starts_with(b"{\"inkfield\""));
+
+    let _target = desk.open(&["b.inkfield"]);
+    desk.mouse.move_to((800.0, 600.0));
+    desk.screen.keys("Ctrl+V");
+    desk.until_inked(720, 600, true);
+    desk.until_saved("b.inkfield", 1);
+}

@@ -1,0 +1,126 @@
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Output, Stdio};
+
+use serde_json::Value;
+use tempfile::{NamedTempFile, TempDir};
+
+use super::until;
+
+pub const INKFIELD: &str = env!("CARGO_BIN_EXE_inkfield");
+
+/// An empty home folder, which is also the working folder of what runs in it.
+pub struct Home {
+    folder: TempDir,
+    pub display: Option<String>,
+}
+
+impl Home {
+    pub fn new() -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), display: None }
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Inherits nothing of the user's desktop, and finds none of its programs.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .env("HOME", self.folder.path())
+            .env("LANG", "C.UTF-8")
+            .env("PATH", self.path("bin"));
+        // Compiled shaders are shared between runs, as they are for a user.
+        command.env("MESA_SHADER_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
+        command.envs(self.display.iter().map(|display| ("DISPLAY", display))).current_dir(self.folder.path());
+        command
+    }
+
+    pub fn inkfield(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(INKFIELD);
+        command.args(arguments);
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Output {
+        self.inkfield(arguments).output().unwrap()
+    }
+
+    /// Standard output, of a run that must succeed.
+    #[track_caller]
+    pub fn succeed(&self, arguments: &[&str]) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// A board's items as JSON, whether or not it is open.
+    pub fn items(&self, board: &str) -> Vec<Value> {
+        self.succeed(&["convert", "--force", board, "items.json"]);
+        let mut whole: Value = serde_json::from_slice(&fs::read(self.path("items.json")).unwrap()).unwrap();
+        serde_json::from_value(whole["items"].take()).unwrap()
+    }
+}
+
+/// A running process, which is ended when this is dropped.
+pub struct Program {
+    child: Child,
+    output: NamedTempFile,
+}
+
+impl Program {
+    pub fn start(command: &mut Command) -> Self {
+        let output = NamedTempFile::new().unwrap();
+        let append = || File::options().append(true).open(&output).unwrap();
+        let child = command.stdin(Stdio::null()).stdout(append()).stderr(append()).spawn();
+        Self {
+            child: child.unwrap_or_else(|error| panic!("{command:?}: {error}; run scripts/setup --test")),
+            output,
+        }
+    }
+
+    pub fn id(&self) -> i32 {
+        self.child.id() as i32
+    }
+
+    /// Standard output and error so far.
+    pub fn output(&self) -> String {
+        String::from_utf8_lossy(&fs::read(&self.output).unwrap()).into_owned()
+    }
+
+    pub fn signal(&mut self, signal: i32) {
+        if self.is_running() {
+            // SAFETY: takes no pointers, and the id is still this child's, since it has not been reaped.
+            unsafe { libc::kill(self.id(), signal) };
+        }
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    pub fn wait(&mut self) -> ExitStatus {
+        until("the program ends", || !self.is_running());
+        self.child.wait().unwrap()
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        self.signal(libc::SIGTERM);
+        self.signal(libc::SIGCONT);
+        for _ in 0..3000 {
+            if self.is_running() {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+        }
+        self.signal(libc::SIGKILL);
+        let _ = self.child.wait();
+        if std::thread::panicking() {
+            eprintln!("process {} wrote:\n{}", self.id(), self.output());
+        }
+    }
+}
