@@ -34,9 +34,11 @@ fn on_desk<T>(program: &str, board: &Path, measure: impl FnOnce(&Probe, Instant)
 
 fn zoom_in(desk: &Desk, notches: u32) {
     desk.mouse.move_to((960.0, 500.0));
-    desk.screen.hold("Ctrl", true);
-    (0..notches).for_each(|_| desk.mouse.click(4));
-    desk.screen.hold("Ctrl", false);
+    for _ in 0..notches {
+        desk.screen.hold("Ctrl", true);
+        desk.screen.wheel_up();
+        desk.screen.hold("Ctrl", false);
+    }
 }
 
 /// Drags round a circle once a second, and stops before letting go.

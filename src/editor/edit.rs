@@ -142,7 +142,9 @@ impl Editor {
         let space = &mut self.space;
         match edit {
             Edit::Cancel if matches!(self.gesture.state, Gesture::Idle) => {
-                space.selection = Selection::default()
+                // A style slider may be in the middle of its drag.
+                space.board.revert();
+                space.selection = Selection::default();
             }
             Edit::Cancel => self.gesture.enter(Gesture::Idle).cancel(space),
             Edit::Undo => self.travel(Board::undo),

@@ -11,6 +11,7 @@ use sdl2::video::{FullscreenType, GLContext, GLProfile, SwapInterval, Window};
 use skia_safe::gpu::{self, DirectContext, SurfaceOrigin};
 use skia_safe::{ColorType, EncodedImageFormat, IRect, Surface};
 
+use super::Partial;
 use super::gl::{Meter, address_for_skia};
 use crate::render::Frame;
 use crate::ui::CursorShape;
@@ -28,8 +29,7 @@ pub struct Display {
     surface: Surface,
     skia: DirectContext,
     meter: Meter,
-    #[cfg(target_os = "linux")]
-    partial: Option<super::x11::CopySubBuffer>,
+    partial: Option<Partial>,
     _gl: GLContext,
     cursor: Option<Cursor>,
     pub window: Window,
@@ -74,10 +74,9 @@ impl Display {
             shown: Frame::default(),
             surface: wrap_window(&mut skia, &window)?,
             skia,
-            meter,
             // A copy cannot wait for the display, so it is used only where a swap would not either.
-            #[cfg(target_os = "linux")]
-            partial: super::x11::CopySubBuffer::load(video).filter(|_| !vsync),
+            partial: Partial::load(&window, &meter.renderer).filter(|_| !vsync),
+            meter,
             _gl: gl,
             cursor: None,
             window,
@@ -126,25 +125,27 @@ impl Display {
             self.forget_contents();
         }
         let whole = IRect::from_wh(self.surface.width(), self.surface.height());
-        let mut damage = frame.damage_since(&self.shown, whole);
+        let can_slide = self.partial.as_ref().is_some_and(Partial::can_slide);
+        let scroll = can_slide.then(|| frame.scroll_since(&self.shown, whole)).flatten();
+        let mut damage = scroll
+            .as_ref()
+            .map_or_else(|| frame.damage_since(&self.shown, whole), |scroll| scroll.damage.clone());
+        self.shown = frame;
         if damage.is_empty() {
             return Ok(None);
         }
-        if !self.keeps_contents() {
+        if self.partial.is_none() {
             damage = vec![whole];
         }
-        let mut draw = || {
-            damage.iter().for_each(|&area| frame.draw(self.surface.canvas(), area));
-            self.skia.flush_and_submit();
-        };
-        let counts = if measured {
-            self.meter.measure(draw)
-        } else {
-            draw();
-            (0, 0)
-        };
-        self.show(&damage);
-        self.shown = frame;
+        let mut counts = self.draw(&damage, measured);
+        if scroll.zip(self.partial.as_ref()).is_some_and(|(scroll, partial)| !partial.slide(&scroll)) {
+            damage = vec![whole];
+            counts = self.draw(&damage, measured);
+        }
+        match &self.partial {
+            Some(partial) => damage.iter().for_each(|&area| partial.present(area, whole.height())),
+            None => self.window.gl_swap_window(),
+        }
         Ok(Some(counts))
     }
 
@@ -194,19 +195,16 @@ impl Display {
         }
     }
 
-    fn keeps_contents(&self) -> bool {
-        #[cfg(target_os = "linux")]
-        return self.partial.is_some();
-        #[cfg(not(target_os = "linux"))]
-        false
-    }
-
-    fn show(&self, damage: &[IRect]) {
-        #[cfg(target_os = "linux")]
-        if let Some(partial) = &self.partial {
-            return damage.iter().for_each(|&area| partial.present(area, self.surface.height()));
+    fn draw(&mut self, areas: &[IRect], measured: bool) -> (u32, u32) {
+        let mut draw = || {
+            areas.iter().for_each(|&area| self.shown.draw(self.surface.canvas(), area));
+            self.skia.flush_and_submit();
+        };
+        if measured {
+            return self.meter.measure(draw);
         }
-        self.window.gl_swap_window();
+        draw();
+        (0, 0)
     }
 }
 

@@ -8,9 +8,16 @@ mod gl;
 mod keys;
 mod pacing;
 mod pens;
+#[cfg(not(target_os = "linux"))]
+mod portable;
 mod shell;
 #[cfg(target_os = "linux")]
 mod x11;
+
+#[cfg(not(target_os = "linux"))]
+use portable::Partial;
+#[cfg(target_os = "linux")]
+use x11::Partial;
 
 pub use desktop::prefers_dark;
 pub use shell::{Ran, Shell, Wishes};

@@ -71,7 +71,7 @@ impl Mark {
         Self::Picture { picture, from, to: from.translated(at), warp: None, tint, blend }
     }
 
-    fn bounds(&self) -> IRect {
+    pub(super) fn bounds(&self) -> IRect {
         let bounds = match self {
             Self::Picture { to, warp, .. } => warp.map_or(*to, |warp| to.transformed(warp).inflated(1.0)),
             Self::Paper { area, .. } => return *area,

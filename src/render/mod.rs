@@ -7,6 +7,7 @@ mod look;
 mod paint;
 mod paper;
 mod raster;
+mod scroll;
 mod specks;
 mod stage;
 #[cfg(test)]
@@ -20,5 +21,6 @@ pub use lifted::Lift;
 pub use look::{Look, skia_color};
 pub use paint::paint_scene;
 pub use raster::Raster;
+pub use scroll::Scroll;
 pub use stage::{Sight, Stage};
 pub use thumbnail::Thumbnail;

@@ -163,6 +163,38 @@ fn what_was_shown_stays_shown_with_no_seams_while_the_zoom_changes() {
 }
 
 #[test]
+fn sliding_and_mending_a_frame_gives_the_same_pixels_as_drawing_it() {
+    let (mut board, mut screen, mut random) =
+        (random_board(2, 200), Screen::new(DOTTED), fastrand::Rng::with_seed(2));
+    let panel = Mark::Boxes {
+        rects: vec![crate::geometry::Rect::around(dvec2(90.0, 80.0), 40.0)],
+        radius: 8.0,
+        fill: Some(Color::BLACK.with_alpha(99)),
+        edge: Color::BLACK,
+        edge_width: 1.0,
+    };
+    let (mut view, mut slides) = (View::default(), 0);
+    screen.settle(&mut board, view);
+    for _ in 0..40 {
+        let (earlier, old) = (screen.frame.clone(), screen.pixels.clone());
+        view.origin += (dvec2(random.f64(), random.f64()) - 0.5) * 60.0;
+        board.apply(Change::adding([scribble(&mut random, view.origin + 300.0, 20.0, 9)]));
+        screen.draw(&mut board, still(view), |_, marks| marks.push(panel.clone()));
+        let Some(scroll) = screen.frame.scroll_since(&earlier, IRect::from_size(SIZE)) else { continue };
+        let (mut slid, at) = (old.clone(), |x: i32, y: i32| 4 * (y * SIZE.0 + x) as usize);
+        for (rect, y) in scroll.kept.iter().flat_map(|rect| (rect.top..rect.bottom).map(move |y| (rect, y))) {
+            let source =
+                &old.bytes[at(rect.left - scroll.by.x, y - scroll.by.y)..][..4 * rect.width() as usize];
+            slid.bytes[at(rect.left, y)..at(rect.right, y)].copy_from_slice(source);
+        }
+        scroll.damage.iter().for_each(|&area| screen.frame.draw(&slid.canvas(), area));
+        assert!(slid.bytes.iter().zip(&screen.pixels.bytes).all(|(a, b)| a.abs_diff(*b) <= 1));
+        slides += 1;
+    }
+    assert!(slides > 20);
+}
+
+#[test]
 fn a_stroke_looks_the_same_live_as_finished() {
     for (nib, width) in [(Nib::Pen, 3.0), (Nib::Highlighter, 20.0)] {
         let (mut board, mut screen, sight) = (Board::default(), Screen::new(PLAIN), still(View::default()));

@@ -214,7 +214,7 @@ impl Brush<'_> {
 
     /// Centred from top to bottom. Answers the width that it took.
     fn label(&self, label: &Label, rect: Rect, color: Color) -> f64 {
-        if label.text.is_empty() || rect.size().x < SNUG {
+        if label.text.is_empty() || rect.size().x < 2.0 {
             return 0.0;
         }
         let [red, green, blue, alpha] = color.0;

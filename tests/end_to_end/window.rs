@@ -77,6 +77,24 @@ fn letting_go_of_a_moving_drag_flings_the_board_onward() {
 }
 
 #[test]
+fn a_pan_there_and_back_leaves_the_very_same_picture() {
+    let desk = Desk::new();
+    let _program = desk.open(&[]);
+    desk.mouse.drag(1, &line((190.0, 80.0), (1000.0, 700.0)));
+    desk.screen.keys("H");
+    let (board, inked) = ([0, 70, 1080, 660], |x, y| desk.until_inked(x, y, true));
+    until("the style panel goes", || desk.screen.ink([20, 80, 40, 30]) == 0);
+    let before = desk.screen.pixels(board);
+    desk.mouse.move_to((600.0, 400.0));
+    desk.mouse.button(1, true);
+    for (x, y) in [(-60, -45), (35, -90), (90, 20), (-7, 66), (0, 0)] {
+        desk.mouse.move_to(((600 + x).into(), (400 + y).into()));
+        inked(1000 + x, 700 + y);
+    }
+    until("the picture is as it was", || desk.screen.pixels(board) == before);
+}
+
+#[test]
 fn resizing_and_a_new_scale_rebuild_the_surface() {
     let desk = Desk::new();
     let _program = desk.open(&[]);

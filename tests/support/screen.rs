@@ -80,6 +80,13 @@ impl Screen {
         pause();
     }
 
+    /// Turns the server's own wheel, which has no smooth axis, one notch up.
+    pub fn wheel_up(&self) {
+        for kind in [xproto::BUTTON_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT] {
+            self.x.xtest_fake_input(kind, 4, 0, self.root, 0, 0, 0).unwrap().check().unwrap();
+        }
+    }
+
     /// Chords such as `Ctrl+Z`, separated by spaces.
     pub fn keys(&self, chords: &str) {
         for chord in chords.split(' ') {

@@ -223,6 +223,9 @@ fn restyling_by_swatch_slider_and_pasted_style() {
     let style = rig.items()[0].style();
     assert_eq!((style.color, style.width), (Color::rgb(0xe03131), 48.0));
     rig.keys("Ctrl+Alt+C");
+    rig.begin_drag(slider, slider + dvec2(20.0, 0.0));
+    rig.keys("Escape");
+    rig.release(Button::Left);
     rig.click(ON_C);
     rig.one_step(|rig| rig.keys("Ctrl+Alt+V"));
     assert_eq!(rig.items().iter().map(|item| item.style() == style).collect::<Vec<_>>(), [true, false, true]);

@@ -2,23 +2,27 @@
 
 use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
 
-use sdl2::VideoSubsystem;
+use sdl2::video::Window;
 use skia_safe::IRect;
 
+use super::slide::Slider;
 use crate::platform::gl::function;
+use crate::render::Scroll;
 
 type Display = *mut c_void;
 
 /// Unlike a swap, a copy leaves the back buffer as it was, so a frame need draw only what changed.
-pub struct CopySubBuffer {
+pub struct Partial {
     display: Display,
     drawable: c_ulong,
+    slider: Option<Slider>,
     copy: unsafe extern "C" fn(Display, c_ulong, c_int, c_int, c_int, c_int),
 }
 
-impl CopySubBuffer {
+impl Partial {
     /// For the current GL context, if it is GLX's and has the extension.
-    pub fn load(video: &VideoSubsystem) -> Option<Self> {
+    pub fn load(window: &Window, renderer: &str) -> Option<Self> {
+        let video = window.subsystem();
         if video.current_video_driver() != "x11" {
             return None;
         }
@@ -35,12 +39,23 @@ impl CopySubBuffer {
                 Some(display).filter(|display| !display.is_null()).map(|display| query(display, 0))?;
             let is_offered = !extensions.is_null()
                 && CStr::from_ptr(extensions).to_string_lossy().contains("GLX_MESA_copy_sub_buffer");
+            let slider = renderer.starts_with("llvmpipe").then(|| Slider::connect(window)).flatten();
             Some(Self {
                 display,
                 drawable,
+                slider,
                 copy: function(video, "glXCopySubBufferMESA").filter(|_| is_offered)?,
             })
         }
+    }
+
+    pub fn can_slide(&self) -> bool {
+        self.slider.is_some()
+    }
+
+    /// Answers whether it worked.
+    pub fn slide(&self, scroll: &Scroll) -> bool {
+        self.slider.as_ref().is_some_and(|slider| slider.slide(scroll).unwrap_or(false))
     }
 
     pub fn present(&self, area: IRect, window_height: i32) {

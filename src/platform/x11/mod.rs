@@ -5,6 +5,7 @@ mod connection;
 mod copy;
 mod devices;
 mod handles;
+mod slide;
 
 pub use connection::{XInput, desktop_scale};
-pub use copy::CopySubBuffer;
+pub use copy::Partial;

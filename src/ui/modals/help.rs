@@ -6,6 +6,7 @@ use crate::ui::theme::{GAP, ROOMY};
 use crate::ui::widget::{Label, Panel};
 
 const COLUMN: f64 = 272.0;
+const GUTTER: f64 = 2.0 * ROOMY;
 const ROW: f64 = 24.0;
 const GESTURES: [(&str, &str); 12] = [
     ("Pan", "Wheel, or Space+drag"),
@@ -34,8 +35,8 @@ fn section_of(command: Command) -> Option<&'static str> {
 }
 
 pub fn sheet(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
-    let columns = ((room - 2.0 * ROOMY) / (COLUMN + ROOMY)).floor().clamp(1.0, 3.0);
-    let mut column = dialog(fonts, "Keys and gestures", columns * (COLUMN + ROOMY) - ROOMY);
+    let columns = ((room - 2.0 * ROOMY + GUTTER) / (COLUMN + GUTTER)).floor().clamp(1.0, 3.0);
+    let mut column = dialog(fonts, "Keys and gestures", columns * (COLUMN + GUTTER) - GUTTER);
     column.end_header();
     let commands = |section: &'static str| {
         let listed = Command::all().filter(|&command| section_of(command) == Some(section));
@@ -55,7 +56,7 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
                 let width = column.measure(&keys, COLUMN).x;
                 column.put(Label::new(*title), COLUMN - width, ROW);
                 column.put(keys, width, ROW);
-                column.skip(ROOMY);
+                column.skip(GUTTER);
             }
             column.end_row();
         }
