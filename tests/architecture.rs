@@ -8,7 +8,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The modules in the order of the page's table.
 fn modules() -> Vec<String> {
     let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
-    page.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0.to_owned())).collect()
+    let table = page.lines().take_while(|line| !line.starts_with("## "));
+    table.filter_map(|line| Some(line.strip_prefix("| `")?.split_once('`')?.0.to_owned())).collect()
 }
 
 /// A module's source files with their text, less their tests.

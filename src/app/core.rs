@@ -102,8 +102,8 @@ pub struct App {
     pub(super) thumbnail: Option<Thumbnail>,
     /// The view that fitted the board on opening. While it stands, a resize fits again.
     pub(super) fitted: Option<View>,
-    /// The board's revision when it was last copied, and so put in safety.
-    pub(super) copied_revision: Option<u64>,
+    /// A revision of the board that need not be saved: it has been copied, or the user has given it up.
+    pub(super) expendable_revision: Option<u64>,
     /// The finger that is working the interface.
     finger_on_ui: Option<u64>,
     pub(super) pointer_is_on_ui: bool,
@@ -167,7 +167,7 @@ impl App {
             recent: Vec::new(),
             thumbnail: None,
             fitted: None,
-            copied_revision: None,
+            expendable_revision: None,
             finger_on_ui: None,
             pointer_is_on_ui: false,
             outcome: None,
@@ -175,7 +175,7 @@ impl App {
         app.stage.set_look(app.look());
         match &app.opening {
             Some(opening) => app.document.name = crate::disk::stem_of(&opening.path),
-            None if !is_unattended => app.document = app.untitled(),
+            None if !is_unattended => app.document = Document::untitled(&app.waker),
             None => {}
         }
         app.warn(&file.problems);
@@ -200,7 +200,7 @@ impl App {
         if self.opening.is_some() {
             self.ui.spin(elapsed.as_secs_f64());
         }
-        self.collect_news(Duration::ZERO);
+        self.wait_for_board(Duration::ZERO);
         self.write_log(Recorder::flush);
     }
 
@@ -264,7 +264,7 @@ impl App {
         self.stage.set_look(self.look());
         self.cue(at, Cue::Order(Order::Resize(self.ui.window)));
         if self.fitted == Some(self.editor.space.camera.view()) {
-            self.fit(at);
+            self.fit();
         }
     }
 

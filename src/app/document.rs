@@ -13,6 +13,7 @@ use crate::signal::Waker;
 use crate::store::{Access, Destination, EXTENSION, Notice, Refusal, SaveState, Store};
 use crate::ui::Saving;
 
+const UNTITLED: &str = "Untitled";
 /// Well inside the promised second, with the write itself allowed for.
 const DRAFT_INTERVAL: Duration = Duration::from_millis(700);
 const HOMING_INTERVAL: Duration = Duration::from_secs(2);
@@ -34,6 +35,8 @@ pub struct Document {
     pub refusal: Option<(PathBuf, Refusal)>,
     /// It is not meant to have a file.
     pub is_scratch: bool,
+    /// It was never named or drawn on, and its file would only be clutter.
+    pub discard_on_close: bool,
     /// Where to try first, if it has no file. After that the data folder is tried.
     preferred_home: Option<PathBuf>,
     next_homing: Duration,
@@ -52,6 +55,10 @@ impl Document {
     /// Gets a file in the data folder as soon as it is kept up.
     pub fn homeless(name: String, waker: &Waker) -> Self {
         Self::new(Store::new(None, waker.clone()), name)
+    }
+
+    pub fn untitled(waker: &Waker) -> Self {
+        Self::homeless(format!("{UNTITLED} {}", jiff::ZonedDateTime::now().date()), waker)
     }
 
     pub fn opened(path: &Path, access: Access, waker: &Waker) -> Self {
@@ -74,6 +81,7 @@ impl Document {
             name,
             refusal: None,
             is_scratch: false,
+            discard_on_close: false,
             preferred_home: None,
             next_homing: Duration::ZERO,
             draft: None,
@@ -85,6 +93,21 @@ impl Document {
 
     pub fn path(&self) -> Option<&Path> {
         self.store.path().or(self.refusal.as_ref().map(|(path, _)| path.as_path()))
+    }
+
+    pub fn is_untitled(&self, folders: &Folders) -> bool {
+        self.name.starts_with(UNTITLED) && self.store.path().is_some_and(|path| folders.holds(path))
+    }
+
+    /// Whether there is nothing left to save, or nothing that is meant to be.
+    pub fn is_settled(&self) -> bool {
+        !self.store.is_moving() && (self.is_scratch || self.store.state() == SaveState::Saved)
+    }
+
+    pub fn close(self) {
+        if self.discard_on_close {
+            self.store.discard();
+        }
     }
 
     /// Why there is work that exists only in memory, if there is.

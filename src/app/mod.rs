@@ -2,11 +2,13 @@
 //! reads no clock but to time itself, so tests drive all of it directly.
 
 mod actions;
+mod arriving;
 mod core;
 mod document;
 mod errands;
 mod filing;
 mod folders;
+mod leaving;
 mod opening;
 mod picture;
 mod recording;

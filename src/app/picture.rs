@@ -13,7 +13,7 @@ impl App {
     pub fn frame(&mut self) -> Frame {
         let (look, sight, mut marks) = (self.look(), self.sight(), Vec::new());
         self.stage.set_look(look);
-        self.editor.space.board.take_damage().iter().for_each(|damage| self.stage.note(damage));
+        self.note_damage();
         let (editor, scene) = (&self.editor, self.editor.space.board.scene());
         let is_previewing = self.opening.as_ref().is_some_and(|opening| opening.previewed);
         self.stage.show_board((!is_previewing).then_some(scene), sight, &mut marks);
@@ -53,6 +53,10 @@ impl App {
 
     pub fn cursor_shape(&self) -> CursorShape {
         self.ui.cursor_shape(self.cursor())
+    }
+
+    pub(super) fn note_damage(&mut self) {
+        self.editor.space.board.take_damage().iter().for_each(|damage| self.stage.note(damage));
     }
 
     pub(super) fn look(&self) -> Look {

@@ -74,6 +74,11 @@ impl Board {
         self.by_id.len()
     }
 
+    /// Whether it holds nothing, and remembers nothing.
+    pub fn is_untouched(&self) -> bool {
+        self.by_id.is_empty() && self.history.steps().next().is_none()
+    }
+
     /// Goes up whenever anything changes.
     pub fn revision(&self) -> u64 {
         self.revision

@@ -25,7 +25,9 @@ const LONGEST_MILLISECONDS: f64 = 1e15;
 struct Document {
     inkfield: Option<f64>,
     layers: Option<Layers>,
-    view: Option<View>,
+    /// A view that makes no sense is no reason to refuse a board.
+    #[serde(default)]
+    view: serde_json::Value,
     items: Option<Items>,
 }
 
@@ -45,7 +47,7 @@ struct Record<Point> {
     groups: Vec<Id>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     locked: bool,
-    created: Option<i64>,
+    created: Option<serde_json::Number>,
     nib: Option<Nib>,
     color: Option<Color>,
     width: Option<f64>,
@@ -67,7 +69,10 @@ pub fn read(text: impl BufRead) -> Result<Import> {
         "its JSON is version {version}, and this Inkfield reads version {VERSION}"
     );
     let Items { items, warnings, .. } = document.items.context("it has no \"items\" list")?;
-    let (layers, view) = (document.layers.unwrap_or_default(), document.view.filter(|view| view.zoom > 0.0));
+    let (layers, view) = (
+        document.layers.unwrap_or_default(),
+        View::deserialize(document.view).ok().filter(|view| view.zoom > 0.0),
+    );
     let contents = Contents { items, layers, view, ..Contents::default() };
     Ok(Import { format: "json", contents, warnings: warnings.into_lines() })
 }
@@ -113,7 +118,7 @@ fn record_of(item: &Item) -> Record<[f64; 4]> {
         layer: Some(item.layer),
         groups: item.groups.to_vec(),
         locked: item.locked,
-        created: Some(item.created),
+        created: Some(item.created.into()),
         nib: Some(style.nib),
         color: Some(style.color),
         width: Some(style.width_after(item.placement)),
@@ -176,7 +181,7 @@ impl Items {
             layer: record.layer.unwrap_or(Layer::FIRST),
             groups: record.groups.into(),
             order: self.items.len() as f64,
-            created: record.created.unwrap_or(0),
+            created: record.created.and_then(|time| time.as_f64()).unwrap_or(0.0) as i64,
             locked: record.locked,
             ..Item::stroke_through(id, style, &mut points)
         };

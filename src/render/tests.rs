@@ -166,13 +166,10 @@ fn what_was_shown_stays_shown_with_no_seams_while_the_zoom_changes() {
 fn sliding_and_mending_a_frame_gives_the_same_pixels_as_drawing_it() {
     let (mut board, mut screen, mut random) =
         (random_board(2, 200), Screen::new(DOTTED), fastrand::Rng::with_seed(2));
-    let panel = Mark::Boxes {
-        rects: vec![crate::geometry::Rect::around(dvec2(90.0, 80.0), 40.0)],
-        radius: 8.0,
-        fill: Some(Color::BLACK.with_alpha(99)),
-        edge: Color::BLACK,
-        edge_width: 1.0,
-    };
+    let mut glass = Raster::color((80, 60));
+    glass.bytes.fill(99);
+    let panel =
+        Mark::stamp(glass.to_picture(), dvec2(50.0, 40.0), Color::BLACK, skia_safe::BlendMode::SrcOver);
     let (mut view, mut slides) = (View::default(), 0);
     screen.settle(&mut board, view);
     for _ in 0..40 {
@@ -188,7 +185,7 @@ fn sliding_and_mending_a_frame_gives_the_same_pixels_as_drawing_it() {
             slid.bytes[at(rect.left, y)..at(rect.right, y)].copy_from_slice(source);
         }
         scroll.damage.iter().for_each(|&area| screen.frame.draw(&slid.canvas(), area));
-        assert!(slid.bytes.iter().zip(&screen.pixels.bytes).all(|(a, b)| a.abs_diff(*b) <= 1));
+        assert!(slid.bytes == screen.pixels.bytes);
         slides += 1;
     }
     assert!(slides > 20);

@@ -93,7 +93,8 @@ impl Store {
         self.send(Job::Write(Write::View(view), self.queued));
     }
 
-    pub fn save_overview(&self, overview: Overview) {
+    pub fn save_overview(&self, view: View, overview: Overview) {
+        self.save_view(view);
         self.send(Job::Write(Write::Overview(overview), self.queued));
     }
 

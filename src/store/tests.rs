@@ -178,8 +178,7 @@ fn the_view_comes_back_and_the_overview_only_while_it_is_current() {
         shown.unwrap()
     };
     let (mut board, mut store) = edit(&path);
-    store.save_view(view);
-    store.save_overview(overview.clone());
+    store.save_overview(view, overview.clone());
     store.flush();
     assert_eq!(preview(), (view, overview));
     draw(&mut board);

@@ -1,5 +1,7 @@
 //! Short pieces of real work, done by clicking the interface.
 
+use std::os::unix::fs::PermissionsExt;
+
 use crate::support::{Desk, until};
 use crate::{Point, line, points_of};
 
@@ -49,6 +51,20 @@ fn a_sketch_is_drawn_arranged_coloured_and_named_and_is_there_after_a_restart() 
     let _again = desk.open(&[]);
     desk.until_inked(600, 350, true);
     assert_eq!(desk.screen.title(), "vi – Inkfield");
+}
+
+#[test]
+fn the_systems_file_dialog_is_used_where_there_is_one() {
+    let desk = Desk::new();
+    // A stand-in for the dialog, in which the user always chooses the same name.
+    std::fs::create_dir(desk.home.path("bin")).unwrap();
+    std::fs::write(desk.home.path("bin/zenity"), "#!/bin/sh\necho \"$HOME/chosen\"\n").unwrap();
+    std::fs::set_permissions(desk.home.path("bin/zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+    let _program = desk.open(&[]);
+    desk.screen.keys("Ctrl+S");
+    until("the title shows the name", || desk.screen.title() == "chosen – Inkfield");
+    desk.mouse.drag(1, &line((400.0, 300.0), (600.0, 300.0)));
+    desk.until_saved("chosen.inkfield", 1);
 }
 
 #[test]

@@ -212,3 +212,15 @@ fn with_nowhere_to_save_a_banner_shows_quitting_asks_and_elsewhere_will_do() {
     assert!(rig.app.take_outcome().is_some() && rig.find("Not saved").is_none());
     assert_eq!(on_disk(&rig.path("elsewhere.inkfield")).item_count(), 1);
 }
+
+#[test]
+fn work_that_its_file_refuses_is_rescued_on_the_way_out_and_opens_next_time() {
+    let mut rig = named("a.inkfield");
+    until_saved(&mut rig);
+    let saboteur = rusqlite::Connection::open(rig.file()).unwrap();
+    saboteur.execute_batch("DROP TABLE steps").unwrap();
+    draw(&mut rig, 300.0);
+    let (board, error) = (rig.board(), rig.app.guarded(|_| Ok(())).unwrap_err());
+    assert!(error.to_string().contains("a (rescued).inkfield"), "{error}");
+    assert_eq!(Rig::in_home(rig.home.clone(), |_| {}).board(), board);
+}
