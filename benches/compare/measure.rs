@@ -111,20 +111,20 @@ pub fn edits(board: &Path) -> Vec<(&'static str, String)> {
         rows.push(("Redo it", timed(STRIP, &|| desk.screen.keys("Ctrl+Y"))));
         rows.push(("Erase it", timed(STRIP, &|| desk.eraser.write(&[(600.0, 540.0); 2], |_| 0.5))));
 
-        // The board is 1651 by 929 pixels, and this box 522 by 294. It begins where there is no ink.
+        // The board is 1540 by 866 pixels, and this box 487 by 274. It begins where there is no ink.
         desk.screen.keys("V");
         desk.eraser.write(&[(700.0, 393.0); 2], |_| 0.5);
         probe.settle();
         desk.mouse.move_to((700.0, 393.0));
         desk.mouse.button(1, true);
         let widening = |sample: u32| {
-            desk.mouse.move_to((700.0 + 522.0 * (f64::from(sample) / SAMPLE_HZ).min(1.0), 687.0))
+            desk.mouse.move_to((700.0 + 487.0 * (f64::from(sample) / SAMPLE_HZ).min(1.0), 667.0))
         };
         rows.push((
             "Select a tenth of the board by a box",
             flowing(probe.flow(STRIP, SAMPLE_HZ, 1.0, widening)),
         ));
-        desk.mouse.move_to((1222.0, 687.0));
+        desk.mouse.move_to((1187.0, 667.0));
         desk.mouse.button(1, false);
         probe.settle();
         rows.push(("Drag the selection", flowing(circle(probe, 1, (900.0, 540.0), 60.0))));

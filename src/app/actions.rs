@@ -92,6 +92,7 @@ impl App {
             Command::ToggleTheme => {
                 self.set(at, Setting::Theme(if self.look().dark { Theme::Light } else { Theme::Dark }))
             }
+            Command::Paper(paper) => self.set(at, Setting::Paper(paper)),
             Command::ToggleGridSnap => {
                 let snaps = !self.editor.space.settings.snap_to_grid;
                 self.set(at, Setting::SnapToGrid(snaps));

@@ -37,6 +37,8 @@ pub struct Document {
     pub is_scratch: bool,
     /// It was never named or drawn on, and its file would only be clutter.
     pub discard_on_close: bool,
+    /// What became of its last file, to be told once it has another.
+    pub loss: Option<String>,
     /// Where to try first, if it has no file. After that the data folder is tried.
     preferred_home: Option<PathBuf>,
     next_homing: Duration,
@@ -82,6 +84,7 @@ impl Document {
             refusal: None,
             is_scratch: false,
             discard_on_close: false,
+            loss: None,
             preferred_home: None,
             next_homing: Duration::ZERO,
             draft: None,

@@ -123,13 +123,17 @@ impl App {
 
     fn take_notice(&mut self, notice: Notice) {
         match notice {
-            Notice::Lost(path, how) => self.warn(&[format!(
-                "{} was {how} while it was open. Nothing is lost: the board is being saved again.",
-                disk::shown(&path)
-            )]),
+            Notice::Lost(path, how) => {
+                self.document.loss = Some(format!("{} was {how} while it was open.", disk::shown(&path)));
+            }
             Notice::Moved(path) => {
-                if !self.folders.holds(&path) || self.message.is_some() {
-                    self.ui.say(format!("Saving to {}", disk::shown(&path)));
+                let place = disk::shown(&path);
+                match self.document.loss.take() {
+                    Some(loss) => {
+                        self.warn(&[format!("{loss} Nothing is lost: the board is now saved as {place}.")])
+                    }
+                    None if !self.folders.holds(&path) => self.ui.say(format!("Saving to {place}")),
+                    None => {}
                 }
                 self.remember(Some(path));
             }

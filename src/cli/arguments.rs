@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec2;
 
 use crate::formats::Output;
+use crate::ui::SMALLEST_WINDOW;
 
 /// A whiteboard for people who teach, think and sketch.
 #[derive(Debug, Parser)]
@@ -73,6 +74,7 @@ pub enum Job {
 
 #[derive(Debug, Args)]
 pub struct Conversion {
+    /// A board, its JSON, or a Xournal++ file
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     /// A .inkfield or .json file
@@ -95,8 +97,8 @@ fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String>
 
 fn size(text: &str) -> Result<DVec2, String> {
     let (width, height) = text.split_once('x').ok_or("expected a size such as 1280x800")?;
-    let side = number_in(200.0..=8192.0);
-    Ok(DVec2::new(side(width)?, side(height)?).round())
+    let side = |least: f64, text| number_in(least..=8192.0)(text);
+    Ok(DVec2::new(side(SMALLEST_WINDOW.x, width)?, side(SMALLEST_WINDOW.y, height)?).round())
 }
 
 fn output(path: PathBuf) -> Result<(PathBuf, Output), &'static str> {

@@ -66,7 +66,8 @@ pub fn convert(Conversion { input, output: (path, output), force, salvage }: &Co
     let (view, board) = (contents.view, contents.into_board());
     output
         .write(path, board.scene().clone(), view, *force)
-        .with_context(|| format!("cannot write {}", path.display()))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    if *salvage { print(format_args!("items rescued: {}", board.item_count())) } else { Ok(()) }
 }
 
 fn read(path: &Path, salvage: bool) -> Result<Import> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Tool;
 use crate::input::Chord;
-use crate::settings::SettingsFile;
+use crate::settings::{Paper, SettingsFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,6 +24,7 @@ pub enum Command {
     CopyAsPng,
     Paste,
     ToggleTheme,
+    Paper(Paper),
     ToggleGridSnap,
     FullScreen,
 }
@@ -172,9 +173,13 @@ const TABLE: &[Row] = {
         Row(C::View(Viewing::FitAll),       "fit_all",       "Zoom to fit all",   "Shift+1"),
         Row(C::View(Viewing::FitSelection), "fit_selection", "Zoom to selection", "Shift+2"),
         Row(C::FullScreen,                  "full_screen",   "Full screen",       "F11"),
-        Row(C::ToggleTheme,                 "toggle_theme",  "Light or dark",     "Alt+Shift+D"),
+        Row(C::ToggleTheme,                 "toggle_theme",  "Light or dark theme",    "Alt+Shift+D"),
+        Row(C::Paper(Paper::Plain),         "plain_paper",   "Plain paper",       ""),
+        Row(C::Paper(Paper::Dotted),        "dotted_paper",  "Dotted paper",      ""),
+        Row(C::Paper(Paper::Squared),       "squared_paper", "Squared paper",     ""),
+        Row(C::Paper(Paper::Ruled),         "ruled_paper",   "Ruled paper",       ""),
         Row(C::ToggleGridSnap,              "snap_to_grid",  "Snap to grid",      "Ctrl+'"),
-        Row(C::Panel(Panel::HideAll),       "hide_panels",   "Hide all panels",   "Alt+Z"),
+        Row(C::Panel(Panel::HideAll),       "hide_panels",   "Hide or show panels", "Alt+Z"),
         Row(C::Panel(Panel::Layers),        "layers",        "Layers",            "Ctrl+L"),
         Row(C::Panel(Panel::Menu),          "menu",          "Main menu",         "F10"),
         Row(C::Panel(Panel::ContextMenu),   "context_menu",  "Context menu",      "Shift+F10"),

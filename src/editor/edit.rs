@@ -41,7 +41,13 @@ impl Editor {
                     self.say(format!("Kept this pen as preset {}", number + 1));
                 }
             }
-            Order::Layers(edit) if !self.view_only => self.space.edit_layers(edit),
+            Order::Layers(edit) if !self.view_only => {
+                let before = self.space.board.item_count();
+                self.space.edit_layers(edit);
+                if self.space.board.item_count() < before {
+                    self.say("Deleted the layer and its ink. Undo brings them back.");
+                }
+            }
             Order::Paste(text) if !self.view_only => self.paste(at, &text),
             Order::Layers(_) | Order::Paste(_) => {}
             Order::Set(setting) => {

@@ -20,8 +20,8 @@ const EASING: f64 = 0.035;
 const FLIGHT_SECONDS: f64 = 0.32;
 /// How long a pinch must hold still before its zoom is worth drawing sharply.
 const PINCH_PAUSE: f64 = 0.1;
-/// The share of the window that fitted content fills, leaving room for the panels.
-const FIT_SHARE: f64 = 0.86;
+/// Fitted content keeps this far from the window's edges, to clear the panels, where there is room.
+const FIT_MARGIN: DVec2 = DVec2::new(190.0, 72.0);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 enum Motion {
@@ -159,7 +159,8 @@ impl Camera {
     }
 
     pub fn fitting(&self, content: Rect) -> View {
-        self.centred_on(content.centre(), (self.viewport * FIT_SHARE / content.size()).min_element())
+        let room = (self.viewport - 2.0 * FIT_MARGIN).max(self.viewport / 3.0);
+        self.centred_on(content.centre(), (room / content.size()).min_element())
     }
 
     /// One tick of physics, then the late update that keeps its result on the board.

@@ -14,10 +14,9 @@ use skia_safe::{ColorType, EncodedImageFormat, IRect, Surface};
 use super::Partial;
 use super::gl::{Meter, address_for_skia};
 use crate::render::Frame;
-use crate::ui::CursorShape;
+use crate::ui::{CursorShape, SMALLEST_WINDOW};
 
 const STENCIL_BITS: u8 = 8;
-const SMALLEST: DVec2 = DVec2::new(640.0, 400.0);
 const USUAL_REFRESH_HZ: u32 = 60;
 /// Skia may keep this many bytes of textures for each pixel of the window: the tiles' own budget.
 const TEXTURE_BYTES_PER_PIXEL: usize = 24;
@@ -52,15 +51,13 @@ impl Display {
             video.display_usable_bounds(0).ok().filter(|_| video.current_video_driver() != "offscreen");
         let size =
             (size * scale).round().as_uvec2().min(screen.map_or(UVec2::MAX, |screen| screen.size().into()));
-        let mut window = video
+        let window = video
             .window("Inkfield", size.x, size.y)
             .opengl()
             .resizable()
             .allow_highdpi()
             .position_centered()
             .build()?;
-        let smallest = (SMALLEST * scale).as_uvec2().min(size);
-        window.set_minimum_size(smallest.x, smallest.y)?;
         let gl = window.gl_create_context().map_err(Error::msg)?;
         let interval = if wants_vsync { SwapInterval::VSync } else { SwapInterval::Immediate };
         let vsync = video.gl_set_swap_interval(interval).is_ok() && wants_vsync && screen.is_some();
@@ -106,6 +103,18 @@ impl Display {
                 .and_then(|mode| u32::try_from(mode.refresh_rate).ok())
                 .filter(|&hz| hz >= 20)
                 .unwrap_or(USUAL_REFRESH_HZ)
+    }
+
+    /// Keeps the window large enough for the interface at `scale`, if the screen is.
+    pub fn limit_size(&mut self, scale: f64) {
+        let screen = self
+            .window
+            .display_index()
+            .and_then(|index| self.window.subsystem().display_usable_bounds(index));
+        let least = (SMALLEST_WINDOW * scale / self.density())
+            .as_uvec2()
+            .min(screen.map_or(UVec2::ONE, |screen| screen.size().into()));
+        let _ = self.window.set_minimum_size(least.x, least.y);
     }
 
     /// Makes the next frame draw everything.

@@ -98,6 +98,9 @@ impl Events {
             }
         }
         let size = (display.pixels(), self.scale(display));
+        if self.size.is_none_or(|(_, scale)| scale != size.1) {
+            display.limit_size(size.1);
+        }
         if self.size.replace(size) != Some(size) {
             events.push((Instant::now(), Event::Resized { pixels: size.0, scale: size.1 }));
         }

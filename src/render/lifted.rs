@@ -4,14 +4,17 @@
 use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2};
+use skia_safe::BlendMode;
 
 use super::paint::BLEED;
 use super::tiles::{Need, TileCache, Workers};
-use super::{Look, Mark};
-use crate::board::Scene;
+use super::{Look, Mark, Raster, paint_scene};
+use crate::board::{Color, Scene};
 use crate::geometry::{Rect, View};
 
 const SPARE_TILES: usize = 64;
+/// Up to this many points are drawn afresh as they turn or stretch, just as they will land.
+const MOST_POINTS_REDRAWN: usize = 6000;
 
 /// Items off the board, and the transform of the board that says where they are now.
 #[derive(Clone, Debug)]
@@ -23,11 +26,19 @@ pub struct Lift {
 pub struct LiftedTiles {
     pub lift: Lift,
     tiles: TileCache,
+    is_light: bool,
+    /// The last such drawing, and what it was of.
+    redrawn: Option<((DAffine2, View, DVec2), Mark)>,
 }
 
 impl LiftedTiles {
     pub fn new(lift: Lift, look: Look) -> Self {
-        Self { lift, tiles: TileCache::new(Look { paper: None, ..look }) }
+        let mut points = 0;
+        let is_light = !lift.scene.any_in(Rect::EVERYTHING, |item| {
+            points += item.points().count();
+            points > MOST_POINTS_REDRAWN
+        });
+        Self { lift, tiles: TileCache::new(Look { paper: None, ..look }), is_light, redrawn: None }
     }
 
     pub fn show(&mut self, view: View, size: DVec2, workers: &mut Workers, marks: &mut Vec<Mark>) {
@@ -47,8 +58,14 @@ impl LiftedTiles {
         if ink(view.zoom).is_empty() {
             return;
         }
+        if self.is_light {
+            let subject = (*transform, view, size);
+            self.redrawn.take_if(|(drawn, _)| *drawn != subject);
+            let draw = || (subject, redraw(&self.lift, self.tiles.look(), view, size));
+            return marks.push(self.redrawn.get_or_insert_with(draw).1.clone());
+        }
         // Drawn again at each doubling or halving, and never much larger than the window.
-        let growth = transform.matrix2.x_axis.length().max(transform.matrix2.y_axis.length());
+        let growth = transform.matrix2.determinant().abs().sqrt();
         let roomy = 1.5 * size.max_element() / (ink(view.zoom).size().max_element() * view.zoom);
         let zoom = view.zoom * growth.log2().round().min(roomy.log2().floor()).exp2();
         let area = ink(zoom);
@@ -60,4 +77,14 @@ impl LiftedTiles {
         let sheet_size = Rect::size(sheet.rect_to_screen(area)).ceil() + 1.0;
         self.tiles.show(sheet, sheet_size, Some(view.compose(*transform * to_board)), marks);
     }
+}
+
+fn redraw(Lift { scene, transform }: &Lift, look: Look, view: View, size: DVec2) -> Mark {
+    let moved = scene.items().into_iter().map(|item| Arc::new(item.transformed(*transform)));
+    let moved = Scene::new(moved, scene.layers().clone());
+    let pixels = view.rect_to_screen(moved.bounds()).inflated(BLEED);
+    let [corner, far] = [pixels.min.floor(), pixels.max.ceil()].map(|point| point.clamp(DVec2::ZERO, size));
+    let mut raster = Raster::color(((far.x - corner.x) as i32, (far.y - corner.y) as i32));
+    paint_scene(&mut raster, &moved, look, View { origin: view.to_board(corner), ..view });
+    Mark::stamp(raster.to_picture(), corner, Color::BLACK, BlendMode::SrcOver)
 }

@@ -5,7 +5,8 @@ use crate::ink::Nib;
 use crate::settings::Paper;
 
 /// How strongly a fully opaque highlighter tints.
-const HIGHLIGHT_STRENGTH: f32 = 0.5;
+const HIGHLIGHT_ON_LIGHT: f32 = 0.5;
+const HIGHLIGHT_ON_DARK: f32 = 0.4;
 
 /// All that decides a tile's pixels besides the items and the view.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,12 +23,12 @@ impl Look {
         Color::rgb(if self.dark { 0x1b1b1f } else { 0xffffff })
     }
 
-    /// The colour as shown. On dark paper, dark ink is lightened by as much as it was dark, with its
+    /// The colour as shown. On dark paper, dark ink is lightened, the more the darker it is, with its
     /// hue kept; the board itself is not touched.
     pub fn adapt(self, color: Color) -> Color {
         let [red, green, blue, alpha] = color.0;
         let luma = 0.299 * f32::from(red) + 0.587 * f32::from(green) + 0.114 * f32::from(blue);
-        let lift = if self.dark { (236.0 - 1.75 * luma) as u8 } else { 0 };
+        let lift = if self.dark { (236.0 * (1.0 - luma / 150.0).max(0.0).powi(2)) as u8 } else { 0 };
         Color([red.saturating_add(lift), green.saturating_add(lift), blue.saturating_add(lift), alpha])
     }
 
@@ -37,7 +38,8 @@ impl Look {
         if style.nib != Nib::Highlighter {
             return (color, BlendMode::SrcOver);
         }
-        let tint = color.with_alpha((f32::from(color.alpha()) * HIGHLIGHT_STRENGTH).round() as u8);
+        let strength = if self.dark { HIGHLIGHT_ON_DARK } else { HIGHLIGHT_ON_LIGHT };
+        let tint = color.with_alpha((f32::from(color.alpha()) * strength).round() as u8);
         (tint, if self.dark { BlendMode::Screen } else { BlendMode::Multiply })
     }
 }

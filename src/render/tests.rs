@@ -227,14 +227,34 @@ fn a_stroke_looks_the_same_live_as_finished() {
 
 #[test]
 fn dragged_items_show_where_they_will_land() {
-    let item = stroke(1, Style { width: 10.0, ..Style::default() }, &[[200.0, 100.0], [300.0, 120.0]]);
-    let scene = Arc::new(Scene::new([Arc::new(item.clone())], Default::default()));
-    let (mut screen, sight) = (Screen::new(PLAIN), still(View::default()));
+    let moved = DAffine2::from_translation(dvec2(40.0, 170.0));
     let turned = DAffine2::from_scale_angle_translation(DVec2::splat(1.6), 0.4, dvec2(-60.0, -90.0));
-    for transform in [DAffine2::from_translation(dvec2(40.0, 170.0)), turned] {
-        let lift = Lift { scene: scene.clone(), transform };
-        screen.draw(&mut Board::default(), sight, |stage, marks| stage.show_lift(Some(lift), sight, marks));
-        assert_eq!(differences(&screen.pixels, &drawn([item.transformed(transform)], PLAIN, sight.view)), 0);
+    let squashed = DAffine2::from_scale(dvec2(1.7, 0.1));
+    // The second has too many points to draw afresh, so its picture is warped.
+    for (points, transforms) in [(2, &[moved, turned, squashed][..]), (6500, &[moved, turned])] {
+        let path: Vec<_> = (0..points)
+            .map(|n| f64::from(n) / f64::from(points - 1))
+            .map(|t| [200.0 + 50.0 * t, 100.0 + 20.0 * t])
+            .collect();
+        let item = stroke(1, Style { width: 10.0, ..Style::default() }, &path);
+        let scene = Arc::new(Scene::new([Arc::new(item.clone())], Default::default()));
+        let (mut screen, sight) = (Screen::new(PLAIN), still(View::default()));
+        for &transform in transforms {
+            let expected = drawn([item.transformed(transform)], PLAIN, sight.view);
+            loop {
+                let lift = Lift { scene: scene.clone(), transform };
+                screen.draw(&mut Board::default(), sight, |stage, marks| {
+                    stage.show_lift(Some(lift), sight, marks)
+                });
+                if differences(&screen.pixels, &expected) == 0 {
+                    break;
+                }
+                screen
+                    .woken
+                    .recv_timeout(Duration::from_secs(10))
+                    .expect("the picture is wrong, and no better one is coming");
+            }
+        }
     }
 }
 

@@ -37,7 +37,7 @@ pub struct Damaged;
 
 impl fmt::Display for Damaged {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("it is damaged (`inkfield convert --salvage` rescues what can be read)")
+        out.write_str("it is damaged (\"inkfield convert --salvage\" rescues what can be read)")
     }
 }
 

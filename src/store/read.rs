@@ -89,7 +89,7 @@ pub fn salvage(path: &Path) -> Result<(Contents, Vec<String>)> {
     let mut warnings = Vec::new();
     if blob_faults || item_faults {
         ensure!(!items.is_empty(), "no item in it can be read");
-        warnings.push(format!("parts of the file could not be read; {} items were rescued", items.len()));
+        warnings.push("parts of the file could not be read".into());
     }
     let layers = read_layers(connection).unwrap_or_else(|_| {
         warnings.push("the layers could not be read, so everything is on one".into());

@@ -75,6 +75,12 @@ pub enum Action {
     Own(super::respond::Own),
 }
 
+impl Action {
+    pub(super) fn is_risky(&self) -> bool {
+        matches!(self, Self::Regardless(_))
+    }
+}
+
 impl From<Order> for Action {
     fn from(order: Order) -> Self {
         Self::Order(order)

@@ -66,6 +66,7 @@ fn icon_of(command: Command) -> Option<Icon> {
         Command::CopyAsPng => Icon::Image,
         Command::Paste => Icon::ClipboardPaste,
         Command::ToggleTheme => Icon::SunMoon,
+        Command::Paper(_) => Icon::StickyNote,
         Command::ToggleGridSnap => Icon::Magnet,
         Command::FullScreen => Icon::Maximize2,
         Command::Debug(_) => Icon::Bug,

@@ -117,7 +117,7 @@ impl Ui {
                 self.hover.enter(None);
                 self.toast = None;
                 if self.hidden {
-                    self.say("Point at the top left corner to bring the panels back");
+                    self.say("The panels come back with a button that shows in the top left corner");
                 }
             }
             // The editor knows what it is for, and asks for it.

@@ -21,3 +21,6 @@ pub use cursor::{Cursor, CursorShape};
 pub use facts::{Action, Banner, Choice, Facts, Readout, Saving};
 pub use interface::Ui;
 pub use modals::Modal;
+
+/// In logical pixels. In a smaller window the panels would overlap.
+pub const SMALLEST_WINDOW: glam::DVec2 = glam::DVec2::new(640.0, 400.0);

@@ -174,13 +174,17 @@ impl Brush<'_> {
             Face::Map { picture, place, view } => {
                 self.canvas.clip_rect(skia_rect(rect), None, false);
                 let place = skia_rect(place.translated(rect.min));
-                self.canvas.draw_image_rect_with_sampling_options(
-                    &picture.0,
-                    None,
-                    place,
-                    SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear),
-                    &Paint::default(),
-                );
+                let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
+                // At this size true darkness is too faint to steer by.
+                for _ in 0..3 {
+                    self.canvas.draw_image_rect_with_sampling_options(
+                        &picture.0,
+                        None,
+                        place,
+                        sampling,
+                        &Paint::default(),
+                    );
+                }
                 self.fill(view.translated(rect.min), 3.0, theme.accent.with_alpha(20));
                 self.outline(view.translated(rect.min), 3.0, theme.accent, 1.5);
             }

@@ -272,11 +272,9 @@ impl Ui {
                 return chooser.submit().map(|action| self.carry_out(action, facts)).unwrap_or_default();
             }
             (Own::Submit, Some(Modal::Confirm { buttons, .. })) => {
-                return buttons
-                    .last()
-                    .cloned()
-                    .map(|(_, action)| self.carry_out(action, facts))
-                    .unwrap_or_default();
+                let safe =
+                    buttons.iter().map(|(_, action)| action).find(|action| !action.is_risky()).cloned();
+                return safe.map(|action| self.carry_out(action, facts)).unwrap_or_default();
             }
             (Own::Submit, Some(Modal::Prompt(asking, field))) => {
                 let orders = asking.orders(&field.text).unwrap_or_default();

@@ -69,6 +69,7 @@ fn naming_copying_and_switching_all_work_from_the_keyboard() {
     assert_eq!((contents(copy.scene()), copy.history().steps().count()), (rig.board(), 0));
     rig.keys("Ctrl+Shift+S");
     rig.enter("Week 1.2 copy");
+    rig.keys("Enter");
     assert!(rig.find("Replace this file?").is_some());
 
     rig.keys("Escape Ctrl+N");
@@ -103,7 +104,10 @@ fn an_import_is_fitted_and_gets_a_board_of_its_own() {
         fs::write(launch.file.insert(launch.folders.documents.join("notes.json")), text).unwrap()
     });
     rig.send(Event::Resized { pixels: [900.0, 600.0].into(), scale: 1.0 });
-    assert!(rig.app.editor.space.camera.visible().encloses(rig.items()[0].bounds) && rig.view().zoom > 0.15);
+    assert!(
+        rig.app.editor.space.camera.visible().encloses(rig.items()[0].bounds)
+            && (rig.view().zoom * 4000.0 - 520.0).abs() < 1.0
+    );
     draw(&mut rig, 300.0);
     until_saved(&mut rig);
     assert_eq!((rig.file(), on_disk(rig.file()).item_count()), (&*rig.path("data/boards/notes.inkfield"), 2));
@@ -186,7 +190,9 @@ fn a_file_lost_while_open_is_saved_again_and_its_replacement_is_left_alone() {
     fs::remove_file(rig.file()).unwrap();
     draw(&mut rig, 400.0);
     rig.until(|rig| {
-        rig.app.message.as_ref().is_some_and(|message| message.text.contains("was deleted or moved"))
+        rig.app.message.as_ref().is_some_and(|message| {
+            message.text.contains("was deleted or moved") && message.text.ends_with("a.inkfield.")
+        })
     });
     until_saved(&mut rig);
     assert_eq!(on_disk(&rig.path("a.inkfield")).item_count(), 2);

@@ -105,8 +105,8 @@ fn a_tooltip_gives_the_shortcut_and_a_toast_goes_away() {
     rig.wait(500);
     assert!(rig.find("Eraser   E").unwrap().y > eraser.y + 18.0);
     rig.keys("Alt+Z");
-    assert!(rig.find("Eraser").is_none() && rig.find("Point at").is_some());
-    rig.until(|rig| rig.find("Point at").is_none());
+    assert!(rig.find("Eraser").is_none() && rig.find("The panels").is_some());
+    rig.until(|rig| rig.find("The panels").is_none());
     rig.tap("Show the panels");
     assert!(rig.find("Eraser").is_some());
 }
@@ -128,8 +128,10 @@ fn an_unchanged_window_costs_no_drawing_and_a_hover_only_its_panel() {
 
 #[test]
 fn in_the_smallest_window_every_panel_fits_and_none_overlaps_another() {
-    for scale in [1.0, 1.5, 2.0] {
-        let (mut rig, size) = (Rig::new(), dvec2(800.0, 500.0));
+    for (size, scale) in
+        [(dvec2(800.0, 500.0), 1.0), (dvec2(800.0, 500.0), 1.5), (crate::ui::SMALLEST_WINDOW, 2.0)]
+    {
+        let mut rig = Rig::new();
         rig.send(Event::Resized { pixels: size * scale, scale });
         [300.0, 350.0].into_iter().for_each(|y| rig.drag([300.0, y], [400.0, y]));
         for keys in [

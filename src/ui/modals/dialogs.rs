@@ -47,9 +47,8 @@ pub fn confirm(fonts: &Fonts, title: &str, text: &str, buttons: &[(&'static str,
     let mut column = dialog(fonts, title, 440.0);
     column.paragraph(Label::new(text).wrapped());
     column.space(ROOMY);
-    let answers = buttons.iter().enumerate().map(|(place, (text, action))| {
-        Widget::button(*text, place + 1 == buttons.len()).does(action.clone())
-    });
+    let answers =
+        buttons.iter().map(|(text, action)| Widget::button(*text, !action.is_risky()).does(action.clone()));
     column.buttons([Widget::button("Cancel", false).does(Own::Close)].into_iter().chain(answers).collect());
     column.finish(NAME)
 }

@@ -35,7 +35,7 @@ pub enum Modal {
     Settings,
     Chooser(Chooser),
     Prompt(Asking, Field),
-    /// The last button is the usual answer.
+    /// Enter takes the first answer that destroys nothing, if there is one.
     Confirm {
         title: String,
         text: String,

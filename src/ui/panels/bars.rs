@@ -107,11 +107,12 @@ pub fn history_and_zoom(fonts: &Fonts, facts: &Facts) -> Panel {
     bar.finish("zoom")
 }
 
-/// With the panels hidden, a pen still needs a way to bring them back. It shows when pointed at.
+/// With the panels hidden, a pen still needs a way to bring them back. It shows as the pointer nears.
 pub fn way_back(ui: &Ui, facts: &Facts) -> Panel {
     let mut bar = Layout::bar(&ui.fonts);
     bar.square(facts.icon_for(Command::Panel(editor::Panel::HideAll)).tip("Show the panels"));
-    Panel { opacity: f64::from(ui.hover.state.is_some()), ..bar.finish("way back") }
+    let is_near = ui.hover.state.is_some() || facts.editor.pointer().max_element() < 4.0 * TARGET;
+    Panel { opacity: f64::from(is_near), ..bar.finish("way back") }
 }
 
 fn percentage(zoom: f64) -> String {
