@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::tools::{Drawing, Enclosing, Erasing, Gesture, Panning, Pressed, Sample, Transforming};
-use super::{Editor, Handle, Pointing, Remark, Tool};
+use super::{Editor, Pointing, Remark, Tool};
 use crate::input::{Button, Device, Input, Key, Modifiers, Phase};
 use crate::settings::Wheel;
 
@@ -101,20 +101,22 @@ impl Editor {
             (_, Some(pen)) => Pointing::Draw(pen),
             (Tool::Eraser, _) => Pointing::Erase,
             (Tool::InsertSpace, _) => Pointing::InsertSpace,
-            (Tool::Select, _) => match Handle::under(&self.space, self.pointer()) {
-                _ if self.is_busy() => {
-                    if self.lift().is_some() {
-                        Pointing::Move
-                    } else {
-                        Pointing::Pick
+            (Tool::Select, _) => {
+                match self.space.selection.frame().handle_under(self.space.camera.view(), self.pointer()) {
+                    _ if self.is_busy() => {
+                        if self.lift().is_some() {
+                            Pointing::Move
+                        } else {
+                            Pointing::Pick
+                        }
                     }
+                    Some(handle) => Pointing::Handle(handle),
+                    None if self.space.selection.frame().contains(self.latest.on_board(&self.space)) => {
+                        Pointing::Move
+                    }
+                    None => Pointing::Pick,
                 }
-                Some(handle) => Pointing::Handle(handle),
-                None if self.space.selection.bounds().contains(self.latest.on_board(&self.space)) => {
-                    Pointing::Move
-                }
-                None => Pointing::Pick,
-            },
+            }
             _ => Pointing::Pan,
         }
     }

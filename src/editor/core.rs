@@ -9,7 +9,7 @@ use super::selection::Selection;
 use super::tools::{Gesture, Sample};
 use super::touch::Fingers;
 use super::workspace::Workspace;
-use super::{Adornments, Command, Handle, Kit, LayerEdit, Restyle};
+use super::{Adornments, Command, Kit, LayerEdit, Restyle};
 use crate::board::{Board, Color, IdSource, Item, Layer, LiveStroke, Style};
 use crate::geometry::View;
 use crate::motion::{Camera, Staged};
@@ -186,10 +186,13 @@ impl Editor {
         if let Gesture::Enclosing(enclosing) = &self.gesture.state {
             enclosing.adorn(&mut adornments);
         } else if !selection.is_empty() && !self.view_only {
-            adornments.handles = Handle::all(selection.bounds(), view);
+            adornments.handles = selection.frame().handles(view);
         }
-        adornments.frame = (!selection.is_empty()).then(|| Handle::frame(selection.bounds(), view));
-        if selection.items().len() <= MOST_OUTLINES && selection.has_units(2) {
+        adornments.frame = (!selection.is_empty()).then(|| selection.frame().corners(view));
+        if selection.items().len() <= MOST_OUTLINES
+            && selection.has_units(2)
+            && selection.frame().is_upright()
+        {
             adornments.outlines = selection.units().into_iter().map(|(_, bounds)| bounds).collect();
         }
         adornments

@@ -16,7 +16,8 @@ use crate::geometry::{Grid, Rect, View};
 /// In pixels.
 const DUPLICATE_OFFSET: f64 = 16.0;
 /// Fitting a dot should not fill the window with it.
-const SMALLEST_FITTED_NIBS: f64 = 60.0;
+const SMALLEST_FITTED_NIBS: f64 = 20.0;
+const NIBS_LOOKED_AT: usize = 100;
 
 impl Editor {
     pub fn obey(&mut self, at: Duration, order: Order) {
@@ -28,10 +29,13 @@ impl Editor {
                 | Order::Restyle { .. }
                 | Order::Command(Command::View(_) | Command::Edit(Edit::Cancel))
         );
+        let was_drawing = self.live_stroke().is_some();
         if !keeps_gesture {
             self.interrupt();
         }
         match order {
+            // It has ended the stroke. Only Escape takes away ink that is still under the pen.
+            Order::Command(Command::Edit(Edit::Undo)) if was_drawing => {}
             Order::Command(command) => self.run(at, command),
             Order::Restyle { to, last } => self.restyle(to, last),
             Order::RememberColor(color) => self.kit.remember(color),
@@ -110,16 +114,13 @@ impl Editor {
     }
 
     fn view_of(&self, content: Rect) -> Option<View> {
-        let mut nib = 0.0;
+        let mut nibs = Vec::new();
         self.space.board.scene().any_in(content, |item| {
-            nib = item.style().width_after(item.placement);
-            true
+            nibs.push(item.style().width_after(item.placement));
+            nibs.len() == NIBS_LOOKED_AT
         });
-        (!content.is_empty()).then(|| {
-            self.space
-                .camera
-                .fitting(content.union(Rect::around(content.centre(), nib * SMALLEST_FITTED_NIBS / 2.0)))
-        })
+        let least = nibs.into_iter().reduce(f64::min)? * SMALLEST_FITTED_NIBS;
+        Some(self.space.camera.fitting(content.union(Rect::around(content.centre(), least / 2.0))))
     }
 
     fn run(&mut self, at: Duration, command: Command) {

@@ -6,6 +6,7 @@ mod commands;
 mod contacts;
 mod core;
 mod edit;
+mod frame;
 mod kit;
 mod layers;
 mod selection;
@@ -16,6 +17,7 @@ mod workspace;
 
 pub use self::core::{Editor, Order, Remark};
 pub use commands::{Command, Debugging, Edit, Filing, Keymap, Panel, Viewing};
+pub use frame::Handle;
 pub use kit::{Kit, Restyle, Tool, WIDTHS};
 pub use layers::LayerEdit;
-pub use tools::{Adornments, ERASER_RADIUS, Handle, Pointing};
+pub use tools::{Adornments, ERASER_RADIUS, Pointing};

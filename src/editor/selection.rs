@@ -1,7 +1,8 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::frame::Frame;
 use crate::board::{Board, Id, Item, Scene};
 use crate::geometry::Rect;
 
@@ -10,11 +11,13 @@ use crate::geometry::Rect;
 pub struct Selection {
     items: Vec<Arc<Item>>,
     bounds: Rect,
+    /// Worked out when first needed, since a turned one means measuring every item again.
+    frame: OnceLock<Frame>,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { items: Vec::new(), bounds: Rect::EMPTY }
+        Self { items: Vec::new(), bounds: Rect::EMPTY, frame: OnceLock::new() }
     }
 }
 
@@ -23,7 +26,7 @@ impl Selection {
     pub fn of<'a>(scene: &Scene, items: impl IntoIterator<Item = &'a Arc<Item>>) -> Self {
         let editable = items.into_iter().filter(|item| is_editable(scene, item));
         let items: Vec<_> = scene.in_paint_order(editable).into_iter().cloned().collect();
-        Self { bounds: items.iter().map(|item| item.bounds).collect(), items }
+        Self { bounds: items.iter().map(|item| item.bounds).collect(), items, frame: OnceLock::new() }
     }
 
     /// The same, with all that is grouped with them.
@@ -43,6 +46,10 @@ impl Selection {
 
     pub fn bounds(&self) -> Rect {
         self.bounds
+    }
+
+    pub fn frame(&self) -> Frame {
+        *self.frame.get_or_init(|| Frame::round(&self.items, self.bounds))
     }
 
     pub fn is_empty(&self) -> bool {

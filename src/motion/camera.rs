@@ -18,7 +18,8 @@ const STOPPING_SPEED: f64 = 12.0;
 /// Seconds in which a wheel's zoom or scroll covers 63% of what is left.
 const EASING: f64 = 0.035;
 const FLIGHT_SECONDS: f64 = 0.32;
-/// How long a pinch must hold still before its zoom is worth drawing sharply.
+/// How long a wheel or a pinch must hold still before its zoom is worth drawing sharply.
+const WHEEL_PAUSE: f64 = 0.06;
 const PINCH_PAUSE: f64 = 0.1;
 /// Fitted content keeps this far from the window's edges, to clear the panels, where there is room.
 const FIT_MARGIN: DVec2 = DVec2::new(190.0, 72.0);
@@ -91,7 +92,7 @@ impl Camera {
     pub fn settling_view(&self) -> Option<View> {
         match self.motion.state {
             Motion::Zooming { anchor, pixel, target } => {
-                ((target / self.view().zoom).ln().abs() < 0.03).then(|| View::pinned(anchor, pixel, target))
+                (self.motion.time_in_state() >= WHEEL_PAUSE).then(|| View::pinned(anchor, pixel, target))
             }
             Motion::Flying { to, .. } => Some(to),
             Motion::Pinching => None,

@@ -55,7 +55,7 @@ fn only_escape_discards_a_stroke() {
     type Interruption = fn(&mut Rig);
     let interruptions: [(&str, Interruption); 9] = [
         ("tool", |rig| rig.keys("E")),
-        ("undo and redo", |rig| rig.keys("Ctrl+Z Ctrl+Y")),
+        ("undo", |rig| rig.keys("Ctrl+Z")),
         ("zoom", |rig| rig.holding(CTRL, |rig| rig.wheel(-1.0))),
         ("focus", |rig| rig.input(Input::FocusLost)),
         ("unplugged", |rig| rig.input(Input::Unplugged(Device::Pen))),

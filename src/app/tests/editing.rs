@@ -30,7 +30,12 @@ fn moved(ends: [[i32; 2]; 2], x: i32, y: i32) -> [[i32; 2]; 2] {
 }
 
 fn handle(rig: &Rig, wanted: Handle) -> DVec2 {
-    Handle::all(rig.selection_bounds(), rig.view())
+    rig.app
+        .editor
+        .space
+        .selection
+        .frame()
+        .handles(rig.view())
         .into_iter()
         .find(|(handle, _)| *handle == wanted)
         .unwrap()
@@ -105,6 +110,27 @@ fn resizing_rotating_and_flipping() {
     assert_eq!(rig.ends()[0], A);
     rig.one_step(|rig| rig.keys("Shift+V"));
     assert_eq!(rig.ends()[0], [[300, 300], [400, 200]]);
+    rig.assert_replays();
+}
+
+#[test]
+fn a_turned_selection_keeps_its_frame_and_stretches_along_it() {
+    let mut rig = Rig::recording();
+    rig.keys("I");
+    rig.drag([400.0, 400.0], [600.0, 400.0]);
+    rig.keys("Ctrl+A");
+    let (centre, along) = (dvec2(500.0, 400.0), DVec2::from_angle(30f64.to_radians()));
+    let turn_to = |rig: &mut Rig, up: DVec2| {
+        let knob = handle(rig, Handle::Rotate);
+        rig.one_step(|rig| rig.holding(SHIFT, |rig| rig.drag(knob, centre + up * 80.0)));
+    };
+    turn_to(&mut rig, -along.perp());
+    let corner = handle(&rig, Handle::Resize([1, 1].into()));
+    assert!(corner.distance(centre + along * 107.0 + along.perp() * 7.0) < 1e-6);
+    rig.one_step(|rig| rig.holding(ALT, |rig| rig.drag(corner, corner + along * 101.0)));
+    turn_to(&mut rig, DVec2::NEG_Y);
+    assert_eq!(rig.ends(), [[[300, 400], [700, 400]]]);
+    assert!(rig.app.editor.space.selection.frame().is_upright());
     rig.assert_replays();
 }
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::app::{App, Event, Folders, Launch, Replay, Request};
 use crate::board::testing::contents;
 use crate::board::{Item, Layers};
-use crate::geometry::{Rect, View};
+use crate::geometry::View;
 use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
 use crate::signal::Waker;
 
@@ -245,10 +245,6 @@ impl Rig {
     pub fn selected(&self) -> Vec<usize> {
         let (items, selection) = (self.items(), &self.app.editor.space.selection);
         (0..items.len()).filter(|&place| selection.contains(items[place].id)).collect()
-    }
-
-    pub fn selection_bounds(&self) -> Rect {
-        self.app.editor.space.selection.bounds()
     }
 
     pub fn view(&self) -> View {

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::Handle;
 use super::workspace::Workspace;
 use crate::geometry::Rect;
 use crate::input::Pointer;
@@ -18,7 +19,7 @@ pub use draw::Drawing;
 pub use erase::{ERASER_RADIUS, Erasing};
 pub use pan::Panning;
 pub use select::{Enclosing, Pressed};
-pub use transform::{Handle, Transforming};
+pub use transform::Transforming;
 
 /// A pointer's state at one instant.
 #[derive(Clone, Copy, Debug, Default)]
@@ -95,7 +96,7 @@ pub struct Adornments {
     /// Round each selected thing.
     pub outlines: Vec<Rect>,
     /// Round them all.
-    pub frame: Option<Rect>,
+    pub frame: Option<[DVec2; 4]>,
     /// In logical pixels.
     pub handles: Vec<(Handle, DVec2)>,
     pub marquee: Option<Rect>,

@@ -36,7 +36,7 @@ impl Pressed {
             Selection::with_groups(scene, picked.into_iter().collect())
         };
         let in_selection = picked.is_some_and(|item| space.selection.contains(item.id))
-            || (space.selection.bounds().contains(anchor) && !start.pointer.modifiers.shift);
+            || (space.selection.frame().contains(anchor) && !start.pointer.modifiers.shift);
         Self { start, anchor, hit, in_selection }
     }
 

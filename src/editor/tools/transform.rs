@@ -10,72 +10,15 @@ use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 use super::{Adornments, Sample};
 use crate::board::{Change, Item, Scene};
 use crate::editor::arrange::about;
+use crate::editor::frame::{Frame, Handle};
 use crate::editor::selection::{Selection, grouped_with, unit_of, units};
 use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Rect, View};
+use crate::input::Modifiers;
 use crate::render::Lift;
 
-/// In pixels: the frame's distance from the ink, how near a handle must be pressed, and the
-/// rotation handle's distance from the frame.
-const FRAME_MARGIN: f64 = 6.0;
-const HANDLE_REACH: f64 = 9.0;
-const STALK: f64 = 24.0;
-/// A side shorter than this has room for its corners' handles only.
-const SHORTEST_SIDE: f64 = 44.0;
 const ANGLE_STEP: f64 = 15f64.to_radians();
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Handle {
-    /// Each of x and y is -1, 0 or 1, from the frame's centre.
-    Resize(I8Vec2),
-    Rotate,
-}
-
-impl Handle {
-    /// The frame round a selection with these bounds, on the board.
-    pub fn frame(bounds: Rect, view: View) -> Rect {
-        bounds.inflated(FRAME_MARGIN / view.zoom)
-    }
-
-    /// The handles of such a selection, in logical pixels.
-    pub fn all(bounds: Rect, view: View) -> Vec<(Self, DVec2)> {
-        let frame = view.rect_to_screen(Self::frame(bounds, view));
-        let sides = [[-1, -1], [1, -1], [1, 1], [-1, 1], [0, -1], [1, 0], [0, 1], [-1, 0]]
-            .map(I8Vec2::from)
-            .into_iter();
-        let has_room =
-            |side: &I8Vec2| (0..2).all(|axis| side[axis] != 0 || frame.size()[axis] >= SHORTEST_SIDE);
-        let resize =
-            |side: I8Vec2| (Self::Resize(side), frame.centre() + frame.size() / 2.0 * side.as_dvec2());
-        sides
-            .filter(has_room)
-            .map(resize)
-            .chain([(Self::Rotate, dvec2(frame.centre().x, frame.min.y - STALK))])
-            .collect()
-    }
-
-    pub fn under(space: &Workspace, pixel: DVec2) -> Option<Self> {
-        if space.selection.is_empty() {
-            return None;
-        }
-        let (bounds, view) = (space.selection.bounds(), space.camera.view());
-        // The middle of even a tiny selection is for moving it.
-        let is_on_ink = view.rect_to_screen(bounds).inflated(2.0).contains(pixel);
-        let near =
-            |(_, place): &(Self, DVec2)| !is_on_ink && (*place - pixel).abs().max_element() <= HANDLE_REACH;
-        let handle = Self::all(bounds, view).into_iter().find(near).map(|(handle, _)| handle);
-        // Anywhere along a side will do for its handle.
-        let frame = view.rect_to_screen(Self::frame(bounds, view));
-        let side = || {
-            let outside = (pixel - frame.centre()).abs() - frame.size() / 2.0;
-            let axis = outside.max_position();
-            let side = DVec2::AXES[axis] * (pixel - frame.centre()).signum();
-            (outside[axis].abs() <= 3.5).then(|| Self::Resize(side.as_i8vec2()))
-        };
-        handle.or_else(side)
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -91,6 +34,7 @@ pub struct Transforming {
     anchor: DVec2,
     items: Vec<Arc<Item>>,
     bounds: Rect,
+    frame: Frame,
     /// The items are new, and the selection stays on the board.
     are_copies: bool,
     pub lift: Lift,
@@ -134,52 +78,67 @@ impl Transforming {
     fn holding(space: &Workspace, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
         let scene = Arc::new(Scene::new(items.iter().cloned(), space.board.scene().layers().clone()));
         let (bounds, lift) = (scene.bounds(), Lift { scene, transform: DAffine2::IDENTITY });
-        Self { kind, anchor, items, bounds, are_copies: false, lift, snapper: Snapper::new(space, bounds) }
+        let (frame, snapper) = (space.selection.frame(), Snapper::new(space, bounds));
+        Self { kind, anchor, items, bounds, frame, are_copies: false, lift, snapper }
     }
 
     pub fn follow(&mut self, space: &Workspace, sample: Sample) {
-        let (here, modifiers) = (sample.on_board(space), sample.pointer.modifiers);
-        let mut snapped = |moving: Rect, mut drag: DVec2, free: [bool; 2]| {
-            drag = DVec2::select(free.into(), drag, DVec2::ZERO);
-            drag + self.snapper.pull(
-                space,
-                moving.translated(drag),
-                free.map(|free| free && !modifiers.ctrl && drag != DVec2::ZERO),
-            )
-        };
-        let (drag, bounds) = (here - self.anchor, self.bounds);
+        let (here, keys) = (sample.on_board(space), sample.pointer.modifiers);
+        let drag = here - self.anchor;
         self.lift.transform = match self.kind {
             Kind::InsertSpace => DAffine2::from_translation(drag.with_x(0.0)),
             Kind::Move => {
-                let free = [0, 1].map(|axis| !modifiers.shift || drag.abs().max_position() == axis);
-                DAffine2::from_translation(snapped(bounds, drag, free))
+                let free = [0, 1].map(|axis| !keys.shift || drag.abs().max_position() == axis);
+                DAffine2::from_translation(self.snapped(space, self.bounds, drag, free, !keys.ctrl))
             }
-            Kind::Handle(Handle::Rotate) => {
-                let angle = (here - bounds.centre()).to_angle() - (self.anchor - bounds.centre()).to_angle();
-                let angle = if modifiers.shift { (angle / ANGLE_STEP).round() * ANGLE_STEP } else { angle };
-                if angle == 0.0 {
-                    DAffine2::IDENTITY
-                } else {
-                    about(bounds.centre(), DAffine2::from_angle(angle))
-                }
-            }
-            Kind::Handle(Handle::Resize(side)) => {
-                let (reach, free) = (bounds.size() / 2.0 * side.as_dvec2(), [side.x != 0, side.y != 0]);
-                let (grip, pivot) = (
-                    bounds.centre() + reach,
-                    bounds.centre() - if modifiers.alt { DVec2::ZERO } else { reach },
-                );
-                let drag = snapped(Rect::around(grip, 0.0), drag, free);
-                let mut scale = DVec2::select(free.into(), 1.0 + drag / (grip - pivot), DVec2::ONE);
-                if modifiers.shift {
-                    scale =
-                        scale.signum() * DVec2::select(free.into(), scale.abs(), DVec2::ZERO).max_element();
-                }
-                // Passing through nothing flips; stopping on it would flatten the items for good.
-                let least = (2.0 * space.pixel() / bounds.size()).min(DVec2::ONE);
-                about(pivot, DAffine2::from_scale(scale.abs().max(least) * scale.signum()))
-            }
+            Kind::Handle(Handle::Rotate) => self.rotation(here, keys),
+            Kind::Handle(Handle::Resize(side)) => self.stretch(space, side, here, keys),
         };
+    }
+
+    /// The part of `drag` along the `free` axes, and if it `snaps`, whatever brings `moving` into line.
+    fn snapped(
+        &mut self,
+        space: &Workspace,
+        moving: Rect,
+        drag: DVec2,
+        free: [bool; 2],
+        snaps: bool,
+    ) -> DVec2 {
+        let drag = DVec2::select(free.into(), drag, DVec2::ZERO);
+        let pulled = free.map(|free| free && snaps && drag != DVec2::ZERO);
+        drag + self.snapper.pull(space, moving.translated(drag), pulled)
+    }
+
+    fn rotation(&self, here: DVec2, keys: Modifiers) -> DAffine2 {
+        let centre = self.frame.turn.transform_point2(self.frame.rect.centre());
+        let mut angle = (here - centre).to_angle() - (self.anchor - centre).to_angle();
+        if keys.shift {
+            // The steps count from upright, so that a leaning frame can be set straight again.
+            let lean = self.frame.turn.matrix2.x_axis.to_angle();
+            angle = ((angle + lean) / ANGLE_STEP).round() * ANGLE_STEP - lean;
+        }
+        if angle == 0.0 { DAffine2::IDENTITY } else { about(centre, DAffine2::from_angle(angle)) }
+    }
+
+    fn stretch(&mut self, space: &Workspace, side: I8Vec2, here: DVec2, keys: Modifiers) -> DAffine2 {
+        let (frame, free) = (self.frame, [side.x != 0, side.y != 0]);
+        let (centre, reach) = (frame.rect.centre(), frame.rect.size() / 2.0 * side.as_dvec2());
+        let (grip, pivot) = (centre + reach, if keys.alt { centre } else { centre - reach });
+        let drag = frame.unturned(here) - frame.unturned(self.anchor);
+        let drag = self.snapped(space, Rect::around(grip, 0.0), drag, free, !keys.ctrl && frame.is_upright());
+        if drag == DVec2::ZERO {
+            return DAffine2::IDENTITY;
+        }
+        let mut scale = DVec2::select(free.into(), 1.0 + drag / (grip - pivot), DVec2::ONE);
+        if keys.shift {
+            scale = scale.signum() * DVec2::select(free.into(), scale.abs(), DVec2::ZERO).max_element();
+        }
+        // Passing through nothing flips; stopping on it would flatten the items for good.
+        let least = (2.0 * space.pixel() / frame.rect.size()).min(DVec2::ONE);
+        frame.turn
+            * about(pivot, DAffine2::from_scale(scale.abs().max(least) * scale.signum()))
+            * frame.turn.inverse()
     }
 
     pub fn finish(self, space: &mut Workspace) {
@@ -196,6 +155,7 @@ impl Transforming {
     }
 
     pub fn adorn(&self, space: &Workspace, view: View, adornments: &mut Adornments) {
+        let Frame { rect, turn } = self.frame;
         adornments.guides = self.snapper.guides.clone();
         match self.kind {
             Kind::InsertSpace => {
@@ -204,13 +164,11 @@ impl Transforming {
                 adornments.guides =
                     [0.0, self.lift.transform.translation.y].map(|gap| across(self.anchor.y + gap)).into();
             }
-            Kind::Handle(Handle::Rotate) => {
-                let corners = Handle::frame(self.bounds, view)
-                    .corners()
-                    .map(|corner| self.lift.transform.transform_point2(corner));
-                adornments.lasso = corners.iter().chain(&corners[..1]).copied().collect();
+            Kind::Handle(Handle::Resize(_)) => {
+                let rect = rect.transformed(turn.inverse() * self.lift.transform * turn);
+                adornments.frame = Some(Frame { rect, turn }.corners(view));
             }
-            _ => adornments.frame = Some(Handle::frame(self.bounds.transformed(self.lift.transform), view)),
+            _ => adornments.frame = Some(Frame { rect, turn: self.lift.transform * turn }.corners(view)),
         }
     }
 }
