@@ -11,6 +11,7 @@ mod formats;
 mod geometry;
 mod ink;
 mod input;
+mod media;
 mod motion;
 mod platform;
 mod render;

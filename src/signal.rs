@@ -1,7 +1,7 @@
 //! How background threads reach the loop.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 /// Wakes the loop from any thread, to collect what that thread has left for it.
 #[derive(Clone)]
@@ -26,15 +26,32 @@ impl Default for Waker {
 
 /// How far along a long job is, shared between the thread that does it and the one that shows it.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<AtomicU32>);
+pub struct Progress {
+    percent: Arc<AtomicU32>,
+    pub cancelled: Arc<AtomicBool>,
+}
 
 impl Progress {
     pub fn set(&self, done: u64, total: u64) {
-        self.0.store((done.min(total) * 100 / total.max(1)) as u32, Ordering::Relaxed);
+        self.percent.store((done.min(total) * 100 / total.max(1)) as u32, Ordering::Relaxed);
     }
 
     pub fn percent(&self) -> u32 {
-        self.0.load(Ordering::Relaxed)
+        self.percent.load(Ordering::Relaxed)
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Notes how far the job has come, and fails if it should go no further.
+    pub fn reach(&self, done: usize, total: usize) -> std::io::Result<()> {
+        self.set(done as u64, total as u64);
+        if self.is_cancelled() { Err(std::io::Error::other("it was cancelled")) } else { Ok(()) }
     }
 }
 

@@ -149,7 +149,7 @@ impl App {
                 header.id_seed,
                 header.start_time,
             ),
-            stage: Stage::new(Look { dark: false, paper: Some(header.settings.paper), scale: 1.0 }, &waker),
+            stage: Stage::new(Look::PRINT, &waker),
             document: Document::scratch("Scratch board", &waker),
             errands: Errands::new(waker.clone()),
             replay: launch.replay,

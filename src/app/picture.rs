@@ -18,7 +18,8 @@ impl App {
         let is_previewing = self.opening.as_ref().is_some_and(|opening| opening.previewed);
         self.stage.show_board((!is_previewing).then_some(scene), sight, &mut marks);
         self.stage.show_lift(editor.lift(), sight, &mut marks);
-        self.stage.show_live(editor.live_stroke(), self.steps(), sight, &mut marks);
+        let ground = editor.wet_stroke().and_then(|stroke| scene.color_under(stroke.template()));
+        self.stage.show_live(editor.wet_stroke(), self.steps(), ground, sight, &mut marks);
         ui::adorn(editor.adornments(self.view()), look, sight.drawn(), sight.size, &mut marks);
 
         if !editor.space.settings.minimap || !self.ui.wants_thumbnail() {
@@ -27,7 +28,7 @@ impl App {
             self.thumbnail = self.stage.thumbnail(scene);
         }
         self.lay_out();
-        self.ui.mark(look, &mut marks);
+        self.ui.mark(Look { ground: None, ..look }, &mut marks);
         Frame { marks }
     }
 
@@ -62,7 +63,12 @@ impl App {
     pub(super) fn look(&self) -> Look {
         let settings = self.editor.space.settings;
         let dark = settings.theme == Theme::Dark || (settings.theme == Theme::System && self.desktop_is_dark);
-        Look { dark, paper: Some(settings.paper), scale: self.scale }
+        Look {
+            dark,
+            paper: Some(settings.paper),
+            ground: self.editor.space.board.scene().layers().paper(),
+            scale: self.scale,
+        }
     }
 
     pub(super) fn sight(&self) -> Sight {

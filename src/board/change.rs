@@ -58,10 +58,12 @@ impl Change {
 
     /// Roughly what keeping this change costs. An altered item's points are shared, and cost nothing.
     pub fn bytes(&self) -> usize {
-        let points = |item: &Arc<Item>| item.points().as_bytes().len();
+        let points = |item: &Arc<Item>| item.content_bytes();
         let pairs = self.removed.iter().zip(&self.added);
-        let shared: usize =
-            pairs.filter(|(before, after)| before.id == after.id).map(|(item, _)| points(item)).sum();
+        let shared: usize = pairs
+            .filter(|(before, after)| before.id == after.id && before.ink().is_some())
+            .map(|(item, _)| points(item))
+            .sum();
         let whole: usize = self.items().map(|item| size_of::<Item>() + points(item)).sum();
         size_of::<Self>() + whole.saturating_sub(2 * shared)
     }

@@ -9,6 +9,7 @@ pub struct Color(pub [u8; 4]);
 
 impl Color {
     pub const BLACK: Self = Self::rgb(0x000000);
+    pub const WHITE: Self = Self::rgb(0xffffff);
 
     pub const fn rgb(hex: u32) -> Self {
         Self((hex << 8 | 0xff).to_be_bytes())
@@ -21,6 +22,20 @@ impl Color {
     pub fn with_alpha(self, alpha: u8) -> Self {
         let [red, green, blue, _] = self.0;
         Self([red, green, blue, alpha])
+    }
+
+    pub fn argb(self) -> u32 {
+        u32::from_be_bytes(self.0).rotate_right(8)
+    }
+
+    /// From 0 to 255.
+    pub fn luma(self) -> f32 {
+        let [red, green, blue, _] = self.0.map(f32::from);
+        0.299 * red + 0.587 * green + 0.114 * blue
+    }
+
+    pub fn faded(self, share: f64) -> Self {
+        self.with_alpha((f64::from(self.alpha()) * share).round() as u8)
     }
 
     pub fn opaque(self) -> Self {

@@ -1,61 +1,20 @@
-use glam::{DAffine2, DVec2};
-use serde::{Deserialize, Serialize};
+use glam::{DAffine2, DMat2, DVec2, dvec2};
 
-use super::{Color, Id, Layer};
-use crate::geometry::{Rect, View};
-use crate::ink::{self, Disc, InkPoint, Nib, Points, Sweep};
+use super::stroke::scale_of;
+use super::{Connector, Figure, Id, Layer, Stroke, Style, Trim};
+use crate::geometry::Rect;
+use crate::ink::{InkPoint, Points};
 
 /// No part of an item lies further out than this, which is well past where the camera can go.
 const FURTHEST: f64 = 1e11;
 /// Far below anything visible at the greatest zoom, and far above where `f64` underflows.
 const THINNEST: f64 = 1e-12;
-/// The most rectangles that describe where one item has ink.
-const FOOTPRINT_PARTS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Style {
-    pub nib: Nib,
-    pub color: Color,
-    /// In the stroke's own units; in a tool, in screen pixels.
-    pub width: f64,
-}
-
-impl Default for Style {
-    fn default() -> Self {
-        Self { nib: Nib::Pen, color: Color::BLACK, width: 2.0 }
-    }
-}
-
-impl Style {
-    /// The nib's footprint at each point after `transform`. A stretch that is not uniform moves the
-    /// points and leaves the nib round.
-    pub fn discs<'a>(self, points: impl IntoIterator<Item = &'a InkPoint>, transform: DAffine2) -> Vec<Disc> {
-        let radius = self.width_after(transform) / 2.0;
-        let disc = |point: &InkPoint| Disc {
-            centre: transform.transform_point2(point.position),
-            radius: radius * self.nib.spread(point),
-        };
-        points.into_iter().map(disc).collect()
-    }
-
-    pub fn width_after(self, transform: DAffine2) -> f64 {
-        self.width * scale_of(transform)
-    }
-}
-
-fn scale_of(transform: DAffine2) -> f64 {
-    transform.matrix2.determinant().abs().sqrt()
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Stroke {
-    pub style: Style,
-    pub points: Points,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Stroke(Stroke),
+    /// Boxed, so that a million strokes do not pay for the largest kind.
+    Figure(Box<Figure>),
 }
 
 /// One thing on the board. Items are never edited in place: a `Change` swaps one for another.
@@ -78,8 +37,8 @@ pub struct Item {
 }
 
 impl Item {
-    /// A stroke on the first layer whose `points` are relative to `origin`.
-    pub fn stroke(id: Id, origin: DVec2, style: Style, points: &[InkPoint]) -> Self {
+    /// On the first layer, with its own origin at `origin`.
+    pub fn new(id: Id, origin: DVec2, content: impl Into<Content>) -> Self {
         let unmeasured = Self {
             id,
             layer: Layer::FIRST,
@@ -88,10 +47,15 @@ impl Item {
             created: 0,
             locked: false,
             placement: DAffine2::from_translation(origin),
-            content: Content::Stroke(Stroke { style, points: Points::pack(points) }),
+            content: content.into(),
             bounds: Rect::EMPTY,
         };
         unmeasured.measured()
+    }
+
+    /// A stroke whose `points` are relative to `origin`.
+    pub fn stroke(id: Id, origin: DVec2, style: Style, points: &[InkPoint]) -> Self {
+        Self::new(id, origin, Content::Stroke(Stroke { style, points: Points::pack(points), trim: None }))
     }
 
     /// The same, from points in board coordinates.
@@ -101,39 +65,79 @@ impl Item {
         Self::stroke(id, origin, style, points)
     }
 
+    pub fn ink(&self) -> Option<&Stroke> {
+        if let Content::Stroke(stroke) = &self.content { Some(stroke) } else { None }
+    }
+
+    pub fn figure(&self) -> Option<&Figure> {
+        if let Content::Figure(figure) = &self.content { Some(figure) } else { None }
+    }
+
+    pub fn connector(&self) -> Option<&Connector> {
+        if let Some(Figure::Connector(connector)) = self.figure() { Some(connector) } else { None }
+    }
+
+    /// As files spell it.
+    pub fn kind(&self) -> &'static str {
+        self.figure().map_or("stroke", |figure| figure.name())
+    }
+
+    /// Empty if it has none.
+    pub fn text(&self) -> &str {
+        self.figure().map_or("", Figure::text)
+    }
+
+    pub fn is_sheet(&self) -> bool {
+        self.figure().is_some_and(Figure::is_sheet)
+    }
+
+    pub fn has_asset(&self) -> bool {
+        self.figure().is_some_and(|figure| figure.asset().is_some())
+    }
+
+    /// A stroke through other points. Any other item comes back as it is.
     pub fn with_points(&self, points: &[InkPoint]) -> Self {
-        let stroke = Stroke { style: self.style(), points: Points::pack(points) };
-        Self { content: Content::Stroke(stroke), ..self.clone() }.measured()
+        let altered =
+            |stroke: &Stroke| Content::Stroke(Stroke { points: Points::pack(points), ..stroke.clone() });
+        self.ink().map_or_else(|| self.clone(), |stroke| self.with(DVec2::ZERO, altered(stroke)))
     }
 
-    pub fn with_style(&self, style: Style) -> Self {
-        let stroke = Stroke { style, points: self.points().clone() };
-        let restyled = Self { content: Content::Stroke(stroke), ..self.clone() };
-        if (style.nib, style.width) == (self.style().nib, self.style().width) {
-            restyled
-        } else {
-            restyled.measured()
+    pub fn with_trim(mut self, trim: Trim) -> Self {
+        if let Content::Stroke(stroke) = &mut self.content {
+            stroke.trim = trim.boxed();
         }
-    }
-
-    /// Moved by a transform of the board. The points stay shared with the original.
-    pub fn transformed(&self, transform: DAffine2) -> Self {
-        let moved = Self { placement: transform * self.placement, ..self.clone() };
-        if transform.matrix2 == glam::DMat2::IDENTITY {
-            Self { bounds: self.bounds.translated(transform.translation), ..moved }
-        } else {
-            moved.measured()
-        }
-    }
-
-    pub fn measured(mut self) -> Self {
-        self.bounds = self.parts(1).into_iter().collect();
         self
     }
 
-    pub fn style(&self) -> Style {
-        let Content::Stroke(stroke) = &self.content;
-        stroke.style
+    /// With other content, whose origin is at `origin` in the present content's coordinates.
+    pub fn with(&self, origin: DVec2, content: impl Into<Content>) -> Self {
+        let placement = self.placement * DAffine2::from_translation(origin);
+        Self { placement, content: content.into(), groups: self.groups.clone(), ..*self }.measured()
+    }
+
+    /// With its figure altered, if it is one.
+    pub fn edited(&self, edit: impl FnOnce(&mut Figure)) -> Self {
+        let mut item = self.clone();
+        if let Content::Figure(figure) = &mut item.content {
+            edit(figure);
+        }
+        item.measured()
+    }
+
+    /// Moved by a transform of the board. A stroke's points stay shared with the original.
+    pub fn transformed(&self, transform: DAffine2) -> Self {
+        let mut moved = Self { placement: transform * self.placement, ..self.clone() };
+        if transform.matrix2 == DMat2::IDENTITY {
+            return Self { bounds: self.bounds.translated(transform.translation), ..moved };
+        }
+        if let Content::Figure(figure) = &mut moved.content {
+            moved.placement = absorb_stretch(figure, moved.placement);
+        }
+        moved.measured()
+    }
+
+    pub fn translated(&self, by: DVec2) -> Self {
+        self.transformed(DAffine2::from_translation(by))
     }
 
     /// Board units to one of the item's own.
@@ -141,49 +145,62 @@ impl Item {
         scale_of(self.placement)
     }
 
-    pub fn points(&self) -> &Points {
-        let Content::Stroke(stroke) = &self.content;
-        &stroke.points
-    }
-
-    /// The ink's skeleton in the pixels of `view`.
-    pub fn discs(&self, view: View) -> Vec<Disc> {
-        self.style().discs(&self.points().unpack(), view.compose(self.placement))
-    }
-
-    /// Whether `sweep`, in the pixels of `view`, meets the ink.
-    pub fn touches(&self, view: View, sweep: Sweep) -> bool {
-        ink::touches(&self.discs(view), self.style().nib.is_curved(), sweep)
-    }
-
-    /// Rectangles that hold the ink more closely than `bounds` does.
-    pub fn footprint(&self) -> Vec<Rect> {
-        self.parts(FOOTPRINT_PARTS)
-    }
-
-    fn parts(&self, most: usize) -> Vec<Rect> {
-        let origin = self.placement.translation;
-        let (discs, curved) = (self.discs(View { origin, zoom: 1.0 }), self.style().nib.is_curved());
-        let spans = discs.len().div_ceil(most);
-        let part = |first: usize| {
-            let part: Rect = (first..discs.len().min(first + spans))
-                .map(|span| ink::span_bounds(&discs, span, curved))
-                .collect();
-            part.translated(origin)
-        };
-        (0..discs.len()).step_by(spans).map(part).collect()
+    /// Roughly the memory that its content takes. An asset is on disk.
+    pub fn content_bytes(&self) -> usize {
+        match &self.content {
+            Content::Stroke(stroke) => stroke.points.as_bytes().len(),
+            Content::Figure(figure) => {
+                size_of::<Figure>() + figure.text().len() + size_of_val(&figure.vertices()[..])
+            }
+        }
     }
 
     /// Why no board can hold this item, if none can.
     pub fn fault(&self) -> Option<&'static str> {
         if !self.placement.is_finite() || !self.order.is_finite() {
             Some("a number that is not finite")
-        } else if !(THINNEST..FURTHEST).contains(&self.style().width_after(self.placement)) {
+        } else if self
+            .ink()
+            .is_some_and(|stroke| !(THINNEST..FURTHEST).contains(&stroke.style.width_after(self.placement)))
+        {
             Some("an impossible width")
+        } else if self.figure().is_some_and(|figure| !is_sound(figure) || (self.scale() - 1.0).abs() > 1e-3) {
+            Some("an impossible size, or too much text or too many points")
         } else if self.bounds.is_empty() || !Rect::around(DVec2::ZERO, FURTHEST).encloses(self.bounds) {
             Some("a position beyond the edge of the board")
         } else {
             None
         }
     }
+}
+
+impl From<Figure> for Content {
+    fn from(figure: Figure) -> Self {
+        Self::Figure(Box::new(figure))
+    }
+}
+
+pub(super) fn is_sound(figure: &Figure) -> bool {
+    let has_room = |size: DVec2| size.cmpge(DVec2::splat(THINNEST)).all() && size.is_finite();
+    figure.size().is_none_or(has_room)
+        && figure.is_sound()
+        && figure.words().is_none_or(|(words, _)| words.is_sound())
+}
+
+/// Resizes `figure` by as much as `placement` stretches, and answers the rigid placement that is
+/// left. A figure cannot be sheared, so it keeps its centre and comes as near as it can.
+fn absorb_stretch(figure: &mut Figure, placement: DAffine2) -> DAffine2 {
+    let DMat2 { x_axis, y_axis } = placement.matrix2;
+    let Some(across) = x_axis.try_normalize() else { return placement };
+    let by = dvec2(x_axis.length(), across.perp_dot(y_axis).abs());
+    let turn = DMat2::from_cols(across, across.perp() * across.perp_dot(y_axis).signum());
+    let centre = figure.size().unwrap_or_default() / 2.0;
+    if let Figure::Connector(connector) = figure {
+        let shear = DMat2::from_diagonal(by.recip()) * turn.transpose() * placement.matrix2;
+        connector.points.iter_mut().for_each(|point| *point = shear * *point);
+    }
+    if !by.abs_diff_eq(DVec2::ONE, 1e-12) {
+        figure.stretch(by);
+    }
+    DAffine2::from_mat2_translation(turn, placement.transform_point2(centre) - turn * (centre * by))
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Id;
+use super::{Color, Id};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layer {
@@ -13,6 +13,9 @@ pub struct Layer {
     pub hidden: bool,
     #[serde(default)]
     pub locked: bool,
+    /// The colour of the board beneath it, as an import from a dark board brings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paper: Option<Color>,
 }
 
 impl Layer {
@@ -20,7 +23,7 @@ impl Layer {
     pub const FIRST: Id = Id(0);
 
     pub fn new(id: Id, name: String) -> Self {
-        Self { id, name, hidden: false, locked: false }
+        Self { id, name, hidden: false, locked: false, paper: None }
     }
 
     pub fn is_editable(&self) -> bool {
@@ -47,8 +50,13 @@ impl Layers {
 
     /// Whether the board looks the same with either, as it does after a renaming or a lock.
     pub fn paints_like(&self, other: &Self) -> bool {
-        let face = |layer: &Layer| (layer.id, layer.hidden);
+        let face = |layer: &Layer| (layer.id, layer.hidden, layer.paper);
         self.0.iter().map(face).eq(other.0.iter().map(face))
+    }
+
+    /// That of the lowest layer that shows and has one.
+    pub fn paper(&self) -> Option<Color> {
+        self.0.iter().filter(|layer| !layer.hidden).find_map(|layer| layer.paper)
     }
 
     pub fn all(&self) -> &[Layer] {

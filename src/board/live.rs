@@ -1,6 +1,6 @@
 use glam::{DAffine2, DVec2};
 
-use super::Item;
+use super::{Item, Style};
 use crate::ink::{InkPoint, Smoother, Smoothing, decimal_step, rounded};
 
 /// The share of a screen pixel to which drawn points are kept.
@@ -29,6 +29,10 @@ impl LiveStroke {
             line: straight.then_some([first; 2]),
             decimals,
         }
+    }
+
+    pub fn style(&self) -> Style {
+        self.template.ink().map(|stroke| stroke.style).unwrap_or_default()
     }
 
     pub fn template(&self) -> &Item {

@@ -2,19 +2,102 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Item, Layers};
+use super::{Color, Figure, Grounds, Item, Layers};
 use crate::geometry::Rect;
 
 /// What is on a board at one moment. Cheap to copy, and safe to hand to another thread.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    pub(super) index: Index,
+    index: Index,
+    grounds: Grounds,
     pub(super) layers: Layers,
+    /// Items made after this do not show. Playback uses it to hide what is yet to be drawn.
+    pub until: Option<i64>,
 }
 
 impl Scene {
     pub fn new(items: impl IntoIterator<Item = Arc<Item>>, layers: Layers) -> Self {
-        Self { index: Index::packed(items), layers }
+        let mut grounds = Vec::new();
+        let index = Index::packed(
+            items.into_iter().inspect(|item| grounds.extend(Grounds::admits(item).then(|| item.clone()))),
+        );
+        Self { index, grounds: Grounds(Index::packed(grounds)), layers, until: None }
+    }
+
+    /// Some of another scene's items, which go on taking their colours from the paper there.
+    pub fn part_of(whole: &Self, items: impl IntoIterator<Item = Arc<Item>>) -> Self {
+        Self { index: Index::packed(items), ..whole.clone() }
+    }
+
+    pub fn grounds(&self) -> &Grounds {
+        &self.grounds
+    }
+
+    pub fn color_under(&self, item: &Item) -> Option<Color> {
+        self.grounds.color_under(item, &self.layers)
+    }
+
+    /// The pages that show, from the top down.
+    pub fn pages(&self) -> Vec<&Arc<Item>> {
+        self.sheets("page")
+    }
+
+    /// The pages that show or else the frames, in the order in which they are presented and printed.
+    pub fn slides(&self) -> Vec<&Arc<Item>> {
+        let mut slides =
+            Some(self.pages()).filter(|pages| !pages.is_empty()).unwrap_or_else(|| self.frames());
+        slides.sort_by_key(|slide| match slide.figure() {
+            Some(Figure::Page(page)) => page.slide.unwrap_or(u32::MAX),
+            Some(Figure::Frame(frame)) => frame.slide.unwrap_or(u32::MAX),
+            _ => u32::MAX,
+        });
+        slides
+    }
+
+    /// The frames that show, in reading order.
+    pub fn frames(&self) -> Vec<&Arc<Item>> {
+        self.sheets("frame")
+    }
+
+    fn sheets(&self, kind: &str) -> Vec<&Arc<Item>> {
+        let mut sheets = self.grounds.sheets();
+        sheets.retain(|sheet| sheet.kind() == kind && self.shows(sheet));
+        sheets.sort_by(|a, b| a.bounds.min.y.total_cmp(&b.bounds.min.y).then(a.id.cmp(&b.id)));
+        // Those that begin above the middle of the first one left make a row with it.
+        let mut rest = &mut sheets[..];
+        while let Some(middle) = rest.first().map(|first| first.bounds.centre().y) {
+            let (row, below) = rest.split_at_mut(rest.partition_point(|sheet| sheet.bounds.min.y <= middle));
+            row.sort_by(|a, b| a.bounds.min.x.total_cmp(&b.bounds.min.x));
+            rest = below;
+        }
+        sheets
+    }
+
+    /// What lies on a page or in a frame, hidden or not.
+    pub fn carried_by(&self, sheet: &Item) -> Vec<&Arc<Item>> {
+        let mut items = self.meeting(sheet.bounds);
+        let is_smaller = |item: &Item| item.bounds.size().cmple(sheet.bounds.size()).all();
+        items.retain(|item| {
+            item.id != sheet.id
+                && item.kind() != "page"
+                && is_smaller(item)
+                && sheet.surrounds(item.bounds.centre())
+        });
+        items
+    }
+
+    pub(super) fn insert(&mut self, item: &Arc<Item>) {
+        self.index.insert(item.clone());
+        if Grounds::admits(item) {
+            self.grounds.0.insert(item.clone());
+        }
+    }
+
+    pub(super) fn remove(&mut self, item: &Arc<Item>) {
+        self.index.remove(item);
+        if Grounds::admits(item) {
+            self.grounds.0.remove(item);
+        }
     }
 
     pub fn layers(&self) -> &Layers {
@@ -39,7 +122,7 @@ impl Scene {
     }
 
     pub fn shows(&self, item: &Item) -> bool {
-        !self.layers.get(item.layer).hidden
+        !self.layers.get(item.layer).hidden && self.until.is_none_or(|until| item.created <= until)
     }
 
     /// The items whose bounds meet `area`, hidden or not, in no useful order.

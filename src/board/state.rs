@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Change, History, Id, Item, Layers, Scene};
+use super::{Change, Grounds, History, Hull, Id, Item, Layers, Route, Scene};
 
 /// A change as the picture needs to know it.
 #[derive(Clone, Debug)]
@@ -10,6 +10,9 @@ pub struct Damage {
     pub change: Arc<Change>,
     /// It only adds items in front of all others, so they can be painted over the old picture.
     pub on_top: bool,
+    /// As they were just after it, for the colours of what it adds.
+    pub grounds: Grounds,
+    pub layers: Layers,
 }
 
 /// A finished step, an undo or a redo, as the file needs to know it.
@@ -35,6 +38,8 @@ pub struct Snapshot {
 pub struct Board {
     by_id: FxHashMap<Id, Arc<Item>>,
     scene: Scene,
+    /// The connectors that are bound to each item.
+    attached: FxHashMap<Id, Vec<Id>>,
     history: History,
     /// The gesture under way: in effect, but not yet a step.
     staged: Change,
@@ -55,7 +60,11 @@ impl Board {
             orders.fold((0.0, 0.0), |(back, front), order| (order.min(back), order.max(front)));
         let by_id: FxHashMap<_, _> = items.into_iter().map(|item| (item.id, item)).collect();
         let scene = Scene::new(by_id.values().cloned(), layers);
-        Self { by_id, scene, history, back, front, ..Self::default() }
+        let mut attached: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
+        for item in by_id.values() {
+            item.targets().for_each(|target| attached.entry(target).or_default().push(item.id));
+        }
+        Self { by_id, scene, attached, history, back, front, ..Self::default() }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -68,6 +77,16 @@ impl Board {
 
     pub fn get(&self, id: Id) -> Option<&Arc<Item>> {
         self.by_id.get(&id)
+    }
+
+    pub fn hull(&self, id: Id) -> Option<Hull> {
+        Hull::of(self.get(id)?)
+    }
+
+    /// The connectors that are bound to any of `items`, each once, back to front.
+    pub fn attached_to<'a>(&self, items: impl IntoIterator<Item = &'a Arc<Item>>) -> Vec<&Arc<Item>> {
+        let ids = items.into_iter().filter_map(|item| self.attached.get(&item.id)).flatten();
+        self.scene.in_paint_order(ids.filter_map(|&id| self.get(id)))
     }
 
     pub fn item_count(&self) -> usize {
@@ -97,8 +116,8 @@ impl Board {
     /// The board as of its last finished step.
     pub fn snapshot(&self) -> Snapshot {
         let mut scene = self.scene.clone();
-        self.staged.added.iter().for_each(|item| scene.index.remove(item));
-        self.staged.removed.iter().for_each(|item| scene.index.insert(item.clone()));
+        self.staged.added.iter().for_each(|item| scene.remove(item));
+        self.staged.removed.iter().for_each(|item| scene.insert(item));
         if let Some([before, _]) = &self.staged.layers {
             scene.layers = before.clone();
         }
@@ -123,7 +142,14 @@ impl Board {
         }
     }
 
+    /// Stages `item` in place of the one with its id, or as a new one.
+    pub fn stage_item(&mut self, item: Item) {
+        self.stage(Change { removed: Vec::from_iter(self.get(item.id).cloned()), ..Change::adding([item]) });
+    }
+
+    /// Makes one step of all that was staged, with connectors following what they are bound to.
     pub fn commit(&mut self) {
+        self.stage(self.knock_on());
         let step = Arc::new(std::mem::take(&mut self.staged));
         if !step.is_empty() {
             self.history.record(step.clone());
@@ -156,6 +182,35 @@ impl Board {
         std::mem::take(&mut self.journal)
     }
 
+    /// What the staged change does to connectors. Seeing to it here means that no tool or command has to.
+    fn knock_on(&self) -> Change {
+        let altered = self.staged.added.iter().filter(|item| item.connector().is_some());
+        let connectors = self.scene.in_paint_order(
+            altered.filter_map(|item| self.get(item.id)).chain(self.attached_to(&self.staged.removed)),
+        );
+        if connectors.is_empty() {
+            return Change::default();
+        }
+        let before: FxHashMap<Id, &Item> =
+            self.staged.removed.iter().map(|item| (item.id, &**item)).collect();
+        let old_hull = |id| before.get(&id).map_or_else(|| self.hull(id), |old| Hull::of(old));
+        let is_new: rustc_hash::FxHashSet<Id> =
+            self.staged.added.iter().map(|item| item.id).filter(|id| !before.contains_key(id)).collect();
+        Change::altering(&connectors.into_iter().cloned().collect::<Vec<_>>(), |item| {
+            let old = before.get(&item.id).copied().unwrap_or(item);
+            let tied = item.clone().rebound(|id| self.get(id).map(|_| id));
+            let [was, is] =
+                [old, item].map(|each| each.connector().map_or(Route::Straight, |connector| connector.route));
+            let mut footings = old.footing(old_hull).into_iter().zip(tied.footing(|id| self.hull(id)));
+            match footings.any(|pair| matches!(pair, (Some(was), Some(is)) if !was.abs_diff_eq(is, 1e-6))) {
+                _ if is_new.contains(&item.id) => tied,
+                true if !before.contains_key(&item.id) => tied.following(|id| self.hull(id)),
+                slipped if slipped || was != is => tied.routed(|id| self.hull(id)),
+                _ => tied,
+            }
+        })
+    }
+
     fn travel(&mut self, step: fn(&mut History) -> Option<Arc<Change>>) -> Option<Arc<Change>> {
         self.commit();
         let change = step(&mut self.history)?;
@@ -175,7 +230,17 @@ impl Board {
         }
         for item in change.items() {
             if let Some(old) = self.by_id.remove(&item.id) {
-                self.scene.index.remove(&old);
+                self.scene.remove(&old);
+                for target in old.targets() {
+                    let left = self
+                        .attached
+                        .remove(&target)
+                        .into_iter()
+                        .flatten()
+                        .filter(|&id| id != old.id)
+                        .collect::<Vec<_>>();
+                    self.attached.extend((!left.is_empty()).then_some((target, left)));
+                }
             }
         }
         let top_layer = self.scene.layers.all().iter().rfind(|layer| !layer.hidden).map(|layer| layer.id);
@@ -184,10 +249,16 @@ impl Board {
             on_top &= item.order > self.front && Some(item.layer) == top_layer;
             (self.back, self.front) = (self.back.min(item.order), self.front.max(item.order));
             self.by_id.insert(item.id, item.clone());
-            self.scene.index.insert(item.clone());
+            self.scene.insert(item);
+            item.targets().for_each(|target| self.attached.entry(target).or_default().push(item.id));
         }
         self.revision += 1;
-        self.damage.push(Damage { change, on_top });
+        self.damage.push(Damage {
+            change,
+            on_top,
+            grounds: self.scene.grounds().clone(),
+            layers: self.scene.layers.clone(),
+        });
     }
 }
 

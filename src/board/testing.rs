@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DAffine2, DVec2, dvec2};
 
-use super::{Board, Change, Color, Id, Item, Layer, Layers, Scene, Style};
+use super::*;
 use crate::ink::{InkPoint, Nib, rounded};
 
 /// A looping stroke about `size` across.
@@ -61,12 +61,12 @@ pub fn random_change(board: &Board, random: &mut Rng) -> Change {
                 (dvec2(random.f64() * 600.0, random.f64() * 400.0), 200f64.powf(random.f64()));
             let layer = layers.all()[random.usize(..layers.all().len())].id;
             let (count, created) = (random.usize(1..40), random.i64(0..1 << 41));
-            Change::adding([Item {
-                order: board.next_order(),
-                layer,
-                created,
-                ..scribble(random, origin, size, count)
-            }])
+            let item = if random.f64() < 0.3 {
+                random_figure(board, random, origin, size)
+            } else {
+                scribble(random, origin, size, count)
+            };
+            Change::adding([Item { order: board.next_order(), layer, created, ..item }])
         }
     }
 }
@@ -80,4 +80,69 @@ pub fn random_board(seed: u64, steps: usize) -> Board {
 /// A scene as plain values that can be compared.
 pub fn contents(scene: &Scene) -> (Vec<Item>, Layers) {
     (scene.items().into_iter().map(|item| Item::clone(item)).collect(), scene.layers().clone())
+}
+
+impl Item {
+    pub fn style(&self) -> Style {
+        self.ink().unwrap().style
+    }
+
+    pub fn points(&self) -> &crate::ink::Points {
+        &self.ink().unwrap().points
+    }
+}
+
+/// A PNG whose left half is red and whose right half is blue.
+pub fn flag_png(width: u32, height: u32) -> Vec<u8> {
+    let pixel = |index| if index % width < width / 2 { [255, 0, 0, 255] } else { [0, 0, 255, 255] };
+    crate::media::encode_png(&(0..width * height).flat_map(pixel).collect::<Vec<u8>>(), [width, height])
+        .unwrap()
+}
+
+/// A figure of any kind, about `size` across. A connector is bound to items of `board`, if it has any.
+pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) -> Item {
+    let size = dvec2(20.0 + size, 20.0 + size * random.f64());
+    let words = Words { text: "Two <words> & שלום".into(), ..Words::label() };
+    let finish = Finish {
+        sketchy: random.bool(),
+        fill: random.bool().then_some(Color::rgb(0xa5d8ff)),
+        dash: random.choice([Dash::Solid, Dash::Dotted]).unwrap(),
+        pattern: random.choice([Pattern::Solid, Pattern::Hatched]).unwrap(),
+        ..Finish::default()
+    };
+    let forms = [
+        Form::Rectangle,
+        Form::Ellipse,
+        Form::Diamond,
+        Form::Triangle,
+        Form::Cylinder,
+        Form::Polygon(vec![DVec2::ZERO, DVec2::X, dvec2(0.3, 1.0)]),
+    ];
+    let mut figure = match random.usize(..9) {
+        0 => Figure::Text(Text::new(words, random.bool().then_some(size.x))),
+        1 => Figure::Note(Note { size, words, ..Note::default() }),
+        2 => Figure::Image(Image {
+            size,
+            asset: Some(crate::media::Asset::new(&flag_png(8, 4))),
+            ..Image::default()
+        }),
+        3 => Figure::Frame(Frame::new("Part one".into(), size)),
+        4 | 5 => {
+            let others = board.scene().items();
+            let bindings = [(); 2].map(|()| Some(super::Hull::of(random.choice(&others)?)?.centred()));
+            let mut connector = Connector {
+                bindings,
+                heads: [Head::HollowDot, Head::Arrow],
+                finish: Finish { fill: None, ..finish },
+                ..Connector::new(vec![DVec2::ZERO, size])
+            };
+            connector.set_route(random.choice([Route::Straight, Route::Curved, Route::Elbow]).unwrap());
+            Figure::Connector(connector)
+        }
+        _ => Figure::Shape(Shape { finish, radius: 8.0, ..Shape::new(random.choice(forms).unwrap(), size) }),
+    };
+    if random.bool() {
+        figure.edit_words(&|words| words.text = "Label".into());
+    }
+    Item::new(Id(random.u128(..)), origin, figure).routed(|id| board.hull(id))
 }

@@ -9,8 +9,8 @@ use super::selection::Selection;
 use super::tools::{Gesture, Sample};
 use super::touch::Fingers;
 use super::workspace::Workspace;
-use super::{Adornments, Command, Kit, LayerEdit, Restyle};
-use crate::board::{Board, Color, IdSource, Item, Layer, LiveStroke, Style};
+use super::{Adornments, Command, Kit, LayerEdit};
+use crate::board::{Board, Color, IdSource, Item, Layer, LiveStroke, Restyle, Style};
 use crate::geometry::View;
 use crate::motion::{Camera, Staged};
 use crate::render::Lift;
@@ -63,7 +63,7 @@ pub struct Editor {
     pub(super) fingers: Fingers,
     /// The newest sample from the device that is in charge.
     pub(super) latest: Sample,
-    pub(super) copied_style: Option<Style>,
+    pub(super) copied_style: Vec<Restyle>,
     pub(super) remarks: Vec<Remark>,
 }
 
@@ -83,7 +83,7 @@ impl Editor {
             contacts: Contacts::default(),
             fingers: Fingers::default(),
             latest,
-            copied_style: None,
+            copied_style: Vec::new(),
             remarks: Vec::new(),
         }
     }
@@ -168,13 +168,20 @@ impl Editor {
         }
     }
 
-    /// The style that the style panel shows, with its width in screen pixels.
     pub fn shown_style(&self) -> Option<Style> {
-        let in_pixels = |item: &Arc<Item>| Style {
-            width: item.style().width_after(item.placement) / self.space.pixel(),
-            ..item.style()
-        };
-        self.selected().last().map(in_pixels).or(self.kit.pen())
+        self.selected()
+            .last()
+            .and_then(|item| {
+                Some(Style {
+                    width: item.ink()?.style.width_after(item.placement) / self.space.pixel(),
+                    ..item.ink()?.style
+                })
+            })
+            .or(self.kit.pen())
+    }
+
+    pub fn wet_stroke(&self) -> Option<&LiveStroke> {
+        self.live_stroke()
     }
 
     pub fn adornments(&self, view: View) -> Adornments {

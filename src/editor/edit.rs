@@ -8,8 +8,8 @@ use glam::{DAffine2, DVec2, I8Vec2};
 use super::contacts::ZOOM_PER_NOTCH;
 use super::selection::{Selection, grouped_with};
 use super::tools::Gesture;
-use super::{Command, Edit, Editor, Order, Panel, Restyle, Tool, Viewing};
-use crate::board::{Board, Change, Item, Scene, Style};
+use super::{Command, Edit, Editor, Order, Panel, Tool, Viewing};
+use crate::board::{Board, Change, Item, Restyle, Scene};
 use crate::formats::json;
 use crate::geometry::{Grid, Rect, View};
 
@@ -17,6 +17,7 @@ use crate::geometry::{Grid, Rect, View};
 const DUPLICATE_OFFSET: f64 = 16.0;
 /// Fitting a dot should not fill the window with it.
 const SMALLEST_FITTED_NIBS: f64 = 20.0;
+const FIGURE_NIB: f64 = 16.0;
 const NIBS_LOOKED_AT: usize = 100;
 
 impl Editor {
@@ -85,7 +86,7 @@ impl Editor {
             Command::Edit(Edit::Ungroup) => selection.items().iter().any(|item| !item.groups.is_empty()),
             Command::Edit(Edit::Unlock) => self.space.pick(self.pointer(), |item| item.locked).is_some(),
             Command::Edit(Edit::UnlockAll) => board.item_count() > 0,
-            Command::Edit(Edit::PasteStyle) => self.copied_style.is_some() && !selection.is_empty(),
+            Command::Edit(Edit::PasteStyle) => !self.copied_style.is_empty() && !selection.is_empty(),
             Command::Edit(_) | Command::Cut => !selection.is_empty(),
             _ => true,
         }
@@ -116,7 +117,7 @@ impl Editor {
     fn view_of(&self, content: Rect) -> Option<View> {
         let mut nibs = Vec::new();
         self.space.board.scene().any_in(content, |item| {
-            nibs.push(item.style().width_after(item.placement));
+            nibs.push(item.ink().map_or(FIGURE_NIB, |stroke| stroke.style.width_after(item.placement)));
             nibs.len() == NIBS_LOOKED_AT
         });
         let least = nibs.into_iter().reduce(f64::min)? * SMALLEST_FITTED_NIBS;
@@ -192,17 +193,13 @@ impl Editor {
             Edit::Forward | Edit::Backward => space.restack(edit == Edit::Forward, false),
             Edit::ToFront | Edit::ToBack => space.restack(edit == Edit::ToFront, true),
             Edit::CopyStyle => {
-                let on_board = |item: &Arc<Item>| Style {
-                    width: item.style().width_after(item.placement),
-                    ..item.style()
-                };
-                self.copied_style = space.selection.items().last().map(on_board);
+                self.copied_style =
+                    space.selection.items().last().map(|item| item.styles()).unwrap_or_default();
                 self.say("Copied the style");
             }
             Edit::PasteStyle => {
-                let style = self.copied_style.unwrap_or_default();
                 space.alter_selection(|item| {
-                    item.with_style(Style { width: style.width / item.scale(), ..style })
+                    self.copied_style.iter().fold(item.clone(), |item, &to| item.restyled(to))
                 });
             }
         }
@@ -256,11 +253,11 @@ impl Editor {
         }
         let (pixel, space) = (self.space.pixel(), &mut self.space);
         if space.selection.is_empty() {
-            return self.kit.pen().into_iter().for_each(|pen| self.kit.take_up(to.applied(pen, 1.0)));
+            return self.kit.pen().into_iter().for_each(|pen| self.kit.take_up(pen.restyled(to)));
         }
         if !self.view_only {
             space.board.stage(Change::altering(space.selection.items(), |item| {
-                item.with_style(to.applied(item.style(), pixel / item.scale()))
+                item.restyled(to.with_width_times(if item.ink().is_some() { pixel } else { 1.0 }))
             }));
             space.refresh_selection();
         }

@@ -25,28 +25,6 @@ pub enum Tool {
     InsertSpace,
 }
 
-/// A change to one side of a style.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Restyle {
-    /// Keeps the opacity.
-    Color(Color),
-    /// In screen pixels.
-    Width(f64),
-    Opacity(u8),
-}
-
-impl Restyle {
-    /// `pixel` is a screen pixel in the style's units.
-    pub fn applied(self, style: Style, pixel: f64) -> Style {
-        match self {
-            Self::Color(color) => Style { color: color.with_alpha(style.color.alpha()), ..style },
-            Self::Width(width) => Style { width: width * pixel, ..style },
-            Self::Opacity(alpha) => Style { color: style.color.with_alpha(alpha), ..style },
-        }
-    }
-}
-
 /// Kept between launches, but for the tool: every launch has the pen in hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -18,6 +18,6 @@ mod workspace;
 pub use self::core::{Editor, Order, Remark};
 pub use commands::{Command, Debugging, Edit, Filing, Keymap, Panel, Viewing};
 pub use frame::Handle;
-pub use kit::{Kit, Restyle, Tool, WIDTHS};
+pub use kit::{Kit, Tool, WIDTHS};
 pub use layers::LayerEdit;
 pub use tools::{Adornments, ERASER_RADIUS, Pointing};

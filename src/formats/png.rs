@@ -5,7 +5,6 @@ use glam::DVec2;
 use crate::board::Scene;
 use crate::geometry::View;
 use crate::render::{Look, Raster, paint_scene};
-use crate::settings::Paper;
 
 /// In pixels. A larger picture is drawn at a smaller scale.
 const LONGEST_SIDE: f64 = 4096.0;
@@ -17,7 +16,7 @@ pub fn picture(scene: &Scene, zoom: f64) -> Option<Raster> {
     let zoom = zoom.min((LONGEST_SIDE - 2.0 * MARGIN) / content.size().max_element());
     let size = (content.size() * zoom + 2.0 * MARGIN).round();
     let mut raster = Raster::color((size.x as i32, size.y as i32));
-    let look = Look { dark: false, paper: Some(Paper::Plain), scale: 1.0 };
+    let look = Look::PRINT;
     paint_scene(&mut raster, scene, look, View::pinned(content.min, DVec2::splat(MARGIN), zoom));
     Some(raster)
 }

@@ -114,7 +114,7 @@ impl Read for Watched {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         self.done += count as u64;
-        self.progress.set(self.done, self.size);
+        self.progress.reach(self.done as usize, self.size as usize)?;
         Ok(count)
     }
 }

@@ -2,10 +2,12 @@
 
 mod distance;
 mod grid;
+pub mod polyline;
 mod rect;
 mod view;
 
 pub use distance::{closest_approach, distance_to_segment, polygon_contains};
 pub use grid::{GRID_RATIO, Grid};
+pub use polyline::Polyline;
 pub use rect::Rect;
 pub use view::View;

@@ -20,6 +20,10 @@ impl Rect {
         Self { min, max: min + size }
     }
 
+    pub fn centred(centre: DVec2, size: DVec2) -> Self {
+        Self::at(centre - size / 2.0, size)
+    }
+
     pub fn around(centre: DVec2, reach: f64) -> Self {
         Self { min: centre - reach, max: centre + reach }
     }

@@ -11,7 +11,7 @@ mod smoothing;
 pub use curve::span_bounds;
 pub use cut::{Sweep, cut, touches};
 pub use nib::Nib;
-pub use outline::{Disc, outline};
+pub use outline::{Disc, cut_back, outline};
 pub use point::InkPoint;
 pub use points::{MOST_POINTS, Points, decimal_step, rounded};
 pub use smoothing::{Smoother, Smoothing};

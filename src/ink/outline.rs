@@ -182,7 +182,7 @@ impl Tracer {
 }
 
 /// Clips by Sutherland and Hodgman's method, which leaves the winding inside `limit` as it was.
-fn cut_back(polygon: &mut Vec<DVec2>, limit: Rect) {
+pub fn cut_back(polygon: &mut Vec<DVec2>, limit: Rect) {
     for (axis, edge, inward) in
         [(0, limit.min.x, 1.0), (1, limit.min.y, 1.0), (0, limit.max.x, -1.0), (1, limit.max.y, -1.0)]
     {

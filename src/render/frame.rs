@@ -4,10 +4,9 @@
 use glam::{DAffine2, DVec2};
 use skia_safe::canvas::{PointMode, SrcRectConstraint};
 use skia_safe::region::RegionOp;
-use skia_safe::{
-    BlendMode, Canvas, FilterMode, IRect, Image, Matrix, Paint, PaintStyle, Point, Region, RoundOut,
-};
+use skia_safe::{BlendMode, Canvas, FilterMode, IRect, Image, Paint, PaintStyle, Point, Region, RoundOut};
 
+use super::paint::skia_matrix;
 use super::paper::paint_paper;
 use super::{Look, skia_color};
 use crate::board::Color;
@@ -91,10 +90,8 @@ impl Mark {
                 let is_unscaled = warp.is_none() && from.size() == to.size();
                 let filter = if is_unscaled { FilterMode::Nearest } else { FilterMode::Linear };
                 let _restore = skia_safe::AutoCanvasRestore::guard(canvas, warp.is_some());
-                if let Some([a, b, c, d, e, f]) =
-                    warp.map(|warp| warp.to_cols_array().map(|value| value as f32))
-                {
-                    canvas.concat(&Matrix::from_affine(&[a, b, c, d, e, f]));
+                if let Some(warp) = warp {
+                    canvas.concat(&skia_matrix(*warp));
                 }
                 paint.set_color(skia_color(*tint)).set_blend_mode(*blend);
                 let from = Some((&skia_rect(*from), SrcRectConstraint::Fast));

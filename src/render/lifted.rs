@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DMat2, DVec2};
 use skia_safe::BlendMode;
 
-use super::paint::BLEED;
+use super::paint::{BLEED, cost_of};
 use super::tiles::{Need, TileCache, Workers};
 use super::{Look, Mark, Raster, paint_scene};
 use crate::board::{Color, Scene};
@@ -35,7 +35,7 @@ impl LiftedTiles {
     pub fn new(lift: Lift, look: Look) -> Self {
         let mut points = 0;
         let is_light = !lift.scene.any_in(Rect::EVERYTHING, |item| {
-            points += item.points().count();
+            points += cost_of(item);
             points > MOST_POINTS_REDRAWN
         });
         Self { lift, tiles: TileCache::new(Look { paper: None, ..look }), is_light, redrawn: None }
@@ -79,9 +79,9 @@ impl LiftedTiles {
     }
 }
 
-fn redraw(Lift { scene, transform }: &Lift, look: Look, view: View, size: DVec2) -> Mark {
+pub(super) fn redraw(Lift { scene, transform }: &Lift, look: Look, view: View, size: DVec2) -> Mark {
     let moved = scene.items().into_iter().map(|item| Arc::new(item.transformed(*transform)));
-    let moved = Scene::new(moved, scene.layers().clone());
+    let moved = Scene::part_of(scene, moved);
     let pixels = view.rect_to_screen(moved.bounds()).inflated(BLEED);
     let [corner, far] = [pixels.min.floor(), pixels.max.ceil()].map(|point| point.clamp(DVec2::ZERO, size));
     let mut raster = Raster::color(((far.x - corner.x) as i32, (far.y - corner.y) as i32));

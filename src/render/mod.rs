@@ -1,13 +1,17 @@
 //! Items to pixels. Finished items live in tiles that workers draw; a frame is a short list of
 //! pictures and marks. Never changes the board.
 
+mod figure;
 mod frame;
+mod heads;
 mod lifted;
 mod look;
 mod paint;
 mod paper;
 mod raster;
+mod ruling;
 mod scroll;
+mod sketch;
 mod specks;
 mod stage;
 #[cfg(test)]
@@ -19,7 +23,7 @@ mod wet;
 pub use frame::{Frame, Mark, Picture, skia_rect};
 pub use lifted::Lift;
 pub use look::{Look, skia_color};
-pub use paint::paint_scene;
+pub use paint::{Painter, Target, paint_scene};
 pub use raster::Raster;
 pub use scroll::Scroll;
 pub use stage::{Sight, Stage};

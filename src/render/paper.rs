@@ -28,7 +28,9 @@ pub fn paint_paper(canvas: &Canvas, look: Look, view: View, area: IRect) {
     let area = Rect::from(area);
     for coarse in [false, true] {
         let shift = (contrast * if coarse { 1.0 } else { grid.fine_strength }) as u8;
-        let shade = |channel: u8| if look.dark { channel + shift } else { channel - shift };
+        let shade = |channel: u8| {
+            if look.paper_is_dark() { channel.saturating_add(shift) } else { channel.saturating_sub(shift) }
+        };
         paint.set_color(Color::from_rgb(shade(background.r()), shade(background.g()), shade(background.b())));
         let fill = |mut rect: Rect| {
             if rect.intersect(area) {

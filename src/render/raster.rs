@@ -46,9 +46,19 @@ impl Raster {
         Picture(image.expect("the bytes fit the size"))
     }
 
-    /// Red, green, blue and alpha. Right only for opaque pixels, which need no unpremultiplying.
+    /// Red, green, blue and alpha, not premultiplied.
     pub fn into_rgba(mut self) -> Vec<u8> {
-        self.bytes.as_chunks_mut::<4>().0.iter_mut().for_each(|pixel| pixel.swap(0, 2));
+        for pixel in self.bytes.as_chunks_mut::<4>().0 {
+            let [blue, green, red, alpha] = *pixel;
+            let whole = |channel: u8| {
+                if alpha == u8::MAX {
+                    channel
+                } else {
+                    (u32::from(channel) * 255 / u32::from(alpha.max(1))) as u8
+                }
+            };
+            *pixel = [whole(red), whole(green), whole(blue), alpha];
+        }
         self.bytes
     }
 }

@@ -9,7 +9,7 @@ use super::thumbnail::ThumbnailTiles;
 use super::tiles::{Key, Need, SIDE, STORED_SIDE, TileCache, Workers};
 use super::wet::WetInk;
 use super::{Lift, Look, Mark, Raster, Thumbnail};
-use crate::board::{Damage, LiveStroke, Scene};
+use crate::board::{Color, Damage, LiveStroke, Scene};
 use crate::geometry::View;
 use crate::signal::Waker;
 use crate::store::{Overview, OverviewTile};
@@ -146,11 +146,14 @@ impl Stage {
         &mut self,
         stroke: Option<&LiveStroke>,
         smoothed: bool,
+        ground: Option<Color>,
         sight: Sight,
         marks: &mut Vec<Mark>,
     ) {
         match stroke {
-            Some(stroke) => self.wet.show(stroke, smoothed, self.look(), sight.drawn(), sight.size, marks),
+            Some(stroke) => {
+                self.wet.show(stroke, smoothed, self.look().on(ground), sight.drawn(), sight.size, marks)
+            }
             None => self.wet = WetInk::default(),
         }
     }

@@ -13,7 +13,7 @@ use crate::settings::Paper;
 use crate::signal::Waker;
 
 const SIZE: (i32, i32) = (600, 400);
-const DOTTED: Look = Look { dark: false, paper: Some(Paper::Dotted), scale: 1.0 };
+const DOTTED: Look = Look { dark: false, paper: Some(Paper::Dotted), ground: None, scale: 1.0 };
 const PLAIN: Look = Look { paper: Some(Paper::Plain), ..DOTTED };
 
 /// A window that, like the real one, redraws only what a frame says has changed.
@@ -213,8 +213,9 @@ fn a_stroke_looks_the_same_live_as_finished() {
         for n in 1..=600 {
             live.feed(sample(n));
             live.settle();
-            let damage = screen
-                .draw(&mut board, sight, |stage, marks| stage.show_live(Some(&live), true, sight, marks));
+            let damage = screen.draw(&mut board, sight, |stage, marks| {
+                stage.show_live(Some(&live), true, None, sight, marks)
+            });
             assert!(
                 n < 9 || damage.iter().map(|area| area.width() * area.height()).sum::<i32>() <= 6 * 128 * 128
             );

@@ -49,7 +49,7 @@ impl WetInk {
             *self = Self { subject: Some((item.id, view, size)), ..Self::default() };
         }
         self.update(stroke, smoothed, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
-        let (tint, blend) = look.ink(item.style());
+        let (tint, blend) = look.ink(stroke.style());
         marks.extend(
             self.shown
                 .iter()
@@ -60,7 +60,7 @@ impl WetInk {
     fn update(&mut self, stroke: &LiveStroke, smoothed: bool, transform: DAffine2, window: Rect) {
         // The curve through a point depends on its neighbours, so one more is taken than is drawn.
         let first = self.baked_points.saturating_sub(OVERLAP + 1);
-        let (settled, style) = (stroke.settled(), stroke.template().style());
+        let (settled, style) = (stroke.settled(), stroke.style());
         let discs = style.discs(settled[first..].iter().chain(&stroke.tail(smoothed)), transform);
         if discs == self.loose_discs {
             return;

@@ -25,7 +25,7 @@ pub struct Contents {
     pub layers: Layers,
     pub history: History,
     pub view: Option<View>,
-    /// The stroke that was being drawn when the file was last written.
+    /// The stroke that was being drawn, or the text that was being typed, when the file was last written.
     pub draft: Option<Item>,
 }
 
@@ -33,7 +33,8 @@ impl Contents {
     /// The board, with any draft as its newest step.
     pub fn into_board(self) -> Board {
         let mut board = Board::new(self.items, self.layers, self.history);
-        board.apply(Change::adding(self.draft.filter(|draft| board.get(draft.id).is_none())));
+        self.draft.into_iter().for_each(|draft| board.stage_item(draft));
+        board.commit();
         board
     }
 }
@@ -231,7 +232,9 @@ fn read_draft(connection: &Connection, decoder: &mut Decoder) -> Result<Option<I
         concat!("SELECT ", item_columns!(), ", first_point FROM draft ORDER BY rowid"),
         |row| {
             points.truncate(row.get::<_, u32>(ITEM_COLUMN_COUNT)? as usize);
-            points.extend(last.insert(decoder.item(row)?).points().unpack());
+            points.extend(
+                last.insert(decoder.item(row)?).ink().iter().flat_map(|stroke| stroke.points.unpack()),
+            );
             ensure!(points.len() <= MOST_POINTS, "an unfinished stroke is too long");
             Ok(())
         },
@@ -262,5 +265,5 @@ fn check_meaning(contents: Contents) -> Result<usize> {
             }
         }
     }
-    Ok(ids.len() + usize::from(contents.draft.is_some()))
+    Ok(ids.len() + usize::from(contents.draft.is_some_and(|draft| !ids.contains(&draft.id))))
 }

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use super::schema::ITEM_COLUMN_COUNT;
-use crate::board::{Content, Id, Item, Stroke, Style};
+use crate::board::{Content, Figure, Id, Item, Stroke, Style, Trim};
 use crate::geometry::Rect;
 use crate::ink::Points;
+use crate::media::Asset;
 
 /// A blob is named by the hash of its bytes, which both shares it and shows damage.
 pub type BlobId = [u8; 16];
@@ -19,13 +20,32 @@ pub fn blob_id(bytes: &[u8]) -> BlobId {
     xxh3_128(bytes).to_be_bytes()
 }
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct InkProperties {
+    #[serde(flatten)]
+    style: Style,
+    #[serde(flatten)]
+    trim: Trim,
+}
+
+#[derive(Clone)]
+enum Blob {
+    Points(Points),
+    Asset(Asset),
+}
+
 /// Runs an `INSERT` of the item columns followed by `extra`.
-pub fn insert(statement: &mut Statement, item: &Item, blob: BlobId, extra: &[i64]) -> Result<()> {
-    let Content::Stroke(stroke) = &item.content;
+pub fn insert(statement: &mut Statement, item: &Item, blob: Option<BlobId>, extra: &[i64]) -> Result<()> {
     let (id, layer) = (item.id.0.to_be_bytes(), item.layer.0.to_be_bytes());
     let groups: Vec<u8> = item.groups.iter().flat_map(|group| group.0.to_be_bytes()).collect();
     let placement = item.placement.to_cols_array().map(f64::to_le_bytes);
-    let properties = serde_json::to_string(&stroke.style)?;
+    let properties = match &item.content {
+        Content::Stroke(Stroke { style, trim: None, .. }) => serde_json::to_string(style),
+        Content::Stroke(Stroke { style, trim: Some(trim), .. }) => {
+            serde_json::to_string(&InkProperties { style: *style, trim: Trim::clone(trim) })
+        }
+        Content::Figure(figure) => serde_json::to_string(figure),
+    }?;
     let [left, top, right, bottom] = item.bounds.edges().map(ValueRef::Real);
     let values = [
         ValueRef::Blob(&id),
@@ -40,9 +60,9 @@ pub fn insert(statement: &mut Statement, item: &Item, blob: BlobId, extra: &[i64
         top,
         right,
         bottom,
-        ValueRef::Text(b"stroke"),
+        ValueRef::Text(item.kind().as_bytes()),
         ValueRef::Text(properties.as_bytes()),
-        ValueRef::Blob(&blob),
+        blob.as_ref().map_or(ValueRef::Null, |blob| ValueRef::Blob(blob)),
     ];
     let last = std::iter::once(checksum(&values)).chain(extra.iter().copied()).map(ValueRef::Integer);
     statement.execute(params_from_iter(values.into_iter().chain(last)))?;
@@ -65,17 +85,17 @@ fn checksum(values: &[ValueRef]) -> i64 {
 #[derive(Default)]
 pub struct Decoder {
     /// Each blob, and whether any row has used it.
-    blobs: FxHashMap<BlobId, (Points, bool)>,
+    blobs: FxHashMap<BlobId, (Blob, bool)>,
     /// Neighbouring rows mostly share a style, so the last one is not parsed again.
-    last_style: Option<(String, Style)>,
+    last_style: Option<(String, InkProperties)>,
 }
 
 impl Decoder {
     pub fn add_blob(&mut self, row: &Row) -> Result<()> {
         let (id, data): (BlobId, _) = (row.get(0)?, row.get_ref(1)?.as_blob()?);
-        ensure!(blob_id(data) == id, "a stroke's points do not match their checksum");
-        let points = Points::from_bytes(data).context("a stroke's points are malformed")?;
-        self.blobs.insert(id, (points, false));
+        ensure!(blob_id(data) == id, "a stroke's points or an image do not match their checksum");
+        let blob = Points::from_bytes(data).map_or_else(|| Blob::Asset(Asset::new(data)), Blob::Points);
+        self.blobs.insert(id, (blob, false));
         Ok(())
     }
 
@@ -111,13 +131,10 @@ impl Decoder {
             sum.as_i64()? == checksum(&values[..ITEM_COLUMN_COUNT - 1]),
             "an item does not match its checksum"
         );
-        ensure!(kind.as_str()? == "stroke", "an item is of an unknown kind");
 
         let as_id = |bytes: &[u8; 16]| Id(u128::from_be_bytes(*bytes));
         let placement: &[[u8; 8]; 6] = placement.as_blob()?.as_chunks().0.try_into()?;
-        let (points, used) = self.blobs.get_mut(blob.as_blob()?).context("a stroke's points are missing")?;
-        *used = true;
-        let points = points.clone();
+        let content = self.content(kind.as_str()?, properties.as_str()?, blob.as_blob_or_null()?)?;
         let item = Item {
             id: as_id(id.as_blob()?.try_into()?),
             layer: as_id(layer.as_blob()?.try_into()?),
@@ -126,7 +143,7 @@ impl Decoder {
             created: created.as_i64()?,
             locked: locked.as_i64()? != 0,
             placement: DAffine2::from_cols_array(&placement.map(f64::from_le_bytes)),
-            content: Content::Stroke(Stroke { style: self.style(properties.as_str()?)?, points }),
+            content,
             bounds: Rect {
                 min: dvec2(left.as_f64()?, top.as_f64()?),
                 max: dvec2(right.as_f64()?, bottom.as_f64()?),
@@ -138,10 +155,27 @@ impl Decoder {
         Ok(item)
     }
 
-    fn style(&mut self, properties: &str) -> Result<Style> {
-        match &self.last_style {
-            Some((text, style)) if text == properties => Ok(*style),
-            _ => Ok(self.last_style.insert((properties.to_owned(), serde_json::from_str(properties)?)).1),
+    fn content(&mut self, kind: &str, properties: &str, blob: Option<&[u8]>) -> Result<Content> {
+        let mut take = |id: &[u8]| {
+            let (blob, used) = self.blobs.get_mut(id).context("a stroke's points or an image are missing")?;
+            *used = true;
+            anyhow::Ok(blob.clone())
+        };
+        let blob = blob.map(&mut take).transpose()?;
+        if kind != "stroke" {
+            let mut figure: Figure = serde_json::from_str(properties)?;
+            match blob {
+                Some(Blob::Asset(asset)) => figure.set_asset(asset),
+                Some(Blob::Points(alike)) => figure.set_asset(Asset::new(alike.as_bytes())),
+                None => {}
+            }
+            return Ok(figure.into());
         }
+        let Some(Blob::Points(points)) = blob else { bail!("a stroke's points are malformed") };
+        let InkProperties { style, trim } = match &self.last_style {
+            Some((text, known)) if text == properties => known.clone(),
+            _ => self.last_style.insert((properties.to_owned(), serde_json::from_str(properties)?)).1.clone(),
+        };
+        Ok(Content::Stroke(Stroke { style, points, trim: trim.boxed() }))
     }
 }

@@ -9,12 +9,14 @@ use rustc_hash::FxHashSet;
 use super::file::{is_in_use, remove_side_files};
 use super::rows::{self, BlobId};
 use super::schema;
-use crate::board::{Change, Entry, Item, Snapshot};
+use crate::board::{Change, Content, Entry, Item, Snapshot};
 use crate::disk::Replacement;
 use crate::geometry::View;
+use crate::media::Asset;
 
 const INSERT_ITEM: &str = "INSERT OR REPLACE INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
 const INSERT_STEP_ITEM: &str = "INSERT INTO step_items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?,?)";
+const INSERT_BLOB: &str = "INSERT OR IGNORE INTO blobs VALUES (?, ?)";
 const INSERT_DRAFT: &str = "INSERT INTO draft VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?)";
 
 /// Writes a complete, closed board file, which appears at `path` only once it is whole.
@@ -107,14 +109,30 @@ impl<'a> Rows<'a> {
     }
 
     fn insert(&mut self, statement: &str, item: &Item, extra: &[i64]) -> Result<()> {
-        let data = item.points().as_bytes();
-        let blob = rows::blob_id(data);
-        if self.written.insert(blob) {
-            self.connection
-                .prepare_cached("INSERT OR IGNORE INTO blobs VALUES (?, ?)")?
-                .execute(params![blob, data])?;
-        }
+        let blob = match &item.content {
+            Content::Stroke(stroke) => Some(self.insert_points(stroke.points.as_bytes())?),
+            Content::Figure(figure) => figure.asset().map(|asset| self.insert_asset(asset)).transpose()?,
+        };
         rows::insert(&mut *self.connection.prepare_cached(statement)?, item, blob, extra)
+    }
+
+    fn insert_points(&mut self, data: &[u8]) -> Result<BlobId> {
+        let id = rows::blob_id(data);
+        if self.written.insert(id) {
+            self.connection.prepare_cached(INSERT_BLOB)?.execute(params![id, data])?;
+        }
+        Ok(id)
+    }
+
+    /// Looks first, so that moving a photo does not read it.
+    fn insert_asset(&mut self, asset: &Asset) -> Result<BlobId> {
+        let id = asset.hash().to_be_bytes();
+        if self.written.insert(id)
+            && !self.connection.prepare_cached("SELECT 1 FROM blobs WHERE id = ?")?.exists([id])?
+        {
+            self.connection.prepare_cached(INSERT_BLOB)?.execute(params![id, &*asset.bytes()?])?;
+        }
+        Ok(id)
     }
 
     fn insert_step(&mut self, number: u64, step: &Change) -> Result<()> {

@@ -221,9 +221,7 @@ impl Brush<'_> {
         if label.text.is_empty() || rect.size().x < 2.0 {
             return 0.0;
         }
-        let [red, green, blue, alpha] = color.0;
-        let paragraph =
-            self.fonts.lay_out(run_of(label, rect.size().x, u32::from_be_bytes([alpha, red, green, blue])));
+        let paragraph = self.fonts.lay_out(run_of(label, rect.size().x, color.argb()));
         let size = dvec2(paragraph.longest_line().into(), paragraph.height().into());
         paragraph.paint(
             self.canvas,

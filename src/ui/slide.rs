@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use crate::board::Color;
-use crate::editor::{Order, Restyle, WIDTHS};
+use crate::board::{Color, Restyle};
+use crate::editor::{Order, WIDTHS};
 use crate::geometry::Rect;
 use crate::ink::rounded;
 use crate::settings::{PRESSURE_CURVES, Setting};

@@ -37,8 +37,9 @@ impl Erasing {
         for item in
             change.removed.iter().filter(|_| space.settings.eraser == Eraser::Part).collect::<Vec<_>>()
         {
+            let Some(stroke) = item.ink() else { continue };
             let pieces =
-                ink::cut(&item.points().unpack(), &item.discs(view), item.style().nib.is_curved(), sweep);
+                ink::cut(&stroke.points.unpack(), &item.discs(view), stroke.style.nib.is_curved(), sweep);
             change.added.extend(
                 pieces.iter().map(|piece| Arc::new(Item { id: space.fresh_id(), ..item.with_points(piece) })),
             );

@@ -8,7 +8,7 @@ use super::{Adornments, Gesture, Sample, Transforming};
 use crate::board::Item;
 use crate::editor::selection::{Selection, is_editable};
 use crate::editor::workspace::Workspace;
-use crate::geometry::{Rect, polygon_contains};
+use crate::geometry::{Rect, polygon_contains, polyline};
 use crate::ink::Sweep;
 
 /// In pixels: how far a press may wander and still be a click, and the lasso's shortest edge.
@@ -138,23 +138,25 @@ impl Enclosing {
         if item.bounds.size().max_element() < 2.0 * DRAG_BEGINS * space.pixel() {
             return polygon_contains(&self.points, item.bounds.centre());
         }
-        let points = item.points().unpack();
+        let line = item.contour();
+        let length = polyline::length(&line);
         let is_inside = |voter: &usize| {
-            let along = (points.len() - 1) as f64 * *voter as f64 / (VOTERS - 1) as f64;
-            let point = points[along as usize].lerp(points[along.ceil() as usize], along.fract());
-            polygon_contains(&self.points, item.placement.transform_point2(point.position))
+            polygon_contains(
+                &self.points,
+                polyline::point_along(&line, length * *voter as f64 / (VOTERS - 1) as f64),
+            )
         };
         (0..VOTERS).filter(is_inside).count() > VOTERS / 2
     }
 }
 
-/// Whether any of the item's ink is in the box.
+/// Whether any of the item's line is in the box. A frame or page must be wholly inside.
 fn meets_box(space: &Workspace, item: &Item, area: Rect) -> bool {
     let view = space.camera.view();
     let corners = view.rect_to_screen(area).corners();
     let crosses = |side: usize| {
-        item.touches(view, Sweep { from: corners[side], to: corners[(side + 1) % 4], radius: 0.5 })
+        item.is_crossed_by(view, Sweep { from: corners[side], to: corners[(side + 1) % 4], radius: 0.5 })
     };
-    let begins_inside = || area.contains(item.placement.transform_point2(item.points().unpack()[0].position));
-    area.encloses(item.bounds) || begins_inside() || (0..4).any(crosses)
+    let begins_inside = || area.contains(item.contour()[0]);
+    area.encloses(item.bounds) || (!item.is_sheet() && (begins_inside() || (0..4).any(crosses)))
 }

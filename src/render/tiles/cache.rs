@@ -72,7 +72,7 @@ impl TileCache {
         self.tiles.values_mut().for_each(|tile| (tile.debt, tile.job) = (Debt::everything(), None));
     }
 
-    pub fn note(&mut self, Damage { change, on_top }: &Damage) {
+    pub fn note(&mut self, Damage { change, on_top, grounds, layers }: &Damage) {
         if change.layers.as_ref().is_some_and(|[before, after]| !before.paints_like(after)) {
             return self.spoil_all(self.look);
         }
@@ -92,7 +92,7 @@ impl TileCache {
                     if !(*on_top && is_small) {
                         touching.for_each(|&part| debt.spoil(key, part));
                     } else if touching.next().is_some() {
-                        debt.add_on_top(key, item);
+                        debt.add_on_top(key, item, grounds.color_under(item, layers));
                     }
                 }
             }

@@ -1,8 +1,8 @@
 //! Small dialogs that ask one thing.
 
 use super::{NAME, dialog};
-use crate::board::Color;
-use crate::editor::{LayerEdit, Order, Restyle};
+use crate::board::{Color, Restyle};
+use crate::editor::{LayerEdit, Order};
 use crate::text::Fonts;
 use crate::ui::Action;
 use crate::ui::field::Field;

@@ -2,8 +2,8 @@
 
 use lucide_icons::Icon;
 
-use crate::board::{Color, Style};
-use crate::editor::{self, Command, Edit, Order, Restyle, Tool};
+use crate::board::{Color, Restyle, Style};
+use crate::editor::{self, Command, Edit, Order, Tool};
 use crate::ink::rounded;
 use crate::settings::{Eraser, Setting};
 use crate::ui::layout::Layout;

@@ -1,10 +1,13 @@
 //! A board as JSON, for scripts and for the clipboard. docs/format.md lists the fields.
 
+mod figure;
+mod stroke;
+
+use std::collections::BTreeMap;
 use std::io::{BufRead, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use glam::{DVec2, dvec2};
 use rustc_hash::FxHashSet;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -12,14 +15,13 @@ use serde_json::value::RawValue;
 
 use super::Import;
 use super::warnings::Warnings;
-use crate::board::{Color, Id, IdSource, Item, Layer, Layers, Style};
-use crate::geometry::{Rect, View};
-use crate::ink::{InkPoint, MOST_POINTS, Nib, Points, rounded};
+use crate::board::{Content, Id, IdSource, Item, Layer, Layers};
+use crate::geometry::View;
+use crate::ink::{decimal_step, rounded};
+use crate::media::Asset;
 use crate::store::Contents;
 
 const VERSION: u32 = 1;
-/// Some 30,000 years, and well inside what the packed points can hold.
-const LONGEST_MILLISECONDS: f64 = 1e15;
 
 #[derive(Deserialize)]
 struct Document {
@@ -29,17 +31,17 @@ struct Document {
     #[serde(default)]
     view: serde_json::Value,
     items: Option<Items>,
+    #[serde(default)]
+    assets: BTreeMap<Id, Asset>,
 }
 
-#[derive(Deserialize)]
-struct Kind {
-    kind: String,
-}
-
+/// The fields that every item has, and `own`, those of its kind.
 #[derive(Serialize, Deserialize)]
-struct Record<Point> {
+struct Record<Own> {
     id: Option<Id>,
-    kind: String,
+    /// A figure writes its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
     #[serde(skip_deserializing)]
     bounds: [f64; 4],
     layer: Option<Id>,
@@ -48,12 +50,8 @@ struct Record<Point> {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     locked: bool,
     created: Option<serde_json::Number>,
-    nib: Option<Nib>,
-    color: Option<Color>,
-    width: Option<f64>,
-    points: Vec<Point>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    tilt: Vec<DVec2>,
+    #[serde(flatten, skip_deserializing)]
+    own: Own,
 }
 
 pub fn read(text: impl BufRead) -> Result<Import> {
@@ -68,7 +66,16 @@ pub fn read(text: impl BufRead) -> Result<Import> {
         version == f64::from(VERSION),
         "its JSON is version {version}, and this Inkfield reads version {VERSION}"
     );
-    let Items { items, warnings, .. } = document.items.context("it has no \"items\" list")?;
+    let Items { mut items, mut warnings, awaiting_assets, .. } =
+        document.items.context("it has no \"items\" list")?;
+    for (place, key) in awaiting_assets {
+        match document.assets.get(&key) {
+            Some(asset) => {
+                items[place] = Arc::new(items[place].edited(|figure| figure.set_asset(asset.clone())))
+            }
+            None => warnings.add("found no bytes for an image"),
+        }
+    }
     let (layers, view) = (
         document.layers.unwrap_or_default(),
         View::deserialize(document.view).ok().filter(|view| view.zoom > 0.0),
@@ -94,48 +101,37 @@ pub fn write(
     write!(out, "\n\"items\":[")?;
     for (index, item) in items.iter().enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        serde_json::to_writer(&mut *out, &record_of(item))?;
+        match &item.content {
+            Content::Stroke(ink) => {
+                serde_json::to_writer(&mut *out, &record_of(item, stroke::Record::of(item, ink)))
+            }
+            Content::Figure(figure) => {
+                serde_json::to_writer(&mut *out, &record_of(item, figure::Record::of(item, figure)))
+            }
+        }?;
     }
-    Ok(writeln!(out, "\n]}}")?)
+    write!(out, "\n]")?;
+    let assets = items.iter().filter_map(|item| item.figure()?.asset());
+    let assets: BTreeMap<Id, &Asset> = assets.map(|asset| (Id(asset.hash()), asset)).collect();
+    if !assets.is_empty() {
+        write!(out, ",\n\"assets\":")?;
+        serde_json::to_writer(&mut *out, &assets)?;
+    }
+    Ok(writeln!(out, "}}")?)
 }
 
-fn record_of(item: &Item) -> Record<[f64; 4]> {
-    let mut points = item.points().unpack();
-    let magnitude = item.bounds.min.abs().max(item.bounds.max.abs()).max_element();
-    let on_board = |point: &InkPoint| item.placement.transform_point2(point.position);
-    // Points go out on the grid that reading will put them on, so a second trip changes nothing.
-    let origin = on_board(&points[0]).map(|value| tidy(value, magnitude));
-    points.iter_mut().for_each(|point| point.position = on_board(point) - origin);
-    let points = Points::pack(&points).unpack();
-
-    let (style, bounds) = (item.style(), item.bounds);
-    let step = crate::ink::decimal_step(bounds.size().max_element() * 1e-5);
-    let is_upright = points.iter().all(|point| point.tilt == DVec2::ZERO);
+fn record_of<Own>(item: &Item, own: Own) -> Record<Own> {
+    let step = decimal_step(item.bounds.size().max_element() * 1e-5);
     Record {
         id: Some(item.id),
-        kind: "stroke".into(),
-        bounds: Rect::edges(bounds).map(|edge| rounded(edge, step)),
+        kind: item.ink().map(|_| item.kind().into()),
+        bounds: item.bounds.edges().map(|edge| rounded(edge, step)),
         layer: Some(item.layer),
         groups: item.groups.to_vec(),
         locked: item.locked,
         created: Some(item.created.into()),
-        nib: Some(style.nib),
-        color: Some(style.color),
-        width: Some(style.width_after(item.placement)),
-        tilt: if is_upright { Vec::new() } else { points.iter().map(|point| point.tilt).collect() },
-        points: (points.iter())
-            .map(|point| {
-                let position = (origin + point.position).map(|value| tidy(value, magnitude));
-                [position.x, position.y, point.pressure, point.milliseconds]
-            })
-            .collect(),
+        own,
     }
-}
-
-/// Turns 10.299999999999999 back into the 10.3 that it was before numbers of `magnitude` were added.
-fn tidy(value: f64, magnitude: f64) -> f64 {
-    let short = rounded(value, crate::ink::decimal_step(magnitude * 1e-13)) + 0.0;
-    if (short - value).abs() <= 2.0 * f64::EPSILON * magnitude { short } else { value }
 }
 
 /// The items of a list, each converted as it is read so that the text is never all in memory.
@@ -143,71 +139,50 @@ struct Items {
     items: Vec<Arc<Item>>,
     warnings: Warnings,
     seen: FxHashSet<Id>,
+    /// Places in `items`, and the keys of their assets, which may come later in the file.
+    awaiting_assets: Vec<(usize, Id)>,
     ids: IdSource,
 }
 
 impl Items {
     fn add(&mut self, text: &str) -> Result<()> {
-        let record: Record<Vec<f64>> = match serde_json::from_str(text) {
-            Ok(record @ Record { .. }) if record.kind == "stroke" => record,
-            outcome => match (serde_json::from_str(text), outcome) {
-                (Ok(Kind { kind }), _) if kind != "stroke" => {
-                    bail!("the kind \"{kind:.40}\", which is not supported")
-                }
-                (_, outcome) => {
-                    bail!("a bad field: {}", outcome.err().map(without_place).unwrap_or_default())
-                }
-            },
-        };
-        ensure!(!record.points.is_empty(), "no points");
-        ensure!(record.points.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
-        let tilts = record.tilt.iter().copied().chain(std::iter::repeat(DVec2::ZERO));
-        let mut points = record.points.iter().zip(tilts).map(point_of).collect::<Result<Vec<_>>>()?;
-        if record
-            .points
-            .iter()
-            .any(|point| point.get(2).is_some_and(|pressure| !(0.0..=1.0).contains(pressure)))
-        {
-            self.warnings.add("brought a stroke's pressure within 0 to 1");
-        }
-        let usual = Style::default();
-        let style = Style {
-            nib: record.nib.unwrap_or(usual.nib),
-            color: record.color.unwrap_or(usual.color),
-            width: record.width.unwrap_or(usual.width),
-        };
+        let record: Record<()> = parsed(text)?;
         let id = record.id.filter(|&id| self.seen.insert(id)).unwrap_or_else(|| self.ids.next());
+        let (own, asset) = match record.kind.as_deref().context("no kind")? {
+            "stroke" => (parsed::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None),
+            "shape" | "connector" | "text" | "note" | "image" | "frame" | "page" => {
+                let figure: figure::Record = parsed(text)?;
+                let asset = figure.asset;
+                (figure.into_item(id), asset)
+            }
+            kind => bail!("the kind \"{kind:.40}\", which is not supported"),
+        };
         let item = Item {
             layer: record.layer.unwrap_or(Layer::FIRST),
             groups: record.groups.into(),
             order: self.items.len() as f64,
             created: record.created.and_then(|time| time.as_f64()).unwrap_or(0.0) as i64,
             locked: record.locked,
-            ..Item::stroke_through(id, style, &mut points)
+            ..own
         };
         if let Some(fault) = item.fault() {
             bail!(fault);
         }
+        self.awaiting_assets.extend(asset.map(|key| (self.items.len(), key)));
         self.items.push(Arc::new(item));
         Ok(())
     }
 }
 
-fn point_of((numbers, tilt): (&Vec<f64>, DVec2)) -> Result<InkPoint> {
-    let &[x, y, ref rest @ ..] = &numbers[..] else { bail!("a point that lacks x or y") };
-    let milliseconds = rest.get(1).copied().unwrap_or(0.0);
-    ensure!(milliseconds.abs() < LONGEST_MILLISECONDS, "an impossible time");
-    Ok(InkPoint {
-        position: dvec2(x, y),
-        pressure: rest.first().map_or(InkPoint::ORDINARY_PRESSURE, |pressure| pressure.clamp(0.0, 1.0)),
-        milliseconds,
-        tilt: tilt.clamp(DVec2::splat(-90.0), DVec2::splat(90.0)),
-    })
-}
-
-/// The place would count from the start of the item, not of the file.
-fn without_place(error: serde_json::Error) -> String {
-    format!("{:.120}", error.to_string().split(" at line ").next().unwrap_or_default())
+fn parsed<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+    // The place would count from the start of the item, not of the file.
+    let without_place = |error: serde_json::Error| {
+        anyhow::anyhow!(
+            "a bad field: {:.120}",
+            error.to_string().split(" at line ").next().unwrap_or_default()
+        )
+    };
+    serde_json::from_str(text).map_err(without_place)
 }
 
 impl<'de> Deserialize<'de> for Items {
@@ -216,6 +191,7 @@ impl<'de> Deserialize<'de> for Items {
             items: Vec::new(),
             warnings: Warnings::default(),
             seen: FxHashSet::default(),
+            awaiting_assets: Vec::new(),
             ids: IdSource::random(),
         };
         deserializer.deserialize_seq(none)

@@ -1,4 +1,4 @@
-//! Shaping and layout of text, with fallback to whichever font has a character.
+//! The short runs of text in panels and menus.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,9 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use skia_safe::font_style::{Slant, Weight, Width};
 use skia_safe::textlayout::{FontCollection, Paragraph, ParagraphBuilder, ParagraphStyle, TextStyle};
-use skia_safe::{FontMgr, FontStyle, Typeface};
+use skia_safe::{FontStyle, Typeface};
 
-const FAMILIES: [&str; 5] = ["Inter", "Segoe UI", "Helvetica Neue", "DejaVu Sans", "sans-serif"];
+use super::Face;
+
 const LINE_HEIGHT: f32 = 1.35;
 /// Changing numbers would otherwise fill the cache for ever.
 const MOST_CACHED: usize = 1000;
@@ -33,9 +34,10 @@ pub struct Fonts {
 
 impl Fonts {
     pub fn load() -> Self {
-        let (manager, mut collection) = (FontMgr::new(), FontCollection::new());
-        let icons = manager.new_from_data(lucide_icons::LUCIDE_FONT_BYTES, None);
-        collection.set_default_font_manager(manager, None);
+        let (collection, icons) = (
+            super::font_collection(),
+            super::font_manager().new_from_data(lucide_icons::LUCIDE_FONT_BYTES, None),
+        );
         Self { collection, icons, laid_out: RefCell::default() }
     }
 
@@ -50,7 +52,7 @@ impl Fonts {
     fn shape(&self, run: &Run) -> Paragraph {
         let weight = if run.bold { Weight::SEMI_BOLD } else { Weight::NORMAL };
         let mut text = TextStyle::new();
-        text.set_font_families(&FAMILIES).set_font_size(run.size.into()).set_color(run.argb);
+        text.set_font_families(Face::Sans.families()).set_font_size(run.size.into()).set_color(run.argb);
         text.set_font_style(FontStyle::new(weight, Width::NORMAL, Slant::Upright));
         text.set_height(LINE_HEIGHT).set_height_override(true).set_half_leading(true);
         // Digits of one width keep a changing number from shaking.

@@ -1,0 +1,205 @@
+//! Routes of upright and level segments.
+
+use glam::{DVec2, dvec2};
+
+use super::Hull;
+use crate::geometry::{Polyline, Rect, polyline};
+
+/// How far a route keeps from the boxes at its ends, where there is room.
+const CLEARANCE: f64 = 24.0;
+/// Costs, in units of length.
+const BEND: f64 = 40.0;
+const FAULT: f64 = 1e5;
+const DIRECTIONS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+/// Coordinates closer than this differ only by rounding.
+const SLACK: f64 = 1e-4;
+
+/// One end of a connector.
+#[derive(Clone, Copy)]
+pub struct Terminal<'a> {
+    pub aim: DVec2,
+    pub hull: Option<&'a Hull>,
+    /// It may leave by any side.
+    pub is_centred: bool,
+}
+
+impl Terminal<'_> {
+    pub fn meet(self, from: DVec2) -> DVec2 {
+        self.hull.map_or(self.aim, |hull| hull.meet(from, self.aim))
+    }
+
+    fn bounds(self) -> Rect {
+        self.hull.map_or(Rect::around(self.aim, 0.0), Hull::bounds)
+    }
+
+    /// Each way out: the end itself, and the first point that is `clearance` clear of the box.
+    fn exits(self, clearance: f64) -> Vec<[DVec2; 2]> {
+        let Some(hull) = self.hull else { return vec![[self.aim; 2]] };
+        let clear = hull.bounds().inflated(clearance);
+        let exit = |direction: DVec2| {
+            let outside = (self.aim + direction * clear.size()).clamp(clear.min, clear.max);
+            let along = direction.abs();
+            [self.meet(outside) * along + outside * (1.0 - along), outside]
+        };
+        let mut exits = DIRECTIONS.map(exit).to_vec();
+        if !self.is_centred {
+            let depth = |[_, outside]: &[DVec2; 2]| {
+                (outside.distance(self.aim) - clearance)
+                    / ((outside - self.aim).abs().normalize_or_zero().dot(hull.bounds().size()))
+            };
+            exits.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
+            exits.truncate(1);
+        }
+        exits
+    }
+}
+
+/// The shortest route with few bends that keeps out of both boxes.
+pub fn route([start, end]: [Terminal; 2]) -> Polyline {
+    let boxes = [start.bounds(), end.bounds()];
+    let apart = (boxes[0].min - boxes[1].max).max(boxes[1].min - boxes[0].max).max_element();
+    let clearance = if apart > 0.0 { CLEARANCE.min(apart / 2.0) } else { CLEARANCE };
+    let around = boxes[0].union(boxes[1]).inflated(clearance);
+    let mut best = (f64::INFINITY, vec![start.aim, end.aim]);
+    for [first, from] in start.exits(clearance) {
+        for [last, to] in end.exits(clearance) {
+            for lane in [from.midpoint(to), from, to, around.min, around.max] {
+                for [a, b] in
+                    [[from.with_x(lane.x), to.with_x(lane.x)], [from.with_y(lane.y), to.with_y(lane.y)]]
+                {
+                    let line = tidied(&[first, from, a, b, to, last]);
+                    // A free end has no side to leave by, so it arrives along the longer way.
+                    let cost = cost_of(&line, boxes)
+                        - 1e-3
+                            * (line[line.len() - 1] - line[line.len() - 2])
+                                .abs()
+                                .normalize_or_zero()
+                                .dot((to - from).abs().normalize_or_zero());
+                    if cost < best.0 - SLACK {
+                        best = (cost, line);
+                    }
+                }
+            }
+        }
+    }
+    best.1
+}
+
+/// Brings the ends of a route that was laid by hand to their terminals, moving only the corners
+/// next to them. Answers false if that cannot be done.
+pub fn stretch(points: &mut [DVec2], terminals: [Terminal; 2]) -> bool {
+    let (last, level) = (points.len() - 1, |a: DVec2, b: DVec2| (a.y - b.y).abs() < SLACK);
+    if last < 2
+        || (last > 2
+            && !points[1..last].windows(2).all(|pair| (pair[0] - pair[1]).abs().min_element() < SLACK))
+    {
+        return false;
+    }
+    // An end that has been dragged is off its axis, so the segment after tells which way it ran.
+    let axes = [(0, 1, 2), (last, last - 1, last - 2)].map(|(end, corner, next)| {
+        if last == 2 && (points[end] - points[corner]).abs().min_element() < SLACK {
+            level(points[end], points[corner])
+        } else {
+            !level(points[corner], points[next])
+        }
+    });
+    for ((end, corner), (terminal, is_level)) in
+        [(0, 1), (last, last - 1)].into_iter().zip(terminals.into_iter().zip(axes))
+    {
+        let across = usize::from(is_level);
+        points[corner][across] = terminal.aim[across];
+        if terminal.hull.is_some_and(|hull| hull.contains(points[corner])) {
+            return false;
+        }
+        points[end] = terminal.meet(points[corner]);
+        points[end][across] = terminal.aim[across];
+    }
+    points.windows(2).all(|pair| (pair[0] - pair[1]).abs().min_element() < SLACK)
+}
+
+/// With segment number `index` moved sideways to pass through `to`. An end stays where it is, and
+/// gains a corner.
+pub fn with_segment_at(points: &[DVec2], mut index: usize, to: DVec2) -> Polyline {
+    let mut points = points.to_vec();
+    let stub = |end: DVec2, next: DVec2| [end.move_towards(next, CLEARANCE.min(end.distance(next) / 3.0)); 2];
+    if index == 0 {
+        points.splice(1..1, stub(points[0], points[1]));
+        index = 2;
+    }
+    if index + 2 == points.len() {
+        points.splice(index + 1..index + 1, stub(points[index + 1], points[index]));
+    }
+    let across = (points[index + 1] - points[index]).abs().min_position();
+    points[index..index + 2].iter_mut().for_each(|point| point[across] = to[across]);
+    tidied(&points)
+}
+
+/// Without repeated points, or those that a line goes straight through. Two always remain.
+fn tidied(points: &[DVec2]) -> Polyline {
+    let mut kept = vec![points[0]];
+    for &point in &points[1..] {
+        match kept[..] {
+            [.., last] if last.abs_diff_eq(point, SLACK) => {}
+            [.., before, ref mut last]
+                if (*last - before).normalize().dot((point - *last).normalize()) > 0.999 =>
+            {
+                *last = point
+            }
+            _ => kept.push(point),
+        }
+    }
+    kept.extend((kept.len() == 1).then(|| points[0] + dvec2(SLACK, 0.0)));
+    kept
+}
+
+fn cost_of(line: &[DVec2], boxes: [Rect; 2]) -> f64 {
+    let last = line.len() - 2;
+    // A route starts inside the bounds of a round or turned shape.
+    let trespasses = line.array_windows().enumerate().flat_map(|(index, &[a, b])| {
+        let barred = [index > 0, index < last]
+            .into_iter()
+            .zip(boxes)
+            .filter(|(barred, rect)| *barred && rect.area() > 0.0);
+        barred.filter_map(move |(_, rect)| polyline::stretch_within(a, b, rect.inflated(-SLACK)))
+    });
+    let reversals = line.array_windows().filter(|&&[a, b, c]| (b - a).dot(c - b) < -SLACK);
+    polyline::length(line) + BEND * last as f64 + FAULT * (trespasses.count() + reversals.count()) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Figure, Form, Id, Item, Shape};
+
+    fn hull(at: DVec2, form: Form) -> Hull {
+        Hull::of(&Item::new(Id(1), at, Figure::Shape(Shape::new(form, dvec2(120.0, 60.0))))).unwrap()
+    }
+
+    #[test]
+    fn routes_are_square_and_keep_out_of_their_boxes() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..300 {
+            let offset = DVec2::from_angle(random.f64() * 6.3) * (200.0 + random.f64() * 300.0);
+            let hulls = [hull(DVec2::ZERO, Form::Rectangle), hull(offset, Form::Ellipse)];
+            let terminals = hulls.each_ref().map(|hull| {
+                let at = random.choice([[0.5, 0.5], [0.0, 0.5], [1.0, 0.5], [0.5, 0.0], [0.5, 1.0]]).unwrap();
+                Terminal { aim: hull.aim(at.into()), hull: Some(hull), is_centred: at == [0.5, 0.5] }
+            });
+            let line = route(terminals);
+            for &[a, b] in line.array_windows() {
+                assert!((a - b).abs().min_element() < 1e-6, "{line:?}");
+                assert!(
+                    hulls.iter().all(|hull| polyline::first_crossing(&hull.outline, a, b).is_none()),
+                    "{line:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn dragging_an_only_segment_keeps_both_ends() {
+        let line = with_segment_at(&[DVec2::ZERO, dvec2(200.0, 0.0)], 0, dvec2(100.0, 50.0));
+        let corners = [[0.0, 0.0], [24.0, 0.0], [24.0, 50.0], [176.0, 50.0], [176.0, 0.0], [200.0, 0.0]];
+        assert_eq!(line, corners.map(DVec2::from));
+    }
+}

@@ -1,0 +1,52 @@
+use glam::{DAffine2, DVec2, dvec2};
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Figure, Id, Item};
+use crate::ink::rounded;
+
+/// A figure's own fields, and where it is.
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    #[serde(flatten)]
+    figure: Figure,
+    /// Of its origin.
+    #[serde(default)]
+    position: DVec2,
+    /// Degrees clockwise about its origin.
+    #[serde(default)]
+    angle: f64,
+    /// Top to bottom, before it is turned.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    mirrored: bool,
+    /// A key of the document's `assets`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub asset: Option<Id>,
+}
+
+impl Record {
+    pub fn of(item: &Item, figure: &Figure) -> Self {
+        Self {
+            figure: figure.clone(),
+            position: item.placement.translation,
+            angle: rounded(item.placement.matrix2.x_axis.to_angle().to_degrees(), 10) + 0.0,
+            mirrored: item.placement.matrix2.determinant() < 0.0,
+            asset: figure.asset().map(|asset| Id(asset.hash())),
+        }
+    }
+
+    pub fn into_item(mut self, id: Id) -> Item {
+        // A script need not measure its text.
+        if self.figure.is_sound()
+            && self
+                .figure
+                .words()
+                .is_some_and(|(words, area)| area.rect.size().y == 0.0 && !words.text.is_empty())
+        {
+            self.figure.edit_words(&|_| {});
+        }
+        let mirror = dvec2(1.0, if self.mirrored { -1.0 } else { 1.0 });
+        let placement =
+            DAffine2::from_scale_angle_translation(mirror, self.angle.to_radians(), self.position);
+        Item { placement, ..Item::new(id, DVec2::ZERO, self.figure) }.measured()
+    }
+}

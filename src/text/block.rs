@@ -1,0 +1,309 @@
+//! Text on the board, laid out. It is shaped at one size and scaled, so that lines break in the
+//! same places at every zoom.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use glam::{DVec2, dvec2};
+use rustc_hash::FxHashMap;
+use skia_safe::font_style::{Slant, Weight, Width};
+use skia_safe::textlayout::{
+    self as layout, ParagraphBuilder, ParagraphStyle, RectHeightStyle, RectWidthStyle, TextAlign, TextBox,
+    TextDirection, TextStyle,
+};
+use skia_safe::{Canvas, FontStyle};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Align, Typography};
+use crate::geometry::Rect;
+
+const SHAPED_SIZE: f64 = 64.0;
+const UNLIMITED: f32 = 1e7;
+/// Each thread forgets its layouts when their text, with this much added for each, passes the limit.
+const ENTRY_BYTES: usize = 40;
+const MOST_CACHED_BYTES: usize = 40_000;
+/// Text that is too large for its room is tried this much smaller, up to this many times.
+const SHRINK: f64 = 0.92;
+const MOST_SHRINKS: usize = 24;
+
+#[derive(Default)]
+struct Cache {
+    blocks: FxHashMap<(String, [u64; 3], String), Rc<Block>>,
+    bytes: usize,
+}
+
+thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
+
+/// Positions are in the units of the font's size, from the top left. Offsets are bytes of the text.
+pub struct Block {
+    paragraphs: Vec<Paragraph>,
+    /// Units to a shaped pixel.
+    scale: f64,
+    pub size: DVec2,
+}
+
+/// The text between two line breaks. Each has its own direction.
+struct Paragraph {
+    text: String,
+    start: usize,
+    top: f32,
+    is_rtl: bool,
+    shaped: layout::Paragraph,
+}
+
+/// One line as it is shown.
+pub struct Line<'a> {
+    pub text: &'a str,
+    /// The middle of its baseline.
+    pub middle: DVec2,
+    pub is_rtl: bool,
+}
+
+impl Block {
+    /// With no `wrap`, lines break only where the text does.
+    pub fn lay_out(text: &str, typography: Typography, wrap: Option<f64>, argb: u32) -> Rc<Self> {
+        let Typography { font, font_size, line_height, bold, italic, align } = typography;
+        let numbers = [font_size, line_height, wrap.unwrap_or(-1.0)].map(f64::to_bits);
+        let key = (text.to_owned(), numbers, format!("{:?}", (font, bold, italic, align, argb)));
+        CACHE.with_borrow_mut(|cache| {
+            if let Some(block) = cache.blocks.get(&key) {
+                return block.clone();
+            }
+            if cache.bytes > MOST_CACHED_BYTES {
+                *cache = Cache::default();
+            }
+            cache.bytes += text.len() + ENTRY_BYTES;
+            cache.blocks.entry(key).or_insert(Rc::new(Self::shape(text, typography, wrap, argb))).clone()
+        })
+    }
+
+    /// As large as `typography` asks, or as much smaller as fits `room` with no word broken.
+    pub fn fitted(text: &str, mut typography: Typography, room: DVec2, wraps: bool, argb: u32) -> Rc<Self> {
+        let (asked, wrap) = (typography.font_size, wraps.then_some(room.x));
+        let mut block = Self::lay_out(text, typography, wrap, argb);
+        for _ in 0..MOST_SHRINKS {
+            let fit = (room / block.size).min_element();
+            let breaks_a_word = block.longest_word() > room.x * 1.001 && typography.font_size > asked / 2.0;
+            if (fit >= 0.999 && !breaks_a_word) || fit <= 0.0 {
+                break;
+            }
+            typography.font_size *= if wraps { fit.sqrt().min(SHRINK) } else { fit.min(0.999) };
+            block = Self::lay_out(text, typography, wrap, argb);
+        }
+        block
+    }
+
+    fn shape(text: &str, typography: Typography, wrap: Option<f64>, argb: u32) -> Self {
+        let (scale, mut start) = (typography.font_size / SHAPED_SIZE, 0);
+        let mut paragraphs = Vec::new();
+        for text in text.split('\n') {
+            paragraphs.push(Paragraph::shape(text, start, typography, argb));
+            start += text.len() + 1;
+        }
+        let natural =
+            || paragraphs.iter().map(|each| each.shaped.max_intrinsic_width()).fold(0.0, f32::max) + 1.0;
+        let (width, mut top) = (wrap.map_or_else(natural, |wrap| (wrap / scale) as f32), 0.0);
+        for paragraph in &mut paragraphs {
+            paragraph.shaped.layout(width.min(UNLIMITED));
+            paragraph.top = top;
+            top += paragraph.shaped.height();
+        }
+        let size = dvec2(wrap.unwrap_or(f64::from(width) * scale), f64::from(top) * scale);
+        Self { paragraphs, scale, size }
+    }
+
+    /// The size that it was set in, which is smaller than was asked if it had to shrink.
+    pub fn font_size(&self) -> f64 {
+        self.scale * SHAPED_SIZE
+    }
+
+    fn longest_word(&self) -> f64 {
+        f64::from(self.paragraphs.iter().map(|each| each.shaped.min_intrinsic_width()).fold(0.0, f32::max))
+            * self.scale
+    }
+
+    pub fn paint(&self, canvas: &Canvas) {
+        let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
+        canvas.scale((self.scale as f32, self.scale as f32));
+        let Some(clip) = canvas.local_clip_bounds() else { return };
+        for Paragraph { shaped, top, .. } in &self.paragraphs {
+            if top - shaped.height() < clip.bottom && top + 2.0 * shaped.height() > clip.top {
+                shaped.paint(canvas, (0.0, *top));
+            }
+        }
+    }
+
+    pub fn lines(&self) -> Vec<Line<'_>> {
+        let mut lines = Vec::new();
+        for Paragraph { text, top, is_rtl, shaped, .. } in &self.paragraphs {
+            for (number, metrics) in shaped.get_line_metrics().iter().enumerate() {
+                let middle = dvec2(metrics.left + metrics.width / 2.0, metrics.baseline + f64::from(*top))
+                    * self.scale;
+                let text =
+                    text.get(shaped.get_actual_text_range(number, false)).filter(|text| !text.is_empty());
+                lines.extend(text.map(|text| Line { text, middle, is_rtl: *is_rtl }));
+            }
+        }
+        lines
+    }
+
+    /// A rectangle with no width.
+    pub fn caret(&self, offset: usize) -> Rect {
+        let paragraph = self.paragraph_at(offset);
+        let (before, after) =
+            paragraph.text.split_at(paragraph.text.floor_char_boundary(offset - paragraph.start));
+        let edge = |range: Range<usize>, is_leading: bool| {
+            let TextBox { rect, direct } = *paragraph.boxes(range).first()?;
+            Some((if is_leading == (direct == TextDirection::LTR) { rect.left } else { rect.right }, rect))
+        };
+        let next =
+            after.graphemes(true).next().and_then(|next| edge(before.len()..before.len() + next.len(), true));
+        let last = || edge(before.grapheme_indices(true).next_back()?.0..before.len(), false);
+        let (x, rect) = next.or_else(last).unwrap_or_else(|| paragraph.empty_caret());
+        self.placed(paragraph, skia_safe::Rect { left: x, right: x, ..rect })
+    }
+
+    /// The offset of the gap between graphemes that is nearest to `point`.
+    pub fn offset_at(&self, point: DVec2) -> usize {
+        let point = (point / self.scale).as_vec2();
+        let Paragraph { text, start, top, shaped, .. } =
+            &self.paragraphs[self.paragraphs.partition_point(|each| each.top <= point.y).saturating_sub(1)];
+        let found = shaped.get_glyph_position_at_coordinate((point.x, point.y - top));
+        let mut units = 0;
+        let mut gaps = text.grapheme_indices(true).map(|(offset, grapheme)| {
+            let before = units;
+            units += grapheme.encode_utf16().count();
+            (offset, before)
+        });
+        let offset = gaps
+            .find(|(_, before)| *before >= found.position as usize)
+            .map_or(text.len(), |(offset, _)| offset);
+        // Past the end of a wrapped line is the space at which it broke, not the next line's start.
+        let is_on_next_line =
+            self.caret(start + offset).min.y > f64::from(point.y.max(*top + 1.0)) * self.scale;
+        start
+            + text[..offset]
+                .grapheme_indices(true)
+                .next_back()
+                .filter(|_| is_on_next_line)
+                .map_or(offset, |(last, _)| last)
+    }
+
+    /// The rectangles that a range of the text covers.
+    pub fn boxes(&self, range: Range<usize>) -> Vec<Rect> {
+        let within = |paragraph: &Paragraph| {
+            let [from, to] = [range.start, range.end]
+                .map(|end| paragraph.text.floor_char_boundary(end.saturating_sub(paragraph.start)));
+            paragraph
+                .boxes(from..to)
+                .into_iter()
+                .map(|each| self.placed(paragraph, each.rect))
+                .collect::<Vec<_>>()
+        };
+        self.paragraphs.iter().flat_map(within).collect()
+    }
+
+    pub fn is_rtl_at(&self, offset: usize) -> bool {
+        self.paragraph_at(offset).is_rtl
+    }
+
+    fn paragraph_at(&self, offset: usize) -> &Paragraph {
+        &self.paragraphs[self.paragraphs.partition_point(|each| each.start <= offset) - 1]
+    }
+
+    fn placed(&self, paragraph: &Paragraph, rect: skia_safe::Rect) -> Rect {
+        let corner = |x: f32, y: f32| dvec2(x.into(), (y + paragraph.top).into()) * self.scale;
+        Rect { min: corner(rect.left, rect.top), max: corner(rect.right, rect.bottom) }
+    }
+}
+
+impl Paragraph {
+    fn shape(text: &str, start: usize, typography: Typography, argb: u32) -> Self {
+        let is_rtl = unicode_bidi::get_base_direction(text) == unicode_bidi::Direction::Rtl;
+        let weight = if typography.bold { Weight::BOLD } else { Weight::NORMAL };
+        let slant = if typography.italic { Slant::Italic } else { Slant::Upright };
+        let mut glyphs = TextStyle::new();
+        glyphs
+            .set_font_families(typography.font.families())
+            .set_font_size(SHAPED_SIZE as f32)
+            .set_color(argb);
+        glyphs.set_font_style(FontStyle::new(weight, Width::NORMAL, slant));
+        glyphs.set_height(typography.line_height as f32).set_height_override(true).set_half_leading(true);
+        // Such glyphs stand for no character, so their text could not be found in a PDF.
+        ["liga", "calt"].into_iter().for_each(|feature| glyphs.add_font_feature(feature, 0));
+
+        let mut style = ParagraphStyle::new();
+        style
+            .set_text_style(&glyphs)
+            .turn_hinting_off()
+            .set_apply_rounding_hack(false)
+            .set_replace_tab_characters(true);
+        style.set_text_direction(if is_rtl { TextDirection::RTL } else { TextDirection::LTR });
+        style.set_text_align(match typography.align {
+            Align::Start => TextAlign::Start,
+            Align::Centre => TextAlign::Center,
+            Align::End => TextAlign::End,
+        });
+        let mut shaped = ParagraphBuilder::new(&style, super::font_collection())
+            .add_text(if text.is_empty() { "\u{200b}" } else { text })
+            .build();
+        shaped.layout(UNLIMITED);
+        Self { text: text.into(), start, top: 0.0, is_rtl, shaped }
+    }
+
+    fn boxes(&self, bytes: Range<usize>) -> Vec<TextBox> {
+        let units = |offset: usize| self.text[..offset].encode_utf16().count();
+        self.shaped.get_rects_for_range(
+            units(bytes.start)..units(bytes.end),
+            RectHeightStyle::Max,
+            RectWidthStyle::Tight,
+        )
+    }
+
+    fn empty_caret(&self) -> (f32, skia_safe::Rect) {
+        let left = self.shaped.get_line_metrics().first().map_or(0.0, |line| line.left as f32);
+        (left, skia_safe::Rect::from_wh(0.0, self.shaped.height()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn block(text: &str, wrap: Option<f64>) -> Rc<Block> {
+        Block::lay_out(text, Typography::default(), wrap, 0)
+    }
+
+    #[test]
+    fn every_caret_is_found_again_where_it_is_shown() {
+        for text in ["one two three four five\n\nsix", "שלום עולם טוב מאוד", "مرحبا بك", "a👩‍👩‍👧e\u{301}你好"]
+        {
+            let block = block(text, Some(120.0));
+            for offset in text.grapheme_indices(true).map(|(offset, _)| offset).chain([text.len()]) {
+                assert_eq!(block.offset_at(block.caret(offset).centre()), offset, "in {text}");
+            }
+        }
+    }
+
+    #[test]
+    fn hebrew_starts_at_the_right() {
+        let block = block("abc\nשלום", Some(200.0));
+        assert!(block.caret(0).min.x < 1.0 && block.caret(4).min.x > 199.0);
+        assert!(block.caret(6).min.x < block.caret(4).min.x);
+    }
+
+    #[test]
+    fn text_shrinks_only_to_fit() {
+        let (room, words) = (dvec2(150.0, 60.0), "many small words ".repeat(9));
+        assert_eq!(Block::fitted("few", Typography::default(), room, true, 0).font_size(), 20.0);
+        for wraps in [true, false] {
+            let block = Block::fitted(&words, Typography::default(), room, wraps, 0);
+            assert!(
+                block.size.cmple(room + 0.2).all() && (block.size / room).max_element() > 0.7,
+                "{}",
+                block.size
+            );
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Text being typed: its caret, its selection and its own undo.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+/// The longest text that one item holds: some 15,000 words.
+pub const MOST_BYTES: usize = 100_000;
+const MOST_UNDOS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Grapheme,
+    Word,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct State {
+    text: String,
+    /// The selection runs from here to the caret. Both are in bytes.
+    anchor: usize,
+    caret: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Buffer {
+    now: State,
+    undos: Vec<State>,
+    redos: Vec<State>,
+    /// A word is being typed, and is undone as one.
+    in_word: bool,
+}
+
+impl Buffer {
+    /// With all of `text` selected, so that typing replaces it.
+    pub fn selecting(text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { now: State { anchor: 0, caret: text.len(), text }, ..Self::default() }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.now.text
+    }
+
+    pub fn caret(&self) -> usize {
+        self.now.caret
+    }
+
+    pub fn selection(&self) -> Range<usize> {
+        self.now.anchor.min(self.now.caret)..self.now.anchor.max(self.now.caret)
+    }
+
+    pub fn select(&mut self, range: Range<usize>) {
+        self.move_to(range.start, false);
+        self.move_to(range.end, true);
+    }
+
+    pub fn select_word_at(&mut self, offset: usize) {
+        let words = self.text().split_word_bound_indices().take_while(|(start, _)| *start <= offset);
+        self.select(words.last().map_or(0..0, |(start, word)| start..start + word.len()));
+    }
+
+    pub fn move_to(&mut self, offset: usize, extends: bool) {
+        (self.now.caret, self.in_word) = (self.text().floor_char_boundary(offset), false);
+        if !extends {
+            self.now.anchor = self.now.caret;
+        }
+    }
+
+    pub fn step(&mut self, forward: bool, reach: Reach, extends: bool) {
+        let (selection, (before, after)) = (self.selection(), self.text().split_at(self.caret()));
+        let offset = match (reach, forward) {
+            (Reach::Grapheme, true) if !extends && !selection.is_empty() => selection.end,
+            (Reach::Grapheme, false) if !extends && !selection.is_empty() => selection.start,
+            (Reach::Grapheme, true) => before.len() + after.graphemes(true).next().map_or(0, str::len),
+            (Reach::Grapheme, false) => {
+                before.grapheme_indices(true).next_back().map_or(0, |(start, _)| start)
+            }
+            (Reach::Word, true) => {
+                before.len()
+                    + after
+                        .unicode_word_indices()
+                        .next()
+                        .map_or(after.len(), |(start, word)| start + word.len())
+            }
+            (Reach::Word, false) => before.unicode_word_indices().next_back().map_or(0, |(start, _)| start),
+        };
+        self.move_to(offset, extends);
+    }
+
+    /// Replaces the selection. Answers false if some of `typed` did not fit.
+    pub fn insert(&mut self, typed: &str) -> bool {
+        let mut typed = typed.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ");
+        typed.retain(|character| character == '\n' || !character.is_control());
+        let selection = self.selection();
+        let fitting = &typed
+            [..typed.floor_char_boundary((MOST_BYTES + selection.len()).saturating_sub(self.text().len()))];
+        if !(fitting.is_empty() && selection.is_empty()) {
+            let is_letter = fitting.chars().count() == 1 && !fitting.contains(char::is_whitespace);
+            if !(self.in_word && is_letter) {
+                self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
+                self.undos.push(self.now.clone());
+            }
+            self.redos.clear();
+            self.now.text.replace_range(selection.clone(), fitting);
+            self.move_to(selection.start + fitting.len(), false);
+            self.in_word = is_letter;
+        }
+        fitting.len() == typed.len()
+    }
+
+    /// Deletes the selection, or else what is next to the caret.
+    pub fn delete(&mut self, forward: bool, reach: Reach) {
+        if self.selection().is_empty() {
+            self.step(forward, reach, true);
+        }
+        self.insert("");
+    }
+
+    /// Undoes or redoes, and answers whether there was anything to.
+    pub fn travel(&mut self, forward: bool) -> bool {
+        let (from, to) =
+            if forward { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
+        self.in_word = false;
+        from.pop().map(|state| to.push(std::mem::replace(&mut self.now, state))).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grapheme_goes_as_one() {
+        let mut buffer = Buffer::default();
+        buffer.insert("a👩‍👩‍👧e\u{301}");
+        buffer.delete(false, Reach::Grapheme);
+        assert_eq!(buffer.text(), "a👩‍👩‍👧");
+        buffer.step(false, Reach::Grapheme, false);
+        assert_eq!(buffer.caret(), 1);
+    }
+
+    #[test]
+    fn typing_is_undone_by_the_word() {
+        let mut buffer = Buffer::default();
+        "one two".chars().for_each(|letter| drop(buffer.insert(&letter.to_string())));
+        buffer.travel(false);
+        assert_eq!(buffer.text(), "one ");
+        buffer.travel(true);
+        assert_eq!(buffer.text(), "one two");
+    }
+
+    #[test]
+    fn pasted_text_is_tidied_and_limited() {
+        let mut buffer = Buffer::selecting("old");
+        assert!(buffer.insert("a\r\nb\0"));
+        assert_eq!(buffer.text(), "a\nb");
+        assert!(!buffer.insert(&"é".repeat(MOST_BYTES)));
+        assert_eq!(buffer.text().len(), MOST_BYTES - 1);
+    }
+}

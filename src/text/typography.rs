@@ -1,0 +1,68 @@
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Face {
+    #[default]
+    Sans,
+    Serif,
+    Mono,
+}
+
+impl Face {
+    /// In order of preference. The last is the generic name.
+    pub fn families(self) -> &'static [&'static str] {
+        match self {
+            Self::Sans => &["Inter", "Segoe UI", "Helvetica Neue", "DejaVu Sans", "sans-serif"],
+            Self::Serif => &["DejaVu Serif", "Georgia", "serif"],
+            Self::Mono => &["DejaVu Sans Mono", "Consolas", "Menlo", "monospace"],
+        }
+    }
+}
+
+/// `Start` is the left, or the right in a paragraph that reads from right to left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Align {
+    #[default]
+    Start,
+    Centre,
+    End,
+}
+
+impl Align {
+    /// The share of any spare width that goes before the text.
+    pub fn share(self) -> f64 {
+        match self {
+            Self::Start => 0.0,
+            Self::Centre => 0.5,
+            Self::End => 1.0,
+        }
+    }
+}
+
+/// How a text is set.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Typography {
+    pub font: Face,
+    pub font_size: f64,
+    /// As a multiple of the font's size.
+    pub line_height: f64,
+    pub bold: bool,
+    pub italic: bool,
+    pub align: Align,
+}
+
+impl Default for Typography {
+    fn default() -> Self {
+        Self {
+            font: Face::Sans,
+            font_size: 20.0,
+            line_height: 1.25,
+            bold: false,
+            italic: false,
+            align: Align::Start,
+        }
+    }
+}
