@@ -35,6 +35,8 @@ pub enum Input {
     },
     KeyUp(Key),
     Text(String),
+    /// What an input method has so far, which is shown but not yet typed.
+    Preedit(String),
     /// The pen came within reach of the tablet, or left it.
     PenNear(bool),
     /// A device of this kind was unplugged.

@@ -14,6 +14,7 @@ mod input;
 mod media;
 mod motion;
 mod platform;
+mod playback;
 mod render;
 mod settings;
 mod signal;

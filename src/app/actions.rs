@@ -7,15 +7,17 @@ use anyhow::Context;
 use super::errands::Done;
 use super::folders::Memory;
 use super::recording::Cue;
+use super::showing::Showing;
 use super::{App, Request};
-use crate::editor::{Command, Edit, Order, Panel};
-use crate::formats::png;
+use crate::editor::{Command, Order, Panel};
+use crate::formats::export::{Export, Options};
 use crate::input::Input;
 use crate::settings::{Setting, SettingsFile, Theme};
-use crate::ui::{Action, Banner};
+use crate::ui::{Action, Banner, Choice};
 
 /// Twice the screen's density stays sharp when pasted and enlarged.
 const COPIED_DENSITY: f64 = 2.0;
+const COPIED_SIDE: f64 = 4096.0;
 const MOST_WARNINGS_SHOWN: usize = 3;
 
 impl App {
@@ -31,6 +33,20 @@ impl App {
                 other => self.act(at, other),
             },
             Action::DismissMessage => self.message = None,
+            Action::CancelWork => match (&self.opening, &self.exports.running) {
+                (Some(_), _) => self.cancel_opening(),
+                (None, running) => running.iter().for_each(|(_, progress)| progress.cancel()),
+            },
+            Action::Export(wish) => {
+                self.exports.wish = wish;
+                self.ask_for_file(Choice::Export);
+            }
+            Action::Playback(control) => {
+                if let Some(Showing::Replay(player)) = &mut self.showing {
+                    player.control(control)
+                }
+            }
+            Action::Slide(number) => self.go_to_slide(number, Order::Fly),
             Action::Own(_) => {}
         }
         self.make_way_for_modal();
@@ -74,21 +90,30 @@ impl App {
                     self.recent = Memory::load(&self.folders).recent();
                     self.recent.retain(|path| Some(path.as_path()) != self.document.path());
                 }
+                if panel == Panel::Find {
+                    self.cue(at, Cue::End);
+                }
                 self.ui.show(panel);
             }
             Command::Copy | Command::Cut => {
                 self.requests.extend(self.editor.copy().map(Request::Copy));
                 if command == Command::Cut {
-                    self.command(at, Command::Edit(Edit::Delete), false);
+                    self.cue(at, Cue::Order(Order::Command(command)));
                 }
             }
             Command::Paste => self.requests.push(Request::Paste),
             Command::CopyAsPng => {
-                let (scene, zoom) =
-                    (self.editor.subject(), self.editor.space.camera.view().zoom * COPIED_DENSITY);
-                self.errands
-                    .run(move || Ok(png::picture(&scene, zoom).map_or(Done::Quietly, Done::Pictured)));
+                let options = Options {
+                    scale: self.editor.space.camera.view().zoom * COPIED_DENSITY,
+                    ..Options::default()
+                };
+                let export = Export { scene: self.editor.subject(), options, ..Export::default() };
+                self.errands.run(move || {
+                    Ok(export.picture(COPIED_SIDE, &Default::default()).map_or(Done::Quietly, Done::Pictured))
+                });
             }
+            Command::Present => self.toggle_presenting(),
+            Command::Replay => self.toggle_replay(),
             Command::ToggleTheme => {
                 self.set(at, Setting::Theme(if self.look().dark { Theme::Light } else { Theme::Dark }))
             }

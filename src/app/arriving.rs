@@ -33,7 +33,7 @@ impl App {
                     self.opening = Some(opening);
                 }
                 News::Done(Ok(loaded)) => self.take_up(*loaded, &opening),
-                News::Done(Err(error)) => self.do_without(error, opening.asker),
+                News::Done(Err(error)) => self.do_without(Some(error), opening.asker),
             }
         }
         self.keep_up();
@@ -44,7 +44,7 @@ impl App {
     }
 
     pub(super) fn fit(&mut self) {
-        let fitting = self.editor.view_of_all();
+        let fitting = self.editor.opening_view();
         self.jump_to(fitting.unwrap_or_default());
         let view = self.editor.space.camera.view();
         (self.fitted, self.document.known_view) = (fitting.and(Some(view)), Some(view));
@@ -74,7 +74,14 @@ impl App {
         self.warn(&warnings.iter().map(|warning| format!("The import {warning}")).collect::<Vec<_>>());
     }
 
-    fn do_without(&mut self, error: anyhow::Error, asker: Asker) {
+    pub(super) fn cancel_opening(&mut self) {
+        if let Some(opening) = self.opening.take() {
+            opening.progress.cancel();
+            self.do_without(None, if opening.asker == Asker::Window { Asker::Window } else { Asker::Habit });
+        }
+    }
+
+    fn do_without(&mut self, error: Option<anyhow::Error>, asker: Asker) {
         if asker != Asker::Window {
             self.stage.restart(false);
             // Whatever was drawn while waiting becomes a board of its own.
@@ -82,7 +89,11 @@ impl App {
                 self.document = Document::untitled(&self.waker);
             }
         }
-        if asker == Asker::CommandLine { self.outcome = Some(Err(error)) } else { self.report(&error) }
+        match error {
+            Some(error) if asker == Asker::CommandLine => self.outcome = Some(Err(error)),
+            Some(error) => self.report(&error),
+            None => {}
+        }
     }
 
     /// Puts ink that was drawn while the board loaded onto it, where it was on the screen.

@@ -6,9 +6,11 @@ use glam::DVec2;
 
 use super::document::Document;
 use super::errands::Errands;
+use super::exporting::Exports;
 use super::folders::Memory;
 use super::opening::{Asker, Opening};
 use super::recording::{Cue, Header, Recorder};
+use super::showing::Showing;
 use super::ticking::Pace;
 use super::{Folders, Replay, Stats};
 use crate::editor::{Command, Editor, Filing, Keymap, Order};
@@ -18,6 +20,8 @@ use crate::render::{Look, Raster, Stage, Thumbnail};
 use crate::settings::SettingsFile;
 use crate::signal::Waker;
 use crate::ui::{Action, Banner, Choice, Modal, Ui};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Debug)]
 pub struct Launch {
@@ -52,6 +56,8 @@ pub enum Event {
     CloseRequested,
     Dropped(PathBuf),
     Pasted(String),
+    /// As a file of it would be.
+    PastedImage(Vec<u8>),
     /// The system's dialog has closed, having asked already about replacing a file.
     Chosen(Choice, Option<PathBuf>),
     NoFileDialog(Choice, PathBuf),
@@ -65,6 +71,8 @@ pub enum Request {
     CopyPicture(Raster),
     Paste,
     ToggleFullScreen,
+    /// Goes full screen, or back to however the window was.
+    HoldFullScreen(bool),
 }
 
 /// When the next frame is needed, if no event comes first.
@@ -85,6 +93,10 @@ pub struct App {
     pub(super) keymap: Keymap,
     pub(super) folders: Folders,
     pub(super) errands: Errands,
+    /// Those that closing a board need not wait for.
+    pub(super) long_errands: Errands,
+    pub(super) exports: Exports,
+    pub(super) showing: Option<Showing>,
     pub(super) waker: Waker,
     pub(super) opening: Option<Opening>,
     pub(super) recorder: Option<Recorder>,
@@ -152,6 +164,9 @@ impl App {
             stage: Stage::new(Look::PRINT, &waker),
             document: Document::scratch("Scratch board", &waker),
             errands: Errands::new(waker.clone()),
+            long_errands: Errands::new(waker.clone()),
+            exports: Exports::default(),
+            showing: None,
             replay: launch.replay,
             folders: launch.folders,
             desktop_is_dark: launch.desktop_is_dark,
@@ -197,10 +212,11 @@ impl App {
         }
         self.run_until(self.now);
         self.editor.preview();
-        if self.opening.is_some() {
+        if self.opening.is_some() || self.exports.running.is_some() {
             self.ui.spin(elapsed.as_secs_f64());
         }
         self.wait_for_board(Duration::ZERO);
+        self.preview_export();
         self.write_log(Recorder::flush);
     }
 
@@ -221,7 +237,14 @@ impl App {
         }
         let next_cue =
             self.replay.as_ref().and_then(Replay::next).filter(|_| self.steps()).map(|line| line.at());
-        self.document.deadline(self.now).into_iter().chain(next_cue).min().map_or(Wake::OnEvent, Wake::At)
+        let next_report = self.exports.running.as_ref().map(|_| self.now + PROGRESS_INTERVAL);
+        self.document
+            .deadline(self.now)
+            .into_iter()
+            .chain(next_cue)
+            .chain(next_report)
+            .min()
+            .map_or(Wake::OnEvent, Wake::At)
     }
 
     pub fn take_requests(&mut self) -> Vec<Request> {
@@ -245,6 +268,8 @@ impl App {
             Event::Resized { pixels, scale } => self.resize(at, pixels, scale),
             Event::Minimised(minimised) => self.pace.minimised = minimised,
             Event::CloseRequested => self.act(at, Command::File(Filing::Quit).into()),
+            Event::Dropped(path) if crate::formats::is_plain_image(&path) => self.insert_image(path),
+            Event::PastedImage(bytes) => self.paste_image(bytes),
             Event::Dropped(path) => self.act(at, Action::Chose(Choice::Open, path)),
             Event::Pasted(text) if self.ui.is_typing() => self.route(at, Input::Text(text)),
             Event::Pasted(text) => self.act(at, Order::Paste(text).into()),
@@ -263,7 +288,9 @@ impl App {
         (self.scale, self.ui.window) = (scale, pixels.max(DVec2::ONE) / scale);
         self.stage.set_look(self.look());
         self.cue(at, Cue::Order(Order::Resize(self.ui.window)));
-        if self.fitted == Some(self.editor.space.camera.view()) {
+        if let Some(Showing::Slides { number, .. }) = self.showing {
+            self.go_to_slide(number, Order::Jump);
+        } else if self.fitted == Some(self.editor.space.camera.view()) {
             self.fit();
         }
     }
@@ -280,7 +307,7 @@ impl App {
             }
             _ => {}
         }
-        let is_placed = !matches!(input, Input::KeyDown { .. } | Input::Text(_));
+        let is_placed = !matches!(input, Input::KeyDown { .. } | Input::Text(_) | Input::Preedit(_));
         if !(is_placed && self.editor.is_held()) {
             // What a press hits must not depend on when the last frame was drawn.
             if !matches!(
@@ -298,8 +325,20 @@ impl App {
                 return actions.into_iter().for_each(|action| self.act(at, action));
             }
         }
+        let is_typing = self.editor.typed_item().is_some();
+        if let Input::KeyDown { chord, .. } = input
+            && !is_typing
+            && self.show_takes(at, chord)
+        {
+            return;
+        }
         match input {
-            Input::KeyDown { chord, repeat } if let Some(command) = self.keymap.command(chord) => {
+            Input::KeyDown { chord, repeat }
+                if let Some(command) = self
+                    .keymap
+                    .command(chord)
+                    .filter(|command| !is_typing || command.works_while_typing(chord)) =>
+            {
                 if !repeat || command.repeats() {
                     self.act(at, command.into());
                 }

@@ -1,11 +1,12 @@
-//! Ties the open board to its file: passes on each step, drafts a long stroke, and finds the board
+//! Ties the open board to its file: passes on each step, drafts a long stroke or text, and finds the board
 //! another home if it loses the one it has.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Folders;
-use crate::board::{Id, LiveStroke};
+use crate::board::{Id, Item, LiveStroke};
 use crate::disk;
 use crate::editor::Editor;
 use crate::geometry::View;
@@ -43,6 +44,8 @@ pub struct Document {
     preferred_home: Option<PathBuf>,
     next_homing: Duration,
     draft: Option<Draft>,
+    /// The text being typed as the file has it, and when to look at it again if it has changed since.
+    typed: (Option<Arc<Item>>, Option<Duration>),
     /// The view that needs no saving. With none, whatever view comes next is saved.
     pub known_view: Option<View>,
     view_is_in_file: bool,
@@ -88,6 +91,7 @@ impl Document {
             preferred_home: None,
             next_homing: Duration::ZERO,
             draft: None,
+            typed: (None, None),
             known_view: None,
             view_is_in_file: false,
             saving_since: None,
@@ -134,8 +138,11 @@ impl Document {
     /// When `keep_up` next has something to do, even if nothing else happens.
     pub fn deadline(&self, now: Duration) -> Option<Duration> {
         let homing = self.needs_home().then_some(self.next_homing);
-        let timers =
-            [self.draft.as_ref().map(|draft| draft.due), self.saving_since.map(|since| since + NOTICEABLE)];
+        let timers = [
+            self.draft.as_ref().map(|draft| draft.due),
+            self.typed.1,
+            self.saving_since.map(|since| since + NOTICEABLE),
+        ];
         timers.into_iter().flatten().filter(|&due| due > now).chain(homing).min()
     }
 
@@ -143,11 +150,12 @@ impl Document {
     pub fn keep_up(&mut self, editor: &mut Editor, folders: &Folders, now: Duration) -> Vec<Notice> {
         for entry in editor.space.board.take_journal() {
             self.store.save(entry);
-            self.draft = None;
+            (self.draft, self.typed) = (None, (None, None));
             // Once drawn on, a board must reopen where it was left and not be fitted.
             self.known_view = self.known_view.filter(|_| self.view_is_in_file);
         }
         self.draft_stroke(editor.live_stroke(), now);
+        self.draft_text(editor.typed_item().filter(|item| !item.text().trim().is_empty()), now);
         if editor.is_resting() {
             self.save_view(editor.space.camera.view());
         }
@@ -181,7 +189,7 @@ impl Document {
         editor.space.board.take_journal().into_iter().for_each(|entry| self.store.save(entry));
         self.store.move_to(to, editor.space.board.snapshot(), Some(editor.space.camera.view()));
         // The new file has no draft, so the next one must start from the stroke's first point.
-        self.draft = None;
+        (self.draft, self.typed) = (None, (None, None));
     }
 
     fn needs_home(&self) -> bool {
@@ -199,6 +207,22 @@ impl Document {
                 self.hurry();
             }
             Notice::NotMoved(..) => {}
+        }
+    }
+
+    fn draft_text(&mut self, item: Option<&Arc<Item>>, now: Duration) {
+        let (saved, due) = &mut self.typed;
+        match item {
+            _ if saved.as_ref() == item => *due = None,
+            Some(_) if now < *due.get_or_insert(now + DRAFT_INTERVAL) => {}
+            Some(item) => {
+                self.store.save_draft(Item::clone(item), 0);
+                self.typed = (Some(item.clone()), None);
+            }
+            None => {
+                self.store.clear_draft();
+                self.typed = (None, None);
+            }
         }
     }
 

@@ -1,19 +1,30 @@
-//! Small jobs that would hold up a frame, done in order on a thread of their own.
+//! Jobs that would hold up a frame, done in order on a thread of their own.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use anyhow::Result;
+use glam::DVec2;
 
-use crate::render::Raster;
+use crate::media::Asset;
+use crate::playback::Script;
+use crate::render::{Picture, Raster};
 use crate::signal::Waker;
+use crate::ui::Wish;
 
 pub enum Done {
     Quietly,
     /// A copy of the board, as of this revision.
     Copied(PathBuf, u64),
     Pictured(Raster),
+    Previewed(Wish, Picture, String),
+    /// With what the user should know of it, or nothing if it was cancelled.
+    Exported(PathBuf, Option<Result<Vec<String>>>),
+    /// An image that can be drawn, and its size.
+    Examined(DVec2, Asset),
+    /// A replay of the board as of this revision.
+    Scripted(Script, u64),
 }
 
 type Errand = Box<dyn FnOnce() + Send>;

@@ -8,11 +8,15 @@ use anyhow::{Context, anyhow};
 use super::document::Document;
 use super::errands::Done;
 use super::opening::{Asker, Opening};
+use super::recording::Cue;
 use super::{App, Request};
 use crate::board::Board;
 use crate::disk;
-use crate::editor::{Command, Filing};
-use crate::formats::{self, Output};
+use crate::editor::{Command, Filing, Order};
+use crate::formats::{
+    self,
+    export::{Export, Output},
+};
 use crate::geometry::View;
 use crate::store::{Destination, EXTENSION, Notice};
 use crate::ui::{Action, Choice, Modal};
@@ -24,6 +28,8 @@ impl App {
         match filing {
             _ if self.opening.is_some() && filing != Filing::Quit => self.ui.say(STILL_OPENING),
             Filing::Open => self.ask_for_file(Choice::Open),
+            Filing::InsertImage => self.ask_for_file(Choice::Image),
+            Filing::Export => self.open_export_dialog(),
             Filing::Name if self.document.refusal.is_none() => self.ask_for_file(Choice::Name),
             Filing::Name | Filing::SaveCopy => self.ask_for_file(Choice::Copy),
             Filing::New | Filing::Quit if !self.may_leave(Command::File(filing).into(), regardless) => {}
@@ -38,17 +44,18 @@ impl App {
     pub(super) fn chosen_in_system_dialog(&mut self, at: Duration, choice: Choice, path: PathBuf) {
         let action = Action::Chose(choice, path.clone());
         // The dialog asked about the name that it was given, and not about one with an extension added.
-        let was_asked = choice != Choice::Open && completed(choice, &path) == path;
+        let was_asked = choice.writes() && self.completed(choice, &path) == path;
         self.act(at, if was_asked { Action::Regardless(Box::new(action)) } else { action });
     }
 
     pub(super) fn chose(&mut self, choice: Choice, path: PathBuf, regardless: bool) {
-        let path = completed(choice, &path);
+        let path = self.completed(choice, &path);
         let again = Action::Chose(choice, path.clone());
         match choice {
             _ if self.document.store.path().is_some_and(|own| disk::same_file(own, &path)) => {
                 self.ui.say("That is this board, and it saves itself")
             }
+            Choice::Image => self.insert_image(path),
             Choice::Open if self.opening.is_some() => self.ui.say(STILL_OPENING),
             Choice::Open if !self.may_leave(again.clone(), regardless) => {}
             Choice::Open => self.opening = Some(Opening::start(path, Asker::Window, self.waker.clone())),
@@ -57,6 +64,7 @@ impl App {
                 text: format!("{} exists already. What it holds would be lost.", disk::shown(&path)),
                 buttons: vec![("Replace", Action::Regardless(Box::new(again)))],
             }),
+            Choice::Export => self.export(path, regardless),
             Choice::Name => {
                 // A board that the user placed somewhere stays there; one that Inkfield placed moves.
                 let remove_old = self.document.store.path().is_some_and(|old| self.folders.holds(old));
@@ -68,8 +76,8 @@ impl App {
                 let (scene, revision) = (board.snapshot().scene, board.revision());
                 self.errands.run(move || {
                     let output = Output::named_by(&path).unwrap_or(Output::Inkfield);
-                    output
-                        .write(&path, scene, Some(view), regardless)
+                    Export { scene, view: Some(view), ..Export::default() }
+                        .write(output, &path, regardless, &Default::default())
                         .with_context(|| format!("cannot write {}", path.display()))?;
                     Ok(Done::Copied(path, revision))
                 });
@@ -79,7 +87,7 @@ impl App {
 
     /// Passes work to the store, and takes in what it and the errands have to report.
     pub(super) fn keep_up(&mut self) {
-        for finished in self.errands.finished() {
+        for finished in self.errands.finished().into_iter().chain(self.long_errands.finished()) {
             match finished {
                 Ok(done) => self.take_errand(done),
                 Err(error) => self.report(&error),
@@ -90,11 +98,14 @@ impl App {
         }
     }
 
-    fn ask_for_file(&mut self, choice: Choice) {
+    pub(super) fn ask_for_file(&mut self, choice: Choice) {
         let placed = self.document.path().filter(|path| !self.folders.holds(path)).map(disk::folder_of);
         let folder = placed.filter(|folder| folder.is_dir()).unwrap_or(&self.folders.documents);
         let start = match choice {
-            Choice::Open => folder.into(),
+            Choice::Open | Choice::Image => folder.into(),
+            Choice::Export => {
+                disk::unused_name(folder, &self.document.name, self.exports.wish.output.extension())
+            }
             Choice::Name => folder.join(format!("{}.{EXTENSION}", self.document.name)),
             Choice::Copy => disk::unused_name(folder, &format!("{} copy", self.document.name), EXTENSION),
         };
@@ -103,9 +114,45 @@ impl App {
         }
     }
 
+    /// The path with an extension added, if it is to be written and has none that would do.
+    fn completed(&self, choice: Choice, path: &Path) -> PathBuf {
+        match (choice, Output::named_by(path)) {
+            (Choice::Open | Choice::Image, _)
+            | (Choice::Export, Some(_))
+            | (Choice::Copy, Some(Output::Json))
+            | (_, Some(Output::Inkfield)) => path.into(),
+            (Choice::Export, None) => path.with_added_extension(self.exports.wish.output.extension()),
+            _ => path.with_added_extension(EXTENSION),
+        }
+    }
+
     fn take_errand(&mut self, done: Done) {
         match done {
             Done::Quietly => {}
+            Done::Previewed(wish, picture, caption) if self.ui.wish() == Some(wish) => {
+                self.exports.preview = Some((picture, caption))
+            }
+            Done::Scripted(script, revision) if self.editor.space.board.revision() == revision => {
+                self.begin_replay(script)
+            }
+            Done::Previewed(..) | Done::Scripted(..) => {}
+            Done::Examined(size, asset) => self.cue(self.now, Cue::Order(Order::Place(asset, size))),
+            Done::Exported(path, outcome) => {
+                self.exports.running = None;
+                match outcome {
+                    Some(Ok(notes)) => {
+                        self.ui.say(format!("Exported {}", disk::shown(&path)));
+                        self.warn(
+                            &notes
+                                .iter()
+                                .map(|note| format!("{}: {note}", disk::shown(&path)))
+                                .collect::<Vec<_>>(),
+                        );
+                    }
+                    Some(Err(error)) => self.report(&error),
+                    None => self.ui.say("The export was cancelled"),
+                }
+            }
             Done::Pictured(picture) => {
                 self.requests.push(Request::CopyPicture(picture));
                 self.ui.say("Copied as PNG");
@@ -145,13 +192,5 @@ impl App {
             }
             Notice::NotMoved(..) => {}
         }
-    }
-}
-
-/// The path with `.inkfield` added, if it is to be written and has no extension that would do.
-fn completed(choice: Choice, path: &Path) -> PathBuf {
-    match (choice, Output::named_by(path)) {
-        (Choice::Open, _) | (Choice::Copy, Some(_)) | (_, Some(Output::Inkfield)) => path.into(),
-        _ => path.with_added_extension(EXTENSION),
     }
 }

@@ -44,6 +44,8 @@ impl App {
             self.wait_for_board(Duration::MAX);
         }
         let secured = self.switch(Board::default(), Document::scratch("", &self.waker));
+        self.exports.running.iter().for_each(|(_, progress)| progress.cancel());
+        self.long_errands.wait();
         self.errands.wait();
         secured
     }
@@ -81,6 +83,7 @@ impl App {
     /// Closes the open board and takes up another. Fails if the old one's file could not take its work,
     /// which has then been written anywhere that would.
     pub(super) fn switch(&mut self, board: Board, document: Document) -> Result<()> {
+        self.end_show();
         self.editor.interrupt();
         let unsaved = self.unsaved_work();
         let view = self.editor.space.camera.view();

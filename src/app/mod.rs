@@ -6,12 +6,15 @@ mod arriving;
 mod core;
 mod document;
 mod errands;
+mod exporting;
 mod filing;
 mod folders;
+mod images;
 mod leaving;
 mod opening;
 mod picture;
 mod recording;
+mod showing;
 mod stats;
 #[cfg(test)]
 mod tests;

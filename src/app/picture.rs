@@ -1,9 +1,13 @@
 //! What the window shows. Nothing here changes the board, the camera or a gesture.
 
+use glam::DVec2;
+
 use super::App;
+use super::showing::Showing;
+use crate::board::Color;
 use crate::editor::{Command, Debugging, Filing};
-use crate::geometry::View;
-use crate::render::{Frame, Look, Sight};
+use crate::geometry::{Rect, View};
+use crate::render::{Frame, Look, Mark, Sight, skia_rect};
 use crate::settings::Theme;
 use crate::store::Refusal;
 use crate::ui::{self, Banner, Cursor, CursorShape, Facts, Readout, Ui};
@@ -16,13 +20,34 @@ impl App {
         self.note_damage();
         let (editor, scene) = (&self.editor, self.editor.space.board.scene());
         let is_previewing = self.opening.as_ref().is_some_and(|opening| opening.previewed);
-        self.stage.show_board((!is_previewing).then_some(scene), sight, &mut marks);
+        match &mut self.showing {
+            Some(Showing::Slides { is_blank: true, .. }) => {
+                let black = Look { ground: Some(Color::BLACK), ..Look::PRINT };
+                return Frame {
+                    marks: vec![Mark::Paper {
+                        look: black,
+                        view: sight.view,
+                        area: skia_rect(Rect::at(DVec2::ZERO, sight.size)).round(),
+                    }],
+                };
+            }
+            Some(Showing::Replay(player)) => {
+                let moment = player.moment(self.pace.alpha());
+                moment.damage.iter().for_each(|damage| self.stage.note(damage));
+                self.stage.show_board(Some(&moment.scene), sight, &mut marks);
+                moment
+                    .unfinished
+                    .into_iter()
+                    .for_each(|stroke| self.stage.show_extra(stroke, &moment.scene, sight, &mut marks));
+            }
+            _ => self.stage.show_board((!is_previewing).then_some(scene), sight, &mut marks),
+        }
         self.stage.show_lift(editor.lift(), sight, &mut marks);
         let ground = editor.wet_stroke().and_then(|stroke| scene.color_under(stroke.template()));
         self.stage.show_live(editor.wet_stroke(), self.steps(), ground, sight, &mut marks);
         ui::adorn(editor.adornments(self.view()), look, sight.drawn(), sight.size, &mut marks);
 
-        if !editor.space.settings.minimap || !self.ui.wants_thumbnail() {
+        if !self.wants_thumbnail() {
             self.thumbnail = None;
         } else if editor.lift().is_none() {
             self.thumbnail = self.stage.thumbnail(scene);
@@ -34,9 +59,15 @@ impl App {
 
     /// Whether the last frame was waiting for workers, and a later one will show the same view better.
     pub fn is_sharpening(&self) -> bool {
-        let wants_thumbnail =
-            self.editor.space.settings.minimap && self.ui.wants_thumbnail() && self.editor.lift().is_none();
+        let wants_thumbnail = self.wants_thumbnail() && self.editor.lift().is_none();
         !self.stage.is_supplied(self.sight()) || (wants_thumbnail && !self.stage.thumbnail_is_current())
+    }
+
+    /// Where text is being typed, in device pixels, for an input method to put its window beside.
+    pub fn typing_place(&mut self) -> Option<Rect> {
+        let in_field = self.ui.is_typing().then(|| Rect::around(self.ui.window * DVec2::new(0.4, 0.2), 0.0));
+        let on_board = self.editor.caret().map(|caret| self.view().rect_to_screen(Rect::enclosing(caret)));
+        in_field.or(on_board).map(|place| place.scaled(self.scale))
     }
 
     pub fn title(&self) -> String {
@@ -96,15 +127,30 @@ impl App {
             name: self.document.name.clone(),
             saving: self.document.saving(self.now),
             banners: self.banners(),
-            opening: self
-                .opening
-                .as_ref()
-                .map(|opening| (crate::disk::stem_of(&opening.path), opening.progress.percent())),
+            working: self.work_under_way(),
+            show: self.showing.as_ref().map(|showing| showing.summary(self.editor.space.board.scene())),
+            preview: self.exports.preview.as_ref(),
             recent: &self.recent,
             thumbnail: self.thumbnail.as_ref(),
             readout: self.shows_overlay.then(|| self.readout()),
         };
         use_them(&mut self.ui, &facts)
+    }
+
+    fn wants_thumbnail(&self) -> bool {
+        self.editor.space.settings.minimap && self.ui.wants_thumbnail() && self.showing.is_none()
+    }
+
+    fn work_under_way(&self) -> Option<(String, u32)> {
+        let opening = self.opening.as_ref().map(|opening| {
+            (format!("Opening {}", crate::disk::stem_of(&opening.path)), opening.progress.percent())
+        });
+        opening.or_else(|| {
+            self.exports
+                .running
+                .as_ref()
+                .map(|(name, progress)| (format!("Exporting {name}"), progress.percent()))
+        })
     }
 
     /// Between the last two ticks, in logical pixels.

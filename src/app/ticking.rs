@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::recording::{Cue, Recorder};
+use super::showing::Showing;
 use super::{App, Replay};
 use crate::editor::{Debugging, Remark};
 use crate::motion::{FixedStep, Timeline};
@@ -65,12 +66,14 @@ impl App {
 
     /// Whether time is being simulated. Derived afresh each time, so it cannot be left set or unset.
     pub(super) fn steps(&self) -> bool {
-        let waits_for_user = self.ui.is_modal() || self.pace.in_system_dialog;
+        let waits_for_user = self.ui.pauses() || self.pace.in_system_dialog;
         self.opening.is_none() && !waits_for_user && !self.pace.minimised && !self.pace.paused
     }
 
     pub(super) fn is_resting(&self) -> bool {
-        self.editor.is_resting() && self.ui.is_resting()
+        self.editor.is_resting()
+            && self.ui.is_resting()
+            && !matches!(&self.showing, Some(Showing::Replay(player)) if !player.is_resting())
     }
 
     pub(super) fn run_until(&mut self, instant: Duration) {
@@ -125,6 +128,7 @@ impl App {
             self.editor.tick(dt);
             self.pace.ticks += 1;
         }
+        self.tick_show(dt);
         let held = self.ui.tick(dt);
         self.stats.note_update(self.now, started.elapsed());
         self.pass_on_remarks();

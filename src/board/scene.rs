@@ -26,7 +26,7 @@ impl Scene {
 
     /// Some of another scene's items, which go on taking their colours from the paper there.
     pub fn part_of(whole: &Self, items: impl IntoIterator<Item = Arc<Item>>) -> Self {
-        Self { index: Index::packed(items), ..whole.clone() }
+        Self { index: Index::packed(items), until: None, ..whole.clone() }
     }
 
     pub fn grounds(&self) -> &Grounds {

@@ -5,7 +5,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec2;
 
-use crate::formats::Output;
+use crate::formats::export::{FRAME_RATES, LONGEST_SIDE, Options, Output};
+use crate::playback::SPEEDS;
 use crate::ui::SMALLEST_WINDOW;
 
 /// A whiteboard for people who teach, think and sketch.
@@ -74,10 +75,10 @@ pub enum Job {
 
 #[derive(Debug, Args)]
 pub struct Conversion {
-    /// A board, its JSON, or a Xournal++ file
+    /// A board or its JSON, a PDF, an image, or a file from Excalidraw, Xournal++ or Rnote
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// A .inkfield or .json file
+    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4) or a board (.inkfield, .json, .excalidraw, .xopp)
     #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(output))]
     pub output: (PathBuf, Output),
     /// Overwrite OUT if it exists
@@ -86,6 +87,28 @@ pub struct Conversion {
     /// Rescue what can be read of a damaged board
     #[arg(long)]
     pub salvage: bool,
+    /// The width of a picture or a replay
+    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(16..=i64::from(LONGEST_SIDE)))]
+    width: Option<u32>,
+    /// Pixels to a board unit in a picture
+    #[arg(long, value_name = "X", default_value_t = 1.0, conflicts_with = "width", value_parser = number_in(1e-6..=1e6))]
+    scale: f64,
+    /// Leave out the paper behind a picture
+    #[arg(long)]
+    transparent: bool,
+    /// How many times faster than it was drawn a replay runs
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = number_in(*SPEEDS.start()..=10_000.0))]
+    speed: f64,
+    /// A replay's frames a second
+    #[arg(long, value_name = "N", default_value_t = Options::default().fps, value_parser = value_parser!(u32).range(i64::from(*FRAME_RATES.start())..=i64::from(*FRAME_RATES.end())))]
+    fps: u32,
+}
+
+impl Conversion {
+    pub fn options(&self) -> Options {
+        let Self { width, scale, transparent, speed, fps, .. } = *self;
+        Options { scale, width, transparent, speed, fps }
+    }
 }
 
 fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String> + Clone {
@@ -101,6 +124,9 @@ fn size(text: &str) -> Result<DVec2, String> {
     Ok(DVec2::new(side(SMALLEST_WINDOW.x, width)?, side(SMALLEST_WINDOW.y, height)?).round())
 }
 
-fn output(path: PathBuf) -> Result<(PathBuf, Output), &'static str> {
-    Output::named_by(&path).map(|output| (path, output)).ok_or("it must end in .inkfield or .json")
+fn output(path: PathBuf) -> Result<(PathBuf, Output), String> {
+    let known = || Output::ALL.map(|(_, extension)| format!(".{extension}")).join(", ");
+    Output::named_by(&path)
+        .map(|output| (path, output))
+        .ok_or_else(|| format!("it must end in one of {}", known()))
 }

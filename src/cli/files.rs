@@ -1,15 +1,14 @@
-//! `info`, `check` and `convert`, which need no display.
+//! `info` and `check`, which need no display.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::arguments::Conversion;
 use super::print;
 use crate::formats::{self, Import};
 use crate::signal::Progress;
-use crate::{disk, store};
+use crate::store;
 
 /// Boards hold only strokes so far, so the other counts are zero.
 #[derive(Default, Serialize)]
@@ -28,7 +27,7 @@ struct Info {
 }
 
 pub fn info(path: &Path, as_json: bool) -> Result<()> {
-    let Import { format, contents, warnings } = read(path, false)?;
+    let Import { format, contents, warnings } = read(path, false, &Progress::default())?;
     let board = contents.into_board();
     let bounds =
         Some(board.scene().bounds()).filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.edges());
@@ -55,26 +54,11 @@ pub fn check(path: &Path) -> Result<()> {
     print(format_args!("{} is sound, with {items} item{}", path.display(), if items == 1 { "" } else { "s" }))
 }
 
-pub fn convert(Conversion { input, output: (path, output), force, salvage }: &Conversion) -> Result<()> {
-    ensure!(!disk::same_file(input, path), "{} cannot be converted onto itself", input.display());
-    ensure!(
-        *force || path.symlink_metadata().is_err(),
-        "{} exists already; --force overwrites it",
-        path.display()
-    );
-    let contents = read(input, *salvage)?.contents;
-    let (view, board) = (contents.view, contents.into_board());
-    output
-        .write(path, board.scene().clone(), view, *force)
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    if *salvage { print(format_args!("items rescued: {}", board.item_count())) } else { Ok(()) }
-}
-
-fn read(path: &Path, salvage: bool) -> Result<Import> {
+pub fn read(path: &Path, salvage: bool, progress: &Progress) -> Result<Import> {
     let import = if salvage && formats::is_own_format(path).unwrap_or(false) {
         store::salvage(path).map(|(contents, warnings)| Import { format: "inkfield", contents, warnings })
     } else {
-        formats::read(path, &Progress::default())
+        formats::read(path, progress)
     };
     let import = import.with_context(|| format!("cannot read {}", path.display()))?;
     import.warnings.iter().for_each(|warning| eprintln!("inkfield: warning: {}: {warning}", path.display()));

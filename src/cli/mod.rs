@@ -1,6 +1,7 @@
 //! Arguments, logging and exit codes.
 
 mod arguments;
+mod convert;
 mod files;
 mod window;
 
@@ -26,7 +27,7 @@ pub fn run() -> ExitCode {
     let outcome = match arguments.job {
         Some(Job::Info { file, json }) => files::info(&file, json),
         Some(Job::Check { file }) => files::check(&file),
-        Some(Job::Convert(conversion)) => files::convert(&conversion),
+        Some(Job::Convert(conversion)) => convert::convert(&conversion),
         None => window::open(arguments.window),
     };
     match outcome {

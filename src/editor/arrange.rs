@@ -1,11 +1,13 @@
 //! Commands that move, reorder and group the selection.
 
-use glam::{DAffine2, DVec2};
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::selection::unit_of;
+use glam::{DAffine2, DVec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::selection::{unit_of, units};
 use super::workspace::Workspace;
-use crate::board::{Id, Item};
+use crate::board::{Change, Id, Item};
 use crate::geometry::Rect;
 
 /// `transform` with `pivot` in place of the origin.
@@ -13,9 +15,24 @@ pub fn about(pivot: DVec2, transform: DAffine2) -> DAffine2 {
     DAffine2::from_translation(pivot) * transform * DAffine2::from_translation(-pivot)
 }
 
+/// `items` after `transform`. A connector that is taken away from all that it was bound to comes loose.
+pub fn moved(items: &[Arc<Item>], transform: DAffine2) -> impl Iterator<Item = Item> {
+    let ids: FxHashSet<Id> =
+        items.iter().filter(|item| item.connector().is_none()).map(|item| item.id).collect();
+    items.iter().map(move |item| {
+        let stays_bound = item.targets().any(|id| ids.contains(&id));
+        item.transformed(transform).rebound(|id| stays_bound.then_some(id))
+    })
+}
+
 impl Workspace {
     pub(super) fn transform_selection(&mut self, transform: DAffine2) {
-        self.alter_selection(|item| item.transformed(transform));
+        let items = self.cargo();
+        self.board.apply(Change {
+            added: moved(&items, transform).map(Arc::new).collect(),
+            ..Change::removing(items.clone())
+        });
+        self.refresh_selection();
     }
 
     pub(super) fn flip(&mut self, axis: usize) {
@@ -25,14 +42,14 @@ impl Workspace {
 
     pub(super) fn align(&mut self, axis: usize, side: i8) {
         let mark = |rect: Rect| rect.centre()[axis] + f64::from(side) * rect.size()[axis] / 2.0;
-        let target = mark(self.selection.bounds());
-        let shifts = self.selection.units().into_iter().map(|(unit, bounds)| (unit, target - mark(bounds)));
+        let target = mark(self.free_units().into_iter().map(|(_, bounds)| bounds).collect());
+        let shifts = self.free_units().into_iter().map(|(unit, bounds)| (unit, target - mark(bounds)));
         self.shift_units(axis, shifts.collect());
     }
 
     /// Makes the gaps equal, leaving the first and last where they are.
     pub(super) fn distribute(&mut self, axis: usize) {
-        let mut units = self.selection.units();
+        let mut units = self.free_units();
         units.sort_by(|a, b| a.1.centre()[axis].total_cmp(&b.1.centre()[axis]));
         let [(_, first), .., (_, last)] = units[..] else { return };
         let filled: f64 = units.iter().map(|(_, bounds)| bounds.size()[axis]).sum();
@@ -47,12 +64,27 @@ impl Workspace {
         self.shift_units(axis, shifts);
     }
 
+    /// A bound connector is left out, since it goes where its items take it.
+    fn free_units(&self) -> Vec<(Id, Rect)> {
+        units(self.selection.items().iter().filter(|item| item.targets().next().is_none()))
+    }
+
     fn shift_units(&mut self, axis: usize, shifts: FxHashMap<Id, f64>) {
         let negligible = self.pixel() * 1e-6;
-        self.alter_selection(|item| match shifts[&unit_of(item)] {
-            shift if shift.abs() < negligible => item.clone(),
-            shift => item.transformed(DAffine2::from_translation(DVec2::AXES[axis] * shift)),
-        });
+        let (scene, mut moves) = (self.board.scene(), FxHashMap::default());
+        for item in self.selection.items() {
+            let Some(&shift) = shifts.get(&unit_of(item)).filter(|shift| shift.abs() >= negligible) else {
+                continue;
+            };
+            let carried = if item.is_sheet() { scene.carried_by(item) } else { Vec::new() };
+            moves.extend(carried.into_iter().map(|item| (item.id, (item.clone(), shift))));
+            moves.entry(item.id).or_insert((item.clone(), shift));
+        }
+        let items: Vec<_> =
+            scene.in_paint_order(moves.values().map(|(item, _)| item)).into_iter().cloned().collect();
+        self.board
+            .apply(Change::altering(&items, |item| item.translated(DVec2::AXES[axis] * moves[&item.id].1)));
+        self.refresh_selection();
     }
 
     /// Moves the selection past everything, or past the next thing that it overlaps.

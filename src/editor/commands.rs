@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Tool;
-use crate::input::Chord;
+use crate::board::Ruling;
+use crate::input::{Chord, Key};
 use crate::settings::{Paper, SettingsFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub enum Command {
     File(Filing),
     Panel(Panel),
     Debug(Debugging),
+    Page(Paging),
+    Present,
+    Replay,
     Cut,
     Copy,
     CopyAsPng,
@@ -57,6 +61,24 @@ pub enum Edit {
     ToBack,
     CopyStyle,
     PasteStyle,
+    /// Types in the selected item, or crops it if it is an image.
+    Enter,
+    /// Adds a connected copy of a shape in this direction.
+    Branch([i8; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Paging {
+    Previous,
+    Next,
+    /// After the page in view, and like it.
+    Add,
+    AddA4,
+    AddLetter,
+    AddWide,
+    Delete,
+    Rule(Ruling),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +98,8 @@ pub enum Filing {
     Open,
     Name,
     SaveCopy,
+    InsertImage,
+    Export,
     Quit,
 }
 
@@ -90,6 +114,10 @@ pub enum Panel {
     Settings,
     Layers,
     HideAll,
+    Pages,
+    GoToPage,
+    Slides,
+    Find,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,7 +144,18 @@ const TABLE: &[Row] = {
         Row(C::Tool(Tool::Highlighter),  "highlighter",  "Highlighter",  "M"),
         Row(C::Tool(Tool::Eraser),       "eraser",       "Eraser",       "E"),
         Row(C::Tool(Tool::InsertSpace),  "insert_space", "Insert space", "J"),
-        Row(C::LockTool,                 "lock_tool",    "Keep tool after use", "Q"),
+        Row(C::Tool(Tool::Rectangle),    "rectangle",    "Rectangle",    "R"),
+    Row(C::Tool(Tool::Ellipse),      "ellipse",      "Ellipse",      "O"),
+    Row(C::Tool(Tool::Diamond),      "diamond",      "Diamond",      "D"),
+    Row(C::Tool(Tool::Triangle),     "triangle",     "Triangle",     "G"),
+    Row(C::Tool(Tool::Cylinder),     "cylinder",     "Cylinder",     "C"),
+    Row(C::Tool(Tool::Arrow),        "arrow",        "Arrow",        "A"),
+    Row(C::Tool(Tool::Line),         "line",         "Line or polygon", "L"),
+    Row(C::Tool(Tool::Text),         "text",         "Text",         "T"),
+    Row(C::Tool(Tool::Note),         "note",         "Sticky note",  "N"),
+    Row(C::Tool(Tool::Frame),        "frame",        "Frame",        "F"),
+    Row(C::Tool(Tool::Laser),        "laser",        "Laser",        "K"),
+    Row(C::LockTool,                 "lock_tool",    "Keep tool after use", "Q"),
         Row(C::Preset(0), "preset_1", "Pen preset 1", "1"),
         Row(C::Preset(1), "preset_2", "Pen preset 2", "2"),
         Row(C::Preset(2), "preset_3", "Pen preset 3", "3"),
@@ -137,7 +176,8 @@ const TABLE: &[Row] = {
         Row(C::Edit(E::CopyStyle),  "copy_style",  "Copy style",   "Ctrl+Alt+C"),
         Row(C::Edit(E::PasteStyle), "paste_style", "Paste style",  "Ctrl+Alt+V"),
         Row(C::Edit(E::SelectAll),  "select_all",  "Select all",   "Ctrl+A"),
-        Row(C::Edit(E::Duplicate),  "duplicate",   "Duplicate",    "Ctrl+D"),
+        Row(C::Edit(E::Enter),      "edit",        "Edit text, or crop", "Enter"),
+    Row(C::Edit(E::Duplicate),  "duplicate",   "Duplicate",    "Ctrl+D"),
         Row(C::Edit(E::Delete),     "delete",      "Delete",       "Delete Backspace"),
         Row(C::Edit(E::Group),      "group",       "Group",        "Ctrl+G"),
         Row(C::Edit(E::Ungroup),    "ungroup",     "Ungroup",      "Ctrl+Shift+G"),
@@ -167,7 +207,30 @@ const TABLE: &[Row] = {
         Row(C::Edit(E::Nudge([0, -10])), "nudge_far_up",    "Nudge far up",    "Shift+Up"),
         Row(C::Edit(E::Nudge([0, 10])),  "nudge_far_down",  "Nudge far down",  "Shift+Down"),
 
-        Row(C::View(Viewing::ZoomIn),       "zoom_in",       "Zoom in",           "Ctrl+= Ctrl++ Ctrl+Shift+="),
+        Row(C::Edit(E::Branch([-1, 0])), "branch_left",  "Connected copy to the left",  "Ctrl+Left"),
+    Row(C::Edit(E::Branch([1, 0])),  "branch_right", "Connected copy to the right", "Ctrl+Right"),
+    Row(C::Edit(E::Branch([0, -1])), "branch_up",    "Connected copy above",        "Ctrl+Up"),
+    Row(C::Edit(E::Branch([0, 1])),  "branch_down",  "Connected copy below",        "Ctrl+Down"),
+
+    Row(C::Page(Paging::Previous),              "previous_page",   "Previous page",     "PageUp"),
+    Row(C::Page(Paging::Next),                  "next_page",       "Next page",         "PageDown"),
+    Row(C::Panel(Panel::GoToPage),              "go_to_page",      "Go to page…",       "Ctrl+J"),
+    Row(C::Page(Paging::Add),                   "add_page",        "Add a page",        "Ctrl+Enter"),
+    Row(C::Page(Paging::AddA4),                 "add_a4_page",     "Add an A4 page",    ""),
+    Row(C::Page(Paging::AddLetter),             "add_letter_page", "Add a Letter page", ""),
+    Row(C::Page(Paging::AddWide),               "add_wide_page",   "Add a 16:9 page",   ""),
+    Row(C::Page(Paging::Rule(Ruling::Plain)),   "plain_page",      "Make this page plain",   ""),
+    Row(C::Page(Paging::Rule(Ruling::Ruled)),   "ruled_page",      "Make this page ruled",   ""),
+    Row(C::Page(Paging::Rule(Ruling::Squared)), "squared_page",    "Make this page squared", ""),
+    Row(C::Page(Paging::Delete),                "delete_page",     "Delete this page",  ""),
+    Row(C::Panel(Panel::Pages),                 "pages",           "Pages",             ""),
+
+    Row(C::Present,              "present", "Present",              "F9"),
+    Row(C::Panel(Panel::Slides), "slides",  "Order of the slides…", ""),
+    Row(C::Replay,               "replay",  "Replay",               "Ctrl+R"),
+    Row(C::Panel(Panel::Find),   "find",    "Find text",            "Ctrl+F"),
+
+    Row(C::View(Viewing::ZoomIn),       "zoom_in",       "Zoom in",           "Ctrl+= Ctrl++ Ctrl+Shift+="),
         Row(C::View(Viewing::ZoomOut),      "zoom_out",      "Zoom out",          "Ctrl+-"),
         Row(C::View(Viewing::ActualSize),   "actual_size",   "Zoom to 100%",      "Ctrl+0"),
         Row(C::View(Viewing::FitAll),       "fit_all",       "Zoom to fit all",   "Shift+1"),
@@ -192,7 +255,9 @@ const TABLE: &[Row] = {
         Row(C::Panel(Panel::Recent),   "recent",    "Recent boards…",    "Ctrl+Shift+O"),
         Row(C::File(Filing::Name),     "name",      "Name this board…",  "Ctrl+S"),
         Row(C::File(Filing::SaveCopy), "save_copy", "Save a copy…",      "Ctrl+Shift+S"),
-        Row(C::File(Filing::Quit),     "quit",      "Quit",              "Ctrl+Q"),
+        Row(C::File(Filing::InsertImage), "insert_image", "Insert an image…", "Ctrl+U"),
+    Row(C::File(Filing::Export),   "export",    "Export…",           "Ctrl+E"),
+    Row(C::File(Filing::Quit),     "quit",      "Quit",              "Ctrl+Q"),
 
         Row(C::Debug(Debugging::Overlay),    "debug_overlay", "Debug overlay",   "F3"),
         Row(C::Debug(Debugging::Pause),      "pause",         "Pause or resume", "F5"),
@@ -210,6 +275,15 @@ impl Command {
         TABLE.iter().find(|row| row.0 == self).map_or("", |row| row.2)
     }
 
+    /// Whether `chord` runs it even while text is being typed, when most keys are the text's.
+    pub fn works_while_typing(self, Chord { key, modifiers }: Chord) -> bool {
+        // AltGr arrives as Ctrl and Alt on some systems, and types.
+        let is_shortcut = matches!(key, Key::Function(_))
+            || (modifiers.ctrl && !modifiers.alt && matches!(key, Key::Char(_)));
+        is_shortcut
+            && !matches!(self, Self::Edit(edit) if !matches!(edit, Edit::Undo | Edit::Redo | Edit::SelectAll))
+    }
+
     /// Whether holding its key down should run it again and again.
     pub fn repeats(self) -> bool {
         matches!(
@@ -217,6 +291,7 @@ impl Command {
             Self::Edit(Edit::Undo | Edit::Redo | Edit::Nudge(_))
                 | Self::View(Viewing::ZoomIn | Viewing::ZoomOut)
                 | Self::Debug(Debugging::Step)
+                | Self::Page(Paging::Previous | Paging::Next)
         )
     }
 }

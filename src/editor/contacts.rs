@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::tools::{Drawing, Enclosing, Erasing, Gesture, Panning, Pressed, Sample, Transforming};
+use super::tools::{Gesture, Panning, Pressed, Sample};
 use super::{Editor, Pointing, Remark, Tool};
 use crate::input::{Button, Device, Input, Key, Modifiers, Phase};
 use crate::settings::Wheel;
@@ -18,8 +18,10 @@ const PEN_LINGERS: Duration = Duration::from_millis(500);
 pub struct Contacts {
     /// The device and button that began the gesture. Others are ignored until it lets go.
     holder: Option<(Device, Button)>,
-    space_is_down: bool,
-    barrel_erases: bool,
+    pub space_is_down: bool,
+    pub barrel_erases: bool,
+    /// The last press, and how many in a row came quickly at that place.
+    pub clicks: (Sample, u32),
     pub has_seen_pen: bool,
     pen_is_in_range: bool,
     pen_last_moved: Option<Duration>,
@@ -49,6 +51,7 @@ impl Editor {
                 self.space.camera.drag_by(drift);
                 self.space.camera.pinch(position, factor);
             }
+            Input::KeyDown { chord, .. } if self.space.typing.is_some() => self.type_key(chord),
             Input::KeyDown { chord, .. } => self.contacts.space_is_down |= chord.key == Key::Space,
             Input::KeyUp(key) => self.contacts.space_is_down &= key != Key::Space,
             Input::PenNear(true) => {
@@ -71,7 +74,9 @@ impl Editor {
                 self.let_go(|_| true);
                 (self.contacts.space_is_down, self.contacts.barrel_erases) = (false, false);
             }
-            Input::Text(_) => {}
+            Input::Text(ref text) if self.space.typing.is_some() => self.type_text(text),
+            Input::Preedit(ref text) if self.space.typing.is_some() => self.compose(text),
+            Input::Text(_) | Input::Preedit(_) => {}
         }
     }
 
@@ -83,42 +88,6 @@ impl Editor {
     /// Whether a touch now would be taken for a palm.
     pub fn rejects_touch(&self, at: Duration) -> bool {
         self.contacts.pen_is_near(at)
-    }
-
-    pub fn pointing(&self) -> Pointing {
-        let is_pen = self.latest.pointer.device.is_pen();
-        match (self.kit.tool, self.kit.pen()) {
-            _ if self.contacts.space_is_down || matches!(self.gesture.state, Gesture::Panning(_)) => {
-                Pointing::Pan
-            }
-            (Tool::Lasso, _) => Pointing::Enclose,
-            _ if self.view_only => Pointing::Pan,
-            _ if self.latest.pointer.device == Device::EraserEnd
-                || (is_pen && self.contacts.barrel_erases) =>
-            {
-                Pointing::Erase
-            }
-            (_, Some(pen)) => Pointing::Draw(pen),
-            (Tool::Eraser, _) => Pointing::Erase,
-            (Tool::InsertSpace, _) => Pointing::InsertSpace,
-            (Tool::Select, _) => {
-                match self.space.selection.frame().handle_under(self.space.camera.view(), self.pointer()) {
-                    _ if self.is_busy() => {
-                        if self.lift().is_some() {
-                            Pointing::Move
-                        } else {
-                            Pointing::Pick
-                        }
-                    }
-                    Some(handle) => Pointing::Handle(handle),
-                    None if self.space.selection.frame().contains(self.latest.on_board(&self.space)) => {
-                        Pointing::Move
-                    }
-                    None => Pointing::Pick,
-                }
-            }
-            _ => Pointing::Pan,
-        }
     }
 
     pub(super) fn point(&mut self, mut sample: Sample) {
@@ -136,6 +105,7 @@ impl Editor {
             (None, Phase::Down(button)) => self.press(sample, button),
             // Its release went astray, and waiting for it would leave the board deaf.
             (Some(holder), Phase::Down(button)) if holder == (device, button) => self.press(sample, button),
+            (None, _) if self.gesture.state.awaits_click() => self.follow(sample),
             (None, _) => self.latest = sample,
             (Some(holder), Phase::Up(button)) if holder == (device, button) => {
                 // A lifting pen reports no pressure, which is not how it was drawing.
@@ -143,7 +113,6 @@ impl Editor {
                 self.follow(sample);
                 self.release(sample.at);
                 self.contacts.holder = None;
-                self.put_away_single_use_tool();
             }
             (Some((holder, _)), Phase::Move) if holder == device => self.follow(sample),
             _ => {}
@@ -180,9 +149,17 @@ impl Editor {
     }
 
     fn press(&mut self, sample: Sample, button: Button) {
-        self.interrupt();
-        self.space.camera.stop();
         self.latest = sample;
+        if button == Button::Left && self.gesture.state.awaits_click() {
+            self.contacts.holder = Some((sample.pointer.device, button));
+            return self.follow(sample);
+        }
+        let goes_on_typing = self.space.typing.is_some()
+            && (button == Button::Middle || self.pointing() == Pointing::Type && button == Button::Left);
+        if !goes_on_typing {
+            self.interrupt();
+        }
+        self.space.camera.stop();
         let gesture = match (button, sample.pointer.device.is_pen()) {
             (Button::Left, _) => self.gesture_of_tool(sample),
             (Button::Middle, true) => return,
@@ -193,45 +170,6 @@ impl Editor {
         };
         self.contacts.holder = Some((sample.pointer.device, button));
         self.gesture.enter(gesture);
-    }
-
-    fn gesture_of_tool(&mut self, sample: Sample) -> Gesture {
-        let (pointing, anchor) = (self.pointing(), sample.on_board(&self.space));
-        if matches!(pointing, Pointing::Draw(_)) && !self.may_add_items() {
-            return Gesture::Idle;
-        }
-        let space = &mut self.space;
-        match pointing {
-            Pointing::Pan => Gesture::Panning(Panning::begin(sample.at, sample.pointer.position)),
-            Pointing::Draw(pen) => Gesture::Drawing(Box::new(Drawing::begin(space, pen, sample))),
-            Pointing::Erase => Gesture::Erasing(Erasing::begin(space, sample)),
-            Pointing::Pick | Pointing::Move => Gesture::Pressed(Pressed::begin(space, sample)),
-            Pointing::Handle(handle) => {
-                Gesture::Transforming(Box::new(Transforming::by_handle(space, handle, sample)))
-            }
-            Pointing::Enclose => Gesture::Enclosing(Enclosing::begin(space, anchor, sample, true)),
-            Pointing::InsertSpace => {
-                Gesture::Transforming(Box::new(Transforming::inserting_space(space, sample)))
-            }
-        }
-    }
-
-    pub(super) fn may_add_items(&mut self) -> bool {
-        let layer = self.space.active_layer();
-        let is_editable = layer.is_editable();
-        if !is_editable {
-            let (name, why) = (&layer.name, if layer.hidden { "hidden" } else { "locked" });
-            self.say(format!("“{name}” is {why}. Choose another layer to draw on."));
-        }
-        is_editable
-    }
-
-    fn put_away_single_use_tool(&mut self) {
-        let was_used = self.kit.tool == Tool::InsertSpace
-            || (self.kit.tool == Tool::Lasso && !self.space.selection.is_empty());
-        if was_used && !self.kit.tool_locked && !self.contacts.space_is_down {
-            self.kit.tool = Tool::Select;
-        }
     }
 
     fn release_barrel(&mut self) {

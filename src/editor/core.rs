@@ -10,8 +10,9 @@ use super::tools::{Gesture, Sample};
 use super::touch::Fingers;
 use super::workspace::Workspace;
 use super::{Adornments, Command, Kit, LayerEdit};
-use crate::board::{Board, Color, IdSource, Item, Layer, LiveStroke, Restyle, Style};
+use crate::board::{Board, Color, Figure, Id, IdSource, Item, Layer, LiveStroke, Restyle};
 use crate::geometry::View;
+use crate::media::Asset;
 use crate::motion::{Camera, Staged};
 use crate::render::Lift;
 use crate::settings::{Setting, Settings};
@@ -40,6 +41,15 @@ pub enum Order {
     Set(Setting),
     CentreOn(DVec2),
     Jump(View),
+    Fly(View),
+    /// Counting from 0.
+    GoToPage(usize),
+    /// Swaps this slide with the next.
+    PostponeSlide(usize),
+    /// Flies to an item's text.
+    Reveal(Id),
+    /// An image, and its size in pixels.
+    Place(Asset, DVec2),
     /// The clipboard's text.
     Paste(String),
     Resize(DVec2),
@@ -76,7 +86,18 @@ impl Editor {
         let mut latest = Sample::default();
         latest.pointer.position = viewport / 2.0;
         Self {
-            space: Workspace { board, camera, selection, settings, layer: Layer::FIRST, ids, epoch },
+            space: Workspace {
+                board,
+                camera,
+                selection,
+                settings,
+                layer: Layer::FIRST,
+                typing: None,
+                cropping: None,
+                laser: Default::default(),
+                ids,
+                epoch,
+            },
             kit,
             view_only: false,
             gesture: Staged::default(),
@@ -107,7 +128,7 @@ impl Editor {
         self.gesture.step(dt);
         let held = self.gesture.time_in_state();
         match &mut self.gesture.state {
-            Gesture::Drawing(drawing) => drawing.stroke.settle(),
+            Gesture::Drawing(drawing) => drawing.tick(&mut self.space, dt),
             Gesture::Pressed(_) if held >= LONG_PRESS_SECONDS => {
                 self.gesture.enter(Gesture::Idle);
                 self.ask_for_context_menu();
@@ -115,6 +136,7 @@ impl Editor {
             gesture if gesture.scrolls() => self.scroll_at_edge(dt),
             _ => {}
         }
+        self.space.laser.step(dt, matches!(self.gesture.state, Gesture::Beaming));
         let view = self.space.camera.view();
         self.space.camera.step(dt);
         if self.gesture.state.scrolls() && self.space.camera.view() != view {
@@ -131,16 +153,17 @@ impl Editor {
 
     /// Whether a tick would change nothing.
     pub fn is_resting(&self) -> bool {
-        !self.is_busy() && self.space.camera.is_resting()
+        !self.is_busy() && self.space.camera.is_resting() && self.space.laser.is_gone()
     }
 
     pub fn is_busy(&self) -> bool {
         !matches!(self.gesture.state, Gesture::Idle)
     }
 
-    /// Ends any gesture and keeps its work.
+    /// Ends any gesture or typing, and keeps its work.
     pub fn interrupt(&mut self) {
         self.gesture.enter(Gesture::Idle).finish(&mut self.space, None);
+        self.stop_typing();
         self.space.board.commit();
     }
 
@@ -168,34 +191,30 @@ impl Editor {
         }
     }
 
-    pub fn shown_style(&self) -> Option<Style> {
-        self.selected()
-            .last()
-            .and_then(|item| {
-                Some(Style {
-                    width: item.ink()?.style.width_after(item.placement) / self.space.pixel(),
-                    ..item.ink()?.style
-                })
-            })
-            .or(self.kit.pen())
-    }
-
+    /// The live stroke, unless a shape shows in its place.
     pub fn wet_stroke(&self) -> Option<&LiveStroke> {
         self.live_stroke()
+            .filter(|_| !matches!(&self.gesture.state, Gesture::Drawing(drawing) if drawing.shape.is_some()))
     }
 
     pub fn adornments(&self, view: View) -> Adornments {
         let (mut adornments, selection) = (Adornments::default(), &self.space.selection);
-        if let Gesture::Transforming(transforming) = &self.gesture.state {
-            transforming.adorn(&self.space, view, &mut adornments);
+        adornments.laser = self.space.laser.sparks();
+        self.adorn_typing(&mut adornments);
+        if !self.gesture.state.adorn(&self.space, view, &mut adornments) {
             return adornments;
         }
-        if let Gesture::Enclosing(enclosing) = &self.gesture.state {
-            enclosing.adorn(&mut adornments);
-        } else if !selection.is_empty() && !self.view_only {
-            adornments.handles = selection.frame().handles(view);
+        if !self.view_only && !matches!(self.gesture.state, Gesture::Enclosing(_)) {
+            adornments.handles = self.space.handles(view);
         }
-        adornments.frame = (!selection.is_empty()).then(|| selection.frame().corners(view));
+        adornments.frame = self.space.shows_frame().then(|| selection.frame().corners(view));
+        if let Some(item) = selection.sole().filter(|item| self.space.cropping == Some(item.id))
+            && let Some(Figure::Image(image)) = item.figure()
+        {
+            adornments
+                .targets
+                .push(item.placed(crate::geometry::polyline::closed(image.uncropped().corners().into())));
+        }
         if selection.items().len() <= MOST_OUTLINES
             && selection.has_units(2)
             && selection.frame().is_upright()
@@ -213,7 +232,17 @@ impl Editor {
     }
 
     pub(super) fn release(&mut self, at: Duration) {
+        if let Gesture::Connecting(connecting) = &mut self.gesture.state
+            && connecting.release(&self.space)
+        {
+            return;
+        }
+        let is_double_click = self.is_double_click();
         self.gesture.enter(Gesture::Idle).finish(&mut self.space, Some(at));
+        if is_double_click {
+            self.double_click();
+        }
+        self.put_away_single_use_tool();
     }
 
     pub(super) fn say(&mut self, what: impl Into<String>) {

@@ -8,8 +8,9 @@ use glam::{DAffine2, DVec2, I8Vec2};
 use super::contacts::ZOOM_PER_NOTCH;
 use super::selection::{Selection, grouped_with};
 use super::tools::Gesture;
-use super::{Command, Edit, Editor, Order, Panel, Tool, Viewing};
-use crate::board::{Board, Change, Item, Restyle, Scene};
+use super::typing::Typing;
+use super::{Command, Edit, Editor, Filing, Order, Paging, Panel, Tool, Viewing};
+use crate::board::{Board, Change, Item, Scene};
 use crate::formats::json;
 use crate::geometry::{Grid, Rect, View};
 
@@ -22,21 +23,31 @@ const NIBS_LOOKED_AT: usize = 100;
 
 impl Editor {
     pub fn obey(&mut self, at: Duration, order: Order) {
+        if self.space.typing.is_some() && self.obey_in_text(&order) {
+            return;
+        }
         let keeps_gesture = matches!(
             order,
             Order::Resize(_)
                 | Order::Jump(_)
                 | Order::Set(_)
+                | Order::RememberColor(_)
                 | Order::Restyle { .. }
                 | Order::Command(Command::View(_) | Command::Edit(Edit::Cancel))
         );
         let was_drawing = self.live_stroke().is_some();
+        let was_connecting = self.gesture.state.awaits_click();
         if !keeps_gesture {
             self.interrupt();
         }
         match order {
             // It has ended the stroke. Only Escape takes away ink that is still under the pen.
             Order::Command(Command::Edit(Edit::Undo)) if was_drawing => {}
+            // Either key ends a line that is being clicked out, and keeps its points.
+            Order::Command(Command::Edit(Edit::Enter | Edit::Cancel)) if was_connecting => {
+                self.interrupt();
+                self.put_away_single_use_tool();
+            }
             Order::Command(command) => self.run(at, command),
             Order::Restyle { to, last } => self.restyle(to, last),
             Order::RememberColor(color) => self.kit.remember(color),
@@ -54,7 +65,12 @@ impl Editor {
                 }
             }
             Order::Paste(text) if !self.view_only => self.paste(at, &text),
-            Order::Layers(_) | Order::Paste(_) => {}
+            Order::Place(asset, size) if !self.view_only => self.place_image(at, asset, size),
+            Order::PostponeSlide(number) if !self.view_only => self.postpone_slide(number),
+            Order::Layers(_) | Order::Paste(_) | Order::Place(..) | Order::PostponeSlide(_) => {}
+            Order::GoToPage(number) => self.go_to_page(number),
+            Order::Reveal(id) => self.reveal(id),
+            Order::Fly(view) => self.space.camera.fly_to(view),
             Order::Set(setting) => {
                 self.space.settings.set(setting);
                 self.space.camera.reduced_motion = self.space.settings.reduced_motion;
@@ -72,13 +88,37 @@ impl Editor {
         let (selection, board) = (&self.space.selection, &self.space.board);
         match command {
             Command::Edit(Edit::Cancel) => true,
-            Command::Edit(Edit::SelectAll) | Command::CopyAsPng | Command::View(Viewing::FitAll) => {
-                board.item_count() > 0
+            Command::Edit(Edit::Undo | Edit::Redo) | Command::Copy | Command::Cut
+                if self.space.typing.is_some() =>
+            {
+                true
             }
+            Command::Page(Paging::Previous | Paging::Next)
+            | Command::Panel(Panel::GoToPage | Panel::Slides) => self.leaves().is_some(),
+            Command::Edit(Edit::SelectAll)
+            | Command::CopyAsPng
+            | Command::View(Viewing::FitAll)
+            | Command::Replay
+            | Command::File(Filing::Export) => board.item_count() > 0,
             Command::Copy | Command::Edit(Edit::CopyStyle) | Command::View(Viewing::FitSelection) => {
                 !selection.is_empty()
             }
-            Command::Edit(_) | Command::Cut | Command::Paste if self.view_only => false,
+            Command::Edit(_)
+            | Command::Cut
+            | Command::Paste
+            | Command::Page(_)
+            | Command::File(Filing::InsertImage)
+                if self.view_only =>
+            {
+                false
+            }
+            Command::Page(Paging::Delete | Paging::Rule(_)) => self.page_in_view().is_some(),
+            Command::Edit(Edit::Enter) => {
+                selection.sole().is_some_and(|item| !matches!(item.kind(), "stroke" | "page"))
+            }
+            Command::Edit(Edit::Branch(_)) => {
+                selection.sole().is_some_and(|item| matches!(item.kind(), "shape" | "note"))
+            }
             Command::Edit(Edit::Undo) => board.history().can_undo(),
             Command::Edit(Edit::Redo) => board.history().can_redo(),
             Command::Edit(Edit::Group | Edit::Align(..)) => selection.has_units(2),
@@ -94,8 +134,11 @@ impl Editor {
 
     /// The selection as text for the clipboard.
     pub fn copy(&self) -> Option<String> {
-        let (items, mut text) = (self.selected().iter().collect::<Vec<_>>(), Vec::new());
-        json::write(&mut text, &items, None, None).ok()?;
+        if let Some(Typing { buffer, .. }) = &self.space.typing {
+            return Some(buffer.text()[buffer.selection()].to_owned()).filter(|text| !text.is_empty());
+        }
+        let (items, mut text) = (self.space.cargo(), Vec::new());
+        json::write(&mut text, &items.iter().collect::<Vec<_>>(), None, None).ok()?;
         String::from_utf8(text).ok().filter(|_| !items.is_empty())
     }
 
@@ -105,7 +148,7 @@ impl Editor {
         if self.selected().is_empty() {
             scene.clone()
         } else {
-            Scene::new(self.selected().to_vec(), scene.layers().clone())
+            Scene::new(self.space.cargo(), scene.layers().clone())
         }
     }
 
@@ -133,6 +176,10 @@ impl Editor {
             Command::LockTool => self.kit.tool_locked ^= true,
             Command::Edit(edit) => self.edit(at, edit),
             Command::View(viewing) => self.look(viewing),
+            Command::Page(paging) if self.can(command) => self.page(at, paging),
+            Command::Cut if self.can(command) => {
+                self.space.apply_and_select(Change::removing(self.space.cargo()))
+            }
             Command::Panel(Panel::ContextMenu) => {
                 self.remarks.push(super::Remark::ContextMenu(self.pointer()))
             }
@@ -149,6 +196,9 @@ impl Editor {
         }
         let space = &mut self.space;
         match edit {
+            Edit::Cancel
+                if !matches!(self.gesture.state, Gesture::Reshaping(_))
+                    && space.cropping.take().is_some() => {}
             Edit::Cancel if matches!(self.gesture.state, Gesture::Idle) => {
                 // A style slider may be in the middle of its drag.
                 space.board.revert();
@@ -164,13 +214,19 @@ impl Editor {
             }
             Edit::Delete => space.apply_and_select(Change::removing(space.selection.items().to_vec())),
             Edit::Duplicate => {
-                let (selected, offset) =
-                    (space.selection.items().to_vec(), DVec2::splat(DUPLICATE_OFFSET * space.pixel()));
+                let (selected, offset) = (space.cargo(), DVec2::splat(DUPLICATE_OFFSET * space.pixel()));
                 let copies = space.copies(&selected, at).into_iter();
                 space.apply_and_select(Change::adding(
                     copies.map(|copy| copy.transformed(DAffine2::from_translation(offset))),
                 ));
             }
+            Edit::Enter => {
+                if let Some(item) = space.selection.sole().map(|item| Item::clone(item)) {
+                    self.kit.tool = Tool::Select;
+                    self.enter(item);
+                }
+            }
+            Edit::Branch(direction) => self.branch(at, I8Vec2::from(direction).as_dvec2()),
             Edit::Group => space.group(),
             Edit::Ungroup => space.ungroup(),
             Edit::Lock => {
@@ -229,11 +285,8 @@ impl Editor {
         } else {
             space.refresh_selection();
         }
-        let (camera, bounds) = (&mut space.camera, shown.iter().map(|item| item.bounds).collect::<Rect>());
-        if !bounds.is_empty() && !shown.iter().any(|item| item.bounds.intersects(camera.visible())) {
-            camera.fly_to(
-                camera.centred_on(bounds.centre(), camera.view().zoom.min(camera.fitting(bounds).zoom)),
-            );
+        if !shown.is_empty() && !shown.iter().any(|item| item.bounds.intersects(space.camera.visible())) {
+            space.bring_into_view(shown.iter().map(|item| item.bounds).collect());
         }
     }
 
@@ -247,43 +300,24 @@ impl Editor {
         self.show_selection();
     }
 
-    fn restyle(&mut self, to: Restyle, last: bool) {
-        if self.is_busy() {
-            self.interrupt();
+    /// While typing, the editing commands are for the text. Answers whether `order` was one.
+    fn obey_in_text(&mut self, order: &Order) -> bool {
+        let mut is_used = true;
+        match order {
+            Order::Paste(text) => self.type_text(text),
+            Order::Command(Command::Cut) => self.type_text(""),
+            Order::Command(Command::Edit(Edit::SelectAll)) => {
+                self.space.type_with(|buffer| buffer.select(0..usize::MAX))
+            }
+            Order::Command(Command::Edit(Edit::Redo)) => self.space.type_with(|buffer| {
+                buffer.travel(true);
+            }),
+            // With nothing typed left to undo, it is the board's turn.
+            Order::Command(Command::Edit(Edit::Undo)) => {
+                self.space.type_with(|buffer| is_used = buffer.travel(false))
+            }
+            _ => is_used = false,
         }
-        let (pixel, space) = (self.space.pixel(), &mut self.space);
-        if space.selection.is_empty() {
-            return self.kit.pen().into_iter().for_each(|pen| self.kit.take_up(pen.restyled(to)));
-        }
-        if !self.view_only {
-            space.board.stage(Change::altering(space.selection.items(), |item| {
-                item.restyled(to.with_width_times(if item.ink().is_some() { pixel } else { 1.0 }))
-            }));
-            space.refresh_selection();
-        }
-        if last {
-            space.board.commit();
-        }
-    }
-
-    /// Puts the middle of what was copied at the pointer, or in the middle of the window.
-    fn paste(&mut self, at: Duration, text: &str) {
-        let items = json::read(text.as_bytes()).map(|import| import.contents.items).unwrap_or_default();
-        if items.is_empty() {
-            return self.say("The clipboard holds nothing that Inkfield can paste");
-        }
-        if !self.may_add_items() {
-            return;
-        }
-        let (visible, pointer) = (self.space.camera.visible(), self.latest.on_board(&self.space));
-        let bounds: Rect = items.iter().map(|item| item.bounds).collect();
-        let shift = DAffine2::from_translation(
-            if visible.contains(pointer) { pointer } else { visible.centre() } - bounds.centre(),
-        );
-        let (layer, copies) = (self.space.active_layer().id, self.space.copies(&items, at));
-        self.space.apply_and_select(Change::adding(
-            copies.iter().map(|copy| Item { layer, ..copy.transformed(shift) }),
-        ));
-        self.kit.tool = Tool::Select;
+        is_used
     }
 }

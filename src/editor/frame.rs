@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 
 use super::arrange::about;
+use super::grips::Grip;
 use crate::board::Item;
 use crate::geometry::{Rect, View};
 
@@ -25,6 +26,7 @@ pub enum Handle {
     /// Each of x and y is -1, 0 or 1, from the frame's centre.
     Resize(I8Vec2),
     Rotate,
+    Grip(Grip),
 }
 
 /// A rectangle that holds some items, turned with them if they have all been turned alike.

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Color, Style};
+use crate::board::{Color, Connector, Figure, Form, Frame, Head, Note, Restyle, Shape, Style, Text, Words};
 use crate::ink::Nib;
 
 /// The widths on offer, in screen pixels.
@@ -23,6 +24,17 @@ pub enum Tool {
     Highlighter,
     Eraser,
     InsertSpace,
+    Rectangle,
+    Ellipse,
+    Diamond,
+    Triangle,
+    Cylinder,
+    Arrow,
+    Line,
+    Text,
+    Note,
+    Frame,
+    Laser,
 }
 
 /// Kept between launches, but for the tool: every launch has the pen in hand.
@@ -31,13 +43,16 @@ pub enum Tool {
 pub struct Kit {
     #[serde(skip)]
     pub tool: Tool,
-    /// The lasso and insert space give way to the select tool after one use, unless this is set.
+    /// Tools that make a figure, the lasso and insert space give way to the select tool after one use,
+    /// unless this is set.
     pub tool_locked: bool,
     /// The pen, fineliner and highlighter.
     pens: [Style; 3],
     pub presets: [Style; 9],
     /// Mixed by the user, newest first.
     pub recent_colors: Vec<Color>,
+    /// The latest choice for each side of a figure's style.
+    styles: Vec<Restyle>,
 }
 
 impl Default for Kit {
@@ -55,7 +70,14 @@ impl Default for Kit {
             style(Nib::Highlighter, 0xf783ac, 20.0),
         ];
         let pens = [presets[0], presets[5], presets[6]];
-        Self { tool: Tool::Pen, tool_locked: false, pens, presets, recent_colors: Vec::new() }
+        Self {
+            tool: Tool::Pen,
+            tool_locked: false,
+            pens,
+            presets,
+            recent_colors: Vec::new(),
+            styles: Vec::new(),
+        }
     }
 }
 
@@ -77,9 +99,44 @@ impl Kit {
         (self.tool, self.pens[index]) = (PENS[index].0, style);
     }
 
+    /// What a click with `tool` would make, if it makes a figure.
+    pub fn figure(&self, tool: Tool) -> Option<Figure> {
+        let shape = |form, width, height| Figure::Shape(Shape::new(form, dvec2(width, height)));
+        let line = Connector::new(vec![DVec2::ZERO, DVec2::X]);
+        let mut figure = match tool {
+            Tool::Rectangle => shape(Form::Rectangle, 160.0, 80.0),
+            Tool::Ellipse => shape(Form::Ellipse, 160.0, 100.0),
+            Tool::Diamond => shape(Form::Diamond, 180.0, 120.0),
+            Tool::Triangle => shape(Form::Triangle, 160.0, 140.0),
+            Tool::Cylinder => shape(Form::Cylinder, 140.0, 120.0),
+            Tool::Arrow => Figure::Connector(Connector { heads: [Head::None, Head::Arrow], ..line }),
+            Tool::Line => Figure::Connector(line),
+            Tool::Text => Figure::Text(Text::new(Words::default(), None)),
+            Tool::Note => Figure::Note(Note::default()),
+            Tool::Frame => return Some(Figure::Frame(Frame::new(String::new(), dvec2(960.0, 540.0)))),
+            _ => return None,
+        };
+        self.styles.iter().filter(|style| suits(tool, **style)).for_each(|&style| figure.apply(style));
+        Some(figure)
+    }
+
+    pub fn choose(&mut self, style: Restyle) {
+        self.styles = Restyle::distinct([style].into_iter().chain(self.styles.iter().copied()));
+    }
+
     pub fn remember(&mut self, color: Color) {
         self.recent_colors.retain(|&recent| recent != color);
         self.recent_colors.insert(0, color);
         self.recent_colors.truncate(RECENT_COLORS);
+    }
+}
+
+/// Whether a choice made elsewhere carries over to what `tool` makes.
+fn suits(tool: Tool, style: Restyle) -> bool {
+    match style {
+        Restyle::StartHead(_) | Restyle::EndHead(_) | Restyle::Route(_) => tool == Tool::Arrow,
+        Restyle::Align(_) => tool == Tool::Text,
+        Restyle::Color(_) | Restyle::Opacity(_) => tool != Tool::Note,
+        _ => true,
     }
 }

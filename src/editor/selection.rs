@@ -44,6 +44,11 @@ impl Selection {
         &self.items
     }
 
+    /// The item, if there is just one.
+    pub fn sole(&self) -> Option<&Arc<Item>> {
+        self.items.first().filter(|_| self.items.len() == 1)
+    }
+
     pub fn bounds(&self) -> Rect {
         self.bounds
     }

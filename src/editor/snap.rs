@@ -3,7 +3,9 @@
 use glam::DVec2;
 
 use super::selection::units;
+use super::tools::Sample;
 use super::workspace::Workspace;
+use crate::board::Id;
 use crate::geometry::{Grid, Rect};
 
 /// In pixels: how near a line pulls, and the size below which an item is only texture.
@@ -25,20 +27,31 @@ fn lines(rect: Rect, axis: usize) -> [f64; 3] {
 
 impl Snapper {
     /// Takes as targets the items in and around the view, nearest to `start` first.
-    pub fn new(space: &Workspace, start: Rect) -> Self {
+    pub fn new(space: &Workspace, start: Rect, except: Option<Id>) -> Self {
         if !space.settings.snap_to_items {
             return Self::default();
         }
         let (scene, visible) = (space.board.scene(), space.camera.visible());
         let is_large = |bounds: Rect| bounds.size().max_element() >= SMALLEST_TARGET * space.pixel();
         let mut near = scene.meeting(visible.inflated(visible.size().min_element() / 4.0));
-        near.retain(|item| (is_large(item.bounds) || !item.groups.is_empty()) && scene.shows(item));
+        near.retain(|item| {
+            Some(item.id) != except
+                && (is_large(item.bounds) || !item.groups.is_empty())
+                && scene.shows(item)
+                && item.connector().is_none()
+        });
         let mut targets: Vec<Rect> =
             units(near).into_iter().map(|(_, bounds)| bounds).filter(|&bounds| is_large(bounds)).collect();
         let distance = |target: &Rect| target.centre().distance_squared(start.centre());
         targets.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
         targets.truncate(MOST_TARGETS);
         Self { targets, guides: Vec::new() }
+    }
+
+    /// Where on the board a sample points, pulled into line unless Ctrl is held.
+    pub fn point(&mut self, space: &Workspace, sample: Sample) -> DVec2 {
+        let point = sample.on_board(space);
+        point + self.pull(space, Rect::around(point, 0.0), [!sample.pointer.modifiers.ctrl; 2])
     }
 
     /// How far to move `moving` along each of the `free` axes.

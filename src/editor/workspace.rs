@@ -4,8 +4,10 @@ use std::time::Duration;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
+use super::laser::Trail;
 use super::selection::Selection;
-use crate::board::{Board, Change, Id, IdSource, Item, Layer};
+use super::typing::Typing;
+use crate::board::{Board, Change, Content, Id, IdSource, Item, Layer};
 use crate::ink::Sweep;
 use crate::motion::Camera;
 use crate::settings::Settings;
@@ -22,6 +24,10 @@ pub struct Workspace {
     pub settings: Settings,
     /// Where new items go.
     pub layer: Id,
+    pub(super) typing: Option<Typing>,
+    /// The image whose handles crop it, for as long as it alone is selected.
+    pub(super) cropping: Option<Id>,
+    pub laser: Trail,
     pub(super) ids: IdSource,
     /// The time of day at time stamp zero, in milliseconds since 1970.
     pub(super) epoch: i64,
@@ -46,6 +52,12 @@ impl Workspace {
         self.epoch.saturating_add(at.as_millis() as i64)
     }
 
+    /// In front of all else on the active layer, but not on the board yet.
+    pub(super) fn new_item(&mut self, origin: DVec2, content: impl Into<Content>, at: Duration) -> Item {
+        let (layer, order, created) = (self.active_layer().id, self.board.next_order(), self.time_of_day(at));
+        Item { layer, order, created, ..Item::new(self.fresh_id(), origin, content) }
+    }
+
     /// Board units in a screen pixel.
     pub(super) fn pixel(&self) -> f64 {
         1.0 / self.camera.view().zoom
@@ -68,12 +80,13 @@ impl Workspace {
     }
 
     /// New items like `items`, which are back to front, to go in front of all others. Their groups
-    /// are new too.
+    /// are new too, and connectors are bound to the copies or else to nothing.
     pub(super) fn copies(&mut self, items: &[Arc<Item>], at: Duration) -> Vec<Item> {
         let (front, created, mut groups) =
             (self.board.next_order(), self.time_of_day(at), FxHashMap::default());
+        let ids: FxHashMap<Id, Id> = items.iter().map(|item| (item.id, self.fresh_id())).collect();
         let mut copy = |(place, item): (usize, &Arc<Item>)| Item {
-            id: self.fresh_id(),
+            id: ids[&item.id],
             groups: item
                 .groups
                 .iter()
@@ -82,9 +95,43 @@ impl Workspace {
             order: front + place as f64,
             created,
             locked: false,
-            ..Item::clone(item)
+            ..Item::clone(item).rebound(|id| ids.get(&id).copied())
         };
         items.iter().enumerate().map(&mut copy).collect()
+    }
+
+    /// The selection with all that goes where it goes: what lies in its frames, and the connectors
+    /// that join its members. Back to front.
+    pub(super) fn cargo(&self) -> Vec<Arc<Item>> {
+        let (scene, selected) = (self.board.scene(), self.selection.items());
+        let carried =
+            selected.iter().filter(|item| item.is_sheet()).flat_map(|sheet| scene.carried_by(sheet));
+        let mut items: Vec<&Arc<Item>> =
+            carried.filter(|item| !scene.layers().get(item.layer).locked).chain(selected).collect();
+        let attached = self.board.attached_to(items.iter().copied());
+        if !attached.is_empty() {
+            let ids: rustc_hash::FxHashSet<Id> = items.iter().map(|item| item.id).collect();
+            items.extend(
+                attached.into_iter().filter(|item| item.targets().filter(|id| ids.contains(id)).count() == 2),
+            );
+        }
+        scene.in_paint_order(items).into_iter().cloned().collect()
+    }
+
+    /// Commits what is staged, and selects one item of it.
+    pub(super) fn commit_and_select(&mut self, id: Id) {
+        self.board.commit();
+        self.selection = Selection::of(self.board.scene(), self.board.get(id));
+    }
+
+    /// Flies to `bounds` unless they are in view.
+    pub(super) fn bring_into_view(&mut self, bounds: crate::geometry::Rect) {
+        let camera = &mut self.camera;
+        if !camera.visible().encloses(bounds) {
+            camera.fly_to(
+                camera.centred_on(bounds.centre(), camera.view().zoom.min(camera.fitting(bounds).zoom)),
+            );
+        }
     }
 
     /// Makes a change as one step, and selects what it adds.

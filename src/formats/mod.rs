@@ -1,19 +1,15 @@
 //! Boards in and out of files of every kind, a file here for each. Opens no window.
 
+pub mod export;
 pub mod json;
-pub mod png;
 mod source;
 mod warnings;
 mod xournal;
 
-use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::board::{Scene, Snapshot};
-use crate::disk::Replacement;
-use crate::geometry::View;
 use crate::signal::Progress;
 use crate::store::{self, Contents};
 use source::Source;
@@ -53,33 +49,6 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Output {
-    Inkfield,
-    Json,
-}
-
-impl Output {
-    /// The format that a file's extension names.
-    pub fn named_by(path: &Path) -> Option<Self> {
-        let known = [(store::EXTENSION, Self::Inkfield), ("json", Self::Json)];
-        known.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, output)| output)
-    }
-
-    /// Writes what is on the board, and nothing of its history.
-    pub fn write(self, path: &Path, scene: Scene, view: Option<View>, overwrite: bool) -> Result<()> {
-        match self {
-            Self::Inkfield => {
-                store::write_whole(path, &Snapshot { scene, ..Snapshot::default() }, view, overwrite)
-            }
-            Self::Json => {
-                let replacement = Replacement::beside(path)?;
-                let mut out = BufWriter::new(replacement.file());
-                json::write(&mut out, &scene.items(), Some(scene.layers()), view)?;
-                out.flush()?;
-                drop(out);
-                Ok(replacement.finish(overwrite)?)
-            }
-        }
-    }
+pub fn is_plain_image(path: &Path) -> bool {
+    crate::media::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }

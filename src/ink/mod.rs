@@ -6,6 +6,7 @@ mod nib;
 mod outline;
 mod point;
 mod points;
+mod recognition;
 mod smoothing;
 
 pub use curve::span_bounds;
@@ -14,4 +15,5 @@ pub use nib::Nib;
 pub use outline::{Disc, cut_back, outline};
 pub use point::InkPoint;
 pub use points::{MOST_POINTS, Points, decimal_step, rounded};
+pub use recognition::{Leaning, Sketch};
 pub use smoothing::{Smoother, Smoothing};

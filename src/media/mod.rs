@@ -11,7 +11,8 @@ use glam::DVec2;
 use skia_safe::{Canvas, FilterMode, Image, MipmapMode, Paint, SamplingOptions};
 
 pub use asset::Asset;
-pub use bitmap::{MOST_PIXELS, encode_png};
+pub use bitmap::encode_png;
+pub use cache::guarded;
 
 /// The largest file that is taken as an image or a PDF.
 pub const MOST_BYTES: u64 = 512 << 20;

@@ -160,7 +160,12 @@ impl Camera {
     }
 
     pub fn fitting(&self, content: Rect) -> View {
-        let room = (self.viewport - 2.0 * FIT_MARGIN).max(self.viewport / 3.0);
+        self.framing(content, FIT_MARGIN)
+    }
+
+    /// `margin` is in pixels.
+    pub fn framing(&self, content: Rect, margin: DVec2) -> View {
+        let room = (self.viewport - 2.0 * margin).max(self.viewport / 3.0);
         self.centred_on(content.centre(), (room / content.size()).min_element())
     }
 

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::events::Mailbox;
 use crate::app::Event;
+use crate::disk;
 use crate::ui::Choice;
-use crate::{disk, formats, store};
 
 /// `rfd` answers "cancelled" when it found no dialog to show. No person cancels this quickly.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
@@ -22,18 +22,19 @@ pub fn choose_file(choice: Choice, start: PathBuf, mailbox: Mailbox) {
     }
     std::thread::spawn(move || {
         let (dialog, asked) = (rfd::FileDialog::new().set_title(choice.title()), Instant::now());
-        let path = if choice == Choice::Open {
+        let path = if !choice.writes() {
             dialog
                 .set_directory(&start)
-                .add_filter("Boards", &formats::READABLE)
+                .add_filter("Files that Inkfield reads", choice.readable())
                 .add_filter("All files", &["*"])
                 .pick_file()
         } else {
-            let name = start.file_name().unwrap_or_default().to_string_lossy();
+            let [name, extension] =
+                [start.file_name(), start.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
             dialog
                 .set_directory(disk::folder_of(&start))
                 .set_file_name(name)
-                .add_filter("Inkfield boards", &[store::EXTENSION])
+                .add_filter(format!(".{extension} files"), &[&extension])
                 .save_file()
         };
         let never_showed = path.is_none() && asked.elapsed() < QUICKEST_CANCEL;

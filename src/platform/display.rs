@@ -178,6 +178,7 @@ impl Display {
     pub fn set_cursor(&mut self, shape: CursorShape) {
         let cursor = match shape {
             CursorShape::Arrow => Cursor::from_system(SystemCursor::Arrow),
+            CursorShape::Text => Cursor::from_system(SystemCursor::IBeam),
             CursorShape::Crosshair => Cursor::from_system(SystemCursor::Crosshair),
             CursorShape::Move => Cursor::from_system(SystemCursor::SizeAll),
             CursorShape::Resize { slope: 1, .. } => Cursor::from_system(SystemCursor::SizeNWSE),

@@ -94,7 +94,9 @@ impl Events {
         while let Some(raw) = next_raw(std::mem::take(&mut timeout)) {
             match self.pointers.as_mut().and_then(|pointers| pointers.time_of(&raw)) {
                 Some(time) => self.key_time = Some(time),
-                None => events.extend(self.translate(SdlEvent::from_ll(raw), display)),
+                None => events.extend(
+                    self.translate(long_preedit(&raw).unwrap_or_else(|| SdlEvent::from_ll(raw)), display),
+                ),
             }
         }
         let size = (display.pixels(), self.scale(display));
@@ -138,6 +140,7 @@ impl Events {
             },
             SdlEvent::KeyUp { keycode, scancode, .. } => Input::KeyUp(keys::key(keycode, scancode)?),
             SdlEvent::TextInput { text, .. } => Input::Text(text),
+            SdlEvent::TextEditing { text, .. } => Input::Preedit(text),
             _ if self.pointers.is_some() => return None,
             event => {
                 return self
@@ -187,6 +190,21 @@ fn next_raw(timeout_ms: i32) -> Option<sys::SDL_Event> {
     let mut event = std::mem::MaybeUninit::uninit();
     // SAFETY: called on SDL's thread while `Events` holds the pump, and SDL fills the event if it answers 1.
     unsafe { (sys::SDL_WaitEventTimeout(event.as_mut_ptr(), timeout_ms) == 1).then(|| event.assume_init()) }
+}
+
+/// The `sdl2` crate does not know the event for a preedit of more than 31 bytes.
+fn long_preedit(raw: &sys::SDL_Event) -> Option<SdlEvent> {
+    // SAFETY: every event begins with its type. One of this type owns a terminated string, which its reader frees.
+    let text = unsafe {
+        (raw.type_ == sys::SDL_EventType::SDL_TEXTEDITING_EXT as u32 && !raw.editExt.text.is_null()).then(
+            || {
+                let text = std::ffi::CStr::from_ptr(raw.editExt.text).to_string_lossy().into_owned();
+                sys::SDL_free(raw.editExt.text.cast());
+                text
+            },
+        )
+    }?;
+    Some(SdlEvent::TextEditing { timestamp: 0, window_id: 0, text, start: 0, length: 0 })
 }
 
 fn window_event(event: WindowEvent, display: &mut Display) -> Option<Event> {

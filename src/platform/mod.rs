@@ -11,6 +11,7 @@ mod pens;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod shell;
+mod typing;
 #[cfg(target_os = "linux")]
 mod x11;
 

@@ -13,6 +13,7 @@ use super::clipboard::{self, Errand};
 use super::display::Display;
 use super::events::Events;
 use super::pacing::Pacer;
+use super::typing::Typing;
 use super::{desktop, pens};
 use crate::app::{App, Event, Launch, Presented, Request, Wake};
 use crate::ui::Cursor;
@@ -48,6 +49,9 @@ pub struct Shell {
     origin: Instant,
     pacer: Pacer,
     cursor: Option<Cursor>,
+    typing: Typing,
+    /// For a presentation, and not because the user had.
+    went_full_screen: bool,
 }
 
 impl Shell {
@@ -94,6 +98,8 @@ impl Shell {
             origin: Instant::now(),
             pacer: Pacer::default(),
             cursor: None,
+            typing: Typing::new(&video),
+            went_full_screen: false,
         })
     }
 
@@ -192,6 +198,14 @@ impl Shell {
                     desktop::choose_file(choice, start, self.events.mailbox.clone());
                     continue;
                 }
+                Request::HoldFullScreen(holds) => {
+                    let is_full = self.display.window.fullscreen_state() != sdl2::video::FullscreenType::Off;
+                    if if holds { !is_full } else { is_full && self.went_full_screen } {
+                        self.display.toggle_full_screen();
+                    }
+                    self.went_full_screen = holds && !is_full;
+                    continue;
+                }
                 Request::ToggleFullScreen => {
                     self.display.toggle_full_screen();
                     continue;
@@ -202,6 +216,7 @@ impl Shell {
         if self.display.window.title() != app.title() {
             let _ = self.display.window.set_title(&app.title());
         }
+        self.typing.follow(app.typing_place().map(|place| place.scaled(1.0 / self.display.density())));
         if self.cursor.replace(app.cursor()) != self.cursor {
             self.display.set_cursor(app.cursor_shape());
         }
@@ -221,6 +236,8 @@ fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem
     for (name, value) in [
         ("SDL_APP_NAME", "Inkfield"),
         ("SDL_NO_SIGNAL_HANDLERS", "1"),
+        // A long preedit then comes whole, and not in pieces.
+        ("SDL_IME_SUPPORT_EXTENDED_TEXT", "1"),
         // Otherwise SDL claims the events that pens are read from.
         ("SDL_VIDEO_X11_XINPUT2", "0"),
         ("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0"),

@@ -4,9 +4,11 @@
 use glam::{DAffine2, DVec2};
 use skia_safe::canvas::{PointMode, SrcRectConstraint};
 use skia_safe::region::RegionOp;
-use skia_safe::{BlendMode, Canvas, FilterMode, IRect, Image, Paint, PaintStyle, Point, Region, RoundOut};
+use skia_safe::{
+    BlendMode, Canvas, FilterMode, IRect, Image, Paint, PaintStyle, PathBuilder, Region, RoundOut,
+};
 
-use super::paint::skia_matrix;
+use super::paint::{narrowed, skia_matrix};
 use super::paper::paint_paper;
 use super::{Look, skia_color};
 use crate::board::Color;
@@ -61,6 +63,11 @@ pub enum Mark {
         color: Color,
         width: f64,
     },
+    /// Filled together, so that they are no darker where they overlap.
+    Polygons {
+        polygons: Vec<Vec<DVec2>>,
+        color: Color,
+    },
 }
 
 impl Mark {
@@ -78,6 +85,9 @@ impl Mark {
                 rects.iter().copied().collect::<Rect>().inflated(edge_width + 1.0)
             }
             Self::Line { points, width, .. } => Rect::enclosing(points.iter().copied()).inflated(width + 1.0),
+            Self::Polygons { polygons, .. } => {
+                Rect::enclosing(polygons.iter().flatten().copied()).inflated(1.0)
+            }
         };
         let bounds = bounds.intersection(Rect::around(DVec2::ZERO, 1e6));
         if bounds.is_empty() { IRect::new_empty() } else { skia_rect(bounds).round_out() }
@@ -118,10 +128,15 @@ impl Mark {
                 }
             }
             Self::Line { points, color, width } => {
-                let points: Vec<Point> =
-                    points.iter().map(|point| Point::new(point.x as f32, point.y as f32)).collect();
                 paint.set_anti_alias(true).set_stroke_width(*width as f32).set_color(skia_color(*color));
-                canvas.draw_points(PointMode::Polygon, &points, &paint);
+                canvas.draw_points(PointMode::Polygon, &narrowed(points), &paint);
+            }
+            Self::Polygons { polygons, color } => {
+                let mut path = PathBuilder::new();
+                polygons.iter().for_each(|polygon| {
+                    path.add_polygon(&narrowed(polygon), true);
+                });
+                canvas.draw_path(&path.detach(), paint.set_anti_alias(true).set_color(skia_color(*color)));
             }
         }
     }

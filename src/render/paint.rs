@@ -176,7 +176,7 @@ pub fn outline_path(discs: &[Disc], range: Range<usize>, curved: bool, clip: Rec
 }
 
 /// Coordinates become `f32` only here, once they are relative to the target and clipped.
-fn narrowed(points: &[DVec2]) -> Vec<Point> {
+pub fn narrowed(points: &[DVec2]) -> Vec<Point> {
     points.iter().map(|point| Point::new(point.x as f32, point.y as f32)).collect()
 }
 

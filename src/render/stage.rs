@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
-use super::lifted::LiftedTiles;
+use super::lifted::{LiftedTiles, redraw};
 use super::thumbnail::ThumbnailTiles;
 use super::tiles::{Key, Need, SIDE, STORED_SIDE, TileCache, Workers};
 use super::wet::WetInk;
 use super::{Lift, Look, Mark, Raster, Thumbnail};
-use crate::board::{Color, Damage, LiveStroke, Scene};
+use crate::board::{Color, Damage, Item, LiveStroke, Scene};
 use crate::geometry::View;
 use crate::signal::Waker;
 use crate::store::{Overview, OverviewTile};
@@ -156,6 +156,13 @@ impl Stage {
             }
             None => self.wet = WetInk::default(),
         }
+    }
+
+    /// Shows one more item over `scene`, drawn afresh.
+    pub fn show_extra(&self, item: Item, scene: &Scene, sight: Sight, marks: &mut Vec<Mark>) {
+        let lift =
+            Lift { scene: Arc::new(Scene::part_of(scene, [Arc::new(item)])), transform: DAffine2::IDENTITY };
+        marks.push(redraw(&lift, Look { paper: None, ..self.look() }, sight.drawn(), sight.size));
     }
 
     pub fn thumbnail(&mut self, scene: &Scene) -> Option<Thumbnail> {

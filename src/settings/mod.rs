@@ -27,6 +27,8 @@ pub struct Settings {
     pub snap_to_grid: bool,
     pub reduced_motion: bool,
     pub minimap: bool,
+    /// Holding the pen still at the end of a rough shape makes it a clean one.
+    pub hold_to_shape: bool,
 }
 
 impl Default for Settings {
@@ -42,6 +44,7 @@ impl Default for Settings {
             snap_to_grid: false,
             reduced_motion: false,
             minimap: true,
+            hold_to_shape: true,
         }
     }
 }
@@ -59,6 +62,7 @@ impl Settings {
             Setting::SnapToGrid(value) => self.snap_to_grid = value,
             Setting::ReducedMotion(value) => self.reduced_motion = value,
             Setting::Minimap(value) => self.minimap = value,
+            Setting::HoldToShape(value) => self.hold_to_shape = value,
         }
     }
 
@@ -83,6 +87,7 @@ pub enum Setting {
     SnapToGrid(bool),
     ReducedMotion(bool),
     Minimap(bool),
+    HoldToShape(bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -55,8 +55,9 @@ struct Paragraph {
 /// One line as it is shown.
 pub struct Line<'a> {
     pub text: &'a str,
-    /// The middle of its baseline.
-    pub middle: DVec2,
+    /// The left end of its baseline.
+    pub origin: DVec2,
+    pub width: f64,
     pub is_rtl: bool,
 }
 
@@ -138,11 +139,15 @@ impl Block {
         let mut lines = Vec::new();
         for Paragraph { text, top, is_rtl, shaped, .. } in &self.paragraphs {
             for (number, metrics) in shaped.get_line_metrics().iter().enumerate() {
-                let middle = dvec2(metrics.left + metrics.width / 2.0, metrics.baseline + f64::from(*top))
-                    * self.scale;
+                let origin = dvec2(metrics.left, metrics.baseline + f64::from(*top)) * self.scale;
                 let text =
                     text.get(shaped.get_actual_text_range(number, false)).filter(|text| !text.is_empty());
-                lines.extend(text.map(|text| Line { text, middle, is_rtl: *is_rtl }));
+                lines.extend(text.map(|text| Line {
+                    text,
+                    origin,
+                    width: metrics.width * self.scale,
+                    is_rtl: *is_rtl,
+                }));
             }
         }
         lines

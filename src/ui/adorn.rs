@@ -1,13 +1,16 @@
-//! The selection's frame and handles, the lasso and the guides, as marks over the board.
+//! The selection's frame and handles, the lasso, guides, the caret and the laser, as marks over the board.
 
 use glam::DVec2;
 
 use super::theme::Theme;
-use crate::editor::{Adornments, Handle};
+use crate::board::Color;
+use crate::editor::{Adornments, Grip, Handle, Spark};
 use crate::geometry::{Rect, View};
+use crate::ink::{self, Disc};
 use crate::render::{Look, Mark};
 
 const HANDLE_RADIUS: f64 = 4.5;
+pub const LASER: Color = Color::rgb(0xff2b2b);
 
 /// `view` and `size` are in device pixels.
 pub fn adorn(adornments: Adornments, look: Look, view: View, size: DVec2, marks: &mut Vec<Mark>) {
@@ -41,18 +44,38 @@ pub fn adorn(adornments: Adornments, look: Look, view: View, size: DVec2, marks:
             corners.iter().chain(&corners[..1]).map(|&corner| crisp(view.to_screen(corner))).collect();
         marks.push(Mark::Line { points, color: theme.accent, width: thin });
     }
-    for (rotates, radius) in [(false, 2.0), (true, HANDLE_RADIUS)] {
-        let handles = adornments.handles.iter().filter(|(handle, _)| (*handle == Handle::Rotate) == rotates);
+    let placed = |line: &[DVec2]| {
+        line.iter().map(|&point| view.to_screen(point).clamp(limit.min, limit.max)).collect::<Vec<_>>()
+    };
+    let lines = |lines: Vec<Vec<DVec2>>, color: Color, width: f64| {
+        lines.into_iter().map(move |line| Mark::Line { points: placed(&line), color, width })
+    };
+    marks.extend(lines(adornments.targets, theme.accent.with_alpha(110), 4.0 * look.scale));
+    marks.extend(lines(
+        adornments.carets.into_iter().map(Vec::from).collect(),
+        theme.accent,
+        2.0 * look.scale,
+    ));
+    marks.extend(lines(
+        Vec::from_iter(Some(adornments.lasso).filter(|lasso| !lasso.is_empty())),
+        theme.accent,
+        1.25 * look.scale,
+    ));
+    if !adornments.highlights.is_empty() {
+        let polygons = adornments.highlights.iter().map(|corners| placed(corners)).collect();
+        marks.push(Mark::Polygons { polygons, color: theme.accent.with_alpha(70) });
+    }
+    for (radius, fill) in
+        [(2.0, theme.card), (HANDLE_RADIUS, theme.card), (HANDLE_RADIUS, theme.chosen), (2.0, theme.accent)]
+    {
+        let handles =
+            adornments.handles.iter().filter(|(handle, _)| look_of(*handle, theme) == (radius, fill));
         let rects = handles
             .map(|(_, place)| Rect::around(crisp(*place * look.scale), (HANDLE_RADIUS * look.scale).floor()));
-        boxes(marks, rects.collect(), radius * look.scale, Some(theme.card), theme.accent);
+        boxes(marks, rects.collect(), radius * look.scale, Some(fill), theme.accent);
     }
 
-    if !adornments.lasso.is_empty() {
-        let points =
-            adornments.lasso.iter().map(|&point| view.to_screen(point).clamp(limit.min, limit.max)).collect();
-        marks.push(Mark::Line { points, color: theme.accent, width: 1.25 * look.scale });
-    }
+    marks.extend(laser(&adornments.laser, look, view, size));
     for guide in adornments.guides {
         marks.push(Mark::Line {
             points: guide.map(|end| crisp(view.to_screen(end))).into(),
@@ -60,4 +83,33 @@ pub fn adorn(adornments: Adornments, look: Look, view: View, size: DVec2, marks:
             width: thin,
         });
     }
+}
+
+/// The radius of a handle's corners, and its colour.
+fn look_of(handle: Handle, theme: Theme) -> (f64, Color) {
+    match handle {
+        Handle::Resize(_) => (2.0, theme.card),
+        Handle::Rotate | Handle::Grip(Grip::Vertex(_)) => (HANDLE_RADIUS, theme.card),
+        Handle::Grip(Grip::Midpoint(_) | Grip::Segment(_)) => (HANDLE_RADIUS, theme.chosen),
+        Handle::Grip(Grip::Crop(_)) => (2.0, theme.accent),
+    }
+}
+
+/// A glow, a beam and its hot core, each thinning as it fades.
+fn laser(sparks: &[Spark], look: Look, view: View, size: DVec2) -> impl Iterator<Item = Mark> {
+    let layers = [(8.0, LASER.with_alpha(50)), (3.2, LASER), (1.1, Color::rgb(0xffe3e3))];
+    layers.into_iter().filter(|_| !sparks.is_empty()).map(move |(radius, color)| {
+        let mut polygons = Vec::new();
+        for run in sparks.chunk_by(|_, next| next.continues) {
+            let disc = |spark: &Spark| Disc {
+                centre: view.to_screen(spark.position),
+                radius: radius * look.scale * spark.strength.sqrt(),
+            };
+            let discs: Vec<Disc> = run.iter().map(disc).collect();
+            ink::outline(&discs, 0..discs.len(), true, Rect::at(DVec2::ZERO, size), 0.2, |polygon| {
+                polygons.push(polygon.to_vec())
+            });
+        }
+        Mark::Polygons { polygons, color }
+    })
 }

@@ -23,6 +23,7 @@ pub enum CursorShape {
     Arrow,
     Crosshair,
     Move,
+    Text,
     /// Along an axis or a diagonal: the product of the direction's x and y, and whether x is in it.
     Resize {
         slope: i8,
@@ -36,7 +37,11 @@ impl Cursor {
     pub(super) fn shape(self, fonts: &Fonts) -> CursorShape {
         match self.pointing {
             None | Some(Pointing::Pick) => CursorShape::Arrow,
-            Some(Pointing::Enclose) => CursorShape::Crosshair,
+            Some(Pointing::Enclose | Pointing::Make | Pointing::Handle(Handle::Grip(_))) => {
+                CursorShape::Crosshair
+            }
+            Some(Pointing::Type) => CursorShape::Text,
+            Some(Pointing::Beam) => self.disc(4.0, super::adorn::LASER, false),
             Some(Pointing::Move) => CursorShape::Move,
             Some(Pointing::InsertSpace) => CursorShape::Resize { slope: 0, across: false },
             Some(Pointing::Handle(Handle::Resize(side))) => {

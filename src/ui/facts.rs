@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::board::Id;
 use crate::editor::{Command, Editor, Keymap, Order};
+use crate::formats::export::{Options, Output};
 use crate::geometry::View;
-use crate::render::Thumbnail;
+use crate::playback::{Control, Player};
+use crate::render::{Picture, Thumbnail};
 
 pub struct Facts<'a> {
     pub editor: &'a Editor,
@@ -14,11 +17,38 @@ pub struct Facts<'a> {
     pub name: String,
     pub saving: Saving,
     pub banners: Vec<Banner>,
-    /// What is being opened, and the percentage done.
-    pub opening: Option<(String, u32)>,
+    /// A long job that can be cancelled, and the percentage done.
+    pub working: Option<(String, u32)>,
+    pub show: Option<Show<'a>>,
+    /// For the export dialog, with a line that describes it.
+    pub preview: Option<&'a (Picture, String)>,
     pub recent: &'a [PathBuf],
     pub thumbnail: Option<&'a Thumbnail>,
     pub readout: Option<Readout>,
+}
+
+/// What takes the place of the panels.
+#[derive(Clone, Copy)]
+pub enum Show<'a> {
+    Replay(&'a Player),
+    /// The slide's number from 0, and how many there are.
+    Slides(usize, usize),
+}
+
+/// What the export dialog is set to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Wish {
+    pub output: Output,
+    pub scope: Scope,
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    Board,
+    Selection,
+    /// A frame or a page.
+    Sheet(Id),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +82,8 @@ pub enum Choice {
     Open,
     Name,
     Copy,
+    Image,
+    Export,
 }
 
 impl Choice {
@@ -60,7 +92,22 @@ impl Choice {
             Self::Open => "Open a board",
             Self::Name => "Name this board",
             Self::Copy => "Save a copy",
+            Self::Image => "Insert an image",
+            Self::Export => "Export",
         }
+    }
+
+    /// The usual extensions of what it reads. Empty if it writes.
+    pub fn readable(self) -> &'static [&'static str] {
+        match self {
+            Self::Open => &crate::formats::READABLE,
+            Self::Image => &crate::media::EXTENSIONS,
+            Self::Name | Self::Copy | Self::Export => &[],
+        }
+    }
+
+    pub fn writes(self) -> bool {
+        self.readable().is_empty()
     }
 }
 
@@ -71,6 +118,11 @@ pub enum Action {
     /// The user was warned, and wants this all the same.
     Regardless(Box<Action>),
     DismissMessage,
+    CancelWork,
+    Export(Wish),
+    Playback(Control),
+    /// Goes to this slide, from 0.
+    Slide(usize),
     /// The interface sees to these itself.
     Own(super::respond::Own),
 }

@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 use super::Facts;
 use super::widget::Widget;
-use crate::editor::{Command, Edit, Filing, Panel, Tool, Viewing};
+use crate::editor::{Command, Edit, Filing, Paging, Panel, Tool, Viewing};
 
 impl Facts<'_> {
     /// An icon whose tooltip gives the title and shortcut.
@@ -34,6 +34,17 @@ fn icon_of(command: Command) -> Option<Icon> {
             Tool::Highlighter => Icon::Highlighter,
             Tool::Eraser => Icon::Eraser,
             Tool::InsertSpace => Icon::UnfoldVertical,
+            Tool::Rectangle => Icon::Square,
+            Tool::Ellipse => Icon::Circle,
+            Tool::Diamond => Icon::Diamond,
+            Tool::Triangle => Icon::Triangle,
+            Tool::Cylinder => Icon::Cylinder,
+            Tool::Arrow => Icon::MoveUpRight,
+            Tool::Line => Icon::Slash,
+            Tool::Text => Icon::Type,
+            Tool::Note => Icon::StickyNote,
+            Tool::Frame => Icon::Frame,
+            Tool::Laser => Icon::WandSparkles,
         },
         Command::Edit(edit) => return icon_of_edit(edit),
         Command::View(viewing) => match viewing {
@@ -48,18 +59,33 @@ fn icon_of(command: Command) -> Option<Icon> {
             Filing::Open => Icon::FolderOpen,
             Filing::Name => Icon::TextCursorInput,
             Filing::SaveCopy => Icon::Save,
+            Filing::InsertImage => Icon::ImagePlus,
+            Filing::Export => Icon::Download,
             Filing::Quit => Icon::LogOut,
         },
         Command::Panel(panel) => match panel {
             Panel::Menu => Icon::Menu,
             Panel::ContextMenu => Icon::Ellipsis,
-            Panel::Palette => Icon::Search,
+            Panel::Palette => Icon::Command,
+            Panel::Find => Icon::Search,
+            Panel::Pages => Icon::Files,
+            Panel::GoToPage => Icon::Hash,
+            Panel::Slides => Icon::ListOrdered,
             Panel::Recent => Icon::Clock,
             Panel::Help => Icon::CircleQuestionMark,
             Panel::Settings => Icon::Settings,
             Panel::Layers => Icon::Layers,
             Panel::HideAll => Icon::PanelsTopLeft,
         },
+        Command::Page(paging) => match paging {
+            Paging::Previous => Icon::ChevronUp,
+            Paging::Next => Icon::ChevronDown,
+            Paging::Delete => Icon::Trash,
+            Paging::Rule(_) => Icon::FileText,
+            _ => Icon::FilePlus,
+        },
+        Command::Present => Icon::Presentation,
+        Command::Replay => Icon::Play,
         Command::LockTool => Icon::LockOpen,
         Command::Cut => Icon::Scissors,
         Command::Copy => Icon::Copy,
@@ -101,6 +127,8 @@ fn icon_of_edit(edit: Edit) -> Option<Icon> {
         Edit::ToBack => Icon::ArrowDownToLine,
         Edit::CopyStyle => Icon::Pipette,
         Edit::PasteStyle => Icon::Paintbrush,
+        Edit::Enter => Icon::TextCursorInput,
+        Edit::Branch(_) => Icon::Workflow,
         Edit::Cancel | Edit::Nudge(_) => return None,
     })
 }

@@ -4,13 +4,13 @@ use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 use skia_safe::BlendMode;
 
-use super::modals::{self, Menu};
+use super::modals::{self, Asking, Menu};
 use super::paint::{SHADOW, picture_of};
 use super::respond::Grip;
 use super::slide::Slide;
 use super::theme::{GAP, SNUG, TARGET};
 use super::widget::{Panel, Sheet, Trigger};
-use super::{Action, Cursor, CursorShape, Facts, Modal, panels};
+use super::{Action, Cursor, CursorShape, Facts, Modal, Wish, panels};
 use crate::board::Color;
 use crate::editor;
 use crate::geometry::Rect;
@@ -44,6 +44,7 @@ pub struct Ui {
     pub(super) hover: Staged<Option<Spot>>,
     pub(super) grip: Staged<Option<Grip>>,
     pub(super) scrolls: FxHashMap<&'static str, f64>,
+    pub(super) last_pressed: Rect,
     pub(super) hidden: bool,
     pub(super) shows_layers: bool,
     /// The hue, saturation and value last mixed, while the mixer is open.
@@ -64,6 +65,7 @@ impl Ui {
             hover: Staged::default(),
             grip: Staged::default(),
             scrolls: FxHashMap::default(),
+            last_pressed: Rect::EMPTY,
             hidden: false,
             shows_layers: false,
             mixing: None,
@@ -75,6 +77,16 @@ impl Ui {
 
     pub fn is_modal(&self) -> bool {
         self.modal.is_some()
+    }
+
+    /// Whether the simulation waits. It goes on behind the find bar, whose flights are meant to be seen.
+    pub fn pauses(&self) -> bool {
+        self.modal.as_ref().is_some_and(|modal| !matches!(modal, Modal::Find(_)))
+    }
+
+    /// What the export dialog is set to, if it is open.
+    pub fn wish(&self) -> Option<Wish> {
+        if let Some(Modal::Export(wish)) = self.modal { Some(wish) } else { None }
     }
 
     pub fn is_typing(&mut self) -> bool {
@@ -106,6 +118,12 @@ impl Ui {
         match panel {
             editor::Panel::Menu => self.open(Modal::Menu(Menu::Main, dvec2(GAP, GAP + TARGET + 2.0 * SNUG))),
             editor::Panel::Palette => self.open(Modal::Palette(Default::default())),
+            editor::Panel::Pages => {
+                self.open(Modal::Menu(Menu::Pages, dvec2(self.window.x / 2.0 - 140.0, self.window.y - 440.0)))
+            }
+            editor::Panel::GoToPage => self.open(Modal::Prompt(Asking::PageNumber, Default::default())),
+            editor::Panel::Slides => self.open(Modal::Slides),
+            editor::Panel::Find => self.open(Modal::Find(Default::default())),
             editor::Panel::Recent => self.open(Modal::Recent),
             editor::Panel::Help => self.open(Modal::Help),
             editor::Panel::Settings => self.open(Modal::Settings),
@@ -202,7 +220,7 @@ impl Ui {
                 && self.panels.iter().any(|panel| panel.name == *name && panel.sheet.looks_like(sheet))
         });
         for panel in self.panels.iter().filter(|panel| panel.opacity > 0.0) {
-            if panel.name == modals::NAME && !matches!(self.modal, Some(Modal::Menu(..))) {
+            if panel.name == modals::NAME && !matches!(self.modal, Some(Modal::Menu(..) | Modal::Find(_))) {
                 let (veil, window) = (
                     Color::BLACK.with_alpha(if look.dark { 110 } else { 50 }),
                     Rect::at(DVec2::ZERO, self.window * look.scale),

@@ -2,6 +2,7 @@
 //! list is both painted and hit-tested. Edits the board only by giving the editor orders.
 
 mod adorn;
+mod choices;
 mod cursor;
 mod facts;
 mod field;
@@ -18,7 +19,7 @@ mod widget;
 
 pub use adorn::adorn;
 pub use cursor::{Cursor, CursorShape};
-pub use facts::{Action, Banner, Choice, Facts, Readout, Saving};
+pub use facts::{Action, Banner, Choice, Facts, Readout, Saving, Scope, Show, Wish};
 pub use interface::Ui;
 pub use modals::Modal;
 

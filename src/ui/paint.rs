@@ -12,8 +12,8 @@ use super::slide::{INSET, color_of};
 use super::theme::{GAP, SNUG, TARGET, Theme};
 use super::widget::{Face, Glyph, Label, Sheet, Surface, Tone, Widget};
 use crate::board::{Color, Style};
-use crate::geometry::Rect;
-use crate::render::{Look, Picture, Raster, skia_color, skia_rect};
+use crate::geometry::{Rect, View};
+use crate::render::{Look, Painter, Picture, Raster, Target, skia_color, skia_rect};
 use crate::text::Fonts;
 
 /// Room round a panel for its shadow, in logical pixels.
@@ -123,12 +123,22 @@ impl Brush<'_> {
                     theme.muted,
                 );
             }
-            Face::Swatch(color) => {
+            Face::Swatch(color) | Face::Paper(color) => {
                 let dot = Rect::around(rect.centre(), 10.0);
-                self.fill(dot, 10.0, self.look.adapt(*color));
-                self.outline(dot, 10.0, theme.text.with_alpha(36), 1.0);
+                let (radius, color) = if let Face::Paper(_) = widget.face {
+                    (4.0, *color)
+                } else {
+                    (10.0, self.look.adapt(*color))
+                };
+                self.fill(dot, radius, color);
+                self.outline(dot, radius, theme.text.with_alpha(36), 1.0);
             }
             Face::Pen(style) => self.pen(*style, rect.centre()),
+            Face::Sample(item) => {
+                let view = View::pinned(DVec2::ZERO, rect.centre(), 0.75);
+                Painter::onto(self.canvas, Target::Pdf, rect.max, self.look, view).paint(item, None);
+            }
+            Face::Picture(picture) => self.picture(picture, rect),
             Face::Switch(on) => {
                 let track = Rect::at(rect.centre() - dvec2(17.0, 10.0), dvec2(34.0, 20.0));
                 self.fill(track, 10.0, if *on { theme.accent } else { theme.muted.with_alpha(110) });
@@ -245,6 +255,23 @@ impl Brush<'_> {
             .draw_path(&path.detach(), &line(strong, style.width.min(2.0 * style.width.sqrt()).max(1.5)));
     }
 
+    /// As large as fits, on a ground that shows where it is transparent.
+    fn picture(&self, picture: &Picture, rect: Rect) {
+        self.fill(rect, RADIUS, self.theme.hover);
+        let place = Rect::centred(
+            rect.centre(),
+            picture.size() * ((rect.size() - 2.0 * SNUG) / picture.size()).min_element(),
+        );
+        let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
+        self.canvas.draw_image_rect_with_sampling_options(
+            &picture.0,
+            None,
+            skia_rect(place),
+            sampling,
+            &Paint::default(),
+        );
+    }
+
     /// A field of colours to choose from, with a ring on the chosen one.
     fn gamut(&self, rect: Rect, chosen: DVec2, hsv_at: impl Fn(DVec2) -> [f64; 3]) {
         const CELLS: usize = 32;
@@ -273,16 +300,20 @@ impl Brush<'_> {
     fn field(&self, field: &Field, hint: &str, rect: Rect) {
         self.outline(rect, RADIUS, self.theme.accent, 1.5);
         let inner = Rect { min: rect.min + dvec2(GAP, SNUG), max: rect.max - dvec2(GAP, SNUG) };
-        let unlimited =
-            |text: &str| self.fonts.lay_out(run_of(&Label::new(text), 1e5, 0)).max_intrinsic_width();
-        let caret = f64::from(unlimited(&field.text[..field.caret]));
+        let width_to = |offset: usize| {
+            f64::from(
+                self.fonts
+                    .lay_out(run_of(&Label::new(&field.text()[..offset]), 1e5, 0))
+                    .max_intrinsic_width(),
+            )
+        };
+        let (caret, selection) = (width_to(field.0.caret()), field.0.selection());
         // A long text slides left to keep the caret in sight.
         let start = inner.min.with_x(inner.min.x.min(inner.max.x - caret));
         self.canvas.clip_rect(skia_rect(inner.inflated(2.0)), None, false);
-        if field.selected {
-            self.fill(Rect::at(start, inner.size().with_x(caret)), 2.0, self.theme.chosen);
-        }
-        let label = if field.text.is_empty() { Label::muted(hint) } else { Label::new(&field.text) };
+        let [from, to] = [selection.start, selection.end].map(width_to);
+        self.fill(Rect::at(start + dvec2(from, 0.0), inner.size().with_x(to - from)), 2.0, self.theme.chosen);
+        let label = if field.text().is_empty() { Label::muted(hint) } else { Label::new(field.text()) };
         self.label(&label, Rect::at(start, inner.size().with_x(1e5)), self.tone(label.tone));
         self.fill(
             Rect::at(start + dvec2(caret.round(), 1.0), dvec2(1.0, inner.size().y - 2.0)),

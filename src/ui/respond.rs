@@ -9,7 +9,7 @@ use super::modals::{self, Asking, Menu};
 use super::slide::color_of;
 use super::theme::{SNUG, TARGET};
 use super::widget::{Face, Trigger};
-use super::{Action, Facts, Modal, Ui};
+use super::{Action, Facts, Modal, Ui, Wish};
 use crate::editor::{Command, Order};
 use crate::geometry::Rect;
 use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer};
@@ -30,6 +30,11 @@ pub enum Own {
     ToggleMixer,
     TypeColor,
     RenameLayer,
+    /// Beside the widget that asks for it.
+    DropDown(Menu),
+    Wish(Wish),
+    /// Forward or back.
+    NextMatch(bool),
 }
 
 impl From<Own> for Action {
@@ -64,14 +69,14 @@ impl Ui {
                 Vec::new()
             }
             Input::KeyDown { chord, .. } if self.is_modal() => self.press(*chord, facts),
-            Input::Text(text) => {
+            Input::Text(text) if self.is_modal() => {
                 self.type_in(|field| {
                     field.insert(text);
                     true
                 });
                 Vec::new()
             }
-            Input::Pinch { .. } | Input::Touch { .. } if self.is_modal() => Vec::new(),
+            Input::Pinch { .. } | Input::Touch { .. } | Input::Preedit(_) if self.is_modal() => Vec::new(),
             Input::Pointer(Pointer { phase: Phase::Down(_), .. }) => {
                 self.mixing = None;
                 return None;
@@ -82,7 +87,9 @@ impl Ui {
             }
             _ => return None,
         };
-        Some(actions.into_iter().flat_map(|action| self.carry_out(action, facts)).collect())
+        let found =
+            if let Some(Modal::Find(finder)) = &mut self.modal { finder.search(facts.editor) } else { None };
+        Some(actions.into_iter().chain(found).flat_map(|action| self.carry_out(action, facts)).collect())
     }
 
     /// Ends a press whose release will never come, keeping what a slider had reached.
@@ -144,6 +151,7 @@ impl Ui {
         let (rect, trigger) = widget.map_or((Rect::EMPTY, Trigger::None), |widget| {
             (panel.rect_of(widget), panel.sheet.widgets[widget].trigger.clone())
         });
+
         let grip = Grip {
             held_by,
             panel: panel.name,
@@ -152,6 +160,7 @@ impl Ui {
             start: (position, panel.sheet.scroll),
             last: position,
         };
+        self.last_pressed = rect;
         self.grip.enter(Some(grip.clone()));
         self.slide(&grip, false)
     }
@@ -161,7 +170,7 @@ impl Ui {
         let at = slide.fraction_at(grip.rect, grip.last);
         self.mixing = slide.mixed(at).or(self.mixing);
         let remember = slide.mixed(at).filter(|_| last).map(|hsv| Order::RememberColor(color_of(hsv)));
-        [slide.order(at, last)].into_iter().chain(remember).map(Action::from).collect()
+        [slide.action(at, last)].into_iter().chain(remember.map(Action::from)).collect()
     }
 
     /// Answers whether there was a field, and `edit` made use of it.
@@ -187,6 +196,9 @@ impl Ui {
         let is_typing = self.is_typing();
         match (chord.key, focused.map(|widget| (widget.trigger, widget.face))) {
             (Key::Escape, _) => return vec![Own::Close.into()],
+            (key @ (Key::Enter | Key::Up | Key::Down), _) if matches!(self.modal, Some(Modal::Find(_))) => {
+                return vec![Own::NextMatch(key != Key::Up && !chord.modifiers.shift).into()];
+            }
             (Key::Left, _) if let Some(parent) = parent => return vec![Own::TurnTo(parent).into()],
             (Key::Right, Some((Trigger::Press(turn @ Action::Own(Own::TurnTo(_))), _))) => return vec![turn],
             (Key::Enter, Some((Trigger::Press(action), _))) => return vec![action],
@@ -194,7 +206,7 @@ impl Ui {
             (Key::Enter, _) => return vec![Own::Submit.into()],
             (key @ (Key::Left | Key::Right), Some((Trigger::Slide(slide), Face::Slider(fraction)))) => {
                 let moved = fraction + if key == Key::Left { -SLIDER_STEP } else { SLIDER_STEP };
-                return vec![slide.order(DVec2::splat(moved.clamp(0.0, 1.0)), true).into()];
+                return vec![slide.action(DVec2::splat(moved.clamp(0.0, 1.0)), true)];
             }
             (Key::Tab, _) => self.move_focus(!chord.modifiers.shift),
             (Key::Down | Key::Right, _) => self.move_focus(true),
@@ -252,10 +264,11 @@ impl Ui {
     /// Sees to what is the interface's own, and answers what is left for the program to do.
     fn carry_out(&mut self, action: Action, facts: &Facts) -> Vec<Action> {
         let Action::Own(own) = action else {
-            let stays_open = matches!(action, Action::Order(Order::Set(_)))
-                || (self.is_typing()
-                    && action == Command::Paste.into()
-                    && !matches!(self.modal, Some(Modal::Palette(_))));
+            let stays_open =
+                matches!(action, Action::Order(Order::Set(_) | Order::Reveal(_) | Order::PostponeSlide(_)))
+                    || (self.is_typing()
+                        && action == Command::Paste.into()
+                        && !matches!(self.modal, Some(Modal::Palette(_))));
             if self.is_modal() && !stays_open {
                 self.close();
             }
@@ -277,12 +290,22 @@ impl Ui {
                 return safe.map(|action| self.carry_out(action, facts)).unwrap_or_default();
             }
             (Own::Submit, Some(Modal::Prompt(asking, field))) => {
-                let orders = asking.orders(&field.text).unwrap_or_default();
+                let orders = asking.orders(field.text()).unwrap_or_default();
                 return orders.into_iter().flat_map(|order| self.carry_out(order.into(), facts)).collect();
+            }
+            (Own::Submit, Some(&mut Modal::Export(wish))) => {
+                return self.carry_out(Action::Export(wish), facts);
+            }
+            (Own::Wish(wish), Some(Modal::Export(set))) => *set = wish,
+            (Own::NextMatch(forward), Some(Modal::Find(finder))) => {
+                return Vec::from_iter(finder.step(forward));
+            }
+            (Own::DropDown(menu), _) => {
+                self.open(Modal::Menu(menu, self.last_pressed.corners()[3] + SNUG * DVec2::Y))
             }
             (Own::ToggleMixer, _) => self.mixing = self.mixing.xor(Some([0.0; 3])),
             (Own::TypeColor, _) => {
-                let color = facts.editor.shown_style().unwrap_or_default().color.opaque();
+                let color = facts.shown_color().unwrap_or(crate::board::Color::BLACK);
                 self.open(Modal::Prompt(Asking::Color, Field::suggesting(color)));
             }
             (Own::RenameLayer, _) => self.open(Modal::Prompt(

@@ -4,20 +4,26 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
+use super::Action;
 use crate::board::{Color, Restyle};
 use crate::editor::{Order, WIDTHS};
 use crate::geometry::Rect;
 use crate::ink::rounded;
+use crate::playback::Control;
 use crate::settings::{PRESSURE_CURVES, Setting};
 
 /// A track ends this far inside its widget, to leave room for the knob.
 pub const INSET: f64 = 12.0;
+const FONT_SIZES: RangeInclusive<f64> = 8.0..=160.0;
 const OPACITIES: RangeInclusive<f64> = 0.1..=1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slide {
     Width,
     Opacity,
+    FontSize,
+    /// Through a replay.
+    Time,
     Smoothing,
     PressureCurve,
     /// With the hue, saturation and value that are being changed.
@@ -34,6 +40,7 @@ impl Slide {
             |range: RangeInclusive<f64>| (value / range.start()).log(range.end() / range.start());
         let fraction = match self {
             Self::Width => logarithmic(WIDTHS),
+            Self::FontSize => logarithmic(FONT_SIZES),
             Self::PressureCurve => logarithmic(PRESSURE_CURVES),
             Self::Opacity => (value - OPACITIES.start()) / (OPACITIES.end() - OPACITIES.start()),
             _ => value,
@@ -57,23 +64,25 @@ impl Slide {
         }
     }
 
-    pub fn order(self, at: DVec2, last: bool) -> Order {
+    pub fn action(self, at: DVec2, last: bool) -> Action {
         let logarithmic =
             |range: RangeInclusive<f64>| range.start() * (range.end() / range.start()).powf(at.x);
         let to = match self {
             Self::Width => Restyle::Width((logarithmic(WIDTHS) * 2.0).round() / 2.0),
+            Self::FontSize => Restyle::FontSize(logarithmic(FONT_SIZES).round()),
+            Self::Time => return Action::Playback(Control::Seek(at.x)),
             Self::Opacity => {
                 let opacity = OPACITIES.start() + at.x * (OPACITIES.end() - OPACITIES.start());
                 Restyle::Opacity(((opacity * 20.0).round() / 20.0 * 255.0).round() as u8)
             }
             Self::Hue(_) | Self::Shade(_) => Restyle::Color(color_of(self.mixed(at).unwrap_or_default())),
-            Self::Smoothing => return Order::Set(Setting::Smoothing((at.x * 20.0).round() / 20.0)),
+            Self::Smoothing => return Order::Set(Setting::Smoothing((at.x * 20.0).round() / 20.0)).into(),
             Self::PressureCurve => {
-                return Order::Set(Setting::PressureCurve(rounded(logarithmic(PRESSURE_CURVES), 2)));
+                return Order::Set(Setting::PressureCurve(rounded(logarithmic(PRESSURE_CURVES), 2))).into();
             }
-            Self::Map(area) => return Order::CentreOn(area.min + area.size() * at),
+            Self::Map(area) => return Order::CentreOn(area.min + area.size() * at).into(),
         };
-        Order::Restyle { to, last }
+        Order::Restyle { to, last }.into()
     }
 }
 

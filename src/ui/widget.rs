@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::Action;
 use super::field::Field;
 use super::slide::Slide;
-use crate::board::{Color, Style};
+use crate::board::{Color, Item, Style};
 use crate::geometry::Rect;
 use crate::render::Picture;
 
@@ -75,6 +75,11 @@ pub enum Face {
         detail: String,
     },
     Swatch(Color),
+    /// The colour of a fill or a note.
+    Paper(Color),
+    /// An item drawn round the origin, to show a style.
+    Sample(Box<Item>),
+    Picture(Picture),
     /// A sample of a pen's line.
     Pen(Style),
     Switch(bool),

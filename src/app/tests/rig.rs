@@ -114,7 +114,7 @@ impl Rig {
                 Request::Copy(text) => self.clipboard = text,
                 Request::Paste => self.send(Event::Pasted(self.clipboard.clone())),
                 Request::ChooseFile(choice, start) => self.send(Event::NoFileDialog(choice, start)),
-                Request::CopyPicture(_) | Request::ToggleFullScreen => {}
+                Request::CopyPicture(_) | Request::ToggleFullScreen | Request::HoldFullScreen(_) => {}
             }
         }
     }

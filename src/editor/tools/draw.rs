@@ -1,14 +1,26 @@
 use std::time::Duration;
 
+use glam::{DAffine2, DVec2};
+
 use super::Sample;
-use crate::board::{Change, Item, LiveStroke, Style};
+use crate::board::{Change, Connector, Figure, Finish, Form, Head, Item, LiveStroke, Shape, Style};
 use crate::editor::workspace::Workspace;
-use crate::ink::{InkPoint, MOST_POINTS, Smoothing};
+use crate::ink::{InkPoint, Leaning, MOST_POINTS, Nib, Sketch, Smoothing};
+
+/// A pen that stays within this many pixels for this many seconds is being held still.
+const STILL: f64 = 4.0;
+const HOLD: f64 = 0.7;
+/// A stroke with more samples is no plain shape.
+const MOST_SHAPE_SAMPLES: usize = 10_000;
 
 #[derive(Debug)]
 pub struct Drawing {
     pub stroke: LiveStroke,
     began: Duration,
+    /// The pixel that the pen has kept near, and for how many seconds.
+    rest: (DVec2, f64),
+    /// What the stroke has been taken for. It is staged, and shows in place of the ink.
+    pub shape: Option<Item>,
 }
 
 impl Drawing {
@@ -33,17 +45,40 @@ impl Drawing {
             point(space, sample, sample.at),
             sample.pointer.modifiers.shift,
         );
-        Self { stroke, began: sample.at }
+        Self { stroke, began: sample.at, rest: (sample.pointer.position, 0.0), shape: None }
     }
 
-    pub fn follow(&mut self, space: &Workspace, sample: Sample) {
+    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
+        let slack = if self.shape.is_some() { 3.0 * STILL } else { STILL };
+        if sample.pointer.position.distance(self.rest.0) > slack {
+            self.rest = (sample.pointer.position, 0.0);
+            self.shape.take().into_iter().for_each(|_| space.board.revert());
+        }
         if self.stroke.sample_count() < MOST_POINTS {
             self.stroke.feed(point(space, sample, self.began));
         }
     }
 
+    pub fn tick(&mut self, space: &mut Workspace, dt: f64) {
+        self.stroke.settle();
+        self.rest.1 += dt;
+        let has_just_held = (HOLD..HOLD + dt).contains(&self.rest.1);
+        let may_be_shape =
+            self.stroke.style().nib != Nib::Highlighter && self.stroke.sample_count() < MOST_SHAPE_SAMPLES;
+        if has_just_held && may_be_shape && space.settings.hold_to_shape {
+            let ink = self.stroke.item_from(0);
+            self.shape = Sketch::recognise(&ink.contour(), space.pixel())
+                .map(|sketch| shape_of(sketch, &ink, self.stroke.style()));
+            self.shape.iter().for_each(|shape| space.board.stage_item(shape.clone()));
+        }
+    }
+
+    /// A shape is a step of its own after the ink's, so that undoing it gives the ink back.
     pub fn finish(self, space: &mut Workspace) {
+        space.board.revert();
         space.board.apply(Change::adding([self.stroke.item_from(0)]));
+        self.shape.into_iter().for_each(|shape| space.board.stage_item(shape));
+        space.board.commit();
     }
 }
 
@@ -54,5 +89,30 @@ fn point(space: &Workspace, sample: Sample, began: Duration) -> InkPoint {
         pressure: sample.pointer.pressure.map_or(InkPoint::ORDINARY_PRESSURE, shaped),
         milliseconds: sample.at.saturating_sub(began).as_secs_f64() * 1000.0,
         tilt: sample.pointer.tilt,
+    }
+}
+
+fn shape_of(sketch: Sketch, ink: &Item, pen: Style) -> Item {
+    let (ink, finish) = (
+        Item { placement: DAffine2::IDENTITY, ..ink.clone() },
+        Finish { color: pen.color, width: pen.width, ..Finish::default() },
+    );
+    let line = |ends: [DVec2; 2], head| {
+        ink.laid(Connector { heads: [Head::None, head], finish, ..Connector::new(ends.into()) })
+    };
+    let boxed = |form, Leaning { centre, size, angle }| {
+        let upright = ink.with(-size / 2.0, Figure::Shape(Shape { finish, ..Shape::new(form, size) }));
+        upright.transformed(DAffine2::from_angle_translation(angle, centre))
+    };
+    match sketch {
+        Sketch::Line(ends) => line(ends, Head::None),
+        Sketch::Arrow(ends) => line(ends, Head::Arrow),
+        Sketch::Rectangle(leaning) => boxed(Form::Rectangle, leaning),
+        Sketch::Ellipse(leaning) => boxed(Form::Ellipse, leaning),
+        Sketch::Triangle(corners) => {
+            let (triangle, origin) =
+                Shape { finish, ..Shape::new(Form::Triangle, DVec2::ONE) }.through(&corners);
+            ink.with(origin, Figure::Shape(triangle))
+        }
     }
 }

@@ -6,6 +6,7 @@ use super::Sample;
 use crate::board::{Change, Item};
 use crate::editor::selection::is_editable;
 use crate::editor::workspace::Workspace;
+use crate::geometry::Rect;
 use crate::ink::{self, Sweep};
 use crate::settings::Eraser;
 
@@ -16,11 +17,19 @@ pub const ERASER_RADIUS: f64 = 8.0;
 pub struct Erasing {
     /// On the board, since the view may move between samples.
     last: DVec2,
+    /// The solid figures that it began on, back to front. It is after the ink on them, unless it finds none.
+    beneath: Vec<Arc<Item>>,
+    has_erased: bool,
 }
 
 impl Erasing {
     pub fn begin(space: &mut Workspace, sample: Sample) -> Self {
-        let mut erasing = Self { last: sample.on_board(space) };
+        let (scene, last) = (space.board.scene(), sample.on_board(space));
+        let beneath = scene
+            .shown_in([Rect::around(last, 0.0)])
+            .into_iter()
+            .filter(|item| is_editable(scene, item) && item.covers(last));
+        let mut erasing = Self { last, beneath: beneath.cloned().collect(), has_erased: false };
         erasing.follow(space, sample);
         erasing
     }
@@ -32,7 +41,9 @@ impl Erasing {
             Sweep { from: view.to_screen(self.last), to: sample.pointer.position, radius: ERASER_RADIUS };
         self.last = sample.on_board(space);
 
-        let touched = space.touched(sweep, |item| is_editable(space.board.scene(), item));
+        let is_spared = |item: &Item| self.beneath.iter().any(|spared| spared.id == item.id);
+        let touched = space.touched(sweep, |item| is_editable(space.board.scene(), item) && !is_spared(item));
+        self.has_erased |= !touched.is_empty();
         let mut change = Change::removing(touched.into_iter().cloned().collect());
         for item in
             change.removed.iter().filter(|_| space.settings.eraser == Eraser::Part).collect::<Vec<_>>()
@@ -45,6 +56,11 @@ impl Erasing {
             );
         }
         space.board.stage(change);
+        space.refresh_selection();
+    }
+
+    pub fn finish(mut self, space: &mut Workspace) {
+        space.board.apply(Change::removing(Vec::from_iter(self.beneath.pop().filter(|_| !self.has_erased))));
         space.refresh_selection();
     }
 }

@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{Adornments, Gesture, Sample, Transforming};
+use super::{Adornments, DRAG_BEGINS, Gesture, Sample, Transforming};
 use crate::board::Item;
 use crate::editor::selection::{Selection, is_editable};
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Rect, polygon_contains, polyline};
 use crate::ink::Sweep;
 
-/// In pixels: how far a press may wander and still be a click, and the lasso's shortest edge.
-const DRAG_BEGINS: f64 = 4.0;
 /// The points of a stroke that vote on whether it is inside a lasso.
 const VOTERS: usize = 7;
 
@@ -35,8 +33,12 @@ impl Pressed {
         } else {
             Selection::with_groups(scene, picked.into_iter().collect())
         };
+        // What shows through a selected frame or outline can still be picked.
+        let is_hollow = space.selection.sole().is_some_and(|item| item.figure().is_some());
         let in_selection = picked.is_some_and(|item| space.selection.contains(item.id))
-            || (space.selection.frame().contains(anchor) && !start.pointer.modifiers.shift);
+            || (space.is_in_selection(anchor)
+                && !start.pointer.modifiers.shift
+                && (picked.is_none() || !is_hollow));
         Self { start, anchor, hit, in_selection }
     }
 

@@ -6,10 +6,11 @@
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, I8Vec2, dvec2};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Adornments, Sample};
-use crate::board::{Change, Item, Scene};
-use crate::editor::arrange::about;
+use super::{ANGLE_STEP, Adornments, Sample};
+use crate::board::{Change, Figure, Hull, Id, Item, Scene};
+use crate::editor::arrange::{about, moved};
 use crate::editor::frame::{Frame, Handle};
 use crate::editor::selection::{Selection, grouped_with, unit_of, units};
 use crate::editor::snap::Snapper;
@@ -18,7 +19,8 @@ use crate::geometry::{Rect, View};
 use crate::input::Modifiers;
 use crate::render::Lift;
 
-const ANGLE_STEP: f64 = 15f64.to_radians();
+/// More connectors than this follow only when the drag ends.
+const MOST_FOLLOWERS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -37,6 +39,9 @@ pub struct Transforming {
     frame: Frame,
     /// The items are new, and the selection stays on the board.
     are_copies: bool,
+    /// The connectors that stay on the board with an end on one of the items, and those items.
+    followers: Vec<Arc<Item>>,
+    followed: FxHashMap<Id, Arc<Item>>,
     pub lift: Lift,
     snapper: Snapper,
 }
@@ -44,16 +49,18 @@ pub struct Transforming {
 impl Transforming {
     /// With Alt, moves copies.
     pub fn moving(space: &mut Workspace, anchor: DVec2, sample: Sample) -> Self {
-        let selected = space.selection.items().to_vec();
+        let selected = space.cargo();
         if !sample.pointer.modifiers.alt {
             return Self::lifting(space, Kind::Move, anchor, selected);
         }
         let copies = space.copies(&selected, sample.at).into_iter().map(Arc::new).collect();
-        Self { are_copies: true, ..Self::holding(space, Kind::Move, anchor, copies) }
+        Self { are_copies: true, ..Self::holding(space, space.board.scene(), Kind::Move, anchor, copies) }
     }
 
     pub fn by_handle(space: &mut Workspace, handle: Handle, sample: Sample) -> Self {
-        Self::lifting(space, Kind::Handle(handle), sample.on_board(space), space.selection.items().to_vec())
+        // A frame is resized round its contents, but turns with them.
+        let items = if handle == Handle::Rotate { space.cargo() } else { space.selection.items().to_vec() };
+        Self::lifting(space, Kind::Handle(handle), sample.on_board(space), items)
     }
 
     /// Takes all that has its middle below the pointer, keeping groups whole.
@@ -63,26 +70,46 @@ impl Transforming {
             scene,
             scene.meeting(Rect { min: dvec2(f64::NEG_INFINITY, anchor.y), ..Rect::EVERYTHING }),
         );
-        let units: rustc_hash::FxHashMap<_, _> = units(below.iter().copied()).into_iter().collect();
+        let units: FxHashMap<_, _> = units(below.iter().copied()).into_iter().collect();
         below.retain(|item| units[&unit_of(item)].centre().y > anchor.y);
         let items = Selection::of(scene, below).items().to_vec();
         space.selection = Selection::default();
         Self::lifting(space, Kind::InsertSpace, anchor, items)
     }
 
-    fn lifting(space: &mut Workspace, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
+    fn lifting(space: &mut Workspace, kind: Kind, anchor: DVec2, mut items: Vec<Arc<Item>>) -> Self {
+        let ids: FxHashSet<Id> = items.iter().map(|item| item.id).collect();
+        let mut followers: Vec<_> = space.board.attached_to(&items).into_iter().cloned().collect();
+        followers.retain(|item| !ids.contains(&item.id) || item.targets().any(|id| !ids.contains(&id)));
+        let staying: FxHashSet<Id> = followers.iter().map(|item| item.id).collect();
+        items.retain(|item| !staying.contains(&item.id));
+        followers.truncate(MOST_FOLLOWERS);
+        let targets = followers.iter().flat_map(|item| item.targets()).filter(|id| ids.contains(id));
+        let followed = targets.filter_map(|id| Some((id, space.board.get(id)?.clone()))).collect();
+        let whole = space.board.scene().clone();
         space.board.stage(Change::removing(items.clone()));
-        Self::holding(space, kind, anchor, items)
+        Self { followers, followed, ..Self::holding(space, &whole, kind, anchor, items) }
     }
 
-    fn holding(space: &Workspace, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
-        let scene = Arc::new(Scene::new(items.iter().cloned(), space.board.scene().layers().clone()));
+    fn holding(space: &Workspace, whole: &Scene, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
+        let scene = Arc::new(Scene::part_of(whole, items.iter().cloned()));
         let (bounds, lift) = (scene.bounds(), Lift { scene, transform: DAffine2::IDENTITY });
-        let (frame, snapper) = (space.selection.frame(), Snapper::new(space, bounds));
-        Self { kind, anchor, items, bounds, frame, are_copies: false, lift, snapper }
+        let (frame, snapper) = (space.selection.frame(), Snapper::new(space, bounds, None));
+        Self {
+            kind,
+            anchor,
+            items,
+            bounds,
+            frame,
+            are_copies: false,
+            followers: Vec::new(),
+            followed: FxHashMap::default(),
+            lift,
+            snapper,
+        }
     }
 
-    pub fn follow(&mut self, space: &Workspace, sample: Sample) {
+    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
         let (here, keys) = (sample.on_board(space), sample.pointer.modifiers);
         let drag = here - self.anchor;
         self.lift.transform = match self.kind {
@@ -93,7 +120,17 @@ impl Transforming {
             }
             Kind::Handle(Handle::Rotate) => self.rotation(here, keys),
             Kind::Handle(Handle::Resize(side)) => self.stretch(space, side, here, keys),
+            Kind::Handle(Handle::Grip(_)) => return,
         };
+        for follower in &self.followers {
+            let hull_of = |id| {
+                self.followed.get(&id).map_or_else(
+                    || space.board.hull(id),
+                    |item| Hull::of(&item.transformed(self.lift.transform)),
+                )
+            };
+            space.board.stage_item(follower.following(hull_of));
+        }
     }
 
     /// The part of `drag` along the `free` axes, and if it `snaps`, whatever brings `moving` into line.
@@ -131,7 +168,10 @@ impl Transforming {
             return DAffine2::IDENTITY;
         }
         let mut scale = DVec2::select(free.into(), 1.0 + drag / (grip - pivot), DVec2::ONE);
-        if keys.shift {
+        // A picture or a text is seldom meant to be distorted, so for those Shift frees the corners.
+        let is_rigid = matches!(&self.items[..], [only] if matches!(only.figure(), Some(Figure::Image(_) | Figure::Text(_))))
+            && free == [true; 2];
+        if keys.shift != is_rigid {
             scale = scale.signum() * DVec2::select(free.into(), scale.abs(), DVec2::ZERO).max_element();
         }
         // Passing through nothing flips; stopping on it would flatten the items for good.
@@ -146,12 +186,12 @@ impl Transforming {
         if transform == DAffine2::IDENTITY && !self.are_copies {
             return space.board.revert();
         }
-        let change = Change::adding(self.items.iter().map(|item| item.transformed(transform)));
-        if self.kind == Kind::InsertSpace {
-            space.board.apply(change)
-        } else {
-            space.apply_and_select(change)
+        let change = Change::adding(moved(&self.items, transform));
+        if self.are_copies {
+            return space.apply_and_select(change);
         }
+        space.board.apply(change);
+        space.refresh_selection();
     }
 
     pub fn adorn(&self, space: &Workspace, view: View, adornments: &mut Adornments) {
@@ -164,6 +204,7 @@ impl Transforming {
                 adornments.guides =
                     [0.0, self.lift.transform.translation.y].map(|gap| across(self.anchor.y + gap)).into();
             }
+            _ if !space.shows_frame() => {}
             Kind::Handle(Handle::Resize(_)) => {
                 let rect = rect.transformed(turn.inverse() * self.lift.transform * turn);
                 adornments.frame = Some(Frame { rect, turn }.corners(view));

@@ -53,12 +53,17 @@ impl Chooser {
             }
             Err(error) => return self.problem = Some(format!("{}: {error}", disk::shown(folder))),
         };
-        let is_board =
-            |path: &Path| formats::READABLE.iter().any(|extension| formats::has_extension(path, extension));
+        let is_board = |path: &Path| {
+            self.choice
+                .readable()
+                .iter()
+                .chain(&[crate::store::EXTENSION][..usize::from(self.choice.writes())])
+                .any(|extension| formats::has_extension(path, extension))
+        };
         let shown = listing.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         self.entries = shown
             .map(|entry| (!entry.path().is_dir(), entry.path()))
-            .filter(|(is_file, path)| !is_file || is_board(path))
+            .filter(|(is_file, path)| !is_file || (is_board(path) && self.choice != Choice::Export))
             .collect();
         self.entries.sort_by_cached_key(|(is_file, path)| (*is_file, path.to_string_lossy().to_lowercase()));
         self.entries.truncate(MOST_LISTED);
@@ -66,7 +71,7 @@ impl Chooser {
 
     /// Acts on what has been typed: a folder is entered, and a file is the answer.
     pub fn submit(&mut self) -> Option<Action> {
-        let typed = Path::new(self.field.text.trim());
+        let typed = Path::new(self.field.text().trim());
         let from_home = typed.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = from_home.unwrap_or_else(|| self.folder.join(typed));
         if path.is_dir() {
@@ -78,8 +83,10 @@ impl Chooser {
             .into_iter()
             .find(|path| path.exists());
         match (self.choice, completed) {
-            (Choice::Open, Some(path)) => return Some(Action::Chose(Choice::Open, path)),
-            (Choice::Open, None) => self.problem = Some(format!("There is no {}", disk::shown(&path))),
+            (choice, Some(path)) if !choice.writes() => return Some(Action::Chose(choice, path)),
+            (choice, None) if !choice.writes() => {
+                self.problem = Some(format!("There is no {}", disk::shown(&path)))
+            }
             (choice, _) if disk::folder_of(&path).is_dir() => return Some(Action::Chose(choice, path)),
             _ => self.problem = Some(format!("There is no folder {}", disk::shown(disk::folder_of(&path)))),
         }
@@ -88,7 +95,7 @@ impl Chooser {
 
     pub(super) fn lay_out(&self, fonts: &Fonts) -> Panel {
         let mut column = dialog(fonts, self.choice.title(), 520.0);
-        let verb = if self.choice == Choice::Open { "Open" } else { "Save" };
+        let verb = if self.choice.writes() { "Save" } else { "Open" };
         let field = Widget::new(Face::Field { field: self.field.clone(), hint: "A name or a path" });
         column.put(field, column.room() - column.button_width(verb) - SNUG, TARGET);
         column.buttons(vec![Widget::button(verb, true).does(Own::Submit)]);

@@ -14,6 +14,7 @@ use crate::ui::widget::{Face, Label, Panel, Widget};
 pub enum Asking {
     LayerName,
     Color,
+    PageNumber,
 }
 
 impl Asking {
@@ -22,6 +23,7 @@ impl Asking {
         let answer = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())?;
         Some(match self {
             Self::LayerName => vec![Order::Layers(LayerEdit::Rename(answer))],
+            Self::PageNumber => vec![Order::GoToPage(answer.parse::<usize>().ok()?.saturating_sub(1))],
             Self::Color => {
                 let color = Color::try_from(answer).ok()?.opaque();
                 vec![Order::Restyle { to: Restyle::Color(color), last: true }, Order::RememberColor(color)]
@@ -33,12 +35,13 @@ impl Asking {
 pub fn prompt(fonts: &Fonts, asking: Asking, field: &Field) -> Panel {
     let (title, hint) = match asking {
         Asking::LayerName => ("Rename layer", "A name"),
+        Asking::PageNumber => ("Go to page", "Its number"),
         Asking::Color => ("Type a colour", "#1971c2, or teal"),
     };
     let mut column = dialog(fonts, title, 340.0);
     column.line(Widget::new(Face::Field { field: field.clone(), hint }), TARGET);
     column.space(ROOMY);
-    let done = Widget::button("Done", true).does(Own::Submit).enabled(asking.orders(&field.text).is_some());
+    let done = Widget::button("Done", true).does(Own::Submit).enabled(asking.orders(field.text()).is_some());
     column.buttons(vec![Widget::button("Cancel", false).does(Own::Close), done]);
     column.finish(NAME)
 }

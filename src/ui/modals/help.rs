@@ -8,7 +8,10 @@ use crate::ui::widget::{Label, Panel};
 const COLUMN: f64 = 272.0;
 const GUTTER: f64 = 2.0 * ROOMY;
 const ROW: f64 = 24.0;
-const GESTURES: [(&str, &str); 12] = [
+const GESTURES: [(&str, &str); 15] = [
+    ("Make ink a shape", "Hold the pen still"),
+    ("Write or edit text", "Double click"),
+    ("Connected copy", "Ctrl+arrows"),
     ("Pan", "Wheel, or Space+drag"),
     ("Zoom", "Ctrl+wheel, or pinch"),
     ("Straight line", "Shift+draw"),
@@ -25,11 +28,15 @@ const GESTURES: [(&str, &str); 12] = [
 
 fn section_of(command: Command) -> Option<&'static str> {
     Some(match command {
-        Command::Preset(_) | Command::Edit(Edit::Nudge(_)) => return None,
+        Command::Preset(_) | Command::Edit(Edit::Nudge(_) | Edit::Branch(_)) => return None,
         Command::Tool(_) | Command::LockTool => "Tools",
         Command::Edit(_) | Command::Cut | Command::Copy | Command::CopyAsPng | Command::Paste => "Edit",
         Command::File(_) | Command::Panel(crate::editor::Panel::Recent) => "Boards",
         Command::Debug(_) => "Debug",
+        Command::Page(_)
+        | Command::Present
+        | Command::Replay
+        | Command::Panel(crate::editor::Panel::GoToPage) => "Pages and teaching",
         _ => "View",
     })
 }
@@ -44,8 +51,9 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
         (section, rows.filter(|(_, shortcut)| !shortcut.is_empty()).collect::<Vec<_>>())
     };
     let gestures = ("Gestures", GESTURES.map(|(what, how)| (what, how.into())).into());
-    for (section, rows) in
-        [commands("Tools"), gestures].into_iter().chain(["Edit", "View", "Boards", "Debug"].map(commands))
+    for (section, rows) in [commands("Tools"), gestures]
+        .into_iter()
+        .chain(["Edit", "View", "Pages and teaching", "Boards", "Debug"].map(commands))
     {
         column.line(Label { bold: true, ..Label::new(section) }, ROW + 4.0);
         // Read down each column, as a list is, though laid out across.

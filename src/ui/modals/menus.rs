@@ -3,9 +3,11 @@
 use lucide_icons::Icon;
 
 use super::{NAME, dialog};
+use crate::board::Ruling;
 use crate::disk;
-use crate::editor::{Command, Edit, Filing, Panel as Show, Viewing};
+use crate::editor::{Command, Edit, Filing, Paging, Panel as Show, Viewing};
 use crate::text::Fonts;
+use crate::ui::choices::toolbar;
 use crate::ui::field::Field;
 use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
@@ -17,6 +19,11 @@ use crate::ui::{Action, Choice, Facts};
 pub enum Menu {
     Main,
     Context,
+    /// The tools that the toolbar has no room for, given whether it is narrow.
+    Tools(bool),
+    Pages,
+    /// For a connector's end, or else its start.
+    Heads(bool),
     /// These take the place of the menu that leads to them.
     Edit,
     View,
@@ -32,13 +39,16 @@ enum Entry {
 impl Menu {
     pub fn parent(self) -> Option<Self> {
         match self {
-            Self::Main | Self::Context => None,
+            Self::Main | Self::Context | Self::Tools(_) | Self::Pages | Self::Heads(_) => None,
             Self::Edit | Self::View => Some(Self::Main),
             Self::Arrange => Some(Self::Context),
         }
     }
 
     pub(super) fn lay_out(self, fonts: &Fonts, facts: &Facts) -> Panel {
+        if let Self::Heads(at_end) = self {
+            return crate::ui::choices::heads(fonts, facts, at_end).finish(NAME);
+        }
         let mut column = Layout::column(fonts, 276.0, TIGHT);
         if let Some(parent) = self.parent() {
             column.line(Widget::row(Some(Icon::ChevronLeft), "Back", "").does(Own::TurnTo(parent)), TARGET);
@@ -61,17 +71,27 @@ impl Menu {
         use Entry::{Divider, Does, Opens};
         let (edit, file, show) = (|edit| Does(Command::Edit(edit)), |file| Does(Command::File(file)), |panel| Does(Command::Panel(panel)));
         let (view, can) = (|view| Does(Command::View(view)), |edit| facts.editor.can(Command::Edit(edit)));
+        let page = |paging| Does(Command::Page(paging));
         let if_possible = |each| can(each).then(|| edit(each));
         match self {
             Self::Main => vec![
-                file(Filing::New), file(Filing::Open), show(Show::Recent), file(Filing::Name), file(Filing::SaveCopy), Divider,
+                file(Filing::New), file(Filing::Open), show(Show::Recent), file(Filing::Name), file(Filing::SaveCopy),
+                file(Filing::Export), Divider, Does(Command::Present), Does(Command::Replay), Opens(Self::Pages, Icon::Files, "Pages and slides"),
                 Opens(Self::Edit, Icon::Pencil, "Edit"), Opens(Self::View, Icon::Eye, "View"), Divider,
                 show(Show::Settings), show(Show::Help), file(Filing::Quit),
             ],
+            Self::Tools(is_narrow) => Command::all()
+                .filter(|command| matches!(command, Command::Tool(tool) if !toolbar(is_narrow).concat().contains(tool)))
+                .map(Does).chain([Divider, file(Filing::InsertImage), Does(Command::Page(Paging::Add))]).collect(),
+            Self::Pages => vec![
+                page(Paging::AddA4), page(Paging::AddLetter), page(Paging::AddWide), Divider,
+                page(Paging::Rule(Ruling::Plain)), page(Paging::Rule(Ruling::Ruled)), page(Paging::Rule(Ruling::Squared)),
+                page(Paging::Delete), Divider, show(Show::GoToPage), show(Show::Slides),
+            ],
+            Self::Heads(_) => Vec::new(),
             Self::Edit => vec![
                 edit(Edit::Undo), edit(Edit::Redo), Divider,
-                Does(Command::Cut), Does(Command::Copy), Does(Command::Paste), Does(Command::CopyAsPng), Divider,
-                edit(Edit::SelectAll), edit(Edit::UnlockAll),
+                Does(Command::Cut), Does(Command::Copy), Does(Command::Paste), Does(Command::CopyAsPng), Divider, edit(Edit::SelectAll), edit(Edit::UnlockAll), show(Show::Find),
             ],
             Self::View => vec![
                 view(Viewing::ActualSize), view(Viewing::FitAll), view(Viewing::FitSelection), Divider,
@@ -84,7 +104,7 @@ impl Menu {
             Self::Context => [
                 Does(Command::Cut), Does(Command::Copy), Does(Command::Paste), edit(Edit::Duplicate), Divider,
                 Does(Command::CopyAsPng), edit(Edit::CopyStyle), edit(Edit::PasteStyle), Divider,
-            ].into_iter().chain(if_possible(Edit::Group)).chain(if_possible(Edit::Ungroup)).chain([
+            ].into_iter().chain(if_possible(Edit::Enter)).chain(if_possible(Edit::Group)).chain(if_possible(Edit::Ungroup)).chain([
                 Opens(Self::Arrange, Icon::Layers2, "Arrange"), edit(Edit::Lock), edit(Edit::Delete),
             ]).collect(),
             Self::Arrange => vec![
@@ -101,7 +121,7 @@ pub fn palette(fonts: &Fonts, facts: &Facts, field: &Field) -> Panel {
     column.space(SNUG);
     column.end_header();
 
-    let query = field.text.trim().to_lowercase();
+    let query = field.text().trim().to_lowercase();
     let is_useful = |command: &Command| {
         facts.editor.can(*command)
             && !matches!(command, Command::Panel(Show::Palette) | Command::Edit(Edit::Cancel))

@@ -2,9 +2,12 @@
 
 mod chooser;
 mod dialogs;
+mod export;
+mod find;
 mod help;
 mod menus;
 mod settings;
+mod slides;
 
 use std::path::Path;
 
@@ -16,7 +19,7 @@ use super::layout::Layout;
 use super::respond::Own;
 use super::theme::{GAP, ROOMY, SNUG, TARGET};
 use super::widget::{Label, Panel, Widget};
-use super::{Action, Choice, Facts};
+use super::{Action, Choice, Facts, Wish};
 use crate::geometry::Rect;
 use crate::text::Fonts;
 
@@ -33,6 +36,9 @@ pub enum Modal {
     Recent,
     Help,
     Settings,
+    Slides,
+    Export(Wish),
+    Find(find::Finder),
     Chooser(Chooser),
     Prompt(Asking, Field),
     /// Enter takes the first answer that destroys nothing, if there is one.
@@ -51,9 +57,10 @@ impl Modal {
 
     pub(super) fn field(&mut self) -> Option<&mut Field> {
         match self {
-            Self::Palette(field) | Self::Prompt(_, field) | Self::Chooser(Chooser { field, .. }) => {
-                Some(field)
-            }
+            Self::Palette(field)
+            | Self::Prompt(_, field)
+            | Self::Chooser(Chooser { field, .. })
+            | Self::Find(find::Finder { field, .. }) => Some(field),
             _ => None,
         }
     }
@@ -76,6 +83,11 @@ impl Modal {
             Self::Palette(field) => menus::palette(fonts, facts, field).within(hanging, [0.5, 0.0]),
             Self::Recent => menus::recent(fonts, facts).within(hanging, [0.5, 0.0]),
             Self::Chooser(chooser) => chooser.lay_out(fonts).within(hanging, [0.5, 0.0]),
+            Self::Slides => slides::sheet(fonts, facts).within(hanging, [0.5, 0.0]),
+            Self::Export(wish) => export::sheet(fonts, facts, *wish).within(area, [0.5, 0.5]),
+            Self::Find(finder) => finder
+                .lay_out(fonts)
+                .within(Rect { min: area.min + DVec2::Y * (TARGET + ROOMY), ..area }, [1.0, 0.0]),
             Self::Help => help::sheet(fonts, facts, area.size().x).within(area, [0.5, 0.5]),
             Self::Settings => settings::sheet(fonts, facts).within(area, [0.5, 0.5]),
             Self::Prompt(asking, field) => dialogs::prompt(fonts, *asking, field).within(area, [0.5, 0.4]),

@@ -39,6 +39,7 @@ pub fn sheet(fonts: &Fonts, facts: &Facts) -> Panel {
     };
     form.slider("Pen pressure", Slide::PressureCurve, now.pressure_curve, touch.into());
     form.column.divider();
+    form.switch("Hold the pen still to make a shape", Setting::HoldToShape, now.hold_to_shape);
     form.switch("Snap to other items", Setting::SnapToItems, now.snap_to_items);
     form.switch("Snap to the grid", Setting::SnapToGrid, now.snap_to_grid);
     form.switch("Show the minimap", Setting::Minimap, now.minimap);

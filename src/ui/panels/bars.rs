@@ -3,22 +3,27 @@
 use glam::dvec2;
 use lucide_icons::Icon;
 
-use crate::editor::{self, Command, Edit, Filing, Order, Tool, Viewing};
+use crate::editor::{self, Command, Edit, Filing, Order, Paging, Viewing};
 use crate::geometry::Rect;
 use crate::text::Fonts;
+use crate::ui::choices::toolbar;
 use crate::ui::layout::Layout;
+use crate::ui::modals::Menu;
+use crate::ui::respond::Own;
 use crate::ui::theme::{GAP, SNUG, TARGET};
 use crate::ui::widget::{Face, Label, Panel, Tone, Trigger, Widget};
 use crate::ui::{Facts, Saving, Ui};
 
 /// The widths kept for the name at the left and the buttons at the right, when all share a row.
 const CORNER: f64 = 230.0;
+/// For the full toolbar.
+const WIDE_ENOUGH: f64 = 1000.0;
 const LONGEST_NAME: f64 = 260.0;
 
 /// The title comes first.
 pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> Vec<Panel> {
     let (mut tools, mut presets) = (
-        tools(&ui.fonts, facts).within(area, [0.5, 0.0]),
+        tools(&ui.fonts, facts, area.size().x < WIDE_ENOUGH).within(area, [0.5, 0.0]),
         presets(&ui.fonts, facts).within(area, [0.5, 0.0]),
     );
     let together = tools.sheet.size.x + SNUG + presets.sheet.size.x;
@@ -63,21 +68,19 @@ fn title(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
     bar.finish("title")
 }
 
-fn tools(fonts: &Fonts, facts: &Facts) -> Panel {
+fn tools(fonts: &Fonts, facts: &Facts, is_narrow: bool) -> Panel {
     let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
     let lock = Face::Icon((if kit.tool_locked { Icon::Lock } else { Icon::LockOpen }).into(), Tone::Muted);
     bar.square(Widget { face: lock, ..facts.icon_for(Command::LockTool).chosen(kit.tool_locked) });
-    let groups: [&[Tool]; 3] = [
-        &[Tool::Select, Tool::Lasso, Tool::Hand],
-        &[Tool::Pen, Tool::Fineliner, Tool::Highlighter, Tool::Eraser],
-        &[Tool::InsertSpace],
-    ];
-    for group in groups {
+    for group in toolbar(is_narrow) {
         bar.divider();
         group
             .iter()
             .for_each(|&tool| bar.square(facts.icon_for(Command::Tool(tool)).chosen(kit.tool == tool)));
     }
+    let is_in_menu = !toolbar(is_narrow).concat().contains(&kit.tool);
+    let more = if is_in_menu { facts.icon_for(Command::Tool(kit.tool)) } else { Widget::icon(Icon::Shapes) };
+    bar.square(more.does(Own::DropDown(Menu::Tools(is_narrow))).tip("More tools").chosen(is_in_menu));
     bar.finish("tools")
 }
 
@@ -105,6 +108,23 @@ pub fn history_and_zoom(fonts: &Fonts, facts: &Facts) -> Panel {
     bar.square(facts.icon_for(Command::View(Viewing::ZoomIn)));
     bar.square(facts.icon_for(Command::View(Viewing::FitAll)));
     bar.finish("zoom")
+}
+
+pub fn pages(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
+    let (leaves, nearest) = facts.editor.leaves()?;
+    let (mut bar, place) =
+        (Layout::bar(fonts), Label::new(format!("{} / {}", nearest + 1, leaves.len())).aligned(0.5));
+    bar.square(facts.icon_for(Command::Page(Paging::Previous)).enabled(nearest > 0));
+    bar.put(
+        Widget { face: Face::Label(place), ..facts.icon_for(Command::Panel(editor::Panel::GoToPage)) },
+        68.0,
+        TARGET,
+    );
+    bar.square(facts.icon_for(Command::Page(Paging::Next)).enabled(nearest + 1 < leaves.len()));
+    [Command::Panel(editor::Panel::Pages), Command::Present]
+        .into_iter()
+        .for_each(|command| bar.square(facts.icon_for(command)));
+    Some(bar.finish("pages"))
 }
 
 /// With the panels hidden, a pen still needs a way to bring them back. It shows as the pointer nears.

@@ -5,6 +5,7 @@ mod debug;
 mod layers;
 mod minimap;
 mod notices;
+mod shows;
 mod style;
 
 use glam::{DVec2, dvec2};
@@ -23,7 +24,9 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
     // What is left between the top and bottom rows, and beneath the toolbar.
     let (mut sides, mut middle) = (area, area);
 
-    if ui.hidden {
+    if let Some(show) = facts.show {
+        panels.push(shows::bar(ui, facts, show).within(area, [0.5, 1.0]));
+    } else if ui.hidden {
         panels.push(bars::way_back(ui, facts).within(area, [0.0, 0.0]));
     } else {
         panels.extend(notices::hints(fonts, facts).map(|hints| hints.within(area, [0.5, 0.5])));
@@ -41,14 +44,23 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
             let below = Rect { min: sides.min.with_y(middle.min.y), ..sides };
             if placed.rect().intersects(second_row) { panel.within(below, [side, 0.0]) } else { placed }
         };
-        panels.extend(top.into_iter().chain([bottom]));
+        let pages = bars::pages(fonts, facts).map(|pages| pages.within(area, [0.5, 1.0]));
+        let pages = pages.map(|pages| Panel {
+            position: pages.position.max(bottom.rect().corners()[1] + dvec2(SNUG, 0.0)),
+            ..pages
+        });
+        let pages_end = pages.as_ref().map_or(0.0, |pages| pages.rect().max.x);
+        panels.extend(top.into_iter().chain([bottom]).chain(pages));
 
         if let Some(style) = style::panel(ui, facts).map(|style| at_side(style, sides, 0.0)) {
             let beside = style.rect().corners()[1] + dvec2(SNUG, 0.0);
             panels.push(style);
             panels.extend(style::mixer(ui, facts).map(|mixer| mixer.near(beside.max(middle.min), area)));
         }
-        if let Some(minimap) = minimap::panel(ui, facts).map(|minimap| minimap.within(area, [1.0, 1.0])) {
+        if let Some(minimap) = minimap::panel(ui, facts)
+            .map(|minimap| minimap.within(area, [1.0, 1.0]))
+            .filter(|minimap| minimap.position.x > pages_end)
+        {
             sides.max.y = minimap.position.y - GAP;
             panels.push(minimap);
         }

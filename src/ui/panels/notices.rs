@@ -9,7 +9,7 @@ use crate::text::Fonts;
 use crate::ui::layout::Layout;
 use crate::ui::theme::{GAP, SNUG, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Surface, Tone, Widget};
-use crate::ui::{Banner, Facts, Ui};
+use crate::ui::{Action, Banner, Facts, Ui};
 
 const WIDEST_TEXT: f64 = 420.0;
 /// A panel is cached under its name, so each banner on show needs its own.
@@ -17,7 +17,7 @@ const BANNER_NAMES: [&str; 3] = ["first banner", "second banner", "third banner"
 
 pub fn hints(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
     let editor = facts.editor;
-    if editor.space.board.item_count() > 0 || editor.is_busy() || editor.view_only || facts.opening.is_some()
+    if editor.space.board.item_count() > 0 || editor.is_busy() || editor.view_only || facts.working.is_some()
     {
         return None;
     }
@@ -50,21 +50,22 @@ pub fn back_to_content(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
 }
 
 pub fn banners(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
-    let opening = facts.opening.as_ref().map(|(name, percent)| {
+    let working = facts.working.as_ref().map(|(what, percent)| {
         let mut bar = Layout::bar(&ui.fonts);
         bar.square(Widget::new(Face::Spinner(ui.spinner.at(alpha))));
-        let label = Label::new(format!("Opening {name}"));
+        let label = Label::new(what);
         let width = bar.measure(&label, WIDEST_TEXT).x;
         bar.put(label, width, TARGET);
         bar.put(Label::muted(format!("{percent}%")).aligned(0.5), 52.0, TARGET);
-        bar.finish("opening").passive()
+        bar.square(Widget::icon(Icon::X).tip("Cancel this").does(Action::CancelWork));
+        bar.finish("working")
     });
     facts
         .banners
         .iter()
         .zip(BANNER_NAMES)
         .map(|(each, name)| banner(&ui.fonts, each, name))
-        .chain(opening)
+        .chain(working)
         .collect()
 }
 

@@ -2,10 +2,11 @@
 
 use lucide_icons::Icon;
 
-use crate::board::{Color, Restyle, Style};
+use crate::board::Restyle;
 use crate::editor::{self, Command, Edit, Order, Tool};
 use crate::ink::rounded;
 use crate::settings::{Eraser, Setting};
+use crate::ui::choices::{choices, swatch};
 use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
 use crate::ui::slide::{Slide, color_of, hsv_of};
@@ -13,38 +14,48 @@ use crate::ui::theme::{SNUG, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Widget};
 use crate::ui::{Facts, Ui};
 
-const COLUMNS: usize = 4;
-const PALETTE: [(u32, &str); 12] = [
-    (0x000000, "Black"),
-    (0x868e96, "Grey"),
-    (0x1971c2, "Blue"),
-    (0x4dabf7, "Light blue"),
-    (0xe03131, "Red"),
-    (0xf783ac, "Pink"),
-    (0x2f9e44, "Green"),
-    (0x69db7c, "Light green"),
-    (0xf76707, "Orange"),
-    (0xffd43b, "Yellow"),
-    (0x7048e8, "Violet"),
-    (0x8d5524, "Brown"),
-];
-
 pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
-    let (mut column, editor) = (Layout::column(&ui.fonts, COLUMNS as f64 * TARGET, SNUG), facts.editor);
-    match editor.shown_style() {
+    let (editor, styles) = (facts.editor, facts.editor.shown_styles());
+    // Ink has few sides to its style, and its panel keeps out of the way of the writing.
+    let is_plain = styles.len() <= 4 && !styles.iter().any(|style| matches!(style, Restyle::Tint(_)));
+    let columns = if is_plain { 4 } else { 6 };
+    let mut column = Layout::column(&ui.fonts, columns as f64 * TARGET, SNUG);
+    match editor.kit.tool {
         _ if editor.view_only => return None,
-        None if editor.kit.tool == Tool::Eraser => eraser(&mut column, facts),
-        None => return None,
-        Some(style) => {
-            colors(&mut column, ui, facts, style);
-            let opacity = f64::from(style.color.alpha()) / 255.0;
-            let width = if style.width < 0.1 {
-                "< 0.1".into()
-            } else {
-                rounded(style.width, i32::from(style.width < 100.0)).to_string()
-            };
-            slider(&mut column, "Width", &format!("{width} px"), Slide::Width, style.width);
-            slider(&mut column, "Opacity", &format!("{:.0}%", opacity * 100.0), Slide::Opacity, opacity);
+        Tool::Eraser => eraser(&mut column, facts),
+        _ if styles.is_empty() && editor.selected().is_empty() => return None,
+        _ => {}
+    }
+    let mut sorted = styles.clone();
+    sorted.sort_by_key(|style| place_of(*style));
+    for style in sorted {
+        match style {
+            Restyle::Color(_) => colors(&mut column, ui, facts, style, columns),
+            Restyle::Width(width) => {
+                let shown = if width < 0.1 {
+                    "< 0.1".into()
+                } else {
+                    rounded(width, i32::from(width < 100.0)).to_string()
+                };
+                slider(&mut column, "Width", &format!("{shown} px"), Slide::Width, width);
+            }
+            Restyle::Opacity(alpha) => {
+                let opacity = f64::from(alpha) / 255.0;
+                slider(&mut column, "Opacity", &format!("{:.0}%", opacity * 100.0), Slide::Opacity, opacity);
+            }
+            Restyle::FontSize(size) => {
+                slider(&mut column, "Text size", &format!("{size:.0}"), Slide::FontSize, size)
+            }
+            Restyle::Pattern(_) if styles.contains(&Restyle::Fill(None)) => {}
+            _ => {
+                let buttons = choices(style);
+                if column.room() < buttons.len() as f64 * TARGET
+                    || matches!(style, Restyle::Fill(_) | Restyle::Tint(_) | Restyle::Dash(_))
+                {
+                    column.end_row();
+                }
+                buttons.into_iter().for_each(|button| column.square(button));
+            }
         }
     }
     if !editor.selected().is_empty() {
@@ -53,9 +64,26 @@ pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
     Some(column.finish("style"))
 }
 
+/// From the top of the panel down.
+fn place_of(style: Restyle) -> u8 {
+    match style {
+        Restyle::Color(_) => 0,
+        Restyle::Fill(_) | Restyle::Tint(_) => 1,
+        Restyle::Dash(_) => 2,
+        Restyle::Pattern(_) | Restyle::Route(_) | Restyle::Ruling(_) => 3,
+        Restyle::StartHead(_) | Restyle::EndHead(_) => 4,
+        Restyle::Sketchy(_) | Restyle::Rounded(_) => 5,
+        Restyle::Width(_) | Restyle::Nib(_) => 6,
+        Restyle::Opacity(_) => 7,
+        Restyle::FontSize(_) => 8,
+        Restyle::Font(_) | Restyle::Align(_) => 9,
+        Restyle::Bold(_) | Restyle::Italic(_) => 10,
+    }
+}
+
 /// Any colour at all.
 pub fn mixer(ui: &Ui, facts: &Facts) -> Option<Panel> {
-    let (mixing, color) = (ui.mixing?, facts.editor.shown_style()?.color.opaque());
+    let (mixing, color) = (ui.mixing?, facts.shown_color()?);
     // Black has no hue, so the last one mixed is remembered for as long as it gives this colour.
     let hsv = if color_of(mixing) == color { mixing } else { hsv_of(color) };
     let mut column = Layout::column(&ui.fonts, 200.0, TIGHT);
@@ -72,17 +100,13 @@ pub fn mixer(ui: &Ui, facts: &Facts) -> Option<Panel> {
     Some(column.finish("mixer"))
 }
 
-fn colors(column: &mut Layout, ui: &Ui, facts: &Facts, style: Style) {
-    let swatch = |color: Color, name: String| {
-        let restyle = Order::Restyle { to: Restyle::Color(color), last: true };
-        Widget::new(Face::Swatch(color)).does(restyle).tip(name).chosen(color == style.color.opaque())
-    };
-    PALETTE.iter().for_each(|&(hex, name)| column.square(swatch(Color::rgb(hex), name.into())));
+fn colors(column: &mut Layout, ui: &Ui, facts: &Facts, now: Restyle, columns: usize) {
+    choices(now).into_iter().for_each(|swatch| column.square(swatch));
     column.square(
         Widget::icon(Icon::Palette).does(Own::ToggleMixer).tip("Any colour").chosen(ui.mixing.is_some()),
     );
-    for &color in facts.editor.kit.recent_colors.iter().take(COLUMNS - 1) {
-        column.square(swatch(color, color.to_string()));
+    for &color in facts.editor.kit.recent_colors.iter().take(columns - 1) {
+        column.square(swatch(color, &color.to_string(), now));
     }
 }
 
@@ -114,6 +138,7 @@ fn arrange(column: &mut Layout, facts: &Facts) {
         column.square(facts.icon_for(Command::Edit(edit)));
     }
     for axis in (0..2).filter(|_| can(Edit::Align(0, 0))) {
+        column.end_row();
         for edit in
             [Edit::Align(axis, -1), Edit::Align(axis, 0), Edit::Align(axis, 1), Edit::Distribute(axis)]
         {

@@ -1,0 +1,36 @@
+//! Images on their way to the board. Each is decoded first, so that a broken one changes nothing.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::App;
+use super::errands::Done;
+use crate::media::{self, Asset, Format};
+
+impl App {
+    pub(super) fn insert_image(&mut self, path: PathBuf) {
+        self.long_errands.run(move || {
+            read(&path)
+                .and_then(|bytes| examined(&bytes))
+                .with_context(|| format!("cannot insert {}", path.display()))
+        });
+    }
+
+    pub(super) fn paste_image(&mut self, bytes: Vec<u8>) {
+        self.long_errands.run(move || examined(&bytes).context("cannot paste the image"));
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let metadata = std::fs::metadata(path)?;
+    ensure!(metadata.is_file(), "it is not an ordinary file");
+    ensure!(metadata.len() <= media::MOST_BYTES, "it is larger than {} MB", media::MOST_BYTES >> 20);
+    Ok(std::fs::read(path)?)
+}
+
+fn examined(bytes: &[u8]) -> Result<Done> {
+    ensure!(Format::of(bytes) != Format::Pdf, "it is a PDF, which opens as a board of its own");
+    let asset = Asset::new(bytes);
+    Ok(Done::Examined(media::examine(&asset)?, asset))
+}

@@ -1,0 +1,59 @@
+//! `convert`, with its progress on a terminal.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::arguments::Conversion;
+use super::files::read;
+use super::print;
+use crate::disk;
+use crate::formats::export::Export;
+use crate::signal::Progress;
+
+/// Work that is over sooner shows no bar.
+const REPORT_INTERVAL: Duration = Duration::from_millis(200);
+
+pub fn convert(conversion: &Conversion) -> Result<()> {
+    let Conversion { input, output: (path, output), force, salvage, .. } = conversion;
+    ensure!(!disk::same_file(input, path), "{} cannot be converted onto itself", input.display());
+    ensure!(
+        *force || path.symlink_metadata().is_err(),
+        "{} exists already; --force overwrites it",
+        path.display()
+    );
+    let contents =
+        reporting("Reading", &Progress::default(), |progress| read(input, *salvage, progress))?.contents;
+    let (view, board) = (contents.view, contents.into_board());
+    let export = Export { scene: board.scene().clone(), crop: None, view, options: conversion.options() };
+
+    // From here on there is an unfinished file, so a signal must let the work stop and remove it.
+    let progress = Progress::default();
+    for signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(*signal, progress.cancelled.clone())?;
+    }
+    let written = reporting("Writing", &progress, |progress| export.write(*output, path, *force, progress));
+    let notes = written.with_context(|| format!("cannot write {}", path.display()))?;
+    notes.iter().for_each(|note| eprintln!("inkfield: warning: {}: {note}", path.display()));
+    if *salvage { print(format_args!("items rescued: {}", board.item_count())) } else { Ok(()) }
+}
+
+/// The bar shows only if standard error is a terminal.
+fn reporting<T>(what: &'static str, progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
+    let (working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            let bar = ProgressBar::new(100).with_style(style).with_message(what);
+            while finished.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position(progress.percent().into());
+            }
+            bar.finish_and_clear();
+        });
+        let _until_done = working;
+        work(progress)
+    })
+}

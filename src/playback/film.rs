@@ -1,0 +1,97 @@
+//! A script as pictures, one after another.
+
+use super::Script;
+use crate::geometry::View;
+use crate::render::{Look, Painter, Raster, paint_scene};
+
+pub struct Film<'a> {
+    script: &'a Script,
+    look: Look,
+    view: View,
+    /// A picture of the items that are whole, and how many those are.
+    settled: Raster,
+    count: usize,
+}
+
+impl<'a> Film<'a> {
+    pub fn new(script: &'a Script, view: View, mut blank: Raster) -> Self {
+        let scene = script.scene_after(0);
+        paint_scene(&mut blank, &scene, Look::PRINT, view);
+        Self { script, look: Look::PRINT.on(scene.layers().paper()), view, settled: blank, count: 0 }
+    }
+
+    /// `time` must not go back.
+    pub fn frame_at(&mut self, time: f64) -> Raster {
+        let count = self.script.finished_by(time);
+        let (new, scene) = (
+            &self.script.cues[std::mem::replace(&mut self.count, count)..count],
+            self.script.scene_after(count),
+        );
+        if new.iter().all(|cue| cue.is_on_top) {
+            let canvas = self.settled.canvas();
+            let mut painter = Painter::new(&canvas, self.look, self.view);
+            new.iter().for_each(|cue| painter.paint(&cue.item, scene.color_under(&cue.item)));
+        } else {
+            paint_scene(&mut self.settled, &scene, self.look, self.view);
+        }
+        let mut frame = self.settled.clone();
+        if let Some(stroke) = self.script.unfinished_at(time) {
+            Painter::new(&frame.canvas(), self.look, self.view).paint(&stroke, scene.color_under(&stroke));
+        }
+        frame
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec2, dvec2};
+
+    use super::*;
+    use crate::board::testing::random_board;
+    use crate::board::{Id, Item, Scene, Style};
+    use crate::ink::InkPoint;
+
+    fn film(script: &Script) -> Film<'_> {
+        Film::new(script, View::default(), Raster::color((700, 500)))
+    }
+
+    /// Level, from x = 100 to 300 in two seconds.
+    fn line(y: f64, created: i64) -> std::sync::Arc<Item> {
+        let point = |step: i32| InkPoint {
+            position: dvec2(f64::from(step) * 10.0, 0.0),
+            pressure: 0.5,
+            milliseconds: f64::from(step) * 100.0,
+            tilt: DVec2::ZERO,
+        };
+        let points: Vec<_> = (0..=20).map(point).collect();
+        Item {
+            created,
+            ..Item::stroke(Id(y as u128), dvec2(100.0, y), Style { width: 4.0, ..Style::default() }, &points)
+        }
+        .into()
+    }
+
+    #[test]
+    fn the_last_frame_is_the_boards_picture() {
+        let board = random_board(3, 120);
+        let (script, mut expected) = (Script::of(board.scene()), Raster::color((700, 500)));
+        paint_scene(&mut expected, board.scene(), Look::PRINT, View::default());
+        let mut film = film(&script);
+        let last =
+            (0..=40).map(|frame| film.frame_at(script.length() * f64::from(frame) / 40.0)).last().unwrap();
+        assert!(last.bytes == expected.bytes);
+    }
+
+    #[test]
+    fn a_frame_half_way_holds_just_the_ink_drawn_by_then() {
+        let an_hour = 3_600_000;
+        let script = Script::of(&Scene::new(
+            [line(300.0, 2 * an_hour), line(100.0, 1), line(200.0, an_hour)],
+            Default::default(),
+        ));
+        assert!((script.length() - (6.0 + 2.0 * 0.8 + 0.5)).abs() < 1e-9, "long pauses are shortened");
+        let frame = film(&script).frame_at(2.8 + 1.0);
+        let inked = |y: usize| (0..700).filter(|x| frame.bytes[4 * (y * 700 + x)] < 128).collect::<Vec<_>>();
+        assert_eq!([inked(100).last(), inked(200).last(), inked(300).last()], [Some(&301), Some(&201), None]);
+    }
+}

@@ -1,0 +1,100 @@
+use super::{NAME, dialog};
+use crate::formats::export::{Options, Output};
+use crate::text::Fonts;
+use crate::ui::layout::Layout;
+use crate::ui::respond::Own;
+use crate::ui::theme::{GAP, TARGET, TIGHT};
+use crate::ui::widget::{Face, Label, Panel, Widget};
+use crate::ui::{Facts, Scope, Wish};
+
+const WIDTH: f64 = 560.0;
+const NAMES: f64 = 92.0;
+const PREVIEW_HEIGHT: f64 = 230.0;
+
+pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish) -> Panel {
+    let mut form = Form { column: dialog(fonts, "Export", WIDTH), wish };
+    form.column.end_header();
+    let preview = facts.preview.map_or_else(
+        || Label::muted("Drawing…").aligned(0.5).into(),
+        |(picture, _)| Widget::new(Face::Picture(picture.clone())),
+    );
+    form.column.line(preview, PREVIEW_HEIGHT);
+    form.column.space(GAP);
+
+    let formats = [("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)];
+    form.row("Picture", formats.map(|(name, output)| (name.into(), Wish { output, ..wish })));
+    form.row(
+        "Replay",
+        [("GIF", Output::Gif), ("MP4", Output::Mp4)]
+            .map(|(name, output)| (name.into(), Wish { output, ..wish })),
+    );
+    let editor = facts.editor;
+    let selected_sheet =
+        editor.selected().first().filter(|item| item.is_sheet() && editor.selected().len() == 1);
+    let sheet = selected_sheet.or(editor.leaves().map(|(leaves, nearest)| leaves[nearest]));
+    let scopes = [
+        Some(("The board".into(), Scope::Board)),
+        (!editor.selected().is_empty()).then(|| ("The selection".into(), Scope::Selection)),
+        sheet.map(|sheet| {
+            (
+                if sheet.text().is_empty() { format!("This {}", sheet.kind()) } else { sheet.text().into() },
+                Scope::Sheet(sheet.id),
+            )
+        }),
+    ];
+    form.row("Of", scopes.into_iter().flatten().map(|(name, scope)| (name, Wish { scope, ..wish })));
+
+    let (now, with) = (wish.options, |name: String, options| (name, Wish { options, ..wish }));
+    if wish.output == Output::Png {
+        form.row("Scale", [1.0, 2.0, 4.0].map(|scale| with(format!("{scale}×"), Options { scale, ..now })));
+    }
+    if matches!(wish.output, Output::Png | Output::Svg) {
+        form.row(
+            "Behind it",
+            [("Paper", false), ("Nothing", true)]
+                .map(|(name, transparent)| with(name.into(), Options { transparent, ..now })),
+        );
+    }
+    if wish.output.is_video() {
+        form.row(
+            "Speed",
+            [1.0, 2.0, 4.0, 8.0, 16.0].map(|speed| with(format!("{speed}×"), Options { speed, ..now })),
+        );
+        form.row("Frame rate", [10, 25, 50].map(|fps| with(fps.to_string(), Options { fps, ..now })));
+        let widths = [None, Some(640), Some(1280), Some(1920)];
+        form.row(
+            "Width",
+            widths.map(|width| {
+                with(width.map_or("To fit".into(), |width| width.to_string()), Options { width, ..now })
+            }),
+        );
+    }
+
+    form.column.space(GAP);
+    form.column.put(Label::caption(facts.preview.map_or("", |(_, caption)| caption)), WIDTH / 2.0, TARGET);
+    form.column.buttons(vec![
+        Widget::button("Cancel", false).does(Own::Close),
+        Widget::button("Export…", true).does(Own::Submit),
+    ]);
+    form.column.finish(NAME)
+}
+
+struct Form<'a> {
+    column: Layout<'a>,
+    wish: Wish,
+}
+
+impl Form<'_> {
+    fn row(&mut self, name: &str, choices: impl IntoIterator<Item = (String, Wish)>) {
+        self.column.space(TIGHT);
+        self.column.put(Label::new(name), NAMES, TARGET);
+        for (text, wish) in choices {
+            let width = self.column.button_width(&text).clamp(64.0, self.column.room().max(64.0));
+            self.column.put(
+                Widget::button(text, false).does(Own::Wish(wish)).chosen(wish == self.wish),
+                width,
+                TARGET,
+            );
+        }
+    }
+}
