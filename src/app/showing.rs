@@ -49,7 +49,8 @@ impl App {
         self.end_show();
         self.cue(self.now, Cue::End);
         self.cue(self.now, Cue::Order(Order::Command(Command::Edit(Edit::Cancel))));
-        (self.showing, self.editor.view_only) = (Some(Showing::Replay(Box::new(Player::new(script)))), true);
+        self.cue(self.now, Cue::Order(Order::ViewOnly(true)));
+        self.showing = Some(Showing::Replay(Box::new(Player::new(script))));
         self.note_damage();
         self.stage.restart(false);
     }
@@ -77,7 +78,7 @@ impl App {
     pub(super) fn end_show(&mut self) -> Option<Showing> {
         match self.showing {
             Some(Showing::Replay(_)) => {
-                self.editor.view_only = self.document.refusal.is_some();
+                self.cue(self.now, Cue::Order(Order::ViewOnly(self.document.refusal.is_some())));
                 self.stage.restart(true);
             }
             Some(Showing::Slides { .. }) => self.requests.push(Request::HoldFullScreen(false)),

@@ -56,13 +56,19 @@ impl Terminal<'_> {
 
 /// The shortest route with few bends that keeps out of both boxes.
 pub fn route([start, end]: [Terminal; 2]) -> Polyline {
-    let boxes = [start.bounds(), end.bounds()];
-    let apart = (boxes[0].min - boxes[1].max).max(boxes[1].min - boxes[0].max).max_element();
+    let (boxes, both_are_centred) = ([start.bounds(), end.bounds()], start.is_centred && end.is_centred);
+    let gaps = (boxes[0].min - boxes[1].max).max(boxes[1].min - boxes[0].max);
+    let apart = gaps.max_element();
+    // Two boxes that may be left by any side are joined by those that face each other.
+    let axis = DVec2::AXES[gaps.max_position()];
+    let is_allowed = |[end, clear]: &[DVec2; 2]| {
+        !(both_are_centred && apart > 0.0) || (clear - end).perp_dot(axis).abs() < SLACK
+    };
     let clearance = if apart > 0.0 { CLEARANCE.min(apart / 2.0) } else { CLEARANCE };
     let around = boxes[0].union(boxes[1]).inflated(clearance);
     let mut best = (f64::INFINITY, vec![start.aim, end.aim]);
-    for [first, from] in start.exits(clearance) {
-        for [last, to] in end.exits(clearance) {
+    for [first, from] in start.exits(clearance).into_iter().filter(is_allowed) {
+        for [last, to] in end.exits(clearance).into_iter().filter(is_allowed) {
             for lane in [from.midpoint(to), from, to, around.min, around.max] {
                 for [a, b] in
                     [[from.with_x(lane.x), to.with_x(lane.x)], [from.with_y(lane.y), to.with_y(lane.y)]]

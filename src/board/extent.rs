@@ -21,6 +21,13 @@ impl Item {
         self
     }
 
+    /// What it is lined up and resized by. For a figure that is its box, without the width of its line.
+    pub fn edges(&self) -> Rect {
+        self.figure()
+            .and_then(|figure| figure.size())
+            .map_or(self.bounds, |size| Rect::at(DVec2::ZERO, size).transformed(self.placement))
+    }
+
     /// Rectangles that hold its paint more closely than `bounds` does.
     pub fn footprint(&self) -> Vec<Rect> {
         let is_filled = self.ink().is_some_and(|stroke| stroke.trim.is_some())

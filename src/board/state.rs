@@ -270,7 +270,7 @@ mod tests {
     #[test]
     fn staged_changes_fold_into_one_step_that_undoes_and_redoes_exactly() {
         let (mut board, mut random) = (Board::default(), fastrand::Rng::with_seed(5));
-        for _ in 0..200 {
+        for _ in 0..300 {
             let (before, cursor) = (contents(board.scene()), board.history().cursor());
             for _ in 0..random.usize(1..6) {
                 board.stage(random_change(&board, &mut random));
@@ -291,6 +291,36 @@ mod tests {
             }
         }
         assert!(board.item_count() > 20);
+    }
+
+    #[test]
+    fn through_any_edit_bound_ends_stay_on_their_items() {
+        let (mut board, mut random, mut checked) = (Board::default(), fastrand::Rng::with_seed(2), 0);
+        for step in 0..400 {
+            match step % 8 {
+                0..=2 => {
+                    let origin = glam::dvec2(random.f64(), random.f64()) * 3000.0;
+                    let figure = crate::board::testing::random_figure(&board, &mut random, origin, 90.0);
+                    board.apply(Change::adding([figure]));
+                }
+                3 => drop(board.undo()),
+                _ => board.apply(random_change(&board, &mut random)),
+            }
+            for item in board.scene().items() {
+                let Some(connector) = item.connector() else { continue };
+                for (binding, end) in connector.bindings.into_iter().zip(item.placed(connector.ends().into()))
+                {
+                    let Some(binding) = binding else { continue };
+                    assert!(
+                        board.hull(binding.to).unwrap().bounds().inflated(5.01).contains(end),
+                        "step {step}"
+                    );
+                    assert!(board.attached_to(board.get(binding.to)).contains(&item));
+                    checked += 1;
+                }
+            }
+        }
+        assert!(checked > 1000);
     }
 
     #[test]

@@ -62,7 +62,7 @@ pub fn random_change(board: &Board, random: &mut Rng) -> Change {
             let layer = layers.all()[random.usize(..layers.all().len())].id;
             let (count, created) = (random.usize(1..40), random.i64(0..1 << 41));
             let item = if random.f64() < 0.3 {
-                random_figure(board, random, origin, size)
+                random_figure(&Board::default(), random, origin, size)
             } else {
                 scribble(random, origin, size, count)
             };

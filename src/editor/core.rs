@@ -52,6 +52,8 @@ pub enum Order {
     Place(Asset, DVec2),
     /// The clipboard's text.
     Paste(String),
+    /// Sets `view_only`.
+    ViewOnly(bool),
     Resize(DVec2),
 }
 

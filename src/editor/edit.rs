@@ -68,6 +68,7 @@ impl Editor {
             Order::Place(asset, size) if !self.view_only => self.place_image(at, asset, size),
             Order::PostponeSlide(number) if !self.view_only => self.postpone_slide(number),
             Order::Layers(_) | Order::Paste(_) | Order::Place(..) | Order::PostponeSlide(_) => {}
+            Order::ViewOnly(view_only) => self.view_only = view_only,
             Order::GoToPage(number) => self.go_to_page(number),
             Order::Reveal(id) => self.reveal(id),
             Order::Fly(view) => self.space.camera.fly_to(view),

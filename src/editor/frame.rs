@@ -52,7 +52,7 @@ impl Frame {
         }
         let turn = about(bounds.centre(), DAffine2::from_angle(angle));
         let back = turn.inverse();
-        Self { rect: items.iter().map(|item| item.transformed(back).bounds).collect(), turn }
+        Self { rect: items.iter().map(|item| item.transformed(back).edges()).collect(), turn }
     }
 
     pub fn is_upright(self) -> bool {

@@ -79,7 +79,7 @@ impl Editor {
     pub(super) fn branch(&mut self, at: Duration, direction: DVec2) {
         let Some(source) = self.space.selection.sole().cloned() else { return };
         let Some(Figure::Connector(arrow)) = self.kit.figure(Tool::Arrow) else { return };
-        let (step, scene) = (source.bounds.size() + BRANCH_GAP, self.space.board.scene());
+        let (step, scene) = (source.edges().size() + BRANCH_GAP, self.space.board.scene());
         // Where that is taken, it goes beside what is there, on one side and then the other.
         let sidesteps =
             (0..20).map(|tried: i32| f64::from((tried + 1) / 2 * if tried % 2 == 1 { 1 } else { -1 }));

@@ -26,7 +26,7 @@ impl Selection {
     pub fn of<'a>(scene: &Scene, items: impl IntoIterator<Item = &'a Arc<Item>>) -> Self {
         let editable = items.into_iter().filter(|item| is_editable(scene, item));
         let items: Vec<_> = scene.in_paint_order(editable).into_iter().cloned().collect();
-        Self { bounds: items.iter().map(|item| item.bounds).collect(), items, frame: OnceLock::new() }
+        Self { bounds: items.iter().map(|item| item.edges()).collect(), items, frame: OnceLock::new() }
     }
 
     /// The same, with all that is grouped with them.
@@ -97,7 +97,7 @@ pub fn units<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>) -> Vec<(Id, Rec
             units.push((unit_of(item), Rect::EMPTY));
             units.len() - 1
         });
-        units[place].1 = units[place].1.union(item.bounds);
+        units[place].1 = units[place].1.union(item.edges());
     }
     units
 }

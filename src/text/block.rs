@@ -19,6 +19,7 @@ use super::{Align, Typography};
 use crate::geometry::Rect;
 
 const SHAPED_SIZE: f64 = 64.0;
+const EMOJI_FAMILIES: [&str; 3] = ["Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"];
 const UNLIMITED: f32 = 1e7;
 /// Each thread forgets its layouts when their text, with this much added for each, passes the limit.
 const ENTRY_BYTES: usize = 40;
@@ -250,9 +251,18 @@ impl Paragraph {
             Align::Centre => TextAlign::Center,
             Align::End => TextAlign::End,
         });
-        let mut shaped = ParagraphBuilder::new(&style, super::font_collection())
-            .add_text(if text.is_empty() { "\u{200b}" } else { text })
-            .build();
+        // Text fonts have pale outlines of some emoji, and would otherwise be asked first.
+        let (mut builder, mut emoji) =
+            (ParagraphBuilder::new(&style, super::font_collection()), glyphs.clone());
+        emoji.set_font_families(&EMOJI_FAMILIES);
+        let mut rest = if text.is_empty() { "\u{200b}" } else { text };
+        while let Some((start, picture)) =
+            rest.grapheme_indices(true).find(|(_, grapheme)| is_emoji(grapheme))
+        {
+            builder.add_text(&rest[..start]).push_style(&emoji).add_text(picture).pop();
+            rest = &rest[start + picture.len()..];
+        }
+        let mut shaped = builder.add_text(rest).build();
         shaped.layout(UNLIMITED);
         Self { text: text.into(), start, top: 0.0, is_rtl, shaped }
     }
@@ -270,6 +280,11 @@ impl Paragraph {
         let left = self.shaped.get_line_metrics().first().map_or(0.0, |line| line.left as f32);
         (left, skia_safe::Rect::from_wh(0.0, self.shaped.height()))
     }
+}
+
+/// In the blocks of pictographs, or marked to be shown as a picture.
+fn is_emoji(grapheme: &str) -> bool {
+    grapheme.chars().any(|character| matches!(character, '\u{1f1e6}'..='\u{1faff}' | '\u{fe0f}'))
 }
 
 #[cfg(test)]

@@ -143,7 +143,7 @@ mod tests {
     #[test]
     fn typing_is_undone_by_the_word() {
         let mut buffer = Buffer::default();
-        "one two".chars().for_each(|letter| drop(buffer.insert(&letter.to_string())));
+        "one two".chars().for_each(|letter| assert!(buffer.insert(&letter.to_string())));
         buffer.travel(false);
         assert_eq!(buffer.text(), "one ");
         buffer.travel(true);

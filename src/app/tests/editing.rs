@@ -271,7 +271,7 @@ fn cut_and_paste_land_at_the_pointer_even_on_another_board() {
     other.clipboard = rig.clipboard.clone();
     other.move_to(ON_A);
     other.keys("Ctrl+V Ctrl+V");
-    other.clipboard = "a shopping list".into();
+    other.clipboard = " \n".into();
     other.keys("Ctrl+V");
     assert!(other.ends() == [A, A] && other.find("The clipboard holds nothing").is_some());
     rig.assert_replays();

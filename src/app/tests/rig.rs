@@ -10,6 +10,7 @@ use crate::board::testing::contents;
 use crate::board::{Item, Layers};
 use crate::geometry::View;
 use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
+use crate::render::Raster;
 use crate::signal::Waker;
 
 pub const WINDOW: DVec2 = dvec2(1280.0, 800.0);
@@ -155,6 +156,51 @@ impl Rig {
     pub fn enter(&mut self, text: &str) {
         self.input(Input::Text(text.into()));
         self.keys("Enter");
+    }
+
+    /// Types into the selected item, and ends the typing.
+    pub fn label(&mut self, text: &str) {
+        self.keys("Enter");
+        self.input(Input::Text(text.into()));
+        self.keys("Escape");
+    }
+
+    /// Takes up the tool with this key, and drags it.
+    pub fn make(&mut self, key: &str, from: impl Into<DVec2>, to: impl Into<DVec2>) {
+        self.keys(key);
+        self.drag(from, to);
+    }
+
+    pub fn double_click(&mut self, at: impl Into<DVec2> + Copy) {
+        self.wait(500);
+        self.click(at);
+        self.click(at);
+    }
+
+    pub fn kinds(&self) -> Vec<&'static str> {
+        self.items().iter().map(Item::kind).collect()
+    }
+
+    pub fn texts(&self) -> Vec<String> {
+        self.items().iter().map(|item| item.text().into()).collect()
+    }
+
+    /// The window's pixels, once they are sharp.
+    pub fn picture(&mut self) -> Raster {
+        self.until(|rig| {
+            rig.app.frame();
+            !rig.app.is_sharpening()
+        });
+        let mut raster = Raster::color((WINDOW.x as i32, WINDOW.y as i32));
+        let whole = skia_safe::IRect::from_size(raster.size());
+        self.app.frame().draw(&raster.canvas(), whole);
+        raster
+    }
+
+    /// Red, green and blue.
+    pub fn pixel(&mut self, x: usize, y: usize) -> [u8; 3] {
+        let [blue, green, red, _] = self.picture().bytes.as_chunks().0[y * WINDOW.x as usize + x];
+        [red, green, blue]
     }
 
     pub fn take_pen(&mut self, device: Device) {

@@ -14,7 +14,16 @@ fn random_input(rig: &mut Rig, random: &mut Rng, shortcuts: &[String]) {
     let device = [Device::Mouse, Device::Mouse, Device::Pen, Device::EraserEnd][random.usize(..4)];
     match random.usize(..32) {
         0..=3 => rig.drag(place, rig.hand.position),
-        4 => rig.keys(["P", "V", "Ctrl+A"][random.usize(..3)]),
+        4 => rig.keys(random.choice(["P", "V", "Ctrl+A", "R", "A", "Escape"]).unwrap()),
+        5 if random.bool() => rig.input(
+            random
+                .choice([
+                    Input::Text("é אב ".into()),
+                    Input::Preedit("ni".into()),
+                    Input::Preedit(String::new()),
+                ])
+                .unwrap(),
+        ),
         5..=7 => rig.move_to(place),
         8 | 9 => rig.press(button),
         10..=13 => rig.release(button),
@@ -76,6 +85,8 @@ fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
         }
         rig.keys("Escape");
         rig.input(Input::FocusLost);
+        rig.app.cue(rig.now, crate::app::recording::Cue::End);
+        rig.app.end_show();
         rig.app.pace.paused = false;
         rig.app.editor.kit.tool = Tool::Pen;
 

@@ -93,7 +93,7 @@ impl Connector {
         let [start, end] = self.ends();
         if self.route == Route::Elbow
             || route == Route::Elbow
-            || (route == Route::Straight && self.points.len() == 3)
+            || (self.route == Route::Curved && route == Route::Straight && self.points.len() == 3)
         {
             self.points = vec![start, end];
         }

@@ -93,7 +93,8 @@ impl Transforming {
 
     fn holding(space: &Workspace, whole: &Scene, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
         let scene = Arc::new(Scene::part_of(whole, items.iter().cloned()));
-        let (bounds, lift) = (scene.bounds(), Lift { scene, transform: DAffine2::IDENTITY });
+        let (bounds, lift) =
+            (items.iter().map(|item| item.edges()).collect(), Lift { scene, transform: DAffine2::IDENTITY });
         let (frame, snapper) = (space.selection.frame(), Snapper::new(space, bounds, None));
         Self {
             kind,

@@ -82,6 +82,7 @@ impl Menu {
             ],
             Self::Tools(is_narrow) => Command::all()
                 .filter(|command| matches!(command, Command::Tool(tool) if !toolbar(is_narrow).concat().contains(tool)))
+                .chain(is_narrow.then_some(Command::LockTool))
                 .map(Does).chain([Divider, file(Filing::InsertImage), Does(Command::Page(Paging::Add))]).collect(),
             Self::Pages => vec![
                 page(Paging::AddA4), page(Paging::AddLetter), page(Paging::AddWide), Divider,

@@ -71,9 +71,13 @@ fn title(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
 fn tools(fonts: &Fonts, facts: &Facts, is_narrow: bool) -> Panel {
     let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
     let lock = Face::Icon((if kit.tool_locked { Icon::Lock } else { Icon::LockOpen }).into(), Tone::Muted);
-    bar.square(Widget { face: lock, ..facts.icon_for(Command::LockTool).chosen(kit.tool_locked) });
-    for group in toolbar(is_narrow) {
-        bar.divider();
+    if !is_narrow {
+        bar.square(Widget { face: lock, ..facts.icon_for(Command::LockTool).chosen(kit.tool_locked) });
+    }
+    for (place, group) in toolbar(is_narrow).into_iter().enumerate() {
+        if place > 0 || !is_narrow {
+            bar.divider();
+        }
         group
             .iter()
             .for_each(|&tool| bar.square(facts.icon_for(Command::Tool(tool)).chosen(kit.tool == tool)));

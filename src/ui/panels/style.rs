@@ -48,6 +48,9 @@ pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
             }
             Restyle::Pattern(_) if styles.contains(&Restyle::Fill(None)) => {}
             _ => {
+                if let Restyle::Fill(_) = style {
+                    column.heading("Fill", "");
+                }
                 let buttons = choices(style);
                 if column.room() < buttons.len() as f64 * TARGET
                     || matches!(style, Restyle::Fill(_) | Restyle::Tint(_) | Restyle::Dash(_))

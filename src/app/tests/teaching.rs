@@ -1,0 +1,160 @@
+use super::rig::{Rig, WINDOW};
+use crate::app::Wake;
+use crate::app::showing::Showing;
+use crate::input::{Button, Input};
+
+fn replaying(rig: &mut Rig) {
+    rig.keys("Ctrl+R");
+    rig.app.long_errands.wait();
+    rig.keys("Space Space Home");
+}
+
+/// Whether there is ink at each end of the two lines that `two_lines` draws.
+fn inked(rig: &mut Rig) -> [bool; 4] {
+    [(410, 300), (790, 300), (410, 500), (790, 500)].map(|(x, y)| rig.pixel(x, y)[0] < 100)
+}
+
+fn two_lines() -> Rig {
+    let mut rig = Rig::new();
+    rig.keys("5");
+    for y in [300.0, 500.0] {
+        rig.move_to([400.0, y]);
+        rig.press(Button::Left);
+        for step in 1..=20 {
+            rig.wait(100);
+            rig.move_to([400.0 + 20.0 * f64::from(step), y]);
+        }
+        rig.release(Button::Left);
+        rig.wait(30_000);
+    }
+    rig
+}
+
+fn is_playing(rig: &Rig) -> bool {
+    matches!(&rig.app.showing, Some(Showing::Replay(player)) if player.is_playing)
+}
+
+#[test]
+fn a_replay_draws_at_the_hands_pace_and_never_changes_the_board() {
+    let mut rig = two_lines();
+    let (before, revision) = (rig.picture(), rig.app.editor.space.board.revision());
+    replaying(&mut rig);
+    rig.wait(4000);
+    rig.keys("Space");
+    assert_eq!(inked(&mut rig), [true, true, true, false]);
+    rig.keys("Left Left");
+    assert_eq!(inked(&mut rig), [false; 4]);
+    rig.keys("Right");
+    assert_eq!(inked(&mut rig), [true, true, false, false]);
+
+    rig.keys("Ctrl+A Delete Ctrl+Z E");
+    rig.click([600.0, 300.0]);
+    rig.keys("Home Up Up Space");
+    rig.wait(1500);
+    assert!(!is_playing(&rig) && rig.app.wake() == Wake::OnEvent, "at 4×, five and a half seconds are over");
+    let rows = 4 * WINDOW.x as usize * 290..4 * WINDOW.x as usize * 510;
+    let middle = |picture: &crate::render::Raster| {
+        picture.bytes[rows.clone()]
+            .chunks(4 * WINDOW.x as usize)
+            .flat_map(|row| row[1200..3600].to_vec())
+            .collect::<Vec<_>>()
+    };
+    assert!(middle(&rig.picture()) == middle(&before));
+    rig.keys("L Space");
+    rig.wait(4000);
+    assert!(is_playing(&rig));
+    rig.keys("Escape");
+    assert_eq!(
+        (inked(&mut rig), rig.app.editor.space.board.revision(), rig.app.editor.view_only),
+        ([true; 4], revision, false)
+    );
+}
+
+#[test]
+fn a_replay_can_be_of_the_selection_and_can_be_scrubbed_and_followed() {
+    let mut rig = two_lines();
+    rig.keys("V");
+    rig.click([600.0, 500.0]);
+    replaying(&mut rig);
+    rig.keys("Space");
+    rig.tap("Scrub");
+    assert_eq!(inked(&mut rig), [false, false, true, false]);
+    rig.move_to([640.0, 400.0]);
+    rig.wheel(20.0);
+    rig.rest();
+    rig.keys("F Space");
+    rig.wait(500);
+    assert!(rig.app.editor.space.camera.visible().contains([700.0, 500.0].into()));
+}
+
+#[test]
+fn slides_are_presented_in_an_order_that_can_be_changed_and_the_pen_still_writes() {
+    let mut rig = Rig::recording();
+    for left in [300.0, 700.0] {
+        rig.make("F", [left, 300.0], [left + 320.0, 500.0]);
+    }
+    rig.keys("Escape Ctrl+K");
+    rig.enter("order of the slides");
+    rig.tap("Earlier: Frame 2");
+    rig.tap("Present");
+    let left_edge = |rig: &mut Rig, keys: &str| {
+        rig.keys(keys);
+        rig.rest();
+        rig.app.editor.space.camera.visible().min.x.round()
+    };
+    assert_eq!(
+        ["F5", "PageDown", "Right", "Up"].map(|keys| left_edge(&mut rig, keys)),
+        [700.0, 300.0, 300.0, 700.0]
+    );
+    assert!(!rig.app.pace.paused && rig.find("Main menu").is_none());
+    rig.drag([100.0, 100.0], [300.0, 100.0]);
+    assert_eq!(rig.kinds(), ["frame", "frame", "stroke"]);
+    for (key, shade) in [("B", 0), (".", 255)] {
+        rig.keys(key);
+        assert_eq!(rig.pixel(650, 410), [shade; 3]);
+    }
+    rig.keys("Escape");
+    assert!(rig.find("Main menu").is_some());
+    rig.assert_replays();
+}
+
+#[test]
+fn the_laser_fades_and_leaves_the_file_unchanged_and_the_program_at_rest() {
+    let mut rig = two_lines();
+    rig.until(|rig| {
+        rig.app.document.is_settled()
+            && std::fs::metadata(rig.file().with_extension("inkfield-wal")).is_ok_and(|log| log.len() == 0)
+    });
+    let (file, history) = (std::fs::read(rig.file()).unwrap(), rig.app.editor.space.board.history().clone());
+    rig.keys("K");
+    rig.begin_drag([400.0, 410.0], [800.0, 410.0]);
+    let [red, green, _] = rig.pixel(795, 412);
+    assert!(red > 200 && green < 150);
+    rig.release(Button::Left);
+    assert_eq!(rig.app.wake(), Wake::NextFrame);
+    rig.wait(1000);
+    assert_eq!((rig.pixel(795, 412), rig.app.wake()), ([255; 3], Wake::OnEvent));
+    rig.app.document.store.flush();
+    assert!(std::fs::read(rig.file()).unwrap() == file && *rig.app.editor.space.board.history() == history);
+}
+
+#[test]
+fn find_ignores_case_and_accents_and_flies_to_each_match() {
+    let mut rig = Rig::new();
+    for (tool, text) in [("R", "Café  au lait"), ("R", "tea"), ("F", "CAFE AU coin")] {
+        rig.make(tool, [400.0, 300.0], [700.0, 400.0]);
+        rig.label(text);
+        rig.wheel(30.0);
+        rig.rest();
+    }
+    rig.keys("Ctrl+F");
+    rig.input(Input::Text("cafè au".into()));
+    for (count, expected) in [("1 of 2", 0), ("2 of 2", 2), ("1 of 2", 0)] {
+        rig.rest();
+        assert!(rig.find(count).is_some() && rig.selected() == [expected]);
+        assert!(rig.app.editor.space.camera.visible().encloses(rig.items()[expected].bounds));
+        rig.keys("Enter");
+    }
+    rig.input(Input::Text("x".into()));
+    assert!(rig.find("No match").is_some());
+}
