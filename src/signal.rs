@@ -5,15 +5,19 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 /// Wakes the loop from any thread, to collect what that thread has left for it.
 #[derive(Clone)]
-pub struct Waker(Arc<dyn Fn() + Send + Sync>);
+pub struct Waker {
+    wake: Arc<dyn Fn() + Send + Sync>,
+    /// Lets the calling thread give way to the loop's, where the system has a way to.
+    pub give_way: fn(),
+}
 
 impl Waker {
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Arc::new(wake))
+        Self { wake: Arc::new(wake), give_way: || {} }
     }
 
     pub fn wake(&self) {
-        self.0();
+        (self.wake)();
     }
 }
 
@@ -52,14 +56,5 @@ impl Progress {
     pub fn reach(&self, done: usize, total: usize) -> std::io::Result<()> {
         self.set(done as u64, total as u64);
         if self.is_cancelled() { Err(std::io::Error::other("it was cancelled")) } else { Ok(()) }
-    }
-}
-
-/// Lets the calling thread yield to the one that draws frames.
-pub fn lower_thread_priority() {
-    #[cfg(target_os = "linux")]
-    // SAFETY: takes no pointers. On Linux a nice value belongs to the thread, not the process.
-    unsafe {
-        libc::nice(10);
     }
 }

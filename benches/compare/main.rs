@@ -1,5 +1,6 @@
 //! Measures Inkfield beside Xournal++ in one run, and prints the tables of docs/performance.md.
 
+mod boards;
 #[path = "../common/mod.rs"]
 mod common;
 mod measure;
@@ -15,10 +16,10 @@ const PEER: &str = "/usr/bin/xournalpp";
 const PEERS_LIMIT: u32 = 100_000;
 const EDITED_SIZE: u32 = 100_000;
 
-fn print_figures(strokes: u32, name: &str, lesson: Lesson) {
+fn print_figures(board: impl std::fmt::Display, name: &str, lesson: Lesson) {
     let Lesson { open, idle_percent, ink, ink_p95, pan, zoom, megabytes } = lesson;
     println!(
-        "| {strokes} | {name} | {open:.2} | {ink:.1} ({ink_p95:.1}) | {:.0} ({:.0}) | {:.0} ({:.0}) | {megabytes:.0} | {idle_percent:.1} |",
+        "| {board} | {name} | {open:.2} | {ink:.1} ({ink_p95:.1}) | {:.0} ({:.0}) | {:.0} ({:.0}) | {megabytes:.0} | {idle_percent:.1} |",
         pan.rate, pan.stall, zoom.rate, zoom.stall
     );
 }
@@ -41,7 +42,7 @@ fn main() {
         (common::sizes(&[1000, 10_000, 100_000, 1_000_000]), None, Vec::new());
     let boards: Vec<_> = sizes.iter().map(|&strokes| (strokes, common::board(strokes))).collect();
     println!(
-        "| Strokes | Program | Open, s | Ink, ms (p95) | Pan, fps (stall, ms) | Zoom, fps (stall, ms) | MB | Idle, % |"
+        "| Board | Program | Open, s | Ink, ms (p95) | Pan, fps (stall, ms) | Zoom, fps (stall, ms) | MB | Idle, % |"
     );
     println!("{}|", "| --- ".repeat(8));
     for (strokes, board) in &boards {
@@ -61,6 +62,17 @@ fn main() {
         let [[_, open], [first_again, _]] = [(); 2].map(|()| measure::opening(&home.path("own.inkfield")));
         let ratio = peer.map_or(String::new(), |peer| format!("{:.2}", open / peer.open));
         openings.push(format!("| {strokes} | {open:.2} | {ratio} | {first_again:.2} |"));
+    }
+    for (name, board) in [("10000 shapes", boards::diagram(10_000)), ("200 photos", boards::photos(200))] {
+        // The lesson draws on it, and the next run should find it as this one did.
+        let copy = board.with_extension("copy.inkfield");
+        std::fs::copy(&board, &copy).unwrap();
+        let ours = measure::lesson(INKFIELD, &copy);
+        std::fs::remove_file(copy).unwrap();
+        print_figures(name, "Inkfield", ours);
+        smallest
+            .into_iter()
+            .for_each(|smallest| print_ratios(&format!("against {}", sizes[0]), ours, smallest));
     }
     println!(
         "\n| Strokes | Sharp from its own file, s | Against Xournal++ | First picture on reopening, s |\n{}|",

@@ -94,8 +94,24 @@ pub fn lesson(program: &str, board: &Path) -> Lesson {
         });
         desk.screen.hold("Ctrl", false);
         probe.settle();
-        Lesson { open, idle_percent, ink, ink_p95, pan, zoom, megabytes: probe.megabytes() }
+        Lesson { open, idle_percent, ink, ink_p95, pan, zoom, megabytes: probe.program.megabytes() }
     })
+}
+
+/// Over a third of the replay and back, once a second.
+fn scrub(probe: &Probe) -> Flow {
+    let (desk, column) = (probe.desk, [950, 110, 8, 860]);
+    probe.response(STRIP, || desk.screen.keys("Ctrl+R"));
+    let step = |sample: u32| {
+        desk.mouse.move_to((950.0 + 80.0 * (TAU * f64::from(sample) / SAMPLE_HZ).sin(), 1046.0))
+    };
+    step(0);
+    desk.mouse.button(1, true);
+    let flow = probe.flow(column, SAMPLE_HZ, GESTURE_SECONDS, step);
+    desk.mouse.button(1, false);
+    desk.screen.keys("Escape");
+    probe.settle();
+    flow
 }
 
 /// Each edit's name and figure. The selection is a tenth of the board.
@@ -134,6 +150,7 @@ pub fn edits(board: &Path) -> Vec<(&'static str, String)> {
         rows.push(("Undo that", timed(STRIP, &|| desk.screen.keys("Ctrl+Z"))));
         desk.screen.keys("Escape");
         probe.settle();
+        rows.push(("Scrub a replay to and fro", flowing(scrub(probe))));
         zoom_in(desk, 3);
         rows.push((
             "Sharp after the last of four notches in",

@@ -42,13 +42,6 @@ impl Probe<'_> {
         ticks / unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as f64
     }
 
-    /// The proportional set size.
-    pub fn megabytes(&self) -> f64 {
-        let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.program.id())).unwrap();
-        rollup.split_whitespace().skip_while(|word| *word != "Pss:").nth(1).unwrap().parse::<f64>().unwrap()
-            / 1024.0
-    }
-
     /// Waits until the board's blue ink shows, the picture is still and the program is quiet. Answers
     /// when the picture first and last changed.
     pub fn settle(&self) -> (Instant, Instant) {

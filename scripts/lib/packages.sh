@@ -7,7 +7,7 @@ BUILD_PACKAGES=(
   libgl1-mesa-dri libglx-mesa0 libegl-mesa0
   fonts-dejavu-core fonts-inter fonts-noto-color-emoji fonts-wqy-microhei
 )
-TEST_PACKAGES=(xserver-xorg-core xserver-xorg-video-dummy openbox xclip shellcheck)
+TEST_PACKAGES=(xserver-xorg-core xserver-xorg-video-dummy openbox xclip shellcheck poppler-utils librsvg2-bin ffmpeg)
 BENCH_PACKAGES=(xournalpp)
 # A Skia built here links to these, where upstream's carries its own copies.
 SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)

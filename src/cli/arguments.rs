@@ -9,9 +9,12 @@ use crate::formats::export::{FRAME_RATES, LONGEST_SIDE, Options, Output};
 use crate::playback::SPEEDS;
 use crate::ui::SMALLEST_WINDOW;
 
+const AFTERWORD: &str = "Boards are saved as you go. In the window, ? lists the keys and Ctrl+K finds a command.\n\
+The exit code is 0 for success, 1 for a bad file or a missing display, and 2 for bad arguments.";
+
 /// A whiteboard for people who teach, think and sketch.
 #[derive(Debug, Parser)]
-#[command(version, args_conflicts_with_subcommands = true)]
+#[command(name = "inkfield", version, args_conflicts_with_subcommands = true, after_help = AFTERWORD)]
 pub struct Arguments {
     #[command(subcommand)]
     pub job: Option<Job>,
@@ -67,10 +70,14 @@ pub enum Job {
         #[arg(long)]
         json: bool,
     },
-    /// Write a board in the format that OUT's extension names, without its history
+    /// Turn any file that Inkfield reads into the format that OUT's extension names
     Convert(Conversion),
     /// Verify a board's file
     Check { file: PathBuf },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, for man
+    Manual,
 }
 
 #[derive(Debug, Args)]

@@ -1,5 +1,6 @@
 //! Arguments, logging and exit codes.
 
+mod about;
 mod arguments;
 mod convert;
 mod files;
@@ -28,6 +29,8 @@ pub fn run() -> ExitCode {
         Some(Job::Info { file, json }) => files::info(&file, json),
         Some(Job::Check { file }) => files::check(&file),
         Some(Job::Convert(conversion)) => convert::convert(&conversion),
+        Some(Job::Completions { shell }) => about::completions(shell),
+        Some(Job::Manual) => about::manual(),
         None => window::open(arguments.window),
     };
     match outcome {

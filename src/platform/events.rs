@@ -52,7 +52,7 @@ impl Events {
     pub fn new(sdl: &Sdl, first_scale: f64) -> Result<Self> {
         let (subsystem, woken) = (sdl.event().map_err(Error::msg)?, Arc::new(AtomicBool::new(false)));
         let (queue, is_queued) = (subsystem.event_sender(), woken.clone());
-        let waker = Waker::new(move || {
+        let mut waker = Waker::new(move || {
             if !is_queued.swap(true, Ordering::AcqRel) {
                 let nothing = std::ptr::null_mut();
                 let type_ = sys::SDL_EventType::SDL_USEREVENT as u32;
@@ -66,6 +66,7 @@ impl Events {
                 });
             }
         });
+        waker.give_way = lower_thread_priority;
         let (sender, mail) = mpsc::channel();
         Ok(Self {
             pointers: None,
@@ -205,6 +206,14 @@ fn long_preedit(raw: &sys::SDL_Event) -> Option<SdlEvent> {
         )
     }?;
     Some(SdlEvent::TextEditing { timestamp: 0, window_id: 0, text, start: 0, length: 0 })
+}
+
+fn lower_thread_priority() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: takes no pointers. On Linux a nice value belongs to the thread, not the process.
+    unsafe {
+        libc::nice(10);
+    }
 }
 
 fn window_event(event: WindowEvent, display: &mut Display) -> Option<Event> {

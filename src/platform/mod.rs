@@ -5,6 +5,7 @@ mod desktop;
 mod display;
 mod events;
 mod gl;
+mod icon;
 mod keys;
 mod pacing;
 mod pens;

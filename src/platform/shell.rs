@@ -14,7 +14,7 @@ use super::display::Display;
 use super::events::Events;
 use super::pacing::Pacer;
 use super::typing::Typing;
-use super::{desktop, pens};
+use super::{desktop, icon, pens};
 use crate::app::{App, Event, Launch, Presented, Request, Wake};
 use crate::ui::Cursor;
 
@@ -85,8 +85,9 @@ impl Shell {
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
         #[cfg(not(target_os = "linux"))]
         let scale = 1.0;
-        let display =
+        let mut display =
             Display::open(&video, size, scale, wishes.vsync).context("OpenGL 3.3 is not available")?;
+        icon::set(&mut display.window);
         let mut events = Events::new(&video.sdl(), scale)?;
         events.pointers = pens::connect(&display.window, &events.mailbox.waker);
         let clipboard = clipboard::start(events.mailbox.clone());

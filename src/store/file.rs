@@ -19,6 +19,9 @@ pub const PATIENCE: Duration = Duration::from_secs(2);
 /// The start of the file holds the revision, so any other board or version of this one differs there.
 const FINGERPRINTED_BYTES: u64 = 16 << 10;
 
+/// Elsewhere a lock on the whole file would shut out SQLite itself.
+const CAN_LOCK: bool = cfg!(target_os = "linux");
+
 /// Why a board that can be read cannot be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Refusal {
@@ -85,7 +88,7 @@ impl BoardFile {
             return Err(Refusal::ReadOnly);
         }
         // A file system with no locks is no reason to refuse.
-        if matches!(self.handle.try_lock(), Err(TryLockError::WouldBlock)) {
+        if CAN_LOCK && matches!(self.handle.try_lock(), Err(TryLockError::WouldBlock)) {
             Err(Refusal::InUse)
         } else {
             Ok(())
@@ -132,7 +135,8 @@ impl BoardFile {
 }
 
 pub(super) fn is_in_use(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    CAN_LOCK
+        && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 pub(super) fn remove_side_files(path: &Path) {

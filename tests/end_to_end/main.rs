@@ -2,7 +2,9 @@
 #![cfg(target_os = "linux")]
 
 mod command_line;
+mod exports;
 mod faults;
+mod package;
 mod pens;
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,8 +5,8 @@ use std::os::unix::fs::PermissionsExt;
 use crate::support::{Desk, until};
 use crate::{Point, line, points_of};
 
-const SELECT: Point = (358.0, 34.0);
-const HIGHLIGHTER: Point = (547.0, 34.0);
+const SELECT: Point = (404.0, 34.0);
+const HIGHLIGHTER: Point = (593.0, 34.0);
 const RED: Point = (38.0, 130.0);
 const DUPLICATE: Point = (38.0, 367.0);
 const ALIGN_TOP: Point = (38.0, 475.0);
@@ -90,4 +90,48 @@ fn ink_is_copied_to_another_running_window_and_as_a_picture_to_other_programs() 
     desk.screen.keys("Ctrl+V");
     desk.until_inked(720, 600, true);
     desk.until_saved("b.inkfield", 1);
+}
+
+#[test]
+fn a_labelled_flowchart_keeps_its_arrows_attached_through_a_move_and_a_restart() {
+    let desk = Desk::new();
+    let mut program = desk.open(&["flow.inkfield"]);
+    let boxes = [("R", (400.0, 200.0), "start"), ("D", (400.0, 400.0), "ok"), ("O", (800.0, 400.0), "done")];
+    for (count, (tool, (x, y), label)) in (1..).zip(boxes) {
+        desk.screen.keys(tool);
+        desk.mouse.drag(1, &line((x, y), (x + 160.0, y + 100.0)));
+        desk.until_saved("flow.inkfield", count);
+        desk.screen.keys("Enter");
+        desk.screen.type_text(label);
+        desk.screen.keys("Escape");
+        until("the label is saved", || desk.home.items("flow.inkfield")[count - 1]["text"] == label);
+    }
+    for (count, from, to) in [(4, (480.0, 250.0), (480.0, 450.0)), (5, (480.0, 450.0), (880.0, 450.0))] {
+        desk.screen.keys("A");
+        desk.mouse.drag(1, &line(from, to));
+        desk.until_saved("flow.inkfield", count);
+    }
+    desk.mouse.drag(1, &line((480.0, 430.0), (880.0, 230.0)));
+    desk.until_inked(700, 250, true);
+    desk.screen.keys("Ctrl+Q");
+    assert!(program.wait().success());
+
+    let _again = desk.open(&["flow.inkfield"]);
+    desk.until_inked(880, 350, true);
+    desk.mouse.move_to((880.0, 470.0));
+    desk.screen.keys("V");
+    desk.mouse.drag(1, &line((880.0, 470.0), (880.0, 670.0)));
+    until("the arrow follows", || {
+        desk.home.items("flow.inkfield")[4]["points"][1][1]
+            .as_f64()
+            .is_some_and(|length| (length - 290.0).abs() < 1.0)
+    });
+    let items = desk.home.items("flow.inkfield");
+    let label = |binding: &serde_json::Value| {
+        items.iter().find(|item| item["id"] == binding["to"]).unwrap()["text"].clone()
+    };
+    assert_eq!(
+        [3, 4].map(|arrow| [0, 1].map(|end| label(&items[arrow]["bindings"][end]))),
+        [["start", "ok"], ["ok", "done"]]
+    );
 }

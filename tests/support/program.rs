@@ -86,6 +86,13 @@ impl Program {
         self.child.id() as i32
     }
 
+    /// The proportional set size.
+    pub fn megabytes(&self) -> f64 {
+        let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.id())).unwrap();
+        rollup.split_whitespace().skip_while(|word| *word != "Pss:").nth(1).unwrap().parse::<f64>().unwrap()
+            / 1024.0
+    }
+
     /// Standard output and error so far.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.output).unwrap()).into_owned()

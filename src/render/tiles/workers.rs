@@ -8,7 +8,7 @@ use super::Key;
 use super::tile::Debt;
 use crate::board::Scene;
 use crate::render::{Look, Picture};
-use crate::signal::{Waker, lower_thread_priority};
+use crate::signal::Waker;
 
 const MOST_THREADS: usize = 8;
 const CANCELLED: u32 = u32::MAX;
@@ -118,7 +118,7 @@ impl Drop for Workers {
 }
 
 fn work(shared: &Shared, waker: &Waker) {
-    lower_thread_priority();
+    (waker.give_way)();
     while let Some((job, slot)) = shared.next() {
         let cancelled = || slot.rank.load(Ordering::Relaxed) == CANCELLED;
         if !cancelled()
