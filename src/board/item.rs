@@ -39,6 +39,11 @@ pub struct Item {
 impl Item {
     /// On the first layer, with its own origin at `origin`.
     pub fn new(id: Id, origin: DVec2, content: impl Into<Content>) -> Self {
+        Self::placed_by(id, DAffine2::from_translation(origin), content)
+    }
+
+    /// On the first layer. A figure's `placement` must not stretch.
+    pub fn placed_by(id: Id, placement: DAffine2, content: impl Into<Content>) -> Self {
         let unmeasured = Self {
             id,
             layer: Layer::FIRST,
@@ -46,7 +51,7 @@ impl Item {
             order: 0.0,
             created: 0,
             locked: false,
-            placement: DAffine2::from_translation(origin),
+            placement,
             content: content.into(),
             bounds: Rect::EMPTY,
         };

@@ -21,6 +21,7 @@ mod tiles;
 mod wet;
 
 pub use frame::{Frame, Mark, Picture, skia_rect};
+pub use heads::heads_of;
 pub use lifted::Lift;
 pub use look::{Look, skia_color};
 pub use paint::{Painter, Target, paint_scene};
