@@ -7,17 +7,19 @@ use serde::Serialize;
 
 use super::arguments::Conversion;
 use super::print;
+use crate::board::Figure;
 use crate::formats::{self, Import};
+use crate::geometry::Rect;
 use crate::signal::Progress;
 use crate::{disk, store};
 
-/// Boards hold only strokes so far, so the other counts are zero.
 #[derive(Default, Serialize)]
 struct Info {
     format: &'static str,
     strokes: usize,
     shapes: usize,
     connectors: usize,
+    /// Notes and labels too.
     texts: usize,
     images: usize,
     frames: usize,
@@ -27,26 +29,51 @@ struct Info {
     warnings: Vec<String>,
 }
 
-pub fn info(path: &Path, as_json: bool) -> Result<()> {
-    let Import { format, contents, warnings } = read(path, false)?;
-    let board = contents.into_board();
-    let bounds =
-        Some(board.scene().bounds()).filter(|bounds| !bounds.is_empty()).map(|bounds| bounds.edges());
-    let (strokes, layers) = (board.item_count(), board.scene().layers().all().len());
-    if as_json {
-        return print(serde_json::to_string(&Info {
-            format,
-            strokes,
-            layers,
-            bounds,
-            warnings,
-            ..Info::default()
-        })?);
+impl Info {
+    fn of(Import { format, contents, warnings }: Import) -> Self {
+        let board = contents.into_board();
+        let scene = board.scene();
+        let bounds = Some(scene.bounds()).filter(|bounds| !bounds.is_empty()).map(Rect::edges);
+        let mut info =
+            Self { format, layers: scene.layers().all().len(), bounds, warnings, ..Self::default() };
+        for item in scene.meeting(Rect::EVERYTHING) {
+            *match item.figure() {
+                None => &mut info.strokes,
+                Some(Figure::Shape(_)) => &mut info.shapes,
+                Some(Figure::Connector(_)) => &mut info.connectors,
+                Some(Figure::Text(_) | Figure::Note(_)) => &mut info.texts,
+                Some(Figure::Image(_)) => &mut info.images,
+                Some(Figure::Frame(_)) => &mut info.frames,
+                Some(Figure::Page(_)) => &mut info.pages,
+            } += 1;
+            let takes_label = matches!(item.figure(), Some(Figure::Shape(_) | Figure::Connector(_)));
+            info.texts += usize::from(takes_label && !item.text().is_empty());
+        }
+        info
     }
-    let bounds = bounds.map_or("none".into(), |[left, top, right, bottom]| {
+}
+
+pub fn info(path: &Path, as_json: bool) -> Result<()> {
+    let info = Info::of(read(path, false)?);
+    if as_json {
+        return print(serde_json::to_string(&info)?);
+    }
+    let bounds = info.bounds.map_or("none".into(), |[left, top, right, bottom]| {
         format!("({left:.1}, {top:.1}) to ({right:.1}, {bottom:.1})")
     });
-    print(format_args!("format:  {format}\nstrokes: {strokes}\nlayers:  {layers}\nbounds:  {bounds}"))
+    let rows: [(&str, &dyn std::fmt::Display); 10] = [
+        ("format:", &info.format),
+        ("strokes:", &info.strokes),
+        ("shapes:", &info.shapes),
+        ("connectors:", &info.connectors),
+        ("texts:", &info.texts),
+        ("images:", &info.images),
+        ("frames:", &info.frames),
+        ("pages:", &info.pages),
+        ("layers:", &info.layers),
+        ("bounds:", &bounds),
+    ];
+    print(rows.map(|(name, value)| format!("{name:12}{value}")).join("\n"))
 }
 
 pub fn check(path: &Path) -> Result<()> {

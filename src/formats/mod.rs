@@ -1,53 +1,34 @@
 //! Boards in and out of files of every kind, a file here for each. Opens no window.
 
+pub mod excalidraw;
+mod foreign_json;
+mod import;
 pub mod json;
+mod outgoing;
+mod pile;
+mod plain;
 pub mod png;
+mod rnote;
 mod source;
+#[cfg(test)]
+mod tests;
+mod vocabulary;
 mod warnings;
-mod xournal;
+pub mod xournal;
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::board::{Scene, Snapshot};
 use crate::disk::Replacement;
 use crate::geometry::View;
 use crate::signal::Progress;
-use crate::store::{self, Contents};
-use source::Source;
+use crate::store;
 
+pub use import::{Import, READABLE, is_plain_image, read, read_clipboard};
 pub use source::is_own_format;
-
-/// The usual extensions of what `read` understands, for file dialogs.
-pub const READABLE: [&str; 4] = [store::EXTENSION, "json", "xopp", "xoj"];
-
-/// What a file held.
-#[derive(Debug)]
-pub struct Import {
-    pub format: &'static str,
-    pub contents: Contents,
-    /// What could not be kept.
-    pub warnings: Vec<String>,
-}
-
-/// Reads a board from any file that Inkfield understands, telling the format by its content.
-pub fn read(path: &Path, progress: &Progress) -> Result<Import> {
-    if is_own_format(path)? {
-        return Ok(Import {
-            format: "inkfield",
-            contents: store::read(path, progress)?,
-            warnings: Vec::new(),
-        });
-    }
-    match Source::open(path, progress)? {
-        Source::Json(text) => json::read(text),
-        Source::Xml(text) => xournal::read(text),
-        Source::Unknown if has_extension(path, store::EXTENSION) => bail!("it is not an Inkfield board"),
-        Source::Unknown => bail!("it is not an Inkfield board, Inkfield's JSON or a Xournal++ file"),
-    }
-}
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
@@ -57,12 +38,19 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 pub enum Output {
     Inkfield,
     Json,
+    Excalidraw,
+    Xournal,
 }
 
 impl Output {
     /// The format that a file's extension names.
     pub fn named_by(path: &Path) -> Option<Self> {
-        let known = [(store::EXTENSION, Self::Inkfield), ("json", Self::Json)];
+        let known = [
+            (store::EXTENSION, Self::Inkfield),
+            ("json", Self::Json),
+            ("excalidraw", Self::Excalidraw),
+            ("xopp", Self::Xournal),
+        ];
         known.into_iter().find(|(extension, _)| has_extension(path, extension)).map(|(_, output)| output)
     }
 
@@ -72,10 +60,16 @@ impl Output {
             Self::Inkfield => {
                 store::write_whole(path, &Snapshot { scene, ..Snapshot::default() }, view, overwrite)
             }
-            Self::Json => {
+            _ => {
                 let replacement = Replacement::beside(path)?;
                 let mut out = BufWriter::new(replacement.file());
-                json::write(&mut out, &scene.items(), Some(scene.layers()), view)?;
+                let losses = match self {
+                    Self::Excalidraw => excalidraw::write(&mut out, &scene, &Progress::default())?,
+                    Self::Xournal => xournal::write(&mut out, &scene, &Progress::default())?,
+                    _ => json::write(&mut out, &scene.items(), Some(scene.layers()), view)
+                        .map(|()| Vec::new())?,
+                };
+                losses.iter().for_each(|loss| log::warn!("the export {loss}"));
                 out.flush()?;
                 drop(out);
                 Ok(replacement.finish(overwrite)?)

@@ -1,4 +1,4 @@
-//! Unwraps a file down to its text, however that was compressed or encoded.
+//! Unwraps a file down to its text or its bytes, however those were compressed or encoded.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 
+use crate::media::{self, Format};
 use crate::signal::Progress;
 use crate::store;
 
@@ -15,36 +16,45 @@ use crate::store;
 /// Real boards inflate about 4 times.
 const ALWAYS_ALLOWED: u64 = 64 << 20;
 const MOST_INFLATION: u64 = 100;
+/// Enough of a file to tell its format by.
+const START_BYTES: u64 = 8192;
 
+/// UTF-8, from its first character that is not white space. Its buffer holds the start of it.
 pub type Text = Box<dyn BufRead>;
 
-/// UTF-8 text, from its first character that is not white space.
 pub enum Source {
     Json(Text),
+    Svg(Text),
     Xml(Text),
+    Bitmap,
+    Pdf,
     Unknown,
 }
 
 impl Source {
     pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
-        let mut file = File::open(path)?;
+        let mut file = open_ordinary(path)?;
         let size = file.metadata()?.len();
         let start = start_of(&mut file)?;
         file.rewind()?;
         let watched = |file| Watched { file, done: 0, size, progress: progress.clone() };
-        let bytes: Box<dyn Read> = match start[..] {
-            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(watched(file))),
-            [b'P', b'K', ..] => match zipped_content(&mut file).context("it is a damaged zip file")? {
-                Some((length, true)) => Box::new(DeflateDecoder::new(watched(file).take(length))),
-                Some((length, false)) => Box::new(watched(file).take(length)),
-                None => return Ok(Self::Unknown),
-            },
+        let bytes: Box<dyn Read> = match (&start[..], Format::of(&start)) {
+            ([0x1f, 0x8b, ..], _) => Box::new(MultiGzDecoder::new(watched(file))),
+            ([b'P', b'K', ..], _) => {
+                match zipped_content(&mut file).context("it is a zip file that is damaged or cut short")? {
+                    Some((length, true)) => Box::new(DeflateDecoder::new(watched(file).take(length))),
+                    Some((length, false)) => Box::new(watched(file).take(length)),
+                    None => return Ok(Self::Unknown),
+                }
+            }
+            (_, Format::Bitmap(_)) => return Ok(Self::Bitmap),
+            (_, Format::Pdf) => return Ok(Self::Pdf),
             _ => Box::new(watched(file)),
         };
-        let limit = ALWAYS_ALLOWED.max(size.saturating_mul(MOST_INFLATION));
-        let mut text = decoded(Limited { bytes, left: limit, limit })?;
+        let mut text = decoded(Allowance::for_size(size).limiting(bytes))?;
         Ok(match skip_white_space(&mut text)? {
             Some(b'{') => Self::Json(text),
+            Some(b'<') if Format::of(text.fill_buf()?) == Format::Svg => Self::Svg(text),
             Some(b'<') => Self::Xml(text),
             _ => Self::Unknown,
         })
@@ -53,17 +63,61 @@ impl Source {
 
 /// Whether the file is, or began as, an SQLite file. Refuses what no reader could read.
 pub fn is_own_format(path: &Path) -> Result<bool> {
+    let start = start_of(&mut open_ordinary(path)?)?;
+    Ok(start.iter().zip(store::MAGIC).all(|(found, wanted)| found == wanted))
+}
+
+/// All of a file that is an image or a PDF. Of any other, only the start is read.
+pub fn media_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>> {
+    let file = open_ordinary(path)?;
+    let size = file.metadata()?.len();
+    ensure!(size <= media::MOST_BYTES, "it is larger than {} MB", media::MOST_BYTES >> 20);
+    let mut file = Watched { file, done: 0, size, progress: progress.clone() }.take(size);
+    let mut bytes = start_of(&mut file)?;
+    ensure!(Format::of(&bytes) != Format::Unknown, "it is neither an image nor a PDF");
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// As much of a stream as can be read. Damage ends it early, for its parser to find.
+pub fn surviving_text(mut stream: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    match stream.read_to_end(&mut bytes) {
+        Err(error) if bytes.is_empty() || is_past_limit(&error) => Err(error),
+        _ => {
+            Ok(String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into()))
+        }
+    }
+}
+
+/// An error that refuses the whole file, where damage would only end it early.
+pub fn past_limit(message: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, message)
+}
+
+pub fn is_past_limit(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::FileTooLarge
+}
+
+/// Looks before it opens, since opening a pipe would wait for ever.
+fn open_ordinary(path: &Path) -> Result<File> {
     let metadata = fs::metadata(path)?;
     ensure!(!metadata.is_dir(), "it is a folder");
     ensure!(metadata.is_file(), "it is not an ordinary file");
     ensure!(metadata.len() > 0, "it is empty");
-    Ok(store::MAGIC.starts_with(&start_of(&mut File::open(path)?)?))
+    Ok(File::open(path)?)
 }
 
+/// Damage after the first byte is left for whoever reads on.
 fn start_of(bytes: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    bytes.take(store::MAGIC.len() as u64).read_to_end(&mut start)?;
-    Ok(start)
+    match bytes.take(START_BYTES).read_to_end(&mut start) {
+        Err(error) if start.is_empty() && error.kind() == io::ErrorKind::UnexpectedEof => {
+            Err(io::Error::other("it is cut short"))
+        }
+        Err(error) if start.is_empty() => Err(error),
+        _ => Ok(start),
+    }
 }
 
 /// Seeks to a zip's `content.xml`, and answers its stored length and whether it is deflated. Reading
@@ -89,9 +143,10 @@ fn decoded(mut bytes: impl Read + 'static) -> io::Result<Text> {
     };
     let whole = mark.chain(Cursor::new(start)).chain(bytes);
     // Bytes that are not UTF-8 become replacement marks, so that they cannot stop the reading.
-    let decoder =
+    let mut decoder =
         DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(whole);
-    Ok(Box::new(BufReader::with_capacity(1 << 16, decoder)))
+    let start = Cursor::new(start_of(&mut decoder)?);
+    Ok(Box::new(BufReader::with_capacity(1 << 16, start.chain(decoder))))
 }
 
 fn skip_white_space(text: &mut Text) -> io::Result<Option<u8>> {
@@ -119,20 +174,39 @@ impl Read for Watched {
     }
 }
 
-struct Limited {
-    bytes: Box<dyn Read>,
+/// How much more may be inflated from one file.
+pub struct Allowance {
     left: u64,
     limit: u64,
 }
 
-impl Read for Limited {
+impl Allowance {
+    pub fn for_size(size: u64) -> Self {
+        let limit = ALWAYS_ALLOWED.max(size.saturating_mul(MOST_INFLATION));
+        Self { left: limit, limit }
+    }
+
+    pub fn spend(&mut self, bytes: u64) -> io::Result<()> {
+        self.left = self.left.checked_sub(bytes).ok_or_else(|| {
+            past_limit(format!("it inflates past {} MB, the limit for a file of its size", self.limit >> 20))
+        })?;
+        Ok(())
+    }
+
+    pub fn limiting<R: Read>(self, bytes: R) -> impl Read {
+        Limited { bytes, allowance: self }
+    }
+}
+
+struct Limited<R> {
+    bytes: R,
+    allowance: Allowance,
+}
+
+impl<R: Read> Read for Limited<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
-        self.left = self.left.checked_sub(count as u64).ok_or_else(|| {
-            let message =
-                format!("it inflates past {} MB, the limit for a file of its size", self.limit >> 20);
-            io::Error::new(io::ErrorKind::FileTooLarge, message)
-        })?;
+        self.allowance.spend(count as u64)?;
         Ok(count)
     }
 }

@@ -54,14 +54,21 @@ struct Record<Own> {
     own: Own,
 }
 
+/// Whether JSON that begins so has one of a board's own fields first.
+pub fn begins_a_board(start: &[u8]) -> bool {
+    let first_key = start.split(|&byte| byte == b'"').nth(1);
+    matches!(first_key, Some(b"inkfield" | b"items" | b"layers" | b"view" | b"assets"))
+}
+
 pub fn read(text: impl BufRead) -> Result<Import> {
     let document: Document = serde_json::from_reader(text).map_err(|error| match error.classify() {
         serde_json::error::Category::Io => anyhow::Error::from(std::io::Error::from(error)),
         serde_json::error::Category::Eof => anyhow::anyhow!("it is cut short, at line {}", error.line()),
         _ => anyhow::anyhow!("its JSON is not valid: {error}"),
     })?;
-    let version =
-        document.inkfield.context("it is JSON, but not an Inkfield board: it has no \"inkfield\" field")?;
+    let version = document.inkfield.context(
+        "it is JSON, but not an Inkfield board, nor Excalidraw's or Rnote's: it has no \"inkfield\" field",
+    )?;
     ensure!(
         version == f64::from(VERSION),
         "its JSON is version {version}, and this Inkfield reads version {VERSION}"

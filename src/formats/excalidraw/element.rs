@@ -1,0 +1,251 @@
+//! One element as an item, with no regard to the others.
+
+use anyhow::{Context, Result, bail, ensure};
+use glam::{DAffine2, DVec2, dvec2};
+use serde_json::Value;
+
+use super::files::Files;
+use super::freehand;
+use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
+use crate::board::{
+    Color, Connector, Figure, Finish, Form, Frame, Head, Id, Image, Item, Pattern, Route, Shape, Style, Text,
+    Trim, Words,
+};
+use crate::formats::foreign_json::Loose;
+use crate::formats::pile::LEAST_SIZE;
+use crate::formats::vocabulary::{decimal, face_for, meaning, with_plain_breaks};
+use crate::formats::warnings::Warnings;
+use crate::geometry::{Polyline, Rect};
+use crate::ink::MOST_POINTS;
+use crate::text::Typography;
+
+const USUAL_INK: Color = Color::rgb(0x1e1e1e);
+/// A path whose ends are this near takes a fill.
+const LOOP_GAP: f64 = 8.0;
+const USUAL_RADIUS: f64 = 32.0;
+/// No font's letters are narrower on average, in ems.
+const NARROWEST_LETTER: f64 = 0.2;
+
+pub fn color(value: &Value) -> Option<Color> {
+    Color::try_from(value.as_str()?.to_owned()).ok()
+}
+
+pub struct Element(pub Value);
+
+impl Element {
+    /// The error completes "an element with".
+    pub fn to_item(&self, id: Id, files: &mut Files, warnings: &mut Warnings) -> Result<Item> {
+        let kind = self.0["type"].as_str().context("no type")?;
+        if !self.0["link"].text().is_empty() && kind != "embeddable" {
+            warnings.add("left out a link");
+        }
+        let area = self.area();
+        let size = area.size().max(LEAST_SIZE);
+        let figure = match kind {
+            "freedraw" => return self.stroke(id),
+            "line" | "draw" | "arrow" => return self.connector(id, kind == "arrow", warnings),
+            "text" => Figure::Text(self.text()?),
+            "rectangle" => Figure::Shape(self.shape(Form::Rectangle, size)),
+            "ellipse" => Figure::Shape(self.shape(Form::Ellipse, size)),
+            "diamond" => Figure::Shape(self.shape(Form::Diamond, size)),
+            "image" => Figure::Image(self.image(size, files, warnings)),
+            "frame" | "magicframe" => {
+                Figure::Frame(Frame::new(self.0["name"].as_str().unwrap_or("Frame").into(), size))
+            }
+            "embeddable" | "iframe" => {
+                warnings.add("drew embedded web content as a box with its address");
+                let mut shape = self.shape(Form::Rectangle, size);
+                shape.label.text = self.0["link"].text().into();
+                Figure::Shape(shape)
+            }
+            _ => bail!("the type \"{kind:.40}\", which is not supported"),
+        };
+        ensure!(kind == "text" || area.size() != DVec2::ZERO, "no size");
+        let flip = self.0["scale"].point().filter(|_| kind == "image").map_or(DVec2::ONE, DVec2::signum);
+        Ok(self.turned(Item::new(id, area.min, figure), area.centre(), flip))
+    }
+
+    /// Its text with a break wherever Excalidraw wrapped it.
+    pub fn shown_text(&self) -> String {
+        with_plain_breaks(self.0["text"].as_str().unwrap_or(self.0["originalText"].text()))
+    }
+
+    /// Its text as it was typed.
+    pub fn typed_text(&self) -> String {
+        self.0["originalText"]
+            .as_str()
+            .filter(|text| !text.is_empty())
+            .map_or_else(|| self.shown_text(), with_plain_breaks)
+    }
+
+    fn number(&self, key: &str) -> f64 {
+        self.0[key].number().unwrap_or(0.0)
+    }
+
+    fn origin(&self) -> DVec2 {
+        dvec2(self.number("x"), self.number("y"))
+    }
+
+    /// Its box before it is turned.
+    fn area(&self) -> Rect {
+        Rect::spanning(self.origin(), self.origin() + dvec2(self.number("width"), self.number("height")))
+    }
+
+    fn turned(&self, item: Item, centre: DVec2, flip: DVec2) -> Item {
+        let turn = DAffine2::from_scale_angle_translation(flip, self.number("angle"), DVec2::ZERO);
+        item.transformed(DAffine2 { translation: centre - turn.matrix2 * centre, ..turn })
+    }
+
+    fn opacity(&self) -> f64 {
+        self.0["opacity"].number().map_or(1.0, |percent| percent.clamp(0.0, 100.0) / 100.0)
+    }
+
+    fn finish(&self) -> Finish {
+        Finish {
+            color: color(&self.0["strokeColor"]).unwrap_or(USUAL_INK).faded(self.opacity()),
+            width: self.0["strokeWidth"].number().filter(|&width| width > 0.0).unwrap_or(2.0),
+            dash: meaning(&DASHES, self.0["strokeStyle"].text()).unwrap_or_default(),
+            sketchy: self.0["roughness"].number().is_none_or(|roughness| roughness > 0.0),
+            fill: color(&self.0["backgroundColor"])
+                .map(|fill| fill.faded(self.opacity()))
+                .filter(|fill| fill.alpha() > 0),
+            pattern: meaning(&PATTERNS, self.0["fillStyle"].text()).unwrap_or_default(),
+        }
+    }
+
+    fn is_round(&self) -> bool {
+        self.0["roundness"].is_object() || self.0["strokeSharpness"] == "round"
+    }
+
+    fn shape(&self, form: Form, size: DVec2) -> Shape {
+        let roundness = &self.0["roundness"];
+        let cap = match roundness["type"].as_u64() {
+            _ if !self.is_round() => 0.0,
+            Some(3) => roundness["value"].number().unwrap_or(USUAL_RADIUS).max(0.0),
+            _ => f64::INFINITY,
+        };
+        Shape { radius: cap.min(size.min_element() / 4.0), finish: self.finish(), ..Shape::new(form, size) }
+    }
+
+    /// Relative to its origin.
+    fn path(&self) -> Result<Polyline> {
+        let points = self.0["points"].list();
+        ensure!(points.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        points.iter().map(Loose::point).collect::<Option<_>>().context("a point that is not two numbers")
+    }
+
+    fn fill_of(&self, path: &[DVec2]) -> Option<Color> {
+        let is_loop = matches!(path, [first, _, .., last] if first.distance(*last) <= LOOP_GAP);
+        self.finish().fill.filter(|_| is_loop)
+    }
+
+    fn stroke(&self, id: Id) -> Result<Item> {
+        let (path, finish) = (self.path()?, self.finish());
+        ensure!(!path.is_empty(), "no points");
+        let (nib, width, points) = freehand::ink(&self.0, &path, finish.width);
+        // Ink cannot be hatched, so it takes the tint that hatching has from afar.
+        let cover = if finish.pattern == Pattern::Solid { 1.0 } else { 0.3 };
+        let trim = Trim { fill: self.fill_of(&path).map(|fill| fill.faded(cover)), ..Trim::default() };
+        let item = Item::stroke(id, self.origin(), Style { nib, color: finish.color, width }, &points);
+        Ok(self.turned(item.with_trim(trim), self.origin() + Rect::enclosing(path).centre(), DVec2::ONE))
+    }
+
+    fn connector(&self, id: Id, is_arrow: bool, warnings: &mut Warnings) -> Result<Item> {
+        let mut path = self.path()?;
+        if !self.0["points"].is_array() {
+            path = vec![DVec2::ZERO, dvec2(self.number("width"), self.number("height"))];
+        }
+        ensure!(path.len() >= 2, "fewer than two points");
+        let route = match path.len() {
+            _ if self.0["elbowed"] == true => Route::Elbow,
+            3.. if self.is_round() => Route::Curved,
+            _ => Route::Straight,
+        };
+        let absent = [Head::None, if is_arrow { Head::Arrow } else { Head::None }];
+        let mut head = |end: usize| match self.0.get(["startArrowhead", "endArrowhead"][end]) {
+            None => absent[end],
+            Some(Value::String(name)) if is_arrow => head_named(name, warnings),
+            Some(_) => Head::None,
+        };
+        let connector = Connector {
+            route,
+            pinned: route == Route::Elbow && !self.0["fixedSegments"].list().is_empty(),
+            heads: [head(0), head(1)],
+            finish: Finish { fill: self.fill_of(&path).filter(|_| !is_arrow), ..self.finish() },
+            ..Connector::new(path)
+        };
+        let item = Item::new(id, self.origin(), Figure::Connector(connector));
+        if self.number("angle") == 0.0 || item.fault().is_some() {
+            return Ok(item);
+        }
+        let centre = Rect::enclosing(item.contour()).centre();
+        Ok(self.turned(item, centre, DVec2::ONE))
+    }
+
+    fn text(&self) -> Result<Text> {
+        let (shown, size) = (self.shown_text(), self.area().size());
+        ensure!(!shown.is_empty(), "no text");
+        // Before `fontSize` and `fontFamily`, one field held both, as "20px Virgil".
+        let (old_size, old_family) = self.0["font"].text().split_once("px").unwrap_or_default();
+        let font_size =
+            self.0["fontSize"].number().or(decimal(old_size)).filter(|&size| size > 0.0).unwrap_or(20.0);
+        let lines = shown.split('\n').count() as f64;
+        let line_height = [self.number("lineHeight"), size.y / lines / font_size];
+        let usual = Typography::default();
+        let typography = Typography {
+            font: self.0["fontFamily"]
+                .as_u64()
+                .and_then(|number| meaning(&FONTS, number))
+                .unwrap_or(face_for(old_family)),
+            font_size,
+            line_height: line_height
+                .into_iter()
+                .find(|height| (0.5..3.0).contains(height))
+                .unwrap_or(usual.line_height),
+            align: meaning(&ALIGNMENTS, self.0["textAlign"].text()).unwrap_or_default(),
+            ..usual
+        };
+        let letters = shown.lines().map(|line| line.chars().count()).max().unwrap_or(0).max(1);
+        let wraps = self.0["autoResize"] == false;
+        let words = Words {
+            text: if wraps { self.typed_text() } else { shown },
+            text_color: self.finish().color,
+            typography,
+        };
+        // Scripts that write scenes cannot measure text, and often give it a box that it never fitted.
+        Ok(if size.x < letters as f64 * NARROWEST_LETTER * font_size {
+            Text::new(words, None)
+        } else {
+            Text { size: size.with_y(size.y.max(lines * font_size * typography.line_height)), wraps, words }
+        })
+    }
+
+    fn image(&self, size: DVec2, files: &mut Files, warnings: &mut Warnings) -> Image {
+        let asset = files.get(self.0["fileId"].text());
+        if asset.is_none() {
+            warnings.add("found no bytes for an image");
+        }
+        let whole =
+            Image { size, opacity: (self.opacity() * 255.0).round() as u8, asset, ..Image::default() };
+        Image { crop: self.crop().unwrap_or(whole.crop), ..whole }
+    }
+
+    fn crop(&self) -> Option<[DVec2; 2]> {
+        let pair = |x: &str, y: &str| Some(dvec2(self.0["crop"][x].number()?, self.0["crop"][y].number()?));
+        let (corner, natural) = (pair("x", "y")?, pair("naturalWidth", "naturalHeight")?);
+        let [near, far] = [corner, corner + pair("width", "height")?]
+            .map(|corner| (corner / natural).clamp(DVec2::ZERO, DVec2::ONE));
+        far.cmpgt(near).all().then_some([near, far])
+    }
+}
+
+fn head_named(name: &str, warnings: &mut Warnings) -> Head {
+    meaning(&HEADS, name).unwrap_or_else(|| {
+        warnings.add("gave an arrow the nearest head that Inkfield has");
+        match name.rsplit('_').next() {
+            Some("many") => Head::CrowsFoot,
+            Some("one") => Head::Bar,
+            _ => Head::Arrow,
+        }
+    })
+}

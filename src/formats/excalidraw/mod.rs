@@ -1,0 +1,96 @@
+//! Excalidraw's scenes, libraries and clipboard.
+
+mod element;
+mod embedded;
+mod files;
+mod freehand;
+mod names;
+mod scene;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use anyhow::Result;
+use glam::DVec2;
+use serde_json::value::RawValue;
+
+use super::Import;
+use super::foreign_json::{Loose, Object, entries};
+use super::pile::Pile;
+use crate::board::Item;
+use crate::geometry::Rect;
+use crate::signal::Progress;
+use files::Files;
+use scene::SceneReader;
+
+pub(super) use embedded::Payload;
+pub use write::write;
+
+/// Between the items of a library.
+const LIBRARY_GAP: f64 = 60.0;
+
+pub(super) fn owns(document: &Object) -> bool {
+    document.value("type").text().starts_with("excalidraw")
+}
+
+pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import> {
+    let (mut pile, mut files) = (Pile::new(), Files::of(document));
+    let library = document.list("libraryItems").or_else(|| document.list("library"));
+    let scenes = match &library {
+        Some(items) => items.iter().map(|item| elements_of(item, &mut pile)).collect(),
+        None => vec![document.list("elements").unwrap_or_default()],
+    };
+    let (total, mut done, mut drawings) = (scenes.iter().map(Vec::len).sum(), 0, Vec::new());
+    for elements in scenes {
+        let mut reader = SceneReader::new(&mut pile, &mut files);
+        for element in elements {
+            progress.reach(done, total)?;
+            reader.add(element);
+            done += 1;
+        }
+        drawings.push(reader.finish());
+    }
+    if library.is_some() {
+        lay_out_in_rows(&mut drawings);
+    }
+    for item in drawings.into_iter().flatten() {
+        // Adding an image decodes it.
+        progress.reach(done, total)?;
+        pile.add(item);
+    }
+    if let Some(paper) = element::color(&document.value("appState")["viewBackgroundColor"]) {
+        pile.set_paper(paper);
+    }
+    Ok(pile.finish("excalidraw"))
+}
+
+/// A library's item is a list of elements or, from version 2, an object that has one.
+fn elements_of<'a>(item: &'a RawValue, pile: &mut Pile) -> Vec<&'a RawValue> {
+    let object = Object::parse(item.get()).unwrap_or_default();
+    if !object.value("name").text().is_empty() {
+        pile.warnings.add("left out a library item's name");
+    }
+    object.list("elements").or_else(|| entries(item)).unwrap_or_else(|| {
+        pile.warnings.add("skipped a library item with no elements");
+        Vec::new()
+    })
+}
+
+/// A library's items keep their authors' coordinates, and would lie on one another.
+fn lay_out_in_rows(drawings: &mut Vec<Vec<Item>>) {
+    drawings.retain(|items| !items.is_empty());
+    let cell = |items: &Vec<Item>| {
+        items.iter().map(|item| item.bounds).collect::<Rect>().inflated(LIBRARY_GAP / 2.0)
+    };
+    let row_width = (2.0 * drawings.iter().map(|items| cell(items).area()).sum::<f64>()).sqrt();
+    let (mut corner, mut bottom) = (DVec2::ZERO, 0.0);
+    for items in drawings {
+        let cell = cell(items);
+        if corner.x + cell.size().x > row_width {
+            corner = DVec2::new(0.0, bottom);
+        }
+        items.iter_mut().for_each(|item| *item = item.translated(corner - cell.min));
+        bottom = f64::max(bottom, corner.y + cell.size().y);
+        corner.x += cell.size().x;
+    }
+}

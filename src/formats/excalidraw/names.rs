@@ -1,0 +1,32 @@
+//! Excalidraw's names for what a board has too. The first of each meaning is the one that is written.
+
+use crate::board::{Dash, Head, Pattern};
+use crate::text::{Align, Face};
+
+pub const HEADS: [(&str, Head); 13] = [
+    ("arrow", Head::Arrow),
+    ("bar", Head::Bar),
+    ("circle", Head::Dot),
+    ("circle_outline", Head::HollowDot),
+    ("triangle", Head::Triangle),
+    ("triangle_outline", Head::HollowTriangle),
+    ("diamond", Head::Diamond),
+    ("diamond_outline", Head::HollowDiamond),
+    ("crowfoot_many", Head::CrowsFoot),
+    ("dot", Head::Dot),
+    ("crowfoot_one", Head::Bar),
+    ("cardinality_one", Head::Bar),
+    ("cardinality_many", Head::CrowsFoot),
+];
+pub const DASHES: [(&str, Dash); 3] =
+    [("solid", Dash::Solid), ("dashed", Dash::Dashed), ("dotted", Dash::Dotted)];
+pub const PATTERNS: [(&str, Pattern); 4] = [
+    ("solid", Pattern::Solid),
+    ("hachure", Pattern::Hatched),
+    ("cross-hatch", Pattern::CrossHatched),
+    ("zigzag", Pattern::Hatched),
+];
+pub const ALIGNMENTS: [(&str, Align); 3] =
+    [("left", Align::Start), ("center", Align::Centre), ("right", Align::End)];
+/// Helvetica, Cascadia and Comic Shanns.
+pub const FONTS: [(u64, Face); 3] = [(2, Face::Sans), (3, Face::Mono), (8, Face::Mono)];

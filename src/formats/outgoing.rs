@@ -1,0 +1,51 @@
+//! What the writers of other programs' files share.
+
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2};
+
+use super::warnings::Warnings;
+use crate::board::{Item, Scene};
+use crate::render::Look;
+use crate::text::{Block, Typography};
+
+/// Back to front. Neither Excalidraw nor Xournal++ can save anything as hidden.
+pub fn shown_items<'a>(scene: &'a Scene, warnings: &mut Warnings) -> Vec<&'a Arc<Item>> {
+    let (shown, hidden): (Vec<_>, Vec<_>) = scene.items().into_iter().partition(|item| scene.shows(item));
+    hidden.iter().for_each(|_| warnings.add("left out an item on a hidden layer"));
+    shown
+}
+
+/// Other programs do not lighten ink on dark paper, so they are given the colours as shown.
+pub fn look_of(scene: &Scene, item: &Item) -> Look {
+    Look::PRINT.on(scene.layers().paper()).on(scene.color_under(item))
+}
+
+/// An item's text as it is shown, for programs that neither wrap nor shrink it on opening.
+pub struct Setting {
+    /// With a line break wherever it wraps.
+    pub text: String,
+    pub typography: Typography,
+    pub size: DVec2,
+    /// From the top left of its box to the board.
+    pub placement: DAffine2,
+}
+
+impl Setting {
+    /// None if it has no text.
+    pub fn of(item: &Item) -> Option<Self> {
+        let (words, area) = item.figure()?.words().filter(|(words, _)| !words.text.is_empty())?;
+        let (block, placement) = item.typeset(0)?;
+        let typography = Typography { font_size: block.font_size(), ..words.typography };
+        let broken = |paragraph: &str| {
+            let block = Block::lay_out(paragraph, typography, Some(block.size.x), 0);
+            block.lines().iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
+        };
+        let text = if area.wraps {
+            words.text.split('\n').map(broken).collect::<Vec<_>>().join("\n")
+        } else {
+            words.text.clone()
+        };
+        Some(Self { text, typography, size: block.size, placement })
+    }
+}

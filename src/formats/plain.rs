@@ -1,0 +1,26 @@
+//! A PDF or an image as a board.
+
+use anyhow::{Context, Result};
+use glam::DVec2;
+
+use super::Import;
+use super::pile::Pile;
+use crate::board::{Figure, Image, Item, Page};
+use crate::media::{self, Asset};
+
+/// Locked pages to write on. Only their sizes are read now.
+pub fn pdf(bytes: &[u8]) -> Result<Import> {
+    let (asset, mut pile) = (Asset::new(bytes), Pile::new());
+    for (asset_page, size) in media::pdf::page_sizes(&asset)?.into_iter().enumerate() {
+        pile.add_page(Page { size, asset: Some(asset.clone()), asset_page, ..Page::default() })?;
+    }
+    Ok(pile.finish("pdf"))
+}
+
+pub fn image(bytes: &[u8]) -> Result<Import> {
+    let (asset, mut pile) = (Asset::new(bytes), Pile::new());
+    let size = media::examine(&asset).context("it is an image that cannot be decoded")?;
+    let (id, image) = (pile.ids.next(), Image { size, asset: Some(asset), ..Image::default() });
+    pile.add(Item::new(id, DVec2::ZERO, Figure::Image(image)));
+    Ok(pile.finish("image"))
+}

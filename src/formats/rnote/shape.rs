@@ -1,0 +1,73 @@
+//! Closed shapes as shapes, and open ones as connectors.
+
+use anyhow::{Context, Result};
+use glam::DVec2;
+use serde_json::Value;
+
+use super::style::Style;
+use super::{transform_of, variant};
+use crate::board::{Connector, Figure, Finish, Form, Head, Id, Item, Route, Shape};
+use crate::formats::foreign_json::Loose;
+use crate::formats::pile::LEAST_SIZE;
+use crate::geometry::{Polyline, Rect, polyline};
+
+const KINDS: [&str; 8] = ["rect", "ellipse", "polygon", "line", "arrow", "polyline", "quadbez", "cubbez"];
+/// A Bézier curve becomes a curve through points, which are as many as would follow it with straight
+/// lines to within this share of its size.
+const FINENESS: f64 = 5e-3;
+
+pub fn item(id: Id, stroke: &Value) -> Result<Item> {
+    let (kind, fields) =
+        variant(&stroke["shape"], &KINDS).context("a kind of shape that is not supported")?;
+    let finish = Style::of(stroke).finish();
+    let shape = |form, size| Shape { finish, ..Shape::new(form, size) };
+    let item = match kind {
+        "rect" => centred(id, fields, |size| Figure::Shape(shape(Form::Rectangle, size))),
+        "ellipse" => centred(id, fields, |size| Figure::Shape(shape(Form::Ellipse, size))),
+        "polygon" => path_of(fields).map(|corners| {
+            let (polygon, origin) = shape(Form::default(), DVec2::ONE).through(&corners);
+            Item::new(id, origin, Figure::Shape(polygon))
+        }),
+        _ => connector(id, kind, fields, finish),
+    };
+    item.context("a point that is not two numbers")
+}
+
+/// The figure that fills a rectangle or ellipse, which is centred on the origin and then transformed.
+pub fn centred(id: Id, fields: &Value, figure: impl FnOnce(DVec2) -> Figure) -> Option<Item> {
+    let half = fields["cuboid"]["half_extents"].point().or(fields["radii"].point())?;
+    let size = (2.0 * half.abs()).max(LEAST_SIZE);
+    Some(Item::new(id, -size / 2.0, figure(size)).transformed(transform_of(fields)))
+}
+
+/// As a cubic, if `fields` has the control points of a quadratic or a cubic.
+pub fn bezier(start: DVec2, fields: &Value, end: DVec2) -> Option<[DVec2; 4]> {
+    Some(match fields["cp"].point() {
+        Some(control) => [start, start.lerp(control, 2.0 / 3.0), end.lerp(control, 2.0 / 3.0), end],
+        None => [start, fields["cp1"].point()?, fields["cp2"].point()?, end],
+    })
+}
+
+fn connector(id: Id, kind: &str, fields: &Value, finish: Finish) -> Option<Item> {
+    let (start, end) = (fields["start"].point()?, fields["end"].point().or(fields["tip"].point()));
+    let (route, points) = match kind {
+        "polyline" => (Route::Straight, path_of(fields)?),
+        "line" | "arrow" => (Route::Straight, vec![start, end?]),
+        _ => {
+            let curve = bezier(start, fields, end?)?;
+            let rest = polyline::cubic(curve, Rect::enclosing(curve).size().max_element() * FINENESS);
+            (Route::Curved, [start].into_iter().chain(rest).collect())
+        }
+    };
+    let connector = Connector {
+        route,
+        heads: [Head::None, if kind == "arrow" { Head::Arrow } else { Head::None }],
+        finish: Finish { fill: finish.fill.filter(|_| points.len() > 2), ..finish },
+        ..Connector::new(points.iter().map(|point| point - start).collect())
+    };
+    Some(Item::new(id, start, Figure::Connector(connector)))
+}
+
+fn path_of(fields: &Value) -> Option<Polyline> {
+    [&fields["start"]].into_iter().chain(fields["path"].list()).map(Loose::point).collect()
+}

@@ -1,0 +1,57 @@
+//! Typed text.
+
+use anyhow::{Result, ensure};
+use glam::DVec2;
+use serde_json::Value;
+
+use super::style::color;
+use super::transform_of;
+use crate::board::{Color, Figure, Id, Item, Text, Words};
+use crate::formats::foreign_json::Loose;
+use crate::formats::vocabulary::{face_for, with_plain_breaks};
+use crate::formats::warnings::Warnings;
+use crate::text::{Align, Face, Typography};
+
+const LIGHTEST_BOLD: f64 = 600.0;
+
+pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Result<Item> {
+    let (text, style) = (stroke["text"].text(), &stroke["text_style"]);
+    ensure!(!text.is_empty(), "no text");
+    let align = match style["alignment"].text() {
+        "center" => Align::Centre,
+        "end" => Align::End,
+        _ => Align::Start,
+    };
+    let typography =
+        Typography { font: Face::Serif, font_size: 32.0, line_height: 1.2, align, ..Typography::default() };
+    let mut words = Words { text: with_plain_breaks(text), text_color: Color::BLACK, typography };
+    restyle(&mut words, style);
+
+    // A text has one style here, so only an attribute that covers all of it can be kept.
+    let mut is_plainer = false;
+    for ranged in style["ranged_text_attributes"].list() {
+        let (range, attribute) = (&ranged["range"], &ranged["attribute"]);
+        let is_whole = range["start"] == 0 && range["end"].as_u64() >= Some(text.trim_end().len() as u64);
+        if is_whole {
+            restyle(&mut words, attribute);
+        }
+        is_plainer |= !is_whole || attribute["underline"] == true || attribute["strikethrough"] == true;
+    }
+    if is_plainer {
+        warnings.add("left out some styling within a text");
+    }
+    let text = Text::new(words, style["max_width"].number().filter(|&width| width > 0.0));
+    Ok(Item::new(id, DVec2::ZERO, Figure::Text(text)).transformed(transform_of(stroke)))
+}
+
+/// Takes whichever sides of a style `fields` has.
+fn restyle(Words { text_color, typography, .. }: &mut Words, fields: &Value) {
+    *text_color = color(&fields["color"]).or(color(&fields["text_color"])).unwrap_or(*text_color);
+    *typography = Typography {
+        font: fields["font_family"].as_str().map_or(typography.font, face_for),
+        font_size: fields["font_size"].number().unwrap_or(typography.font_size),
+        bold: fields["font_weight"].number().map_or(typography.bold, |weight| weight >= LIGHTEST_BOLD),
+        italic: fields["font_style"].as_str().map_or(typography.italic, |style| style == "italic"),
+        ..*typography
+    };
+}

@@ -1,0 +1,15 @@
+//! The files of Xournal++ and Xournal.
+
+mod attachments;
+mod background;
+mod element;
+mod names;
+mod read;
+mod stroke;
+mod tag;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub(super) use read::read;
+pub use write::write;

@@ -1,0 +1,80 @@
+//! A `stroke` element as ink, in the points of its page.
+
+use anyhow::{Context, Result, ensure};
+use glam::{DVec2, dvec2};
+
+use super::names::{DASHES, ink_color};
+use super::tag::{Tag, numbers};
+use crate::board::{Color, Stroke, Style, Trim};
+use crate::formats::vocabulary::meaning;
+use crate::formats::warnings::Warnings;
+use crate::ink::{InkPoint, MOST_POINTS, Nib, Points, rounded};
+
+/// Decimal places kept of points, which are 1/72 inch: far finer than any tablet.
+const DECIMALS: i32 = 4;
+
+/// A stroke's tag, kept until its points have been read.
+pub struct Pen {
+    nib: Nib,
+    color: Color,
+    /// The nominal width, then perhaps one for each segment.
+    widths: Vec<f64>,
+    trim: Trim,
+}
+
+impl Pen {
+    pub fn of(tag: &Tag, warnings: &mut Warnings) -> Self {
+        let (nib, color) = match tag.get("tool") {
+            "highlighter" => (Nib::Highlighter, ink_color(tag.get("color"))),
+            "eraser" => (Nib::Traced, Color::WHITE),
+            _ => (Nib::Traced, ink_color(tag.get("color"))),
+        };
+        if matches!(tag.get("capStyle"), "butt" | "square") {
+            warnings.add("rounded a stroke's flat ends");
+        }
+        let fill = tag.get("fill").parse().ok().map(|alpha| color.with_alpha(alpha));
+        Self {
+            nib,
+            color,
+            widths: numbers(tag.get("width")),
+            trim: Trim { fill, dashes: dashes(tag.get("style")) },
+        }
+    }
+
+    /// The ink through the coordinates in `body`, and its origin.
+    pub fn draw(self, body: &str) -> Result<(DVec2, Stroke)> {
+        let coordinates = numbers(body);
+        let pairs = coordinates.as_chunks::<2>().0;
+        ensure!(!pairs.is_empty(), "no points");
+        ensure!(pairs.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        ensure!(coordinates.iter().all(|number| number.is_finite()), "a coordinate that is not a number");
+
+        let usable = |width: &f64| width.is_finite() && *width > 0.0;
+        let segments =
+            if self.nib == Nib::Highlighter { &[] } else { self.widths.get(1..).unwrap_or_default() };
+        let widest = segments.iter().copied().filter(usable).reduce(f64::max);
+        let width = widest.or(self.widths.first().copied().filter(usable)).context("no width")?;
+        // A segment with no usable width, as real files have where the pen lifts, takes the last one.
+        let mut current = segments.iter().copied().find(usable).unwrap_or(width);
+        let position = |[x, y]: [f64; 2]| dvec2(rounded(x, DECIMALS), rounded(y, DECIMALS));
+        let origin = position(pairs[0]);
+        let points: Vec<InkPoint> = (pairs.iter().enumerate())
+            .map(|(index, &pair)| {
+                current = segments.get(index).copied().filter(usable).unwrap_or(current);
+                InkPoint {
+                    position: position(pair) - origin,
+                    pressure: rounded(current / width, 3),
+                    ..InkPoint::default()
+                }
+            })
+            .collect();
+        let style = Style { nib: self.nib, color: self.color, width };
+        Ok((origin, Stroke { style, points: Points::pack(&points), trim: self.trim.boxed() }))
+    }
+}
+
+fn dashes(style: &str) -> Vec<f64> {
+    let custom = style.strip_prefix("cust:").map(numbers);
+    let drawable = custom.filter(|lengths| lengths.iter().all(|length| (0.0..1e9).contains(length)));
+    drawable.or_else(|| meaning(&DASHES, style).map(Vec::from)).unwrap_or_default()
+}

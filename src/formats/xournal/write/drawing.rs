@@ -1,0 +1,225 @@
+//! An item as the strokes, text and images that are all that Xournal++ has.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use glam::{DMat2, DVec2};
+
+use super::{escaped, points, spelled};
+use crate::board::{Color, Connector, Content, Figure, Finish, Frame, Image, Item, Kind, Pattern, Stroke};
+use crate::formats::outgoing::Setting;
+use crate::formats::warnings::Warnings;
+use crate::geometry::{Polyline, Rect, View, polyline};
+use crate::ink::Nib;
+use crate::media::{self, Asset, Format};
+use crate::render::{Look, Painter, Raster, heads_of};
+use crate::text::{Block, Face};
+
+/// How far, in board units, a flattened curve may stray.
+const TOLERANCE: f64 = 0.05;
+/// The width of the line round a fill that has no outline of its colour.
+const HAIRLINE: f64 = 0.01;
+/// Of an item that is written as pixels: how many to a unit, and the most along a side.
+const DENSITY: f64 = 3.0;
+const LONGEST_SIDE: f64 = 3000.0;
+
+pub struct Drawing<'a, W> {
+    pub out: &'a mut W,
+    pub look: Look,
+    pub warnings: &'a mut Warnings,
+}
+
+/// How one `stroke` element is drawn. Lengths are in board units.
+#[derive(Clone, Copy)]
+struct Pen<'a> {
+    tool: &'static str,
+    color: Color,
+    /// The nominal width, then perhaps one for each segment.
+    widths: &'a [f64],
+    dashes: &'a [f64],
+    /// The opacity of what it encloses.
+    fill: Option<u8>,
+}
+
+impl<'a> Pen<'a> {
+    fn new(color: Color, widths: &'a [f64]) -> Self {
+        Self { tool: "pen", color, widths, dashes: &[], fill: None }
+    }
+}
+
+impl<W: Write> Drawing<'_, W> {
+    /// `item` is in the coordinates of its page.
+    pub fn item(&mut self, item: &Item) -> Result<()> {
+        let figure = match &item.content {
+            Content::Stroke(stroke) => return Ok(self.ink(item, stroke)?),
+            Content::Figure(figure) => &**figure,
+        };
+        let contour = item.placed(figure.contour(TOLERANCE));
+        match figure {
+            Figure::Shape(shape) => {
+                self.inside(&contour, shape.finish)?;
+                let detail = shape.detail(TOLERANCE).map(|line| item.placed(line));
+                self.lines([contour].into_iter().chain(detail), shape.finish)?;
+            }
+            Figure::Connector(connector) => self.connector(item, connector)?,
+            Figure::Note(note) => self.fill(&contour, note.color)?,
+            Figure::Frame(_) => self.stroke(&contour, Pen::new(Frame::COLOR, &[1.0]))?,
+            Figure::Image(image) => self.image(item, image)?,
+            Figure::Text(_) | Figure::Page(_) => {}
+        }
+        if !matches!(figure, Figure::Text(_) | Figure::Image(_)) {
+            self.warnings.add(format!("drew a {} with plain strokes", figure.name()));
+        }
+        Ok(self.text(item, figure)?)
+    }
+
+    fn ink(&mut self, item: &Item, Stroke { style, trim, .. }: &Stroke) -> io::Result<()> {
+        let mut discs = item.discs(View::default());
+        if let [dot] = discs[..] {
+            discs.push(dot);
+        }
+        let line: Polyline = discs.iter().map(|disc| disc.centre).collect();
+        let mut widths = vec![2.0 * discs[0].radius];
+        if discs.iter().any(|disc| disc.radius != discs[0].radius) {
+            widths = vec![style.width_after(item.placement)];
+            widths.extend(discs[..discs.len() - 1].iter().map(|disc| 2.0 * disc.radius));
+        }
+        let trim = trim.as_deref().cloned().unwrap_or_default();
+        // A stroke can be filled only with its own colour.
+        let own_fill = trim.fill.filter(|fill| fill.opaque() == style.color.opaque());
+        if let Some(fill) = trim.fill.filter(|_| own_fill.is_none()) {
+            self.fill(&line, fill)?;
+        }
+        let pen = Pen {
+            tool: if style.nib == Nib::Highlighter { "highlighter" } else { "pen" },
+            dashes: &trim.dashes.iter().map(|dash| dash * item.scale()).collect::<Vec<_>>(),
+            fill: own_fill.map(Color::alpha),
+            ..Pen::new(self.look.adapt(style.color), &widths)
+        };
+        self.stroke(&line, pen)
+    }
+
+    fn connector(&mut self, item: &Item, connector: &Connector) -> io::Result<()> {
+        let (finish, mut line) = (connector.finish, connector.contour(TOLERANCE));
+        self.inside(&item.placed(line.clone()), finish)?;
+        for head in heads_of(connector, &mut line, TOLERANCE) {
+            for line in head.lines {
+                let pen = Pen::new(self.look.adapt(finish.color), std::slice::from_ref(&finish.width));
+                self.stroke(&item.placed(line), Pen { fill: head.is_filled.then_some(u8::MAX), ..pen })?;
+            }
+        }
+        let line = item.placed(line);
+        match item.text_outline() {
+            Some(label) => self.lines(polyline::outside(&line, Rect::enclosing(label)), finish),
+            None => self.lines([line], finish),
+        }
+    }
+
+    fn inside(&mut self, contour: &[DVec2], finish: Finish) -> io::Result<()> {
+        let cover = if finish.pattern == Pattern::Solid { 1.0 } else { 0.3 };
+        finish.fill.map_or(Ok(()), |fill| self.fill(contour, fill.faded(cover)))
+    }
+
+    fn lines(&mut self, lines: impl IntoIterator<Item = Polyline>, finish: Finish) -> io::Result<()> {
+        if finish.width == 0.0 || finish.color.alpha() == 0 {
+            return Ok(());
+        }
+        let pen = Pen {
+            dashes: &finish.dashes(),
+            ..Pen::new(self.look.adapt(finish.color), std::slice::from_ref(&finish.width))
+        };
+        lines.into_iter().try_for_each(|line| self.stroke(&line, pen))
+    }
+
+    fn fill(&mut self, contour: &[DVec2], color: Color) -> io::Result<()> {
+        self.stroke(contour, Pen { fill: Some(color.alpha()), ..Pen::new(color.opaque(), &[HAIRLINE]) })
+    }
+
+    fn stroke(&mut self, line: &[DVec2], Pen { tool, color, widths, dashes, fill }: Pen) -> io::Result<()> {
+        if color.alpha() < u8::MAX {
+            self.warnings.add("left out a line's opacity");
+        }
+        write!(self.out, r#"<stroke tool="{tool}" color="{}" width=""#, spelled(color))?;
+        // Xournal++ drops a segment that has no width.
+        self.lengths(widths.iter().map(|width| width.max(HAIRLINE)))?;
+        if let Some(alpha) = fill {
+            write!(self.out, r#"" fill="{alpha}"#)?;
+        }
+        if !dashes.is_empty() {
+            write!(self.out, r#"" style="cust: "#)?;
+            self.lengths(dashes.iter().copied())?;
+        }
+        write!(self.out, r#"">"#)?;
+        self.lengths(line.iter().flat_map(|point| point.to_array()))?;
+        writeln!(self.out, "</stroke>")
+    }
+
+    fn lengths(&mut self, lengths: impl Iterator<Item = f64>) -> io::Result<()> {
+        let mut separator = "";
+        lengths
+            .map(points)
+            .try_for_each(|length| write!(self.out, "{}{length}", std::mem::replace(&mut separator, " ")))
+    }
+
+    fn text(&mut self, item: &Item, figure: &Figure) -> io::Result<()> {
+        let Some(Setting { text, typography, size, placement }) = Setting::of(item) else { return Ok(()) };
+        if !is_level(placement.matrix2) {
+            self.warnings.add("set a turned text level");
+        }
+        if text.contains('\n') && typography.align.share() > 0.0 {
+            self.warnings.add("aligned a text's lines to the left");
+        }
+        let family = match typography.font {
+            Face::Sans => "Sans",
+            Face::Serif => "Serif",
+            Face::Mono => "Monospace",
+        };
+        let (weight, slant) =
+            (if typography.bold { " Bold" } else { "" }, if typography.italic { " Italic" } else { "" });
+        let drawn_width = Block::lay_out(&text, typography, None, 0).size.x;
+        let indent = (size.x - drawn_width) * typography.align.share();
+        let corner = placement.transform_point2(size / 2.0) - size / 2.0 + DVec2::X * indent;
+        let [size, x, y] = [typography.font_size, corner.x, corner.y].map(points);
+        let (color, text) = (spelled(self.look.text_color(figure)), escaped(&text));
+        writeln!(
+            self.out,
+            r#"<text font="{family}{weight}{slant}" size="{size}" x="{x}" y="{y}" color="{color}">{text}</text>"#
+        )
+    }
+
+    fn image(&mut self, item: &Item, image: &Image) -> Result<()> {
+        let is_as_it_came = is_level(item.placement.matrix2)
+            && image.crop == Image::default().crop
+            && image.opacity == u8::MAX;
+        let (tag, formula, asset) =
+            match image.asset.clone().filter(|asset| is_as_it_came && media::examine(asset).is_ok()) {
+                Some(asset) if is_png(&asset) => ("image", "", asset),
+                Some(asset) if asset.format() == Format::Pdf => ("teximage", r#" text="""#, asset),
+                _ => {
+                    self.warnings.add("made an image a PNG of how it looks");
+                    ("image", "", photograph(item)?)
+                }
+            };
+        let [left, top, right, bottom] = item.bounds.edges().map(points);
+        let area = format!(r#"left="{left}" top="{top}" right="{right}" bottom="{bottom}""#);
+        Ok(writeln!(self.out, "<{tag}{formula} {area}>{}</{tag}>", asset.to_base64()?)?)
+    }
+}
+
+fn is_level(turn: DMat2) -> bool {
+    turn.abs_diff_eq(DMat2::IDENTITY, 1e-6)
+}
+
+/// PNG is the one kind of image that every Xournal++ reads.
+pub fn is_png(asset: &Asset) -> bool {
+    asset.format() == Format::Bitmap(image::ImageFormat::Png)
+}
+
+/// A PNG of an item's bounds.
+pub fn photograph(item: &Item) -> Result<Asset> {
+    let zoom = DENSITY.min(LONGEST_SIDE / item.bounds.size().max_element());
+    let size = (item.bounds.size() * zoom).round().max(DVec2::ONE).as_uvec2();
+    let mut raster = Raster::color((size.x as i32, size.y as i32));
+    Painter::new(&raster.canvas(), Look::PRINT, View { origin: item.bounds.min, zoom }).paint(item, None);
+    Ok(Asset::new(&media::encode_png(&raster.into_rgba(), size.into())?))
+}
