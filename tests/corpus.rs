@@ -58,7 +58,12 @@ fn a_file_written_in_its_own_format_again_keeps_its_counts() {
             Some("xournal") => "copy.xopp",
             _ => continue,
         });
-        inkfield(Command::new(env!("CARGO_BIN_EXE_inkfield")).args(["convert", "--force"]).args([&file, &copy]));
-        assert_eq!(counts_of(&copy), counts, "{COUNTS:?} of a copy of {}", file.display());
+        inkfield(
+            Command::new(env!("CARGO_BIN_EXE_inkfield")).args(["convert", "--force"]).args([&file, &copy]),
+        );
+        let ([items @ .., pages], [copied @ .., copied_pages]) = (counts, counts_of(&copy));
+        assert_eq!(copied, items, "{COUNTS:?} of a copy of {}", file.display());
+        // Ink that lies beside the pages is given one more.
+        assert!(copied_pages == pages || (pages > 0 && copied_pages == pages + 1), "{}", file.display());
     }
 }

@@ -6,8 +6,7 @@ BUILD_PACKAGES=(
   libsdl2-dev libfontconfig-dev libfreetype-dev libgl-dev libegl-dev
   libgl1-mesa-dri libglx-mesa0 libegl-mesa0 fonts-dejavu-core fonts-inter
 )
-TEST_PACKAGES=(xserver-xorg-core xserver-xorg-video-dummy openbox xclip shellcheck)
-BENCH_PACKAGES=(xournalpp)
+TEST_PACKAGES=(xserver-xorg-core xserver-xorg-video-dummy openbox xclip xournalpp shellcheck)
 # A Skia built here links to these, where upstream's carries its own copies.
 SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)
 SKIA_TOOL_PACKAGES=(generate-ninja ninja-build clang-19 libclang-19-dev xz-utils)
@@ -45,5 +44,5 @@ check_other_system() {
   fail "this is not Debian, so install these with your package manager and run this again:
   a C++ compiler, curl, pkg-config, and the development files of SDL2
   on Linux also: those of fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
-  for the tests: Xorg with its dummy video driver, openbox, xclip and shellcheck"
+  for the tests: Xorg with its dummy video driver, openbox, xclip, Xournal++ and shellcheck"
 }

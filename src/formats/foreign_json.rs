@@ -65,6 +65,11 @@ impl Loose for Value {
     }
 }
 
+/// A text that ends in the middle of a number is not reported as ending early.
+pub fn is_cut_short(text: &str, error: &serde_json::Error) -> bool {
+    error.is_eof() || (text.ends_with(['-', '+', '.', 'e', 'E']) && error.line() == text.lines().count())
+}
+
 /// A document that is cut short, closed after its last whole member or entry. An entry of a list is
 /// kept whole or not at all.
 pub fn closed_early(text: &str) -> String {

@@ -96,7 +96,7 @@ fn read_json(mut text: impl BufRead, progress: &Progress) -> Result<Import> {
         Ok(document) => {
             return read_document(&document, progress).unwrap_or_else(|| json::read(text.as_bytes()));
         }
-        Err(error) if error.is_eof() => {
+        Err(error) if foreign_json::is_cut_short(&text, &error) => {
             (foreign_json::closed_early(&text), anyhow!("it is cut short, at line {}", error.line()))
         }
         Err(error) => bail!("its JSON is not valid: {error}"),

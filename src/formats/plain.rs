@@ -8,11 +8,18 @@ use super::pile::Pile;
 use crate::board::{Figure, Image, Item, Page};
 use crate::media::{self, Asset};
 
+/// A whole PDF has this mark within this many bytes of its end.
+const PDF_END: &[u8] = b"%%EOF";
+const END_WITHIN: usize = 1024;
+
 /// Locked pages to write on. Only their sizes are read now.
 pub fn pdf(bytes: &[u8]) -> Result<Import> {
     let (asset, mut pile) = (Asset::new(bytes), Pile::new());
     for (asset_page, size) in media::pdf::page_sizes(&asset)?.into_iter().enumerate() {
         pile.add_page(Page { size, asset: Some(asset.clone()), asset_page, ..Page::default() })?;
+    }
+    if !bytes.windows(PDF_END.len()).rev().take(END_WITHIN).any(|each| each == PDF_END) {
+        pile.warnings.add("kept what could be found in a PDF that is cut short");
     }
     Ok(pile.finish("pdf"))
 }

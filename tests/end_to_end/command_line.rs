@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::Home;
 
 const XOURNAL: &str = r##"<?xml version="1.0"?>
-<xournal><page width="100" height="100"><layer>
+<xournal><page width="75" height="75"><layer>
 <stroke tool="pen" color="#ff0000ff" width="2">10 10 50.5 10</stroke>
 </layer></page></xournal>"##;
 
@@ -76,8 +76,11 @@ fn a_file_reads_the_same_however_it_was_saved_or_named() {
             serde_json::from_str(&home.succeed(&["info", "--json", "--", "-odd 名.JSON"])).unwrap();
         assert_eq!(
             [&info["format"], &info["strokes"], &info["bounds"], &info["warnings"]],
-            [&json!("xournal"), &json!(1), &json!([9.0, 9.0, 51.5, 11.0]), &json!([])]
+            [&json!("xournal"), &json!(1), &json!([0.0, 0.0, 100.0, 100.0]), &json!([])]
         );
+        home.succeed(&["convert", "--force", "--", "-odd 名.JSON", "read.inkfield"]);
+        let points = crate::points_of(&home.items("read.inkfield")[1]);
+        assert!((points[1][0] - 50.5 * 4.0 / 3.0).abs() < 1e-6, "{points:?}");
     }
 }
 

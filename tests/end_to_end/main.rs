@@ -3,6 +3,7 @@
 
 mod command_line;
 mod faults;
+mod foreign_files;
 mod pens;
 #[path = "../support/mod.rs"]
 mod support;

@@ -7,7 +7,7 @@ mod freehand;
 mod names;
 mod scene;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod write;
 
 use anyhow::Result;

@@ -1,7 +1,7 @@
 //! A list of elements as items, with the labels, bindings and groups that tie them together.
 
 use glam::DVec2;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -70,9 +70,12 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         let mut ties = std::mem::take(&mut self.ties);
         // Labels first, so that nothing is bound to a text that is about to go.
         ties.sort_by_key(|(_, tie)| !matches!(tie, Tie::Label { .. }));
+        let mut labelled = FxHashSet::default();
         for (place, tie) in ties {
             // A tie to an element that is gone means nothing to Excalidraw either.
             let _ = match tie {
+                // A container has one label. Any other stays a text.
+                Tie::Label { container, .. } if !labelled.insert(container.clone()) => None,
                 Tie::Label { container, shown, typed, is_centred } => {
                     self.label(place, &container, [shown, typed], is_centred)
                 }
@@ -96,8 +99,7 @@ impl<'a, 'json> SceneReader<'a, 'json> {
     ) -> Option<()> {
         let [text_slot, container] =
             self.items.get_disjoint_mut([place, *self.places.get(container)?]).ok()?;
-        let (text, container) =
-            (text_slot.as_mut()?, container.as_mut().filter(|item| item.text().is_empty())?);
+        let (text, container) = (text_slot.as_mut()?, container.as_mut()?);
         let Figure::Text(Text { words, size, .. }) = text.figure()?.clone() else { return None };
         let labelled = match container.figure()?.clone() {
             Figure::Connector(mut connector) => {

@@ -1,1 +1,185 @@
+use std::io::Write;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use glam::{DVec2, dvec2};
+use serde_json::{Value, json};
+
+use super::write;
+use crate::board::testing::flag_png;
+use crate::board::{Color, Dash, Head, Pattern, Route, Scene};
+use crate::formats::tests::{
+    EXCALIDRAW, PDF, assert_near, figure, imported, kinds, refusal, round_trip, widths,
+};
+use crate::text::Face;
+
+const KINDS: &str = "shape shape connector connector connector stroke text image shape text frame";
+
+fn scene_of(elements: Value) -> (Scene, Vec<String>) {
+    imported(json!({"type": "excalidraw", "elements": elements}).to_string())
+}
+
+/// One byte to a character.
+fn wrapped(scene: &[u8]) -> Vec<u8> {
+    let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    zlib.write_all(scene).unwrap();
+    let encoded: String = zlib.finish().unwrap().into_iter().map(char::from).collect();
+    json!({"compressed": true, "encoded": encoded}).to_string().chars().map(|byte| byte as u8).collect()
+}
+
+fn png_holding(text: &[u8]) -> Vec<u8> {
+    let (mut png, mut checksum) = (flag_png(8, 4), flate2::Crc::new());
+    let chunk = [b"tEXtapplication/vnd.excalidraw+json\0", text].concat();
+    checksum.update(&chunk);
+    let end = png.split_off(png.len() - 12);
+    [&png[..], &(chunk.len() as u32 - 4).to_be_bytes(), &chunk, &checksum.sum().to_be_bytes(), &end].concat()
+}
+
+/// The sample as a PNG, and as an SVG of each version.
+pub fn exports() -> [Vec<u8>; 3] {
+    let svg = |version: &str, payload: &[u8]| {
+        let payload =
+            format!("<!-- payload-start -->{}<!-- payload-end -->", BASE64_STANDARD.encode(payload));
+        format!("<svg><!-- payload-type:application/vnd.excalidraw+json -->{version}{payload}</svg>").into()
+    };
+    let wrapper = wrapped(EXCALIDRAW.as_bytes());
+    [png_holding(&wrapper), svg("<!-- payload-version:2 -->", &wrapper), svg("", EXCALIDRAW.as_bytes())]
+}
+
+#[track_caller]
+fn assert_is_the_sample(scene: &Scene) {
+    assert_eq!((&kinds(scene)[..], scene.layers().paper()), (KINDS, Some(Color::rgb(0xfdf0d5))));
+    let [boxed, oval, arrow, elbow, wedge, ink, turned, flag, panel, heading, frame] = scene.items()[..]
+    else {
+        unreachable!()
+    };
+
+    let shape = figure!(Shape, boxed);
+    assert_eq!((shape.size, shape.radius, boxed.text()), (dvec2(200.0, 100.0), 25.0, "Two words"));
+    assert_eq!(
+        (shape.finish.fill, shape.finish.pattern),
+        (Some(Color([0xa5, 0xd8, 0xff, 128])), Pattern::Hatched)
+    );
+    assert_eq!(
+        (oval.placement.translation, figure!(Shape, oval).finish.dash),
+        (dvec2(400.0, 0.0), Dash::Dashed)
+    );
+    assert!(boxed.groups.len() == 1 && boxed.groups == oval.groups);
+    assert!(panel.groups.len() == 1 && panel.groups == heading.groups && panel.groups != boxed.groups);
+
+    assert_eq!((figure!(Connector, arrow).heads, arrow.text()), ([Head::Dot, Head::Arrow], "café"));
+    assert_eq!(arrow.targets().collect::<Vec<_>>(), [boxed.id, oval.id]);
+    assert_eq!(arrow.contour(), [dvec2(205.0, 50.0), dvec2(395.0, 50.0)]);
+    let bent = figure!(Connector, elbow);
+    assert_eq!((bent.route, bent.heads), (Route::Elbow, [Head::None; 2]));
+    assert_eq!(bent.bindings.map(|binding| Some(binding?.at)), [Some(dvec2(0.5, 1.0)), None]);
+    assert_eq!(figure!(Connector, wedge).finish.fill, Some(Color::rgb(0xff0000)));
+
+    let widths = widths(ink);
+    assert_eq!([widths[0], widths[widths.len() - 1]], [2.6, 8.1]);
+    assert_near(turned.placement.matrix2.x_axis, DVec2::Y);
+    assert_eq!(figure!(Text, turned).words.typography.font, Face::Mono);
+    assert_eq!(figure!(Image, flag).crop, [dvec2(0.25, 0.0), dvec2(0.75, 1.0)]);
+    assert_near(flag.placement.translation, dvec2(530.0, 300.0));
+    assert!(flag.locked && flag.has_asset() && frame.text() == "Overview");
+}
+
+#[test]
+fn a_scene_keeps_its_looks_and_its_ties_in_every_container() {
+    for bytes in exports().into_iter().chain([EXCALIDRAW.into()]) {
+        let (scene, warnings) = imported(bytes);
+        assert_is_the_sample(&scene);
+        assert!(warnings.is_empty() && figure!(Connector, scene.items()[3]).pinned);
+        assert_near(scene.items()[6].bounds.centre(), dvec2(350.0, 312.5));
+    }
+}
+
+#[test]
+fn a_scene_comes_back_as_it_was_written() {
+    let (back, losses) = round_trip(write, &imported(EXCALIDRAW).0);
+    assert_is_the_sample(&back);
+    assert_eq!(losses, [""; 0]);
+}
+
+#[test]
+fn a_pdf_is_written_as_images_on_rectangles() {
+    let (back, losses) = round_trip(write, &imported(PDF).0);
+    assert_eq!(kinds(&back), "shape image shape image");
+    assert_eq!(losses, ["made a PDF's page an SVG image (2 times)", "made a page a rectangle (2 times)"]);
+}
+
+#[test]
+fn a_damaged_scene_in_a_sound_image_leaves_the_image() {
+    let (scene, warnings) = imported(png_holding(b"{\"encoded"));
+    assert!(kinds(&scene) == "image" && warnings[0].contains("only the picture"));
+}
+
+#[test]
+fn a_scene_that_inflates_without_measure_is_refused() {
+    let png = png_holding(&wrapped(&vec![b' '; 1 << 27]));
+    let said = imported(&png).1.join("");
+    assert!(said.contains("inflates past"), "{said}");
+    assert!(refusal([&png[..16], &[0; 8], &png[24..]].concat()).contains("inflates past"));
+}
+
+#[test]
+fn the_items_of_a_library_do_not_overlap_and_keep_their_own_ids() {
+    let item = |width: u32| {
+        json!([
+            {"id": "a", "type": "diamond", "width": width, "height": 80},
+            {"type": "text", "text": "x", "containerId": "a"},
+        ])
+    };
+    let items = [50, 900, 200, 10, 400].map(item);
+    let named = items.clone().map(|elements| json!({"elements": elements}));
+    for library in [
+        json!({"type": "excalidrawlib", "library": items}),
+        json!({"type": "excalidrawlib", "libraryItems": named}),
+    ] {
+        let (scene, _) = imported(library.to_string());
+        assert_eq!(scene.items().len(), 5);
+        assert!(scene.items().iter().all(|item| item.text() == "x" && scene.meeting(item.bounds).len() == 1));
+    }
+}
+
+#[test]
+fn ink_with_no_recorded_pressure_is_thinner_where_it_was_quick() {
+    let ink = |step: u32| json!({"type": "freedraw", "points": (0..60).map(|index| [index * step, 0]).collect::<Vec<_>>()});
+    let (scene, _) = scene_of(json!([ink(1), ink(20)]));
+    let [slow, quick] = [0, 1].map(|index| widths(scene.items()[index])[50]);
+    assert!(slow > 12.0 && quick < 6.0, "{slow} {quick}");
+}
+
+#[test]
+fn a_text_keeps_its_box_unless_it_can_never_have_fitted() {
+    let text = |width| json!({"type": "text", "text": "A line of text", "width": width, "height": 25});
+    let (scene, _) = scene_of(json!([text(110), text(10)]));
+    let [kept, measured] = [0, 1].map(|index| figure!(Text, scene.items()[index]).size);
+    assert!(kept == dvec2(110.0, 25.0) && measured.x > 100.0, "{kept} {measured}");
+}
+
+#[test]
+fn what_cannot_be_kept_is_counted() {
+    let image = |file: &str| json!({"type": "image", "fileId": file, "width": 9, "height": 9});
+    let elements = json!([
+        image("avif"), image("remote"), image("absent"), {"type": "hologram"}, {"type": "line", "points": [[0, 0]]},
+        {"type": "ellipse", "x": 1e14, "width": 9, "height": 9}, {"type": "iframe", "width": 9, "height": 9},
+    ]);
+    let files = json!({
+        "avif": {"dataURL": "data:image/avif;base64,AAAAHGZ0eXBhdmlm"},
+        "remote": {"dataURL": "https://example.invalid/a.png"},
+    });
+    let (scene, warnings) =
+        imported(json!({"type": "excalidraw", "elements": elements, "files": files}).to_string());
+    assert!(kinds(&scene) == "image image image shape" && scene.items()[0].has_asset());
+    let causes = [
+        "web content",
+        "no bytes for an image (2 times)",
+        "cannot be shown",
+        "edge of the board",
+        "two points",
+        "hologram",
+    ];
+    assert_eq!(warnings.len(), causes.len());
+    assert!(warnings.iter().zip(causes).all(|(warning, cause)| warning.contains(cause)), "{warnings:?}");
+}

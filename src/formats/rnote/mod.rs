@@ -40,9 +40,7 @@ enum Stratum {
 impl<'a> Snapshot<'a> {
     /// None if the document is not Rnote's.
     pub fn within(document: &Object<'a>) -> Option<Self> {
-        let data = document
-            .object("data")
-            .or_else(|| document.object("strokes_state").map(|_| Object::default()))?;
+        let data = document.object("data")?;
         let store = data.object("engine_snapshot").or_else(|| data.object("store_snapshot"));
         (store.is_some() || document.value("version").is_string()).then_some(Self { data, store })
     }
@@ -106,7 +104,7 @@ fn item_in(slot: &RawValue, pile: &mut Pile) -> Result<Option<Item>> {
     Ok(Some(match variant(value, &kinds) {
         Some(("brushstroke", brush)) => ink::item(id, brush, &mut pile.warnings)?,
         Some(("shapestroke", shape)) => shape::item(id, shape)?,
-        Some(("textstroke", text)) => text::item(id, text, &mut pile.warnings)?,
+        Some(("textstroke", text)) => text::item(id, text, &mut pile.warnings),
         Some(("vectorimage", image)) => image::vector(id, image)?,
         Some((_, image)) => image::bitmap(id, image, &mut pile.warnings)?,
         None if value.is_null() => return Ok(None),

@@ -1,6 +1,5 @@
 //! Typed text.
 
-use anyhow::{Result, ensure};
 use glam::DVec2;
 use serde_json::Value;
 
@@ -14,9 +13,8 @@ use crate::text::{Align, Face, Typography};
 
 const LIGHTEST_BOLD: f64 = 600.0;
 
-pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Result<Item> {
+pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Item {
     let (text, style) = (stroke["text"].text(), &stroke["text_style"]);
-    ensure!(!text.is_empty(), "no text");
     let align = match style["alignment"].text() {
         "center" => Align::Centre,
         "end" => Align::End,
@@ -40,8 +38,9 @@ pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Result<Item> {
     if is_plainer {
         warnings.add("left out some styling within a text");
     }
-    let text = Text::new(words, style["max_width"].number().filter(|&width| width > 0.0));
-    Ok(Item::new(id, DVec2::ZERO, Figure::Text(text)).transformed(transform_of(stroke)))
+    // Lines are aligned with one another, not within the width that they might have had.
+    let wrap = style["max_width"].number().filter(|width| (1.0..words.measure(None).x).contains(width));
+    Item::new(id, DVec2::ZERO, Figure::Text(Text::new(words, wrap))).transformed(transform_of(stroke))
 }
 
 /// Takes whichever sides of a style `fields` has.

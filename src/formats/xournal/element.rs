@@ -1,13 +1,13 @@
 //! What lies on a layer: a stroke, a text or an image.
 
-use anyhow::{Context, Result, ensure};
-use glam::{DAffine2, DVec2};
+use anyhow::{Context, Result};
+use glam::{DAffine2, DMat2, DVec2};
 
 use super::attachments::Attachments;
 use super::names::ink_color;
 use super::stroke::Pen;
 use super::tag::Tag;
-use crate::board::{Content, Figure, Id, Image, Item, Text, Words};
+use crate::board::{Content, Figure, Image, Item, Text, Words};
 use crate::formats::pile::{LEAST_SIZE, Pile};
 use crate::formats::vocabulary::{face_for, with_plain_breaks};
 use crate::formats::warnings::Warnings;
@@ -54,65 +54,53 @@ impl Element {
         Some(element)
     }
 
-    /// Adds it to the page whose top left is `page`.
-    pub fn finish(self, body: &str, page: DVec2, layer: Id, attachments: &mut Attachments, pile: &mut Pile) {
-        let (id, on_board) = (pile.ids.next(), |point: DVec2| page + point * UNITS_PER_POINT);
-        let (kind, item) = match self {
-            Self::Stroke(pen) => (
-                "a stroke",
-                pen.draw(body).map(|(origin, ink)| {
-                    // The points stay as they were written, which packs them smaller.
-                    let placement = DAffine2::from_scale_angle_translation(
-                        DVec2::splat(UNITS_PER_POINT),
-                        0.0,
-                        on_board(origin),
-                    );
-                    Item::placed_by(id, placement, Content::Stroke(ink))
-                }),
-            ),
-            Self::Text { corner, wrap, words } => {
-                let words = Words { text: with_plain_breaks(body), ..words };
-                ("a text", text(id, corner.map(on_board), wrap, words))
-            }
-            Self::Image { corners, attachment } => {
-                let asset = match attachment {
-                    Some(name) => attachments.attached(&name),
-                    None => Asset::from_base64(body)
-                        .ok()
-                        .filter(|asset| asset.len() > 0)
-                        .context("they are damaged"),
-                };
-                let asset = asset
-                    .inspect_err(|cause| pile.warnings.add(format!("found no bytes for an image: {cause}")))
-                    .ok();
-                (
-                    "an image",
-                    corners.context("no position").map(|(near, far)| {
-                        let area = Rect::spanning(on_board(near), on_board(far));
-                        Item::new(
-                            id,
-                            area.min,
-                            Figure::Image(Image {
-                                size: area.size().max(LEAST_SIZE),
-                                asset,
-                                ..Image::default()
-                            }),
-                        )
-                    }),
-                )
-            }
-        };
-        match item {
-            Ok(item) => pile.add(Item { layer, ..item }),
-            Err(fault) => pile.warnings.add(format!("skipped {kind} with {fault}")),
+    /// As a warning names it.
+    pub fn description(&self) -> &'static str {
+        match self {
+            Self::Stroke(_) => "a stroke",
+            Self::Text { .. } => "a text",
+            Self::Image { .. } => "an image",
         }
     }
-}
 
-fn text(id: Id, corner: Option<DVec2>, wrap: Option<f64>, words: Words) -> Result<Item> {
-    ensure!(!words.text.is_empty(), "no characters");
-    let text = Text::new(words, wrap.map(|wrap| wrap * UNITS_PER_POINT));
-    Ok(Item::new(id, corner.context("no position")?, Figure::Text(text)))
+    /// On the page whose top left is `page`. The error completes "with".
+    pub fn into_item(
+        self,
+        body: &str,
+        page: DVec2,
+        attachments: &mut Attachments,
+        pile: &mut Pile,
+    ) -> Result<Item> {
+        let (id, on_board) = (pile.ids.next(), |point: DVec2| page + point * UNITS_PER_POINT);
+        Ok(match self {
+            Self::Stroke(pen) => {
+                let (origin, ink) = pen.draw(body)?;
+                // Its points stay as they were written, which packs them smaller.
+                let matrix2 = DMat2::IDENTITY * UNITS_PER_POINT;
+                Item::placed_by(id, DAffine2 { matrix2, translation: on_board(origin) }, Content::Stroke(ink))
+            }
+            Self::Text { corner, wrap, words } => {
+                let words = Words { text: with_plain_breaks(body), ..words };
+                let text = Text::new(words, wrap.map(|wrap| wrap * UNITS_PER_POINT));
+                Item::new(id, on_board(corner.context("no position")?), Figure::Text(text))
+            }
+            Self::Image { corners, attachment } => {
+                let (near, far) = corners.context("no position")?;
+                let area = Rect::spanning(on_board(near), on_board(far));
+                let asset = match attachment {
+                    Some(name) => attachments.attached(&name),
+                    None => Asset::from_base64(body).ok().context("they are damaged"),
+                };
+                let warn = |cause| pile.warnings.add(format!("found no bytes for an image: {cause}"));
+                let image = Image {
+                    size: area.size().max(LEAST_SIZE),
+                    asset: asset.map_err(warn).ok(),
+                    ..Image::default()
+                };
+                Item::new(id, area.min, Figure::Image(image))
+            }
+        })
+    }
 }
 
 /// All but the characters. `font` is a family followed by styles, such as "Sans Bold Italic".

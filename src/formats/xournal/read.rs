@@ -11,7 +11,7 @@ use super::attachments::Attachments;
 use super::background::Backgrounds;
 use super::element::Element;
 use super::tag::Tag;
-use crate::board::{Layer, Layers, Page};
+use crate::board::{Item, Layer, Layers, Page};
 use crate::formats::Import;
 use crate::formats::pile::Pile;
 use crate::formats::source::{is_past_limit, past_limit};
@@ -139,7 +139,11 @@ impl Reader<'_> {
         if let Some((element, _)) = self.open.take_if(|(_, depth)| *depth == self.depth) {
             let page = self.pile.pages.last().map(|(corner, _)| *corner).unwrap_or_default();
             let layer = self.pile.layers[self.layers_on_page.saturating_sub(1)].id;
-            element.finish(&self.body, page, layer, &mut self.attachments, &mut self.pile);
+            let description = element.description();
+            match element.into_item(&self.body, page, &mut self.attachments, &mut self.pile) {
+                Ok(item) => self.pile.add(Item { layer, ..item }),
+                Err(fault) => self.pile.warnings.add(format!("skipped {description} with {fault}")),
+            }
         }
         self.depth -= 1;
     }

@@ -18,12 +18,16 @@ use crate::board::{Color, Figure, Id, Item, Page, Scene};
 use crate::formats::outgoing::look_of;
 use crate::formats::vocabulary::name;
 use crate::formats::warnings::Warnings;
+use crate::geometry::Rect;
 use crate::ink::rounded;
 use crate::media::pdf::UNITS_PER_POINT;
 use crate::media::{Asset, Format};
 use crate::signal::Progress;
 use drawing::{Drawing, is_png, photograph};
 use sheets::Sheet;
+
+/// An item that passes the edge of its page by less than this loses nothing that matters.
+const OVERHANG: f64 = 8.0;
 
 /// Answers what could not be kept.
 pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result<Vec<String>> {
@@ -80,9 +84,11 @@ impl Writer<'_> {
                 writeln!(out, r#"<layer name="{}">"#, escaped(&layer.name))?;
                 while let Some(item) = items.next_if(|item| layers.rank(item.layer) == rank) {
                     self.progress.reach(done, total)?;
-                    let look = look_of(self.scene, item);
-                    Drawing { out, look, warnings: &mut self.warnings }
-                        .item(&item.transformed(*from_board))?;
+                    let (look, item) = (look_of(self.scene, item), item.transformed(*from_board));
+                    if !Rect::at(DVec2::ZERO, page.size).inflated(OVERHANG).encloses(item.bounds) {
+                        self.warnings.add("left an item partly off its page, where it does not show");
+                    }
+                    Drawing { out, look, warnings: &mut self.warnings }.item(&item)?;
                     done += 1;
                 }
                 writeln!(out, "</layer>")?;

@@ -43,6 +43,9 @@ impl<'a> Sheet<'a> {
         for item in shown_items(scene, warnings).into_iter().filter(|item| item.kind() != "page") {
             homes.get(&item.id).map_or(&mut strays, |&home| &mut sheets[home].items).push(item);
         }
+        if !sheets.is_empty() && !strays.is_empty() {
+            warnings.add("put what lay on no page onto one more");
+        }
         if sheets.is_empty() || !strays.is_empty() {
             let content: Rect = strays.iter().map(|item| item.bounds).collect();
             let area =
