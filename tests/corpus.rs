@@ -29,7 +29,7 @@ fn manifest() -> Vec<(PathBuf, [u64; 6])> {
     let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
     let Some(folder) = named.or(usual.exists().then_some(usual)) else {
         // Not `eprintln!`, which a passing test swallows.
-        writeln!(std::io::stderr(), "skipped: there is no corpus; INKFIELD_CORPUS names one").unwrap();
+        std::io::stderr().write_all(b"skipped: there is no corpus; INKFIELD_CORPUS names one\n").unwrap();
         return Vec::new();
     };
     let table = fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap();

@@ -41,6 +41,7 @@ pub fn entries(list: &RawValue) -> Option<Vec<&RawValue>> {
 /// Readings of a value that answer nothing, or something empty, where it is of no use.
 pub trait Loose {
     fn number(&self) -> Option<f64>;
+    fn whole(&self) -> Option<u64>;
     fn point(&self) -> Option<DVec2>;
     fn text(&self) -> &str;
     fn list(&self) -> &[Value];
@@ -50,6 +51,10 @@ impl Loose for Value {
     fn number(&self) -> Option<f64> {
         let number = self.as_f64().or_else(|| decimal(self.as_str()?.trim()))?;
         Some(number.clamp(-LARGEST, LARGEST)).filter(|number| number.is_finite())
+    }
+
+    fn whole(&self) -> Option<u64> {
+        self.number().map(|number| number as u64)
     }
 
     fn point(&self) -> Option<DVec2> {

@@ -234,18 +234,21 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Rng) {
 }
 
 #[test]
-fn mutated_files_never_panic_or_give_a_faulty_item() {
+fn mutated_files_never_panic_and_give_sound_items_that_can_be_written() {
     let mut random = Rng::with_seed(1);
     let texts = [EXCALIDRAW, XOURNAL, RNOTE, PDF, SVG].map(|sample| (Vec::from(sample), 500));
     let containers = [gzipped(RNOTE), zipped(&[("content.xml", XOURNAL.as_bytes())])]
         .into_iter()
         .chain(excalidraw::tests::exports());
     for (sample, rounds) in texts.into_iter().chain(containers.map(|sample| (sample, 100))) {
-        for _ in 0..rounds {
+        for round in 0..rounds {
             let mut bytes = sample.clone();
             (0..random.usize(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
             let items = read_among(&bytes, &[]).map(|import| import.contents.items).unwrap_or_default();
             assert!(items.iter().all(|item| item.fault().is_none()), "{}", String::from_utf8_lossy(&bytes));
+            if let Some(write) = WRITERS.get(round % 8) {
+                write(&mut Vec::new(), &Scene::new(items, Default::default()), &Progress::default()).unwrap();
+            }
         }
     }
 }

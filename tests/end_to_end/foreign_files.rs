@@ -25,7 +25,7 @@ fn drawn_by_xournalpp(name: &str, page: &str) -> RgbImage {
 fn xournalpp_draws_our_paper_ink_and_images() {
     let page = drawn_by_xournalpp("sample.xopp", "1");
     assert_eq!(page.dimensions(), (800, 1000));
-    let colors = [(610, 610), (60, 40), (420, 80), (540, 80)].map(|(x, y)| page[(x, y)].0);
+    let colors = [(610, 610), (60, 40), (440, 80), (520, 80)].map(|(x, y)| page[(x, y)].0);
     assert_eq!(colors, [[255, 255, 128], [51, 51, 204], [255, 0, 0], [0, 0, 255]]);
 }
 

@@ -119,7 +119,7 @@ impl Element {
 
     fn shape(&self, form: Form, size: DVec2) -> Shape {
         let roundness = &self.0["roundness"];
-        let cap = match roundness["type"].as_u64() {
+        let cap = match roundness["type"].whole() {
             _ if !self.is_round() => 0.0,
             Some(3) => roundness["value"].number().unwrap_or(USUAL_RADIUS).max(0.0),
             _ => f64::INFINITY,
@@ -194,7 +194,7 @@ impl Element {
         let usual = Typography::default();
         let typography = Typography {
             font: self.0["fontFamily"]
-                .as_u64()
+                .whole()
                 .and_then(|number| meaning(&FONTS, number))
                 .unwrap_or(face_for(old_family)),
             font_size,

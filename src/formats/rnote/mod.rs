@@ -80,7 +80,7 @@ fn in_paint_order<'a>(store: &Object<'a>) -> Result<Vec<(Stratum, &'a RawValue)>
         .filter(|(place, _)| entry(&trash, *place)["trashed"] != true)
         .map(|(place, slot)| {
             let chrono = entry(&chronology, place);
-            (stratum(&chrono["layer"]), chrono["t"].as_u64(), slot)
+            (stratum(&chrono["layer"]), chrono["t"].whole(), slot)
         })
         .collect();
     keyed.sort_by_key(|&(stratum, time, _)| (stratum, time));
@@ -92,7 +92,7 @@ fn stratum(layer: &Value) -> Stratum {
         "document" => Stratum::Document,
         "image" => Stratum::Image,
         "highlighter" => Stratum::Highlighter,
-        _ => Stratum::User(layer["user_layer"].as_u64().or(layer["UserLayer"].as_u64()).unwrap_or(0)),
+        _ => Stratum::User(layer["user_layer"].whole().or(layer["UserLayer"].whole()).unwrap_or(0)),
     }
 }
 

@@ -29,7 +29,8 @@ pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Item {
     let mut is_plainer = false;
     for ranged in style["ranged_text_attributes"].list() {
         let (range, attribute) = (&ranged["range"], &ranged["attribute"]);
-        let is_whole = range["start"] == 0 && range["end"].as_u64() >= Some(text.trim_end().len() as u64);
+        let is_whole =
+            range["start"].whole() == Some(0) && range["end"].whole() >= Some(text.trim_end().len() as u64);
         if is_whole {
             restyle(&mut words, attribute);
         }
