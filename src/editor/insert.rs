@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{Editor, Tool};
 use crate::board::{Change, Connector, Figure, Hull, Image, Item};
-use crate::formats::json;
+use crate::formats;
 use crate::geometry::Rect;
 use crate::media::Asset;
 use crate::text::MOST_BYTES;
@@ -26,7 +26,7 @@ impl Editor {
         if text.trim().is_empty() {
             return self.say("The clipboard holds nothing that Inkfield can paste");
         }
-        match json::read(text.as_bytes()).ok() {
+        match formats::read_clipboard(text) {
             Some(import) => {
                 import.warnings.iter().for_each(|warning| self.say(format!("Pasting {warning}")));
                 self.put_down(&import.contents.items, at);
@@ -116,7 +116,7 @@ impl Editor {
     }
 
     fn put_down(&mut self, items: &[Arc<Item>], at: Duration) {
-        if self.may_add_items() {
+        if !items.is_empty() && self.may_add_items() {
             let shift = self.landing_spot() - items.iter().map(|item| item.bounds).collect::<Rect>().centre();
             let (layer, copies) = (self.space.active_layer().id, self.space.copies(items, at));
             self.space.apply_and_select(Change::adding(

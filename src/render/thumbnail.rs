@@ -6,6 +6,7 @@ use super::tiles::{Need, TileCache, Workers};
 use super::{Frame, Look, Picture, Raster};
 use crate::board::{Damage, Scene};
 use crate::geometry::{Rect, View};
+use crate::settings::Paper;
 
 /// The picture's longer side is between this many logical pixels and twice that.
 const SIDE: f64 = 150.0;
@@ -25,7 +26,11 @@ pub struct ThumbnailTiles {
 
 impl ThumbnailTiles {
     pub fn new(look: Look) -> Self {
-        Self { tiles: TileCache::new(Look { paper: None, ..look }), latest: None, is_current: false }
+        Self {
+            tiles: TileCache::new(Look { paper: look.ground.map(|_| Paper::Plain), ..look }),
+            latest: None,
+            is_current: false,
+        }
     }
 
     pub fn note(&mut self, damage: &Damage) {

@@ -4,6 +4,7 @@
 mod command_line;
 mod exports;
 mod faults;
+mod foreign_files;
 mod package;
 mod pens;
 #[path = "../support/mod.rs"]

@@ -35,10 +35,8 @@ impl Framing {
         let size = (area.size() * used).round().max(DVec2::ONE);
         if used != zoom {
             let (why, [width, height]) = (if used < zoom { "large" } else { "small" }, size.into());
-            notes.push(format!(
-                "it would be too {why}, so it is drawn at {:.3e} pixels to a unit: {width} by {height}",
-                used
-            ));
+            let decimals = crate::ink::decimal_step(used / 100.0) as usize;
+            notes.push(format!("the picture would be too {why}, so its scale is {used:.decimals$}: {width} by {height} pixels"));
         }
         Self { view: View { origin: area.min, zoom: used }, size }
     }

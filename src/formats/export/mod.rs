@@ -11,7 +11,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{has_extension, json};
+use super::{excalidraw, has_extension, json, xournal};
 use crate::board::{Scene, Snapshot};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
@@ -30,15 +30,19 @@ pub enum Output {
     Pdf,
     Gif,
     Mp4,
+    Excalidraw,
+    Xournal,
 }
 
 impl Output {
-    pub const ALL: [(Self, &str); 7] = [
+    pub const ALL: [(Self, &str); 9] = [
         (Self::Png, "png"),
         (Self::Svg, "svg"),
         (Self::Pdf, "pdf"),
         (Self::Gif, "gif"),
         (Self::Mp4, "mp4"),
+        (Self::Excalidraw, "excalidraw"),
+        (Self::Xournal, "xopp"),
         (Self::Json, "json"),
         (Self::Inkfield, store::EXTENSION),
     ];
@@ -104,6 +108,8 @@ impl Export {
             Output::Json | Output::Inkfield => {
                 json::write(&mut out, &self.scene.items(), Some(self.scene.layers()), self.view)?
             }
+            Output::Excalidraw => notes = excalidraw::write(&mut out, &self.scene, progress)?,
+            Output::Xournal => notes = xournal::write(&mut out, &self.scene, progress)?,
             Output::Png => self.write_png(&mut out, &mut notes, progress)?,
             Output::Svg => self.write_svg(&mut out, &mut notes, progress)?,
             Output::Pdf => self.write_pdf(&mut out, &mut notes, progress)?,

@@ -28,6 +28,8 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish) -> Panel {
         [("GIF", Output::Gif), ("MP4", Output::Mp4)]
             .map(|(name, output)| (name.into(), Wish { output, ..wish })),
     );
+    let programs = [("Excalidraw", Output::Excalidraw), ("Xournal++", Output::Xournal)];
+    form.row("To edit in", programs.map(|(name, output)| (name.into(), Wish { output, ..wish })));
     let editor = facts.editor;
     let selected_sheet =
         editor.selected().first().filter(|item| item.is_sheet() && editor.selected().len() == 1);
