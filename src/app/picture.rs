@@ -60,7 +60,10 @@ impl App {
     /// Whether the last frame was waiting for workers, and a later one will show the same view better.
     pub fn is_sharpening(&self) -> bool {
         let wants_thumbnail = self.wants_thumbnail() && self.editor.lift().is_none();
-        !self.stage.is_supplied(self.sight()) || (wants_thumbnail && !self.stage.thumbnail_is_current())
+        let is_blank = matches!(self.showing, Some(Showing::Slides { is_blank: true, .. }));
+        !is_blank
+            && (!self.stage.is_supplied(self.sight())
+                || (wants_thumbnail && !self.stage.thumbnail_is_current()))
     }
 
     /// Where text is being typed, in device pixels, for an input method to put its window beside.

@@ -281,7 +281,10 @@ impl Editor {
         let (space, shown) =
             (&mut self.space, if change.added.is_empty() { &change.removed } else { &change.added });
         let selected = space.selection.ids();
-        if self.kit.tool == Tool::Select && change.added.iter().any(|item| !selected.contains(&item.id)) {
+        if self.kit.tool == Tool::Select
+            && !change.added.is_empty()
+            && change.added.iter().all(|item| !selected.contains(&item.id))
+        {
             space.selection = Selection::of(space.board.scene(), &change.added);
         } else {
             space.refresh_selection();

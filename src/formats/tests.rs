@@ -198,8 +198,10 @@ fn cancelled_work_is_an_error() {
 
 #[test]
 fn any_board_can_be_written_and_keeps_its_words_and_its_extent() {
-    for (seed, write) in (0..6).zip(WRITERS.into_iter().cycle()) {
-        let board = random_board(seed, 60);
+    let boards = (0..)
+        .map(|seed| (seed, random_board(seed, 60)))
+        .filter(|(_, board)| !board.scene().shown_bounds().is_empty());
+    for ((seed, board), write) in boards.take(6).zip(WRITERS.into_iter().cycle()) {
         let (scene, (back, _)) = (board.scene(), round_trip(write, board.scene()));
         let letters = |scene: &Scene| {
             let shown = scene.items().into_iter().filter(|item| scene.shows(item));

@@ -108,7 +108,8 @@ impl Painter<'_> {
         if wobble > 0.0 && self.can_tell_apart(wobble * 8.0) {
             // A second pass would fill the gaps between dashes.
             let passes = if dashes.is_empty() { 2 } else { 1 };
-            let seeds = (0..passes).map(|pass| (item.id.0 as u64).wrapping_add(pass));
+            // Not from its id, which for an import is new each time that it is read.
+            let seeds = (0..passes).map(|pass| item.order.to_bits().wrapping_add(pass));
             lines = seeds
                 .flat_map(|seed| lines.iter().map(move |line| sketch::roughened(line, wobble, seed)))
                 .collect();

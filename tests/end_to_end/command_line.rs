@@ -105,7 +105,7 @@ fn bad_files_exit_with_1_and_bad_arguments_with_2_and_each_says_why() {
         ("convert format-1.inkfield format-1.inkfield --force", 1, "onto itself"),
         ("convert format-1.inkfield no/where.json", 1, "cannot write no/where.json"),
         ("--record format-1.inkfield --run-for 0.1", 1, "is not a log"),
-        ("convert format-1.inkfield a.doc", 2, ".inkfield or .json"),
+        ("convert format-1.inkfield a.doc", 2, "must end in one of .png"),
         ("--update-hz 0", 2, "--update-hz"),
         ("--time-scale nan", 2, "--time-scale"),
         ("--screenshot a.png", 2, "--run-for"),

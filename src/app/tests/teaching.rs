@@ -5,8 +5,8 @@ use crate::input::{Button, Input};
 
 fn replaying(rig: &mut Rig) {
     rig.keys("Ctrl+R");
-    rig.app.long_errands.wait();
-    rig.keys("Space Space Home");
+    rig.until(|rig| is_playing(rig));
+    rig.keys("Home");
 }
 
 /// Whether there is ink at each end of the two lines that `two_lines` draws.

@@ -95,7 +95,7 @@ impl Reshaping {
 
 impl Workspace {
     /// Takes a point out of the selected line or polygon, unless it could not do without.
-    pub(in crate::editor) fn remove_vertex(&mut self, place: usize) {
+    pub fn remove_vertex(&mut self, place: usize) {
         let Some((item, figure)) = self.selection.sole().and_then(|item| Some((item, item.figure()?))) else {
             return;
         };

@@ -34,6 +34,7 @@ impl Export {
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
         )?;
+        writeln!(out, "<style>text {{ font-feature-settings: 'liga' 0, 'calt' 0 }}</style>")?;
         if look.paper.is_some() {
             writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, look.paper_color())?;
         }

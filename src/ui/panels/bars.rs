@@ -20,20 +20,23 @@ const CORNER: f64 = 230.0;
 const WIDE_ENOUGH: f64 = 1000.0;
 const LONGEST_NAME: f64 = 260.0;
 
-/// The title comes first.
-pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> Vec<Panel> {
-    let (mut tools, mut presets) = (
-        tools(&ui.fonts, facts, area.size().x < WIDE_ENOUGH).within(area, [0.5, 0.0]),
-        presets(&ui.fonts, facts).within(area, [0.5, 0.0]),
-    );
+/// The title comes first. The presets go beside the tools if there is room. Otherwise they are answered
+/// apart, for the bottom row, or in a narrow window they go beneath the tools while a pen is in hand.
+pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> (Vec<Panel>, Option<Panel>) {
+    let is_narrow = area.size().x < WIDE_ENOUGH;
+    let [mut tools, mut presets] = [tools(&ui.fonts, facts, is_narrow), presets(&ui.fonts, facts)]
+        .map(|bar| bar.within(area, [0.5, 0.0]));
     let together = tools.sheet.size.x + SNUG + presets.sheet.size.x;
-    let share_a_row = together + 2.0 * CORNER <= area.size().x;
-    if share_a_row {
+    let (presets, apart) = if together + 2.0 * CORNER <= area.size().x {
         tools.position.x = (area.centre().x - together / 2.0).round();
         presets.position = tools.rect().corners()[1] + dvec2(SNUG, 0.0);
-    } else {
+        (Some(presets), None)
+    } else if is_narrow {
         presets.position.y = tools.rect().max.y + SNUG;
-    }
+        (facts.editor.kit.pen().map(|_| presets), None)
+    } else {
+        (None, Some(presets))
+    };
     let title = title(&ui.fonts, facts, tools.position.x - area.min.x - GAP).within(area, [0.0, 0.0]);
 
     let mut corner = Layout::bar(&ui.fonts);
@@ -41,8 +44,10 @@ pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> Vec<Panel> {
     corner.square(facts.icon_for(Command::Panel(editor::Panel::Palette)));
     corner.square(facts.icon_for(Command::Panel(editor::Panel::Help)));
 
-    let presets = (share_a_row || facts.editor.kit.pen().is_some()).then_some(presets);
-    [title, tools, corner.finish("corner").within(area, [1.0, 0.0])].into_iter().chain(presets).collect()
+    (
+        [title, tools, corner.finish("corner").within(area, [1.0, 0.0])].into_iter().chain(presets).collect(),
+        apart,
+    )
 }
 
 fn title(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {

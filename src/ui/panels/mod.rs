@@ -30,7 +30,7 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
         panels.push(bars::way_back(ui, facts).within(area, [0.0, 0.0]));
     } else {
         panels.extend(notices::hints(fonts, facts).map(|hints| hints.within(area, [0.5, 0.5])));
-        let top = bars::top(ui, facts, area);
+        let (top, presets) = bars::top(ui, facts, area);
         let bottom = bars::history_and_zoom(fonts, facts).within(area, [0.0, 1.0]);
         sides = Rect {
             min: dvec2(area.min.x, top[0].rect().max.y + GAP),
@@ -44,14 +44,14 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
             let below = Rect { min: sides.min.with_y(middle.min.y), ..sides };
             if placed.rect().intersects(second_row) { panel.within(below, [side, 0.0]) } else { placed }
         };
-        let pages = bars::pages(fonts, facts).map(|pages| pages.within(area, [0.5, 1.0]));
-        let pages = pages.map(|pages| Panel {
-            position: pages.position.max(bottom.rect().corners()[1] + dvec2(SNUG, 0.0)),
-            ..pages
-        });
-        let pages_end = pages.as_ref().map_or(0.0, |pages| pages.rect().max.x);
-        panels.extend(top.into_iter().chain([bottom]).chain(pages));
-
+        let mut row: Vec<Panel> = presets.into_iter().chain(bars::pages(fonts, facts)).collect();
+        let width: f64 = row.iter().map(|bar| bar.sheet.size.x + SNUG).sum();
+        let mut row_end = (area.centre().x - width / 2.0).round().max(bottom.rect().max.x);
+        for bar in &mut row {
+            bar.position = dvec2(row_end + SNUG, bottom.position.y);
+            row_end = bar.rect().max.x;
+        }
+        panels.extend(top.into_iter().chain([bottom]).chain(row));
         if let Some(style) = style::panel(ui, facts).map(|style| at_side(style, sides, 0.0)) {
             let beside = style.rect().corners()[1] + dvec2(SNUG, 0.0);
             panels.push(style);
@@ -59,7 +59,7 @@ pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
         }
         if let Some(minimap) = minimap::panel(ui, facts)
             .map(|minimap| minimap.within(area, [1.0, 1.0]))
-            .filter(|minimap| minimap.position.x > pages_end)
+            .filter(|minimap| minimap.position.x > row_end)
         {
             sides.max.y = minimap.position.y - GAP;
             panels.push(minimap);
