@@ -13,7 +13,9 @@ use super::recording::{Cue, Header, Recorder};
 use super::showing::Showing;
 use super::ticking::Pace;
 use super::{Folders, Replay, Stats};
+use crate::disk;
 use crate::editor::{Command, Editor, Filing, Keymap, Order};
+use crate::formats;
 use crate::geometry::View;
 use crate::input::{Button, Device, Input, Phase, Pointer, TouchPhase};
 use crate::render::{Look, Raster, Stage, Thumbnail};
@@ -189,7 +191,7 @@ impl App {
         };
         app.stage.set_look(app.look());
         match &app.opening {
-            Some(opening) => app.document.name = crate::disk::stem_of(&opening.path),
+            Some(opening) => app.document.name = disk::stem_of(&opening.path),
             None if !is_unattended => app.document = Document::untitled(&app.waker),
             None => {}
         }
@@ -268,7 +270,7 @@ impl App {
             Event::Resized { pixels, scale } => self.resize(at, pixels, scale),
             Event::Minimised(minimised) => self.pace.minimised = minimised,
             Event::CloseRequested => self.act(at, Command::File(Filing::Quit).into()),
-            Event::Dropped(path) if crate::formats::is_plain_image(&path) => self.insert_image(path),
+            Event::Dropped(path) if formats::is_plain_image(&path) => self.insert_image(path),
             Event::PastedImage(bytes) => self.paste_image(bytes),
             Event::Dropped(path) => self.act(at, Action::Chose(Choice::Open, path)),
             Event::Pasted(text) if self.ui.is_typing() => self.route(at, Input::Text(text)),

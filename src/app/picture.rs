@@ -5,6 +5,7 @@ use glam::DVec2;
 use super::App;
 use super::showing::Showing;
 use crate::board::Color;
+use crate::disk;
 use crate::editor::{Command, Debugging, Filing};
 use crate::geometry::{Rect, View};
 use crate::render::{Frame, Look, Mark, Sight, skia_rect};
@@ -145,9 +146,10 @@ impl App {
     }
 
     fn work_under_way(&self) -> Option<(String, u32)> {
-        let opening = self.opening.as_ref().map(|opening| {
-            (format!("Opening {}", crate::disk::stem_of(&opening.path)), opening.progress.percent())
-        });
+        let opening = self
+            .opening
+            .as_ref()
+            .map(|opening| (format!("Opening {}", disk::stem_of(&opening.path)), opening.progress.percent()));
         opening.or_else(|| {
             self.exports
                 .running

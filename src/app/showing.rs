@@ -7,8 +7,9 @@ use glam::DVec2;
 use super::errands::Done;
 use super::recording::Cue;
 use super::{App, Request};
+use crate::board::Scene;
 use crate::editor::{Command, Edit, Filing, Order, Tool};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, View};
 use crate::input::{Chord, Key};
 use crate::playback::{Control, Player, Script};
 use crate::ui::{Action, Show};
@@ -24,7 +25,7 @@ pub enum Showing {
 }
 
 impl Showing {
-    pub fn summary(&self, scene: &crate::board::Scene) -> Show<'_> {
+    pub fn summary(&self, scene: &Scene) -> Show<'_> {
         match self {
             Self::Replay(player) => Show::Replay(player),
             Self::Slides { number, .. } => Show::Slides(*number, scene.slides().len()),
@@ -88,7 +89,7 @@ impl App {
     }
 
     /// A number past the end means the last.
-    pub(super) fn go_to_slide(&mut self, wanted: usize, travel: fn(crate::geometry::View) -> Order) {
+    pub(super) fn go_to_slide(&mut self, wanted: usize, travel: fn(View) -> Order) {
         let Some(Showing::Slides { number, is_blank }) = &mut self.showing else { return };
         let (slides, camera) = (self.editor.space.board.scene().slides(), &self.editor.space.camera);
         (*number, *is_blank) = (wanted.min(slides.len().saturating_sub(1)), false);

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::ink;
 use crate::input::{Device, Pointer};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -34,7 +35,7 @@ impl Spread {
         let at = |share: f64| {
             sorted
                 .get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1))
-                .map_or(0.0, |&value| crate::ink::rounded(value, 4))
+                .map_or(0.0, |&value| ink::rounded(value, 4))
         };
         Self { median: at(0.5), p99: at(0.99), max: at(1.0) }
     }

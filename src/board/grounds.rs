@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Color, Content, Figure, Item, Layers};
+use super::{Color, Content, Figure, Item, Layers, Sort};
 use crate::geometry::Rect;
 
 /// They have an index of their own, so that asking costs nothing on a board of ink.
@@ -13,7 +13,7 @@ pub struct Grounds(pub(super) Index);
 
 impl Grounds {
     pub(super) fn admits(item: &Item) -> bool {
-        matches!(item.figure(), Some(Figure::Page(_) | Figure::Frame(_) | Figure::Note(_) | Figure::Image(_)))
+        item.is_sheet() || matches!(item.sort(), Sort::Note | Sort::Image)
     }
 
     /// The colour of the topmost paper that an item lies on. An image counts as white.

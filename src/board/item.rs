@@ -82,18 +82,9 @@ impl Item {
         if let Some(Figure::Connector(connector)) = self.figure() { Some(connector) } else { None }
     }
 
-    /// As files spell it.
-    pub fn kind(&self) -> &'static str {
-        self.figure().map_or("stroke", |figure| figure.name())
-    }
-
     /// Empty if it has none.
     pub fn text(&self) -> &str {
         self.figure().map_or("", Figure::text)
-    }
-
-    pub fn is_sheet(&self) -> bool {
-        self.figure().is_some_and(Figure::is_sheet)
     }
 
     pub fn has_asset(&self) -> bool {

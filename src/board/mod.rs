@@ -15,6 +15,7 @@ mod layer;
 mod live;
 mod restyle;
 mod scene;
+mod sort;
 mod state;
 mod stroke;
 #[cfg(test)]
@@ -35,5 +36,6 @@ pub use layer::{Layer, Layers};
 pub use live::LiveStroke;
 pub use restyle::Restyle;
 pub use scene::Scene;
+pub use sort::Sort;
 pub use state::{Board, Damage, Entry, Snapshot};
 pub use stroke::{Stroke, Style, Trim};

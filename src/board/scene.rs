@@ -2,7 +2,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Color, Figure, Grounds, Item, Layers};
+use super::{Color, Figure, Grounds, Item, Layers, Sort};
 use crate::geometry::Rect;
 
 /// What is on a board at one moment. Cheap to copy, and safe to hand to another thread.
@@ -39,7 +39,7 @@ impl Scene {
 
     /// The pages that show, from the top down.
     pub fn pages(&self) -> Vec<&Arc<Item>> {
-        self.sheets("page")
+        self.sheets(Sort::Page)
     }
 
     /// The pages that show or else the frames, in the order in which they are presented and printed.
@@ -56,12 +56,12 @@ impl Scene {
 
     /// The frames that show, in reading order.
     pub fn frames(&self) -> Vec<&Arc<Item>> {
-        self.sheets("frame")
+        self.sheets(Sort::Frame)
     }
 
-    fn sheets(&self, kind: &str) -> Vec<&Arc<Item>> {
+    fn sheets(&self, sort: Sort) -> Vec<&Arc<Item>> {
         let mut sheets = self.grounds.sheets();
-        sheets.retain(|sheet| sheet.kind() == kind && self.shows(sheet));
+        sheets.retain(|sheet| sheet.sort() == sort && self.shows(sheet));
         sheets.sort_by(|a, b| a.bounds.min.y.total_cmp(&b.bounds.min.y).then(a.id.cmp(&b.id)));
         // Those that begin above the middle of the first one left make a row with it.
         let mut rest = &mut sheets[..];
@@ -79,7 +79,7 @@ impl Scene {
         let is_smaller = |item: &Item| item.bounds.size().cmple(sheet.bounds.size()).all();
         items.retain(|item| {
             item.id != sheet.id
-                && item.kind() != "page"
+                && item.sort() != Sort::Page
                 && is_smaller(item)
                 && sheet.surrounds(item.bounds.centre())
         });

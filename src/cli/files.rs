@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::print;
-use crate::board::Figure;
+
+use crate::board::Sort;
 use crate::formats::{self, Import};
 use crate::geometry::Rect;
 use crate::signal::Progress;
@@ -36,16 +37,16 @@ impl Info {
         let mut info =
             Self { format, layers: scene.layers().all().len(), bounds, warnings, ..Self::default() };
         for item in scene.meeting(Rect::EVERYTHING) {
-            *match item.figure() {
-                None => &mut info.strokes,
-                Some(Figure::Shape(_)) => &mut info.shapes,
-                Some(Figure::Connector(_)) => &mut info.connectors,
-                Some(Figure::Text(_) | Figure::Note(_)) => &mut info.texts,
-                Some(Figure::Image(_)) => &mut info.images,
-                Some(Figure::Frame(_)) => &mut info.frames,
-                Some(Figure::Page(_)) => &mut info.pages,
+            *match item.sort() {
+                Sort::Stroke => &mut info.strokes,
+                Sort::Shape => &mut info.shapes,
+                Sort::Connector => &mut info.connectors,
+                Sort::Text | Sort::Note => &mut info.texts,
+                Sort::Image => &mut info.images,
+                Sort::Frame => &mut info.frames,
+                Sort::Page => &mut info.pages,
             } += 1;
-            let takes_label = matches!(item.figure(), Some(Figure::Shape(_) | Figure::Connector(_)));
+            let takes_label = matches!(item.sort(), Sort::Shape | Sort::Connector);
             info.texts += usize::from(takes_label && !item.text().is_empty());
         }
         info

@@ -9,7 +9,7 @@ use super::tools::{
     Shaping, Transforming,
 };
 use super::{Editor, Handle, Pointing, Tool};
-use crate::board::{Figure, Item};
+use crate::board::{Figure, Item, Sort};
 use crate::geometry::Rect;
 use crate::input::Device;
 
@@ -20,7 +20,7 @@ impl Editor {
         let (device, point) = (self.latest.pointer.device, self.latest.on_board(&self.space));
         let is_on_typing = |item: &Item| {
             item.bounds.inflated(DRAG_BEGINS * self.space.pixel()).contains(point)
-                && (item.covers(point) || item.kind() == "text")
+                && (item.covers(point) || item.sort() == Sort::Text)
         };
         match (self.kit.tool, self.kit.pen()) {
             _ if self.contacts.space_is_down || matches!(self.gesture.state, Gesture::Panning(_)) => {
@@ -102,7 +102,7 @@ impl Editor {
         let round = scene
             .shown_in([Rect::around(point, 0.0)])
             .into_iter()
-            .filter(|item| item.kind() == "shape" && is_editable(scene, item) && item.surrounds(point));
+            .filter(|item| item.sort() == Sort::Shape && is_editable(scene, item) && item.surrounds(point));
         let picked = self.space.pick(self.pointer(), |item| is_editable(scene, item));
         match picked
             .or(round.min_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area())))

@@ -11,7 +11,7 @@ use super::touch::Fingers;
 use super::workspace::Workspace;
 use super::{Adornments, Command, Kit, LayerEdit};
 use crate::board::{Board, Color, Figure, Id, IdSource, Item, Layer, LiveStroke, Restyle};
-use crate::geometry::View;
+use crate::geometry::{View, polyline};
 use crate::media::Asset;
 use crate::motion::{Camera, Staged};
 use crate::render::Lift;
@@ -213,9 +213,7 @@ impl Editor {
         if let Some(item) = selection.sole().filter(|item| self.space.cropping == Some(item.id))
             && let Some(Figure::Image(image)) = item.figure()
         {
-            adornments
-                .targets
-                .push(item.placed(crate::geometry::polyline::closed(image.uncropped().corners().into())));
+            adornments.targets.push(item.placed(polyline::closed(image.uncropped().corners().into())));
         }
         if selection.items().len() <= MOST_OUTLINES
             && selection.has_units(2)

@@ -10,7 +10,7 @@ use super::selection::{Selection, grouped_with};
 use super::tools::Gesture;
 use super::typing::Typing;
 use super::{Command, Edit, Editor, Filing, Order, Paging, Panel, Tool, Viewing};
-use crate::board::{Board, Change, Item, Scene};
+use crate::board::{Board, Change, Item, Scene, Sort};
 use crate::formats::json;
 use crate::geometry::{Grid, Rect, View};
 
@@ -115,10 +115,10 @@ impl Editor {
             }
             Command::Page(Paging::Delete | Paging::Rule(_)) => self.page_in_view().is_some(),
             Command::Edit(Edit::Enter) => {
-                selection.sole().is_some_and(|item| !matches!(item.kind(), "stroke" | "page"))
+                selection.sole().is_some_and(|item| !matches!(item.sort(), Sort::Stroke | Sort::Page))
             }
             Command::Edit(Edit::Branch(_)) => {
-                selection.sole().is_some_and(|item| matches!(item.kind(), "shape" | "note"))
+                selection.sole().is_some_and(|item| matches!(item.sort(), Sort::Shape | Sort::Note))
             }
             Command::Edit(Edit::Undo) => board.history().can_undo(),
             Command::Edit(Edit::Redo) => board.history().can_redo(),

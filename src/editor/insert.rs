@@ -6,11 +6,11 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::{Editor, Tool};
-use crate::board::{Change, Connector, Figure, Hull, Image, Item};
+use crate::board::{Change, Connector, Figure, Hull, Image, Item, Sort, Text, Words};
 use crate::formats;
 use crate::geometry::Rect;
 use crate::media::Asset;
-use crate::text::MOST_BYTES;
+use crate::text::{Buffer, MOST_BYTES};
 
 /// Pasted text wraps at this many times its font's size.
 const PASTED_WIDTH: f64 = 32.0;
@@ -36,13 +36,12 @@ impl Editor {
             }
             None => {
                 let Some(Figure::Text(blank)) = self.kit.figure(Tool::Text) else { return };
-                let mut buffer = crate::text::Buffer::default();
+                let mut buffer = Buffer::default();
                 buffer.insert(text.trim_end());
-                let words = crate::board::Words { text: buffer.text().into(), ..blank.words };
+                let words = Words { text: buffer.text().into(), ..blank.words };
                 let widest = PASTED_WIDTH * words.typography.font_size;
                 let wrap = (words.measure(None).x > widest).then_some(widest);
-                let item =
-                    self.space.new_item(DVec2::ZERO, Figure::Text(crate::board::Text::new(words, wrap)), at);
+                let item = self.space.new_item(DVec2::ZERO, Figure::Text(Text::new(words, wrap)), at);
                 self.put_down(&[Arc::new(item)], at);
             }
         }
@@ -63,7 +62,7 @@ impl Editor {
             )
         });
         let is_free = |place: &Rect| {
-            !scene.any_in(place.inflated(-size.min_element() / 4.0), |other| other.kind() == "image")
+            !scene.any_in(place.inflated(-size.min_element() / 4.0), |other| other.sort() == Sort::Image)
         };
         let corner = places.take(10_000).find(is_free).map_or(spot, |place| place.min);
         let item = self.space.new_item(

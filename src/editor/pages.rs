@@ -6,8 +6,8 @@ use std::time::Duration;
 use glam::{DVec2, dvec2};
 
 use super::{Editor, Paging};
-use crate::board::{Change, Figure, Item, Page, Restyle};
-use crate::geometry::Rect;
+use crate::board::{Change, Figure, Frame, Item, Page, Restyle};
+use crate::geometry::{Rect, View};
 
 /// In pixels: round a page that fills the window, leaving room for the bars above and below it.
 const PAGE_MARGIN: DVec2 = dvec2(24.0, 68.0);
@@ -25,7 +25,7 @@ impl Editor {
     }
 
     /// For a board with no view of its own: all of it, or the first page of a long document.
-    pub fn opening_view(&self) -> Option<crate::geometry::View> {
+    pub fn opening_view(&self) -> Option<View> {
         match self.space.board.scene().pages()[..] {
             [first, _, _, _, _, ..] => Some(self.space.camera.framing(first.bounds, PAGE_MARGIN)),
             _ => self.view_of_all(),
@@ -79,9 +79,7 @@ impl Editor {
             let mut places = 0..;
             self.space.board.apply(Change::altering(&slides, |slide| {
                 slide.edited(|figure| {
-                    if let Figure::Page(Page { slide, .. })
-                    | Figure::Frame(crate::board::Frame { slide, .. }) = figure
-                    {
+                    if let Figure::Page(Page { slide, .. }) | Figure::Frame(Frame { slide, .. }) = figure {
                         *slide = places.next();
                     }
                 })

@@ -8,7 +8,7 @@ use glam::{DAffine2, DVec2};
 use super::selection::Selection;
 use super::workspace::Workspace;
 use super::{Adornments, Editor};
-use crate::board::{Change, Figure, Item, Restyle};
+use crate::board::{Change, Figure, Id, Item, Restyle};
 use crate::geometry::Rect;
 use crate::input::{Chord, Key};
 use crate::text::{Block, Buffer, MOST_BYTES, Reach};
@@ -51,7 +51,7 @@ impl Workspace {
     }
 
     /// Keeps what was typed, and answers the item's id. Text that is left blank goes.
-    pub(super) fn end_typing(&mut self) -> Option<crate::board::Id> {
+    pub(super) fn end_typing(&mut self) -> Option<Id> {
         let mut typing = self.typing.take()?;
         typing.preedit.clear();
         let (id, text) = (typing.base.id, typing.buffer.text());

@@ -8,6 +8,7 @@ use super::laser::Trail;
 use super::selection::Selection;
 use super::typing::Typing;
 use crate::board::{Board, Change, Content, Id, IdSource, Item, Layer};
+use crate::geometry::Rect;
 use crate::ink::Sweep;
 use crate::motion::Camera;
 use crate::settings::Settings;
@@ -125,7 +126,7 @@ impl Workspace {
     }
 
     /// Flies to `bounds` unless they are in view.
-    pub(super) fn bring_into_view(&mut self, bounds: crate::geometry::Rect) {
+    pub(super) fn bring_into_view(&mut self, bounds: Rect) {
         let camera = &mut self.camera;
         if !camera.visible().encloses(bounds) {
             camera.fly_to(

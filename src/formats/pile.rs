@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Import;
 use super::source::past_limit;
 use super::warnings::Warnings;
-use crate::board::{Color, Figure, IdSource, Item, Layer, Layers, Page};
+use crate::board::{Color, Figure, IdSource, Item, Layer, Layers, Page, Sort};
 use crate::media;
 use crate::store::Contents;
 
@@ -59,9 +59,9 @@ impl Pile {
 
     /// Warns of an item that no board can hold.
     pub fn admits(&mut self, item: &Item) -> bool {
-        let article = if item.kind() == "image" { "an" } else { "a" };
+        let article = if item.sort() == Sort::Image { "an" } else { "a" };
         let warn =
-            |fault: &&str| self.warnings.add(format!("skipped {article} {} with {fault}", item.kind()));
+            |fault: &&str| self.warnings.add(format!("skipped {article} {} with {fault}", item.sort()));
         item.fault().inspect(warn).is_none()
     }
 

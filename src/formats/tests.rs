@@ -9,7 +9,7 @@ use glam::{DVec2, dvec2};
 
 use super::{Import, excalidraw, is_plain_image, read, read_clipboard, xournal};
 use crate::board::testing::{flag_png, random_board};
-use crate::board::{Figure, Item, Page, Scene};
+use crate::board::{Figure, Item, Page, Scene, Sort};
 use crate::signal::Progress;
 
 pub const EXCALIDRAW: &str = include_str!("../../tests/fixtures/sample.excalidraw");
@@ -56,7 +56,7 @@ pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
 }
 
 pub fn kinds(scene: &Scene) -> String {
-    scene.items().iter().map(|item| item.kind()).collect::<Vec<_>>().join(" ")
+    scene.items().iter().map(|item| item.sort().name()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn widths(item: &Item) -> Vec<f64> {
@@ -213,7 +213,7 @@ fn any_board_can_be_written_and_keeps_its_words_and_its_extent() {
         assert!(size.abs_diff_eq(scene.shown_bounds().size(), 20.0), "{seed}: {size}");
     }
     for write in WRITERS {
-        assert!(round_trip(write, &Scene::default()).0.items().iter().all(|item| item.kind() == "page"));
+        assert!(round_trip(write, &Scene::default()).0.items().iter().all(|item| item.sort() == Sort::Page));
     }
 }
 

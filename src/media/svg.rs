@@ -7,6 +7,7 @@ use skia_safe::{Canvas, Picture, PictureRecorder};
 
 use super::Asset;
 use super::cache::Cache;
+use crate::text;
 
 /// Skia walks the tree by recursion.
 const DEEPEST: usize = 200;
@@ -38,7 +39,7 @@ pub fn drawing(asset: &Asset) -> Result<Drawing> {
         let bytes = asset.bytes()?;
         let view_box = survey(&bytes)?;
         // Given only fonts, Skia follows no link but one that holds its own data.
-        let mut dom = skia_safe::svg::Dom::from_bytes(&bytes, crate::text::font_manager())
+        let mut dom = skia_safe::svg::Dom::from_bytes(&bytes, text::font_manager())
             .ok()
             .context("its SVG is not valid")?;
         let stated = dom.root().intrinsic_size();

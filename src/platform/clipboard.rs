@@ -6,6 +6,8 @@ use arboard::{Clipboard, ImageData};
 
 use super::events::Mailbox;
 use crate::app::Event;
+use crate::formats;
+use crate::media;
 use crate::render::Raster;
 
 pub enum Errand {
@@ -49,14 +51,13 @@ fn run(errand: Errand, system: &mut Option<Clipboard>, mailbox: &Mailbox) -> Res
 /// Copied files count as dropped. Text comes before a picture, since office programs offer both.
 fn pasted(clipboard: &mut Clipboard) -> Vec<Event> {
     let mut files = clipboard.get().file_list().unwrap_or_default();
-    files.retain(|file| crate::formats::is_plain_image(file));
+    files.retain(|file| formats::is_plain_image(file));
     if !files.is_empty() {
         return files.into_iter().map(Event::Dropped).collect();
     }
     let text = clipboard.get_text().unwrap_or_default();
     let image = text.is_empty().then(|| clipboard.get_image().ok()).flatten();
-    let png = image.and_then(|image| {
-        crate::media::encode_png(&image.bytes, [image.width as u32, image.height as u32]).ok()
-    });
+    let png = image
+        .and_then(|image| media::encode_png(&image.bytes, [image.width as u32, image.height as u32]).ok());
     vec![png.map_or(Event::Pasted(text), Event::PastedImage)]
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::board::{Item, Scene, Stroke};
+use crate::board::{Item, Scene, Sort, Stroke};
 use crate::ink::InkPoint;
 
 /// No pause between items, or within a stroke, lasts longer than these.
@@ -41,14 +41,14 @@ impl Script {
         let mut timed: Vec<_> =
             items.enumerate().map(|(height, item)| (Timing::of(item), height, item)).collect();
         // Paper is there from the start. Ties keep their order from back to front.
-        timed.sort_by_key(|(timing, _, item)| (item.kind() != "page", timing.began));
+        timed.sort_by_key(|(timing, _, item)| (item.sort() != Sort::Page, timing.began));
 
         let (mut cues, mut last, mut top) = (Vec::<Cue>::new(), None::<Timing>, 0);
         for (timing, height, item) in timed {
             let start = cues.last().zip(last).map_or(0.0, |(cue, last)| cue.end + last.pause_before(timing));
             let numbered = Arc::new(Item { created: cues.len() as i64, ..Item::clone(item) });
             cues.push(Cue { item: numbered, start, end: start + timing.seconds, is_on_top: height >= top });
-            (last, top) = (Some(timing).filter(|_| item.kind() != "page"), top.max(height));
+            (last, top) = (Some(timing).filter(|_| item.sort() != Sort::Page), top.max(height));
         }
         Self { scene: Scene::new(cues.iter().map(|cue| cue.item.clone()), scene.layers().clone()), cues }
     }

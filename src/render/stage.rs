@@ -10,7 +10,7 @@ use super::tiles::{Key, Need, SIDE, STORED_SIDE, TileCache, Workers};
 use super::wet::WetInk;
 use super::{Lift, Look, Mark, Raster, Thumbnail};
 use crate::board::{Color, Damage, Item, LiveStroke, Scene};
-use crate::geometry::View;
+use crate::geometry::{Rect, View};
 use crate::signal::Waker;
 use crate::store::{Overview, OverviewTile};
 
@@ -53,7 +53,7 @@ impl Sight {
     fn backdrop(self) -> Need {
         let (visible, zoom) = (self.view.visible(self.size), self.rung() / BACKDROP_COARSENESS);
         let margin = visible.size() * BACKDROP_REACH;
-        Need { zoom, area: crate::geometry::Rect { min: visible.min - margin, max: visible.max + margin } }
+        Need { zoom, area: Rect { min: visible.min - margin, max: visible.max + margin } }
     }
 
     fn needs(self) -> Vec<Need> {

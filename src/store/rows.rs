@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use super::schema::ITEM_COLUMN_COUNT;
-use crate::board::{Content, Figure, Id, Item, Stroke, Style, Trim};
+use crate::board::{Content, Figure, Id, Item, Sort, Stroke, Style, Trim};
 use crate::geometry::Rect;
 use crate::ink::Points;
 use crate::media::Asset;
@@ -60,7 +60,7 @@ pub fn insert(statement: &mut Statement, item: &Item, blob: Option<BlobId>, extr
         top,
         right,
         bottom,
-        ValueRef::Text(item.kind().as_bytes()),
+        ValueRef::Text(item.sort().name().as_bytes()),
         ValueRef::Text(properties.as_bytes()),
         blob.as_ref().map_or(ValueRef::Null, |blob| ValueRef::Blob(blob)),
     ];
@@ -162,7 +162,7 @@ impl Decoder {
             anyhow::Ok(blob.clone())
         };
         let blob = blob.map(&mut take).transpose()?;
-        if kind != "stroke" {
+        if kind != Sort::Stroke.name() {
             let mut figure: Figure = serde_json::from_str(properties)?;
             match blob {
                 Some(Blob::Asset(asset)) => figure.set_asset(asset),

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use crate::board::Id;
 use crate::editor::{Command, Editor, Keymap, Order};
+use crate::formats;
 use crate::formats::export::{Options, Output};
 use crate::geometry::View;
+use crate::media;
 use crate::playback::{Control, Player};
 use crate::render::{Picture, Thumbnail};
 
@@ -100,8 +102,8 @@ impl Choice {
     /// The usual extensions of what it reads. Empty if it writes.
     pub fn readable(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &crate::formats::READABLE,
-            Self::Image => &crate::media::EXTENSIONS,
+            Self::Open => &formats::READABLE,
+            Self::Image => &media::EXTENSIONS,
             Self::Name | Self::Copy | Self::Export => &[],
         }
     }

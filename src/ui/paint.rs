@@ -13,6 +13,7 @@ use super::theme::{GAP, SNUG, TARGET, Theme};
 use super::widget::{Face, Glyph, Label, Sheet, Surface, Tone, Widget};
 use crate::board::{Color, Style};
 use crate::geometry::{Rect, View};
+use crate::ink::Nib;
 use crate::render::{Look, Painter, Picture, Raster, Target, skia_color, skia_rect};
 use crate::text::Fonts;
 
@@ -245,7 +246,7 @@ impl Brush<'_> {
         let at = |x: f64, y: f64| point(centre + dvec2(x, y));
         let mut path = PathBuilder::new();
         path.move_to(at(-8.0, 5.0));
-        if style.nib == crate::ink::Nib::Pen {
+        if style.nib == Nib::Pen {
             path.cubic_to(at(-2.0, -16.0), at(2.0, 16.0), at(8.0, -5.0));
         } else {
             path.line_to(at(8.0, -5.0));

@@ -10,7 +10,8 @@ use super::slide::color_of;
 use super::theme::{SNUG, TARGET};
 use super::widget::{Face, Trigger};
 use super::{Action, Facts, Modal, Ui, Wish};
-use crate::editor::{Command, Order};
+use crate::board::Color;
+use crate::editor::{Command, Filing, Order};
 use crate::geometry::Rect;
 use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer};
 
@@ -218,9 +219,7 @@ impl Ui {
                 Some(Command::Paste) if is_typing && chord.modifiers.ctrl => {
                     return vec![Command::Paste.into()];
                 }
-                Some(quit @ Command::File(crate::editor::Filing::Quit))
-                    if !is_typing || chord.modifiers.ctrl =>
-                {
+                Some(quit @ Command::File(Filing::Quit)) if !is_typing || chord.modifiers.ctrl => {
                     return vec![quit.into()];
                 }
                 // The key that opens a sheet closes it too.
@@ -305,7 +304,7 @@ impl Ui {
             }
             (Own::ToggleMixer, _) => self.mixing = self.mixing.xor(Some([0.0; 3])),
             (Own::TypeColor, _) => {
-                let color = facts.shown_color().unwrap_or(crate::board::Color::BLACK);
+                let color = facts.shown_color().unwrap_or(Color::BLACK);
                 self.open(Modal::Prompt(Asking::Color, Field::suggesting(color)));
             }
             (Own::RenameLayer, _) => self.open(Modal::Prompt(

@@ -34,12 +34,16 @@ fn assert_fails(home: &Home, arguments: &[&str], code: i32, message: &str) {
 #[test]
 fn a_board_of_each_format_version_opens_whole() {
     let home = Home::new();
-    ["format-1.inkfield", "format-1.json"].into_iter().for_each(|name| fixture(&home, name));
-    home.succeed(&["check", "format-1.inkfield"]);
-    home.succeed(&["convert", "format-1.inkfield", "now.json"]);
-    let [now, then] = ["now.json", "format-1.json"]
-        .map(|name| serde_json::from_slice::<Value>(&fs::read(home.path(name)).unwrap()).unwrap());
-    assert_eq!(now, then);
+    for [board, json] in
+        ["format-1", "format-1-figures"].map(|name| [format!("{name}.inkfield"), format!("{name}.json")])
+    {
+        [&board, &json].into_iter().for_each(|name| fixture(&home, name));
+        home.succeed(&["check", &board]);
+        home.succeed(&["convert", "--force", &board, "now.json"]);
+        let [now, then] = ["now.json", &json]
+            .map(|name| serde_json::from_slice::<Value>(&fs::read(home.path(name)).unwrap()).unwrap());
+        assert_eq!(now, then);
+    }
 }
 
 #[test]

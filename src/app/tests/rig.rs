@@ -178,7 +178,7 @@ impl Rig {
     }
 
     pub fn kinds(&self) -> Vec<&'static str> {
-        self.items().iter().map(Item::kind).collect()
+        self.items().iter().map(|item| item.sort().name()).collect()
     }
 
     pub fn texts(&self) -> Vec<String> {

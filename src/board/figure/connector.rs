@@ -105,10 +105,6 @@ impl Connector {
 }
 
 impl Kind for Connector {
-    fn name(&self) -> &'static str {
-        "connector"
-    }
-
     fn size(&self) -> Option<DVec2> {
         None
     }

@@ -41,10 +41,6 @@ impl Image {
 }
 
 impl Kind for Image {
-    fn name(&self) -> &'static str {
-        "image"
-    }
-
     fn size(&self) -> Option<DVec2> {
         Some(self.size)
     }

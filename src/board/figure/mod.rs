@@ -44,9 +44,6 @@ pub enum Figure {
 
 /// Positions are in the figure's own coordinates.
 pub trait Kind {
-    /// As files spell it.
-    fn name(&self) -> &'static str;
-
     /// The far corner of its box, which begins at the origin. A connector has none.
     fn size(&self) -> Option<DVec2>;
 
@@ -133,11 +130,6 @@ impl Figure {
     /// Empty if it has none.
     pub fn text(&self) -> &str {
         self.words().map_or("", |(words, _)| &words.text)
-    }
-
-    /// Whether it is a frame or a page, which carries what lies on it and can be a slide.
-    pub fn is_sheet(&self) -> bool {
-        matches!(self, Self::Frame(_) | Self::Page(_))
     }
 }
 

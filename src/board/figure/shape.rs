@@ -81,10 +81,6 @@ impl Shape {
 }
 
 impl Kind for Shape {
-    fn name(&self) -> &'static str {
-        "shape"
-    }
-
     fn size(&self) -> Option<DVec2> {
         Some(self.size)
     }

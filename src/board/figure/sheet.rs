@@ -28,10 +28,6 @@ impl Frame {
 }
 
 impl Kind for Frame {
-    fn name(&self) -> &'static str {
-        "frame"
-    }
-
     fn size(&self) -> Option<DVec2> {
         Some(self.size)
     }
@@ -124,10 +120,6 @@ impl Page {
 }
 
 impl Kind for Page {
-    fn name(&self) -> &'static str {
-        "page"
-    }
-
     fn size(&self) -> Option<DVec2> {
         Some(self.size)
     }

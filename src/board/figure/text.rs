@@ -26,10 +26,6 @@ impl Text {
 }
 
 impl Kind for Text {
-    fn name(&self) -> &'static str {
-        "text"
-    }
-
     fn size(&self) -> Option<DVec2> {
         Some(self.size)
     }
@@ -89,10 +85,6 @@ impl Note {
 }
 
 impl Kind for Note {
-    fn name(&self) -> &'static str {
-        "note"
-    }
-
     fn size(&self) -> Option<DVec2> {
         Some(self.size)
     }

@@ -16,7 +16,8 @@ use glam::DVec2;
 use super::Handle;
 use super::laser::Spark;
 use super::workspace::Workspace;
-use crate::geometry::{Polyline, Rect};
+use crate::board::Style;
+use crate::geometry::{Polyline, Rect, View};
 use crate::input::Pointer;
 
 pub use connect::Connecting;
@@ -133,7 +134,7 @@ impl Gesture {
     }
 
     /// Adds what it has to show, and answers whether the selection shows as well.
-    pub fn adorn(&self, space: &Workspace, view: crate::geometry::View, adornments: &mut Adornments) -> bool {
+    pub fn adorn(&self, space: &Workspace, view: View, adornments: &mut Adornments) -> bool {
         let (snapper, item) = match self {
             Self::Transforming(transforming) => {
                 transforming.adorn(space, view, adornments);
@@ -187,7 +188,7 @@ pub enum Pointing {
     Handle(Handle),
     Enclose,
     Pan,
-    Draw(crate::board::Style),
+    Draw(Style),
     Erase,
     InsertSpace,
     /// With a tool that makes a figure.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::{DRAG_BEGINS, Sample};
-use crate::board::{Figure, Frame, Item, Text};
+use crate::board::{Figure, Frame, Item, Sort, Text};
 use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::Rect;
@@ -47,7 +47,7 @@ impl Shaping {
         let size = self.template.figure().and_then(|figure| figure.size()).unwrap_or_default();
         let centred = || {
             self.template.translated(
-                -size * if self.template.kind() == "text" { DVec2::Y / 2.0 } else { DVec2::splat(0.5) },
+                -size * if self.template.sort() == Sort::Text { DVec2::Y / 2.0 } else { DVec2::splat(0.5) },
             )
         };
         let item = space.board.get(self.template.id).map_or_else(centred, |item| Item::clone(item));

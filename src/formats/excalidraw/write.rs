@@ -92,7 +92,7 @@ impl Writer {
             let finish = Finish { color: CARD_EDGE, width: 1.0, fill: Some(fill), ..Finish::default() };
             merged([boxed("rectangle"), finished(finish, look)])
         };
-        let text = if figure.is_sheet() { None } else { self.text(item, figure, look) };
+        let text = if item.is_sheet() { None } else { self.text(item, figure, look) };
         let (own, above) = match figure {
             Figure::Shape(shape) => (self.shape(item, shape, look), text),
             Figure::Connector(connector) => (self.connector(item, connector, look), text),

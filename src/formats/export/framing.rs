@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use glam::DVec2;
 
 use super::Export;
-use crate::board::Item;
+use crate::board::{Item, Sort};
 use crate::geometry::{Rect, View};
-use crate::render::Look;
+use crate::ink;
+use crate::render::{Look, Raster};
 
 /// In pixels. A larger picture is drawn at a smaller scale.
 pub const LONGEST_SIDE: u32 = 16_384;
@@ -35,14 +36,14 @@ impl Framing {
         let size = (area.size() * used).round().max(DVec2::ONE);
         if used != zoom {
             let (why, [width, height]) = (if used < zoom { "large" } else { "small" }, size.into());
-            let decimals = crate::ink::decimal_step(used / 100.0) as usize;
+            let decimals = ink::decimal_step(used / 100.0) as usize;
             notes.push(format!("the picture would be too {why}, so its scale is {used:.decimals$}: {width} by {height} pixels"));
         }
         Self { view: View { origin: area.min, zoom: used }, size }
     }
 
-    pub fn raster(self) -> crate::render::Raster {
-        crate::render::Raster::color((self.size.x as i32, self.size.y as i32))
+    pub fn raster(self) -> Raster {
+        Raster::color((self.size.x as i32, self.size.y as i32))
     }
 }
 
@@ -74,7 +75,7 @@ impl Export {
     pub(super) fn items_in(&self, framing: Framing) -> Vec<&Arc<Item>> {
         let area = framing.view.visible(framing.size);
         let is_the_edge = |item: &Item| {
-            item.kind() == "frame" && item.bounds.inflated(1.0 / framing.view.zoom).encloses(area)
+            item.sort() == Sort::Frame && item.bounds.inflated(1.0 / framing.view.zoom).encloses(area)
         };
         self.scene.shown_in([area]).into_iter().filter(|item| !is_the_edge(item)).collect()
     }

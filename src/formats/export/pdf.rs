@@ -81,7 +81,7 @@ impl Export {
             self.scene.shown_in([Rect::EVERYTHING]).len() - self.scene.shown_in(areas.iter().copied()).len();
         notes.extend(
             (left_out > 0)
-                .then(|| format!("left out what lies on no {}: {left_out} in all", slides[0].kind())),
+                .then(|| format!("left out what lies on no {}: {left_out} in all", slides[0].sort())),
         );
         Ok(areas)
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::framing::Framing;
 use super::{Export, LONGEST_SIDE};
+use crate::media;
 use crate::render::{Painter, Raster, skia_color};
 use crate::signal::Progress;
 
@@ -26,7 +27,7 @@ impl Export {
     ) -> Result<()> {
         let framing = self.framing(LONGEST_SIDE.into(), notes)?;
         let pixels = self.draw(framing, progress)?.into_rgba();
-        Ok(out.write_all(&crate::media::encode_png(&pixels, framing.size.as_uvec2().into())?)?)
+        Ok(out.write_all(&media::encode_png(&pixels, framing.size.as_uvec2().into())?)?)
     }
 
     fn draw(&self, framing: Framing, progress: &Progress) -> Result<Raster> {

@@ -10,6 +10,7 @@ use glam::UVec2;
 
 use super::framing::Framing;
 use super::{Export, Options};
+use crate::board::Scene;
 use crate::playback::{Film, Script};
 use crate::render::Raster;
 use crate::signal::Progress;
@@ -101,10 +102,8 @@ impl Export {
         progress: &Progress,
         mut show: impl FnMut(usize, Raster) -> Result<()>,
     ) -> Result<()> {
-        let script = Script::of(&crate::board::Scene::new(
-            self.items_in(framing).into_iter().cloned(),
-            self.scene.layers().clone(),
-        ));
+        let script =
+            Script::of(&Scene::new(self.items_in(framing).into_iter().cloned(), self.scene.layers().clone()));
         let seconds = script.length() / self.options.speed;
         ensure!(
             seconds <= MOST_HOURS * 3600.0,

@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 
 use super::Import;
 use super::warnings::Warnings;
-use crate::board::{Content, Id, IdSource, Item, Layer, Layers};
+use crate::board::{Content, Id, IdSource, Item, Layer, Layers, Sort};
 use crate::geometry::View;
 use crate::ink::{decimal_step, rounded};
 use crate::media::Asset;
@@ -41,7 +41,7 @@ struct Record<Own> {
     id: Option<Id>,
     /// A figure writes its own.
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<String>,
+    kind: Option<Sort>,
     #[serde(skip_deserializing)]
     bounds: [f64; 4],
     layer: Option<Id>,
@@ -131,7 +131,7 @@ fn record_of<Own>(item: &Item, own: Own) -> Record<Own> {
     let step = decimal_step(item.bounds.size().max_element() * 1e-5);
     Record {
         id: Some(item.id),
-        kind: item.ink().map(|_| item.kind().into()),
+        kind: item.ink().map(|_| Sort::Stroke),
         bounds: item.bounds.edges().map(|edge| rounded(edge, step)),
         layer: Some(item.layer),
         groups: item.groups.to_vec(),
@@ -155,14 +155,15 @@ impl Items {
     fn add(&mut self, text: &str) -> Result<()> {
         let record: Record<()> = parsed(text)?;
         let id = record.id.filter(|&id| self.seen.insert(id)).unwrap_or_else(|| self.ids.next());
-        let (own, asset) = match record.kind.as_deref().context("no kind")? {
-            "stroke" => (parsed::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None),
-            "shape" | "connector" | "text" | "note" | "image" | "frame" | "page" => {
+        let (own, asset) = match record.kind.context("no kind")? {
+            Sort::Stroke => {
+                (parsed::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None)
+            }
+            _ => {
                 let figure: figure::Record = parsed(text)?;
                 let asset = figure.asset;
                 (figure.into_item(id), asset)
             }
-            kind => bail!("the kind \"{kind:.40}\", which is not supported"),
         };
         let item = Item {
             layer: record.layer.unwrap_or(Layer::FIRST),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Color, Id, Item, Stroke, Style, Trim};
 use crate::formats::warnings::Warnings;
-use crate::ink::{InkPoint, MOST_POINTS, Nib, Points, rounded};
+use crate::ink::{self, InkPoint, MOST_POINTS, Nib, Points, rounded};
 
 /// Some 30,000 years, and well inside what the packed points can hold.
 const LONGEST_MILLISECONDS: f64 = 1e15;
@@ -89,6 +89,6 @@ fn point_of((numbers, tilt): (&Vec<f64>, DVec2)) -> Result<InkPoint> {
 
 /// Turns 10.299999999999999 back into the 10.3 that it was before numbers of `magnitude` were added.
 fn tidy(value: f64, magnitude: f64) -> f64 {
-    let short = rounded(value, crate::ink::decimal_step(magnitude * 1e-13)) + 0.0;
+    let short = rounded(value, ink::decimal_step(magnitude * 1e-13)) + 0.0;
     if (short - value).abs() <= 2.0 * f64::EPSILON * magnitude { short } else { value }
 }

@@ -7,11 +7,12 @@ use lucide_icons::Icon;
 use super::{NAME, dialog};
 use crate::disk;
 use crate::formats;
+use crate::store;
 use crate::text::Fonts;
 use crate::ui::field::Field;
 use crate::ui::respond::Own;
 use crate::ui::theme::{SNUG, TARGET};
-use crate::ui::widget::{Face, Label, Panel, Widget};
+use crate::ui::widget::{Face, Label, Panel, Tone, Widget};
 use crate::ui::{Action, Choice};
 
 /// A longer list is no use to look through, and its names can still be typed.
@@ -53,17 +54,15 @@ impl Chooser {
             }
             Err(error) => return self.problem = Some(format!("{}: {error}", disk::shown(folder))),
         };
-        let is_board = |path: &Path| {
-            self.choice
-                .readable()
-                .iter()
-                .chain(&[crate::store::EXTENSION][..usize::from(self.choice.writes())])
-                .any(|extension| formats::has_extension(path, extension))
+        let listed = match self.choice {
+            Choice::Name | Choice::Copy => &[store::EXTENSION],
+            choice => choice.readable(),
         };
+        let is_listed = |path: &Path| listed.iter().any(|extension| formats::has_extension(path, extension));
         let shown = listing.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
         self.entries = shown
             .map(|entry| (!entry.path().is_dir(), entry.path()))
-            .filter(|(is_file, path)| !is_file || (is_board(path) && self.choice != Choice::Export))
+            .filter(|(is_file, path)| !is_file || is_listed(path))
             .collect();
         self.entries.sort_by_cached_key(|(is_file, path)| (*is_file, path.to_string_lossy().to_lowercase()));
         self.entries.truncate(MOST_LISTED);
@@ -79,7 +78,7 @@ impl Chooser {
             self.browse(&path);
             return None;
         }
-        let completed = [path.clone(), path.with_added_extension(crate::store::EXTENSION)]
+        let completed = [path.clone(), path.with_added_extension(store::EXTENSION)]
             .into_iter()
             .find(|path| path.exists());
         match (self.choice, completed) {
@@ -101,10 +100,9 @@ impl Chooser {
         column.buttons(vec![Widget::button(verb, true).does(Own::Submit)]);
         let place = Label::caption(format!("In {}", disk::shown(&self.folder)));
         column.line(
-            self.problem.as_ref().map_or(place, |problem| Label {
-                tone: crate::ui::widget::Tone::Trouble,
-                ..Label::caption(problem)
-            }),
+            self.problem
+                .as_ref()
+                .map_or(place, |problem| Label { tone: Tone::Trouble, ..Label::caption(problem) }),
             TARGET,
         );
         column.end_header();

@@ -39,7 +39,7 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish) -> Panel {
         (!editor.selected().is_empty()).then(|| ("The selection".into(), Scope::Selection)),
         sheet.map(|sheet| {
             (
-                if sheet.text().is_empty() { format!("This {}", sheet.kind()) } else { sheet.text().into() },
+                if sheet.text().is_empty() { format!("This {}", sheet.sort()) } else { sheet.text().into() },
                 Scope::Sheet(sheet.id),
             )
         }),

@@ -1,5 +1,5 @@
 use super::{NAME, dialog};
-use crate::editor::{Command, Edit};
+use crate::editor::{self, Command, Edit};
 use crate::text::Fonts;
 use crate::ui::Facts;
 use crate::ui::theme::{GAP, ROOMY};
@@ -31,12 +31,11 @@ fn section_of(command: Command) -> Option<&'static str> {
         Command::Preset(_) | Command::Edit(Edit::Nudge(_) | Edit::Branch(_)) => return None,
         Command::Tool(_) | Command::LockTool => "Tools",
         Command::Edit(_) | Command::Cut | Command::Copy | Command::CopyAsPng | Command::Paste => "Edit",
-        Command::File(_) | Command::Panel(crate::editor::Panel::Recent) => "Boards",
+        Command::File(_) | Command::Panel(editor::Panel::Recent) => "Boards",
         Command::Debug(_) => "Debug",
-        Command::Page(_)
-        | Command::Present
-        | Command::Replay
-        | Command::Panel(crate::editor::Panel::GoToPage) => "Pages and teaching",
+        Command::Page(_) | Command::Present | Command::Replay | Command::Panel(editor::Panel::GoToPage) => {
+            "Pages and teaching"
+        }
         _ => "View",
     })
 }

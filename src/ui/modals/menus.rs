@@ -7,7 +7,7 @@ use crate::board::Ruling;
 use crate::disk;
 use crate::editor::{Command, Edit, Filing, Paging, Panel as Show, Viewing};
 use crate::text::Fonts;
-use crate::ui::choices::toolbar;
+use crate::ui::choices::{self, toolbar};
 use crate::ui::field::Field;
 use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
@@ -47,7 +47,7 @@ impl Menu {
 
     pub(super) fn lay_out(self, fonts: &Fonts, facts: &Facts) -> Panel {
         if let Self::Heads(at_end) = self {
-            return crate::ui::choices::heads(fonts, facts, at_end).finish(NAME);
+            return choices::heads(fonts, facts, at_end).finish(NAME);
         }
         let mut column = Layout::column(fonts, 276.0, TIGHT);
         if let Some(parent) = self.parent() {

@@ -68,7 +68,7 @@ impl<W: Write> Drawing<'_, W> {
             Figure::Text(_) | Figure::Page(_) => {}
         }
         if !matches!(figure, Figure::Text(_) | Figure::Image(_)) {
-            self.warnings.add(format!("drew a {} with plain strokes", figure.name()));
+            self.warnings.add(format!("drew a {} with plain strokes", item.sort()));
         }
         Ok(self.text(item, figure)?)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 use rustc_hash::FxHashMap;
 
-use crate::board::{Color, Figure, Id, Item, Page, Scene};
+use crate::board::{Color, Figure, Id, Item, Page, Scene, Sort};
 use crate::formats::outgoing::shown_items;
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
@@ -40,7 +40,7 @@ impl<'a> Sheet<'a> {
             });
         }
         let mut strays = Vec::new();
-        for item in shown_items(scene, warnings).into_iter().filter(|item| item.kind() != "page") {
+        for item in shown_items(scene, warnings).into_iter().filter(|item| item.sort() != Sort::Page) {
             homes.get(&item.id).map_or(&mut strays, |&home| &mut sheets[home].items).push(item);
         }
         if !sheets.is_empty() && !strays.is_empty() {
