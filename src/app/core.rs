@@ -8,6 +8,7 @@ use super::document::Document;
 use super::errands::Errands;
 use super::exporting::Exports;
 use super::folders::Memory;
+use super::images::begins_like_an_image;
 use super::opening::{Asker, Opening};
 use super::recording::{Cue, Header, Recorder};
 use super::showing::Showing;
@@ -15,7 +16,6 @@ use super::ticking::Pace;
 use super::{Folders, Replay, Stats};
 use crate::disk;
 use crate::editor::{Command, Editor, Filing, Keymap, Order};
-use crate::formats;
 use crate::geometry::View;
 use crate::input::{Button, Device, Input, Phase, Pointer, TouchPhase};
 use crate::render::{Look, Raster, Stage, Thumbnail};
@@ -270,7 +270,7 @@ impl App {
             Event::Resized { pixels, scale } => self.resize(at, pixels, scale),
             Event::Minimised(minimised) => self.pace.minimised = minimised,
             Event::CloseRequested => self.act(at, Command::File(Filing::Quit).into()),
-            Event::Dropped(path) if formats::is_plain_image(&path) => self.insert_image(path),
+            Event::Dropped(path) if begins_like_an_image(&path) => self.drop_image(path),
             Event::PastedImage(bytes) => self.paste_image(bytes),
             Event::Dropped(path) => self.act(at, Action::Chose(Choice::Open, path)),
             Event::Pasted(text) if self.ui.is_typing() => self.route(at, Input::Text(text)),

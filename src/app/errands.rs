@@ -23,6 +23,8 @@ pub enum Done {
     Exported(PathBuf, Option<Result<Vec<String>>>),
     /// An image that can be drawn, and its size.
     Examined(DVec2, Asset),
+    /// In a dropped image.
+    FoundScene(PathBuf),
     /// A replay of the board as of this revision.
     Scripted(Script, u64),
 }

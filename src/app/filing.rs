@@ -136,6 +136,7 @@ impl App {
                 self.begin_replay(script)
             }
             Done::Previewed(..) | Done::Scripted(..) => {}
+            Done::FoundScene(path) => self.chose(Choice::Open, path, false),
             Done::Examined(size, asset) => self.cue(self.now, Cue::Order(Order::Place(asset, size))),
             Done::Exported(path, outcome) => {
                 self.exports.running = None;

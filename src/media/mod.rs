@@ -28,7 +28,9 @@ pub enum Format {
 }
 
 impl Format {
-    /// Told from how a file begins. A few kilobytes are enough.
+    pub const TELLING_BYTES: usize = 8192;
+
+    /// Told from how a file begins.
     pub fn of(start: &[u8]) -> Self {
         let holds = |word: &[u8], within: usize| {
             start[..start.len().min(within)].windows(word.len()).any(|each| each == word)
@@ -36,7 +38,7 @@ impl Format {
         let first = start.iter().find(|byte| byte.is_ascii_graphic());
         match image::guess_format(start) {
             Ok(format) => Self::Bitmap(format),
-            _ if first == Some(&b'<') && holds(b"<svg", 8192) => Self::Svg,
+            _ if first == Some(&b'<') && holds(b"<svg", Self::TELLING_BYTES) => Self::Svg,
             _ if !matches!(first, Some(b'<' | b'{'))
                 && !start.starts_with(b"PK")
                 && holds(b"%PDF-", 1024) =>

@@ -89,6 +89,16 @@ fn a_pdf_has_a_page_for_each_frame_and_stays_text_when_it_is_written_on() {
 }
 
 #[test]
+fn an_a4_page_stays_a4() {
+    let home = Home::new();
+    fs::write(home.path("page.json"), r#"{"inkfield": 1, "items": [{"kind": "page"}]}"#).unwrap();
+    for [from, to] in [["page.json", "once.pdf"], ["once.pdf", "twice.pdf"]] {
+        home.succeed(&["convert", from, to]);
+        assert!(outside(&home, &format!("pdfinfo {to}")).contains("595.3 x 841.9 pts"));
+    }
+}
+
+#[test]
 fn an_empty_board_gets_a_message_and_a_vast_one_a_stated_smaller_scale() {
     let home = Home::new();
     fs::write(home.path("empty.json"), r#"{"inkfield": 1, "items": []}"#).unwrap();

@@ -185,6 +185,17 @@ fn holding_the_pen_still_makes_a_shape_and_undo_gives_the_ink_back() {
 }
 
 #[test]
+fn an_arrow_made_from_ink_binds_like_any_other() {
+    let mut rig = joined();
+    rig.keys("Ctrl+Z P");
+    rig.begin_drag([480.0, 350.0], [810.0, 350.0]);
+    [[780.0, 330.0], [810.0, 350.0], [780.0, 370.0]].into_iter().for_each(|point| rig.glide_to(point));
+    rig.wait(900);
+    rig.release(Button::Left);
+    assert_eq!(targets(&rig, 2), [0, 1]);
+}
+
+#[test]
 fn the_eraser_takes_ink_off_a_note_and_the_note_only_when_there_is_none() {
     let mut rig = Rig::new();
     rig.make("N", [400.0, 300.0], [700.0, 600.0]);

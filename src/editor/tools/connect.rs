@@ -8,6 +8,7 @@ use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Polyline, Rect};
 use crate::ink::Sweep;
+use crate::input::Pointer;
 
 /// In pixels: how near an end must come to bind, and a click to a point to be on it.
 const PULL: f64 = 10.0;
@@ -115,6 +116,18 @@ impl Connecting {
 }
 
 impl Workspace {
+    /// A connector as though each of its ends had just been dropped. Any other item comes back as it is.
+    pub(super) fn bound_where_it_ends(&self, item: Item) -> Item {
+        let Some(connector) = item.connector() else { return item };
+        let ends = item.placed(connector.ends().into());
+        let bindings = [0, 1].map(|end| {
+            let pointer = Pointer { position: self.camera.view().to_screen(ends[end]), ..Pointer::default() };
+            self.binding_under(&item, Sample { pointer, ..Sample::default() }, Some(ends[1 - end]))
+        });
+        item.with(DVec2::ZERO, Figure::Connector(Connector { bindings, ..connector.clone() }))
+            .routed(|id| self.board.hull(id))
+    }
+
     /// What an end of `connector` would bind to here, with its other end at `other`. A plain line
     /// binds to nothing, and nor does any end while Ctrl is held.
     pub(super) fn binding_under(

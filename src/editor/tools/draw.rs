@@ -69,6 +69,7 @@ impl Drawing {
             let ink = self.stroke.item_from(0);
             self.shape = Sketch::recognise(&ink.contour(), space.pixel())
                 .map(|sketch| shape_of(sketch, &ink, self.stroke.style()));
+            self.shape = self.shape.take().map(|shape| space.bound_where_it_ends(shape));
             self.shape.iter().for_each(|shape| space.board.stage_item(shape.clone()));
         }
     }

@@ -44,9 +44,12 @@ impl Export {
     ) -> Result<()> {
         let (areas, look) = (self.sheet_areas(notes)?, self.look());
         let (mut bytes, mut sheets) = (Vec::new(), Vec::new());
-        let mut document = skia_safe::pdf::new_document(&mut bytes, None);
+        // Skia rounds a page's size to whole dots, and at its usual 72 an A4 page would not stay one.
+        let metadata = skia_safe::pdf::Metadata { raster_dpi: Some(720.0), ..Default::default() };
+        let mut document = skia_safe::pdf::new_document(&mut bytes, Some(&metadata));
         for (number, &area) in areas.iter().enumerate() {
-            let framing = Framing::of(area, 1.0, LONGEST_SIDE, notes);
+            let view = Framing::of(area, 1.0, LONGEST_SIDE, notes).view;
+            let framing = Framing { view, size: (area.size() * view.zoom).max(DVec2::ONE) };
             let (items, size) = (self.items_in(framing), framing.size / UNITS_PER_POINT);
             let underlays: Vec<_> = items.iter().filter_map(|item| underlay(item, framing)).collect();
             let mut page = document.begin_page((size.x as f32, size.y as f32), None);

@@ -34,6 +34,18 @@ impl Record {
         }
     }
 
+    /// Scripts write 255.0 for 255, which a field for a whole number would refuse.
+    pub fn from_value(mut value: serde_json::Value) -> serde_json::Result<Self> {
+        for field in value.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
+            if let Some(whole) =
+                field.as_f64().filter(|number| number.fract() == 0.0 && (0.0..1e9).contains(number))
+            {
+                *field = (whole as u64).into();
+            }
+        }
+        serde_json::from_value(value)
+    }
+
     pub fn into_item(mut self, id: Id) -> Item {
         // A script need not measure its text.
         if self.figure.is_sound()

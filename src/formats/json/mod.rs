@@ -160,7 +160,7 @@ impl Items {
                 (parsed::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None)
             }
             _ => {
-                let figure: figure::Record = parsed(text)?;
+                let figure = figure::Record::from_value(parsed(text)?).map_err(bad_field)?;
                 let asset = figure.asset;
                 (figure.into_item(id), asset)
             }
@@ -183,14 +183,12 @@ impl Items {
 }
 
 fn parsed<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    // The place would count from the start of the item, not of the file.
-    let without_place = |error: serde_json::Error| {
-        anyhow::anyhow!(
-            "a bad field: {:.120}",
-            error.to_string().split(" at line ").next().unwrap_or_default()
-        )
-    };
-    serde_json::from_str(text).map_err(without_place)
+    serde_json::from_str(text).map_err(bad_field)
+}
+
+/// Leaves out the place, which would count from the start of the item and not of the file.
+fn bad_field(error: serde_json::Error) -> anyhow::Error {
+    anyhow::anyhow!("a bad field: {:.120}", error.to_string().split(" at line ").next().unwrap_or_default())
 }
 
 impl<'de> Deserialize<'de> for Items {
@@ -287,6 +285,13 @@ mod tests {
         {
             assert!(warnings.contains(cause), "{cause} is not in {warnings}");
         }
+    }
+
+    #[test]
+    fn a_whole_number_may_have_a_point() {
+        let items =
+            r#"[{"kind": "image", "opacity": 128.0}, {"kind": "page", "slide": 1.0, "asset_page": 2e0}]"#;
+        assert_eq!(scene_of(&format!(r#"{{"inkfield": 1.0, "items": {items}}}"#)).items().len(), 2);
     }
 
     #[test]
