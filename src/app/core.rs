@@ -309,6 +309,9 @@ impl App {
             }
             _ => {}
         }
+        if self.unblank_on(&input) {
+            return;
+        }
         let is_placed = !matches!(input, Input::KeyDown { .. } | Input::Text(_) | Input::Preedit(_));
         if !(is_placed && self.editor.is_held()) {
             // What a press hits must not depend on when the last frame was drawn.

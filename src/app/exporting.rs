@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use super::App;
 use super::errands::Done;
-use crate::board::Scene;
+use crate::board::{Scene, Sort};
 use crate::disk;
 use crate::formats::export::{Export, Options, Output};
 use crate::geometry::Rect;
@@ -20,6 +20,7 @@ const PREVIEW_SIDE: f64 = 640.0;
 pub struct Exports {
     /// What was last asked for, which the dialog starts from.
     pub wish: Wish,
+    has_been_used: bool,
     pub preview: Option<(Picture, String)>,
     /// The preview that has been asked for, and the way to call it off.
     previewing: Option<(Wish, Progress)>,
@@ -34,7 +35,7 @@ impl Default for Exports {
             scope: Scope::Board,
             options: Options { scale: 2.0, ..Options::default() },
         };
-        Self { wish, preview: None, previewing: None, running: None }
+        Self { wish, has_been_used: false, preview: None, previewing: None, running: None }
     }
 }
 
@@ -42,16 +43,21 @@ impl App {
     pub(super) fn open_export_dialog(&mut self) {
         self.cue(self.now, super::recording::Cue::End);
         let scope = match self.editor.selected() {
+            // A text is most likely selected only because it was just typed.
+            [only] if only.sort() == Sort::Text => Scope::Board,
             [] => Scope::Board,
             [only] if only.is_sheet() => Scope::Sheet(only.id),
             _ => Scope::Selection,
         };
+        let is_document = self.editor.space.board.scene().pages().len() > 1;
+        let output =
+            if is_document && !self.exports.has_been_used { Output::Pdf } else { self.exports.wish.output };
         match &self.exports.running {
             Some((name, _)) => self.ui.say(format!("{name} is still being exported")),
             None if self.editor.space.board.scene().shown_bounds().is_empty() => {
                 self.ui.say("The board is empty, so there is nothing to export")
             }
-            None => self.ui.open(Modal::Export(Wish { scope, ..self.exports.wish })),
+            None => self.ui.open(Modal::Export(Wish { scope, output, ..self.exports.wish })),
         }
     }
 
@@ -66,20 +72,17 @@ impl App {
         let (export, side, progress) = (self.export_of(wish), PREVIEW_SIDE * self.scale, Progress::default());
         self.exports.previewing = Some((wish, progress.clone()));
         self.long_errands.run(move || {
-            let caption = export
-                .pixel_size()
-                .ok()
-                .filter(|_| wish.output == Output::Png)
-                .map(|size| format!("{} × {} pixels", size.x, size.y));
-            let picture = export.picture(side, &progress).map(|picture| picture.to_picture());
-            Ok(picture
-                .map_or(Done::Quietly, |picture| Done::Previewed(wish, picture, caption.unwrap_or_default())))
+            let preview = export.preview(wish.output, side, &progress);
+            Ok(preview.map_or(Done::Quietly, |(picture, caption)| {
+                Done::Previewed(wish, picture.to_picture(), caption)
+            }))
         });
     }
 
     pub(super) fn export(&mut self, path: PathBuf, overwrite: bool) {
         let output = Output::named_by(&path).unwrap_or(self.exports.wish.output);
         let (export, progress) = (self.export_of(Wish { output, ..self.exports.wish }), Progress::default());
+        self.exports.has_been_used = true;
         self.exports.running =
             Some((path.file_name().unwrap_or_default().to_string_lossy().into(), progress.clone()));
         self.long_errands.run(move || {

@@ -10,14 +10,12 @@ use super::{App, Request};
 use crate::board::Scene;
 use crate::editor::{Command, Edit, Filing, Order, Tool};
 use crate::geometry::{Rect, View};
-use crate::input::{Chord, Key};
+use crate::input::{Chord, Input, Key, Phase, Pointer, TouchPhase};
 use crate::playback::{Control, Player, Script};
 use crate::ui::{Action, Show};
 
 /// The camera goes after a pen that is outside this share of the window.
 const FOLLOWED_SHARE: f64 = 0.7;
-/// In pixels, round a slide.
-const SLIDE_MARGIN: DVec2 = DVec2::ZERO;
 
 pub enum Showing {
     Replay(Box<Player>),
@@ -39,7 +37,12 @@ impl App {
             return;
         }
         self.cue(self.now, Cue::End);
-        let (scene, revision) = (self.editor.subject(), self.editor.space.board.revision());
+        // One figure has no drawing to show, and is most likely selected only because it was just made.
+        let is_one_figure =
+            matches!(self.editor.selected(), [only] if only.ink().is_none() && !only.is_sheet());
+        let board = &self.editor.space.board;
+        let (scene, revision) =
+            (if is_one_figure { board.scene().clone() } else { self.editor.subject() }, board.revision());
         if scene.shown_bounds().is_empty() {
             return self.ui.say("There is nothing to replay yet");
         }
@@ -51,7 +54,11 @@ impl App {
         self.cue(self.now, Cue::End);
         self.cue(self.now, Cue::Order(Order::Command(Command::Edit(Edit::Cancel))));
         self.cue(self.now, Cue::Order(Order::ViewOnly(true)));
-        self.showing = Some(Showing::Replay(Box::new(Player::new(script))));
+        let begins_unseen =
+            script.pen_at(0.0).is_some_and(|pen| !self.editor.space.camera.visible().contains(pen));
+        let mut player = Player::new(script);
+        player.follows = begins_unseen;
+        self.showing = Some(Showing::Replay(Box::new(player)));
         self.note_damage();
         self.stage.restart(false);
     }
@@ -63,6 +70,10 @@ impl App {
         let slides = self.editor.space.board.scene().slides();
         let selected =
             slides.iter().position(|slide| self.editor.selected().iter().any(|item| item.id == slide.id));
+        let visible = self.editor.space.camera.visible();
+        let in_view: Vec<usize> =
+            (0..slides.len()).filter(|&slide| visible.contains(slides[slide].bounds.centre())).collect();
+        let selected = selected.or(if let [only] = in_view[..] { Some(only) } else { None });
         if slides.is_empty() {
             self.ui.say("With no frames or pages for slides, the whole board is shown");
         }
@@ -95,9 +106,25 @@ impl App {
         (*number, *is_blank) = (wanted.min(slides.len().saturating_sub(1)), false);
         let view = slides
             .get(*number)
-            .map(|slide| camera.framing(Rect::enclosing(slide.contour()), SLIDE_MARGIN))
+            .map(|slide| camera.framing(Rect::enclosing(slide.contour()), DVec2::ZERO))
             .or(self.editor.view_of_all());
         view.into_iter().for_each(|view| self.cue(self.now, Cue::Order(travel(view))));
+    }
+
+    /// A press on a blank screen brings the slide back, and must not write unseen. Answers whether it did.
+    pub(super) fn unblank_on(&mut self, input: &Input) -> bool {
+        let is_press = matches!(
+            input,
+            Input::Pointer(Pointer { phase: Phase::Down(_), .. })
+                | Input::Touch { phase: TouchPhase::Down, .. }
+        );
+        if let Some(Showing::Slides { is_blank, .. }) = &mut self.showing
+            && is_press
+        {
+            std::mem::take(is_blank)
+        } else {
+            false
+        }
     }
 
     /// Answers whether the show took the key.

@@ -3,43 +3,59 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use super::index::Index;
-use super::{Color, Content, Figure, Item, Layers, Sort};
+use super::{Color, Figure, Item, Layers, Sort};
 use crate::geometry::Rect;
 
 /// They have an index of their own, so that asking costs nothing on a board of ink.
 #[derive(Clone, Debug, Default)]
 pub struct Grounds(pub(super) Index);
 
+/// The papers that an item lies on. An image counts as white.
+#[derive(Clone, Debug, Default)]
+pub struct Beneath {
+    /// The colour of the topmost that is under all of it.
+    pub whole: Option<Color>,
+    /// The colours and corners of those above that one, which are under only some of it.
+    pub parts: Vec<(Color, [DVec2; 4])>,
+}
+
 impl Grounds {
     pub(super) fn admits(item: &Item) -> bool {
         item.is_sheet() || matches!(item.sort(), Sort::Note | Sort::Image)
     }
 
-    /// The colour of the topmost paper that an item lies on. An image counts as white.
-    pub fn color_under(&self, item: &Item, layers: &Layers) -> Option<Color> {
-        // A stroke's origin is its first point, so its colour is settled as soon as it is begun.
-        let point = if let Content::Stroke(_) = item.content {
-            item.placement.translation
-        } else {
-            item.bounds.centre()
-        };
-        let (height, mut top) = (|item: &Item| (layers.rank(item.layer), item.order), None);
-        let _ = self.0.search(Rect::around(point, 0.0), &mut |ground| {
-            let color = match ground.figure() {
-                Some(Figure::Page(page)) => page.color,
-                Some(Figure::Note(note)) => note.color,
-                Some(Figure::Image(_)) => Color::WHITE,
+    pub fn beneath(&self, item: &Item, layers: &Layers) -> Beneath {
+        let (height, mut whole, mut parts) =
+            (|item: &Item| (layers.rank(item.layer), item.order), None, Vec::new());
+        let _ = self.0.search(item.bounds, &mut |ground| {
+            let (color, size) = match ground.figure() {
+                Some(Figure::Page(page)) => (page.color, page.size),
+                Some(Figure::Note(note)) => (note.color, note.size),
+                Some(Figure::Image(image)) => (Color::WHITE, image.size),
                 _ => return ControlFlow::Continue(()),
             };
-            let is_between =
-                height(ground) < height(item) && top.is_none_or(|(other, _)| other < height(ground));
-            if is_between && !layers.get(ground.layer).hidden {
-                top = Some((height(ground), color));
+            let (own, level) = (Rect::at(DVec2::ZERO, size), height(ground));
+            if level < height(item) && !layers.get(ground.layer).hidden {
+                if !own.encloses(item.bounds.transformed(ground.placement.inverse())) {
+                    parts.push((
+                        level,
+                        color,
+                        own.corners().map(|corner| ground.placement.transform_point2(corner)),
+                    ));
+                } else if whole.is_none_or(|(other, _)| other < level) {
+                    whole = Some((level, color));
+                }
             }
             ControlFlow::Continue(())
         });
-        top.map(|(_, color)| color)
+        parts.retain(|(level, ..)| whole.is_none_or(|(other, _)| other < *level));
+        Beneath {
+            whole: whole.map(|(_, color)| color),
+            parts: parts.into_iter().map(|(_, color, corners)| (color, corners)).collect(),
+        }
     }
 
     /// Pages and frames, in no useful order.

@@ -28,7 +28,7 @@ pub use figure::{
     Binding, Connector, Dash, Figure, Finish, Form, Frame, Head, Image, Kind, MOST_VERTICES, Note, Page,
     Pattern, Route, Ruling, Shape, Text, TextArea, Words,
 };
-pub use grounds::Grounds;
+pub use grounds::{Beneath, Grounds};
 pub use history::History;
 pub use id::{Id, IdSource};
 pub use item::{Content, Item};

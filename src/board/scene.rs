@@ -2,8 +2,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Color, Figure, Grounds, Item, Layers, Sort};
-use crate::geometry::Rect;
+use super::{Beneath, Color, Figure, Grounds, Item, Layers, Sort};
+use crate::geometry::{Rect, polygon_contains};
 
 /// What is on a board at one moment. Cheap to copy, and safe to hand to another thread.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +33,18 @@ impl Scene {
         &self.grounds
     }
 
+    pub fn beneath(&self, item: &Item) -> Beneath {
+        self.grounds.beneath(item, &self.layers)
+    }
+
+    /// The colour of the paper under an item's middle, for where it must have one look throughout.
     pub fn color_under(&self, item: &Item) -> Option<Color> {
-        self.grounds.color_under(item, &self.layers)
+        let Beneath { whole, parts } = self.beneath(item);
+        parts
+            .iter()
+            .find(|(_, corners)| polygon_contains(corners, item.bounds.centre()))
+            .map(|(color, _)| *color)
+            .or(whole)
     }
 
     /// The pages that show, from the top down.
@@ -76,7 +86,13 @@ impl Scene {
     /// What lies on a page or in a frame, hidden or not.
     pub fn carried_by(&self, sheet: &Item) -> Vec<&Arc<Item>> {
         let mut items = self.meeting(sheet.bounds);
-        let is_smaller = |item: &Item| item.bounds.size().cmple(sheet.bounds.size()).all();
+        let is_smaller = |item: &Item| {
+            if item.is_sheet() {
+                sheet.edges().encloses(item.bounds)
+            } else {
+                item.bounds.size().cmple(sheet.bounds.size()).all()
+            }
+        };
         items.retain(|item| {
             item.id != sheet.id
                 && item.sort() != Sort::Page

@@ -103,6 +103,9 @@ pub struct Conversion {
     /// Leave out the paper behind a picture
     #[arg(long)]
     transparent: bool,
+    /// Put all of the board on one page of a PDF, even if it has frames or pages
+    #[arg(long)]
+    one_page: bool,
     /// How many times faster than it was drawn a replay runs
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = number_in(*SPEEDS.start()..=10_000.0))]
     speed: f64,
@@ -113,8 +116,8 @@ pub struct Conversion {
 
 impl Conversion {
     pub fn options(&self) -> Options {
-        let Self { width, scale, transparent, speed, fps, .. } = *self;
-        Options { scale, width, transparent, speed, fps }
+        let Self { width, scale, transparent, one_page, speed, fps, .. } = *self;
+        Options { scale, width, transparent, one_page, speed, fps }
     }
 }
 

@@ -26,6 +26,12 @@ impl Editor {
         if self.space.typing.is_some() && self.obey_in_text(&order) {
             return;
         }
+        if order == Order::Command(Command::Edit(Edit::Undo))
+            && let Gesture::Connecting(line) = &mut self.gesture.state
+            && line.take_back_point()
+        {
+            return self.follow(self.latest);
+        }
         let keeps_gesture = matches!(
             order,
             Order::Resize(_)
@@ -215,7 +221,11 @@ impl Editor {
             }
             Edit::Delete => space.apply_and_select(Change::removing(space.selection.items().to_vec())),
             Edit::Duplicate => {
-                let (selected, offset) = (space.cargo(), DVec2::splat(DUPLICATE_OFFSET * space.pixel()));
+                let (selected, mut offset) = (space.cargo(), DVec2::splat(DUPLICATE_OFFSET * space.pixel()));
+                // On top of its original, a frame would carry the contents of both.
+                if selected.iter().any(|item| item.is_sheet()) {
+                    offset = DVec2::X * (space.selection.bounds().size().x + 3.0 * offset.x);
+                }
                 let copies = space.copies(&selected, at).into_iter();
                 space.apply_and_select(Change::adding(
                     copies.map(|copy| copy.transformed(DAffine2::from_translation(offset))),

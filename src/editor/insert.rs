@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::{Editor, Tool};
-use crate::board::{Change, Connector, Figure, Hull, Image, Item, Sort, Text, Words};
+use crate::board::{Change, Connector, Figure, Hull, Image, Item, Route, Sort, Text, Words};
 use crate::formats;
 use crate::geometry::Rect;
 use crate::media::Asset;
@@ -98,7 +98,7 @@ impl Editor {
         let mut connector =
             Connector { bindings: [&*source, &copy].map(|item| Some(Hull::of(item)?.centred())), ..arrow };
         connector.points = vec![source.bounds.centre(), copy.bounds.centre()];
-        connector.set_route(connector.route);
+        connector.set_route(if connector.route == Route::Elbow { Route::Elbow } else { Route::Straight });
         let arrow = self
             .space
             .new_item(DVec2::ZERO, Figure::Connector(connector), at)

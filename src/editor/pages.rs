@@ -27,7 +27,7 @@ impl Editor {
     /// For a board with no view of its own: all of it, or the first page of a long document.
     pub fn opening_view(&self) -> Option<View> {
         match self.space.board.scene().pages()[..] {
-            [first, _, _, _, _, ..] => Some(self.space.camera.framing(first.bounds, PAGE_MARGIN)),
+            [first, _, _, ..] => Some(self.space.camera.framing(first.bounds, PAGE_MARGIN)),
             _ => self.view_of_all(),
         }
     }
@@ -106,16 +106,15 @@ impl Editor {
         self.space.board.apply(Change::adding([item]));
     }
 
-    /// Stages a move of the pages further down the same column, with all that is on them.
+    /// Stages a move of all that is further down the column, with the notes in its margins.
     fn shift_pages_below(&mut self, page: Rect, by: f64) {
-        let scene = self.space.board.scene();
-        let is_below = |other: Rect| {
-            other.min.y > page.centre().y && other.min.x < page.max.x && other.max.x > page.min.x
+        let (scene, margin) = (self.space.board.scene(), page.size().x);
+        let column = Rect {
+            min: dvec2(page.min.x - margin, page.max.y + Page::GAP / 2.0),
+            max: dvec2(page.max.x + margin, f64::INFINITY),
         };
-        let pages = scene.pages().into_iter().filter(|other| is_below(other.bounds));
-        let moving =
-            scene.in_paint_order(pages.flat_map(|page| scene.carried_by(page).into_iter().chain([page])));
-        let moving: Vec<_> = moving.into_iter().cloned().collect();
+        let below = scene.meeting(column).into_iter().filter(|item| item.bounds.centre().y > column.min.y);
+        let moving: Vec<_> = scene.in_paint_order(below).into_iter().cloned().collect();
         self.space.board.stage(Change::altering(&moving, |item| item.translated(DVec2::Y * by)));
     }
 

@@ -28,7 +28,7 @@ impl Typing {
         let mut text = self.buffer.text().to_owned();
         text.insert_str(self.buffer.caret(), &self.preedit);
         // An empty label has yet to be measured, and the caret needs its place.
-        if text == self.base.text() && !text.is_empty() || text.len() > MOST_BYTES {
+        if (text == self.base.text() && !text.is_empty()) || text.len() > MOST_BYTES {
             return self.base.clone();
         }
         self.base.edited(|figure| figure.edit_words(&|words| words.text.clone_from(&text)))

@@ -4,6 +4,7 @@ mod asset;
 mod bitmap;
 mod cache;
 pub mod pdf;
+mod survey;
 mod svg;
 
 use anyhow::{Result, bail, ensure};

@@ -1,16 +1,15 @@
 //! SVG images, kept as recorded drawing so that they are sharp at any zoom.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use glam::DVec2;
-use quick_xml::events::Event;
+
 use skia_safe::{Canvas, Picture, PictureRecorder};
 
 use super::Asset;
 use super::cache::Cache;
+use super::survey::survey;
 use crate::text;
 
-/// Skia walks the tree by recursion.
-const DEEPEST: usize = 200;
 /// What a browser gives an SVG that states no size.
 const USUAL_SIZE: DVec2 = DVec2::new(300.0, 150.0);
 
@@ -37,7 +36,7 @@ impl Drawing {
 pub fn drawing(asset: &Asset) -> Result<Drawing> {
     RECORDED.get((asset.hash(), [0, 0]), || {
         let bytes = asset.bytes()?;
-        let view_box = survey(&bytes)?;
+        let view_box = survey(&String::from_utf8_lossy(&bytes))?;
         // Given only fonts, Skia follows no link but one that holds its own data.
         let mut dom = skia_safe::svg::Dom::from_bytes(&bytes, text::font_manager())
             .ok()
@@ -57,28 +56,4 @@ pub fn drawing(asset: &Asset) -> Result<Drawing> {
         let weight = picture.approximate_bytes_used() + bytes.len();
         Ok((Drawing { picture, size }, weight))
     })
-}
-
-/// Checks the nesting, and answers the size of the root's `viewBox`.
-fn survey(bytes: &[u8]) -> Result<Option<DVec2>> {
-    let text = String::from_utf8_lossy(bytes);
-    let (mut xml, mut depth, mut view_box) = (quick_xml::Reader::from_str(&text), 0, None);
-    loop {
-        match xml.read_event().context("its SVG is not valid")? {
-            Event::Start(tag) => {
-                if depth == 0
-                    && let Ok(Some(found)) = tag.try_get_attribute("viewBox")
-                {
-                    let numbers: Vec<f64> =
-                        found.value.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
-                    view_box = numbers.get(2..4).map(DVec2::from_slice);
-                }
-                depth += 1;
-                ensure!(depth <= DEEPEST, "its SVG is nested more than {DEEPEST} deep");
-            }
-            Event::End(_) => depth = depth.saturating_sub(1),
-            Event::Eof => return Ok(view_box),
-            _ => {}
-        }
-    }
 }

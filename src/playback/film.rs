@@ -30,13 +30,13 @@ impl<'a> Film<'a> {
         if new.iter().all(|cue| cue.is_on_top) {
             let canvas = self.settled.canvas();
             let mut painter = Painter::new(&canvas, self.look, self.view);
-            new.iter().for_each(|cue| painter.paint(&cue.item, scene.color_under(&cue.item)));
+            new.iter().for_each(|cue| painter.paint(&cue.item, &scene.beneath(&cue.item)));
         } else {
             paint_scene(&mut self.settled, &scene, self.look, self.view);
         }
         let mut frame = self.settled.clone();
         if let Some(stroke) = self.script.unfinished_at(time) {
-            Painter::new(&frame.canvas(), self.look, self.view).paint(&stroke, scene.color_under(&stroke));
+            Painter::new(&frame.canvas(), self.look, self.view).paint(&stroke, &scene.beneath(&stroke));
         }
         frame
     }

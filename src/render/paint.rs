@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use glam::{DAffine2, DVec2, dvec2};
-use skia_safe::{Canvas, IRect, Matrix, Paint, PaintCap, PaintJoin, PaintStyle, Path, PathBuilder, Point};
+use skia_safe::{
+    AutoCanvasRestore, Canvas, ClipOp, IRect, Matrix, Paint, PaintCap, PaintJoin, PaintStyle, Path,
+    PathBuilder, Point,
+};
 
 use super::paper::paint_paper;
 use super::specks::Specks;
 use super::{Look, Raster, skia_color};
-use crate::board::{Color, Content, Item, Scene, Stroke, Trim};
+use crate::board::{Beneath, Content, Item, Scene, Stroke, Trim};
 use crate::geometry::{Polyline, Rect, View, polyline};
 use crate::ink::{self, Disc, InkPoint};
 
@@ -65,13 +68,34 @@ impl<'a> Painter<'a> {
 
     pub fn paint_all(&mut self, scene: &Scene) {
         for item in scene.shown_in([self.view.rect_to_board(self.clip)]) {
-            self.paint(item, scene.color_under(item));
+            self.paint(item, &scene.beneath(item));
         }
     }
 
-    /// `ground` is the colour of the page or note that it lies on.
-    pub fn paint(&mut self, item: &Item, ground: Option<Color>) {
-        let look = self.look.on(ground);
+    /// An item that runs from light paper onto dark is painted for each in turn, so that all of it shows.
+    pub fn paint(&mut self, item: &Item, Beneath { whole, parts }: &Beneath) {
+        let look = self.look.on(*whole);
+        let mut unlike = parts
+            .iter()
+            .filter(|(color, _)| look.on(Some(*color)).paper_is_dark() != look.paper_is_dark())
+            .peekable();
+        let Some(&&(other, _)) = unlike.peek() else { return self.paint_in(item, look) };
+        let mut patches = PathBuilder::new();
+        for (_, corners) in unlike {
+            let mut outline = corners.map(|corner| self.view.to_screen(corner)).to_vec();
+            ink::cut_back(&mut outline, self.clip.inflated(FAR));
+            patches.add_polygon(&narrowed(&outline), true);
+        }
+        let (canvas, patches) = (self.canvas, patches.detach());
+        for (side, look) in [(ClipOp::Difference, look), (ClipOp::Intersect, look.on(Some(other)))] {
+            let _restore = AutoCanvasRestore::guard(canvas, true);
+            canvas.clip_path(&patches, side, false);
+            self.paint_in(item, look);
+        }
+    }
+
+    /// In one look throughout.
+    pub fn paint_in(&mut self, item: &Item, look: Look) {
         match &item.content {
             Content::Stroke(stroke) => self.paint_stroke(item, stroke, look),
             Content::Figure(figure) => self.paint_figure(item, figure, look),

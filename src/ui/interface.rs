@@ -104,7 +104,7 @@ impl Ui {
 
     pub fn open(&mut self, modal: Modal) {
         self.close();
-        self.modal = Some(modal);
+        (self.modal, self.toast) = (Some(modal), None);
     }
 
     pub fn close(&mut self) {

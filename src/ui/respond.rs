@@ -202,6 +202,11 @@ impl Ui {
             }
             (Key::Left, _) if let Some(parent) = parent => return vec![Own::TurnTo(parent).into()],
             (Key::Right, Some((Trigger::Press(turn @ Action::Own(Own::TurnTo(_))), _))) => return vec![turn],
+            (Key::Enter, Some((Trigger::Press(Action::Own(Own::Wish(wish))), _)))
+                if self.wish() == Some(wish) =>
+            {
+                return vec![Own::Submit.into()];
+            }
             (Key::Enter, Some((Trigger::Press(action), _))) => return vec![action],
             (Key::Space, Some((Trigger::Press(action), _))) if !is_typing => return vec![action],
             (Key::Enter, _) => return vec![Own::Submit.into()],

@@ -130,8 +130,9 @@ fn clicks_make_a_line_or_a_polygon_whose_points_can_be_edited() {
     let mut rig = Rig::recording();
     rig.keys("L");
     [[400.0, 300.0], [600.0, 320.0], [520.0, 500.0]].into_iter().for_each(|point| rig.click(point));
+    rig.click([800.0, 600.0]);
     rig.move_to([900.0, 700.0]);
-    rig.keys("Enter");
+    rig.keys("Ctrl+Z Enter");
     assert_eq!(points(&rig.items()[0]), [[400, 300], [600, 320], [520, 500]]);
 
     rig.keys("Delete L");
@@ -196,12 +197,12 @@ fn an_arrow_made_from_ink_binds_like_any_other() {
 }
 
 #[test]
-fn the_eraser_takes_ink_off_a_note_and_the_note_only_when_there_is_none() {
+fn the_eraser_takes_ink_off_a_note_and_the_note_only_by_a_tap() {
     let mut rig = Rig::new();
     rig.make("N", [400.0, 300.0], [700.0, 600.0]);
     rig.keys("Escape");
     rig.make("P", [450.0, 400.0], [650.0, 400.0]);
-    rig.make("E", [550.0, 350.0], [550.0, 700.0]);
+    (0..2).for_each(|_| rig.make("E", [550.0, 350.0], [550.0, 700.0]));
     assert_eq!(rig.kinds(), ["note"]);
     rig.one_step(|rig| rig.click([550.0, 500.0]));
     assert!(rig.items().is_empty());
@@ -216,6 +217,8 @@ fn a_frame_is_named_and_carries_its_contents() {
     assert_eq!(rig.texts(), ["A", "B", "", "Left"]);
     assert_eq!([0, 1].map(|index| outline(&rig.items()[index])[1]), [500, 300]);
     assert_eq!((targets(&rig, 2), rig.selected()), (vec![0, 1], vec![3]));
+    rig.keys("Ctrl+D");
+    assert!(!rig.items()[3].bounds.intersects(rig.items()[5].bounds), "a copy goes beside its frame");
 }
 
 #[test]
@@ -226,6 +229,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
         rig.rest();
     }
     rig.drag([600.0, 400.0], [680.0, 400.0]);
+    rig.drag([950.0, 400.0], [1000.0, 400.0]);
     let number = |rig: &mut Rig| {
         rig.rest();
         rig.app.editor.leaves().map(|(leaves, nearest)| (nearest + 1, leaves.len())).unwrap()
@@ -243,6 +247,22 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
             .windows(2)
             .all(|pair| (pair[1].bounds.min.y - pair[0].bounds.max.y - 40.0).abs() < 1e-6)
     );
+    rig.make("J", [640.0, 300.0], [640.0, 400.0]);
+    let [.., last, on_it, in_its_margin] = &rig
+        .app
+        .editor
+        .space
+        .board
+        .scene()
+        .meeting(Rect::EVERYTHING)
+        .iter()
+        .map(|item| item.bounds.centre().y)
+        .filter(|&y| y > 2000.0)
+        .collect::<Vec<_>>()[..]
+    else {
+        panic!("something was left behind")
+    };
+    assert!((last - on_it).abs() < 1.0 && (last - in_its_margin).abs() < 1.0);
     rig.keys("Ctrl+J");
     rig.enter("3");
     assert_eq!(number(&mut rig), (3, 3));
@@ -255,7 +275,8 @@ fn black_ink_stays_black_on_a_white_page_in_the_dark_theme() {
     rig.keys("Ctrl+Enter 5");
     rig.rest();
     rig.drag([600.0, 400.0], [700.0, 400.0]);
-    rig.drag([1000.0, 400.0], [1100.0, 400.0]);
+    rig.drag([1100.0, 400.0], [800.0, 400.0]);
+    assert_eq!(rig.pixel(820, 400), [0; 3], "a stroke that runs onto the page turns black there");
     assert_eq!(
         [rig.pixel(650, 400), rig.pixel(650, 420), rig.pixel(1050, 400)],
         [[0; 3], [255; 3], [236; 3]]

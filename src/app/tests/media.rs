@@ -94,7 +94,10 @@ fn the_export_dialog_previews_and_writes_a_frame() {
     rig.make("F", [400.0, 250.0], [600.0, 350.0]);
     rig.keys("Ctrl+E");
     rig.until(|rig| rig.find("400 × 200 pixels").is_some());
-    ["4×", "Nothing", "Export…"].into_iter().for_each(|button| rig.tap(button));
+    ["PDF", "The board"].into_iter().for_each(|button| rig.tap(button));
+    rig.until(|rig| rig.find("1 page").is_some() && rig.find("One for each frame").is_some());
+    ["PNG", "Frame 1", "4×", "Nothing"].into_iter().for_each(|button| rig.tap(button));
+    rig.keys("Enter");
     rig.enter("part");
     rig.until(|rig| rig.find("Exported").is_some());
     let picture = image::open(rig.path("part.png")).unwrap().into_rgba8();

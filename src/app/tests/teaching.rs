@@ -113,6 +113,11 @@ fn slides_are_presented_in_an_order_that_can_be_changed_and_the_pen_still_writes
         rig.keys(key);
         assert_eq!(rig.pixel(650, 410), [shade; 3]);
     }
+    rig.keys("B");
+    rig.drag([100.0, 200.0], [300.0, 200.0]);
+    assert_eq!((rig.items().len(), rig.pixel(650, 410)), (3, [255; 3]), "nothing is written unseen");
+    left_edge(&mut rig, "Right");
+    assert_eq!(left_edge(&mut rig, "Escape F9"), 300.0, "it resumes at the slide in view");
     rig.keys("Escape");
     assert!(rig.find("Main menu").is_some());
     rig.assert_replays();

@@ -88,6 +88,11 @@ impl Connecting {
         space.commit_and_select(self.template.id);
     }
 
+    /// Answers whether there was a point besides the first to take back.
+    pub fn take_back_point(&mut self) -> bool {
+        self.points.len() > 2 && self.points.pop().is_some()
+    }
+
     pub fn id(&self) -> Id {
         self.template.id
     }

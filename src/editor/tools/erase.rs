@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::Sample;
+use super::{DRAG_BEGINS, Sample};
 use crate::board::{Change, Item};
 use crate::editor::selection::is_editable;
 use crate::editor::workspace::Workspace;
@@ -17,9 +17,11 @@ pub const ERASER_RADIUS: f64 = 8.0;
 pub struct Erasing {
     /// On the board, since the view may move between samples.
     last: DVec2,
-    /// The solid figures that it began on, back to front. It is after the ink on them, unless it finds none.
+    /// The solid figures that it began on, back to front. It is after the ink on them, and only a tap
+    /// that finds none takes the top one.
     beneath: Vec<Arc<Item>>,
-    has_erased: bool,
+    is_idle_tap: bool,
+    start: DVec2,
 }
 
 impl Erasing {
@@ -29,7 +31,12 @@ impl Erasing {
             .shown_in([Rect::around(last, 0.0)])
             .into_iter()
             .filter(|item| is_editable(scene, item) && item.covers(last));
-        let mut erasing = Self { last, beneath: beneath.cloned().collect(), has_erased: false };
+        let mut erasing = Self {
+            last,
+            beneath: beneath.cloned().collect(),
+            is_idle_tap: true,
+            start: sample.pointer.position,
+        };
         erasing.follow(space, sample);
         erasing
     }
@@ -43,7 +50,7 @@ impl Erasing {
 
         let is_spared = |item: &Item| self.beneath.iter().any(|spared| spared.id == item.id);
         let touched = space.touched(sweep, |item| is_editable(space.board.scene(), item) && !is_spared(item));
-        self.has_erased |= !touched.is_empty();
+        self.is_idle_tap &= touched.is_empty() && sample.pointer.position.distance(self.start) < DRAG_BEGINS;
         let mut change = Change::removing(touched.into_iter().cloned().collect());
         for item in
             change.removed.iter().filter(|_| space.settings.eraser == Eraser::Part).collect::<Vec<_>>()
@@ -60,7 +67,7 @@ impl Erasing {
     }
 
     pub fn finish(mut self, space: &mut Workspace) {
-        space.board.apply(Change::removing(Vec::from_iter(self.beneath.pop().filter(|_| !self.has_erased))));
+        space.board.apply(Change::removing(Vec::from_iter(self.beneath.pop().filter(|_| self.is_idle_tap))));
         space.refresh_selection();
     }
 }

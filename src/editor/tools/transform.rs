@@ -9,10 +9,10 @@ use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ANGLE_STEP, Adornments, Sample};
-use crate::board::{Change, Figure, Hull, Id, Item, Scene};
+use crate::board::{Change, Figure, Hull, Id, Item, Scene, Sort};
 use crate::editor::arrange::{about, moved};
 use crate::editor::frame::{Frame, Handle};
-use crate::editor::selection::{Selection, grouped_with, unit_of, units};
+use crate::editor::selection::{Selection, grouped_with, is_editable, unit_of, units};
 use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Rect, View};
@@ -63,16 +63,23 @@ impl Transforming {
         Self::lifting(space, Kind::Handle(handle), sample.on_board(space), items)
     }
 
-    /// Takes all that has its middle below the pointer, keeping groups whole.
+    /// Takes all that has its middle below the pointer, keeping groups whole. On a page it takes only what
+    /// is on that page, and elsewhere it takes the pages too, so that nothing slides off its own.
     pub fn inserting_space(space: &mut Workspace, sample: Sample) -> Self {
         let (scene, anchor) = (space.board.scene(), sample.on_board(space));
+        let page =
+            scene.pages().into_iter().find(|page| (page.bounds.min.y..page.bounds.max.y).contains(&anchor.y));
+        let reach = anchor.y..page.map_or(f64::INFINITY, |page| page.bounds.max.y);
         let mut below = grouped_with(
             scene,
             scene.meeting(Rect { min: dvec2(f64::NEG_INFINITY, anchor.y), ..Rect::EVERYTHING }),
         );
         let units: FxHashMap<_, _> = units(below.iter().copied()).into_iter().collect();
-        below.retain(|item| units[&unit_of(item)].centre().y > anchor.y);
-        let items = Selection::of(scene, below).items().to_vec();
+        below.retain(|item| {
+            reach.contains(&units[&unit_of(item)].centre().y)
+                && if item.sort() == Sort::Page { page.is_none() } else { is_editable(scene, item) }
+        });
+        let items = scene.in_paint_order(below).into_iter().cloned().collect();
         space.selection = Selection::default();
         Self::lifting(space, Kind::InsertSpace, anchor, items)
     }

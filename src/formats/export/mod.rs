@@ -68,13 +68,15 @@ pub struct Options {
     pub scale: f64,
     pub width: Option<u32>,
     pub transparent: bool,
+    /// A PDF has one page for everything, even if there are frames or pages.
+    pub one_page: bool,
     pub speed: f64,
     pub fps: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scale: 1.0, width: None, transparent: false, speed: 1.0, fps: 25 }
+        Self { scale: 1.0, width: None, transparent: false, one_page: false, speed: 1.0, fps: 25 }
     }
 }
 

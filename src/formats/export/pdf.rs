@@ -60,7 +60,7 @@ impl Export {
             let mut painter = Painter::onto(canvas, Target::Pdf, framing.size, look, framing.view);
             for (done, item) in items.iter().enumerate() {
                 progress.reach(number * items.len() + done, areas.len() * items.len())?;
-                painter.paint(item, self.scene.color_under(item));
+                painter.paint(item, &self.scene.beneath(item));
             }
             document = page.end_page();
             sheets.push(Sheet { size, underlays });
@@ -74,9 +74,9 @@ impl Export {
     }
 
     /// One for each page, or else for each frame, or else one for everything.
-    fn sheet_areas(&self, notes: &mut Vec<String>) -> Result<Vec<Rect>> {
+    pub(super) fn sheet_areas(&self, notes: &mut Vec<String>) -> Result<Vec<Rect>> {
         let slides = self.scene.slides();
-        if slides.is_empty() || self.crop.is_some() {
+        if slides.is_empty() || self.crop.is_some() || self.options.one_page {
             return Ok(vec![self.area()?]);
         }
         let areas: Vec<Rect> = slides.iter().map(|slide| Rect::enclosing(slide.contour())).collect();
@@ -84,7 +84,7 @@ impl Export {
             self.scene.shown_in([Rect::EVERYTHING]).len() - self.scene.shown_in(areas.iter().copied()).len();
         notes.extend(
             (left_out > 0)
-                .then(|| format!("left out what lies on no {}: {left_out} in all", slides[0].sort())),
+                .then(|| format!("what lies on no {} is left out: {left_out} in all", slides[0].sort())),
         );
         Ok(areas)
     }

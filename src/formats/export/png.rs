@@ -3,7 +3,7 @@ use std::io::Write;
 use anyhow::Result;
 
 use super::framing::Framing;
-use super::{Export, LONGEST_SIDE};
+use super::{Export, LONGEST_SIDE, Output};
 use crate::media;
 use crate::render::{Painter, Raster, skia_color};
 use crate::signal::Progress;
@@ -14,9 +14,18 @@ impl Export {
         self.draw(self.framing(longest, &mut Vec::new())?, progress)
     }
 
-    /// Of the PNG that `write` would make.
-    pub fn pixel_size(&self) -> Result<glam::DVec2> {
-        Ok(self.framing(LONGEST_SIDE.into(), &mut Vec::new())?.size)
+    /// A picture of what `write` would make, or of a PDF's first page, and what there is to say of it.
+    pub fn preview(&self, output: Output, longest: f64, progress: &Progress) -> Result<(Raster, String)> {
+        let (mut notes, mut shown) = (Vec::new(), self.clone());
+        if output == Output::Png {
+            let size = self.framing(LONGEST_SIDE.into(), &mut notes)?.size;
+            notes.extend(notes.is_empty().then(|| format!("{} × {} pixels", size.x, size.y)));
+        } else if output == Output::Pdf {
+            let areas = self.sheet_areas(&mut notes)?;
+            notes.insert(0, format!("{} page{}", areas.len(), if areas.len() == 1 { "" } else { "s" }));
+            shown.crop = areas.first().copied();
+        }
+        Ok((shown.picture(longest, progress)?, notes.join("; ")))
     }
 
     pub(super) fn write_png(
@@ -39,7 +48,7 @@ impl Export {
         let mut painter = Painter::new(&canvas, look, framing.view);
         for (done, item) in items.iter().enumerate() {
             progress.reach(done, items.len())?;
-            painter.paint(item, self.scene.color_under(item));
+            painter.paint(item, &self.scene.beneath(item));
         }
         drop(canvas);
         Ok(raster)

@@ -65,7 +65,7 @@ fn paths_of(item: &Item, look: Look, Framing { view, size }: Framing, number: us
         skia_rect(Rect::at(DVec2::ZERO, size)),
         skia_safe::svg::canvas::Flags::NO_PRETTY_XML,
     );
-    Painter::onto(&canvas, Target::Svg, size, look, view).paint(item, None);
+    Painter::onto(&canvas, Target::Svg, size, look, view).paint_in(item, look);
     let document = canvas.end();
     let text = String::from_utf8_lossy(&document);
     let inside = text.split_once("<svg").and_then(|(_, root)| root.split_once('>')?.1.rsplit_once("</svg>"));

@@ -92,7 +92,7 @@ impl TileCache {
                     if !(*on_top && is_small) {
                         touching.for_each(|&part| debt.spoil(key, part));
                     } else if touching.next().is_some() {
-                        debt.add_on_top(key, item, grounds.color_under(item, layers));
+                        debt.add_on_top(key, item, grounds.beneath(item, layers));
                     }
                 }
             }

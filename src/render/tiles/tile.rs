@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 use skia_safe::{IRect, RoundOut};
 
-use crate::board::{Color, Item, Scene};
+use crate::board::{Beneath, Item, Scene};
 use crate::geometry::{Rect, View};
 use crate::render::paint::{BLEED, Painter, cost_of};
 use crate::render::paper::paint_paper;
@@ -80,8 +80,8 @@ impl Key {
 /// What has happened on the board that a tile's picture does not show yet.
 #[derive(Clone, Debug, Default)]
 pub struct Debt {
-    /// Items in front of all that the picture shows, back to front, and the colours that they lie on.
-    additions: Vec<(Arc<Item>, Option<Color>)>,
+    /// Items in front of all that the picture shows, back to front, and what they lie on.
+    additions: Vec<(Arc<Item>, Beneath)>,
     /// Parts to draw again from the board, after those.
     patches: Vec<IRect>,
 }
@@ -95,9 +95,9 @@ impl Debt {
         self.additions.is_empty() && self.patches.is_empty()
     }
 
-    pub fn add_on_top(&mut self, key: Key, item: &Arc<Item>, ground: Option<Color>) {
+    pub fn add_on_top(&mut self, key: Key, item: &Arc<Item>, beneath: Beneath) {
         if self.additions.len() < MOST_ADDITIONS && !item.has_asset() {
-            self.additions.push((item.clone(), ground));
+            self.additions.push((item.clone(), beneath));
         } else {
             // Painting the earlier ones later would put them over this one, were it not for the patch.
             self.spoil(key, item.bounds);
@@ -119,7 +119,7 @@ impl Debt {
             let mut raster = Raster::copy_of(picture);
             let canvas = raster.canvas();
             let mut painter = Painter::new(&canvas, look, key.view());
-            self.additions.drain(..).for_each(|(item, ground)| painter.paint(&item, ground));
+            self.additions.drain(..).for_each(|(item, beneath)| painter.paint(&item, &beneath));
             drop(canvas);
             *picture = raster.to_picture();
         }
@@ -158,7 +158,7 @@ impl Debt {
             if cancelled() {
                 return None;
             }
-            painter.paint(item, scene.color_under(item));
+            painter.paint(item, &scene.beneath(item));
         }
         drop(canvas);
 

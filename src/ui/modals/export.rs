@@ -3,22 +3,27 @@ use crate::formats::export::{Options, Output};
 use crate::text::Fonts;
 use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
-use crate::ui::theme::{GAP, TARGET, TIGHT};
+use crate::ui::theme::{GAP, ROOMY, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Widget};
 use crate::ui::{Facts, Scope, Wish};
 
 const WIDTH: f64 = 560.0;
 const NAMES: f64 = 92.0;
+/// All but the preview, with the most rows.
+const TALLEST_FORM: f64 = 430.0;
 const PREVIEW_HEIGHT: f64 = 230.0;
+/// Of the dialog at its tallest. It is placed by these, so that its buttons stay still as rows come and go.
+pub const HALF_WIDTH: f64 = WIDTH / 2.0 + ROOMY;
+pub const HALF_HEIGHT: f64 = (TALLEST_FORM + PREVIEW_HEIGHT) / 2.0;
 
-pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish) -> Panel {
+pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish, room: f64) -> Panel {
     let mut form = Form { column: dialog(fonts, "Export", WIDTH), wish };
     form.column.end_header();
     let preview = facts.preview.map_or_else(
         || Label::muted("Drawing…").aligned(0.5).into(),
         |(picture, _)| Widget::new(Face::Picture(picture.clone())),
     );
-    form.column.line(preview, PREVIEW_HEIGHT);
+    form.column.line(preview, (room - TALLEST_FORM).clamp(TARGET, PREVIEW_HEIGHT));
     form.column.space(GAP);
 
     let formats = [("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)];
@@ -57,6 +62,14 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish) -> Panel {
                 .map(|(name, transparent)| with(name.into(), Options { transparent, ..now })),
         );
     }
+    if wish.output == Output::Pdf
+        && wish.scope == Scope::Board
+        && let Some(sheet) = sheet
+    {
+        let choices =
+            [(format!("One for each {}", sheet.sort()), false), ("One for everything".into(), true)];
+        form.row("Pages", choices.map(|(name, one_page)| with(name, Options { one_page, ..now })));
+    }
     if wish.output.is_video() {
         form.row(
             "Speed",
@@ -73,7 +86,11 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish) -> Panel {
     }
 
     form.column.space(GAP);
-    form.column.put(Label::caption(facts.preview.map_or("", |(_, caption)| caption)), WIDTH / 2.0, TARGET);
+    form.column.put(
+        Label { lines: 2, ..Label::caption(facts.preview.map_or("", |(_, caption)| caption)) },
+        WIDTH * 0.62,
+        TARGET,
+    );
     form.column.buttons(vec![
         Widget::button("Cancel", false).does(Own::Close),
         Widget::button("Export…", true).does(Own::Submit),

@@ -84,7 +84,10 @@ impl Modal {
             Self::Recent => menus::recent(fonts, facts).within(hanging, [0.5, 0.0]),
             Self::Chooser(chooser) => chooser.lay_out(fonts).within(hanging, [0.5, 0.0]),
             Self::Slides => slides::sheet(fonts, facts).within(hanging, [0.5, 0.0]),
-            Self::Export(wish) => export::sheet(fonts, facts, *wish).within(area, [0.5, 0.5]),
+            Self::Export(wish) => export::sheet(fonts, facts, *wish, area.size().y).near(
+                DVec2::new(area.centre().x - export::HALF_WIDTH, area.centre().y - export::HALF_HEIGHT),
+                area,
+            ),
             Self::Find(finder) => finder
                 .lay_out(fonts)
                 .within(Rect { min: area.min + DVec2::Y * (TARGET + ROOMY), ..area }, [1.0, 0.0]),

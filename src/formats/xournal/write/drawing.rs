@@ -220,6 +220,7 @@ pub fn photograph(item: &Item) -> Result<Asset> {
     let zoom = DENSITY.min(LONGEST_SIDE / item.bounds.size().max_element());
     let size = (item.bounds.size() * zoom).round().max(DVec2::ONE).as_uvec2();
     let mut raster = Raster::color((size.x as i32, size.y as i32));
-    Painter::new(&raster.canvas(), Look::PRINT, View { origin: item.bounds.min, zoom }).paint(item, None);
+    Painter::new(&raster.canvas(), Look::PRINT, View { origin: item.bounds.min, zoom })
+        .paint(item, &Default::default());
     Ok(Asset::new(&media::encode_png(&raster.into_rgba(), size.into())?))
 }
