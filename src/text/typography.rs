@@ -14,7 +14,8 @@ impl Face {
     pub fn families(self) -> &'static [&'static str] {
         match self {
             Self::Sans => &["Inter", "Segoe UI", "Helvetica Neue", "DejaVu Sans", "sans-serif"],
-            Self::Serif => &["DejaVu Serif", "Georgia", "serif"],
+            // As narrow as any in common use, so that imported text fits wherever it did.
+            Self::Serif => &["Liberation Serif", "Times New Roman", "serif"],
             Self::Mono => &["DejaVu Sans Mono", "Consolas", "Menlo", "monospace"],
         }
     }
