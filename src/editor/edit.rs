@@ -197,7 +197,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn edit(&mut self, at: Duration, edit: Edit) {
+    fn edit(&mut self, at: Duration, edit: Edit) {
         if !self.can(Command::Edit(edit)) {
             return;
         }

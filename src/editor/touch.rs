@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::tools::{Gesture, Panning, Sample};
-use super::{Edit, Editor};
+use super::{Command, Edit, Editor, Order};
 use crate::input::{Button, Device, Phase, Pointer, TouchPhase};
 
 /// Fingers that land and lift within this time, moving less than this many pixels, tapped.
@@ -127,7 +127,7 @@ impl Editor {
                 .flatten()
                 .for_each(|pan| pan.release(&mut self.space, at));
         } else if self.fingers.most == 2 && at < self.fingers.began + TAP_TIME {
-            self.edit(at, Edit::Undo);
+            self.obey(at, Order::Command(Command::Edit(Edit::Undo)));
         }
     }
 

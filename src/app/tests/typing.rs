@@ -1,7 +1,7 @@
 use super::rig::Rig;
 use crate::board::Restyle;
 use crate::editor::Tool;
-use crate::input::Input;
+use crate::input::{Input, TouchPhase};
 
 fn typing(text: &str) -> Rig {
     let mut rig = Rig::recording();
@@ -38,6 +38,17 @@ fn the_keys_move_select_cut_paste_and_undo_within_the_text() {
     assert_eq!(typed(&mut rig, "Ctrl+A Ctrl+B", "שלום"), "שלום");
     assert_eq!(typed(&mut rig, "Right", "-"), "שלו-ם", "in Hebrew, right is back");
     assert!(rig.items()[0].styles().contains(&Restyle::Bold(true)));
+}
+
+#[test]
+fn a_two_finger_tap_undoes_within_the_text() {
+    let mut rig = typing("one ");
+    rig.input(Input::Text("two".into()));
+    [true, false].into_iter().for_each(|near| rig.input(Input::PenNear(near)));
+    for phase in [TouchPhase::Down, TouchPhase::Up] {
+        [1, 2].into_iter().for_each(|finger| rig.touch(finger, phase, [800.0 + 50.0 * finger as f64, 500.0]));
+    }
+    assert_eq!(typed(&mut rig, "End", "more"), "one more");
 }
 
 #[test]
