@@ -75,7 +75,7 @@ impl Hand {
                 self.command(json!({"view": (["zoom_in", "zoom_out", "actual_size"][view - 15])}))
             }
             18 if self.random.f64() < 0.1 => {
-                let (shade, mut png) = (self.random.u8(..), std::io::Cursor::new(Vec::new()));
+                let (shade, mut png) = (50 * self.random.u8(..4), std::io::Cursor::new(Vec::new()));
                 image::RgbImage::from_pixel(200, 150, [shade, 200, 200].into())
                     .write_to(&mut png, image::ImageFormat::Png)
                     .unwrap();

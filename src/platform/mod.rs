@@ -7,6 +7,7 @@ mod events;
 mod gl;
 mod icon;
 mod keys;
+mod memory;
 mod pacing;
 mod pens;
 #[cfg(not(target_os = "linux"))]

@@ -12,6 +12,7 @@ use sdl2::{VideoSubsystem, hint};
 use super::clipboard::{self, Errand};
 use super::display::Display;
 use super::events::Events;
+use super::memory::Trimmer;
 use super::pacing::Pacer;
 use super::typing::Typing;
 use super::{desktop, icon, pens};
@@ -135,7 +136,7 @@ impl Shell {
     }
 
     fn main_loop(&mut self, app: &mut App, stop: &AtomicBool) -> Result<()> {
-        let (mut events, mut wake) = (Vec::new(), Wake::NextFrame);
+        let (mut events, mut wake, mut trimmer) = (Vec::new(), Wake::NextFrame, Trimmer::default());
         loop {
             if let Some(outcome) = app.take_outcome() {
                 return outcome;
@@ -161,6 +162,7 @@ impl Shell {
             if is_last {
                 return app.take_outcome().unwrap_or(Ok(()));
             }
+            trimmer.keep_up(now);
             wake = app.wake();
         }
     }

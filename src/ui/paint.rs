@@ -137,7 +137,8 @@ impl Brush<'_> {
             Face::Pen(style) => self.pen(*style, rect.centre()),
             Face::Sample(item) => {
                 let view = View::pinned(DVec2::ZERO, rect.centre(), 0.75);
-                Painter::onto(self.canvas, Target::Pdf, rect.max, self.look, view).paint_in(item, self.look);
+                Painter::onto(self.canvas, Target::Pdf, rect.max, self.look, view)
+                    .paint_in(item, self.look.on(Some(theme.card)));
             }
             Face::Picture(picture) => self.picture(picture, rect),
             Face::Switch(on) => {
