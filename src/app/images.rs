@@ -44,7 +44,7 @@ fn inserted(path: &Path) -> Result<Done> {
 fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = std::fs::metadata(path)?;
     ensure!(metadata.is_file(), "it is not an ordinary file");
-    ensure!(metadata.len() <= media::MOST_BYTES, "it is larger than {} MB", media::MOST_BYTES >> 20);
+    media::check_size(metadata.len())?;
     Ok(std::fs::read(path)?)
 }
 

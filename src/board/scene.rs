@@ -52,10 +52,15 @@ impl Scene {
         self.sheets(Sort::Page)
     }
 
-    /// The pages that show or else the frames, in the order in which they are presented and printed.
+    /// The pages that show or else the frames, in reading order.
+    pub fn leaves(&self) -> Vec<&Arc<Item>> {
+        let pages = self.pages();
+        if pages.is_empty() { self.frames() } else { pages }
+    }
+
+    /// The leaves, in the order in which they are presented and printed.
     pub fn slides(&self) -> Vec<&Arc<Item>> {
-        let mut slides =
-            Some(self.pages()).filter(|pages| !pages.is_empty()).unwrap_or_else(|| self.frames());
+        let mut slides = self.leaves();
         slides.sort_by_key(|slide| match slide.figure() {
             Some(Figure::Page(page)) => page.slide.unwrap_or(u32::MAX),
             Some(Figure::Frame(frame)) => frame.slide.unwrap_or(u32::MAX),

@@ -159,19 +159,20 @@ impl Editor {
 
     fn make(&mut self, sample: Sample) -> Gesture {
         let (scene, point) = (self.space.board.scene(), sample.on_board(&self.space));
-        let written_on = self.space.pick(self.pointer(), |item| {
-            is_editable(scene, item) && !item.text().is_empty() && item.covers(point)
-        });
-        match (self.kit.figure(self.kit.tool), written_on.map(|item| Item::clone(item))) {
-            (Some(Figure::Text(_)), Some(item)) => {
-                self.space.begin_typing(item);
-                self.mark(sample, 1)
-            }
-            (Some(figure @ Figure::Connector(_)), _) => {
+        let Some(figure) = self.kit.figure(self.kit.tool) else { return Gesture::Idle };
+        if matches!(figure, Figure::Text(_))
+            && let Some(written_on) = self.space.pick(self.pointer(), |item| {
+                is_editable(scene, item) && !item.text().is_empty() && item.covers(point)
+            })
+        {
+            self.space.begin_typing(Item::clone(written_on));
+            return self.mark(sample, 1);
+        }
+        match figure {
+            Figure::Connector(_) => {
                 Gesture::Connecting(Box::new(Connecting::begin(&mut self.space, figure, sample)))
             }
-            (Some(figure), _) => Gesture::Shaping(Box::new(Shaping::begin(&mut self.space, figure, sample))),
-            (None, _) => Gesture::Idle,
+            _ => Gesture::Shaping(Box::new(Shaping::begin(&mut self.space, figure, sample))),
         }
     }
 

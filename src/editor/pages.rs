@@ -15,8 +15,7 @@ const PAGE_MARGIN: DVec2 = dvec2(24.0, 68.0);
 impl Editor {
     /// The pages, or else the frames, from the top down, and which of them is in view or about to be.
     pub fn leaves(&self) -> Option<(Vec<&Arc<Item>>, usize)> {
-        let (scene, camera) = (self.space.board.scene(), &self.space.camera);
-        let leaves = Some(scene.pages()).filter(|pages| !pages.is_empty()).unwrap_or_else(|| scene.frames());
+        let (leaves, camera) = (self.space.board.scene().leaves(), &self.space.camera);
         let middle = camera.settling_view().unwrap_or(camera.view()).to_board(camera.viewport() / 2.0);
         let gap =
             |leaf: usize| middle.distance(middle.clamp(leaves[leaf].bounds.min, leaves[leaf].bounds.max));

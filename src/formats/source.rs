@@ -16,8 +16,6 @@ use crate::store;
 /// Real boards inflate about 4 times.
 const ALWAYS_ALLOWED: u64 = 64 << 20;
 const MOST_INFLATION: u64 = 100;
-/// Enough of a file to tell its format by.
-const START_BYTES: u64 = 8192;
 
 /// UTF-8, from its first character that is not white space. Its buffer holds the start of it.
 pub type Text = Box<dyn BufRead>;
@@ -71,7 +69,7 @@ pub fn is_own_format(path: &Path) -> Result<bool> {
 pub fn media_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>> {
     let file = open_ordinary(path)?;
     let size = file.metadata()?.len();
-    ensure!(size <= media::MOST_BYTES, "it is larger than {} MB", media::MOST_BYTES >> 20);
+    media::check_size(size)?;
     let mut file = Watched { file, done: 0, size, progress: progress.clone() }.take(size);
     let mut bytes = start_of(&mut file)?;
     ensure!(Format::of(&bytes) != Format::Unknown, "it is neither an image nor a PDF");
@@ -111,7 +109,7 @@ fn open_ordinary(path: &Path) -> Result<File> {
 /// Damage after the first byte is left for whoever reads on.
 fn start_of(bytes: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    match bytes.take(START_BYTES).read_to_end(&mut start) {
+    match bytes.take(Format::TELLING_BYTES as u64).read_to_end(&mut start) {
         Err(error) if start.is_empty() && error.kind() == io::ErrorKind::UnexpectedEof => {
             Err(io::Error::other("it is cut short"))
         }

@@ -16,7 +16,7 @@ pub use bitmap::{MOST_PIXELS, encode_png};
 pub use cache::guarded;
 
 /// The largest file that is taken as an image or a PDF.
-pub const MOST_BYTES: u64 = 512 << 20;
+const MOST_BYTES: u64 = 512 << 20;
 /// The usual extensions of images, for file dialogs.
 pub const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "svg"];
 
@@ -60,9 +60,15 @@ impl Format {
     }
 }
 
+/// Refuses an image or a PDF of more than `MOST_BYTES`.
+pub fn check_size(bytes: u64) -> Result<()> {
+    ensure!(bytes <= MOST_BYTES, "it is larger than {} MB", MOST_BYTES >> 20);
+    Ok(())
+}
+
 /// The natural size of an image or of a PDF's first page, in board units. Fails unless all of it can be drawn.
 pub fn examine(asset: &Asset) -> Result<DVec2> {
-    ensure!(asset.len() as u64 <= MOST_BYTES, "it is larger than {} MB", MOST_BYTES >> 20);
+    check_size(asset.len() as u64)?;
     match asset.format() {
         Format::Bitmap(_) => bitmap::examine(asset),
         Format::Svg => Ok(svg::drawing(asset)?.size),

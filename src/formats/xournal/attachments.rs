@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
@@ -69,7 +69,7 @@ impl<'a> Attachments<'a> {
 fn member(archive: &mut ZipArchive<File>, allowance: &mut Allowance, name: &str) -> Result<Asset> {
     let member = archive.by_name(name).ok().context("it is not in the archive")?;
     let (size, mut bytes) = (member.size(), Vec::new());
-    ensure!(size <= media::MOST_BYTES, "it is larger than {} MB", media::MOST_BYTES >> 20);
+    media::check_size(size)?;
     allowance.spend(size)?;
     member.take(size).read_to_end(&mut bytes)?;
     Ok(Asset::new(&bytes))
