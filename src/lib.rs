@@ -3,7 +3,6 @@
 //! docs/architecture.md gives the modules in the order in which they may use each other.
 
 mod app;
-mod board;
 mod cli;
 mod disk;
 mod editor;
@@ -11,14 +10,17 @@ mod formats;
 mod geometry;
 mod ink;
 mod input;
+mod jobs;
 mod media;
+mod model;
 mod motion;
 mod platform;
 mod playback;
 mod render;
 mod settings;
-mod signal;
 mod store;
+#[cfg(test)]
+mod testing;
 mod text;
 mod ui;
 

@@ -18,7 +18,7 @@ use crate::ui::{Action, Banner, Choice};
 /// Twice the screen's density stays sharp when pasted and enlarged.
 const COPIED_DENSITY: f64 = 2.0;
 const COPIED_SIDE: f64 = 4096.0;
-const MOST_WARNINGS_SHOWN: usize = 3;
+const MAX_WARNINGS_SHOWN: usize = 3;
 
 impl App {
     pub(super) fn act(&mut self, at: Duration, action: Action) {
@@ -63,8 +63,8 @@ impl App {
     pub(super) fn warn(&mut self, lines: &[String]) {
         lines.iter().for_each(|line| log::warn!("{line}"));
         let more =
-            lines.len().checked_sub(MOST_WARNINGS_SHOWN + 1).map(|more| format!("and {} more", more + 1));
-        let shown: Vec<String> = lines.iter().take(MOST_WARNINGS_SHOWN).cloned().chain(more).collect();
+            lines.len().checked_sub(MAX_WARNINGS_SHOWN + 1).map(|more| format!("and {} more", more + 1));
+        let shown: Vec<String> = lines.iter().take(MAX_WARNINGS_SHOWN).cloned().chain(more).collect();
         if !shown.is_empty() {
             self.message = Some(Banner {
                 text: shown.join("\n"),

@@ -9,10 +9,10 @@ use super::App;
 use super::document::Document;
 use super::opening::{Asker, Loaded, News, Opening};
 use super::recording::Cue;
-use crate::board::{Change, Item};
 use crate::disk;
 use crate::editor::Order;
 use crate::geometry::View;
+use crate::model::{Change, Item};
 
 impl App {
     /// Waits up to `patience` for each piece of news of the board that is loading.

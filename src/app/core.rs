@@ -18,9 +18,9 @@ use crate::disk;
 use crate::editor::{Command, Editor, Filing, Keymap, Order};
 use crate::geometry::View;
 use crate::input::{Button, Device, Input, Phase, Pointer, TouchPhase};
-use crate::render::{Look, Raster, Stage, Thumbnail};
+use crate::jobs::Waker;
+use crate::render::{Appearance, Raster, Renderer, Thumbnail};
 use crate::settings::SettingsFile;
-use crate::signal::Waker;
 use crate::ui::{Action, Banner, Choice, Modal, Ui};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -89,7 +89,7 @@ pub struct App {
     pub stats: Stats,
     pub(super) editor: Editor,
     pub(super) ui: Ui,
-    pub(super) stage: Stage,
+    pub(super) stage: Renderer,
     pub(super) document: Document,
     pub(super) pace: Pace,
     pub(super) keymap: Keymap,
@@ -163,7 +163,7 @@ impl App {
                 header.id_seed,
                 header.start_time,
             ),
-            stage: Stage::new(Look::PRINT, &waker),
+            stage: Renderer::new(Appearance::PRINT, crate::jobs::JobPool::new(waker.clone())),
             document: Document::scratch("Scratch board", &waker),
             errands: Errands::new(waker.clone()),
             long_errands: Errands::new(waker.clone()),

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Folders;
-use crate::board::{Id, Item, LiveStroke};
 use crate::disk;
 use crate::editor::Editor;
 use crate::geometry::View;
-use crate::signal::Waker;
+use crate::jobs::Waker;
+use crate::model::{Id, Item, LiveStroke};
 use crate::store::{Access, Destination, EXTENSION, Notice, Refusal, SaveState, Store};
 use crate::ui::Saving;
 

@@ -7,18 +7,18 @@ use std::thread;
 use anyhow::Result;
 use glam::DVec2;
 
+use crate::jobs::Waker;
 use crate::media::Asset;
 use crate::playback::Script;
 use crate::render::{Picture, Raster};
-use crate::signal::Waker;
-use crate::ui::Wish;
+use crate::ui::ExportRequest;
 
 pub enum Done {
     Quietly,
     /// A copy of the board, as of this revision.
     Copied(PathBuf, u64),
     Pictured(Raster),
-    Previewed(Wish, Picture, String),
+    Previewed(ExportRequest, Picture, String),
     /// With what the user should know of it, or nothing if it was cancelled.
     Exported(PathBuf, Option<Result<Vec<String>>>),
     /// An image that can be drawn, and its size.

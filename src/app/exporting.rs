@@ -6,31 +6,31 @@ use anyhow::Context;
 
 use super::App;
 use super::errands::Done;
-use crate::board::{Scene, Sort};
 use crate::disk;
 use crate::formats::export::{Export, Options, Output};
 use crate::geometry::Rect;
+use crate::jobs::Progress;
+use crate::model::{ItemKind, Scene};
 use crate::render::Picture;
-use crate::signal::Progress;
-use crate::ui::{Modal, Scope, Wish};
+use crate::ui::{ExportRequest, Modal, Scope};
 
 /// In logical pixels.
 const PREVIEW_SIDE: f64 = 640.0;
 
 pub struct Exports {
     /// What was last asked for, which the dialog starts from.
-    pub wish: Wish,
+    pub wish: ExportRequest,
     has_been_used: bool,
     pub preview: Option<(Picture, String)>,
     /// The preview that has been asked for, and the way to call it off.
-    previewing: Option<(Wish, Progress)>,
+    previewing: Option<(ExportRequest, Progress)>,
     /// The file being written.
     pub running: Option<(String, Progress)>,
 }
 
 impl Default for Exports {
     fn default() -> Self {
-        let wish = Wish {
+        let wish = ExportRequest {
             output: Output::Png,
             scope: Scope::Board,
             options: Options { scale: 2.0, ..Options::default() },
@@ -44,9 +44,9 @@ impl App {
         self.cue(self.now, super::recording::Cue::End);
         let scope = match self.editor.selected() {
             // A text is most likely selected only because it was just typed.
-            [only] if only.sort() == Sort::Text => Scope::Board,
+            [only] if only.kind() == ItemKind::Text => Scope::Board,
             [] => Scope::Board,
-            [only] if only.is_sheet() => Scope::Sheet(only.id),
+            [only] if only.is_container() => Scope::Sheet(only.id),
             _ => Scope::Selection,
         };
         let is_document = self.editor.space.board.scene().pages().len() > 1;
@@ -54,10 +54,10 @@ impl App {
             if is_document && !self.exports.has_been_used { Output::Pdf } else { self.exports.wish.output };
         match &self.exports.running {
             Some((name, _)) => self.ui.say(format!("{name} is still being exported")),
-            None if self.editor.space.board.scene().shown_bounds().is_empty() => {
+            None if self.editor.space.board.scene().visible_bounds().is_empty() => {
                 self.ui.say("The board is empty, so there is nothing to export")
             }
-            None => self.ui.open(Modal::Export(Wish { scope, output, ..self.exports.wish })),
+            None => self.ui.open(Modal::Export(ExportRequest { scope, output, ..self.exports.wish })),
         }
     }
 
@@ -81,7 +81,8 @@ impl App {
 
     pub(super) fn export(&mut self, path: PathBuf, overwrite: bool) {
         let output = Output::named_by(&path).unwrap_or(self.exports.wish.output);
-        let (export, progress) = (self.export_of(Wish { output, ..self.exports.wish }), Progress::default());
+        let (export, progress) =
+            (self.export_of(ExportRequest { output, ..self.exports.wish }), Progress::default());
         self.exports.has_been_used = true;
         self.exports.running =
             Some((path.file_name().unwrap_or_default().to_string_lossy().into(), progress.clone()));
@@ -93,14 +94,14 @@ impl App {
         });
     }
 
-    fn export_of(&self, Wish { output, scope, options }: Wish) -> Export {
+    fn export_of(&self, ExportRequest { output, scope, options }: ExportRequest) -> Export {
         let board = &self.editor.space.board;
         let (scene, crop) = match scope {
             Scope::Sheet(id) if let Some(sheet) = board.get(id) => {
-                let area = Rect::enclosing(sheet.contour());
+                let area = Rect::enclosing(sheet.geometry().outline());
                 (
                     Scene::new(
-                        board.scene().meeting(area).into_iter().cloned(),
+                        board.scene().intersecting(area).into_iter().cloned(),
                         board.scene().layers().clone(),
                     ),
                     Some(area),

@@ -10,7 +10,6 @@ use super::errands::Done;
 use super::opening::{Asker, Opening};
 use super::recording::Cue;
 use super::{App, Request};
-use crate::board::Board;
 use crate::disk;
 use crate::editor::{Command, Filing, Order};
 use crate::formats::{
@@ -18,6 +17,7 @@ use crate::formats::{
     export::{Export, Output},
 };
 use crate::geometry::View;
+use crate::model::Board;
 use crate::store::{Destination, EXTENSION, Notice};
 use crate::ui::{Action, Choice, Modal};
 

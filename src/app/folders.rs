@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::disk;
-use crate::editor::Kit;
+use crate::editor::ToolSettings;
 use crate::store::EXTENSION;
 
-const MOST_RECENT: usize = 20;
+const MAX_RECENT: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Folders {
@@ -59,7 +59,7 @@ impl Folders {
 pub struct Memory {
     /// Newest first.
     recent: Vec<StoredPath>,
-    pub kit: Kit,
+    pub kit: ToolSettings,
 }
 
 /// JSON has no way to write a name that is not Unicode, except as its bytes.
@@ -89,13 +89,13 @@ impl Memory {
     }
 
     /// Adds to the file as it is now, since another window may have written it meanwhile.
-    pub fn update(folders: &Folders, board: Option<PathBuf>, kit: Kit) -> anyhow::Result<()> {
+    pub fn update(folders: &Folders, board: Option<PathBuf>, kit: ToolSettings) -> anyhow::Result<()> {
         let mut recent = Self::load(folders).recent();
         recent.retain(|other| Some(other) != board.as_ref());
         let stored = |path: PathBuf| {
             path.into_os_string().into_string().map_or_else(StoredPath::Raw, StoredPath::Text)
         };
-        let recent = board.into_iter().chain(recent).take(MOST_RECENT).map(stored).collect();
+        let recent = board.into_iter().chain(recent).take(MAX_RECENT).map(stored).collect();
         Ok(disk::write(&folders.memory_file(), &serde_json::to_vec(&Self { recent, kit })?)?)
     }
 }

@@ -11,9 +11,9 @@ use super::document::Document;
 use super::errands::Done;
 use super::folders::Memory;
 use super::recording::{Cue, Recorder};
-use crate::board::Board;
 use crate::disk;
 use crate::editor::{Command, Filing};
+use crate::model::Board;
 use crate::store::{self, EXTENSION};
 use crate::ui::{Action, Modal};
 
@@ -90,7 +90,7 @@ impl App {
         self.document.save_view(view);
         if self.editor.space.board.item_count() >= OVERVIEW_ITEMS {
             self.note_damage();
-            self.document.store.save_overview(view, self.stage.overview(self.sight()));
+            self.document.store.save_overview(view, self.stage.overview(self.viewport()));
         }
         self.remember(self.document.path().map(Path::to_owned));
         let secured = unsaved.map_or(Ok(()), |cause| self.rescue(&cause));

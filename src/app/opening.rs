@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::board::{Board, Snapshot};
 use crate::formats;
 use crate::geometry::View;
-use crate::signal::{Progress, Waker};
+use crate::jobs::{Progress, Waker};
+use crate::model::{Board, Snapshot};
 use crate::store::{self, Access, Preview};
 
 pub struct Loaded {

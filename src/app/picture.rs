@@ -4,49 +4,49 @@ use glam::DVec2;
 
 use super::App;
 use super::showing::Showing;
-use crate::board::Color;
 use crate::disk;
 use crate::editor::{Command, Debugging, Filing};
 use crate::geometry::{Rect, View};
-use crate::render::{Frame, Look, Mark, Sight, skia_rect};
+use crate::model::Color;
+use crate::render::{Appearance, DrawCommand, Frame, Viewport, skia_rect};
 use crate::settings::Theme;
 use crate::store::Refusal;
-use crate::ui::{self, Banner, Cursor, CursorShape, Facts, Readout, Ui};
+use crate::ui::{self, Banner, Cursor, CursorShape, Readout, Ui, ViewModel};
 
 impl App {
     /// The board, dragged items, live ink, the selection and the interface, in that order.
     pub fn frame(&mut self) -> Frame {
-        let (look, sight, mut marks) = (self.look(), self.sight(), Vec::new());
+        let (look, viewport, mut commands) = (self.look(), self.viewport(), Vec::new());
         self.stage.set_look(look);
         self.note_damage();
         let (editor, scene) = (&self.editor, self.editor.space.board.scene());
         let is_previewing = self.opening.as_ref().is_some_and(|opening| opening.previewed);
         match &mut self.showing {
             Some(Showing::Slides { is_blank: true, .. }) => {
-                let black = Look { ground: Some(Color::BLACK), ..Look::PRINT };
+                let black = Appearance { ground: Some(Color::BLACK), ..Appearance::PRINT };
                 return Frame {
-                    marks: vec![Mark::Paper {
+                    commands: vec![DrawCommand::Paper {
                         look: black,
-                        view: sight.view,
-                        area: skia_rect(Rect::at(DVec2::ZERO, sight.size)).round(),
+                        view: viewport.view,
+                        area: skia_rect(Rect::at(DVec2::ZERO, viewport.size)).round(),
                     }],
                 };
             }
             Some(Showing::Replay(player)) => {
                 let moment = player.moment(self.pace.alpha());
                 moment.damage.iter().for_each(|damage| self.stage.note(damage));
-                self.stage.show_board(Some(&moment.scene), sight, &mut marks);
+                self.stage.show_board(Some(&moment.scene), viewport, &mut commands);
                 moment
                     .unfinished
                     .into_iter()
-                    .for_each(|stroke| self.stage.show_extra(stroke, &moment.scene, sight, &mut marks));
+                    .for_each(|stroke| self.stage.show_extra(stroke, &moment.scene, viewport, &mut commands));
             }
-            _ => self.stage.show_board((!is_previewing).then_some(scene), sight, &mut marks),
+            _ => self.stage.show_board((!is_previewing).then_some(scene), viewport, &mut commands),
         }
-        self.stage.show_lift(editor.lift(), sight, &mut marks);
-        let ground = editor.wet_stroke().and_then(|stroke| scene.color_under(stroke.template()));
-        self.stage.show_live(editor.wet_stroke(), self.steps(), ground, sight, &mut marks);
-        ui::adorn(editor.adornments(self.view()), look, sight.drawn(), sight.size, &mut marks);
+        self.stage.show_lift(editor.lift(), viewport, &mut commands);
+        let ground = editor.wet_stroke().and_then(|stroke| scene.background_color(stroke.template()));
+        self.stage.show_live(editor.wet_stroke(), self.steps(), ground, viewport, &mut commands);
+        ui::adorn(editor.adornments(self.view()), look, viewport.drawn(), viewport.size, &mut commands);
 
         if !self.wants_thumbnail() {
             self.thumbnail = None;
@@ -54,8 +54,8 @@ impl App {
             self.thumbnail = self.stage.thumbnail(scene);
         }
         self.lay_out();
-        self.ui.mark(Look { ground: None, ..look }, &mut marks);
-        Frame { marks }
+        self.ui.mark(Appearance { ground: None, ..look }, &mut commands);
+        Frame { commands }
     }
 
     /// Whether the last frame was waiting for workers, and a later one will show the same view better.
@@ -63,7 +63,7 @@ impl App {
         let wants_thumbnail = self.wants_thumbnail() && self.editor.lift().is_none();
         let is_blank = matches!(self.showing, Some(Showing::Slides { is_blank: true, .. }));
         !is_blank
-            && (!self.stage.is_supplied(self.sight())
+            && (!self.stage.is_supplied(self.viewport())
                 || (wants_thumbnail && !self.stage.thumbnail_is_current()))
     }
 
@@ -95,10 +95,10 @@ impl App {
         self.editor.space.board.take_damage().iter().for_each(|damage| self.stage.note(damage));
     }
 
-    pub(super) fn look(&self) -> Look {
+    pub(super) fn look(&self) -> Appearance {
         let settings = self.editor.space.settings;
         let dark = settings.theme == Theme::Dark || (settings.theme == Theme::System && self.desktop_is_dark);
-        Look {
+        Appearance {
             dark,
             paper: Some(settings.paper),
             ground: self.editor.space.board.scene().layers().paper(),
@@ -106,12 +106,12 @@ impl App {
         }
     }
 
-    pub(super) fn sight(&self) -> Sight {
+    pub(super) fn viewport(&self) -> Viewport {
         // A camera that is not being stepped will stay where it is, so that view is worth sharpening.
         let settling =
             if self.steps() { self.editor.space.camera.settling_view() } else { Some(self.view()) };
         let magnified = |view: View| view.magnified(self.scale);
-        Sight {
+        Viewport {
             view: magnified(self.view()),
             settling: settling.map(magnified),
             size: (self.ui.window * self.scale).round(),
@@ -123,8 +123,8 @@ impl App {
         self.with_facts(|ui, facts| ui.lay_out(facts, alpha));
     }
 
-    pub(super) fn with_facts<T>(&mut self, use_them: impl FnOnce(&mut Ui, &Facts) -> T) -> T {
-        let facts = Facts {
+    pub(super) fn with_facts<T>(&mut self, use_them: impl FnOnce(&mut Ui, &ViewModel) -> T) -> T {
+        let facts = ViewModel {
             editor: &self.editor,
             keymap: &self.keymap,
             view: self.view(),

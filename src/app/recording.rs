@@ -13,7 +13,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::editor::{Kit, Order};
+use crate::editor::{Order, ToolSettings};
 use crate::input::Input;
 use crate::settings::Settings;
 
@@ -21,7 +21,7 @@ const VERSION: u32 = 1;
 /// No real log holds a larger number, and arithmetic on smaller ones stays finite.
 const LARGEST_NUMBER: f64 = 1e13;
 /// Time is never sped up more than this, so no real log has more ticks in a second.
-const MOST_SPEED: f64 = 100.0;
+const MAX_SPEED: f64 = 100.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Header {
@@ -35,7 +35,7 @@ pub struct Header {
     #[serde(default)]
     pub settings: Settings,
     #[serde(default)]
-    pub kit: Kit,
+    pub kit: ToolSettings,
 }
 
 impl Header {
@@ -147,7 +147,7 @@ fn checked(value: serde_json::Result<Value>, previous: Option<&Line>, header: &H
     let value = value?;
     ensure!(is_modest(&value), "a number is too large");
     let line: Line = serde_json::from_value(value)?;
-    let most_ticks = (line.at().as_secs_f64() + 1.0) * f64::from(header.update_hz) * MOST_SPEED;
+    let most_ticks = (line.at().as_secs_f64() + 1.0) * f64::from(header.update_hz) * MAX_SPEED;
     ensure!(
         line.tick >= previous.map_or(0, |previous| previous.tick) && line.tick as f64 <= most_ticks,
         "its tick is out of order"

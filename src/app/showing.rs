@@ -7,10 +7,10 @@ use glam::DVec2;
 use super::errands::Done;
 use super::recording::Cue;
 use super::{App, Request};
-use crate::board::Scene;
 use crate::editor::{Command, Edit, Filing, Order, Tool};
 use crate::geometry::{Rect, View};
 use crate::input::{Chord, Input, Key, Phase, Pointer, TouchPhase};
+use crate::model::Scene;
 use crate::playback::{Control, Player, Script};
 use crate::ui::{Action, Show};
 
@@ -39,11 +39,11 @@ impl App {
         self.cue(self.now, Cue::End);
         // One figure has no drawing to show, and is most likely selected only because it was just made.
         let is_one_figure =
-            matches!(self.editor.selected(), [only] if only.ink().is_none() && !only.is_sheet());
+            matches!(self.editor.selected(), [only] if only.stroke().is_none() && !only.is_container());
         let board = &self.editor.space.board;
         let (scene, revision) =
             (if is_one_figure { board.scene().clone() } else { self.editor.subject() }, board.revision());
-        if scene.shown_bounds().is_empty() {
+        if scene.visible_bounds().is_empty() {
             return self.ui.say("There is nothing to replay yet");
         }
         self.long_errands.run(move || Ok(Done::Scripted(Script::of(&scene), revision)));
@@ -106,7 +106,7 @@ impl App {
         (*number, *is_blank) = (wanted.min(slides.len().saturating_sub(1)), false);
         let view = slides
             .get(*number)
-            .map(|slide| camera.framing(Rect::enclosing(slide.contour()), DVec2::ZERO))
+            .map(|slide| camera.framing(Rect::enclosing(slide.geometry().outline()), DVec2::ZERO))
             .or(self.editor.view_of_all());
         view.into_iter().for_each(|view| self.cue(self.now, Cue::Order(travel(view))));
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::recording::{Cue, Recorder};
 use super::showing::Showing;
 use super::{App, Replay};
-use crate::editor::{Debugging, Remark};
+use crate::editor::{Debugging, EditorEvent};
 use crate::motion::{FixedStep, Timeline};
 
 const SLOW_MOTIONS: [f64; 4] = [1.0, 0.5, 0.25, 0.1];
@@ -179,10 +179,10 @@ impl App {
     fn pass_on_remarks(&mut self) {
         for remark in self.editor.take_remarks() {
             match remark {
-                Remark::Say(text) => self.ui.say(text),
+                EditorEvent::Say(text) => self.ui.say(text),
                 // What was chosen from it is in the log, and nobody is there to close it.
-                Remark::ContextMenu(_) if self.replay.is_some() => {}
-                Remark::ContextMenu(at) => {
+                EditorEvent::ContextMenu(_) if self.replay.is_some() => {}
+                EditorEvent::ContextMenu(at) => {
                     self.ui.show_context_menu(at);
                     self.make_way_for_modal();
                 }

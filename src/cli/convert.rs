@@ -11,7 +11,7 @@ use super::files::read;
 use super::print;
 use crate::disk;
 use crate::formats::export::Export;
-use crate::signal::Progress;
+use crate::jobs::Progress;
 
 /// Work that is over sooner shows no bar.
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::print;
 
-use crate::board::Sort;
 use crate::formats::{self, Import};
 use crate::geometry::Rect;
-use crate::signal::Progress;
+use crate::jobs::Progress;
+use crate::model::ItemKind;
 use crate::store;
 
 #[derive(Default, Serialize)]
@@ -36,17 +36,17 @@ impl Info {
         let bounds = Some(scene.bounds()).filter(|bounds| !bounds.is_empty()).map(Rect::edges);
         let mut info =
             Self { format, layers: scene.layers().all().len(), bounds, warnings, ..Self::default() };
-        for item in scene.meeting(Rect::EVERYTHING) {
-            *match item.sort() {
-                Sort::Stroke => &mut info.strokes,
-                Sort::Shape => &mut info.shapes,
-                Sort::Connector => &mut info.connectors,
-                Sort::Text | Sort::Note => &mut info.texts,
-                Sort::Image => &mut info.images,
-                Sort::Frame => &mut info.frames,
-                Sort::Page => &mut info.pages,
+        for item in scene.intersecting(Rect::EVERYTHING) {
+            *match item.kind() {
+                ItemKind::Stroke => &mut info.strokes,
+                ItemKind::Shape => &mut info.shapes,
+                ItemKind::Connector => &mut info.connectors,
+                ItemKind::Text | ItemKind::Note => &mut info.texts,
+                ItemKind::Image => &mut info.images,
+                ItemKind::Frame => &mut info.frames,
+                ItemKind::Page => &mut info.pages,
             } += 1;
-            let takes_label = matches!(item.sort(), Sort::Shape | Sort::Connector);
+            let takes_label = matches!(item.kind(), ItemKind::Shape | ItemKind::Connector);
             info.texts += usize::from(takes_label && !item.text().is_empty());
         }
         info

@@ -9,9 +9,9 @@ use super::tools::{
     Shaping, Transforming,
 };
 use super::{Editor, Handle, Pointing, Tool};
-use crate::board::{Figure, Item, Sort};
 use crate::geometry::Rect;
 use crate::input::Device;
+use crate::model::{Figure, Item, ItemKind};
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 
@@ -20,7 +20,7 @@ impl Editor {
         let (device, point) = (self.latest.pointer.device, self.latest.on_board(&self.space));
         let is_on_typing = |item: &Item| {
             item.bounds.inflated(DRAG_BEGINS * self.space.pixel()).contains(point)
-                && (item.covers(point) || item.sort() == Sort::Text)
+                && (item.geometry().covers(point) || item.kind() == ItemKind::Text)
         };
         match (self.kit.tool, self.kit.pen()) {
             _ if self.contacts.space_is_down || matches!(self.gesture.state, Gesture::Panning(_)) => {
@@ -99,10 +99,9 @@ impl Editor {
     /// Opens what is under the pointer, or the shape round it, or else starts a text there.
     pub(super) fn double_click(&mut self) {
         let (scene, point) = (self.space.board.scene(), self.latest.on_board(&self.space));
-        let round = scene
-            .shown_in([Rect::around(point, 0.0)])
-            .into_iter()
-            .filter(|item| item.sort() == Sort::Shape && is_editable(scene, item) && item.surrounds(point));
+        let round = scene.visible_in([Rect::around(point, 0.0)]).into_iter().filter(|item| {
+            item.kind() == ItemKind::Shape && is_editable(scene, item) && item.geometry().surrounds(point)
+        });
         let picked = self.space.pick(self.pointer(), |item| is_editable(scene, item));
         match picked
             .or(round.min_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area())))
@@ -162,7 +161,7 @@ impl Editor {
         let Some(figure) = self.kit.figure(self.kit.tool) else { return Gesture::Idle };
         if matches!(figure, Figure::Text(_))
             && let Some(written_on) = self.space.pick(self.pointer(), |item| {
-                is_editable(scene, item) && !item.text().is_empty() && item.covers(point)
+                is_editable(scene, item) && !item.text().is_empty() && item.geometry().covers(point)
             })
         {
             self.space.begin_typing(Item::clone(written_on));

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::selection::{unit_of, units};
 use super::workspace::Workspace;
-use crate::board::{Change, Id, Item};
 use crate::geometry::Rect;
+use crate::model::{Change, Id, Item};
 
 /// `transform` with `pivot` in place of the origin.
 pub fn about(pivot: DVec2, transform: DAffine2) -> DAffine2 {
@@ -21,7 +21,7 @@ pub fn moved(items: &[Arc<Item>], transform: DAffine2) -> impl Iterator<Item = I
         items.iter().filter(|item| item.connector().is_none()).map(|item| item.id).collect();
     items.iter().map(move |item| {
         let stays_bound = item.targets().any(|id| ids.contains(&id));
-        item.transformed(transform).rebound(|id| stays_bound.then_some(id))
+        item.transformed(transform).with_targets(|id| stays_bound.then_some(id))
     })
 }
 
@@ -76,7 +76,7 @@ impl Workspace {
             let Some(&shift) = shifts.get(&unit_of(item)).filter(|shift| shift.abs() >= negligible) else {
                 continue;
             };
-            let carried = if item.is_sheet() { scene.carried_by(item) } else { Vec::new() };
+            let carried = if item.is_container() { scene.contents_of(item) } else { Vec::new() };
             moves.extend(carried.into_iter().map(|item| (item.id, (item.clone(), shift))));
             moves.entry(item.id).or_insert((item.clone(), shift));
         }
@@ -97,7 +97,7 @@ impl Workspace {
         if !all_the_way {
             let mut layers: Vec<Id> = items.iter().map(|item| item.layer).collect();
             layers.dedup();
-            let overlapping = self.board.scene().meeting(self.selection.bounds()).into_iter();
+            let overlapping = self.board.scene().intersecting(self.selection.bounds()).into_iter();
             let others =
                 overlapping.filter(|other| !ids.contains(&other.id) && layers.contains(&other.layer));
             let own = Rect::enclosing(items.iter().map(|item| DVec2::splat(item.order * sign)));

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Tool;
-use crate::board::Ruling;
 use crate::input::{Chord, Key};
+use crate::model::Ruling;
 use crate::settings::{Paper, SettingsFile};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::tools::{Gesture, Panning, Pressed, Sample};
-use super::{Editor, Pointing, Remark, Tool};
+use super::{Editor, EditorEvent, Pointing, Tool};
 use crate::input::{Button, Device, Input, Key, Modifiers, Phase};
 use crate::settings::Wheel;
 
@@ -138,7 +138,7 @@ impl Editor {
             Pressed::begin(&self.space, self.latest).aim(&mut self.space);
             self.show_selection();
         }
-        self.remarks.push(Remark::ContextMenu(self.pointer()));
+        self.remarks.push(EditorEvent::ContextMenu(self.pointer()));
     }
 
     /// A selection can only be worked on with the select tool in hand.

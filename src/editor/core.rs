@@ -9,12 +9,12 @@ use super::selection::Selection;
 use super::tools::{Gesture, Sample};
 use super::touch::Fingers;
 use super::workspace::Workspace;
-use super::{Adornments, Command, Kit, LayerEdit};
-use crate::board::{Board, Color, Figure, Id, IdSource, Item, Layer, LiveStroke, Restyle};
+use super::{Adornments, Command, LayerEdit, ToolSettings};
 use crate::geometry::{View, polyline};
 use crate::media::Asset;
-use crate::motion::{Camera, Staged};
-use crate::render::Lift;
+use crate::model::{Board, Color, Figure, Id, IdSource, Item, Layer, LiveStroke, StyleProperty};
+use crate::motion::{Camera, TimedState};
+use crate::render::DragPreview;
 use crate::settings::{Setting, Settings};
 
 const LONG_PRESS_SECONDS: f64 = 0.6;
@@ -22,7 +22,7 @@ const LONG_PRESS_SECONDS: f64 = 0.6;
 const EDGE: f64 = 24.0;
 const EDGE_SPEED: f64 = 700.0;
 /// Past this many selected items, only the frame round them all is shown.
-const MOST_OUTLINES: usize = 300;
+const MAX_OUTLINES: usize = 300;
 
 /// All that the interface can ask of the editor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,8 +30,8 @@ const MOST_OUTLINES: usize = 300;
 pub enum Order {
     Command(Command),
     /// Restyles the selection, or else the pen. A run of these is one step, up to the `last`.
-    Restyle {
-        to: Restyle,
+    StyleProperty {
+        to: StyleProperty,
         last: bool,
     },
     RememberColor(Color),
@@ -59,7 +59,7 @@ pub enum Order {
 
 /// Something that the editor wants the user to see.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Remark {
+pub enum EditorEvent {
     Say(String),
     ContextMenu(DVec2),
 }
@@ -67,21 +67,21 @@ pub enum Remark {
 #[derive(Debug)]
 pub struct Editor {
     pub space: Workspace,
-    pub kit: Kit,
+    pub kit: ToolSettings,
     /// The board may be looked at and copied from, but not changed.
     pub view_only: bool,
-    pub(super) gesture: Staged<Gesture>,
+    pub(super) gesture: TimedState<Gesture>,
     pub(super) contacts: Contacts,
     pub(super) fingers: Fingers,
     /// The newest sample from the device that is in charge.
     pub(super) latest: Sample,
-    pub(super) copied_style: Vec<Restyle>,
-    pub(super) remarks: Vec<Remark>,
+    pub(super) copied_style: Vec<StyleProperty>,
+    pub(super) remarks: Vec<EditorEvent>,
 }
 
 impl Editor {
     /// `epoch` is the time of day at time stamp zero, in milliseconds since 1970.
-    pub fn new(viewport: DVec2, settings: Settings, kit: Kit, id_seed: u64, epoch: i64) -> Self {
+    pub fn new(viewport: DVec2, settings: Settings, kit: ToolSettings, id_seed: u64, epoch: i64) -> Self {
         let mut camera = Camera::new(viewport);
         camera.reduced_motion = settings.reduced_motion;
         let (board, selection, ids) = (Board::default(), Selection::default(), IdSource::seeded(id_seed));
@@ -102,7 +102,7 @@ impl Editor {
             },
             kit,
             view_only: false,
-            gesture: Staged::default(),
+            gesture: TimedState::default(),
             contacts: Contacts::default(),
             fingers: Fingers::default(),
             latest,
@@ -169,7 +169,7 @@ impl Editor {
         self.space.board.commit();
     }
 
-    pub fn take_remarks(&mut self) -> Vec<Remark> {
+    pub fn take_remarks(&mut self) -> Vec<EditorEvent> {
         std::mem::take(&mut self.remarks)
     }
 
@@ -185,7 +185,7 @@ impl Editor {
         if let Gesture::Drawing(drawing) = &self.gesture.state { Some(&drawing.stroke) } else { None }
     }
 
-    pub fn lift(&self) -> Option<Lift> {
+    pub fn lift(&self) -> Option<DragPreview> {
         if let Gesture::Transforming(transforming) = &self.gesture.state {
             Some(transforming.lift.clone())
         } else {
@@ -213,11 +213,11 @@ impl Editor {
         if let Some(item) = selection.sole().filter(|item| self.space.cropping == Some(item.id))
             && let Some(Figure::Image(image)) = item.figure()
         {
-            adornments.targets.push(item.placed(polyline::closed(image.uncropped().corners().into())));
+            adornments
+                .targets
+                .push(item.geometry().to_board(polyline::closed(image.uncropped().corners().into())));
         }
-        if selection.items().len() <= MOST_OUTLINES
-            && selection.has_units(2)
-            && selection.frame().is_upright()
+        if selection.items().len() <= MAX_OUTLINES && selection.has_units(2) && selection.frame().is_upright()
         {
             adornments.outlines = selection.units().into_iter().map(|(_, bounds)| bounds).collect();
         }
@@ -246,7 +246,7 @@ impl Editor {
     }
 
     pub(super) fn say(&mut self, what: impl Into<String>) {
-        self.remarks.push(Remark::Say(what.into()));
+        self.remarks.push(EditorEvent::Say(what.into()));
     }
 
     fn scroll_at_edge(&mut self, dt: f64) {

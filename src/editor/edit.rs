@@ -10,9 +10,9 @@ use super::selection::{Selection, grouped_with};
 use super::tools::Gesture;
 use super::typing::Typing;
 use super::{Command, Edit, Editor, Filing, Order, Paging, Panel, Tool, Viewing};
-use crate::board::{Board, Change, Item, Scene, Sort};
 use crate::formats::json;
 use crate::geometry::{Grid, Rect, View};
+use crate::model::{Board, Change, Item, ItemKind, Scene};
 
 /// In pixels.
 const DUPLICATE_OFFSET: f64 = 16.0;
@@ -38,7 +38,7 @@ impl Editor {
                 | Order::Jump(_)
                 | Order::Set(_)
                 | Order::RememberColor(_)
-                | Order::Restyle { .. }
+                | Order::StyleProperty { .. }
                 | Order::Command(Command::View(_) | Command::Edit(Edit::Cancel))
         );
         let was_drawing = self.live_stroke().is_some();
@@ -55,7 +55,7 @@ impl Editor {
                 self.put_away_single_use_tool();
             }
             Order::Command(command) => self.run(at, command),
-            Order::Restyle { to, last } => self.restyle(to, last),
+            Order::StyleProperty { to, last } => self.restyle(to, last),
             Order::RememberColor(color) => self.kit.remember(color),
             Order::SavePreset(number) => {
                 if let (Some(pen), Some(preset)) = (self.kit.pen(), self.kit.presets.get_mut(number)) {
@@ -101,7 +101,7 @@ impl Editor {
                 true
             }
             Command::Page(Paging::Previous | Paging::Next)
-            | Command::Panel(Panel::GoToPage | Panel::Slides) => self.leaves().is_some(),
+            | Command::Panel(Panel::GoToPage | Panel::Slides) => self.pages_or_frames().is_some(),
             Command::Edit(Edit::SelectAll)
             | Command::CopyAsPng
             | Command::View(Viewing::FitAll)
@@ -121,10 +121,10 @@ impl Editor {
             }
             Command::Page(Paging::Delete | Paging::Rule(_)) => self.page_in_view().is_some(),
             Command::Edit(Edit::Enter) => {
-                selection.sole().is_some_and(|item| !matches!(item.sort(), Sort::Stroke | Sort::Page))
+                selection.sole().is_some_and(|item| !matches!(item.kind(), ItemKind::Stroke | ItemKind::Page))
             }
             Command::Edit(Edit::Branch(_)) => {
-                selection.sole().is_some_and(|item| matches!(item.sort(), Sort::Shape | Sort::Note))
+                selection.sole().is_some_and(|item| matches!(item.kind(), ItemKind::Shape | ItemKind::Note))
             }
             Command::Edit(Edit::Undo) => board.history().can_undo(),
             Command::Edit(Edit::Redo) => board.history().can_redo(),
@@ -161,13 +161,13 @@ impl Editor {
 
     /// The view that fits all that shows, if anything does.
     pub fn view_of_all(&self) -> Option<View> {
-        self.view_of(self.space.board.scene().shown_bounds())
+        self.view_of(self.space.board.scene().visible_bounds())
     }
 
     fn view_of(&self, content: Rect) -> Option<View> {
         let mut nibs = Vec::new();
         self.space.board.scene().any_in(content, |item| {
-            nibs.push(item.ink().map_or(FIGURE_NIB, |stroke| stroke.style.width_after(item.placement)));
+            nibs.push(item.stroke().map_or(FIGURE_NIB, |stroke| stroke.style.width_after(item.placement)));
             nibs.len() == NIBS_LOOKED_AT
         });
         let least = nibs.into_iter().reduce(f64::min)? * SMALLEST_FITTED_NIBS;
@@ -188,7 +188,7 @@ impl Editor {
                 self.space.apply_and_select(Change::removing(self.space.cargo()))
             }
             Command::Panel(Panel::ContextMenu) => {
-                self.remarks.push(super::Remark::ContextMenu(self.pointer()))
+                self.remarks.push(super::EditorEvent::ContextMenu(self.pointer()))
             }
             _ => {}
         }
@@ -216,14 +216,14 @@ impl Editor {
             Edit::Redo => self.travel(Board::redo),
             Edit::SelectAll => {
                 space.selection =
-                    Selection::of(space.board.scene(), space.board.scene().meeting(Rect::EVERYTHING));
+                    Selection::of(space.board.scene(), space.board.scene().intersecting(Rect::EVERYTHING));
                 self.kit.tool = Tool::Select;
             }
             Edit::Delete => space.apply_and_select(Change::removing(space.selection.items().to_vec())),
             Edit::Duplicate => {
                 let (selected, mut offset) = (space.cargo(), DVec2::splat(DUPLICATE_OFFSET * space.pixel()));
                 // On top of its original, a frame would carry the contents of both.
-                if selected.iter().any(|item| item.is_sheet()) {
+                if selected.iter().any(|item| item.is_container()) {
                     offset = DVec2::X * (space.selection.bounds().size().x + 3.0 * offset.x);
                 }
                 let copies = space.copies(&selected, at).into_iter();
@@ -307,7 +307,7 @@ impl Editor {
     fn unlock(&mut self, all: bool) {
         let scene = self.space.board.scene();
         let picked = || self.space.pick(self.pointer(), |item| item.locked).into_iter().collect();
-        let found = if all { scene.meeting(Rect::EVERYTHING) } else { grouped_with(scene, picked()) };
+        let found = if all { scene.intersecting(Rect::EVERYTHING) } else { grouped_with(scene, picked()) };
         let locked: Vec<_> =
             scene.in_paint_order(found.into_iter().filter(|item| item.locked)).into_iter().cloned().collect();
         self.space.apply_and_select(Change::altering(&locked, |item| Item { locked: false, ..item.clone() }));

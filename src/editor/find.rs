@@ -5,8 +5,8 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::Editor;
 use super::selection::Selection;
-use crate::board::Id;
 use crate::geometry::Rect;
+use crate::model::Id;
 
 /// A match is brought at least this near, in pixels to its font's size, so that it can be read.
 const LEGIBLE: f64 = 16.0;
@@ -15,9 +15,9 @@ impl Editor {
     /// The items whose text holds `query`, whatever its case and accents, from the top down.
     pub fn find(&self, query: &str) -> Vec<Id> {
         let (scene, query) = (self.space.board.scene(), folded(query));
-        let mut found = scene.meeting(if query.is_empty() { Rect::EMPTY } else { Rect::EVERYTHING });
+        let mut found = scene.intersecting(if query.is_empty() { Rect::EMPTY } else { Rect::EVERYTHING });
         found.retain(|item| {
-            !item.text().is_empty() && scene.shows(item) && folded(item.text()).contains(&query)
+            !item.text().is_empty() && scene.is_visible(item) && folded(item.text()).contains(&query)
         });
         found.sort_by(|a, b| {
             a.bounds.min.y.total_cmp(&b.bounds.min.y).then(a.bounds.min.x.total_cmp(&b.bounds.min.x))
@@ -29,7 +29,7 @@ impl Editor {
     pub(super) fn reveal(&mut self, id: Id) {
         let Some(item) = self.space.board.get(id) else { return };
         let Some((outline, (words, _))) =
-            item.text_outline().zip(item.figure().and_then(|figure| figure.words()))
+            item.geometry().text_corners().zip(item.figure().and_then(|figure| figure.text_content()))
         else {
             return;
         };

@@ -7,8 +7,8 @@ use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 
 use super::arrange::about;
 use super::grips::Grip;
-use crate::board::Item;
 use crate::geometry::{Rect, View};
+use crate::model::Item;
 
 /// In pixels: the frame's distance from the ink, how near a handle and a side must be pressed, and the
 /// rotation handle's distance from the frame.
@@ -52,7 +52,7 @@ impl Frame {
         }
         let turn = about(bounds.centre(), DAffine2::from_angle(angle));
         let back = turn.inverse();
-        Self { rect: items.iter().map(|item| item.transformed(back).edges()).collect(), turn }
+        Self { rect: items.iter().map(|item| item.transformed(back).layout_bounds()).collect(), turn }
     }
 
     pub fn is_upright(self) -> bool {
@@ -60,12 +60,12 @@ impl Frame {
     }
 
     /// A board point in the rectangle's coordinates.
-    pub fn unturned(self, point: DVec2) -> DVec2 {
+    pub fn to_local(self, point: DVec2) -> DVec2 {
         self.turn.inverse().transform_point2(point)
     }
 
     pub fn contains(self, point: DVec2) -> bool {
-        self.rect.contains(self.unturned(point))
+        self.rect.contains(self.to_local(point))
     }
 
     /// As shown, a little outside the ink, on the board.
@@ -83,7 +83,7 @@ impl Frame {
 
     pub fn handle_under(self, view: View, pixel: DVec2) -> Option<Handle> {
         let (pixel, ink) =
-            (view.to_screen(self.unturned(view.to_board(pixel))), view.rect_to_screen(self.rect));
+            (view.to_screen(self.to_local(view.to_board(pixel))), view.rect_to_screen(self.rect));
         // The middle of even a tiny selection is for moving it.
         if ink.is_empty() || ink.inflated(MARGIN - SIDE_REACH).contains(pixel) {
             return None;

@@ -4,13 +4,13 @@ use glam::{DVec2, I8Vec2};
 
 use super::frame::Handle;
 use super::workspace::Workspace;
-use crate::board::{Figure, Item, Route};
 use crate::geometry::{Rect, View, polyline};
+use crate::model::{Figure, Item, Route};
 
 /// In pixels: how near a grip must be pressed, and the shortest stretch that has one in its middle.
 const REACH: f64 = 9.0;
 const SHORTEST_SEGMENT: f64 = 36.0;
-const MOST_GRIPS: usize = 200;
+const MAX_GRIPS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grip {
@@ -56,7 +56,7 @@ impl Workspace {
         let Some(item) = self.selection.sole() else { return Vec::new() };
         let grips = grips_of(item, self.cropping == Some(item.id), SHORTEST_SEGMENT / view.zoom)
             .into_iter()
-            .take(MOST_GRIPS);
+            .take(MAX_GRIPS);
         grips
             .map(|(grip, point)| (Handle::Grip(grip), view.to_screen(item.placement.transform_point2(point))))
             .collect()

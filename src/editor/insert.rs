@@ -6,11 +6,11 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::{Editor, Tool};
-use crate::board::{Change, Connector, Figure, Hull, Image, Item, Route, Sort, Text, Words};
 use crate::formats;
 use crate::geometry::Rect;
 use crate::media::Asset;
-use crate::text::{Buffer, MOST_BYTES};
+use crate::model::{BindTarget, Change, Connector, Figure, Image, Item, ItemKind, Route, Text, TextContent};
+use crate::text::{Buffer, MAX_BYTES};
 
 /// Pasted text wraps at this many times its font's size.
 const PASTED_WIDTH: f64 = 32.0;
@@ -31,14 +31,14 @@ impl Editor {
                 import.warnings.iter().for_each(|warning| self.say(format!("Pasting {warning}")));
                 self.put_down(&import.contents.items, at);
             }
-            None if text.len() > MOST_BYTES => {
-                self.say(format!("That is too much text: one text holds at most {} kB", MOST_BYTES / 1000))
+            None if text.len() > MAX_BYTES => {
+                self.say(format!("That is too much text: one text holds at most {} kB", MAX_BYTES / 1000))
             }
             None => {
                 let Some(Figure::Text(blank)) = self.kit.figure(Tool::Text) else { return };
                 let mut buffer = Buffer::default();
                 buffer.insert(text.trim_end());
-                let words = Words { text: buffer.text().into(), ..blank.words };
+                let words = TextContent { text: buffer.text().into(), ..blank.content };
                 let widest = PASTED_WIDTH * words.typography.font_size;
                 let wrap = (words.measure(None).x > widest).then_some(widest);
                 let item = self.space.new_item(DVec2::ZERO, Figure::Text(Text::new(words, wrap)), at);
@@ -62,7 +62,7 @@ impl Editor {
             )
         });
         let is_free = |place: &Rect| {
-            !scene.any_in(place.inflated(-size.min_element() / 4.0), |other| other.sort() == Sort::Image)
+            !scene.any_in(place.inflated(-size.min_element() / 4.0), |other| other.kind() == ItemKind::Image)
         };
         let corner = places.take(10_000).find(is_free).map_or(spot, |place| place.min);
         let item = self.space.new_item(
@@ -78,7 +78,7 @@ impl Editor {
     pub(super) fn branch(&mut self, at: Duration, direction: DVec2) {
         let Some(source) = self.space.selection.sole().cloned() else { return };
         let Some(Figure::Connector(arrow)) = self.kit.figure(Tool::Arrow) else { return };
-        let (step, scene) = (source.edges().size() + BRANCH_GAP, self.space.board.scene());
+        let (step, scene) = (source.layout_bounds().size() + BRANCH_GAP, self.space.board.scene());
         // Where that is taken, it goes beside what is there, on one side and then the other.
         let sidesteps =
             (0..20).map(|tried: i32| f64::from((tried + 1) / 2 * if tried % 2 == 1 { 1 } else { -1 }));
@@ -89,14 +89,16 @@ impl Editor {
             .find(|&shift| !scene.any_in(source.bounds.translated(shift), is_in_the_way))
             .unwrap_or(direction * step);
 
-        let blank = |figure: &mut Figure| figure.edit_words(&|words| words.text.clear());
+        let blank = |figure: &mut Figure| figure.edit_text(&|words| words.text.clear());
         let copy = Item {
             groups: source.groups.clone(),
             ..self.space.copies(std::slice::from_ref(&source), at).remove(0).translated(shift).edited(blank)
         };
         self.space.board.stage_item(copy.clone());
-        let mut connector =
-            Connector { bindings: [&*source, &copy].map(|item| Some(Hull::of(item)?.centred())), ..arrow };
+        let mut connector = Connector {
+            bindings: [&*source, &copy].map(|item| Some(BindTarget::of(item)?.centre_binding())),
+            ..arrow
+        };
         connector.points = vec![source.bounds.centre(), copy.bounds.centre()];
         connector.set_route(if connector.route == Route::Elbow { Route::Elbow } else { Route::Straight });
         let arrow = self

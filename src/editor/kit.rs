@@ -5,8 +5,11 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Color, Connector, Figure, Form, Frame, Head, Note, Restyle, Shape, Style, Text, Words};
 use crate::ink::Nib;
+use crate::model::{
+    Color, Connector, Figure, Frame, Head, Note, Shape, ShapeKind, StrokeStyle, StyleProperty, Text,
+    TextContent,
+};
 
 /// The widths on offer, in screen pixels.
 pub const WIDTHS: RangeInclusive<f64> = 1.0..=48.0;
@@ -40,26 +43,26 @@ pub enum Tool {
 /// Kept between launches, but for the tool: every launch has the pen in hand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Kit {
+pub struct ToolSettings {
     #[serde(skip)]
     pub tool: Tool,
     /// Tools that make a figure, the lasso and insert space give way to the select tool after one use,
     /// unless this is set.
     pub tool_locked: bool,
     /// The pen, fineliner and highlighter.
-    pens: [Style; 3],
-    pub presets: [Style; 9],
+    pens: [StrokeStyle; 3],
+    pub presets: [StrokeStyle; 9],
     /// Mixed by the user, newest first.
     pub recent_colors: Vec<Color>,
     /// The latest choice for each side of a figure's style.
-    styles: Vec<Restyle>,
+    styles: Vec<StyleProperty>,
 }
 
-impl Default for Kit {
+impl Default for ToolSettings {
     fn default() -> Self {
-        let style = |nib, hex, width| Style { nib, color: Color::rgb(hex), width };
+        let style = |nib, hex, width| StrokeStyle { nib, color: Color::rgb(hex), width };
         let presets = [
-            Style::default(),
+            StrokeStyle::default(),
             style(Nib::Pen, 0x1971c2, 2.0),
             style(Nib::Pen, 0xe03131, 2.0),
             style(Nib::Pen, 0x2f9e44, 2.0),
@@ -84,17 +87,17 @@ impl Default for Kit {
 const PENS: [(Tool, Nib); 3] =
     [(Tool::Pen, Nib::Pen), (Tool::Fineliner, Nib::Fineliner), (Tool::Highlighter, Nib::Highlighter)];
 
-impl Kit {
+impl ToolSettings {
     /// The style that the tool draws in, if it draws.
-    pub fn pen(&self) -> Option<Style> {
+    pub fn pen(&self) -> Option<StrokeStyle> {
         let index = PENS.iter().position(|(tool, _)| *tool == self.tool)?;
         // The kit comes from a file, so its numbers are not taken on trust.
         let width = self.pens[index].width.clamp(*WIDTHS.start(), *WIDTHS.end());
-        Some(Style { nib: PENS[index].1, width, ..self.pens[index] })
+        Some(StrokeStyle { nib: PENS[index].1, width, ..self.pens[index] })
     }
 
     /// Takes up the pen that has this style's nib, and gives it the style.
-    pub fn take_up(&mut self, style: Style) {
+    pub fn take_up(&mut self, style: StrokeStyle) {
         let index = PENS.iter().position(|(_, nib)| *nib == style.nib).unwrap_or(0);
         (self.tool, self.pens[index]) = (PENS[index].0, style);
     }
@@ -104,24 +107,24 @@ impl Kit {
         let shape = |form, width, height| Figure::Shape(Shape::new(form, dvec2(width, height)));
         let line = Connector::new(vec![DVec2::ZERO, DVec2::X]);
         let mut figure = match tool {
-            Tool::Rectangle => shape(Form::Rectangle, 160.0, 80.0),
-            Tool::Ellipse => shape(Form::Ellipse, 160.0, 100.0),
-            Tool::Diamond => shape(Form::Diamond, 180.0, 120.0),
-            Tool::Triangle => shape(Form::Triangle, 160.0, 140.0),
-            Tool::Cylinder => shape(Form::Cylinder, 140.0, 120.0),
+            Tool::Rectangle => shape(ShapeKind::Rectangle, 160.0, 80.0),
+            Tool::Ellipse => shape(ShapeKind::Ellipse, 160.0, 100.0),
+            Tool::Diamond => shape(ShapeKind::Diamond, 180.0, 120.0),
+            Tool::Triangle => shape(ShapeKind::Triangle, 160.0, 140.0),
+            Tool::Cylinder => shape(ShapeKind::Cylinder, 140.0, 120.0),
             Tool::Arrow => Figure::Connector(Connector { heads: [Head::None, Head::Arrow], ..line }),
             Tool::Line => Figure::Connector(line),
-            Tool::Text => Figure::Text(Text::new(Words::default(), None)),
+            Tool::Text => Figure::Text(Text::new(TextContent::default(), None)),
             Tool::Note => Figure::Note(Note::default()),
             Tool::Frame => return Some(Figure::Frame(Frame::new(String::new(), dvec2(960.0, 540.0)))),
             _ => return None,
         };
-        self.styles.iter().filter(|style| suits(tool, **style)).for_each(|&style| figure.apply(style));
+        self.styles.iter().filter(|style| suits(tool, **style)).for_each(|&style| figure.restyle(style));
         Some(figure)
     }
 
-    pub fn choose(&mut self, style: Restyle) {
-        self.styles = Restyle::distinct([style].into_iter().chain(self.styles.iter().copied()));
+    pub fn choose(&mut self, style: StyleProperty) {
+        self.styles = StyleProperty::distinct([style].into_iter().chain(self.styles.iter().copied()));
     }
 
     pub fn remember(&mut self, color: Color) {
@@ -132,11 +135,13 @@ impl Kit {
 }
 
 /// Whether a choice made elsewhere carries over to what `tool` makes.
-fn suits(tool: Tool, style: Restyle) -> bool {
+fn suits(tool: Tool, style: StyleProperty) -> bool {
     match style {
-        Restyle::StartHead(_) | Restyle::EndHead(_) | Restyle::Route(_) => tool == Tool::Arrow,
-        Restyle::Align(_) => tool == Tool::Text,
-        Restyle::Color(_) | Restyle::Opacity(_) => tool != Tool::Note,
+        StyleProperty::StartHead(_) | StyleProperty::EndHead(_) | StyleProperty::Route(_) => {
+            tool == Tool::Arrow
+        }
+        StyleProperty::Align(_) => tool == Tool::Text,
+        StyleProperty::Color(_) | StyleProperty::Opacity(_) => tool != Tool::Note,
         _ => true,
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 /// Seconds that a point of the trail lasts.
 const LIFE: f64 = 0.9;
-const MOST_POINTS: usize = 1024;
+const MAX_POINTS: usize = 1024;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Spark {
@@ -28,7 +28,7 @@ impl Trail {
     }
 
     pub(super) fn add(&mut self, position: DVec2, continues: bool) {
-        self.0.drain(..self.0.len().saturating_sub(MOST_POINTS));
+        self.0.drain(..self.0.len().saturating_sub(MAX_POINTS));
         self.0.push_back(Spark { position, strength: 1.0, continues });
     }
 

@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::workspace::Workspace;
-use crate::board::{Change, Id, Item, Layer};
 use crate::geometry::Rect;
+use crate::model::{Change, Id, Item, Layer};
 
 const LONGEST_NAME: usize = 80;
 
@@ -41,7 +41,7 @@ impl Workspace {
             LayerEdit::Raise => layers.swap(active, (active + 1).min(before.all().len() - 1)),
             LayerEdit::Lower => layers.swap(active, active.saturating_sub(1)),
             LayerEdit::Delete => {
-                let everything = self.board.scene().meeting(Rect::EVERYTHING).into_iter();
+                let everything = self.board.scene().intersecting(Rect::EVERYTHING).into_iter();
                 removed.extend(everything.filter(|item| before.rank(item.layer) == active).cloned());
                 layers.remove(active);
                 self.layer = layers.get(active.saturating_sub(1)).map_or(self.layer, |below| below.id);

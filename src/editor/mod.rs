@@ -23,11 +23,11 @@ mod touch;
 mod typing;
 mod workspace;
 
-pub use self::core::{Editor, Order, Remark};
+pub use self::core::{Editor, EditorEvent, Order};
 pub use commands::{Command, Debugging, Edit, Filing, Keymap, Paging, Panel, Viewing};
 pub use frame::Handle;
 pub use grips::Grip;
-pub use kit::{Kit, Tool, WIDTHS};
+pub use kit::{Tool, ToolSettings, WIDTHS};
 pub use laser::Spark;
 pub use layers::LayerEdit;
 pub use tools::{Adornments, ERASER_RADIUS, Pointing};

@@ -6,21 +6,22 @@ use std::time::Duration;
 use glam::{DVec2, dvec2};
 
 use super::{Editor, Paging};
-use crate::board::{Change, Figure, Frame, Item, Page, Restyle};
 use crate::geometry::{Rect, View};
+use crate::model::{Change, Figure, Frame, Item, Page, StyleProperty};
 
 /// In pixels: round a page that fills the window, leaving room for the bars above and below it.
 const PAGE_MARGIN: DVec2 = dvec2(24.0, 68.0);
 
 impl Editor {
     /// The pages, or else the frames, from the top down, and which of them is in view or about to be.
-    pub fn leaves(&self) -> Option<(Vec<&Arc<Item>>, usize)> {
-        let (leaves, camera) = (self.space.board.scene().leaves(), &self.space.camera);
+    pub fn pages_or_frames(&self) -> Option<(Vec<&Arc<Item>>, usize)> {
+        let (pages_or_frames, camera) = (self.space.board.scene().pages_or_frames(), &self.space.camera);
         let middle = camera.settling_view().unwrap_or(camera.view()).to_board(camera.viewport() / 2.0);
-        let gap =
-            |leaf: usize| middle.distance(middle.clamp(leaves[leaf].bounds.min, leaves[leaf].bounds.max));
-        let nearest = (0..leaves.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
-        Some((leaves, nearest))
+        let gap = |leaf: usize| {
+            middle.distance(middle.clamp(pages_or_frames[leaf].bounds.min, pages_or_frames[leaf].bounds.max))
+        };
+        let nearest = (0..pages_or_frames.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
+        Some((pages_or_frames, nearest))
     }
 
     /// For a board with no view of its own: all of it, or the first page of a long document.
@@ -32,20 +33,24 @@ impl Editor {
     }
 
     pub(super) fn page_in_view(&self) -> Option<(Arc<Item>, Page)> {
-        let (leaves, nearest) = self.leaves()?;
-        let Figure::Page(page) = leaves[nearest].figure()? else { return None };
-        Some((leaves[nearest].clone(), page.clone()))
+        let (pages_or_frames, nearest) = self.pages_or_frames()?;
+        let Figure::Page(page) = pages_or_frames[nearest].figure()? else { return None };
+        Some((pages_or_frames[nearest].clone(), page.clone()))
     }
 
     /// Counting from 0. A number past the end means the last.
     pub(super) fn go_to_page(&mut self, number: usize) {
-        if let Some(bounds) = self.leaves().map(|(leaves, _)| leaves[number.min(leaves.len() - 1)].bounds) {
+        if let Some(bounds) = self
+            .pages_or_frames()
+            .map(|(pages_or_frames, _)| pages_or_frames[number.min(pages_or_frames.len() - 1)].bounds)
+        {
             self.fly_to_page(bounds);
         }
     }
 
     pub(super) fn page(&mut self, at: Duration, paging: Paging) {
-        let (number, current) = (self.leaves().map_or(0, |(_, nearest)| nearest), self.page_in_view());
+        let (number, current) =
+            (self.pages_or_frames().map_or(0, |(_, nearest)| nearest), self.page_in_view());
         match (paging, current) {
             (Paging::Previous, _) => self.go_to_page(number.saturating_sub(1)),
             (Paging::Next, _) => self.go_to_page(number + 1),
@@ -56,10 +61,10 @@ impl Editor {
             (Paging::Rule(ruling), Some((item, _))) => self
                 .space
                 .board
-                .apply(Change::altering(&[item], |item| item.restyled(Restyle::Ruling(ruling)))),
+                .apply(Change::altering(&[item], |item| item.restyled(StyleProperty::Ruling(ruling)))),
             (Paging::Delete, Some((item, _))) => {
                 let leaving =
-                    self.space.board.scene().carried_by(&item).into_iter().chain([&item]).cloned().collect();
+                    self.space.board.scene().contents_of(&item).into_iter().chain([&item]).cloned().collect();
                 self.space.board.stage(Change::removing(leaving));
                 self.shift_pages_below(item.bounds, -(item.bounds.size().y + Page::GAP));
                 self.space.board.commit();
@@ -112,7 +117,8 @@ impl Editor {
             min: dvec2(page.min.x - margin, page.max.y + Page::GAP / 2.0),
             max: dvec2(page.max.x + margin, f64::INFINITY),
         };
-        let below = scene.meeting(column).into_iter().filter(|item| item.bounds.centre().y > column.min.y);
+        let below =
+            scene.intersecting(column).into_iter().filter(|item| item.bounds.centre().y > column.min.y);
         let moving: Vec<_> = scene.in_paint_order(below).into_iter().cloned().collect();
         self.space.board.stage(Change::altering(&moving, |item| item.translated(DVec2::Y * by)));
     }

@@ -3,8 +3,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::frame::Frame;
-use crate::board::{Board, Id, Item, Scene};
 use crate::geometry::Rect;
+use crate::model::{Board, Id, Item, Scene};
 
 /// The selected items, back to front.
 #[derive(Clone, Debug)]
@@ -26,7 +26,11 @@ impl Selection {
     pub fn of<'a>(scene: &Scene, items: impl IntoIterator<Item = &'a Arc<Item>>) -> Self {
         let editable = items.into_iter().filter(|item| is_editable(scene, item));
         let items: Vec<_> = scene.in_paint_order(editable).into_iter().cloned().collect();
-        Self { bounds: items.iter().map(|item| item.edges()).collect(), items, frame: OnceLock::new() }
+        Self {
+            bounds: items.iter().map(|item| item.layout_bounds()).collect(),
+            items,
+            frame: OnceLock::new(),
+        }
     }
 
     /// The same, with all that is grouped with them.
@@ -97,7 +101,7 @@ pub fn units<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>) -> Vec<(Id, Rec
             units.push((unit_of(item), Rect::EMPTY));
             units.len() - 1
         });
-        units[place].1 = units[place].1.union(item.edges());
+        units[place].1 = units[place].1.union(item.layout_bounds());
     }
     units
 }
@@ -107,7 +111,7 @@ pub fn grouped_with<'a>(scene: &'a Scene, mut items: Vec<&'a Arc<Item>>) -> Vec<
     let groups: FxHashSet<&Id> = items.iter().filter_map(|item| item.groups.last()).collect();
     if !groups.is_empty() {
         let is_member = |item: &&Arc<Item>| item.groups.last().is_some_and(|group| groups.contains(group));
-        items.extend(scene.meeting(Rect::EVERYTHING).into_iter().filter(is_member));
+        items.extend(scene.intersecting(Rect::EVERYTHING).into_iter().filter(is_member));
     }
     items
 }

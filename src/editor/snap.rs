@@ -5,14 +5,14 @@ use glam::DVec2;
 use super::selection::units;
 use super::tools::Sample;
 use super::workspace::Workspace;
-use crate::board::Id;
 use crate::geometry::{Grid, Rect};
+use crate::model::Id;
 
 /// In pixels: how near a line pulls, and the size below which an item is only texture.
 const PULL: f64 = 6.0;
 const SMALLEST_TARGET: f64 = 16.0;
 /// With more lines than pixels to put them on, everything would snap to something.
-const MOST_TARGETS: usize = 150;
+const MAX_TARGETS: usize = 150;
 
 #[derive(Debug, Default)]
 pub struct Snapper {
@@ -33,18 +33,18 @@ impl Snapper {
         }
         let (scene, visible) = (space.board.scene(), space.camera.visible());
         let is_large = |bounds: Rect| bounds.size().max_element() >= SMALLEST_TARGET * space.pixel();
-        let mut near = scene.meeting(visible.inflated(visible.size().min_element() / 4.0));
+        let mut near = scene.intersecting(visible.inflated(visible.size().min_element() / 4.0));
         near.retain(|item| {
             Some(item.id) != except
                 && (is_large(item.bounds) || !item.groups.is_empty())
-                && scene.shows(item)
+                && scene.is_visible(item)
                 && item.connector().is_none()
         });
         let mut targets: Vec<Rect> =
             units(near).into_iter().map(|(_, bounds)| bounds).filter(|&bounds| is_large(bounds)).collect();
         let distance = |target: &Rect| target.centre().distance_squared(start.centre());
         targets.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
-        targets.truncate(MOST_TARGETS);
+        targets.truncate(MAX_TARGETS);
         Self { targets, guides: Vec::new() }
     }
 

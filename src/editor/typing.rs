@@ -8,10 +8,10 @@ use glam::{DAffine2, DVec2};
 use super::selection::Selection;
 use super::workspace::Workspace;
 use super::{Adornments, Editor};
-use crate::board::{Change, Figure, Id, Item, Restyle};
 use crate::geometry::Rect;
 use crate::input::{Chord, Key};
-use crate::text::{Block, Buffer, MOST_BYTES, Reach};
+use crate::model::{Change, Figure, Id, Item, StyleProperty};
+use crate::text::{Block, Buffer, MAX_BYTES, Reach};
 
 #[derive(Debug)]
 pub struct Typing {
@@ -28,17 +28,17 @@ impl Typing {
         let mut text = self.buffer.text().to_owned();
         text.insert_str(self.buffer.caret(), &self.preedit);
         // An empty label has yet to be measured, and the caret needs its place.
-        if (text == self.base.text() && !text.is_empty()) || text.len() > MOST_BYTES {
+        if (text == self.base.text() && !text.is_empty()) || text.len() > MAX_BYTES {
             return self.base.clone();
         }
-        self.base.edited(|figure| figure.edit_words(&|words| words.text.clone_from(&text)))
+        self.base.edited(|figure| figure.edit_text(&|words| words.text.clone_from(&text)))
     }
 }
 
 impl Workspace {
     /// With all of its text selected. Does nothing to an item that holds none.
     pub(super) fn begin_typing(&mut self, item: Item) {
-        if item.figure().is_some_and(|figure| figure.words().is_some()) {
+        if item.figure().is_some_and(|figure| figure.text_content().is_some()) {
             self.selection = Selection::default();
             self.typing = Some(Typing {
                 buffer: Buffer::selecting(item.text()),
@@ -76,7 +76,7 @@ impl Workspace {
         }
     }
 
-    pub(super) fn restyle_typing(&mut self, to: Restyle) {
+    pub(super) fn restyle_typing(&mut self, to: StyleProperty) {
         self.typing.iter_mut().for_each(|typing| typing.base = typing.base.restyled(to));
         self.type_with(|_| {});
     }
@@ -92,7 +92,7 @@ impl Workspace {
     }
 
     fn typed_block(&self) -> Option<(Rc<Block>, DAffine2)> {
-        self.typed_item()?.typeset(0)
+        self.typed_item()?.geometry().typeset(0)
     }
 }
 
@@ -115,7 +115,7 @@ impl Editor {
         self.space.typing.iter_mut().for_each(|typing| typing.preedit.clear());
         self.space.type_with(|buffer| fitted = buffer.insert(text));
         if !fitted {
-            self.say(format!("One text holds at most {} kB", MOST_BYTES / 1000));
+            self.say(format!("One text holds at most {} kB", MAX_BYTES / 1000));
         }
         self.keep_caret_in_view();
     }
@@ -147,7 +147,7 @@ impl Editor {
             Key::Enter => return self.type_text("\n"),
             Key::Tab => return self.type_text("\t"),
             Key::Char(letter @ ('b' | 'i')) if modifiers.ctrl => {
-                let side = if letter == 'b' { Restyle::Bold } else { Restyle::Italic };
+                let side = if letter == 'b' { StyleProperty::Bold } else { StyleProperty::Italic };
                 return self.space.restyle_typing(side(!self.shown_styles().contains(&side(true))));
             }
             Key::Backspace | Key::Delete => {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::laser::Trail;
 use super::selection::Selection;
 use super::typing::Typing;
-use crate::board::{Board, Change, Content, Id, IdSource, Item, Layer};
 use crate::geometry::Rect;
 use crate::ink::Sweep;
+use crate::model::{Board, Change, Content, Id, IdSource, Item, Layer};
 use crate::motion::Camera;
 use crate::settings::Settings;
 
@@ -67,9 +67,11 @@ impl Workspace {
     /// The items whose ink a sweep across the screen touches, among those that are `wanted`.
     pub(super) fn touched(&self, sweep: Sweep, wanted: impl Fn(&Item) -> bool) -> Vec<&Arc<Item>> {
         let (scene, view) = (self.board.scene(), self.camera.view());
-        let near = scene.meeting(view.rect_to_board(sweep.bounds())).into_iter();
+        let near = scene.intersecting(view.rect_to_board(sweep.bounds())).into_iter();
         scene.in_paint_order(
-            near.filter(|item| scene.shows(item) && wanted(item) && item.touches(view, sweep)),
+            near.filter(|item| {
+                scene.is_visible(item) && wanted(item) && item.geometry().touches(view, sweep)
+            }),
         )
     }
 
@@ -96,7 +98,7 @@ impl Workspace {
             order: front + place as f64,
             created,
             locked: false,
-            ..Item::clone(item).rebound(|id| ids.get(&id).copied())
+            ..Item::clone(item).with_targets(|id| ids.get(&id).copied())
         };
         items.iter().enumerate().map(&mut copy).collect()
     }
@@ -106,7 +108,7 @@ impl Workspace {
     pub(super) fn cargo(&self) -> Vec<Arc<Item>> {
         let (scene, selected) = (self.board.scene(), self.selection.items());
         let carried =
-            selected.iter().filter(|item| item.is_sheet()).flat_map(|sheet| scene.carried_by(sheet));
+            selected.iter().filter(|item| item.is_container()).flat_map(|sheet| scene.contents_of(sheet));
         let mut items: Vec<&Arc<Item>> =
             carried.filter(|item| !scene.layers().get(item.layer).locked).chain(selected).collect();
         let attached = self.board.attached_to(items.iter().copied());

@@ -9,7 +9,7 @@ use super::excalidraw::{self, Payload};
 use super::foreign_json::{self, Object};
 use super::source::{Source, is_own_format, media_bytes, surviving_text};
 use super::{has_extension, json, plain, rnote, xournal};
-use crate::signal::Progress;
+use crate::jobs::Progress;
 use crate::store::{self, Contents};
 
 /// The usual extensions of what `read` understands, for file dialogs.
@@ -44,7 +44,7 @@ pub struct Import {
 pub fn read(path: &Path, progress: &Progress) -> Result<Import> {
     let import = read_by_content(path, progress);
     // To a reader that keeps what came before any damage, a cancellation looks like damage.
-    progress.reach(1, 1)?;
+    progress.checkpoint(1, 1)?;
     import
 }
 

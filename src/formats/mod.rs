@@ -1,12 +1,12 @@
 //! Boards in and out of files of every kind, with a file or folder for each. Opens no window.
 
+mod builder;
 mod excalidraw;
 pub mod export;
 mod foreign_json;
 mod import;
 pub mod json;
 mod outgoing;
-mod pile;
 mod plain;
 mod rnote;
 mod source;

@@ -8,14 +8,14 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 
+use crate::jobs::Progress;
 use crate::media::{self, Format};
-use crate::signal::Progress;
 use crate::store;
 
-/// A compressed file may inflate to this much, or to `MOST_INFLATION` times its size if that is more.
+/// A compressed file may inflate to this much, or to `MAX_INFLATION` times its size if that is more.
 /// Real boards inflate about 4 times.
 const ALWAYS_ALLOWED: u64 = 64 << 20;
-const MOST_INFLATION: u64 = 100;
+const MAX_INFLATION: u64 = 100;
 
 /// UTF-8, from its first character that is not white space. Its buffer holds the start of it.
 pub type Text = Box<dyn BufRead>;
@@ -167,7 +167,7 @@ impl Read for Watched {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         self.done += count as u64;
-        self.progress.reach(self.done as usize, self.size as usize)?;
+        self.progress.checkpoint(self.done as usize, self.size as usize)?;
         Ok(count)
     }
 }
@@ -180,7 +180,7 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn for_size(size: u64) -> Self {
-        let limit = ALWAYS_ALLOWED.max(size.saturating_mul(MOST_INFLATION));
+        let limit = ALWAYS_ALLOWED.max(size.saturating_mul(MAX_INFLATION));
         Self { left: limit, limit }
     }
 

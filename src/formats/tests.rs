@@ -8,9 +8,9 @@ use fastrand::Rng;
 use glam::{DVec2, dvec2};
 
 use super::{Import, excalidraw, is_plain_image, read, read_clipboard, xournal};
-use crate::board::testing::{flag_png, random_board};
-use crate::board::{Figure, Item, Page, Scene, Sort};
-use crate::signal::Progress;
+use crate::jobs::Progress;
+use crate::model::testing::{flag_png, random_board};
+use crate::model::{Figure, Item, ItemKind, Page, Scene};
 
 pub const EXCALIDRAW: &str = include_str!("../../tests/fixtures/sample.excalidraw");
 pub const XOURNAL: &str = include_str!("../../tests/fixtures/sample.xopp");
@@ -56,11 +56,15 @@ pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
 }
 
 pub fn kinds(scene: &Scene) -> String {
-    scene.items().iter().map(|item| item.sort().name()).collect::<Vec<_>>().join(" ")
+    scene.items().iter().map(|item| item.kind().name()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn widths(item: &Item) -> Vec<f64> {
-    item.discs(Default::default()).iter().map(|disc| crate::ink::rounded(disc.radius * 2.0, 1)).collect()
+    item.geometry()
+        .discs(Default::default())
+        .iter()
+        .map(|disc| crate::ink::rounded(disc.radius * 2.0, 1))
+        .collect()
 }
 
 #[track_caller]
@@ -87,7 +91,7 @@ pub fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
 macro_rules! figure {
     ($kind:ident, $item:expr) => {
         match $item.figure() {
-            Some($crate::board::Figure::$kind(figure)) => figure,
+            Some($crate::model::Figure::$kind(figure)) => figure,
             other => panic!("{other:?}"),
         }
     };
@@ -200,20 +204,22 @@ fn cancelled_work_is_an_error() {
 fn any_board_can_be_written_and_keeps_its_words_and_its_extent() {
     let boards = (0..)
         .map(|seed| (seed, random_board(seed, 60)))
-        .filter(|(_, board)| !board.scene().shown_bounds().is_empty());
+        .filter(|(_, board)| !board.scene().visible_bounds().is_empty());
     for ((seed, board), write) in boards.take(6).zip(WRITERS.into_iter().cycle()) {
         let (scene, (back, _)) = (board.scene(), round_trip(write, board.scene()));
         let letters = |scene: &Scene| {
-            let shown = scene.items().into_iter().filter(|item| scene.shows(item));
+            let shown = scene.items().into_iter().filter(|item| scene.is_visible(item));
             shown.flat_map(|item| item.text().split_whitespace()).collect::<String>()
         };
         assert_eq!(letters(&back), letters(scene));
         let drawn = back.items().into_iter().filter(|item| !matches!(item.figure(), Some(Figure::Page(_))));
         let size = drawn.map(|item| item.bounds).collect::<crate::geometry::Rect>().size();
-        assert!(size.abs_diff_eq(scene.shown_bounds().size(), 20.0), "{seed}: {size}");
+        assert!(size.abs_diff_eq(scene.visible_bounds().size(), 20.0), "{seed}: {size}");
     }
     for write in WRITERS {
-        assert!(round_trip(write, &Scene::default()).0.items().iter().all(|item| item.sort() == Sort::Page));
+        assert!(
+            round_trip(write, &Scene::default()).0.items().iter().all(|item| item.kind() == ItemKind::Page)
+        );
     }
 }
 
@@ -247,7 +253,7 @@ fn mutated_files_never_panic_and_give_sound_items_that_can_be_written() {
             let mut bytes = sample.clone();
             (0..random.usize(1..4)).for_each(|_| mutate(&mut bytes, &mut random));
             let items = read_among(&bytes, &[]).map(|import| import.contents.items).unwrap_or_default();
-            assert!(items.iter().all(|item| item.fault().is_none()), "{}", String::from_utf8_lossy(&bytes));
+            assert!(items.iter().all(|item| item.validate().is_ok()), "{}", String::from_utf8_lossy(&bytes));
             if let Some(write) = WRITERS.get(round % 8) {
                 write(&mut Vec::new(), &Scene::new(items, Default::default()), &Progress::default()).unwrap();
             }

@@ -1,6 +1,6 @@
 //! Between other programs' words for things and a board's own.
 
-use crate::text::Face;
+use crate::text::FontFamily;
 
 pub fn meaning<Name: PartialEq, T: Copy>(table: &[(Name, T)], name: Name) -> Option<T> {
     table.iter().find(|(known, _)| *known == name).map(|(_, meaning)| *meaning)
@@ -11,15 +11,15 @@ pub fn name<Name: Copy, T: PartialEq>(table: &[(Name, T)], meaning: T) -> Option
 }
 
 /// The face that stands in for a font of this name.
-pub fn face_for(family: &str) -> Face {
+pub fn face_for(family: &str) -> FontFamily {
     let family = family.to_lowercase();
     let has_any = |words: &[&str]| words.iter().any(|word| family.contains(word));
     if has_any(&["mono", "courier", "consol", "code", "cascadia", "menlo"]) {
-        Face::Mono
+        FontFamily::Mono
     } else if !has_any(&["sans"]) && has_any(&["serif", "times", "roman", "georgia", "garamond", "cambria"]) {
-        Face::Serif
+        FontFamily::Serif
     } else {
-        Face::Sans
+        FontFamily::Sans
     }
 }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 /// A file that is wrong in more ways than this gets one line for all the rest.
-const MOST_KINDS: usize = 20;
+const MAX_KINDS: usize = 20;
 
 /// Counts what an import could not keep, so that each kind of loss takes one line.
 #[derive(Debug, Default)]
@@ -10,7 +10,7 @@ pub struct Warnings(BTreeMap<String, usize>);
 impl Warnings {
     pub fn add(&mut self, what: impl Into<String>) {
         let what = what.into();
-        let has_room = self.0.len() < MOST_KINDS || self.0.contains_key(&what);
+        let has_room = self.0.len() < MAX_KINDS || self.0.contains_key(&what);
         *self.0.entry(if has_room { what } else { "skipped something else".into() }).or_default() += 1;
     }
 

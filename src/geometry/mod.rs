@@ -4,10 +4,12 @@ mod distance;
 mod grid;
 pub mod polyline;
 mod rect;
+mod transform;
 mod view;
 
 pub use distance::{closest_approach, distance_to_segment, polygon_contains};
 pub use grid::{GRID_RATIO, Grid};
 pub use polyline::Polyline;
 pub use rect::Rect;
+pub use transform::about;
 pub use view::View;

@@ -7,8 +7,8 @@ use glam::DVec2;
 use super::Rect;
 
 /// Bounds the work on a curve that is enlarged far past the window.
-const MOST_STEPS: f64 = 2048.0;
-const MOST_PIECES: f64 = 20_000.0;
+const MAX_STEPS: f64 = 2048.0;
+const MAX_PIECES: f64 = 20_000.0;
 
 pub type Polyline = Vec<DVec2>;
 
@@ -88,7 +88,7 @@ pub fn with_round_corners(line: &[DVec2], radius: f64, tolerance: f64) -> Polyli
 /// be told apart make a solid line.
 pub fn dashed(line: &[DVec2], pattern: &[f64]) -> Vec<Polyline> {
     let period: f64 = pattern.iter().sum();
-    if line.len() < 2 || !(0.0..MOST_PIECES).contains(&(length(line) / period * pattern.len() as f64)) {
+    if line.len() < 2 || !(0.0..MAX_PIECES).contains(&(length(line) / period * pattern.len() as f64)) {
         return vec![line.to_vec()];
     }
     let (mut pieces, mut phase, mut left) = (vec![vec![line[0]]], 0, pattern[0]);
@@ -110,10 +110,10 @@ pub fn dashed(line: &[DVec2], pattern: &[f64]) -> Vec<Polyline> {
 pub fn outside(line: &[DVec2], hole: Rect) -> Vec<Polyline> {
     let (mut pieces, mut piece) = (Vec::new(), Vec::from_iter(line.first().copied()));
     for &[from, to] in line.array_windows() {
-        if let Some([enters, leaves]) = stretch_within(from, to, hole) {
+        if let Some([enters, pages_or_frames]) = stretch_within(from, to, hole) {
             piece.extend((enters > 0.0).then(|| from.lerp(to, enters)));
-            pieces.push(std::mem::replace(&mut piece, vec![from.lerp(to, leaves)]));
-            if leaves >= 1.0 {
+            pieces.push(std::mem::replace(&mut piece, vec![from.lerp(to, pages_or_frames)]));
+            if pages_or_frames >= 1.0 {
                 continue;
             }
         }
@@ -125,8 +125,9 @@ pub fn outside(line: &[DVec2], hole: Rect) -> Vec<Polyline> {
 /// How far along a segment, from 0 to 1, it enters and leaves `area`, if it does.
 pub fn stretch_within(from: DVec2, to: DVec2, area: Rect) -> Option<[f64; 2]> {
     let (a, b) = ((area.min - from) / (to - from), (area.max - from) / (to - from));
-    let (enters, leaves) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
-    (enters < leaves && Rect::spanning(from, to).intersects(area)).then_some([enters, leaves])
+    let (enters, pages_or_frames) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
+    (enters < pages_or_frames && Rect::spanning(from, to).intersects(area))
+        .then_some([enters, pages_or_frames])
 }
 
 /// Where the way from `from` to `to` first meets the line.
@@ -144,7 +145,7 @@ pub fn first_crossing(line: &[DVec2], from: DVec2, to: DVec2) -> Option<DVec2> {
 pub fn hatching(outline: &[DVec2], direction: DVec2, gap: f64) -> Vec<Polyline> {
     let height = |point: DVec2| direction.perp_dot(point);
     let range = Rect::enclosing(outline.iter().map(|&point| DVec2::splat(height(point))));
-    let count = (range.size().x / gap).ceil().min(MOST_STEPS);
+    let count = (range.size().x / gap).ceil().min(MAX_STEPS);
     let mut lines = Vec::new();
     for row in 0..count as u32 {
         let level = range.min.x + range.size().x * (f64::from(row) + 0.5) / count;
@@ -172,7 +173,7 @@ pub fn pieces(line: &[DVec2], count: usize) -> Vec<Rect> {
 
 /// Cutting a curve into n pieces divides its `sag` by n squared.
 fn steps_for(sag: f64, tolerance: f64) -> u32 {
-    ((sag / tolerance).sqrt().ceil().min(MOST_STEPS) as u32).max(1)
+    ((sag / tolerance).sqrt().ceil().min(MAX_STEPS) as u32).max(1)
 }
 
 #[cfg(test)]

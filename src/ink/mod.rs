@@ -14,6 +14,6 @@ pub use cut::{Sweep, cut, touches};
 pub use nib::Nib;
 pub use outline::{Disc, cut_back, outline};
 pub use point::InkPoint;
-pub use points::{MOST_POINTS, Points, decimal_step, rounded};
-pub use recognition::{Leaning, Sketch};
+pub use points::{MAX_POINTS, Points, decimal_step, rounded};
+pub use recognition::{RotatedRect, Sketch};
 pub use smoothing::{Smoother, Smoothing};

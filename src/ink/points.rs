@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::InkPoint;
 
 /// The most points in one stroke: over an hour of writing without lifting the pen.
-pub const MOST_POINTS: usize = 4_000_000;
+pub const MAX_POINTS: usize = 4_000_000;
 
 const CHANNELS: usize = 6;
 /// Significant digits kept of each channel's largest value: x, y, pressure, time, and two of tilt.
 const DIGITS: [i32; CHANNELS] = [10, 10, 9, 15, 6, 6];
-const MOST_DECIMALS: i32 = 22;
+const MAX_DECIMALS: i32 = 22;
 /// Stands for a channel's decimals when all its values are zero, and none is stored.
 const ALL_ZERO: u8 = 0xff;
 /// Count, length, mean pressure, and each channel's decimals.
@@ -55,9 +55,9 @@ impl Points {
         let decimals = header[HEADER - CHANNELS..].iter().filter(|&&decimals| decimals != ALL_ZERO);
         let numbers = body.iter().filter(|&&byte| byte < 0x80).count();
         let points = Self(bytes.into());
-        let sound = (1..=MOST_POINTS).contains(&points.count())
+        let sound = (1..=MAX_POINTS).contains(&points.count())
             && numbers == points.count() * decimals.clone().count()
-            && decimals.max().is_none_or(|&most| i32::from(most) <= MOST_DECIMALS)
+            && decimals.max().is_none_or(|&most| i32::from(most) <= MAX_DECIMALS)
             && points.length().is_finite()
             && (0.0..=1.0).contains(&points.mean_pressure());
         sound.then_some(points)
@@ -109,7 +109,7 @@ impl Points {
 
 /// The decimal places needed to tell apart values that differ by `precision`.
 pub fn decimal_step(precision: f64) -> i32 {
-    (-precision.log10() - 1e-9).ceil().clamp(0.0, MOST_DECIMALS.into()) as i32
+    (-precision.log10() - 1e-9).ceil().clamp(0.0, MAX_DECIMALS.into()) as i32
 }
 
 pub fn rounded(value: f64, decimals: i32) -> f64 {
@@ -135,7 +135,7 @@ fn quantise(values: impl Iterator<Item = f64> + Clone, digits: i32, whole: &mut 
     if largest == 0.0 {
         return None;
     }
-    let finest = (digits - 1 - largest.log10().floor() as i32).clamp(0, MOST_DECIMALS);
+    let finest = (digits - 1 - largest.log10().floor() as i32).clamp(0, MAX_DECIMALS);
     let per_unit = 10f64.powi(finest);
     whole.clear();
     whole.extend(values.map(|value| (value * per_unit).round() as i64));

@@ -10,8 +10,8 @@ const SAMPLES: usize = 64;
 /// In screen pixels. Anything smaller is taken for handwriting.
 const SMALLEST: f64 = 56.0;
 /// As shares of its size: how far a line may bow, and how far a closed shape may stray on average.
-const MOST_BOW: f64 = 0.06;
-const MOST_STRAY: f64 = 0.04;
+const MAX_BOW: f64 = 0.06;
+const MAX_STRAY: f64 = 0.04;
 /// A shape that leans by less than this was meant to be upright.
 const UPRIGHT: f64 = 9f64.to_radians();
 
@@ -20,19 +20,19 @@ pub enum Sketch {
     Line([DVec2; 2]),
     Arrow([DVec2; 2]),
     Triangle([DVec2; 3]),
-    Rectangle(Leaning),
-    Ellipse(Leaning),
+    Rectangle(RotatedRect),
+    Ellipse(RotatedRect),
 }
 
 /// A box turned about its centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Leaning {
+pub struct RotatedRect {
     pub centre: DVec2,
     pub size: DVec2,
     pub angle: f64,
 }
 
-impl Leaning {
+impl RotatedRect {
     fn round(points: &[DVec2], angle: f64) -> Self {
         let turn = DVec2::from_angle(angle);
         let upright = Rect::enclosing(points.iter().map(|&point| turn.with_y(-turn.y).rotate(point)));
@@ -64,11 +64,11 @@ impl Sketch {
         match self {
             Self::Line(ends) | Self::Arrow(ends) => ends.into(),
             Self::Triangle(corners) => polyline::closed(corners.into()),
-            Self::Rectangle(leaning) => {
-                leaning.placed(polyline::closed(Rect::around(DVec2::ZERO, 1.0).corners().into()))
+            Self::Rectangle(rotated) => {
+                rotated.placed(polyline::closed(Rect::around(DVec2::ZERO, 1.0).corners().into()))
             }
-            Self::Ellipse(leaning) => {
-                leaning.placed(polyline::arc(DVec2::ZERO, DVec2::ONE, [0.0, 1.0], 0.005))
+            Self::Ellipse(rotated) => {
+                rotated.placed(polyline::arc(DVec2::ZERO, DVec2::ONE, [0.0, 1.0], 0.005))
             }
         }
     }
@@ -89,7 +89,7 @@ impl Sketch {
 fn straight(points: &[DVec2]) -> Option<[DVec2; 2]> {
     let (from, to) = (*points.first()?, *points.last()?);
     let keeps_close =
-        points.iter().all(|&point| distance_to_segment(point, from, to) <= MOST_BOW * from.distance(to));
+        points.iter().all(|&point| distance_to_segment(point, from, to) <= MAX_BOW * from.distance(to));
     (keeps_close && polyline::length(points) < 1.15 * from.distance(to)).then_some([from, to])
 }
 
@@ -113,24 +113,26 @@ fn closed(points: &[DVec2], size: f64) -> Option<Sketch> {
     points[..ends]
         .iter()
         .find(|start| points[SAMPLES - ends..].iter().any(|end| start.distance(*end) < 0.18 * size))?;
-    let best_of = |make: fn(Leaning) -> Sketch| {
-        let at = |angle: f64| (make(Leaning::round(points, angle)).stray(points), angle);
+    let best_of = |make: fn(RotatedRect) -> Sketch| {
+        let at = |angle: f64| (make(RotatedRect::round(points, angle)).stray(points), angle);
         let (stray, angle) = (-22..23)
             .map(|step| at(f64::from(step) * PI / 90.0))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .unwrap_or_default();
-        (stray, make(Leaning::round(points, if angle.abs() < UPRIGHT { 0.0 } else { angle })))
+        (stray, make(RotatedRect::round(points, if angle.abs() < UPRIGHT { 0.0 } else { angle })))
     };
     let triangle = Sketch::Triangle(largest_triangle(points));
     let fits = [best_of(Sketch::Ellipse), best_of(Sketch::Rectangle), (triangle.stray(points), triangle)];
     let (stray, sketch) = fits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
     let (laps, breadth) = (
         polyline::length(points) / polyline::length(&sketch.outline()),
-        Leaning::round(points, 0.0).size.element_product().sqrt(),
+        RotatedRect::round(points, 0.0).size.element_product().sqrt(),
     );
-    (stray < MOST_STRAY * breadth && (0.8..1.3).contains(&laps)).then_some(match sketch {
-        Sketch::Ellipse(Leaning { centre, size, .. }) if size.max_element() < 1.2 * size.min_element() => {
-            Sketch::Ellipse(Leaning { centre, size: DVec2::splat(size.element_sum() / 2.0), angle: 0.0 })
+    (stray < MAX_STRAY * breadth && (0.8..1.3).contains(&laps)).then_some(match sketch {
+        Sketch::Ellipse(RotatedRect { centre, size, .. })
+            if size.max_element() < 1.2 * size.min_element() =>
+        {
+            Sketch::Ellipse(RotatedRect { centre, size: DVec2::splat(size.element_sum() / 2.0), angle: 0.0 })
         }
         other => other,
     })

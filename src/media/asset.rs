@@ -15,7 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Format;
 
-const MOST_KEPT_IN_MEMORY: usize = 64 << 10;
+const MAX_KEPT_IN_MEMORY: usize = 64 << 10;
 /// A file goes when the last asset in it does, so starting new ones is what gives the room back.
 const FILE_BYTES: u64 = 256 << 20;
 
@@ -39,7 +39,7 @@ enum Home {
 
 impl Asset {
     pub fn new(bytes: &[u8]) -> Self {
-        let on_disk = (bytes.len() > MOST_KEPT_IN_MEMORY).then(|| put_on_disk(bytes).ok()).flatten();
+        let on_disk = (bytes.len() > MAX_KEPT_IN_MEMORY).then(|| put_on_disk(bytes).ok()).flatten();
         let home = on_disk.unwrap_or_else(|| Home::Memory(bytes.to_vec()));
         Self(Arc::new(Inner {
             hash: xxhash_rust::xxh3::xxh3_128(bytes),

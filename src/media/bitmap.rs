@@ -11,7 +11,7 @@ use skia_safe::{AlphaType, Codec, ColorType, Data, Image, ImageInfo};
 use super::cache::Cache;
 use super::{Asset, Format, image_of};
 
-pub const MOST_PIXELS: u64 = 120_000_000;
+pub const MAX_PIXELS: u64 = 120_000_000;
 /// Images are decoded with their longer side at this size or a doubling of it.
 const SMALLEST_SIDE: u32 = 256;
 const LARGEST_SIDE: u32 = 8192;
@@ -71,9 +71,9 @@ fn header(bytes: &[u8]) -> Result<(UVec2, Orientation)> {
     let mut decoder = decoder(bytes)?;
     let (width, height) = decoder.dimensions();
     ensure!(
-        (1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))),
+        (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))),
         "it is {width} by {height} pixels, and the limit is {} megapixels",
-        MOST_PIXELS / 1_000_000
+        MAX_PIXELS / 1_000_000
     );
     Ok((UVec2::new(width, height), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
 }

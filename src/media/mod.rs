@@ -12,11 +12,11 @@ use glam::DVec2;
 use skia_safe::{Canvas, FilterMode, Image, MipmapMode, Paint, SamplingOptions};
 
 pub use asset::Asset;
-pub use bitmap::{MOST_PIXELS, encode_png};
+pub use bitmap::{MAX_PIXELS, encode_png};
 pub use cache::guarded;
 
 /// The largest file that is taken as an image or a PDF.
-const MOST_BYTES: u64 = 512 << 20;
+const MAX_BYTES: u64 = 512 << 20;
 /// The usual extensions of images, for file dialogs.
 pub const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "svg"];
 
@@ -60,9 +60,9 @@ impl Format {
     }
 }
 
-/// Refuses an image or a PDF of more than `MOST_BYTES`.
+/// Refuses an image or a PDF of more than `MAX_BYTES`.
 pub fn check_size(bytes: u64) -> Result<()> {
-    ensure!(bytes <= MOST_BYTES, "it is larger than {} MB", MOST_BYTES >> 20);
+    ensure!(bytes <= MAX_BYTES, "it is larger than {} MB", MAX_BYTES >> 20);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 /// Of elements, and of references from one to another.
 const DEEPEST: usize = 200;
 /// Counting each again whenever it is referred to, by which a few lines can ask for billions.
-const MOST_ELEMENTS: usize = 5_000_000;
+const MAX_ELEMENTS: usize = 5_000_000;
 
 #[derive(Default)]
 struct Outline {
@@ -70,8 +70,8 @@ impl Outline {
     fn count(&self, elements: Range<usize>, depth: usize, total: &mut usize) -> Result<()> {
         *total += elements.len();
         ensure!(
-            depth <= DEEPEST && *total <= MOST_ELEMENTS,
-            "its SVG refers to itself, or draws more than {MOST_ELEMENTS} elements"
+            depth <= DEEPEST && *total <= MAX_ELEMENTS,
+            "its SVG refers to itself, or draws more than {MAX_ELEMENTS} elements"
         );
         let mut spans = self.references[elements].iter().flatten().filter_map(|id| self.spans.get(id));
         spans.try_for_each(|span| self.count(span.clone(), depth + 1, total))

@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec2;
 
-use super::{Interpolated, Staged, Timer};
+use super::{Interpolated, TimedState, Timer};
 use crate::geometry::{Rect, View};
 
 /// How far from the origin the middle of the window can go, in board units.
@@ -51,7 +51,7 @@ enum Motion {
 #[derive(Clone, Debug)]
 pub struct Camera {
     view: Interpolated<View>,
-    motion: Staged<Motion>,
+    motion: TimedState<Motion>,
     viewport: DVec2,
     /// Arrive at once, and never coast.
     pub reduced_motion: bool,
@@ -61,7 +61,7 @@ impl Camera {
     pub fn new(viewport: DVec2) -> Self {
         Self {
             view: Interpolated::new(View::default()),
-            motion: Staged::default(),
+            motion: TimedState::default(),
             viewport,
             reduced_motion: false,
         }

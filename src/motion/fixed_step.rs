@@ -3,7 +3,7 @@ use std::time::Duration;
 /// A longer wait than this is a stall, and the excess is dropped instead of simulated.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
 /// Binds only when a high rate is also sped up; otherwise `LONGEST_WAIT` is the tighter limit.
-const MOST_STEPS: u128 = 1000;
+const MAX_STEPS: u128 = 1000;
 /// The time scale is kept in millionths.
 const FULL_SPEED: u128 = 1_000_000;
 /// One step in the accumulator's units, which are nanoseconds times hertz times time scale. No
@@ -48,7 +48,7 @@ impl FixedStep {
 
     /// The most real time that one frame simulates.
     pub fn longest_frame(&self) -> Duration {
-        let capped = MOST_STEPS * STEP / self.units_per_nanosecond();
+        let capped = MAX_STEPS * STEP / self.units_per_nanosecond();
         Duration::from_nanos(capped.min(LONGEST_WAIT.as_nanos()) as u64)
     }
 

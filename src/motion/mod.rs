@@ -11,5 +11,5 @@ pub use camera::Camera;
 pub use fixed_step::FixedStep;
 pub use interpolated::Interpolated;
 pub use timeline::Timeline;
-pub use timer::{Animation, Staged, Timer};
+pub use timer::{Animation, TimedState, Timer};
 pub use velocity::VelocityTracker;

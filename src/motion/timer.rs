@@ -61,12 +61,12 @@ impl Animation {
 
 /// A state machine's state, and how long it has been in it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Staged<S> {
+pub struct TimedState<S> {
     pub state: S,
     seconds: f64,
 }
 
-impl<S> Staged<S> {
+impl<S> TimedState<S> {
     pub fn new(state: S) -> Self {
         Self { state, seconds: 0.0 }
     }
@@ -119,7 +119,7 @@ mod tests {
 
     #[test]
     fn entering_a_state_restarts_its_clock() {
-        let mut machine = Staged::new("pressed");
+        let mut machine = TimedState::new("pressed");
         machine.step(0.5);
         assert_eq!(machine.time_in_state(), 0.5);
         assert_eq!(machine.enter("dragging"), "pressed");

@@ -15,7 +15,7 @@ use super::keys;
 use super::pens::Pointers;
 use crate::app::Event;
 use crate::input::{Button, Chord, Input, Phase, Pointer, TouchPhase};
-use crate::signal::Waker;
+use crate::jobs::Waker;
 
 /// Lets other threads send events to the loop.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl Events {
                 });
             }
         });
-        waker.give_way = lower_thread_priority;
+        waker.lower_thread_priority = lower_thread_priority;
         let (sender, mail) = mpsc::channel();
         Ok(Self {
             pointers: None,

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use crate::app::Event;
-use crate::signal::Waker;
+use crate::jobs::Waker;
 
 /// A source of all pointer input for a window. While there is one, SDL's mouse and touch are ignored.
 pub trait Pointers {

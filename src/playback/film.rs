@@ -2,11 +2,11 @@
 
 use super::Script;
 use crate::geometry::View;
-use crate::render::{Look, Painter, Raster, paint_scene};
+use crate::render::{Appearance, Painter, Raster, paint_scene};
 
 pub struct Film<'a> {
     script: &'a Script,
-    look: Look,
+    look: Appearance,
     view: View,
     /// A picture of the items that are whole, and how many those are.
     settled: Raster,
@@ -16,8 +16,8 @@ pub struct Film<'a> {
 impl<'a> Film<'a> {
     pub fn new(script: &'a Script, view: View, mut blank: Raster) -> Self {
         let scene = script.scene_after(0);
-        paint_scene(&mut blank, &scene, Look::PRINT, view);
-        Self { script, look: Look::PRINT.on(scene.layers().paper()), view, settled: blank, count: 0 }
+        paint_scene(&mut blank, &scene, Appearance::PRINT, view);
+        Self { script, look: Appearance::PRINT.on(scene.layers().paper()), view, settled: blank, count: 0 }
     }
 
     /// `time` must not go back.
@@ -30,13 +30,13 @@ impl<'a> Film<'a> {
         if new.iter().all(|cue| cue.is_on_top) {
             let canvas = self.settled.canvas();
             let mut painter = Painter::new(&canvas, self.look, self.view);
-            new.iter().for_each(|cue| painter.paint(&cue.item, &scene.beneath(&cue.item)));
+            new.iter().for_each(|cue| painter.paint(&cue.item, &scene.background_of(&cue.item)));
         } else {
             paint_scene(&mut self.settled, &scene, self.look, self.view);
         }
         let mut frame = self.settled.clone();
         if let Some(stroke) = self.script.unfinished_at(time) {
-            Painter::new(&frame.canvas(), self.look, self.view).paint(&stroke, &scene.beneath(&stroke));
+            Painter::new(&frame.canvas(), self.look, self.view).paint(&stroke, &scene.background_of(&stroke));
         }
         frame
     }
@@ -47,9 +47,9 @@ mod tests {
     use glam::{DVec2, dvec2};
 
     use super::*;
-    use crate::board::testing::random_board;
-    use crate::board::{Id, Item, Scene, Style};
     use crate::ink::InkPoint;
+    use crate::model::testing::random_board;
+    use crate::model::{Id, Item, Scene, StrokeStyle};
 
     fn film(script: &Script) -> Film<'_> {
         Film::new(script, View::default(), Raster::color((700, 500)))
@@ -66,7 +66,12 @@ mod tests {
         let points: Vec<_> = (0..=20).map(point).collect();
         Item {
             created,
-            ..Item::stroke(Id(y as u128), dvec2(100.0, y), Style { width: 4.0, ..Style::default() }, &points)
+            ..Item::new_stroke(
+                Id(y as u128),
+                dvec2(100.0, y),
+                StrokeStyle { width: 4.0, ..StrokeStyle::default() },
+                &points,
+            )
         }
         .into()
     }
@@ -75,7 +80,7 @@ mod tests {
     fn the_last_frame_is_the_boards_picture() {
         let board = random_board(3, 120);
         let (script, mut expected) = (Script::of(board.scene()), Raster::color((700, 500)));
-        paint_scene(&mut expected, board.scene(), Look::PRINT, View::default());
+        paint_scene(&mut expected, board.scene(), Appearance::PRINT, View::default());
         let mut film = film(&script);
         let last =
             (0..=40).map(|frame| film.frame_at(script.length() * f64::from(frame) / 40.0)).last().unwrap();

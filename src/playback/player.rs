@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::Script;
-use crate::board::{Change, Damage, Item, Scene};
+use crate::model::{Change, Damage, Item, Scene};
 use crate::motion::Interpolated;
 
 pub const SPEEDS: RangeInclusive<f64> = 0.25..=16.0;
@@ -125,7 +125,7 @@ impl Player {
                 ..Change::default()
             }),
             on_top: count > before && between.iter().all(|cue| cue.is_on_top),
-            grounds: scene.grounds().clone(),
+            backgrounds: scene.backgrounds().clone(),
             layers: scene.layers().clone(),
         });
         Moment { scene, damage, unfinished: self.script.unfinished_at(time) }

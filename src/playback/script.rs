@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::board::{Item, Scene, Sort, Stroke};
 use crate::ink::InkPoint;
+use crate::model::{Item, ItemKind, Scene, Stroke};
 
 /// No pause between items, or within a stroke, lasts longer than these.
 const LONGEST_PAUSE: f64 = 0.8;
@@ -37,18 +37,18 @@ pub struct Script {
 
 impl Script {
     pub fn of(scene: &Scene) -> Self {
-        let items = scene.items().into_iter().filter(|item| scene.shows(item));
+        let items = scene.items().into_iter().filter(|item| scene.is_visible(item));
         let mut timed: Vec<_> =
             items.enumerate().map(|(height, item)| (Timing::of(item), height, item)).collect();
         // Paper is there from the start. Ties keep their order from back to front.
-        timed.sort_by_key(|(timing, _, item)| (item.sort() != Sort::Page, timing.began));
+        timed.sort_by_key(|(timing, _, item)| (item.kind() != ItemKind::Page, timing.began));
 
         let (mut cues, mut last, mut top) = (Vec::<Cue>::new(), None::<Timing>, 0);
         for (timing, height, item) in timed {
             let start = cues.last().zip(last).map_or(0.0, |(cue, last)| cue.end + last.pause_before(timing));
             let numbered = Arc::new(Item { created: cues.len() as i64, ..Item::clone(item) });
             cues.push(Cue { item: numbered, start, end: start + timing.seconds, is_on_top: height >= top });
-            (last, top) = (Some(timing).filter(|_| item.sort() != Sort::Page), top.max(height));
+            (last, top) = (Some(timing).filter(|_| item.kind() != ItemKind::Page), top.max(height));
         }
         Self { scene: Scene::new(cues.iter().map(|cue| cue.item.clone()), scene.layers().clone()), cues }
     }
@@ -72,7 +72,7 @@ impl Script {
     /// As much as has been drawn of the stroke that is under way at `time`.
     pub fn unfinished_at(&self, time: f64) -> Option<Item> {
         let Cue { item, start, .. } = self.cues.get(self.finished_by(time)).filter(|cue| cue.start < time)?;
-        let mut points = paced(item.ink()?);
+        let mut points = paced(item.stroke()?);
         let elapsed = (time - start) * 1000.0;
         let reached = points.partition_point(|point| point.milliseconds <= elapsed).max(1);
         let tip = points.get(reached).map(|&next| {
@@ -86,11 +86,10 @@ impl Script {
     /// Where the pen is at `time`, or is about to be.
     pub fn pen_at(&self, time: f64) -> Option<DVec2> {
         match self.unfinished_at(time) {
-            Some(stroke) => stroke.contour().pop(),
-            None => self
-                .cues
-                .get(self.finished_by(time))
-                .map(|next| next.item.ink().map_or(next.item.bounds.centre(), |_| next.item.contour()[0])),
+            Some(stroke) => stroke.geometry().outline().pop(),
+            None => self.cues.get(self.finished_by(time)).map(|next| {
+                next.item.stroke().map_or(next.item.bounds.centre(), |_| next.item.geometry().outline()[0])
+            }),
         }
     }
 }
@@ -107,7 +106,7 @@ struct Timing {
 
 impl Timing {
     fn of(item: &Item) -> Self {
-        let Some(stroke) = item.ink() else {
+        let Some(stroke) = item.stroke() else {
             return Self {
                 began: item.created,
                 ended: item.created,

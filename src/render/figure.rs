@@ -1,224 +1,124 @@
-//! Draws every kind of item but ink.
+//! Paints a figure's drawing: its paths, text and images.
 
-use glam::{DAffine2, DVec2, dvec2};
-use skia_safe::{AutoCanvasRestore, Paint};
+use glam::{DAffine2, DVec2};
+use skia_safe::AutoCanvasRestore;
 
-use super::heads::heads_of;
-use super::paint::{Painter, Target, skia_matrix};
-use super::{Look, ruling, sketch, skia_color, skia_rect};
-use crate::board::{Color, Connector, Figure, Finish, Frame, Item, Kind, Note, Page, Pattern};
+use super::surface::{Surface, Target, skia_matrix, skia_rect};
+use super::{Appearance, skia_color};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::media::{self, Asset, Format, Medium};
+use crate::model::{Color, DrawOptions, Item, LineWidth, Primitive, TextArea, TextContent};
 
-/// In pixels: text smaller than the first is only a smear, which is drawn with no shaping, and
-/// lines closer than the second run together.
-const SMALLEST_TEXT: f64 = 2.5;
-const CLOSEST_LINES: f64 = 2.5;
-const HATCH_DIRECTION: DVec2 = dvec2(0.7547, -0.6561);
-/// Between a connector's line and its label.
-const LABEL_MARGIN: f64 = 4.0;
-const EDGE: Color = Color::rgb(0xb4b8c0);
+/// Text that is smaller than this many pixels is drawn as a tinted box, with no shaping.
+const MIN_TEXT_SIZE: f64 = 2.5;
+/// Lines that are closer than this many pixels run together.
+const MIN_LINE_GAP: f64 = 2.5;
 
-impl Look {
-    /// The colour of an item's text, which suits whatever is directly behind it.
-    pub fn text_color(self, figure: &Figure) -> Color {
-        let behind = match figure {
-            Figure::Note(note) => Some(note.color),
-            Figure::Shape(shape) if shape.finish.pattern == Pattern::Solid => {
-                shape.finish.fill.map(|fill| self.adapt_fill(fill))
-            }
-            _ => None,
-        };
-        self.on(behind.filter(|color| color.alpha() > 127))
-            .adapt(figure.words().map_or(Color::BLACK, |(words, _)| words.text_color))
-    }
+pub fn paint_figure(surface: &Surface, item: &Item, appearance: Appearance) {
+    let zoom = surface.view.zoom;
+    let options = DrawOptions {
+        tolerance: surface.tolerance() / zoom,
+        min_detail: if surface.target == Target::Pixels { MIN_LINE_GAP / zoom } else { 0.0 },
+        visible: surface.view.rect_to_board(surface.clip),
+        for_print: surface.target == Target::Pdf,
+    };
+    FigurePainter { surface, item, appearance, options }.paint(item.drawing(options));
 }
 
-impl Painter<'_> {
-    pub(super) fn paint_figure(&self, item: &Item, figure: &Figure, look: Look) {
-        let tolerance = self.tolerance() / self.view.zoom;
-        let contour = figure.contour(tolerance);
-        match figure {
-            Figure::Shape(shape) => {
-                self.paint_inside(item, &contour, shape.finish, look);
-                self.paint_lines(
-                    item,
-                    [contour].into_iter().chain(shape.detail(tolerance)).collect(),
-                    shape.finish,
-                    look,
-                );
-            }
-            Figure::Connector(connector) => self.paint_connector(item, connector, contour, look),
-            Figure::Note(note) => self.paint_note(item, note, &contour),
-            Figure::Image(image) => {
-                if !self.paint_asset(item, image.asset.as_ref(), 0, image.uncropped(), image.opacity) {
-                    self.paint_placeholder(item, contour);
+struct FigurePainter<'a> {
+    surface: &'a Surface<'a>,
+    item: &'a Item,
+    appearance: Appearance,
+    options: DrawOptions,
+}
+
+impl FigurePainter<'_> {
+    fn paint(&self, drawing: Vec<Primitive>) {
+        for primitive in drawing {
+            match primitive {
+                Primitive::Fill { polygon, paint } => {
+                    self.surface.fill(&self.to_pixels(polygon), &solid(self.appearance.color_of(paint)));
+                }
+                Primitive::Lines { lines, width, dashes, paint } => {
+                    self.paint_lines(lines, width, &dashes, self.appearance.color_of(paint));
+                }
+                Primitive::Image { asset, page, rect, opacity, fallback } => {
+                    if !self.paint_image(asset, page, rect, opacity) {
+                        self.paint(fallback);
+                    }
+                }
+                Primitive::Text { .. } if self.surface.target == Target::Svg => {}
+                Primitive::Text { content, area, background } => {
+                    self.paint_text(content, area, self.appearance.text_color(content, background));
                 }
             }
-            Figure::Frame(_) => self.paint_edge(item, contour, look.adapt(Frame::COLOR).faded(0.6)),
-            Figure::Page(page) => self.paint_page(item, page, contour),
-            Figure::Text(_) => {}
-        }
-        if !figure.text().is_empty() && self.target != Target::Svg {
-            self.paint_words(item, figure, look.text_color(figure));
         }
     }
 
-    fn in_pixels(&self, item: &Item, mut line: Polyline) -> Polyline {
-        let transform = self.view.compose(item.placement);
-        line.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
+    fn to_pixels(&self, mut line: Polyline) -> Polyline {
+        let transform = self.surface.view.compose(self.item.placement);
+        for point in &mut line {
+            *point = transform.transform_point2(*point);
+        }
         line
     }
 
-    fn fill_own(&self, item: &Item, polygon: &[DVec2], color: Color) {
-        self.fill(&self.in_pixels(item, polygon.to_vec()), &paint_of(color));
-    }
-
-    fn trace_own(&self, item: &Item, lines: Vec<Polyline>, width: f64, color: Color) {
-        let lines: Vec<Polyline> = lines.into_iter().map(|line| self.in_pixels(item, line)).collect();
-        self.trace(&lines, width * self.view.zoom, &paint_of(color));
-    }
-
-    fn can_tell_apart(&self, gap: f64) -> bool {
-        self.target != Target::Pixels || gap * self.view.zoom >= CLOSEST_LINES
-    }
-
-    fn paint_inside(&self, item: &Item, contour: &[DVec2], finish: Finish, look: Look) {
-        let Some(fill) = finish.fill.map(|fill| look.adapt_fill(fill)) else { return };
-        let width = finish.width.max(1.0) * 0.6;
-        let directions = match finish.pattern {
-            Pattern::Solid => return self.fill_own(item, contour, fill),
-            Pattern::Hatched => vec![HATCH_DIRECTION],
-            Pattern::CrossHatched => vec![HATCH_DIRECTION, HATCH_DIRECTION.perp()],
+    fn paint_lines(&self, mut lines: Vec<Polyline>, width: LineWidth, dashes: &[f64], color: Color) {
+        if !dashes.is_empty() && dashes.iter().sum::<f64>() >= self.options.min_detail {
+            lines = lines.iter().flat_map(|line| polyline::dashed(line, dashes)).collect();
+        }
+        let pixels = match width {
+            LineWidth::Units(width) => width * self.surface.view.zoom,
+            LineWidth::Hairline => 1.0,
         };
-        let gap = (width * 6.0).max(6.0);
-        if !self.can_tell_apart(gap) {
-            return self.fill_own(item, contour, fill.faded(directions.len() as f64 * width / gap));
-        }
-        let outline = polyline::closed(contour.to_vec());
-        let lines = directions.into_iter().flat_map(|direction| polyline::hatching(&outline, direction, gap));
-        self.trace_own(item, lines.collect(), width, fill);
+        let lines: Vec<Polyline> = lines.into_iter().map(|line| self.to_pixels(line)).collect();
+        self.surface.stroke(&lines, pixels, &solid(color));
     }
 
-    fn paint_lines(&self, item: &Item, mut lines: Vec<Polyline>, finish: Finish, look: Look) {
-        let (dashes, wobble) = (finish.dashes(), finish.wobble());
-        if finish.width == 0.0 || finish.color.alpha() == 0 {
-            return;
-        }
-        if wobble > 0.0 && self.can_tell_apart(wobble * 8.0) {
-            // A second pass would fill the gaps between dashes.
-            let passes = if dashes.is_empty() { 2 } else { 1 };
-            // Not from its id, which for an import is new each time that it is read.
-            let seeds = (0..passes).map(|pass| item.order.to_bits().wrapping_add(pass));
-            lines = seeds
-                .flat_map(|seed| lines.iter().map(move |line| sketch::roughened(line, wobble, seed)))
-                .collect();
-        }
-        if !dashes.is_empty() && self.can_tell_apart(dashes.iter().sum()) {
-            lines = lines.iter().flat_map(|line| polyline::dashed(line, &dashes)).collect();
-        }
-        self.trace_own(item, lines, finish.width, look.adapt(finish.color));
-    }
-
-    fn paint_connector(&self, item: &Item, connector: &Connector, mut line: Polyline, look: Look) {
-        let (finish, color) = (connector.finish, look.adapt(connector.finish.color));
-        self.paint_inside(item, &line, finish, look);
-        for head in heads_of(connector, &mut line, self.tolerance() / self.view.zoom) {
-            if head.is_filled {
-                self.fill_own(item, &head.lines[0], color);
-            }
-            self.trace_own(item, head.lines, finish.width, color);
-        }
-        let lines = match item.text_outline() {
-            Some(corners) => polyline::outside(
-                &line,
-                Rect::enclosing(corners.map(|corner| item.to_own(corner))).inflated(LABEL_MARGIN),
-            ),
-            None => vec![line],
-        };
-        self.paint_lines(item, lines, finish, look);
-    }
-
-    fn paint_note(&self, item: &Item, note: &Note, contour: &[DVec2]) {
-        let below = Rect {
-            min: dvec2(note.shadow(), note.size.y),
-            max: note.size + dvec2(-note.shadow(), note.shadow()),
-        };
-        self.fill_own(item, &below.corners(), Color::BLACK.with_alpha(note.color.alpha() / 8));
-        self.fill_own(item, contour, note.color);
-    }
-
-    fn paint_page(&self, item: &Item, page: &Page, contour: Polyline) {
-        if self.target == Target::Pdf && page.asset().is_some_and(|asset| asset.format() == Format::Pdf) {
-            return;
-        }
-        self.fill_own(item, &contour, page.color);
-        if self.can_tell_apart(page.spacing * 0.75) {
-            let seen = self.view.rect_to_board(self.clip).transformed(item.placement.inverse());
-            for (lines, width, color) in ruling::lines_of(page, seen) {
-                self.trace_own(item, lines, width, color);
-            }
-        }
-        self.paint_asset(item, page.asset(), page.asset_page, Rect::at(DVec2::ZERO, page.size), u8::MAX);
-        if self.target != Target::Pdf {
-            self.paint_edge(item, contour, EDGE);
-        }
-    }
-
-    /// One pixel wide, however near it is seen from.
-    fn paint_edge(&self, item: &Item, contour: Polyline, color: Color) {
-        self.trace_own(item, vec![contour], 1.0 / self.view.zoom, color);
-    }
-
-    /// Shows the part of `whole` that is within the item. Answers false if there is nothing that can be drawn.
-    fn paint_asset(&self, item: &Item, asset: Option<&Asset>, page: usize, whole: Rect, opacity: u8) -> bool {
-        let (Some(asset), Some(size)) = (asset, item.figure().and_then(|figure| figure.size())) else {
-            return false;
-        };
-        if self.target == Target::Svg && matches!(asset.format(), Format::Svg | Format::Pdf) {
+    /// Paints the part of `rect` that is within the figure's box. Returns false if the asset cannot be decoded.
+    fn paint_image(&self, asset: &Asset, page: usize, rect: Rect, opacity: u8) -> bool {
+        let Surface { canvas, target, view, .. } = *self.surface;
+        if target == Target::Svg && matches!(asset.format(), Format::Svg | Format::Pdf) {
             return true;
         }
-        let _restore = AutoCanvasRestore::guard(self.canvas, true);
-        let from_unit = DAffine2::from_scale_angle_translation(whole.size(), 0.0, whole.min);
-        self.canvas.concat(&skia_matrix(self.view.compose(item.placement * from_unit)));
-        if whole.size() != size {
-            self.canvas.clip_rect(
+        let _restore = AutoCanvasRestore::guard(canvas, true);
+        let from_unit = DAffine2::from_scale_angle_translation(rect.size(), 0.0, rect.min);
+        canvas.concat(&skia_matrix(view.compose(self.item.placement * from_unit)));
+        if let Some(size) = self.item.figure().and_then(|figure| figure.size())
+            && size != rect.size()
+        {
+            canvas.clip_rect(
                 skia_rect(Rect::at(DVec2::ZERO, size).transformed(from_unit.inverse())),
                 None,
                 true,
             );
         }
-        let medium = if self.target == Target::Pixels { Medium::Pixels } else { Medium::Vectors };
-        media::paint(self.canvas, asset, page, opacity, medium).is_ok()
+        let medium = if target == Target::Pixels { Medium::Pixels } else { Medium::Vectors };
+        media::paint(canvas, asset, page, opacity, medium).is_ok()
     }
 
-    fn paint_placeholder(&self, item: &Item, contour: Polyline) {
-        self.fill_own(item, &contour, EDGE.faded(0.25));
-        let cross = vec![vec![contour[0], contour[2]], vec![contour[1], contour[3]], contour];
-        self.trace_own(item, cross, 1.0 / self.view.zoom, EDGE);
-    }
-
-    fn paint_words(&self, item: &Item, figure: &Figure, color: Color) {
-        let (Some((words, area)), Some(outline)) = (figure.words(), item.text_outline()) else { return };
-        let (outline, size) = (outline.map(|corner| self.view.to_screen(corner)), words.typography.font_size);
-        if !Rect::enclosing(outline).inflated(size * self.view.zoom).intersects(self.clip) {
+    fn paint_text(&self, content: &TextContent, area: TextArea, color: Color) {
+        /// The fraction of an em square that a letter darkens.
+        const LETTER_COVERAGE: f64 = 0.14;
+        let Surface { canvas, target, view, clip } = *self.surface;
+        let corners = self.item.geometry().corners_of(area).map(|corner| view.to_screen(corner));
+        let size = content.typography.font_size;
+        if !Rect::enclosing(corners).inflated(size * view.zoom).intersects(clip) {
             return;
         }
-        if self.target == Target::Pixels && size * self.view.zoom < SMALLEST_TEXT {
-            /// The share of an em square that a letter darkens.
-            const INK: f64 = 0.14;
-            let darkness = INK * size * size * words.text.chars().count() as f64 / area.rect.area();
-            return self.fill(&outline, &paint_of(color.faded(darkness.min(0.3))));
+        if target == Target::Pixels && size * view.zoom < MIN_TEXT_SIZE {
+            let coverage =
+                LETTER_COVERAGE * size * size * content.text.chars().count() as f64 / area.rect.area();
+            return self.surface.fill(&corners, &solid(color.faded(coverage.min(0.3))));
         }
-        if let Some((block, placement)) = item.typeset(color.argb()) {
-            let _restore = AutoCanvasRestore::guard(self.canvas, true);
-            block.paint(self.canvas.concat(&skia_matrix(self.view.compose(placement))));
-        }
+        let (block, placement) = self.item.geometry().typeset_in(content, area, color.argb());
+        let _restore = AutoCanvasRestore::guard(canvas, true);
+        block.paint(canvas.concat(&skia_matrix(view.compose(placement))));
     }
 }
 
-fn paint_of(color: Color) -> Paint {
-    let mut paint = Paint::default();
+fn solid(color: Color) -> skia_safe::Paint {
+    let mut paint = skia_safe::Paint::default();
     paint.set_anti_alias(true).set_color(skia_color(color));
     paint
 }

@@ -8,14 +8,14 @@ use skia_safe::{
     BlendMode, Canvas, FilterMode, IRect, Image, Paint, PaintStyle, PathBuilder, Region, RoundOut,
 };
 
-use super::paint::{narrowed, skia_matrix};
 use super::paper::paint_paper;
-use super::{Look, skia_color};
-use crate::board::Color;
+use super::surface::{narrowed, skia_matrix, skia_rect};
+use super::{Appearance, skia_color};
 use crate::geometry::{Rect, View};
+use crate::model::Color;
 
 /// Each damaged rectangle is a pass over the list; past this many, one pass over them all is quicker.
-const MOST_PASSES: usize = 6;
+const MAX_PASSES: usize = 6;
 
 /// Immutable pixels, equal only to themselves. Skia uploads one on its first use and keeps the texture.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Picture {
 
 /// One thing to draw, in device pixels.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Mark {
+pub enum DrawCommand {
     /// The part `from` of a picture, put at `to` and then moved by `warp`. A mask takes `tint` for
     /// its colour; any other picture takes only its opacity.
     Picture {
@@ -47,7 +47,7 @@ pub enum Mark {
         blend: BlendMode,
     },
     Paper {
-        look: Look,
+        look: Appearance,
         view: View,
         area: IRect,
     },
@@ -70,7 +70,7 @@ pub enum Mark {
     },
 }
 
-impl Mark {
+impl DrawCommand {
     /// A whole picture, pixel for pixel.
     pub fn stamp(picture: Picture, at: DVec2, tint: Color, blend: BlendMode) -> Self {
         let from = Rect::at(DVec2::ZERO, picture.size());
@@ -145,15 +145,15 @@ impl Mark {
 /// Everything in the window, back to front.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
-    pub marks: Vec<Mark>,
+    pub commands: Vec<DrawCommand>,
 }
 
 impl Frame {
     /// The parts of `window` that differ from `earlier`.
     pub fn damage_since(&self, earlier: &Self, window: IRect) -> Vec<IRect> {
-        let same = |(a, b): &(&Mark, &Mark)| a == b;
-        let lead = self.marks.iter().zip(&earlier.marks).take_while(same).count();
-        let (new, old) = (&self.marks[lead..], &earlier.marks[lead..]);
+        let same = |(a, b): &(&DrawCommand, &DrawCommand)| a == b;
+        let lead = self.commands.iter().zip(&earlier.commands).take_while(same).count();
+        let (new, old) = (&self.commands[lead..], &earlier.commands[lead..]);
         let trail = new.iter().rev().zip(old.iter().rev()).take_while(same).count();
         let (new, old) = (&new[..new.len() - trail], &old[..old.len() - trail]);
 
@@ -164,20 +164,15 @@ impl Frame {
         }
         damage.op_rect(window, RegionOp::Intersect);
         let rects: Vec<IRect> = skia_safe::region::Iterator::new(&damage).collect();
-        if rects.len() > MOST_PASSES { vec![*damage.bounds()] } else { rects }
+        if rects.len() > MAX_PASSES { vec![*damage.bounds()] } else { rects }
     }
 
     pub fn draw(&self, canvas: &Canvas, area: IRect) {
         let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
         canvas.clip_irect(area, None);
-        self.marks
+        self.commands
             .iter()
             .filter(|mark| IRect::intersects(&mark.bounds(), &area))
             .for_each(|mark| mark.draw(canvas));
     }
-}
-
-pub fn skia_rect(rect: Rect) -> skia_safe::Rect {
-    let [left, top, right, bottom] = rect.edges().map(|edge| edge as f32);
-    skia_safe::Rect::new(left, top, right, bottom)
 }

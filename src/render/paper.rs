@@ -1,12 +1,12 @@
 use skia_safe::{BlendMode, Canvas, Color, IRect, Paint, Rect};
 
-use super::{Look, skia_color};
+use super::{Appearance, skia_color};
 use crate::geometry::{GRID_RATIO, Grid, View};
 use crate::settings::Paper;
 
 /// Paints the paper and its pattern over `area`. The pattern lies on whole pixels, so it is crisp
 /// and the same from tile to tile.
-pub fn paint_paper(canvas: &Canvas, look: Look, view: View, area: IRect) {
+pub fn paint_paper(canvas: &Canvas, look: Appearance, view: View, area: IRect) {
     let background = look.paper.map_or(Color::TRANSPARENT, |_| skia_color(look.paper_color()));
     let mut paint = Paint::default();
     canvas.draw_irect(area, paint.set_color(background).set_blend_mode(BlendMode::Src));

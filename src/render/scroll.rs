@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 use skia_safe::region::{Iterator as Rects, RegionOp};
 use skia_safe::{BlendMode, IRect, Region};
 
-use super::{Frame, Mark, Picture};
+use super::{DrawCommand, Frame, Picture};
 
 /// How to get from one frame to the next: move what belongs in `kept` there, then draw `damage`.
 #[derive(Debug)]
@@ -16,9 +16,9 @@ pub struct Scroll {
 }
 
 /// An opaque picture copied pixel for pixel, and where its corner lies.
-fn as_tile(mark: &Mark) -> Option<(&Picture, DVec2)> {
+fn as_tile(mark: &DrawCommand) -> Option<(&Picture, DVec2)> {
     match mark {
-        Mark::Picture { picture, from, to, warp: None, blend: BlendMode::Src, .. }
+        DrawCommand::Picture { picture, from, to, warp: None, blend: BlendMode::Src, .. }
             if from.size() == to.size() =>
         {
             Some((picture, to.min - from.min))
@@ -31,9 +31,9 @@ impl Frame {
     /// None unless the tiles have moved by whole pixels, and enough of them still show.
     pub fn scroll_since(&self, earlier: &Self, window: IRect) -> Option<Scroll> {
         let (mut by, mut kept) = (None, Region::new());
-        for new in &self.marks {
+        for new in &self.commands {
             let Some((picture, corner)) = as_tile(new) else { continue };
-            for old in &earlier.marks {
+            for old in &earlier.commands {
                 let Some((_, was)) = as_tile(old).filter(|(same, _)| *same == picture) else { continue };
                 let moved = (corner - was).as_ivec2();
                 if moved.as_dvec2() == corner - was && *by.get_or_insert(moved) == moved {
@@ -44,7 +44,7 @@ impl Frame {
         }
         let by = by.filter(|&by| by != IVec2::ZERO)?;
         for (frame, offset) in [(self, (0, 0)), (earlier, (by.x, by.y))] {
-            for other in frame.marks.iter().filter(|mark| as_tile(mark).is_none()) {
+            for other in frame.commands.iter().filter(|mark| as_tile(mark).is_none()) {
                 kept.op_rect(other.bounds().with_offset(offset), RegionOp::Difference);
             }
         }

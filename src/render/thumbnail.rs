@@ -2,10 +2,11 @@
 
 use skia_safe::IRect;
 
-use super::tiles::{Need, TileCache, Workers};
-use super::{Frame, Look, Picture, Raster};
-use crate::board::{Damage, Scene};
+use super::tiles::{Need, TileCache};
+use super::{Appearance, Frame, Picture, Raster};
 use crate::geometry::{Rect, View};
+use crate::jobs::JobPool;
+use crate::model::{Damage, Scene};
 use crate::settings::Paper;
 
 /// The picture's longer side is between this many logical pixels and twice that.
@@ -25,9 +26,9 @@ pub struct ThumbnailTiles {
 }
 
 impl ThumbnailTiles {
-    pub fn new(look: Look) -> Self {
+    pub fn new(look: Appearance) -> Self {
         Self {
-            tiles: TileCache::new(Look { paper: look.ground.map(|_| Paper::Plain), ..look }),
+            tiles: TileCache::new(Appearance { paper: look.ground.map(|_| Paper::Plain), ..look }),
             latest: None,
             is_current: false,
         }
@@ -43,7 +44,7 @@ impl ThumbnailTiles {
     }
 
     /// The newest complete picture, or none for an empty board.
-    pub fn update(&mut self, scene: &Scene, workers: &mut Workers) -> Option<&Thumbnail> {
+    pub fn update(&mut self, scene: &Scene, jobs: &JobPool) -> Option<&Thumbnail> {
         let content = scene.bounds();
         if content.is_empty() {
             (self.latest, self.is_current) = (None, true);
@@ -55,12 +56,12 @@ impl ThumbnailTiles {
             let size = view.to_screen(content.max).ceil() + 2.0;
             // An empty first need keeps this from using the frame's own time, or coming before the view.
             let needs = [Need { zoom, area: Rect::EMPTY }, Need { zoom, area: view.visible(size) }];
-            self.tiles.supply(scene, &needs, 0, workers);
+            self.tiles.supply(scene, &needs, 0, jobs);
             self.is_current = self.tiles.has(needs[1]);
             if self.is_current {
                 let (mut frame, mut raster) =
                     (Frame::default(), Raster::color((size.x as i32, size.y as i32)));
-                self.tiles.show(view, size, None, &mut frame.marks);
+                self.tiles.show(view, size, None, &mut frame.commands);
                 let whole = IRect::from_size(raster.size());
                 frame.draw(&raster.canvas(), whole);
                 self.latest = Some(Thumbnail { picture: raster.to_picture(), area: view.visible(size) });

@@ -10,11 +10,11 @@ use std::ops::Range;
 use glam::{DAffine2, DVec2};
 use skia_safe::Paint;
 
-use super::paint::outline_path;
-use super::{Look, Mark, Picture, Raster};
-use crate::board::{Id, LiveStroke};
+use super::surface::outline_path;
+use super::{Appearance, DrawCommand, Picture, Raster};
 use crate::geometry::{Rect, View};
 use crate::ink::{Disc, span_bounds};
+use crate::model::{Id, LiveStroke};
 
 const CELL: i32 = 128;
 /// Points are baked this many at a time or more, and each batch goes back over a few of the last.
@@ -39,10 +39,10 @@ impl WetInk {
         &mut self,
         stroke: &LiveStroke,
         smoothed: bool,
-        look: Look,
+        look: Appearance,
         view: View,
         size: DVec2,
-        marks: &mut Vec<Mark>,
+        commands: &mut Vec<DrawCommand>,
     ) {
         let item = stroke.template();
         if self.subject != Some((item.id, view, size)) {
@@ -50,10 +50,10 @@ impl WetInk {
         }
         self.update(stroke, smoothed, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
         let (tint, blend) = look.ink(stroke.style());
-        marks.extend(
+        commands.extend(
             self.shown
                 .iter()
-                .map(|(&place, picture)| Mark::stamp(picture.clone(), corner(place), tint, blend)),
+                .map(|(&place, picture)| DrawCommand::stamp(picture.clone(), corner(place), tint, blend)),
         );
     }
 

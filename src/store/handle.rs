@@ -7,9 +7,9 @@ use std::thread::{self, JoinHandle};
 use super::file::BoardFile;
 use super::overview::Overview;
 use super::writer::{Destination, Job, Report, Write, Writer, remove_board};
-use crate::board::{Entry, Item, Snapshot};
 use crate::geometry::View;
-use crate::signal::Waker;
+use crate::jobs::Waker;
+use crate::model::{Entry, Item, Snapshot};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SaveState {

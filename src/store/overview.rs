@@ -9,8 +9,8 @@ use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use rusqlite::{Connection, params};
 
-const MOST_TILES: u32 = 400;
-const MOST_TILE_BYTES: u64 = 1 << 19;
+const MAX_TILES: u32 = 400;
+const MAX_TILE_BYTES: u64 = 1 << 19;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overview {
@@ -42,10 +42,10 @@ impl Overview {
     pub(super) fn read(connection: &Connection) -> Result<Self> {
         let mut select = connection
             .prepare("SELECT look, zoom, x, y, pixels FROM overview JOIN board USING (revision) LIMIT ?")?;
-        let (mut rows, mut overview) = (select.query([MOST_TILES])?, Self::default());
+        let (mut rows, mut overview) = (select.query([MAX_TILES])?, Self::default());
         while let Some(row) = rows.next()? {
             let mut pixels = Vec::new();
-            DeflateDecoder::new(row.get_ref(4)?.as_blob()?).take(MOST_TILE_BYTES).read_to_end(&mut pixels)?;
+            DeflateDecoder::new(row.get_ref(4)?.as_blob()?).take(MAX_TILE_BYTES).read_to_end(&mut pixels)?;
             overview.look = row.get(0)?;
             overview.tiles.push(OverviewTile {
                 zoom: row.get(1)?,

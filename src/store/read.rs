@@ -11,10 +11,10 @@ use super::file::{Access, BoardFile, Damaged, check_version};
 use super::overview::Overview;
 use super::rows::Decoder;
 use super::schema::{ITEM_COLUMN_COUNT, item_columns};
-use crate::board::{Board, Change, History, Item, Layers};
 use crate::geometry::View;
-use crate::ink::{InkPoint, MOST_POINTS};
-use crate::signal::Progress;
+use crate::ink::{InkPoint, MAX_POINTS};
+use crate::jobs::Progress;
+use crate::model::{Board, Change, History, Item, Layers};
 
 /// No row takes fewer bytes, which bounds the search for rows past a damaged page.
 const SMALLEST_ROW: u64 = 32;
@@ -233,9 +233,9 @@ fn read_draft(connection: &Connection, decoder: &mut Decoder) -> Result<Option<I
         |row| {
             points.truncate(row.get::<_, u32>(ITEM_COLUMN_COUNT)? as usize);
             points.extend(
-                last.insert(decoder.item(row)?).ink().iter().flat_map(|stroke| stroke.points.unpack()),
+                last.insert(decoder.item(row)?).stroke().iter().flat_map(|stroke| stroke.points.unpack()),
             );
-            ensure!(points.len() <= MOST_POINTS, "an unfinished stroke is too long");
+            ensure!(points.len() <= MAX_POINTS, "an unfinished stroke is too long");
             Ok(())
         },
     )?;

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
 use super::schema::ITEM_COLUMN_COUNT;
-use crate::board::{Content, Figure, Id, Item, Sort, Stroke, Style, Trim};
 use crate::geometry::Rect;
 use crate::ink::Points;
 use crate::media::Asset;
+use crate::model::{Content, Decoration, Figure, Id, Item, ItemKind, Stroke, StrokeStyle};
 
 /// A blob is named by the hash of its bytes, which both shares it and shows damage.
 pub type BlobId = [u8; 16];
@@ -23,9 +23,9 @@ pub fn blob_id(bytes: &[u8]) -> BlobId {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct InkProperties {
     #[serde(flatten)]
-    style: Style,
+    style: StrokeStyle,
     #[serde(flatten)]
-    trim: Trim,
+    decoration: Decoration,
 }
 
 #[derive(Clone)]
@@ -40,9 +40,9 @@ pub fn insert(statement: &mut Statement, item: &Item, blob: Option<BlobId>, extr
     let groups: Vec<u8> = item.groups.iter().flat_map(|group| group.0.to_be_bytes()).collect();
     let placement = item.placement.to_cols_array().map(f64::to_le_bytes);
     let properties = match &item.content {
-        Content::Stroke(Stroke { style, trim: None, .. }) => serde_json::to_string(style),
-        Content::Stroke(Stroke { style, trim: Some(trim), .. }) => {
-            serde_json::to_string(&InkProperties { style: *style, trim: Trim::clone(trim) })
+        Content::Stroke(Stroke { style, decoration: None, .. }) => serde_json::to_string(style),
+        Content::Stroke(Stroke { style, decoration: Some(decoration), .. }) => {
+            serde_json::to_string(&InkProperties { style: *style, decoration: Decoration::clone(decoration) })
         }
         Content::Figure(figure) => serde_json::to_string(figure),
     }?;
@@ -60,7 +60,7 @@ pub fn insert(statement: &mut Statement, item: &Item, blob: Option<BlobId>, extr
         top,
         right,
         bottom,
-        ValueRef::Text(item.sort().name().as_bytes()),
+        ValueRef::Text(item.kind().name().as_bytes()),
         ValueRef::Text(properties.as_bytes()),
         blob.as_ref().map_or(ValueRef::Null, |blob| ValueRef::Blob(blob)),
     ];
@@ -149,7 +149,7 @@ impl Decoder {
                 max: dvec2(right.as_f64()?, bottom.as_f64()?),
             },
         };
-        if let Some(fault) = item.fault() {
+        if let Err(fault) = item.validate() {
             bail!("an item has {fault}");
         }
         Ok(item)
@@ -162,7 +162,7 @@ impl Decoder {
             anyhow::Ok(blob.clone())
         };
         let blob = blob.map(&mut take).transpose()?;
-        if kind != Sort::Stroke.name() {
+        if kind != ItemKind::Stroke.name() {
             let mut figure: Figure = serde_json::from_str(properties)?;
             match blob {
                 Some(Blob::Asset(asset)) => figure.set_asset(asset),
@@ -172,10 +172,10 @@ impl Decoder {
             return Ok(figure.into());
         }
         let Some(Blob::Points(points)) = blob else { bail!("a stroke's points are malformed") };
-        let InkProperties { style, trim } = match &self.last_style {
+        let InkProperties { style, decoration } = match &self.last_style {
             Some((text, known)) if text == properties => known.clone(),
             _ => self.last_style.insert((properties.to_owned(), serde_json::from_str(properties)?)).1.clone(),
         };
-        Ok(Content::Stroke(Stroke { style, points, trim: trim.boxed() }))
+        Ok(Content::Stroke(Stroke { style, points, decoration: decoration.boxed() }))
     }
 }

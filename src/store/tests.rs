@@ -7,10 +7,10 @@ use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::*;
-use crate::board::testing::{contents, random_board, random_change, scribble};
-use crate::board::{Board, Change, Snapshot};
 use crate::geometry::View;
-use crate::signal::{Progress, Waker};
+use crate::jobs::{Progress, Waker};
+use crate::model::testing::{contents, random_board, random_change, scribble};
+use crate::model::{Board, Change, Snapshot};
 
 fn saved(board: &Board) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
@@ -89,7 +89,7 @@ fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
                     items.extend(change.added.iter().map(|item| (**item).clone()));
                     layers = change.layers.clone().map_or(layers, |[_, after]| after);
                     items.sort_by(|a, b| {
-                        let key = |item: &crate::board::Item| (layers.rank(item.layer), item.order, item.id);
+                        let key = |item: &crate::model::Item| (layers.rank(item.layer), item.order, item.id);
                         key(a).partial_cmp(&key(b)).unwrap()
                     });
                     past.truncate(present + 1);

@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 use super::file::{is_in_use, remove_side_files};
 use super::rows::{self, BlobId};
 use super::schema;
-use crate::board::{Change, Content, Entry, Item, Snapshot};
 use crate::disk::Replacement;
 use crate::geometry::View;
 use crate::media::Asset;
+use crate::model::{Change, Content, Entry, Item, Snapshot};
 
 const INSERT_ITEM: &str = "INSERT OR REPLACE INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
 const INSERT_STEP_ITEM: &str = "INSERT INTO step_items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?,?)";

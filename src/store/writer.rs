@@ -10,9 +10,9 @@ use rusqlite::TransactionBehavior;
 use super::file::{BoardFile, PATIENCE, remove_side_files};
 use super::overview::Overview;
 use super::write;
-use crate::board::{Entry, Item, Snapshot};
 use crate::geometry::View;
-use crate::signal::Waker;
+use crate::jobs::Waker;
+use crate::model::{Entry, Item, Snapshot};
 
 /// After this long without a write, the log is folded into the file.
 const IDLE: Duration = Duration::from_millis(200);

@@ -23,10 +23,10 @@ const EMOJI_FAMILIES: [&str; 3] = ["Noto Color Emoji", "Apple Color Emoji", "Seg
 const UNLIMITED: f32 = 1e7;
 /// Each thread forgets its layouts when their text, with this much added for each, passes the limit.
 const ENTRY_BYTES: usize = 40;
-const MOST_CACHED_BYTES: usize = 40_000;
+const MAX_CACHED_BYTES: usize = 40_000;
 /// Text that is too large for its room is tried this much smaller, up to this many times.
 const SHRINK: f64 = 0.92;
-const MOST_SHRINKS: usize = 24;
+const MAX_SHRINKS: usize = 24;
 
 #[derive(Default)]
 struct Cache {
@@ -72,7 +72,7 @@ impl Block {
             if let Some(block) = cache.blocks.get(&key) {
                 return block.clone();
             }
-            if cache.bytes > MOST_CACHED_BYTES {
+            if cache.bytes > MAX_CACHED_BYTES {
                 *cache = Cache::default();
             }
             cache.bytes += text.len() + ENTRY_BYTES;
@@ -84,7 +84,7 @@ impl Block {
     pub fn fitted(text: &str, mut typography: Typography, room: DVec2, wraps: bool, argb: u32) -> Rc<Self> {
         let (asked, wrap) = (typography.font_size, wraps.then_some(room.x));
         let mut block = Self::lay_out(text, typography, wrap, argb);
-        for _ in 0..MOST_SHRINKS {
+        for _ in 0..MAX_SHRINKS {
             let fit = (room / block.size).min_element();
             let breaks_a_word = block.longest_word() > room.x * 1.001 && typography.font_size > asked / 2.0;
             if (fit >= 0.999 && !breaks_a_word) || fit <= 0.0 {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// The longest text that one item holds: some 15,000 words.
-pub const MOST_BYTES: usize = 100_000;
-const MOST_UNDOS: usize = 200;
+pub const MAX_BYTES: usize = 100_000;
+const MAX_UNDOS: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reach {
@@ -94,11 +94,11 @@ impl Buffer {
         typed.retain(|character| character == '\n' || !character.is_control());
         let selection = self.selection();
         let fitting = &typed
-            [..typed.floor_char_boundary((MOST_BYTES + selection.len()).saturating_sub(self.text().len()))];
+            [..typed.floor_char_boundary((MAX_BYTES + selection.len()).saturating_sub(self.text().len()))];
         if !(fitting.is_empty() && selection.is_empty()) {
             let is_letter = fitting.chars().count() == 1 && !fitting.contains(char::is_whitespace);
             if !(self.in_word && is_letter) {
-                self.undos.drain(..self.undos.len().saturating_sub(MOST_UNDOS));
+                self.undos.drain(..self.undos.len().saturating_sub(MAX_UNDOS));
                 self.undos.push(self.now.clone());
             }
             self.redos.clear();
@@ -155,7 +155,7 @@ mod tests {
         let mut buffer = Buffer::selecting("old");
         assert!(buffer.insert("a\r\nb\0"));
         assert_eq!(buffer.text(), "a\nb");
-        assert!(!buffer.insert(&"é".repeat(MOST_BYTES)));
-        assert_eq!(buffer.text().len(), MOST_BYTES - 1);
+        assert!(!buffer.insert(&"é".repeat(MAX_BYTES)));
+        assert_eq!(buffer.text().len(), MAX_BYTES - 1);
     }
 }

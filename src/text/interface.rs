@@ -8,11 +8,11 @@ use skia_safe::font_style::{Slant, Weight, Width};
 use skia_safe::textlayout::{FontCollection, Paragraph, ParagraphBuilder, ParagraphStyle, TextStyle};
 use skia_safe::{FontStyle, Typeface};
 
-use super::Face;
+use super::FontFamily;
 
 const LINE_HEIGHT: f32 = 1.35;
 /// Changing numbers would otherwise fill the cache for ever.
-const MOST_CACHED: usize = 1000;
+const MAX_CACHED: usize = 1000;
 
 /// A run of text in one style. Sizes are in logical pixels.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +43,7 @@ impl Fonts {
 
     pub fn lay_out(&self, run: Run) -> Rc<Paragraph> {
         let mut laid_out = self.laid_out.borrow_mut();
-        if laid_out.len() > MOST_CACHED {
+        if laid_out.len() > MAX_CACHED {
             laid_out.clear();
         }
         laid_out.entry(run).or_insert_with_key(|run| Rc::new(self.shape(run))).clone()
@@ -52,7 +52,9 @@ impl Fonts {
     fn shape(&self, run: &Run) -> Paragraph {
         let weight = if run.bold { Weight::SEMI_BOLD } else { Weight::NORMAL };
         let mut text = TextStyle::new();
-        text.set_font_families(Face::Sans.families()).set_font_size(run.size.into()).set_color(run.argb);
+        text.set_font_families(FontFamily::Sans.families())
+            .set_font_size(run.size.into())
+            .set_color(run.argb);
         text.set_font_style(FontStyle::new(weight, Width::NORMAL, Slant::Upright));
         text.set_height(LINE_HEIGHT).set_height_override(true).set_half_leading(true);
         // Digits of one width keep a changing number from shaking.

@@ -9,9 +9,9 @@ use skia_safe::FontMgr;
 use skia_safe::textlayout::FontCollection;
 
 pub use block::{Block, Line};
-pub use buffer::{Buffer, MOST_BYTES, Reach};
+pub use buffer::{Buffer, MAX_BYTES, Reach};
 pub use interface::{Fonts, Run};
-pub use typography::{Align, Face, Typography};
+pub use typography::{Align, FontFamily, Typography};
 
 // Skia's font objects cannot cross threads, and are slow to make.
 thread_local! {

@@ -2,14 +2,14 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Face {
+pub enum FontFamily {
     #[default]
     Sans,
     Serif,
     Mono,
 }
 
-impl Face {
+impl FontFamily {
     /// In order of preference. The last is the generic name.
     pub fn families(self) -> &'static [&'static str] {
         match self {
@@ -46,7 +46,7 @@ impl Align {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Typography {
-    pub font: Face,
+    pub font: FontFamily,
     pub font_size: f64,
     /// As a multiple of the font's size.
     pub line_height: f64,
@@ -58,7 +58,7 @@ pub struct Typography {
 impl Default for Typography {
     fn default() -> Self {
         Self {
-            font: Face::Sans,
+            font: FontFamily::Sans,
             font_size: 20.0,
             line_height: 1.25,
             bold: false,

@@ -3,14 +3,14 @@
 use glam::{DVec2, dvec2};
 use lucide_icons::Icon;
 
-use super::Facts;
+use super::ViewModel;
 use super::layout::Layout;
 use super::theme::{TARGET, TIGHT};
 use super::widget::{Face, Label, Tone, Widget};
-use crate::board::{
-    Color, Connector, Dash, Figure, Form, Head, Id, Item, Pattern, Restyle, Route, Ruling, Shape,
-};
 use crate::editor::{Order, Tool};
+use crate::model::{
+    Color, Connector, Dash, Figure, Head, Id, Item, Pattern, Route, Ruling, Shape, ShapeKind, StyleProperty,
+};
 use crate::text::{self, Align, Fonts};
 
 const INKS: [(u32, &str); 12] = [
@@ -68,18 +68,18 @@ pub fn toolbar(is_narrow: bool) -> [&'static [Tool]; 3] {
     }
 }
 
-impl Facts<'_> {
+impl ViewModel<'_> {
     pub(super) fn shown_color(&self) -> Option<Color> {
         self.editor
             .shown_styles()
             .into_iter()
-            .find_map(|style| if let Restyle::Color(color) = style { Some(color) } else { None })
+            .find_map(|style| if let StyleProperty::Color(color) = style { Some(color) } else { None })
     }
 }
 
 /// The buttons for the side of a style that is `now`.
-pub fn choices(now: Restyle) -> Vec<Widget> {
-    use Restyle as R;
+pub fn choices(now: StyleProperty) -> Vec<Widget> {
+    use StyleProperty as R;
     let icon = |icon: Icon| Face::Icon(icon.into(), Tone::Plain);
     let word = |text: &str| Face::Label(Label { size: 12, ..Label::new(text).aligned(0.5) });
     let toggle = |side: fn(bool) -> R, on: bool, face: Face, tip: &str| {
@@ -102,7 +102,7 @@ pub fn choices(now: Restyle) -> Vec<Widget> {
             papers(|color| R::Fill(Some(color)), PAPERS.len(), "Fill"),
         ]
         .concat(),
-        R::Tint(_) => papers(R::Tint, NOTE_PAPERS, "Paper"),
+        R::NoteColor(_) => papers(R::NoteColor, NOTE_PAPERS, "Paper"),
         R::Pattern(_) => sampled(&[
             (R::Pattern(Pattern::Solid), "Solid fill"),
             (R::Pattern(Pattern::Hatched), "Hatched"),
@@ -123,9 +123,9 @@ pub fn choices(now: Restyle) -> Vec<Widget> {
             (R::Route(Route::Elbow), icon(Icon::CornerUpRight), "Elbow"),
         ]),
         R::Font(_) => listed([
-            (R::Font(text::Face::Sans), word("Sans"), ""),
-            (R::Font(text::Face::Serif), word("Serif"), ""),
-            (R::Font(text::Face::Mono), word("Mono"), ""),
+            (R::Font(text::FontFamily::Sans), word("Sans"), ""),
+            (R::Font(text::FontFamily::Serif), word("Serif"), ""),
+            (R::Font(text::FontFamily::Mono), word("Mono"), ""),
         ]),
         R::Align(_) => listed([
             (R::Align(Align::Start), icon(Icon::TextAlignStart), "Text to the start"),
@@ -150,31 +150,33 @@ pub fn choices(now: Restyle) -> Vec<Widget> {
     }
 }
 
-pub fn heads<'a>(fonts: &'a Fonts, facts: &Facts, at_end: bool) -> Layout<'a> {
+pub fn heads<'a>(fonts: &'a Fonts, facts: &ViewModel, at_end: bool) -> Layout<'a> {
     let (mut grid, shown) = (Layout::column(fonts, 5.0 * TARGET, TIGHT), facts.editor.shown_styles());
     for (head, name) in HEADS {
-        let to = if at_end { Restyle::EndHead(head) } else { Restyle::StartHead(head) };
+        let to = if at_end { StyleProperty::EndHead(head) } else { StyleProperty::StartHead(head) };
         grid.square(button(to, sample(to), name, to).chosen(shown.contains(&to)));
     }
     grid
 }
 
-pub fn swatch(color: Color, name: &str, now: Restyle) -> Widget {
-    button(Restyle::Color(color), Face::Swatch(color), name, now)
+pub fn swatch(color: Color, name: &str, now: StyleProperty) -> Widget {
+    button(StyleProperty::Color(color), Face::Swatch(color), name, now)
 }
 
-fn button(to: Restyle, face: Face, tip: &str, now: Restyle) -> Widget {
-    Widget::new(face).does(Order::Restyle { to, last: true }).tip(tip).chosen(to == now)
+fn button(to: StyleProperty, face: Face, tip: &str, now: StyleProperty) -> Widget {
+    Widget::new(face).does(Order::StyleProperty { to, last: true }).tip(tip).chosen(to == now)
 }
 
 /// A small figure in the style, drawn as the board would draw it.
-fn sample(style: Restyle) -> Face {
+fn sample(style: StyleProperty) -> Face {
     let (mut figure, origin) = match style {
-        Restyle::Pattern(_) => {
-            (Figure::Shape(Shape::new(Form::Rectangle, DVec2::splat(24.0))), DVec2::splat(-12.0))
+        StyleProperty::Pattern(_) => {
+            (Figure::Shape(Shape::new(ShapeKind::Rectangle, DVec2::splat(24.0))), DVec2::splat(-12.0))
         }
         _ => (Figure::Connector(Connector::new(vec![DVec2::ZERO, dvec2(34.0, 0.0)])), dvec2(-17.0, 0.0)),
     };
-    [Restyle::Fill(Some(Color::rgb(0x868e96))), style].into_iter().for_each(|style| figure.apply(style));
+    [StyleProperty::Fill(Some(Color::rgb(0x868e96))), style]
+        .into_iter()
+        .for_each(|style| figure.restyle(style));
     Face::Sample(Box::new(Item::new(Id(0), origin, figure)))
 }

@@ -4,9 +4,9 @@ use lucide_icons::Icon;
 use skia_safe::Font;
 
 use super::paint::{line, paint};
-use crate::board::Color;
 use crate::editor::{ERASER_RADIUS, Handle, Pointing};
-use crate::render::{Look, Raster};
+use crate::model::Color;
+use crate::render::{Appearance, Raster};
 use crate::text::Fonts;
 
 /// Cursors may not be larger than this on some systems.
@@ -16,7 +16,7 @@ const LARGEST: f64 = 64.0;
 pub struct Cursor {
     /// None over the interface.
     pub pointing: Option<Pointing>,
-    pub look: Look,
+    pub look: Appearance,
 }
 
 pub enum CursorShape {

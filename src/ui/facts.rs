@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use crate::board::Id;
 use crate::editor::{Command, Editor, Keymap, Order};
 use crate::formats;
 use crate::formats::export::{Options, Output};
 use crate::geometry::View;
 use crate::media;
+use crate::model::Id;
 use crate::playback::{Control, Player};
 use crate::render::{Picture, Thumbnail};
 
-pub struct Facts<'a> {
+pub struct ViewModel<'a> {
     pub editor: &'a Editor,
     pub keymap: &'a Keymap,
     /// As drawn, in logical pixels.
@@ -39,7 +39,7 @@ pub enum Show<'a> {
 
 /// What the export dialog is set to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wish {
+pub struct ExportRequest {
     pub output: Output,
     pub scope: Scope,
     pub options: Options,
@@ -121,7 +121,7 @@ pub enum Action {
     Regardless(Box<Action>),
     DismissMessage,
     CancelWork,
-    Export(Wish),
+    Export(ExportRequest),
     Playback(Control),
     /// Goes to this slide, from 0.
     Slide(usize),

@@ -2,11 +2,11 @@
 
 use lucide_icons::Icon;
 
-use super::Facts;
+use super::ViewModel;
 use super::widget::Widget;
 use crate::editor::{Command, Edit, Filing, Paging, Panel, Tool, Viewing};
 
-impl Facts<'_> {
+impl ViewModel<'_> {
     /// An icon whose tooltip gives the title and shortcut.
     pub(super) fn icon_for(&self, command: Command) -> Widget {
         let icon = Widget::icon(icon_of(command).unwrap_or(Icon::Circle));

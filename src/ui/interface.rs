@@ -10,12 +10,12 @@ use super::respond::Grip;
 use super::slide::Slide;
 use super::theme::{GAP, SNUG, TARGET};
 use super::widget::{Panel, Sheet, Trigger};
-use super::{Action, Cursor, CursorShape, Facts, Modal, Wish, panels};
-use crate::board::Color;
+use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel, panels};
 use crate::editor;
 use crate::geometry::Rect;
-use crate::motion::{Animation, Staged, Timer};
-use crate::render::{Look, Mark, Picture};
+use crate::model::Color;
+use crate::motion::{Animation, TimedState, Timer};
+use crate::render::{Appearance, DrawCommand, Picture};
 use crate::text::Fonts;
 
 /// In seconds.
@@ -41,8 +41,8 @@ pub struct Ui {
     pub(super) modal: Option<Modal>,
     /// The modal's widget that Enter would press.
     pub(super) focus: Option<usize>,
-    pub(super) hover: Staged<Option<Spot>>,
-    pub(super) grip: Staged<Option<Grip>>,
+    pub(super) hover: TimedState<Option<Spot>>,
+    pub(super) grip: TimedState<Option<Grip>>,
     pub(super) scrolls: FxHashMap<&'static str, f64>,
     pub(super) last_pressed: Rect,
     pub(super) hidden: bool,
@@ -51,7 +51,7 @@ pub struct Ui {
     pub(super) mixing: Option<[f64; 3]>,
     pub(super) spinner: Animation,
     toast: Option<Toast>,
-    pictures: FxHashMap<&'static str, (Sheet, Look, Picture)>,
+    pictures: FxHashMap<&'static str, (Sheet, Appearance, Picture)>,
 }
 
 impl Ui {
@@ -62,8 +62,8 @@ impl Ui {
             panels: Vec::new(),
             modal: None,
             focus: None,
-            hover: Staged::default(),
-            grip: Staged::default(),
+            hover: TimedState::default(),
+            grip: TimedState::default(),
             scrolls: FxHashMap::default(),
             last_pressed: Rect::EMPTY,
             hidden: false,
@@ -85,7 +85,7 @@ impl Ui {
     }
 
     /// What the export dialog is set to, if it is open.
-    pub fn wish(&self) -> Option<Wish> {
+    pub fn wish(&self) -> Option<ExportRequest> {
         if let Some(Modal::Export(wish)) = self.modal { Some(wish) } else { None }
     }
 
@@ -180,7 +180,7 @@ impl Ui {
     }
 
     /// Lays everything out afresh, for the next frame or the next press.
-    pub fn lay_out(&mut self, facts: &Facts, alpha: f64) {
+    pub fn lay_out(&mut self, facts: &ViewModel, alpha: f64) {
         let window = Rect::at(DVec2::ZERO, self.window);
         self.panels = panels::lay_out(self, facts, alpha);
         self.panels.extend(self.modal.as_ref().map(|modal| modal.lay_out(&self.fonts, facts, window)));
@@ -214,7 +214,7 @@ impl Ui {
     }
 
     /// Adds the panels to a frame. Only one that has changed is painted again.
-    pub fn mark(&mut self, look: Look, marks: &mut Vec<Mark>) {
+    pub fn mark(&mut self, look: Appearance, commands: &mut Vec<DrawCommand>) {
         self.pictures.retain(|name, (sheet, painted_in, _)| {
             *painted_in == look
                 && self.panels.iter().any(|panel| panel.name == *name && panel.sheet.looks_like(sheet))
@@ -225,7 +225,7 @@ impl Ui {
                     Color::BLACK.with_alpha(if look.dark { 110 } else { 50 }),
                     Rect::at(DVec2::ZERO, self.window * look.scale),
                 );
-                marks.push(Mark::Boxes {
+                commands.push(DrawCommand::Boxes {
                     rects: vec![window.inflated(4.0)],
                     radius: 0.0,
                     fill: Some(veil),
@@ -236,7 +236,7 @@ impl Ui {
             let paint = || (panel.sheet.clone(), look, picture_of(&panel.sheet, look, &self.fonts));
             let (_, _, picture) = self.pictures.entry(panel.name).or_insert_with(paint);
             let tint = Color::BLACK.with_alpha((panel.opacity * 255.0).round() as u8);
-            marks.push(Mark::stamp(
+            commands.push(DrawCommand::stamp(
                 picture.clone(),
                 ((panel.position - SHADOW) * look.scale).round(),
                 tint,

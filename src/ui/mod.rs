@@ -19,7 +19,7 @@ mod widget;
 
 pub use adorn::adorn;
 pub use cursor::{Cursor, CursorShape};
-pub use facts::{Action, Banner, Choice, Facts, Readout, Saving, Scope, Show, Wish};
+pub use facts::{Action, Banner, Choice, ExportRequest, Readout, Saving, Scope, Show, ViewModel};
 pub use interface::Ui;
 pub use modals::Modal;
 

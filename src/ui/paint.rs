@@ -11,10 +11,10 @@ use super::layout::run_of;
 use super::slide::{INSET, color_of};
 use super::theme::{GAP, SNUG, TARGET, Theme};
 use super::widget::{Face, Glyph, Label, Sheet, Surface, Tone, Widget};
-use crate::board::{Color, Style};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
-use crate::render::{Look, Painter, Picture, Raster, Target, skia_color, skia_rect};
+use crate::model::{Color, StrokeStyle};
+use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_color, skia_rect};
 use crate::text::Fonts;
 
 /// Room round a panel for its shadow, in logical pixels.
@@ -25,7 +25,7 @@ const ICON_SIZE: f32 = 18.0;
 /// The frame time at the top of the graph, in milliseconds.
 const GRAPH_TOP: f64 = 1000.0 / 30.0;
 
-pub fn picture_of(sheet: &Sheet, look: Look, fonts: &Fonts) -> Picture {
+pub fn picture_of(sheet: &Sheet, look: Appearance, fonts: &Fonts) -> Picture {
     let size = ((sheet.size + 2.0 * SHADOW) * look.scale).ceil();
     let mut raster = Raster::color((size.x as i32, size.y as i32));
     let canvas = raster.canvas();
@@ -39,7 +39,7 @@ pub fn picture_of(sheet: &Sheet, look: Look, fonts: &Fonts) -> Picture {
 struct Brush<'a> {
     canvas: &'a Canvas,
     theme: Theme,
-    look: Look,
+    look: Appearance,
     fonts: &'a Fonts,
 }
 
@@ -242,7 +242,7 @@ impl Brush<'_> {
         size.x
     }
 
-    fn pen(&self, style: Style, centre: DVec2) {
+    fn pen(&self, style: StrokeStyle, centre: DVec2) {
         let (color, _) = self.look.ink(style);
         let at = |x: f64, y: f64| point(centre + dvec2(x, y));
         let mut path = PathBuilder::new();

@@ -9,11 +9,11 @@ use super::modals::{self, Asking, Menu};
 use super::slide::color_of;
 use super::theme::{SNUG, TARGET};
 use super::widget::{Face, Trigger};
-use super::{Action, Facts, Modal, Ui, Wish};
-use crate::board::Color;
+use super::{Action, ExportRequest, Modal, Ui, ViewModel};
 use crate::editor::{Command, Filing, Order};
 use crate::geometry::Rect;
 use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer};
+use crate::model::Color;
 
 /// A press that moves this far in a panel that can scroll is a scroll.
 const SCROLL_BEGINS: f64 = 8.0;
@@ -33,7 +33,7 @@ pub enum Own {
     RenameLayer,
     /// Beside the widget that asks for it.
     DropDown(Menu),
-    Wish(Wish),
+    ExportRequest(ExportRequest),
     /// Forward or back.
     NextMatch(bool),
 }
@@ -59,7 +59,7 @@ pub struct Grip {
 
 impl Ui {
     /// Answers what the input asks for, or nothing if it is not the interface's to take.
-    pub fn respond(&mut self, input: &Input, facts: &Facts) -> Option<Vec<Action>> {
+    pub fn respond(&mut self, input: &Input, facts: &ViewModel) -> Option<Vec<Action>> {
         let actions = match input {
             Input::Pointer(pointer) if self.has_pointer(pointer.position) => self.point(*pointer),
             Input::Scroll { position, notches, modifiers, .. }
@@ -184,7 +184,7 @@ impl Ui {
         typed
     }
 
-    fn press(&mut self, chord: Chord, facts: &Facts) -> Vec<Action> {
+    fn press(&mut self, chord: Chord, facts: &ViewModel) -> Vec<Action> {
         if self.type_in(|field| field.press(chord)) {
             return Vec::new();
         }
@@ -202,7 +202,7 @@ impl Ui {
             }
             (Key::Left, _) if let Some(parent) = parent => return vec![Own::TurnTo(parent).into()],
             (Key::Right, Some((Trigger::Press(turn @ Action::Own(Own::TurnTo(_))), _))) => return vec![turn],
-            (Key::Enter, Some((Trigger::Press(Action::Own(Own::Wish(wish))), _)))
+            (Key::Enter, Some((Trigger::Press(Action::Own(Own::ExportRequest(wish))), _)))
                 if self.wish() == Some(wish) =>
             {
                 return vec![Own::Submit.into()];
@@ -266,7 +266,7 @@ impl Ui {
     }
 
     /// Sees to what is the interface's own, and answers what is left for the program to do.
-    fn carry_out(&mut self, action: Action, facts: &Facts) -> Vec<Action> {
+    fn carry_out(&mut self, action: Action, facts: &ViewModel) -> Vec<Action> {
         let Action::Own(own) = action else {
             let stays_open =
                 matches!(action, Action::Order(Order::Set(_) | Order::Reveal(_) | Order::PostponeSlide(_)))
@@ -300,7 +300,7 @@ impl Ui {
             (Own::Submit, Some(&mut Modal::Export(wish))) => {
                 return self.carry_out(Action::Export(wish), facts);
             }
-            (Own::Wish(wish), Some(Modal::Export(set))) => *set = wish,
+            (Own::ExportRequest(wish), Some(Modal::Export(set))) => *set = wish,
             (Own::NextMatch(forward), Some(Modal::Find(finder))) => {
                 return Vec::from_iter(finder.step(forward));
             }

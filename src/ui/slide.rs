@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 
 use super::Action;
-use crate::board::{Color, Restyle};
 use crate::editor::{Order, WIDTHS};
 use crate::geometry::Rect;
 use crate::ink::rounded;
+use crate::model::{Color, StyleProperty};
 use crate::playback::Control;
 use crate::settings::{PRESSURE_CURVES, Setting};
 
@@ -68,21 +68,23 @@ impl Slide {
         let logarithmic =
             |range: RangeInclusive<f64>| range.start() * (range.end() / range.start()).powf(at.x);
         let to = match self {
-            Self::Width => Restyle::Width((logarithmic(WIDTHS) * 2.0).round() / 2.0),
-            Self::FontSize => Restyle::FontSize(logarithmic(FONT_SIZES).round()),
+            Self::Width => StyleProperty::Width((logarithmic(WIDTHS) * 2.0).round() / 2.0),
+            Self::FontSize => StyleProperty::FontSize(logarithmic(FONT_SIZES).round()),
             Self::Time => return Action::Playback(Control::Seek(at.x)),
             Self::Opacity => {
                 let opacity = OPACITIES.start() + at.x * (OPACITIES.end() - OPACITIES.start());
-                Restyle::Opacity(((opacity * 20.0).round() / 20.0 * 255.0).round() as u8)
+                StyleProperty::Opacity(((opacity * 20.0).round() / 20.0 * 255.0).round() as u8)
             }
-            Self::Hue(_) | Self::Shade(_) => Restyle::Color(color_of(self.mixed(at).unwrap_or_default())),
+            Self::Hue(_) | Self::Shade(_) => {
+                StyleProperty::Color(color_of(self.mixed(at).unwrap_or_default()))
+            }
             Self::Smoothing => return Order::Set(Setting::Smoothing((at.x * 20.0).round() / 20.0)).into(),
             Self::PressureCurve => {
                 return Order::Set(Setting::PressureCurve(rounded(logarithmic(PRESSURE_CURVES), 2))).into();
             }
             Self::Map(area) => return Order::CentreOn(area.min + area.size() * at).into(),
         };
-        Order::Restyle { to, last }.into()
+        Order::StyleProperty { to, last }.into()
     }
 }
 

@@ -1,4 +1,4 @@
-use crate::board::Color;
+use crate::model::Color;
 
 /// The side of anything that a pen must hit, in logical pixels.
 pub const TARGET: f64 = 36.0;

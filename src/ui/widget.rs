@@ -6,8 +6,8 @@ use lucide_icons::Icon;
 use super::Action;
 use super::field::Field;
 use super::slide::Slide;
-use crate::board::{Color, Item, Style};
 use crate::geometry::Rect;
+use crate::model::{Color, Item, StrokeStyle};
 use crate::render::Picture;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +81,7 @@ pub enum Face {
     Sample(Box<Item>),
     Picture(Picture),
     /// A sample of a pen's line.
-    Pen(Style),
+    Pen(StrokeStyle),
     Switch(bool),
     Slider(f64),
     /// Hue, saturation and value, each from 0 to 1.

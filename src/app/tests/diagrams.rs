@@ -1,10 +1,10 @@
 use glam::{DVec2, dvec2};
 
 use super::rig::{CTRL, Rig, SHIFT};
-use crate::board::{Figure, Form, Item, Route};
 use crate::editor::Tool;
 use crate::geometry::{Rect, polyline};
 use crate::input::Button;
+use crate::model::{Figure, Item, Route, ShapeKind};
 
 /// Two labelled boxes, and an arrow from the first to the second.
 fn joined() -> Rig {
@@ -18,14 +18,15 @@ fn joined() -> Rig {
 }
 
 fn points(item: &Item) -> Vec<[i32; 2]> {
-    item.placed(item.figure().unwrap().vertices())
+    item.geometry()
+        .to_board(item.figure().unwrap().vertices())
         .iter()
         .map(|point| point.round().as_ivec2().into())
         .collect()
 }
 
 fn outline(item: &Item) -> [i32; 4] {
-    Rect::enclosing(item.contour()).edges().map(|edge| edge.round() as i32)
+    Rect::enclosing(item.geometry().outline()).edges().map(|edge| edge.round() as i32)
 }
 
 fn targets(rig: &Rig, arrow: usize) -> Vec<usize> {
@@ -140,7 +141,7 @@ fn clicks_make_a_line_or_a_polygon_whose_points_can_be_edited() {
         .into_iter()
         .for_each(|point| rig.click(point));
     assert!(
-        matches!(rig.items()[0].figure(), Some(Figure::Shape(shape)) if matches!(shape.form, Form::Polygon(_)))
+        matches!(rig.items()[0].figure(), Some(Figure::Shape(shape)) if matches!(shape.form, ShapeKind::Polygon(_)))
     );
     rig.one_step(|rig| rig.drag([560.0, 410.0], [700.0, 450.0]));
     rig.double_click([600.0, 320.0]);
@@ -232,7 +233,11 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
     rig.drag([950.0, 400.0], [1000.0, 400.0]);
     let number = |rig: &mut Rig| {
         rig.rest();
-        rig.app.editor.leaves().map(|(leaves, nearest)| (nearest + 1, leaves.len())).unwrap()
+        rig.app
+            .editor
+            .pages_or_frames()
+            .map(|(pages_or_frames, nearest)| (nearest + 1, pages_or_frames.len()))
+            .unwrap()
     };
     rig.keys("PageUp");
     assert_eq!(number(&mut rig), (1, 2));
@@ -240,7 +245,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
     rig.enter("add a 16:9");
     assert_eq!(number(&mut rig), (2, 3));
     let scene = rig.app.editor.space.board.scene();
-    assert_eq!(scene.pages().iter().map(|page| scene.carried_by(page).len()).collect::<Vec<_>>(), [0, 0, 1]);
+    assert_eq!(scene.pages().iter().map(|page| scene.contents_of(page).len()).collect::<Vec<_>>(), [0, 0, 1]);
     assert!(
         scene
             .pages()
@@ -254,7 +259,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
         .space
         .board
         .scene()
-        .meeting(Rect::EVERYTHING)
+        .intersecting(Rect::EVERYTHING)
         .iter()
         .map(|item| item.bounds.centre().y)
         .filter(|&y| y > 2000.0)

@@ -3,9 +3,9 @@
 use glam::{DVec2, dvec2};
 
 use super::rig::{ALT, CTRL, Rig, SHIFT};
-use crate::board::Color;
 use crate::editor::{Handle, Tool};
 use crate::input::Button;
+use crate::model::Color;
 
 const A: [[i32; 2]; 2] = [[300, 200], [400, 300]];
 const B: [[i32; 2]; 2] = [[520, 340], [580, 460]];

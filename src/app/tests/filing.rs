@@ -3,9 +3,9 @@ use std::path::Path;
 
 use super::rig::Rig;
 use crate::app::Event;
-use crate::board::Board;
-use crate::board::testing::{contents, random_board};
 use crate::input::Button;
+use crate::model::Board;
+use crate::model::testing::{contents, random_board};
 use crate::store;
 use crate::ui::Saving;
 
@@ -129,7 +129,8 @@ fn ink_drawn_while_the_board_loads_stays_where_it_was_drawn() {
     rig.until(|rig| rig.app.opening.is_none());
     let mine = rig.items().into_iter().find(|item| board.get(item.id).is_none()).unwrap();
     assert!(
-        mine.discs(rig.view())[0].centre.distance([300.0, 300.0].into()) < 1e-6 && rig.view().zoom != 1.0
+        mine.geometry().discs(rig.view())[0].centre.distance([300.0, 300.0].into()) < 1e-6
+            && rig.view().zoom != 1.0
     );
 }
 

@@ -3,10 +3,10 @@ use skia_safe::IRect;
 
 use super::rig::{Rig, WINDOW};
 use crate::app::Event;
-use crate::board::Color;
 use crate::editor::Tool;
 use crate::geometry::Rect;
 use crate::input::{Button, Device, Input, TouchPhase};
+use crate::model::Color;
 use crate::settings::{Paper, Theme};
 
 #[test]

@@ -4,7 +4,7 @@ use image::{ImageEncoder, ImageFormat};
 
 use super::rig::Rig;
 use crate::app::Event;
-use crate::board::testing::flag_png;
+use crate::model::testing::flag_png;
 
 const RED: [bool; 3] = [true, false, false];
 const BLUE: [bool; 3] = [false, false, true];

@@ -6,12 +6,12 @@ use glam::{DVec2, dvec2};
 use tempfile::TempDir;
 
 use crate::app::{App, Event, Folders, Launch, Replay, Request};
-use crate::board::testing::contents;
-use crate::board::{Item, Layers};
 use crate::geometry::View;
 use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
+use crate::jobs::Waker;
+use crate::model::testing::contents;
+use crate::model::{Item, Layers};
 use crate::render::Raster;
-use crate::signal::Waker;
 
 pub const WINDOW: DVec2 = dvec2(1280.0, 800.0);
 pub const MS: Duration = Duration::from_millis(1);
@@ -178,7 +178,7 @@ impl Rig {
     }
 
     pub fn kinds(&self) -> Vec<&'static str> {
-        self.items().iter().map(|item| item.sort().name()).collect()
+        self.items().iter().map(|item| item.kind().name()).collect()
     }
 
     pub fn texts(&self) -> Vec<String> {
@@ -281,7 +281,7 @@ impl Rig {
     /// Where each stroke begins and ends, to the nearest unit.
     pub fn ends(&self) -> Vec<[[i32; 2]; 2]> {
         let ends = |item: &Item| {
-            let discs = item.discs(View::default());
+            let discs = item.geometry().discs(View::default());
             [discs[0], discs[discs.len() - 1]].map(|disc| disc.centre.round().as_ivec2().into())
         };
         self.items().iter().map(ends).collect()

@@ -3,10 +3,10 @@ use glam::dvec2;
 
 use super::rig::{Rig, WINDOW};
 use crate::app::Event;
-use crate::board::Board;
-use crate::board::testing::contents;
 use crate::editor::{Command, Filing, Panel, Tool};
 use crate::input::{Button, Device, Input, Modifiers, TouchPhase};
+use crate::model::Board;
+use crate::model::testing::contents;
 
 fn random_input(rig: &mut Rig, random: &mut Rng, shortcuts: &[String]) {
     let place = dvec2(random.f64(), random.f64()) * (WINDOW + 40.0) - 20.0;

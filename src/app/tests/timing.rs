@@ -160,7 +160,7 @@ fn a_pen_keeps_its_size_on_screen_and_its_shape_far_out_at_high_zoom() {
         rig.begin_drag([300.0, 300.0], [333.3, 380.7]);
         rig.glide_to([400.0, 290.0]);
         rig.release(Button::Left);
-        rig.items().pop().unwrap().discs(view)
+        rig.items().pop().unwrap().geometry().discs(view)
     });
     assert_eq!(home.len(), away.len());
     assert!(

@@ -1,7 +1,7 @@
 use super::rig::Rig;
-use crate::board::Restyle;
 use crate::editor::Tool;
 use crate::input::{Input, TouchPhase};
+use crate::model::StyleProperty;
 
 fn typing(text: &str) -> Rig {
     let mut rig = Rig::recording();
@@ -37,7 +37,7 @@ fn the_keys_move_select_cut_paste_and_undo_within_the_text() {
     assert_eq!(typed(&mut rig, "Left", "<"), "Alpha \n<👩‍👩‍👧");
     assert_eq!(typed(&mut rig, "Ctrl+A Ctrl+B", "שלום"), "שלום");
     assert_eq!(typed(&mut rig, "Right", "-"), "שלו-ם", "in Hebrew, right is back");
-    assert!(rig.items()[0].styles().contains(&Restyle::Bold(true)));
+    assert!(rig.items()[0].styles().contains(&StyleProperty::Bold(true)));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_label_grows_its_shape_and_a_note_shrinks_its_text() {
     rig.click([900.0, 400.0]);
     rig.input(Input::Text(long));
     let [shape, note] = [0, 1].map(|index| rig.items().remove(index));
-    let font_size = |item: &crate::board::Item| item.typeset(0).unwrap().0.font_size();
+    let font_size = |item: &crate::model::Item| item.geometry().typeset(0).unwrap().0.font_size();
     assert!(shape.bounds.size().y > 300.0 && shape.bounds.size().x == 162.0 && font_size(&shape) == 20.0);
     assert!(note.bounds.size().y < 190.0 && font_size(&note) < 16.0);
 }

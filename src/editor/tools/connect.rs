@@ -3,12 +3,14 @@
 use glam::DVec2;
 
 use super::{DRAG_BEGINS, Sample, stepped};
-use crate::board::{Binding, Connector, Figure, Form, Head, Hull, Id, Item, MOST_VERTICES, Route, Shape};
 use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Polyline, Rect};
 use crate::ink::Sweep;
 use crate::input::Pointer;
+use crate::model::{
+    BindTarget, Binding, Connector, Figure, Head, Id, Item, MAX_VERTICES, Route, Shape, ShapeKind,
+};
 
 /// In pixels: how near an end must come to bind, and a click to a point to be on it.
 const PULL: f64 = 10.0;
@@ -59,10 +61,8 @@ impl Connecting {
             return self.is_by_clicks;
         }
         let is_elbow = self.template.connector().is_some_and(|connector| connector.route == Route::Elbow);
-        let ends_here = self.under[1].is_some()
-            || is_elbow
-            || self.is_closed(space)
-            || self.points.len() == MOST_VERTICES;
+        let ends_here =
+            self.under[1].is_some() || is_elbow || self.is_closed(space) || self.points.len() == MAX_VERTICES;
         self.is_by_clicks = !(has_moved && ends_here);
         self.points.extend(self.points.last().copied().filter(|_| has_moved && !ends_here));
         has_moved && !ends_here
@@ -79,9 +79,9 @@ impl Connecting {
         match self.template.connector().filter(|_| self.is_closed(space)) {
             Some(line) => {
                 let (polygon, origin) =
-                    Shape { finish: line.finish, ..Shape::new(Form::Rectangle, DVec2::ONE) }
-                        .through(&self.points[..self.points.len() - 1]);
-                space.board.stage_item(self.template.with(origin, Figure::Shape(polygon)));
+                    Shape { style: line.style, ..Shape::new(ShapeKind::Rectangle, DVec2::ONE) }
+                        .with_corners(&self.points[..self.points.len() - 1]);
+                space.board.stage_item(self.template.with_content(origin, Figure::Shape(polygon)));
             }
             None => self.stage(space),
         }
@@ -107,16 +107,19 @@ impl Connecting {
     fn stage(&self, space: &mut Workspace) {
         let Some(template) = self.template.connector() else { return };
         // An arrow that stays inside a box is not leaving it.
-        let leaves = |start: &Binding| {
-            space.board.get(start.to).is_some_and(|item| !item.surrounds(self.points[self.points.len() - 1]))
+        let pages_or_frames = |start: &Binding| {
+            space
+                .board
+                .get(start.to)
+                .is_some_and(|item| !item.geometry().surrounds(self.points[self.points.len() - 1]))
         };
         let mut connector = Connector {
             points: self.points.clone(),
-            bindings: [self.under[0].filter(leaves), self.under[1]],
+            bindings: [self.under[0].filter(pages_or_frames), self.under[1]],
             ..template.clone()
         };
         connector.set_route(connector.route);
-        space.board.stage_item(self.template.laid(connector).routed(|id| space.board.hull(id)));
+        space.board.stage_item(self.template.with_connector(connector).routed(|id| space.board.hull(id)));
     }
 }
 
@@ -124,12 +127,12 @@ impl Workspace {
     /// A connector as though each of its ends had just been dropped. Any other item comes back as it is.
     pub(super) fn bound_where_it_ends(&self, item: Item) -> Item {
         let Some(connector) = item.connector() else { return item };
-        let ends = item.placed(connector.ends().into());
+        let ends = item.geometry().to_board(connector.ends().into());
         let bindings = [0, 1].map(|end| {
             let pointer = Pointer { position: self.camera.view().to_screen(ends[end]), ..Pointer::default() };
             self.binding_under(&item, Sample { pointer, ..Sample::default() }, Some(ends[1 - end]))
         });
-        item.with(DVec2::ZERO, Figure::Connector(Connector { bindings, ..connector.clone() }))
+        item.with_content(DVec2::ZERO, Figure::Connector(Connector { bindings, ..connector.clone() }))
             .routed(|id| self.board.hull(id))
     }
 
@@ -145,20 +148,20 @@ impl Workspace {
         let (scene, view, point) = (self.board.scene(), self.camera.view(), sample.on_board(self));
         let sweep = Sweep { from: sample.pointer.position, to: sample.pointer.position, radius: PULL };
         let is_met = |item: &Item| match item.figure() {
-            None => item.is_crossed_by(view, Sweep { radius: 2.0, ..sweep }),
-            Some(Figure::Frame(_)) => item.is_crossed_by(view, sweep),
+            None => item.geometry().is_crossed_by(view, Sweep { radius: 2.0, ..sweep }),
+            Some(Figure::Frame(_)) => item.geometry().is_crossed_by(view, sweep),
             Some(_) => {
-                (item.surrounds(point) || item.is_crossed_by(view, sweep))
-                    && other.is_none_or(|other| !item.surrounds(other))
+                (item.geometry().surrounds(point) || item.geometry().is_crossed_by(view, sweep))
+                    && other.is_none_or(|other| !item.geometry().surrounds(other))
             }
         };
         let near = scene
-            .shown_in([view.rect_to_board(sweep.bounds())])
+            .visible_in([view.rect_to_board(sweep.bounds())])
             .into_iter()
             .filter(|item| !sample.pointer.modifiers.ctrl && is_met(item));
         // A box inside another is the one that is meant, and so is a box and not the writing in it.
         let smallest = near
-            .filter_map(|item| Some(((item.ink().is_some(), item.bounds.area()), Hull::of(item)?)))
+            .filter_map(|item| Some(((item.stroke().is_some(), item.bounds.area()), BindTarget::of(item)?)))
             .min_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
         Some(smallest?.1.binding_at(point, PULL * self.pixel()))
     }

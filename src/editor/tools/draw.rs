@@ -3,15 +3,17 @@ use std::time::Duration;
 use glam::{DAffine2, DVec2};
 
 use super::Sample;
-use crate::board::{Change, Connector, Figure, Finish, Form, Head, Item, LiveStroke, Shape, Style};
 use crate::editor::workspace::Workspace;
-use crate::ink::{InkPoint, Leaning, MOST_POINTS, Nib, Sketch, Smoothing};
+use crate::ink::{InkPoint, MAX_POINTS, Nib, RotatedRect, Sketch, Smoothing};
+use crate::model::{
+    Change, Connector, Figure, Head, Item, LiveStroke, Shape, ShapeKind, ShapeStyle, StrokeStyle,
+};
 
 /// A pen that stays within this many pixels for this many seconds is being held still.
 const STILL: f64 = 4.0;
 const HOLD: f64 = 0.7;
 /// A stroke with more samples is no plain shape.
-const MOST_SHAPE_SAMPLES: usize = 10_000;
+const MAX_SHAPE_SAMPLES: usize = 10_000;
 
 #[derive(Debug)]
 pub struct Drawing {
@@ -25,17 +27,17 @@ pub struct Drawing {
 
 impl Drawing {
     /// `pen` is in screen pixels, and keeps that size on the board from now on.
-    pub fn begin(space: &mut Workspace, pen: Style, sample: Sample) -> Self {
+    pub fn begin(space: &mut Workspace, pen: StrokeStyle, sample: Sample) -> Self {
         let (pixel, pressure_from_speed) = (space.pixel(), sample.pointer.pressure.is_none());
         let smoothing = Smoothing { strength: space.settings.smoothing, pixel, pressure_from_speed };
         let template = Item {
             layer: space.active_layer().id,
             order: space.board.next_order(),
             created: space.time_of_day(sample.at),
-            ..Item::stroke(
+            ..Item::new_stroke(
                 space.fresh_id(),
                 sample.on_board(space),
-                Style { width: pen.width * pixel, ..pen },
+                StrokeStyle { width: pen.width * pixel, ..pen },
                 &[InkPoint::default()],
             )
         };
@@ -54,7 +56,7 @@ impl Drawing {
             self.rest = (sample.pointer.position, 0.0);
             self.shape.take().into_iter().for_each(|_| space.board.revert());
         }
-        if self.stroke.sample_count() < MOST_POINTS {
+        if self.stroke.sample_count() < MAX_POINTS {
             self.stroke.feed(point(space, sample, self.began));
         }
     }
@@ -64,10 +66,10 @@ impl Drawing {
         self.rest.1 += dt;
         let has_just_held = (HOLD..HOLD + dt).contains(&self.rest.1);
         let may_be_shape =
-            self.stroke.style().nib != Nib::Highlighter && self.stroke.sample_count() < MOST_SHAPE_SAMPLES;
+            self.stroke.style().nib != Nib::Highlighter && self.stroke.sample_count() < MAX_SHAPE_SAMPLES;
         if has_just_held && may_be_shape && space.settings.hold_to_shape {
             let ink = self.stroke.item_from(0);
-            self.shape = Sketch::recognise(&ink.contour(), space.pixel())
+            self.shape = Sketch::recognise(&ink.geometry().outline(), space.pixel())
                 .map(|sketch| shape_of(sketch, &ink, self.stroke.style()));
             self.shape = self.shape.take().map(|shape| space.bound_where_it_ends(shape));
             self.shape.iter().for_each(|shape| space.board.stage_item(shape.clone()));
@@ -93,27 +95,27 @@ fn point(space: &Workspace, sample: Sample, began: Duration) -> InkPoint {
     }
 }
 
-fn shape_of(sketch: Sketch, ink: &Item, pen: Style) -> Item {
-    let (ink, finish) = (
+fn shape_of(sketch: Sketch, ink: &Item, pen: StrokeStyle) -> Item {
+    let (ink, style) = (
         Item { placement: DAffine2::IDENTITY, ..ink.clone() },
-        Finish { color: pen.color, width: pen.width, ..Finish::default() },
+        ShapeStyle { color: pen.color, width: pen.width, ..ShapeStyle::default() },
     );
     let line = |ends: [DVec2; 2], head| {
-        ink.laid(Connector { heads: [Head::None, head], finish, ..Connector::new(ends.into()) })
+        ink.with_connector(Connector { heads: [Head::None, head], style, ..Connector::new(ends.into()) })
     };
-    let boxed = |form, Leaning { centre, size, angle }| {
-        let upright = ink.with(-size / 2.0, Figure::Shape(Shape { finish, ..Shape::new(form, size) }));
+    let boxed = |form, RotatedRect { centre, size, angle }| {
+        let upright = ink.with_content(-size / 2.0, Figure::Shape(Shape { style, ..Shape::new(form, size) }));
         upright.transformed(DAffine2::from_angle_translation(angle, centre))
     };
     match sketch {
         Sketch::Line(ends) => line(ends, Head::None),
         Sketch::Arrow(ends) => line(ends, Head::Arrow),
-        Sketch::Rectangle(leaning) => boxed(Form::Rectangle, leaning),
-        Sketch::Ellipse(leaning) => boxed(Form::Ellipse, leaning),
+        Sketch::Rectangle(rotated) => boxed(ShapeKind::Rectangle, rotated),
+        Sketch::Ellipse(rotated) => boxed(ShapeKind::Ellipse, rotated),
         Sketch::Triangle(corners) => {
             let (triangle, origin) =
-                Shape { finish, ..Shape::new(Form::Triangle, DVec2::ONE) }.through(&corners);
-            ink.with(origin, Figure::Shape(triangle))
+                Shape { style, ..Shape::new(ShapeKind::Triangle, DVec2::ONE) }.with_corners(&corners);
+            ink.with_content(origin, Figure::Shape(triangle))
         }
     }
 }

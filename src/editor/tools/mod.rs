@@ -16,9 +16,9 @@ use glam::DVec2;
 use super::Handle;
 use super::laser::Spark;
 use super::workspace::Workspace;
-use crate::board::Style;
 use crate::geometry::{Polyline, Rect, View};
 use crate::input::Pointer;
+use crate::model::StrokeStyle;
 
 pub use connect::Connecting;
 pub use draw::Drawing;
@@ -188,7 +188,7 @@ pub enum Pointing {
     Handle(Handle),
     Enclose,
     Pan,
-    Draw(Style),
+    Draw(StrokeStyle),
     Erase,
     InsertSpace,
     /// With a tool that makes a figure.

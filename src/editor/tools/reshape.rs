@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{DVec2, I8Vec2};
 
 use super::{DRAG_BEGINS, Sample, stepped};
-use crate::board::{Connector, Figure, Id, Image, Item, Route, elbow};
 use crate::editor::grips::Grip;
 use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::Rect;
+use crate::model::{Connector, Figure, Id, Image, Item, Route, elbow};
 
 /// In pixels.
 const SMALLEST_CROP: f64 = 12.0;
@@ -40,7 +40,7 @@ impl Reshaping {
             (Some(Figure::Connector(connector)), _) => self.bent(space, connector, point, sample),
             (Some(figure), _) => {
                 let mut vertices = figure.vertices();
-                self.move_vertex(&mut vertices, item.to_own(point), sample);
+                self.move_vertex(&mut vertices, item.geometry().to_local(point), sample);
                 with_vertices(&item, vertices)
             }
             (None, _) => return,
@@ -69,8 +69,10 @@ impl Reshaping {
     }
 
     fn bent(&self, space: &Workspace, connector: &Connector, point: DVec2, sample: Sample) -> Item {
-        let mut bent =
-            Connector { points: self.original.placed(connector.points.clone()), ..connector.clone() };
+        let mut bent = Connector {
+            points: self.original.geometry().to_board(connector.points.clone()),
+            ..connector.clone()
+        };
         if let Grip::Segment(index) = self.grip {
             (bent.points, bent.pinned) = (elbow::with_segment_at(&bent.points, index, point), true);
             // Each end now aims along its own segment, and not at wherever the route was heading.
@@ -80,7 +82,7 @@ impl Reshaping {
                     .and_then(|binding| space.board.hull(binding.to))
                     .map(|hull| hull.binding_along(bent.points[next], bent.points[end]));
             }
-            return self.original.laid(bent);
+            return self.original.with_connector(bent);
         }
         let place = self.move_vertex(&mut bent.points, point, sample);
         if let Some(end) = [0, bent.points.len() - 1].into_iter().position(|end| end == place) {
@@ -89,7 +91,7 @@ impl Reshaping {
                 .map_or(bent.ends()[1 - end], |other| other.bounds.centre());
             bent.bindings[end] = space.binding_under(&self.original, sample, Some(other));
         }
-        self.original.laid(bent).routed(|id| space.board.hull(id))
+        self.original.with_connector(bent).routed(|id| space.board.hull(id))
     }
 }
 
@@ -114,18 +116,19 @@ impl Workspace {
 fn with_vertices(item: &Item, vertices: Vec<DVec2>) -> Item {
     match item.figure() {
         Some(Figure::Shape(shape)) => {
-            let (polygon, origin) = shape.through(&vertices);
-            item.with(origin, Figure::Shape(polygon))
+            let (polygon, origin) = shape.with_corners(&vertices);
+            item.with_content(origin, Figure::Shape(polygon))
         }
         Some(Figure::Connector(line)) => {
-            item.with(DVec2::ZERO, Figure::Connector(Connector { points: vertices, ..line.clone() }))
+            item.with_content(DVec2::ZERO, Figure::Connector(Connector { points: vertices, ..line.clone() }))
         }
         _ => item.clone(),
     }
 }
 
 fn cropped(item: &Item, image: &Image, side: I8Vec2, to: DVec2, smallest: f64) -> Item {
-    let (whole, to, mut part) = (image.uncropped(), item.to_own(to), Rect::at(DVec2::ZERO, image.size));
+    let (whole, to, mut part) =
+        (image.uncropped(), item.geometry().to_local(to), Rect::at(DVec2::ZERO, image.size));
     for axis in 0..2 {
         match side[axis] {
             -1 => part.min[axis] = to[axis].min(part.max[axis] - smallest).max(whole.min[axis]),
@@ -133,5 +136,5 @@ fn cropped(item: &Item, image: &Image, side: I8Vec2, to: DVec2, smallest: f64) -
             _ => {}
         }
     }
-    item.with(part.min, Figure::Image(image.cropped_to(part)))
+    item.with_content(part.min, Figure::Image(image.cropped_to(part)))
 }

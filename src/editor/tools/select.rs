@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::{Adornments, DRAG_BEGINS, Gesture, Sample, Transforming};
-use crate::board::Item;
 use crate::editor::selection::{Selection, is_editable};
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Rect, polygon_contains, polyline};
 use crate::ink::Sweep;
+use crate::model::Item;
 
 /// The points of a stroke that vote on whether it is inside a lasso.
 const VOTERS: usize = 7;
@@ -116,7 +116,7 @@ impl Enclosing {
 
     pub fn finish(&self, space: &mut Workspace) {
         let (scene, area) = (space.board.scene(), Rect::enclosing(self.points.iter().copied()));
-        let mut inside = scene.meeting(area);
+        let mut inside = scene.intersecting(area);
         inside.retain(|item| {
             if self.is_lasso { self.is_mostly_inside(space, item) } else { meets_box(space, item, area) }
         });
@@ -140,7 +140,7 @@ impl Enclosing {
         if item.bounds.size().max_element() < 2.0 * DRAG_BEGINS * space.pixel() {
             return polygon_contains(&self.points, item.bounds.centre());
         }
-        let line = item.contour();
+        let line = item.geometry().outline();
         let length = polyline::length(&line);
         let is_inside = |voter: &usize| {
             polygon_contains(
@@ -157,8 +157,9 @@ fn meets_box(space: &Workspace, item: &Item, area: Rect) -> bool {
     let view = space.camera.view();
     let corners = view.rect_to_screen(area).corners();
     let crosses = |side: usize| {
-        item.is_crossed_by(view, Sweep { from: corners[side], to: corners[(side + 1) % 4], radius: 0.5 })
+        item.geometry()
+            .is_crossed_by(view, Sweep { from: corners[side], to: corners[(side + 1) % 4], radius: 0.5 })
     };
-    let begins_inside = || area.contains(item.contour()[0]);
-    area.encloses(item.bounds) || (!item.is_sheet() && (begins_inside() || (0..4).any(crosses)))
+    let begins_inside = || area.contains(item.geometry().outline()[0]);
+    area.encloses(item.bounds) || (!item.is_container() && (begins_inside() || (0..4).any(crosses)))
 }

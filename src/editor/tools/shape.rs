@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use super::{DRAG_BEGINS, Sample};
-use crate::board::{Figure, Frame, Item, Sort, Text};
 use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::Rect;
+use crate::model::{Figure, Frame, Item, ItemKind, Text};
 
 #[derive(Debug)]
 pub struct Shaping {
@@ -47,7 +47,8 @@ impl Shaping {
         let size = self.template.figure().and_then(|figure| figure.size()).unwrap_or_default();
         let centred = || {
             self.template.translated(
-                -size * if self.template.sort() == Sort::Text { DVec2::Y / 2.0 } else { DVec2::splat(0.5) },
+                -size
+                    * if self.template.kind() == ItemKind::Text { DVec2::Y / 2.0 } else { DVec2::splat(0.5) },
             )
         };
         let item = space.board.get(self.template.id).map_or_else(centred, |item| Item::clone(item));
@@ -61,8 +62,10 @@ impl Shaping {
     fn filling(&self, area: Rect) -> Item {
         let sized = self.template.edited(|figure| match figure {
             Figure::Text(text) => {
-                *text =
-                    Text::new(text.words.clone(), Some(area.size().x.max(text.words.typography.font_size)))
+                *text = Text::new(
+                    text.content.clone(),
+                    Some(area.size().x.max(text.content.typography.font_size)),
+                )
             }
             Figure::Frame(frame) => *frame = Frame::new(std::mem::take(&mut frame.name.text), area.size()),
             Figure::Shape(shape) => shape.size = area.size(),

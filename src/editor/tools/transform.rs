@@ -9,7 +9,6 @@ use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{ANGLE_STEP, Adornments, Sample};
-use crate::board::{Change, Figure, Hull, Id, Item, Scene, Sort};
 use crate::editor::arrange::{about, moved};
 use crate::editor::frame::{Frame, Handle};
 use crate::editor::selection::{Selection, grouped_with, is_editable, unit_of, units};
@@ -17,10 +16,11 @@ use crate::editor::snap::Snapper;
 use crate::editor::workspace::Workspace;
 use crate::geometry::{Rect, View};
 use crate::input::Modifiers;
-use crate::render::Lift;
+use crate::model::{BindTarget, Change, Figure, Id, Item, ItemKind, Scene};
+use crate::render::DragPreview;
 
 /// More connectors than this follow only when the drag ends.
-const MOST_FOLLOWERS: usize = 100;
+const MAX_FOLLOWERS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -42,7 +42,7 @@ pub struct Transforming {
     /// The connectors that stay on the board with an end on one of the items, and those items.
     followers: Vec<Arc<Item>>,
     followed: FxHashMap<Id, Arc<Item>>,
-    pub lift: Lift,
+    pub lift: DragPreview,
     snapper: Snapper,
 }
 
@@ -72,12 +72,12 @@ impl Transforming {
         let reach = anchor.y..page.map_or(f64::INFINITY, |page| page.bounds.max.y);
         let mut below = grouped_with(
             scene,
-            scene.meeting(Rect { min: dvec2(f64::NEG_INFINITY, anchor.y), ..Rect::EVERYTHING }),
+            scene.intersecting(Rect { min: dvec2(f64::NEG_INFINITY, anchor.y), ..Rect::EVERYTHING }),
         );
         let units: FxHashMap<_, _> = units(below.iter().copied()).into_iter().collect();
         below.retain(|item| {
             reach.contains(&units[&unit_of(item)].centre().y)
-                && if item.sort() == Sort::Page { page.is_none() } else { is_editable(scene, item) }
+                && if item.kind() == ItemKind::Page { page.is_none() } else { is_editable(scene, item) }
         });
         let items = scene.in_paint_order(below).into_iter().cloned().collect();
         space.selection = Selection::default();
@@ -90,7 +90,7 @@ impl Transforming {
         followers.retain(|item| !ids.contains(&item.id) || item.targets().any(|id| !ids.contains(&id)));
         let staying: FxHashSet<Id> = followers.iter().map(|item| item.id).collect();
         items.retain(|item| !staying.contains(&item.id));
-        followers.truncate(MOST_FOLLOWERS);
+        followers.truncate(MAX_FOLLOWERS);
         let targets = followers.iter().flat_map(|item| item.targets()).filter(|id| ids.contains(id));
         let followed = targets.filter_map(|id| Some((id, space.board.get(id)?.clone()))).collect();
         let whole = space.board.scene().clone();
@@ -100,8 +100,10 @@ impl Transforming {
 
     fn holding(space: &Workspace, whole: &Scene, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
         let scene = Arc::new(Scene::part_of(whole, items.iter().cloned()));
-        let (bounds, lift) =
-            (items.iter().map(|item| item.edges()).collect(), Lift { scene, transform: DAffine2::IDENTITY });
+        let (bounds, lift) = (
+            items.iter().map(|item| item.layout_bounds()).collect(),
+            DragPreview { scene, transform: DAffine2::IDENTITY },
+        );
         let (frame, snapper) = (space.selection.frame(), Snapper::new(space, bounds, None));
         Self {
             kind,
@@ -134,7 +136,7 @@ impl Transforming {
             let hull_of = |id| {
                 self.followed.get(&id).map_or_else(
                     || space.board.hull(id),
-                    |item| Hull::of(&item.transformed(self.lift.transform)),
+                    |item| BindTarget::of(&item.transformed(self.lift.transform)),
                 )
             };
             space.board.stage_item(follower.following(hull_of));
@@ -170,7 +172,7 @@ impl Transforming {
         let (frame, free) = (self.frame, [side.x != 0, side.y != 0]);
         let (centre, reach) = (frame.rect.centre(), frame.rect.size() / 2.0 * side.as_dvec2());
         let (grip, pivot) = (centre + reach, if keys.alt { centre } else { centre - reach });
-        let drag = frame.unturned(here) - frame.unturned(self.anchor);
+        let drag = frame.to_local(here) - frame.to_local(self.anchor);
         let drag = self.snapped(space, Rect::around(grip, 0.0), drag, free, !keys.ctrl && frame.is_upright());
         if drag == DVec2::ZERO {
             return DAffine2::IDENTITY;

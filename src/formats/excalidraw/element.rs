@@ -7,16 +7,16 @@ use serde_json::Value;
 use super::files::Files;
 use super::freehand;
 use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
-use crate::board::{
-    Color, Connector, Figure, Finish, Form, Frame, Head, Id, Image, Item, Pattern, Route, Shape, Style, Text,
-    Trim, Words,
-};
+use crate::formats::builder::MIN_SIZE;
 use crate::formats::foreign_json::Loose;
-use crate::formats::pile::LEAST_SIZE;
 use crate::formats::vocabulary::{decimal, face_for, meaning, with_plain_breaks};
 use crate::formats::warnings::Warnings;
 use crate::geometry::{Polyline, Rect};
-use crate::ink::MOST_POINTS;
+use crate::ink::MAX_POINTS;
+use crate::model::{
+    Color, Connector, Decoration, Figure, Frame, Head, Id, Image, Item, Pattern, Route, Shape, ShapeKind,
+    ShapeStyle, StrokeStyle, Text, TextContent,
+};
 use crate::text::Typography;
 
 const USUAL_INK: Color = Color::rgb(0x1e1e1e);
@@ -40,21 +40,21 @@ impl Element {
             warnings.add("left out a link");
         }
         let area = self.area();
-        let size = area.size().max(LEAST_SIZE);
+        let size = area.size().max(MIN_SIZE);
         let figure = match kind {
             "freedraw" => return self.stroke(id),
             "line" | "draw" | "arrow" => return self.connector(id, kind == "arrow", warnings),
             "text" => Figure::Text(self.text()?),
-            "rectangle" => Figure::Shape(self.shape(Form::Rectangle, size)),
-            "ellipse" => Figure::Shape(self.shape(Form::Ellipse, size)),
-            "diamond" => Figure::Shape(self.shape(Form::Diamond, size)),
+            "rectangle" => Figure::Shape(self.shape(ShapeKind::Rectangle, size)),
+            "ellipse" => Figure::Shape(self.shape(ShapeKind::Ellipse, size)),
+            "diamond" => Figure::Shape(self.shape(ShapeKind::Diamond, size)),
             "image" => Figure::Image(self.image(size, files, warnings)),
             "frame" | "magicframe" => {
                 Figure::Frame(Frame::new(self.0["name"].as_str().unwrap_or("Frame").into(), size))
             }
             "embeddable" | "iframe" => {
                 warnings.add("drew embedded web content as a box with its address");
-                let mut shape = self.shape(Form::Rectangle, size);
+                let mut shape = self.shape(ShapeKind::Rectangle, size);
                 shape.label.text = self.0["link"].text().into();
                 Figure::Shape(shape)
             }
@@ -100,8 +100,8 @@ impl Element {
         self.0["opacity"].number().map_or(1.0, |percent| percent.clamp(0.0, 100.0) / 100.0)
     }
 
-    fn finish(&self) -> Finish {
-        Finish {
+    fn finish(&self) -> ShapeStyle {
+        ShapeStyle {
             color: color(&self.0["strokeColor"]).unwrap_or(USUAL_INK).faded(self.opacity()),
             width: self.0["strokeWidth"].number().filter(|&width| width > 0.0).unwrap_or(2.0),
             dash: meaning(&DASHES, self.0["strokeStyle"].text()).unwrap_or_default(),
@@ -117,20 +117,20 @@ impl Element {
         self.0["roundness"].is_object() || self.0["strokeSharpness"] == "round"
     }
 
-    fn shape(&self, form: Form, size: DVec2) -> Shape {
+    fn shape(&self, form: ShapeKind, size: DVec2) -> Shape {
         let roundness = &self.0["roundness"];
         let cap = match roundness["type"].whole() {
             _ if !self.is_round() => 0.0,
             Some(3) => roundness["value"].number().unwrap_or(USUAL_RADIUS).max(0.0),
             _ => f64::INFINITY,
         };
-        Shape { radius: cap.min(size.min_element() / 4.0), finish: self.finish(), ..Shape::new(form, size) }
+        Shape { radius: cap.min(size.min_element() / 4.0), style: self.finish(), ..Shape::new(form, size) }
     }
 
     /// Relative to its origin.
     fn path(&self) -> Result<Polyline> {
         let points = self.0["points"].list();
-        ensure!(points.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        ensure!(points.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
         points.iter().map(Loose::point).collect::<Option<_>>().context("a point that is not two numbers")
     }
 
@@ -140,14 +140,20 @@ impl Element {
     }
 
     fn stroke(&self, id: Id) -> Result<Item> {
-        let (path, finish) = (self.path()?, self.finish());
+        let (path, style) = (self.path()?, self.finish());
         ensure!(!path.is_empty(), "no points");
-        let (nib, width, points) = freehand::ink(&self.0, &path, finish.width);
+        let (nib, width, points) = freehand::ink(&self.0, &path, style.width);
         // Ink cannot be hatched, so it takes the tint that hatching has from afar.
-        let cover = if finish.pattern == Pattern::Solid { 1.0 } else { 0.3 };
-        let trim = Trim { fill: self.fill_of(&path).map(|fill| fill.faded(cover)), ..Trim::default() };
-        let item = Item::stroke(id, self.origin(), Style { nib, color: finish.color, width }, &points);
-        Ok(self.turned(item.with_trim(trim), self.origin() + Rect::enclosing(path).centre(), DVec2::ONE))
+        let cover = if style.pattern == Pattern::Solid { 1.0 } else { 0.3 };
+        let decoration =
+            Decoration { fill: self.fill_of(&path).map(|fill| fill.faded(cover)), ..Decoration::default() };
+        let item =
+            Item::new_stroke(id, self.origin(), StrokeStyle { nib, color: style.color, width }, &points);
+        Ok(self.turned(
+            item.with_decoration(decoration),
+            self.origin() + Rect::enclosing(path).centre(),
+            DVec2::ONE,
+        ))
     }
 
     fn connector(&self, id: Id, is_arrow: bool, warnings: &mut Warnings) -> Result<Item> {
@@ -171,14 +177,14 @@ impl Element {
             route,
             pinned: route == Route::Elbow && !self.0["fixedSegments"].list().is_empty(),
             heads: [head(0), head(1)],
-            finish: Finish { fill: self.fill_of(&path).filter(|_| !is_arrow), ..self.finish() },
+            style: ShapeStyle { fill: self.fill_of(&path).filter(|_| !is_arrow), ..self.finish() },
             ..Connector::new(path)
         };
         let item = Item::new(id, self.origin(), Figure::Connector(connector));
-        if self.number("angle") == 0.0 || item.fault().is_some() {
+        if self.number("angle") == 0.0 || item.validate().is_err() {
             return Ok(item);
         }
-        let centre = Rect::enclosing(item.contour()).centre();
+        let centre = Rect::enclosing(item.geometry().outline()).centre();
         Ok(self.turned(item, centre, DVec2::ONE))
     }
 
@@ -207,16 +213,16 @@ impl Element {
         };
         let letters = shown.lines().map(|line| line.chars().count()).max().unwrap_or(0).max(1);
         let wraps = self.0["autoResize"] == false;
-        let words = Words {
+        let content = TextContent {
             text: if wraps { self.typed_text() } else { shown },
             text_color: self.finish().color,
             typography,
         };
         // Scripts that write scenes cannot measure text, and often give it a box that it never fitted.
         Ok(if size.x < letters as f64 * NARROWEST_LETTER * font_size {
-            Text::new(words, None)
+            Text::new(content, None)
         } else {
-            Text { size: size.with_y(size.y.max(lines * font_size * typography.line_height)), wraps, words }
+            Text { size: size.with_y(size.y.max(lines * font_size * typography.line_height)), wraps, content }
         })
     }
 

@@ -15,11 +15,11 @@ use glam::DVec2;
 use serde_json::value::RawValue;
 
 use super::Import;
+use super::builder::ImportBuilder;
 use super::foreign_json::{Loose, Object, entries};
-use super::pile::Pile;
-use crate::board::Item;
 use crate::geometry::Rect;
-use crate::signal::Progress;
+use crate::jobs::Progress;
+use crate::model::Item;
 use files::Files;
 use scene::SceneReader;
 
@@ -34,17 +34,17 @@ pub(super) fn owns(document: &Object) -> bool {
 }
 
 pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import> {
-    let (mut pile, mut files) = (Pile::new(), Files::of(document));
+    let (mut builder, mut files) = (ImportBuilder::new(), Files::of(document));
     let library = document.list("libraryItems").or_else(|| document.list("library"));
     let scenes = match &library {
-        Some(items) => items.iter().map(|item| elements_of(item, &mut pile)).collect(),
+        Some(items) => items.iter().map(|item| elements_of(item, &mut builder)).collect(),
         None => vec![document.list("elements").unwrap_or_default()],
     };
     let (total, mut done, mut drawings) = (scenes.iter().map(Vec::len).sum(), 0, Vec::new());
     for elements in scenes {
-        let mut reader = SceneReader::new(&mut pile, &mut files);
+        let mut reader = SceneReader::new(&mut builder, &mut files);
         for element in elements {
-            progress.reach(done, total)?;
+            progress.checkpoint(done, total)?;
             reader.add(element);
             done += 1;
         }
@@ -55,23 +55,23 @@ pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import> {
     }
     for item in drawings.into_iter().flatten() {
         // Adding an image decodes it.
-        progress.reach(done, total)?;
-        pile.add(item);
+        progress.checkpoint(done, total)?;
+        builder.add(item);
     }
     if let Some(paper) = element::color(&document.value("appState")["viewBackgroundColor"]) {
-        pile.set_paper(paper);
+        builder.set_paper(paper);
     }
-    Ok(pile.finish("excalidraw"))
+    Ok(builder.finish("excalidraw"))
 }
 
 /// A library's item is a list of elements or, from version 2, an object that has one.
-fn elements_of<'a>(item: &'a RawValue, pile: &mut Pile) -> Vec<&'a RawValue> {
+fn elements_of<'a>(item: &'a RawValue, builder: &mut ImportBuilder) -> Vec<&'a RawValue> {
     let object = Object::parse(item.get()).unwrap_or_default();
     if !object.value("name").text().is_empty() {
-        pile.warnings.add("left out a library item's name");
+        builder.warnings.add("left out a library item's name");
     }
     object.list("elements").or_else(|| entries(item)).unwrap_or_else(|| {
-        pile.warnings.add("skipped a library item with no elements");
+        builder.warnings.add("skipped a library item with no elements");
         Vec::new()
     })
 }

@@ -1,7 +1,7 @@
 //! Excalidraw's names for what a board has too. The first of each meaning is the one that is written.
 
-use crate::board::{Dash, Head, Pattern};
-use crate::text::{Align, Face};
+use crate::model::{Dash, Head, Pattern};
+use crate::text::{Align, FontFamily};
 
 pub const HEADS: [(&str, Head); 13] = [
     ("arrow", Head::Arrow),
@@ -29,4 +29,5 @@ pub const PATTERNS: [(&str, Pattern); 4] = [
 pub const ALIGNMENTS: [(&str, Align); 3] =
     [("left", Align::Start), ("center", Align::Centre), ("right", Align::End)];
 /// Helvetica, Cascadia and Comic Shanns.
-pub const FONTS: [(u64, Face); 3] = [(2, Face::Sans), (3, Face::Mono), (8, Face::Mono)];
+pub const FONTS: [(u64, FontFamily); 3] =
+    [(2, FontFamily::Sans), (3, FontFamily::Mono), (8, FontFamily::Mono)];

@@ -7,15 +7,15 @@ use serde_json::value::RawValue;
 
 use super::element::Element;
 use super::files::Files;
-use crate::board::{Binding, Figure, Hull, Id, Item, Route, Text, Words};
+use crate::formats::builder::ImportBuilder;
 use crate::formats::foreign_json::Loose;
-use crate::formats::pile::Pile;
+use crate::model::{BindTarget, Binding, Figure, Id, Item, Route, Text, TextContent};
 
 /// How far an item's bounds may pass its frame's before the want of clipping shows.
 const OVERHANG: f64 = 24.0;
 
 pub struct SceneReader<'a, 'json> {
-    pile: &'a mut Pile,
+    builder: &'a mut ImportBuilder,
     files: &'a mut Files<'json>,
     /// A text that has become a label leaves a gap.
     items: Vec<Option<Item>>,
@@ -33,9 +33,9 @@ enum Tie {
 }
 
 impl<'a, 'json> SceneReader<'a, 'json> {
-    pub fn new(pile: &'a mut Pile, files: &'a mut Files<'json>) -> Self {
+    pub fn new(builder: &'a mut ImportBuilder, files: &'a mut Files<'json>) -> Self {
         Self {
-            pile,
+            builder,
             files,
             items: Vec::new(),
             places: FxHashMap::default(),
@@ -46,18 +46,18 @@ impl<'a, 'json> SceneReader<'a, 'json> {
 
     pub fn add(&mut self, element: &RawValue) {
         let Ok(element) = serde_json::from_str(element.get()).map(Element) else {
-            return self.pile.warnings.add("skipped an element with JSON that cannot be read");
+            return self.builder.warnings.add("skipped an element with JSON that cannot be read");
         };
         let fields = &element.0;
         if fields["isDeleted"] == true || fields["type"] == "selection" {
             return;
         }
-        let item = match element.to_item(self.pile.ids.next(), self.files, &mut self.pile.warnings) {
-            Ok(item) if self.pile.admits(&item) => item,
+        let item = match element.to_item(self.builder.ids.next(), self.files, &mut self.builder.warnings) {
+            Ok(item) if self.builder.admits(&item) => item,
             Ok(_) => return,
-            Err(fault) => return self.pile.warnings.add(format!("skipped an element with {fault}")),
+            Err(fault) => return self.builder.warnings.add(format!("skipped an element with {fault}")),
         };
-        let group = |name: &str| *self.groups.entry(name.into()).or_insert_with(|| self.pile.ids.next());
+        let group = |name: &str| *self.groups.entry(name.into()).or_insert_with(|| self.builder.ids.next());
         let groups = fields["groupIds"].list().iter().filter_map(Value::as_str).map(group).collect();
         let place = self.items.len();
         self.places.entry(fields["id"].text().into()).or_insert(place);
@@ -100,24 +100,25 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         let [text_slot, container] =
             self.items.get_disjoint_mut([place, *self.places.get(container)?]).ok()?;
         let (text, container) = (text_slot.as_mut()?, container.as_mut()?);
-        let Figure::Text(Text { words, size, .. }) = text.figure()?.clone() else { return None };
+        let Figure::Text(Text { content, size, .. }) = text.figure()?.clone() else { return None };
         let labelled = match container.figure()?.clone() {
             Figure::Connector(mut connector) => {
-                (connector.label, connector.label_size) = (Words { text: shown, ..words }, size);
+                (connector.label, connector.label_size) = (TextContent { text: shown, ..content }, size);
                 Figure::Connector(connector)
             }
             Figure::Shape(mut shape) if is_centred || size.y > shape.size.y / 2.0 => {
-                shape.label = Words { text: typed, ..words };
+                shape.label = TextContent { text: typed, ..content };
                 Figure::Shape(shape)
             }
             // A label is always in the middle, so a heading stays a text, grouped with its box.
             _ => {
-                container.groups = [&[self.pile.ids.next()], &container.groups[..]].concat().into();
+                container.groups = [&[self.builder.ids.next()], &container.groups[..]].concat().into();
                 text.groups = container.groups.clone();
                 return Some(());
             }
         };
-        *container = Some(container.with(DVec2::ZERO, labelled)).filter(|item| item.fault().is_none())?;
+        *container =
+            Some(container.with_content(DVec2::ZERO, labelled)).filter(|item| item.validate().is_ok())?;
         *text_slot = None;
         Some(())
     }
@@ -131,15 +132,15 @@ impl<'a, 'json> SceneReader<'a, 'json> {
             .map(|index| item.placement.transform_point2(connector.points[index]));
         connector.bindings[end] = Some(match fixed_point.filter(|_| connector.route == Route::Elbow) {
             Some(at) => Binding { to: target.id, at: at.clamp(DVec2::ZERO, DVec2::ONE) },
-            None => Hull::of(target)?.binding_along(neighbour, tip),
+            None => BindTarget::of(target)?.binding_along(neighbour, tip),
         });
-        self.items[place] = Some(item.with(DVec2::ZERO, Figure::Connector(connector)));
+        self.items[place] = Some(item.with_content(DVec2::ZERO, Figure::Connector(connector)));
         Some(())
     }
 
     fn check_clipping(&mut self, place: usize, frame: &str) -> Option<()> {
         if !self.named(frame)?.bounds.inflated(OVERHANG).encloses(self.items[place].as_ref()?.bounds) {
-            self.pile.warnings.add("showed all of an element that its frame had clipped");
+            self.builder.warnings.add("showed all of an element that its frame had clipped");
         }
         Some(())
     }

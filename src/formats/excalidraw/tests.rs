@@ -6,12 +6,12 @@ use glam::{DVec2, dvec2};
 use serde_json::{Value, json};
 
 use super::write;
-use crate::board::testing::flag_png;
-use crate::board::{Color, Dash, Head, Pattern, Route, Scene};
 use crate::formats::tests::{
     EXCALIDRAW, PDF, assert_near, figure, imported, kinds, refusal, round_trip, widths,
 };
-use crate::text::Face;
+use crate::model::testing::flag_png;
+use crate::model::{Color, Dash, Head, Pattern, Route, Scene};
+use crate::text::FontFamily;
 
 const KINDS: &str = "shape shape connector connector connector stroke text image shape text frame";
 
@@ -57,11 +57,11 @@ fn assert_is_the_sample(scene: &Scene) {
     let shape = figure!(Shape, boxed);
     assert_eq!((shape.size, shape.radius, boxed.text()), (dvec2(200.0, 100.0), 25.0, "Two words"));
     assert_eq!(
-        (shape.finish.fill, shape.finish.pattern),
+        (shape.style.fill, shape.style.pattern),
         (Some(Color([0xa5, 0xd8, 0xff, 128])), Pattern::Hatched)
     );
     assert_eq!(
-        (oval.placement.translation, figure!(Shape, oval).finish.dash),
+        (oval.placement.translation, figure!(Shape, oval).style.dash),
         (dvec2(400.0, 0.0), Dash::Dashed)
     );
     assert!(boxed.groups.len() == 1 && boxed.groups == oval.groups);
@@ -69,16 +69,16 @@ fn assert_is_the_sample(scene: &Scene) {
 
     assert_eq!((figure!(Connector, arrow).heads, arrow.text()), ([Head::Dot, Head::Arrow], "café"));
     assert_eq!(arrow.targets().collect::<Vec<_>>(), [boxed.id, oval.id]);
-    assert_eq!(arrow.contour(), [dvec2(205.0, 50.0), dvec2(395.0, 50.0)]);
+    assert_eq!(arrow.geometry().outline(), [dvec2(205.0, 50.0), dvec2(395.0, 50.0)]);
     let bent = figure!(Connector, elbow);
     assert_eq!((bent.route, bent.heads), (Route::Elbow, [Head::None; 2]));
     assert_eq!(bent.bindings.map(|binding| Some(binding?.at)), [Some(dvec2(0.5, 1.0)), None]);
-    assert_eq!(figure!(Connector, wedge).finish.fill, Some(Color::rgb(0xff0000)));
+    assert_eq!(figure!(Connector, wedge).style.fill, Some(Color::rgb(0xff0000)));
 
     let widths = widths(ink);
     assert_eq!([widths[0], widths[widths.len() - 1]], [2.6, 8.1]);
     assert_near(turned.placement.matrix2.x_axis, DVec2::Y);
-    assert_eq!(figure!(Text, turned).words.typography.font, Face::Mono);
+    assert_eq!(figure!(Text, turned).content.typography.font, FontFamily::Mono);
     assert_eq!(figure!(Image, flag).crop, [dvec2(0.25, 0.0), dvec2(0.75, 1.0)]);
     assert_near(flag.placement.translation, dvec2(530.0, 300.0));
     assert!(flag.locked && flag.has_asset() && frame.text() == "Overview");
@@ -138,7 +138,9 @@ fn the_items_of_a_library_do_not_overlap_and_keep_their_own_ids() {
     ] {
         let (scene, _) = imported(library.to_string());
         assert_eq!(scene.items().len(), 5);
-        assert!(scene.items().iter().all(|item| item.text() == "x" && scene.meeting(item.bounds).len() == 1));
+        assert!(
+            scene.items().iter().all(|item| item.text() == "x" && scene.intersecting(item.bounds).len() == 1)
+        );
     }
 }
 

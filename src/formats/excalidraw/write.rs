@@ -11,22 +11,22 @@ use serde_json::{Value, json};
 
 use super::freehand;
 use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
-use crate::board::{
-    Color, Connector, Content, Figure, Finish, Form, Head, Id, Image, Item, Page, Route, Ruling, Scene,
-    Shape, Stroke,
-};
 use crate::formats::outgoing::{Setting, look_of, shown_items};
 use crate::formats::vocabulary::name;
 use crate::formats::warnings::Warnings;
 use crate::geometry::{Rect, View};
 use crate::ink::rounded;
+use crate::jobs::Progress;
 use crate::media::{self, Asset, Format};
-use crate::render::Look;
-use crate::signal::Progress;
-use crate::text::Face;
+use crate::model::{
+    Color, Connector, Content, Figure, Head, Id, Image, Item, Page, Route, Ruling, Scene, Shape, ShapeKind,
+    ShapeStyle, Stroke,
+};
+use crate::render::Appearance;
+use crate::text::FontFamily;
 
 /// The most points put into one straight stretch of ink.
-const MOST_STEPS: f64 = 32.0;
+const MAX_STEPS: f64 = 32.0;
 /// Round the rectangles that stand for notes and pages.
 const CARD_EDGE: Color = Color::rgb(0xb4b8c0);
 
@@ -41,7 +41,7 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
     write!(out, r#"{{"type":"excalidraw","version":2,"source":"Inkfield","elements":["#)?;
     let mut separator = "";
     for (done, item) in items.iter().enumerate() {
-        progress.reach(done, items.len())?;
+        progress.checkpoint(done, items.len())?;
         for element in writer.elements(item, look_of(scene, item)) {
             write!(out, "{}\n{element}", std::mem::replace(&mut separator, ","))?;
         }
@@ -49,7 +49,7 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
     let paper = scene.layers().paper().unwrap_or(Color::WHITE);
     write!(out, "\n],\"appState\":{},\"files\":{{", json!({"viewBackgroundColor": paper}))?;
     for (done, (id, asset)) in writer.files.iter().enumerate() {
-        progress.reach(done, writer.files.len())?;
+        progress.checkpoint(done, writer.files.len())?;
         let mime_type = asset.format().mime_type();
         let url = format!("data:{mime_type};base64,{}", asset.to_base64()?);
         let file = json!({"id": id, "mimeType": mime_type, "dataURL": url, "created": 0});
@@ -82,17 +82,18 @@ impl Writer {
         Self { warnings, files: BTreeMap::new(), arrows_at }
     }
 
-    fn elements(&mut self, item: &Item, look: Look) -> Vec<Value> {
+    fn elements(&mut self, item: &Item, look: Appearance) -> Vec<Value> {
         let figure = match &item.content {
             Content::Stroke(stroke) => return vec![self.freedraw(item, stroke, look)],
             Content::Figure(figure) => &**figure,
         };
         let boxed = |kind: &str| boxed(kind, item.placement, figure.size().unwrap_or_default());
         let card = |fill| {
-            let finish = Finish { color: CARD_EDGE, width: 1.0, fill: Some(fill), ..Finish::default() };
-            merged([boxed("rectangle"), finished(finish, look)])
+            let style =
+                ShapeStyle { color: CARD_EDGE, width: 1.0, fill: Some(fill), ..ShapeStyle::default() };
+            merged([boxed("rectangle"), finished(style, look)])
         };
-        let text = if item.is_sheet() { None } else { self.text(item, figure, look) };
+        let text = if item.is_container() { None } else { self.text(item, figure, look) };
         let (own, above) = match figure {
             Figure::Shape(shape) => (self.shape(item, shape, look), text),
             Figure::Connector(connector) => (self.connector(item, connector, look), text),
@@ -127,20 +128,25 @@ impl Writer {
             "seed": item.id.0 as u32 >> 1, "angle": 0, "opacity": 100, "roundness": null,
             "boundElements": arrows.map(|id| json!({"type": "arrow", "id": id})).collect::<Value>(),
         });
-        merged([common, finished(Finish::default(), Look::PRINT), own])
+        merged([common, finished(ShapeStyle::default(), Appearance::PRINT), own])
     }
 
-    fn freedraw(&mut self, item: &Item, Stroke { style, trim, .. }: &Stroke, look: Look) -> Value {
-        if trim.as_ref().is_some_and(|trim| !trim.dashes.is_empty()) {
+    fn freedraw(
+        &mut self,
+        item: &Item,
+        Stroke { style, decoration, .. }: &Stroke,
+        look: Appearance,
+    ) -> Value {
+        if decoration.as_ref().is_some_and(|decoration| !decoration.dashes.is_empty()) {
             self.warnings.add("made a dashed stroke solid");
         }
-        let discs = item.discs(View::default());
+        let discs = item.geometry().discs(View::default());
         let widest = discs.iter().map(|disc| 2.0 * disc.radius).fold(f64::MIN_POSITIVE, f64::max);
         let stroke_width = widest / freehand::spread(1.0);
         let (mut path, mut pressures) = (Vec::new(), Vec::new());
         for (from, to) in discs.iter().zip(discs[1..].iter().chain(discs.last())) {
             // Excalidraw smooths ink, which would round off a shape that has few points.
-            let steps = (from.centre.distance(to.centre) / (2.0 * widest)).clamp(1.0, MOST_STEPS) as u32;
+            let steps = (from.centre.distance(to.centre) / (2.0 * widest)).clamp(1.0, MAX_STEPS) as u32;
             for t in (0..steps).map(|step| f64::from(step) / f64::from(steps)) {
                 path.push(from.centre.lerp(to.centre, t));
                 let width = 2.0 * (from.radius + (to.radius - from.radius) * t);
@@ -148,16 +154,16 @@ impl Writer {
             }
         }
         let (color, _) = look.ink(*style);
-        let fill = trim.as_ref().and_then(|trim| trim.fill);
-        let finish = Finish { color, width: stroke_width, fill, ..Finish::default() };
+        let fill = decoration.as_ref().and_then(|decoration| decoration.fill);
+        let style = ShapeStyle { color, width: stroke_width, fill, ..ShapeStyle::default() };
         let ink = json!({
             "pressures": pressures, "simulatePressure": false,
             "strokeOptions": {"variability": "variable", "streamline": 0},
         });
-        self.element(item, merged([through("freedraw", &path), finished(finish, Look::PRINT), ink]))
+        self.element(item, merged([through("freedraw", &path), finished(style, Appearance::PRINT), ink]))
     }
 
-    fn shape(&mut self, item: &Item, shape: &Shape, look: Look) -> Value {
+    fn shape(&mut self, item: &Item, shape: &Shape, look: Appearance) -> Value {
         let outline = match native_type(shape) {
             Some(kind) => {
                 let roundness = (shape.radius > 0.0).then(|| json!({"type": 3, "value": shape.radius}));
@@ -165,13 +171,13 @@ impl Writer {
             }
             None => {
                 self.warnings.add("made a triangle, cylinder or polygon a closed line");
-                merged([through("line", &item.contour()), json!({"polygon": true})])
+                merged([through("line", &item.geometry().outline()), json!({"polygon": true})])
             }
         };
-        merged([outline, finished(shape.finish, look)])
+        merged([outline, finished(shape.style, look)])
     }
 
-    fn connector(&mut self, item: &Item, connector: &Connector, look: Look) -> Value {
+    fn connector(&mut self, item: &Item, connector: &Connector, look: Appearance) -> Value {
         let is_elbow = connector.route == Route::Elbow;
         // A line can have no heads, label or bindings.
         let is_line = connector.heads == [Head::None; 2]
@@ -191,21 +197,24 @@ impl Writer {
             "startArrowhead": name(&HEADS, connector.heads[0]), "endArrowhead": name(&HEADS, connector.heads[1]),
             "startBinding": start, "endBinding": end,
         });
-        let path = through(if is_line { "line" } else { "arrow" }, &item.placed(connector.points.clone()));
-        merged([path, finished(connector.finish, look), own])
+        let path = through(
+            if is_line { "line" } else { "arrow" },
+            &item.geometry().to_board(connector.points.clone()),
+        );
+        merged([path, finished(connector.style, look), own])
     }
 
-    fn text(&mut self, item: &Item, figure: &Figure, look: Look) -> Option<Value> {
+    fn text(&mut self, item: &Item, figure: &Figure, look: Appearance) -> Option<Value> {
         let Setting { text, typography, size, placement } = Setting::of(item)?;
-        if typography.bold || typography.italic || typography.font == Face::Serif {
+        if typography.bold || typography.italic || typography.font == FontFamily::Serif {
             self.warnings.add("made a bold, italic or serif text plain");
         }
         let own = json!({
-            "text": text, "originalText": item.text(), "strokeColor": look.text_color(figure),
+            "text": text, "originalText": item.text(), "strokeColor": look.text_color(figure.text_content()?.0, figure.text_background()),
             "fontSize": typography.font_size, "lineHeight": typography.line_height,
             "fontFamily": name(&FONTS, typography.font).unwrap_or(FONTS[0].0),
             "textAlign": name(&ALIGNMENTS, typography.align), "verticalAlign": "top",
-            "autoResize": !figure.words()?.1.wraps, "containerId": null,
+            "autoResize": !figure.text_content()?.1.wraps, "containerId": null,
         });
         Some(merged([boxed("text", placement, size), own]))
     }
@@ -253,10 +262,10 @@ impl Writer {
 
 fn native_type(shape: &Shape) -> Option<&'static str> {
     match shape.form {
-        Form::Rectangle => Some("rectangle"),
-        Form::Ellipse => Some("ellipse"),
-        Form::Diamond => Some("diamond"),
-        Form::Triangle | Form::Cylinder | Form::Polygon(_) => None,
+        ShapeKind::Rectangle => Some("rectangle"),
+        ShapeKind::Ellipse => Some("ellipse"),
+        ShapeKind::Diamond => Some("diamond"),
+        ShapeKind::Triangle | ShapeKind::Cylinder | ShapeKind::Polygon(_) => None,
     }
 }
 
@@ -275,12 +284,12 @@ fn through(kind: &str, path: &[DVec2]) -> Value {
     json!({"type": kind, "x": path[0].x, "y": path[0].y, "width": size.x, "height": size.y, "points": points})
 }
 
-fn finished(finish: Finish, look: Look) -> Value {
+fn finished(style: ShapeStyle, look: Appearance) -> Value {
     let paint = |color: Option<Color>| color.map_or("transparent".into(), |color| color.to_string());
     json!({
-        "strokeColor": paint((finish.width > 0.0).then(|| look.adapt(finish.color))), "strokeWidth": finish.width,
-        "strokeStyle": name(&DASHES, finish.dash), "roughness": u8::from(finish.sketchy),
-        "backgroundColor": paint(finish.fill), "fillStyle": name(&PATTERNS, finish.pattern),
+        "strokeColor": paint((style.width > 0.0).then(|| look.adapt(style.color))), "strokeWidth": style.width,
+        "strokeStyle": name(&DASHES, style.dash), "roughness": u8::from(style.sketchy),
+        "backgroundColor": paint(style.fill), "fillStyle": name(&PATTERNS, style.pattern),
     })
 }
 

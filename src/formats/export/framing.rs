@@ -6,14 +6,14 @@ use anyhow::{Result, ensure};
 use glam::DVec2;
 
 use super::Export;
-use crate::board::{Item, Sort};
 use crate::geometry::{Rect, View};
 use crate::ink;
-use crate::render::{Look, Raster};
+use crate::model::{Item, ItemKind};
+use crate::render::{Appearance, Raster};
 
 /// In pixels. A larger picture is drawn at a smaller scale.
 pub const LONGEST_SIDE: u32 = 16_384;
-const MOST_PIXELS: f64 = 64e6;
+const MAX_PIXELS: f64 = 64e6;
 /// A picture that would be smaller than the first is enlarged to the second.
 const SPECK: f64 = 16.0;
 const ENLARGED: f64 = 256.0;
@@ -31,7 +31,7 @@ impl Framing {
     /// As near to `zoom` as `longest` and the other limits allow, with a note if that is not `zoom` itself.
     pub fn of(area: Rect, zoom: f64, longest: f64, notes: &mut Vec<String>) -> Self {
         let side = area.size().max_element();
-        let most = (longest / side).min((MOST_PIXELS / area.area()).sqrt());
+        let most = (longest / side).min((MAX_PIXELS / area.area()).sqrt());
         let used = if side * zoom < SPECK { ENLARGED.min(longest) / side } else { zoom.min(most) };
         let size = (area.size() * used).round().max(DVec2::ONE);
         if used != zoom {
@@ -49,7 +49,7 @@ impl Framing {
 
 impl Export {
     pub(super) fn area(&self) -> Result<Rect> {
-        let content = self.scene.shown_bounds();
+        let content = self.scene.visible_bounds();
         ensure!(
             self.crop.is_some() || !content.is_empty(),
             "the board is empty, so there is nothing to draw"
@@ -66,17 +66,17 @@ impl Export {
         Ok(Framing::of(area, zoom, longest, notes))
     }
 
-    pub(super) fn look(&self) -> Look {
-        let look = Look::PRINT.on(self.scene.layers().paper());
-        Look { paper: look.paper.filter(|_| !self.options.transparent), ..look }
+    pub(super) fn look(&self) -> Appearance {
+        let look = Appearance::PRINT.on(self.scene.layers().paper());
+        Appearance { paper: look.paper.filter(|_| !self.options.transparent), ..look }
     }
 
     /// What shows, back to front. A frame that is the picture's own edge does not.
     pub(super) fn items_in(&self, framing: Framing) -> Vec<&Arc<Item>> {
         let area = framing.view.visible(framing.size);
         let is_the_edge = |item: &Item| {
-            item.sort() == Sort::Frame && item.bounds.inflated(1.0 / framing.view.zoom).encloses(area)
+            item.kind() == ItemKind::Frame && item.bounds.inflated(1.0 / framing.view.zoom).encloses(area)
         };
-        self.scene.shown_in([area]).into_iter().filter(|item| !is_the_edge(item)).collect()
+        self.scene.visible_in([area]).into_iter().filter(|item| !is_the_edge(item)).collect()
     }
 }

@@ -12,10 +12,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::{excalidraw, has_extension, json, xournal};
-use crate::board::{Scene, Snapshot};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
-use crate::signal::Progress;
+use crate::jobs::Progress;
+use crate::model::{Scene, Snapshot};
 use crate::store;
 
 pub use framing::LONGEST_SIDE;
@@ -120,7 +120,7 @@ impl Export {
         }
         out.flush()?;
         drop(out);
-        progress.reach(1, 1)?;
+        progress.checkpoint(1, 1)?;
         replacement.finish(overwrite)?;
         Ok(notes)
     }

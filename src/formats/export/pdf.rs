@@ -12,12 +12,12 @@ use rustc_hash::FxHashMap;
 
 use super::Export;
 use super::framing::Framing;
-use crate::board::{Figure, Item};
 use crate::geometry::Rect;
+use crate::jobs::Progress;
 use crate::media::pdf::{UNITS_PER_POINT, document, page_sizes};
 use crate::media::{Asset, Format, guarded};
+use crate::model::{Figure, Item};
 use crate::render::{Painter, Target, skia_color};
-use crate::signal::Progress;
 
 /// The 200 inches that readers allow, in pixels.
 const LONGEST_SIDE: f64 = 19_200.0;
@@ -59,8 +59,8 @@ impl Export {
             }
             let mut painter = Painter::onto(canvas, Target::Pdf, framing.size, look, framing.view);
             for (done, item) in items.iter().enumerate() {
-                progress.reach(number * items.len() + done, areas.len() * items.len())?;
-                painter.paint(item, &self.scene.beneath(item));
+                progress.checkpoint(number * items.len() + done, areas.len() * items.len())?;
+                painter.paint(item, &self.scene.background_of(item));
             }
             document = page.end_page();
             sheets.push(Sheet { size, underlays });
@@ -79,12 +79,13 @@ impl Export {
         if slides.is_empty() || self.crop.is_some() || self.options.one_page {
             return Ok(vec![self.area()?]);
         }
-        let areas: Vec<Rect> = slides.iter().map(|slide| Rect::enclosing(slide.contour())).collect();
-        let left_out =
-            self.scene.shown_in([Rect::EVERYTHING]).len() - self.scene.shown_in(areas.iter().copied()).len();
+        let areas: Vec<Rect> =
+            slides.iter().map(|slide| Rect::enclosing(slide.geometry().outline())).collect();
+        let left_out = self.scene.visible_in([Rect::EVERYTHING]).len()
+            - self.scene.visible_in(areas.iter().copied()).len();
         notes.extend(
             (left_out > 0)
-                .then(|| format!("what lies on no {} is left out: {left_out} in all", slides[0].sort())),
+                .then(|| format!("what lies on no {} is left out: {left_out} in all", slides[0].kind())),
         );
         Ok(areas)
     }
@@ -141,11 +142,11 @@ fn with_underlays(overlay: Vec<u8>, sheets: &[Sheet]) -> Result<Vec<u8>> {
 
     let (tree, pages) = (fresh(), sheets.iter().map(|_| fresh()).collect::<Vec<_>>());
     for ((sheet, &id), top) in sheets.iter().zip(&pages).zip(overlay) {
-        let beneath = sheet.underlays.iter().map(|Underlay { asset, page, placed }| {
+        let background_of = sheet.underlays.iter().map(|Underlay { asset, page, placed }| {
             let (form, size) = forms[&(asset.hash(), *page)];
             (form, placed * DAffine2::from_scale(size.recip()))
         });
-        let layers: Vec<_> = beneath
+        let layers: Vec<_> = background_of
             .chain([(top, DAffine2::IDENTITY)])
             .map(|(form, placed)| (format!("F{}", form.get()), form, placed))
             .collect();

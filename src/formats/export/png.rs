@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::framing::Framing;
 use super::{Export, LONGEST_SIDE, Output};
+use crate::jobs::Progress;
 use crate::media;
 use crate::render::{Painter, Raster, skia_color};
-use crate::signal::Progress;
 
 impl Export {
     /// Drawn by the code that draws the window, with no side over `longest` pixels.
@@ -47,8 +47,8 @@ impl Export {
         });
         let mut painter = Painter::new(&canvas, look, framing.view);
         for (done, item) in items.iter().enumerate() {
-            progress.reach(done, items.len())?;
-            painter.paint(item, &self.scene.beneath(item));
+            progress.checkpoint(done, items.len())?;
+            painter.paint(item, &self.scene.background_of(item));
         }
         drop(canvas);
         Ok(raster)

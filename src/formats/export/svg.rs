@@ -10,11 +10,11 @@ use skia_safe::BlendMode;
 
 use super::Export;
 use super::framing::Framing;
-use crate::board::{Figure, Item};
 use crate::geometry::Rect;
+use crate::jobs::Progress;
 use crate::media::{Asset, Format, pdf};
-use crate::render::{Look, Painter, Target, skia_rect};
-use crate::signal::Progress;
+use crate::model::{Figure, Item};
+use crate::render::{Appearance, Painter, Target, skia_rect};
 use crate::text::{Align, Line};
 
 /// Past this, `f32` could not place a point within a tenth of a pixel.
@@ -39,10 +39,10 @@ impl Export {
             writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, look.paper_color())?;
         }
         for (number, item) in items.iter().enumerate() {
-            progress.reach(number, items.len())?;
-            let look = look.on(self.scene.color_under(item));
+            progress.checkpoint(number, items.len())?;
+            let look = look.on(self.scene.background_color(item));
             let paths = paths_of(item, look, framing, number);
-            match item.ink().map(|stroke| look.ink(stroke.style).1) {
+            match item.stroke().map(|stroke| look.ink(stroke.style).1) {
                 Some(BlendMode::Multiply) => {
                     writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#)
                 }
@@ -60,7 +60,7 @@ impl Export {
 }
 
 /// Skia numbers its ids afresh on each canvas, so `number` keeps them apart.
-fn paths_of(item: &Item, look: Look, Framing { view, size }: Framing, number: usize) -> String {
+fn paths_of(item: &Item, look: Appearance, Framing { view, size }: Framing, number: usize) -> String {
     let canvas = skia_safe::svg::Canvas::new(
         skia_rect(Rect::at(DVec2::ZERO, size)),
         skia_safe::svg::canvas::Flags::NO_PRETTY_XML,
@@ -106,12 +106,14 @@ fn write_text(
     out: &mut impl Write,
     item: &Item,
     figure: &Figure,
-    look: Look,
+    look: Appearance,
     framing: Framing,
 ) -> Result<()> {
-    let Some((words, _)) = figure.words().filter(|(words, _)| !words.text.is_empty()) else { return Ok(()) };
-    let (color, set) = (look.text_color(figure), words.typography);
-    let Some((block, placement)) = item.typeset(color.argb()) else { return Ok(()) };
+    let Some((content, _)) = figure.text_content().filter(|(content, _)| !content.text.is_empty()) else {
+        return Ok(());
+    };
+    let (color, set) = (look.text_color(content, figure.text_background()), content.typography);
+    let Some((block, placement)) = item.geometry().typeset(color.argb()) else { return Ok(()) };
     let (transform, families, size) =
         (matrix(framing.view.compose(placement)), set.font.families().join(", "), block.font_size());
     let anchor = match set.align {

@@ -10,18 +10,18 @@ use glam::UVec2;
 
 use super::framing::Framing;
 use super::{Export, Options};
-use crate::board::Scene;
+use crate::jobs::Progress;
+use crate::model::Scene;
 use crate::playback::{Film, Script};
 use crate::render::Raster;
-use crate::signal::Progress;
 
 pub const FRAME_RATES: RangeInclusive<u32> = 1..=60;
 /// Browsers slow down a GIF that asks for more.
-const MOST_GIF_FPS: u32 = 50;
+const MAX_GIF_FPS: u32 = 50;
 const LONGEST_SIDE: f64 = 4096.0;
 /// With no width asked for, a video fits in a square of this side.
 const USUAL_SIDE: f64 = 1280.0;
-const MOST_HOURS: f64 = 4.0;
+const MAX_HOURS: f64 = 4.0;
 /// The quantiser looks at one pixel in this many.
 const SAMPLING: i32 = 10;
 
@@ -32,7 +32,7 @@ impl Export {
         notes: &mut Vec<String>,
         progress: &Progress,
     ) -> Result<()> {
-        let (framing, fps) = (self.video_framing(notes)?, self.options.fps.min(MOST_GIF_FPS));
+        let (framing, fps) = (self.video_framing(notes)?, self.options.fps.min(MAX_GIF_FPS));
         notes.extend((fps < self.options.fps).then(|| format!("a GIF has at most {fps} frames a second")));
         let size = framing.size.as_uvec2();
         let mut encoder = gif::Encoder::new(out, size.x as u16, size.y as u16, &[])?;
@@ -80,7 +80,7 @@ impl Export {
         });
         drop(pipe);
         let (status, mut complaint) = (ffmpeg.wait()?, String::new());
-        progress.reach(1, 1)?;
+        progress.checkpoint(1, 1)?;
         complaints.rewind().and_then(|()| complaints.read_to_string(&mut complaint))?;
         ensure!(
             status.success(),
@@ -106,8 +106,8 @@ impl Export {
             Script::of(&Scene::new(self.items_in(framing).into_iter().cloned(), self.scene.layers().clone()));
         let seconds = script.length() / self.options.speed;
         ensure!(
-            seconds <= MOST_HOURS * 3600.0,
-            "the replay would last {:.1} hours, and the limit is {MOST_HOURS}; raise its speed",
+            seconds <= MAX_HOURS * 3600.0,
+            "the replay would last {:.1} hours, and the limit is {MAX_HOURS}; raise its speed",
             seconds / 3600.0
         );
         let (count, mut film) = (
@@ -115,7 +115,7 @@ impl Export {
             Film::new(&script, framing.view, framing.raster()),
         );
         (0..count).try_for_each(|number| {
-            progress.reach(number, count)?;
+            progress.checkpoint(number, count)?;
             let time = if number + 1 == count {
                 script.length()
             } else {

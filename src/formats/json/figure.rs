@@ -1,8 +1,8 @@
 use glam::{DAffine2, DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Figure, Id, Item};
 use crate::ink::rounded;
+use crate::model::{Figure, Id, Item};
 
 /// A figure's own fields, and where it is.
 #[derive(Serialize, Deserialize)]
@@ -48,13 +48,13 @@ impl Record {
 
     pub fn into_item(mut self, id: Id) -> Item {
         // A script need not measure its text.
-        if self.figure.is_sound()
+        if self.figure.is_valid()
             && self
                 .figure
-                .words()
+                .text_content()
                 .is_some_and(|(words, area)| area.rect.size().y == 0.0 && !words.text.is_empty())
         {
-            self.figure.edit_words(&|_| {});
+            self.figure.edit_text(&|_| {});
         }
         let mirror = dvec2(1.0, if self.mirrored { -1.0 } else { 1.0 });
         let placement =

@@ -15,10 +15,10 @@ use serde_json::value::RawValue;
 
 use super::Import;
 use super::warnings::Warnings;
-use crate::board::{Content, Id, IdSource, Item, Layer, Layers, Sort};
 use crate::geometry::View;
 use crate::ink::{decimal_step, rounded};
 use crate::media::Asset;
+use crate::model::{Content, Id, IdSource, Item, ItemKind, Layer, Layers};
 use crate::store::Contents;
 
 const VERSION: u32 = 1;
@@ -41,7 +41,7 @@ struct Record<Own> {
     id: Option<Id>,
     /// A figure writes its own.
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<Sort>,
+    kind: Option<ItemKind>,
     #[serde(skip_deserializing)]
     bounds: [f64; 4],
     layer: Option<Id>,
@@ -131,7 +131,7 @@ fn record_of<Own>(item: &Item, own: Own) -> Record<Own> {
     let step = decimal_step(item.bounds.size().max_element() * 1e-5);
     Record {
         id: Some(item.id),
-        kind: item.ink().map(|_| Sort::Stroke),
+        kind: item.stroke().map(|_| ItemKind::Stroke),
         bounds: item.bounds.edges().map(|edge| rounded(edge, step)),
         layer: Some(item.layer),
         groups: item.groups.to_vec(),
@@ -156,7 +156,7 @@ impl Items {
         let record: Record<()> = parsed(text)?;
         let id = record.id.filter(|&id| self.seen.insert(id)).unwrap_or_else(|| self.ids.next());
         let (own, asset) = match record.kind.context("no kind")? {
-            Sort::Stroke => {
+            ItemKind::Stroke => {
                 (parsed::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None)
             }
             _ => {
@@ -173,7 +173,7 @@ impl Items {
             locked: record.locked,
             ..own
         };
-        if let Some(fault) = item.fault() {
+        if let Err(fault) = item.validate() {
             bail!(fault);
         }
         self.awaiting_assets.extend(asset.map(|key| (self.items.len(), key)));
@@ -226,8 +226,8 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::board::Scene;
-    use crate::board::testing::{contents, random_board};
+    use crate::model::Scene;
+    use crate::model::testing::{contents, random_board};
 
     fn written(scene: &Scene) -> String {
         let mut out = Vec::new();
@@ -263,7 +263,8 @@ mod tests {
                 (a.id, a.layer, &a.groups, a.locked, a.created),
                 (b.id, b.layer, &b.groups, b.locked, b.created)
             );
-            for (a, b) in a.discs(View::default()).iter().zip(b.discs(View::default())) {
+            for (a, b) in a.geometry().discs(View::default()).iter().zip(b.geometry().discs(View::default()))
+            {
                 assert!(a.centre.distance(b.centre) + (a.radius - b.radius).abs() < 1e-6);
             }
         }

@@ -2,9 +2,9 @@ use anyhow::{Result, bail, ensure};
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Color, Id, Item, Stroke, Style, Trim};
 use crate::formats::warnings::Warnings;
-use crate::ink::{self, InkPoint, MOST_POINTS, Nib, Points, rounded};
+use crate::ink::{self, InkPoint, MAX_POINTS, Nib, Points, rounded};
+use crate::model::{Color, Decoration, Id, Item, Stroke, StrokeStyle};
 
 /// Some 30,000 years, and well inside what the packed points can hold.
 const LONGEST_MILLISECONDS: f64 = 1e15;
@@ -25,7 +25,7 @@ pub struct Record<Point> {
 }
 
 impl Record<[f64; 4]> {
-    pub fn of(item: &Item, Stroke { style, points, trim }: &Stroke) -> Self {
+    pub fn of(item: &Item, Stroke { style, points, decoration }: &Stroke) -> Self {
         let mut points = points.unpack();
         let magnitude = item.bounds.min.abs().max(item.bounds.max.abs()).max_element();
         let on_board = |point: &InkPoint| item.placement.transform_point2(point.position);
@@ -38,7 +38,7 @@ impl Record<[f64; 4]> {
             [position.x, position.y, point.pressure, point.milliseconds]
         };
         let is_upright = points.iter().all(|point| point.tilt == DVec2::ZERO);
-        let Trim { fill, dashes } = trim.as_deref().cloned().unwrap_or_default();
+        let Decoration { fill, dashes } = decoration.as_deref().cloned().unwrap_or_default();
         Self {
             nib: Some(style.nib),
             color: Some(style.color),
@@ -54,7 +54,7 @@ impl Record<[f64; 4]> {
 impl Record<Vec<f64>> {
     pub fn into_item(self, id: Id, warnings: &mut Warnings) -> Result<Item> {
         ensure!(!self.points.is_empty(), "no points");
-        ensure!(self.points.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        ensure!(self.points.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
         let tilts = self.tilt.iter().copied().chain(std::iter::repeat(DVec2::ZERO));
         let mut points = self.points.iter().zip(tilts).map(point_of).collect::<Result<Vec<_>>>()?;
         if self
@@ -64,14 +64,14 @@ impl Record<Vec<f64>> {
         {
             warnings.add("brought a stroke's pressure within 0 to 1");
         }
-        let usual = Style::default();
-        let style = Style {
+        let usual = StrokeStyle::default();
+        let style = StrokeStyle {
             nib: self.nib.unwrap_or(usual.nib),
             color: self.color.unwrap_or(usual.color),
             width: self.width.unwrap_or(usual.width),
         };
         Ok(Item::stroke_through(id, style, &mut points)
-            .with_trim(Trim { fill: self.fill, dashes: self.dashes }))
+            .with_decoration(Decoration { fill: self.fill, dashes: self.dashes }))
     }
 }
 

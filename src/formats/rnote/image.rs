@@ -6,10 +6,10 @@ use base64::prelude::BASE64_STANDARD;
 use serde_json::Value;
 
 use super::shape::centred;
-use crate::board::{Figure, Id, Image, Item};
 use crate::formats::foreign_json::Loose;
 use crate::formats::warnings::Warnings;
 use crate::media::{self, Asset};
+use crate::model::{Figure, Id, Image, Item};
 
 pub fn vector(id: Id, image: &Value) -> Result<Item> {
     placed(id, image, Some(Asset::new(image["svg_data"].text().as_bytes())))
@@ -30,7 +30,7 @@ fn png_of(image: &Value) -> Result<Vec<u8>> {
     let side = |key: &str| image[key].number().unwrap_or(0.0) as u32;
     let size = [side("pixel_width"), side("pixel_height")];
     let pixels = u64::from(size[0]) * u64::from(size[1]);
-    ensure!((1..=media::MOST_PIXELS).contains(&pixels), "it has an impossible number of pixels");
+    ensure!((1..=media::MAX_PIXELS).contains(&pixels), "it has an impossible number of pixels");
     let mut bytes = BASE64_STANDARD.decode(image["data"].text()).ok().context("they are damaged")?;
     let is_blue_first = image["memory_format"].text().starts_with('B');
     for pixel in bytes.as_chunks_mut::<4>().0 {

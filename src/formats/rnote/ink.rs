@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::shape::bezier;
 use super::style::Style;
 use super::variant;
-use crate::board::{self, Id, Item, Trim};
 use crate::formats::foreign_json::Loose;
 use crate::formats::warnings::Warnings;
 use crate::geometry::{Rect, polyline};
-use crate::ink::{InkPoint, MOST_POINTS, Nib, rounded};
+use crate::ink::{InkPoint, MAX_POINTS, Nib, rounded};
+use crate::model::{self, Decoration, Id, Item};
 
 const SEGMENTS: [&str; 7] = ["lineto", "quadbezto", "cubbezto", "line", "quadbez", "cubbez", "dot"];
 /// Curves are followed to within this many units, or this share of their size if that is more.
@@ -26,13 +26,14 @@ pub fn item(id: Id, brush: &Value, warnings: &mut Warnings) -> Result<Item> {
         point.position = point.position.map(|coordinate| rounded(coordinate, 3));
         point.pressure = rounded(style.spread(point.pressure), 3);
     }
-    let mut finish = style.finish();
+    let mut line = style.finish();
     if style.kind == "textured" {
         warnings.add("drew a textured stroke smooth");
-        finish.color = finish.color.faded(TEXTURE_COVER);
+        line.color = line.color.faded(TEXTURE_COVER);
     }
-    let pen = board::Style { nib: Nib::Traced, color: finish.color, width: finish.width };
-    Ok(Item::stroke_through(id, pen, &mut points).with_trim(Trim { fill: None, dashes: style.dashes() }))
+    let pen = model::StrokeStyle { nib: Nib::Traced, color: line.color, width: line.width };
+    Ok(Item::stroke_through(id, pen, &mut points)
+        .with_decoration(Decoration { fill: None, dashes: style.dashes() }))
 }
 
 /// A path is a start and segments or, before 0.5.9, a list of segments that each have a start.
@@ -57,7 +58,7 @@ fn points_of(path: &Value) -> Result<Vec<InkPoint>> {
             }
             None => points.push(end),
         }
-        ensure!(points.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        ensure!(points.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
     }
     ensure!(!points.is_empty(), "no points");
     Ok(points)

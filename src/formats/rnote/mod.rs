@@ -14,10 +14,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Import;
+use super::builder::ImportBuilder;
 use super::foreign_json::{Loose, Object};
-use super::pile::Pile;
-use crate::board::Item;
-use crate::signal::Progress;
+use crate::jobs::Progress;
+use crate::model::Item;
 
 pub const FORMAT: &str = "rnote";
 
@@ -47,24 +47,24 @@ impl<'a> Snapshot<'a> {
 
     pub fn read(&self, progress: &Progress) -> Result<Import> {
         let store = self.store.as_ref().context("it holds no drawing that Rnote 0.5 or later wrote")?;
-        let (mut pile, slots) = (Pile::new(), in_paint_order(store)?);
+        let (mut builder, slots) = (ImportBuilder::new(), in_paint_order(store)?);
         for (done, (stratum, slot)) in slots.iter().enumerate() {
-            progress.reach(done, slots.len())?;
-            match item_in(slot, &mut pile) {
-                Ok(Some(item)) => pile.add(Item { locked: *stratum == Stratum::Document, ..item }),
+            progress.checkpoint(done, slots.len())?;
+            match item_in(slot, &mut builder) {
+                Ok(Some(item)) => builder.add(Item { locked: *stratum == Stratum::Document, ..item }),
                 Ok(None) => {}
-                Err(fault) => pile.warnings.add(format!("skipped an item with {fault}")),
+                Err(fault) => builder.warnings.add(format!("skipped an item with {fault}")),
             }
         }
         let documents = [store.value("document"), self.data.value("document"), self.data.value("sheet")];
         if let Some(document) = documents.iter().find(|document| document.is_object()) {
             let background = &document.get("config").unwrap_or(document)["background"];
-            style::color(&background["color"]).into_iter().for_each(|paper| pile.set_paper(paper));
+            style::color(&background["color"]).into_iter().for_each(|paper| builder.set_paper(paper));
             if !matches!(background["pattern"].text(), "" | "none") {
-                pile.warnings.add("left out the paper's pattern");
+                builder.warnings.add("left out the paper's pattern");
             }
         }
-        Ok(pile.finish(FORMAT))
+        Ok(builder.finish(FORMAT))
     }
 }
 
@@ -97,16 +97,16 @@ fn stratum(layer: &Value) -> Stratum {
 }
 
 /// None if the slot is free.
-fn item_in(slot: &RawValue, pile: &mut Pile) -> Result<Option<Item>> {
+fn item_in(slot: &RawValue, builder: &mut ImportBuilder) -> Result<Option<Item>> {
     let slot: Value = serde_json::from_str(slot.get()).ok().context("JSON that cannot be read")?;
-    let (value, id) = (&slot["value"], pile.ids.next());
+    let (value, id) = (&slot["value"], builder.ids.next());
     let kinds = ["brushstroke", "shapestroke", "textstroke", "vectorimage", "bitmapimage"];
     Ok(Some(match variant(value, &kinds) {
-        Some(("brushstroke", brush)) => ink::item(id, brush, &mut pile.warnings)?,
+        Some(("brushstroke", brush)) => ink::item(id, brush, &mut builder.warnings)?,
         Some(("shapestroke", shape)) => shape::item(id, shape)?,
-        Some(("textstroke", text)) => text::item(id, text, &mut pile.warnings),
+        Some(("textstroke", text)) => text::item(id, text, &mut builder.warnings),
         Some(("vectorimage", image)) => image::vector(id, image)?,
-        Some((_, image)) => image::bitmap(id, image, &mut pile.warnings)?,
+        Some((_, image)) => image::bitmap(id, image, &mut builder.warnings)?,
         None if value.is_null() => return Ok(None),
         None => bail!("a kind that is not supported"),
     }))

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::style::Style;
 use super::{transform_of, variant};
-use crate::board::{Connector, Figure, Finish, Form, Head, Id, Item, Route, Shape};
+use crate::formats::builder::MIN_SIZE;
 use crate::formats::foreign_json::Loose;
-use crate::formats::pile::LEAST_SIZE;
 use crate::geometry::{Polyline, Rect, polyline};
+use crate::model::{Connector, Figure, Head, Id, Item, Route, Shape, ShapeKind, ShapeStyle};
 
 const KINDS: [&str; 8] = ["rect", "ellipse", "polygon", "line", "arrow", "polyline", "quadbez", "cubbez"];
 /// A Bézier curve becomes a curve through points, which are as many as would follow it with straight
@@ -19,16 +19,16 @@ const FINENESS: f64 = 5e-3;
 pub fn item(id: Id, stroke: &Value) -> Result<Item> {
     let (kind, fields) =
         variant(&stroke["shape"], &KINDS).context("a kind of shape that is not supported")?;
-    let finish = Style::of(stroke).finish();
-    let shape = |form, size| Shape { finish, ..Shape::new(form, size) };
+    let style = Style::of(stroke).finish();
+    let shape = |form, size| Shape { style, ..Shape::new(form, size) };
     let item = match kind {
-        "rect" => centred(id, fields, |size| Figure::Shape(shape(Form::Rectangle, size))),
-        "ellipse" => centred(id, fields, |size| Figure::Shape(shape(Form::Ellipse, size))),
+        "rect" => centred(id, fields, |size| Figure::Shape(shape(ShapeKind::Rectangle, size))),
+        "ellipse" => centred(id, fields, |size| Figure::Shape(shape(ShapeKind::Ellipse, size))),
         "polygon" => path_of(fields).map(|corners| {
-            let (polygon, origin) = shape(Form::default(), DVec2::ONE).through(&corners);
+            let (polygon, origin) = shape(ShapeKind::default(), DVec2::ONE).with_corners(&corners);
             Item::new(id, origin, Figure::Shape(polygon))
         }),
-        _ => connector(id, kind, fields, finish),
+        _ => connector(id, kind, fields, style),
     };
     item.context("a point that is not two numbers")
 }
@@ -36,7 +36,7 @@ pub fn item(id: Id, stroke: &Value) -> Result<Item> {
 /// The figure that fills a rectangle or ellipse, which is centred on the origin and then transformed.
 pub fn centred(id: Id, fields: &Value, figure: impl FnOnce(DVec2) -> Figure) -> Option<Item> {
     let half = fields["cuboid"]["half_extents"].point().or(fields["radii"].point())?;
-    let size = (2.0 * half.abs()).max(LEAST_SIZE);
+    let size = (2.0 * half.abs()).max(MIN_SIZE);
     Some(Item::new(id, -size / 2.0, figure(size)).transformed(transform_of(fields)))
 }
 
@@ -48,7 +48,7 @@ pub fn bezier(start: DVec2, fields: &Value, end: DVec2) -> Option<[DVec2; 4]> {
     })
 }
 
-fn connector(id: Id, kind: &str, fields: &Value, finish: Finish) -> Option<Item> {
+fn connector(id: Id, kind: &str, fields: &Value, style: ShapeStyle) -> Option<Item> {
     let (start, end) = (fields["start"].point()?, fields["end"].point().or(fields["tip"].point()));
     let (route, points) = match kind {
         "polyline" => (Route::Straight, path_of(fields)?),
@@ -62,7 +62,7 @@ fn connector(id: Id, kind: &str, fields: &Value, finish: Finish) -> Option<Item>
     let connector = Connector {
         route,
         heads: [Head::None, if kind == "arrow" { Head::Arrow } else { Head::None }],
-        finish: Finish { fill: finish.fill.filter(|_| points.len() > 2), ..finish },
+        style: ShapeStyle { fill: style.fill.filter(|_| points.len() > 2), ..style },
         ..Connector::new(points.iter().map(|point| point - start).collect())
     };
     Some(Item::new(id, start, Figure::Connector(connector)))

@@ -5,8 +5,8 @@ use std::f64::consts::{E, GOLDEN_RATIO};
 use serde_json::Value;
 
 use super::variant;
-use crate::board::{Color, Dash, Finish, Pattern};
 use crate::formats::foreign_json::Loose;
+use crate::model::{Color, Dash, Pattern, ShapeStyle};
 
 /// None for what draws nothing.
 pub fn color(value: &Value) -> Option<Color> {
@@ -28,9 +28,9 @@ impl<'a> Style<'a> {
         Self { kind, fields }
     }
 
-    pub fn finish(&self) -> Finish {
+    pub fn finish(&self) -> ShapeStyle {
         let clear = Color::BLACK.with_alpha(0);
-        Finish {
+        ShapeStyle {
             color: self
                 .fields
                 .get("stroke_color")

@@ -1,8 +1,8 @@
 use glam::dvec2;
 use serde_json::json;
 
-use crate::board::{Color, Dash, Head, Pattern, Route};
 use crate::formats::tests::{RNOTE, assert_near, figure, imported, kinds, refusal, widths};
+use crate::model::{Color, Dash, Head, Pattern, Route};
 
 #[test]
 fn a_drawing_keeps_its_looks_and_is_painted_by_layer_and_then_by_time() {
@@ -19,20 +19,25 @@ fn a_drawing_keeps_its_looks_and_is_painted_by_layer_and_then_by_time() {
 
     let shape = figure!(Shape, rectangle);
     assert_eq!(
-        (shape.size, shape.finish.pattern, shape.finish.sketchy),
+        (shape.size, shape.style.pattern, shape.style.sketchy),
         (dvec2(80.0, 40.0), Pattern::CrossHatched, true)
     );
-    assert_near(rectangle.contour()[0], dvec2(220.0, 10.0));
-    assert_eq!(polygon.contour()[..3], [dvec2(120.0, 150.0), dvec2(180.0, 150.0), dvec2(150.0, 190.0)]);
+    assert_near(rectangle.geometry().outline()[0], dvec2(220.0, 10.0));
+    assert_eq!(
+        polygon.geometry().outline()[..3],
+        [dvec2(120.0, 150.0), dvec2(180.0, 150.0), dvec2(150.0, 190.0)]
+    );
     let line = figure!(Connector, arrow);
     assert_eq!(
-        (line.heads, line.finish.dash, line.finish.fill),
+        (line.heads, line.style.dash, line.style.fill),
         ([Head::None, Head::Arrow], Dash::Dotted, None)
     );
     assert!(figure!(Connector, curve).route == Route::Curved && (curve.bounds.max.y - 181.0).abs() < 0.1);
 
     let typed = figure!(Text, text);
-    assert!(typed.words.typography.bold && typed.words.typography.font_size == 20.0 && typed.size.x < 100.0);
+    assert!(
+        typed.content.typography.bold && typed.content.typography.font_size == 20.0 && typed.size.x < 100.0
+    );
     assert_near(text.placement.translation, dvec2(300.0, 10.0));
     assert_eq!((&widths(ink)[..2], ink.style().color), (&[2.0, 4.0][..], Color::WHITE));
     assert!((ink.bounds.max.y - 22.0).abs() < 0.1);
@@ -50,7 +55,7 @@ fn the_first_layout_is_read_less_its_trash() {
     let sheet = json!({"background": {"pattern": "grid"}});
     let (scene, warnings) = imported(json!({"data": {"sheet": sheet, "store_snapshot": store}}).to_string());
     let [ink] = scene.items()[..] else { panic!("{scene:?}") };
-    assert_eq!(ink.contour(), [1.0, 2.0, 3.0].map(|x| dvec2(x, 0.0)));
+    assert_eq!(ink.geometry().outline(), [1.0, 2.0, 3.0].map(|x| dvec2(x, 0.0)));
     assert_eq!(
         warnings,
         [

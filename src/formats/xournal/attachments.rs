@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
 use crate::formats::source::{Allowance, media_bytes};
+use crate::jobs::Progress;
 use crate::media::{self, Asset};
-use crate::signal::Progress;
 
 /// Reads each one once, however often it is named.
 pub struct Attachments<'a> {

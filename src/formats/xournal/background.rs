@@ -5,12 +5,12 @@ use anyhow::{Context, Result, ensure};
 use super::attachments::Attachments;
 use super::names::{RULINGS, paper_color};
 use super::tag::Tag;
-use crate::board::Page;
-use crate::formats::pile::Pile;
+use crate::formats::builder::ImportBuilder;
 use crate::formats::vocabulary::{decimal, meaning};
 use crate::formats::warnings::Warnings;
 use crate::media::pdf::{self, UNITS_PER_POINT};
 use crate::media::{self, Asset, Format};
+use crate::model::Page;
 
 #[derive(Default)]
 pub struct Backgrounds {
@@ -21,8 +21,8 @@ pub struct Backgrounds {
 
 impl Backgrounds {
     /// Gives the newest page the background that `tag` describes.
-    pub fn apply(&mut self, tag: &Tag, attachments: &mut Attachments, pile: &mut Pile) {
-        let Some(((_, page), earlier)) = pile.pages.split_last_mut() else { return };
+    pub fn apply(&mut self, tag: &Tag, attachments: &mut Attachments, builder: &mut ImportBuilder) {
+        let Some(((_, page), earlier)) = builder.pages.split_last_mut() else { return };
         let printed = match tag.get("type") {
             "pdf" => self.pdf_page(tag, attachments),
             "pixmap" if tag.get("domain") == "clone" => {
@@ -31,11 +31,11 @@ impl Backgrounds {
                 original.map(|asset| (asset, 0)).ok_or("it is that of a page with no image".into())
             }
             "pixmap" => named(tag, attachments, |asset| media::examine(asset).map(|_| 0)),
-            _ => return rule(page, tag, &mut pile.warnings),
+            _ => return rule(page, tag, &mut builder.warnings),
         };
         match printed {
             Ok((asset, number)) => (page.asset, page.asset_page) = (Some(asset), number),
-            Err(cause) => pile.warnings.add(format!("left out a page's background: {cause}")),
+            Err(cause) => builder.warnings.add(format!("left out a page's background: {cause}")),
         }
     }
 
@@ -67,7 +67,7 @@ fn rule(page: &mut Page, tag: &Tag, warnings: &mut Warnings) {
     let ruling = meaning(&RULINGS, tag.get("style"));
     page.color = paper_color(tag.get("color"));
     page.ruling = ruling.unwrap_or_default();
-    page.spacing = page.ruling.usual_spacing();
+    page.spacing = page.ruling.default_spacing();
     let mut is_exact = ruling.is_some() || tag.get("style").is_empty();
     for setting in tag.get("config").split(',').filter(|setting| !setting.is_empty()) {
         match setting.strip_prefix("r1=").and_then(decimal).filter(|spacing| (0.1..1e6).contains(spacing)) {

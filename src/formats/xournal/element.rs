@@ -7,13 +7,13 @@ use super::attachments::Attachments;
 use super::names::ink_color;
 use super::stroke::Pen;
 use super::tag::Tag;
-use crate::board::{Content, Figure, Image, Item, Text, Words};
-use crate::formats::pile::{LEAST_SIZE, Pile};
+use crate::formats::builder::{ImportBuilder, MIN_SIZE};
 use crate::formats::vocabulary::{face_for, with_plain_breaks};
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
 use crate::media::Asset;
 use crate::media::pdf::UNITS_PER_POINT;
+use crate::model::{Content, Figure, Image, Item, Text, TextContent};
 use crate::text::{Align, Typography};
 
 /// Xournal++ leaves this to the font. It is that of the usual ones.
@@ -22,7 +22,7 @@ const LINE_HEIGHT: f64 = 1.17;
 /// An element whose tag has been read, and whose body is still to come. Lengths are in points.
 pub enum Element {
     Stroke(Pen),
-    Text { corner: Option<DVec2>, wrap: Option<f64>, words: Words },
+    Text { corner: Option<DVec2>, wrap: Option<f64>, content: TextContent },
     Image { corners: Option<(DVec2, DVec2)>, attachment: Option<String> },
 }
 
@@ -33,7 +33,7 @@ impl Element {
             "stroke" => Self::Stroke(Pen::of(tag, warnings)),
             "text" | "link" => {
                 let wrap = tag.number("wrap").filter(|&wrap| wrap > 0.0);
-                Self::Text { corner: tag.point("x", "y"), wrap, words: words_of(tag) }
+                Self::Text { corner: tag.point("x", "y"), wrap, content: words_of(tag) }
             }
             "image" | "teximage" => Self::Image {
                 corners: tag.point("left", "top").zip(tag.point("right", "bottom")),
@@ -69,9 +69,9 @@ impl Element {
         body: &str,
         page: DVec2,
         attachments: &mut Attachments,
-        pile: &mut Pile,
+        builder: &mut ImportBuilder,
     ) -> Result<Item> {
-        let (id, on_board) = (pile.ids.next(), |point: DVec2| page + point * UNITS_PER_POINT);
+        let (id, on_board) = (builder.ids.next(), |point: DVec2| page + point * UNITS_PER_POINT);
         Ok(match self {
             Self::Stroke(pen) => {
                 let (origin, ink) = pen.draw(body)?;
@@ -79,9 +79,9 @@ impl Element {
                 let matrix2 = DMat2::IDENTITY * UNITS_PER_POINT;
                 Item::placed_by(id, DAffine2 { matrix2, translation: on_board(origin) }, Content::Stroke(ink))
             }
-            Self::Text { corner, wrap, words } => {
-                let words = Words { text: with_plain_breaks(body), ..words };
-                let text = Text::new(words, wrap.map(|wrap| wrap * UNITS_PER_POINT));
+            Self::Text { corner, wrap, content } => {
+                let content = TextContent { text: with_plain_breaks(body), ..content };
+                let text = Text::new(content, wrap.map(|wrap| wrap * UNITS_PER_POINT));
                 Item::new(id, on_board(corner.context("no position")?), Figure::Text(text))
             }
             Self::Image { corners, attachment } => {
@@ -91,9 +91,9 @@ impl Element {
                     Some(name) => attachments.attached(&name),
                     None => Asset::from_base64(body).ok().context("they are damaged"),
                 };
-                let warn = |cause| pile.warnings.add(format!("found no bytes for an image: {cause}"));
+                let warn = |cause| builder.warnings.add(format!("found no bytes for an image: {cause}"));
                 let image = Image {
-                    size: area.size().max(LEAST_SIZE),
+                    size: area.size().max(MIN_SIZE),
                     asset: asset.map_err(warn).ok(),
                     ..Image::default()
                 };
@@ -104,7 +104,7 @@ impl Element {
 }
 
 /// All but the characters. `font` is a family followed by styles, such as "Sans Bold Italic".
-fn words_of(tag: &Tag) -> Words {
+fn words_of(tag: &Tag) -> TextContent {
     let font = tag.get("font").to_lowercase();
     let typography = Typography {
         font: face_for(&font),
@@ -118,5 +118,5 @@ fn words_of(tag: &Tag) -> Words {
             _ => Align::Start,
         },
     };
-    Words { text: String::new(), text_color: ink_color(tag.get("color")), typography }
+    TextContent { text: String::new(), text_color: ink_color(tag.get("color")), typography }
 }

@@ -1,7 +1,7 @@
 //! Xournal's names for colours, rulings and dashes.
 
-use crate::board::{Color, Ruling};
 use crate::formats::vocabulary::meaning;
+use crate::model::{Color, Ruling};
 
 /// These differ from the CSS colours of the same names.
 const INKS: [(&str, u32); 11] = [

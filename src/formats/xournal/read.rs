@@ -11,12 +11,12 @@ use super::attachments::Attachments;
 use super::background::Backgrounds;
 use super::element::Element;
 use super::tag::Tag;
-use crate::board::{Item, Layer, Layers, Page};
 use crate::formats::Import;
-use crate::formats::pile::Pile;
+use crate::formats::builder::ImportBuilder;
 use crate::formats::source::{is_past_limit, past_limit};
+use crate::jobs::Progress;
 use crate::media::pdf::UNITS_PER_POINT;
-use crate::signal::Progress;
+use crate::model::{Item, Layer, Layers, Page};
 
 /// Real documents nest five deep.
 const DEEPEST: usize = 128;
@@ -31,7 +31,7 @@ pub fn read(text: impl BufRead, path: &Path, progress: &Progress) -> Result<Impo
     xml.config_mut().expand_empty_elements = true;
     xml.config_mut().allow_dangling_amp = true;
     let mut reader = Reader {
-        pile: Pile::new(),
+        builder: ImportBuilder::new(),
         attachments: Attachments::of(path, progress),
         backgrounds: Backgrounds::default(),
         layers_on_page: 0,
@@ -40,17 +40,17 @@ pub fn read(text: impl BufRead, path: &Path, progress: &Progress) -> Result<Impo
         body: String::new(),
     };
     if let Err(error) = reader.run(&mut xml) {
-        if reader.pile.pages.is_empty() || error.downcast_ref().is_some_and(is_past_limit) {
+        if reader.builder.pages.is_empty() || error.downcast_ref().is_some_and(is_past_limit) {
             return Err(error);
         }
-        reader.pile.warnings.add(format!("kept only what came before the damage: {error:.200}"));
+        reader.builder.warnings.add(format!("kept only what came before the damage: {error:.200}"));
     }
-    ensure!(!reader.pile.pages.is_empty(), "it is a Xournal++ file with no page");
-    Ok(reader.pile.finish("xournal"))
+    ensure!(!reader.builder.pages.is_empty(), "it is a Xournal++ file with no page");
+    Ok(reader.builder.finish("xournal"))
 }
 
 struct Reader<'a> {
-    pile: Pile,
+    builder: ImportBuilder,
     attachments: Attachments<'a>,
     backgrounds: Backgrounds,
     /// So far. The nth layer of every page is the board's nth.
@@ -94,14 +94,14 @@ impl Reader<'_> {
             }
             (_, Some(_)) => {}
             ("page", _) => self.begin_page(&tag)?,
-            ("background", _) => self.backgrounds.apply(&tag, &mut self.attachments, &mut self.pile),
+            ("background", _) => self.backgrounds.apply(&tag, &mut self.attachments, &mut self.builder),
             ("layer", _) => self.begin_layer(tag.text("name")),
             _ => {
                 self.body.clear();
-                self.open = Element::begun_by(name, &tag, &mut self.pile.warnings)
+                self.open = Element::begun_by(name, &tag, &mut self.builder.warnings)
                     .map(|element| (element, self.depth));
                 if self.open.is_none() && self.depth == ITEM_DEPTH && self.layers_on_page > 0 {
-                    self.pile.warnings.add(format!("skipped a <{name:.40}>, which is not supported"));
+                    self.builder.warnings.add(format!("skipped a <{name:.40}>, which is not supported"));
                 }
             }
         }
@@ -113,36 +113,38 @@ impl Reader<'_> {
             .point("width", "height")
             .filter(|size| size.min_element() > 0.0 && size.max_element() < LARGEST_PAGE);
         if stated.is_none() {
-            self.pile.warnings.add("made a page with no size A4");
+            self.builder.warnings.add("made a page with no size A4");
         }
         self.layers_on_page = 0;
-        self.pile.add_page(Page {
+        self.builder.add_page(Page {
             size: stated.map_or(Page::A4, |size| size * UNITS_PER_POINT),
             ..Page::default()
         })
     }
 
     fn begin_layer(&mut self, name: String) {
-        if self.layers_on_page == Layers::MOST {
-            return self.pile.warnings.add(format!("merged a layer past the {}th", Layers::MOST));
+        if self.layers_on_page == Layers::MAX {
+            return self.builder.warnings.add(format!("merged a layer past the {}th", Layers::MAX));
         }
         self.layers_on_page += 1;
-        if self.layers_on_page > self.pile.layers.len() {
-            self.pile.layers.push(Layer::new(self.pile.ids.next(), format!("Layer {}", self.layers_on_page)));
+        if self.layers_on_page > self.builder.layers.len() {
+            self.builder
+                .layers
+                .push(Layer::new(self.builder.ids.next(), format!("Layer {}", self.layers_on_page)));
         }
         if !name.is_empty() {
-            self.pile.layers[self.layers_on_page - 1].name = name;
+            self.builder.layers[self.layers_on_page - 1].name = name;
         }
     }
 
     fn end(&mut self) {
         if let Some((element, _)) = self.open.take_if(|(_, depth)| *depth == self.depth) {
-            let page = self.pile.pages.last().map(|(corner, _)| *corner).unwrap_or_default();
-            let layer = self.pile.layers[self.layers_on_page.saturating_sub(1)].id;
+            let page = self.builder.pages.last().map(|(corner, _)| *corner).unwrap_or_default();
+            let layer = self.builder.layers[self.layers_on_page.saturating_sub(1)].id;
             let description = element.description();
-            match element.into_item(&self.body, page, &mut self.attachments, &mut self.pile) {
-                Ok(item) => self.pile.add(Item { layer, ..item }),
-                Err(fault) => self.pile.warnings.add(format!("skipped {description} with {fault}")),
+            match element.into_item(&self.body, page, &mut self.attachments, &mut self.builder) {
+                Ok(item) => self.builder.add(Item { layer, ..item }),
+                Err(fault) => self.builder.warnings.add(format!("skipped {description} with {fault}")),
             }
         }
         self.depth -= 1;

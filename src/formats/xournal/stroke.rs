@@ -5,10 +5,10 @@ use glam::{DVec2, dvec2};
 
 use super::names::{DASHES, ink_color};
 use super::tag::{Tag, numbers};
-use crate::board::{Color, Stroke, Style, Trim};
 use crate::formats::vocabulary::meaning;
 use crate::formats::warnings::Warnings;
-use crate::ink::{InkPoint, MOST_POINTS, Nib, Points, rounded};
+use crate::ink::{InkPoint, MAX_POINTS, Nib, Points, rounded};
+use crate::model::{Color, Decoration, Stroke, StrokeStyle};
 
 /// Decimal places kept of points, which are 1/72 inch: far finer than any tablet.
 const DECIMALS: i32 = 4;
@@ -19,7 +19,7 @@ pub struct Pen {
     color: Color,
     /// The nominal width, then perhaps one for each segment.
     widths: Vec<f64>,
-    trim: Trim,
+    decoration: Decoration,
 }
 
 impl Pen {
@@ -37,7 +37,7 @@ impl Pen {
             nib,
             color,
             widths: numbers(tag.get("width")),
-            trim: Trim { fill, dashes: dashes(tag.get("style")) },
+            decoration: Decoration { fill, dashes: dashes(tag.get("style")) },
         }
     }
 
@@ -46,7 +46,7 @@ impl Pen {
         let coordinates = numbers(body);
         let pairs = coordinates.as_chunks::<2>().0;
         ensure!(!pairs.is_empty(), "no points");
-        ensure!(pairs.len() <= MOST_POINTS, "more than {MOST_POINTS} points");
+        ensure!(pairs.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
         ensure!(coordinates.iter().all(|number| number.is_finite()), "a coordinate that is not a number");
 
         let usable = |width: &f64| width.is_finite() && *width > 0.0;
@@ -68,8 +68,8 @@ impl Pen {
                 }
             })
             .collect();
-        let style = Style { nib: self.nib, color: self.color, width };
-        Ok((origin, Stroke { style, points: Points::pack(&points), trim: self.trim.boxed() }))
+        let style = StrokeStyle { nib: self.nib, color: self.color, width };
+        Ok((origin, Stroke { style, points: Points::pack(&points), decoration: self.decoration.boxed() }))
     }
 }
 

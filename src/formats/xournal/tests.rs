@@ -1,15 +1,15 @@
 use glam::dvec2;
 
 use super::write;
-use crate::board::testing::flag_png;
-use crate::board::{Color, Layers, Page, Ruling, Scene};
 use crate::formats::tests::{
     EXCALIDRAW, PDF, XOURNAL, assert_near, figure, gzipped, imported, kinds, opened, read_among, refusal,
     round_trip, widths, zipped,
 };
 use crate::ink::Nib;
 use crate::media::Format;
-use crate::text::Face;
+use crate::model::testing::flag_png;
+use crate::model::{Color, Layers, Page, Ruling, Scene};
+use crate::text::FontFamily;
 
 /// A page for each background.
 fn printed_with(backgrounds: &[&str]) -> String {
@@ -32,15 +32,15 @@ fn assert_is_the_sample(scene: &Scene) {
     assert!(first.locked && second.bounds.min == dvec2(0.0, 1000.0 + Page::GAP));
 
     assert_eq!((widths(pen), pen.style().color), (vec![2.0, 4.0, 4.0, 4.0], Color::rgb(0x3333cc)));
-    assert_near(pen.contour()[0], dvec2(14.0, 40.0));
+    assert_near(pen.geometry().outline()[0], dvec2(14.0, 40.0));
     assert_eq!((highlighter.style().nib, widths(highlighter)), (Nib::Highlighter, vec![12.0; 2]));
     assert_near(highlighter.bounds.centre(), second.bounds.min + dvec2(80.0, 20.0));
-    let trim = wedge.ink().unwrap().trim.as_deref().unwrap();
-    assert_eq!((trim.fill, &trim.dashes[..]), (Some(Color([255, 0, 0, 128])), &[6.0, 3.0][..]));
+    let decoration = wedge.stroke().unwrap().decoration.as_deref().unwrap();
+    assert_eq!((decoration.fill, &decoration.dashes[..]), (Some(Color([255, 0, 0, 128])), &[6.0, 3.0][..]));
 
-    let typography = figure!(Text, text).words.typography;
+    let typography = figure!(Text, text).content.typography;
     assert_eq!((text.text(), typography.font_size), ("a & b\n测试", 16.0));
-    assert!(typography.font == Face::Serif && typography.bold && typography.italic);
+    assert!(typography.font == FontFamily::Serif && typography.bold && typography.italic);
     assert_near(text.placement.translation, dvec2(40.0, 80.0));
     assert!(image.has_asset() && image.bounds.edges() == [400.0, 40.0, 560.0, 120.0]);
     assert_eq!(scene.layers().get(image.layer).name, "Sketch & notes");
@@ -121,7 +121,7 @@ fn limits_are_stated() {
     let document = |body: String| format!("<xournal><page>{body}</page></xournal>");
     assert!(refusal(document("<a>".repeat(200))).contains("nested more than"));
     assert!(refusal(document("</page><page>".repeat(100_000))).contains("more than 100000 pages"));
-    assert_eq!(imported(document("<layer/>".repeat(1001))).0.layers().all().len(), Layers::MOST);
+    assert_eq!(imported(document("<layer/>".repeat(1001))).0.layers().all().len(), Layers::MAX);
 }
 
 #[test]

@@ -20,8 +20,8 @@ use super::devices::{self, Atoms, Source};
 use super::handles;
 use crate::app::Event;
 use crate::input::{Button, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
+use crate::jobs::Waker;
 use crate::platform::pens::Pointers;
-use crate::signal::Waker;
 
 /// Begin, update and end. `x11rb` has no names for the gestures of XInput 2.4.
 const PINCH_EVENTS: u32 = 0b111 << 27;

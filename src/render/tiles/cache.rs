@@ -3,15 +3,15 @@ use rustc_hash::FxHashMap;
 use skia_safe::BlendMode;
 
 use super::cover::cover;
-use super::tile::Debt;
-use super::workers::{Job, Ticket};
-use super::{Key, Workers};
-use crate::board::{Color, Damage, Scene};
+use super::tile::DirtyRegion;
+use super::{Key, STORED_SIDE};
 use crate::geometry::{Rect, View};
-use crate::render::{Look, Mark, Picture};
+use crate::jobs::{Job, JobPool, Priority};
+use crate::model::{Color, Damage, Scene};
+use crate::render::{Appearance, DrawCommand, Picture, Raster};
 
 /// A change to more items than this is not worth following stroke by stroke.
-const MOST_FOOTPRINTS: usize = 32;
+const MAX_FOOTPRINTS: usize = 32;
 /// Points that one frame may draw itself, a few milliseconds' worth. A small repair then shows in
 /// the frame that asked for it, with no wait for a worker.
 const FRAME_BUDGET: usize = 8000;
@@ -25,60 +25,68 @@ pub struct Need {
 
 struct Tile {
     picture: Option<Picture>,
-    debt: Debt,
+    debt: DirtyRegion,
     /// A worker's job, and what its result will owe when it comes.
-    job: Option<(Ticket, Debt)>,
+    job: Option<(Job<Option<Picture>>, DirtyRegion)>,
     last_used: u64,
 }
 
 impl Tile {
-    fn debts(&mut self) -> impl Iterator<Item = &mut Debt> {
+    fn debts(&mut self) -> impl Iterator<Item = &mut DirtyRegion> {
         std::iter::once(&mut self.debt).chain(self.job.as_mut().map(|(_, since)| since))
     }
 
-    fn catch_up(&mut self, key: Key, look: Look, scene: &Scene, budget: &mut usize) {
-        if let Some((ticket, since)) = self.job.take_if(|(ticket, _)| ticket.result().is_some()) {
-            (self.picture, self.debt) = (ticket.result().cloned(), since);
+    fn catch_up(&mut self, key: Key, look: Appearance, scene: &Scene, budget: &mut usize) {
+        if let Some(result) = self.job.as_ref().and_then(|(job, _)| job.poll())
+            && let Some((_, dirty_since)) = self.job.take()
+        {
+            // A tile whose job panicked is left as it was, since drawing it again would panic again.
+            self.picture = result
+                .ok()
+                .flatten()
+                .or(self.picture.take())
+                .or_else(|| Some(Raster::color((STORED_SIDE, STORED_SIDE)).to_picture()));
+            self.debt = dirty_since;
         }
         match &mut self.picture {
             Some(picture) => self.debt.pay_additions(key, look, picture),
-            None => self.debt = Debt::everything(),
+            None => self.debt = DirtyRegion::everything(),
         }
         if !self.debt.is_paid() && self.debt.afford(key, scene, budget) {
             self.picture = self.debt.pay_patches(key, look, scene, self.picture.as_ref(), || false);
-            (self.debt, self.job) = (Debt::default(), None);
+            (self.debt, self.job) = (DirtyRegion::default(), None);
         }
     }
 }
 
 pub struct TileCache {
-    look: Look,
+    look: Appearance,
     tiles: FxHashMap<Key, Tile>,
     round: u64,
 }
 
 impl TileCache {
-    pub fn new(look: Look) -> Self {
+    pub fn new(look: Appearance) -> Self {
         Self { look, tiles: FxHashMap::default(), round: 0 }
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&self) -> Appearance {
         self.look
     }
 
     /// Keeps the old pictures only to stand in until new ones are drawn.
-    pub fn spoil_all(&mut self, look: Look) {
+    pub fn spoil_all(&mut self, look: Appearance) {
         self.look = look;
-        self.tiles.values_mut().for_each(|tile| (tile.debt, tile.job) = (Debt::everything(), None));
+        self.tiles.values_mut().for_each(|tile| (tile.debt, tile.job) = (DirtyRegion::everything(), None));
     }
 
-    pub fn note(&mut self, Damage { change, on_top, grounds, layers }: &Damage) {
+    pub fn note(&mut self, Damage { change, on_top, backgrounds, layers }: &Damage) {
         if change.layers.as_ref().is_some_and(|[before, after]| !before.paints_like(after)) {
             return self.spoil_all(self.look);
         }
-        let is_small = change.items().count() <= MOST_FOOTPRINTS;
+        let is_small = change.items().count() <= MAX_FOOTPRINTS;
         let footprints: Vec<Vec<Rect>> = if is_small {
-            change.items().map(|item| item.footprint()).collect()
+            change.items().map(|item| item.geometry().footprint()).collect()
         } else {
             vec![change.items().map(|item| item.bounds).collect()]
         };
@@ -92,7 +100,7 @@ impl TileCache {
                     if !(*on_top && is_small) {
                         touching.for_each(|&part| debt.spoil(key, part));
                     } else if touching.next().is_some() {
-                        debt.add_on_top(key, item, grounds.beneath(item, layers));
+                        debt.add_on_top(key, item, backgrounds.background_of(item, layers));
                     }
                 }
             }
@@ -100,12 +108,13 @@ impl TileCache {
     }
 
     /// Works towards `needs`, most urgent first, and keeps at most `capacity` other tiles.
-    pub fn supply(&mut self, scene: &Scene, needs: &[Need], capacity: usize, workers: &mut Workers) {
+    pub fn supply(&mut self, scene: &Scene, needs: &[Need], capacity: usize, jobs: &JobPool) {
         self.round += 1;
         let mut budget = FRAME_BUDGET;
         for (tier, need) in (0..).zip(needs) {
             for key in Key::covering(need.zoom, need.area) {
-                let unmade = || Tile { picture: None, debt: Debt::everything(), job: None, last_used: 0 };
+                let unmade =
+                    || Tile { picture: None, debt: DirtyRegion::everything(), job: None, last_used: 0 };
                 let tile = self.tiles.entry(key).or_insert_with(unmade);
                 if std::mem::replace(&mut tile.last_used, self.round) == self.round {
                     continue;
@@ -114,19 +123,27 @@ impl TileCache {
                 if tile.debt.is_paid() {
                     continue;
                 }
-                let (ticket, _) = tile.job.get_or_insert_with(|| {
-                    let (base, debt) = (tile.picture.clone(), tile.debt.clone());
-                    (
-                        workers.request(Job { key, look: self.look, scene: scene.clone(), base, debt }),
-                        Debt::default(),
-                    )
-                });
                 let from_centre = key.pixels().centre().distance(need.area.centre() * need.zoom);
-                ticket.set_rank(tier << 16 | u32::from(from_centre as u16));
+                let rank = tier << 16 | u32::from(from_centre as u16);
+                let (job, _) = tile.job.get_or_insert_with(|| {
+                    let look = self.look;
+                    let scene = scene.clone();
+                    let base = tile.picture.clone();
+                    let dirty = tile.debt.clone();
+                    let job = jobs.spawn_ranked(Priority::Tile, rank, move |progress| {
+                        let is_cancelled = || progress.is_cancelled();
+                        if is_cancelled() {
+                            None
+                        } else {
+                            dirty.pay_patches(key, look, &scene, base.as_ref(), is_cancelled)
+                        }
+                    });
+                    (job, DirtyRegion::default())
+                });
+                job.set_rank(rank);
             }
             budget = 0;
         }
-        workers.dispatch();
         self.trim(scene, capacity);
     }
 
@@ -135,7 +152,7 @@ impl TileCache {
     }
 
     /// Marks that show `view` in a window of `size`, to be moved by `warp` afterwards.
-    pub fn show(&mut self, view: View, size: DVec2, warp: Option<DAffine2>, marks: &mut Vec<Mark>) {
+    pub fn show(&mut self, view: View, size: DVec2, warp: Option<DAffine2>, commands: &mut Vec<DrawCommand>) {
         let drawn = self.tiles.iter().filter(|(_, tile)| tile.picture.is_some());
         let (pieces, bare) = cover(drawn.map(|(key, _)| *key), view, size);
         let blend = if self.look.paper.is_some() { BlendMode::Src } else { BlendMode::SrcOver };
@@ -147,7 +164,7 @@ impl TileCache {
             // A stand-in shows new ink too.
             debt.pay_additions(piece.key, self.look, picture);
             *last_used = self.round;
-            marks.push(Mark::Picture {
+            commands.push(DrawCommand::Picture {
                 picture: picture.clone(),
                 from: piece.from,
                 to: piece.to,
@@ -157,7 +174,7 @@ impl TileCache {
             });
         }
         if self.look.paper.is_some() {
-            marks.extend(bare.into_iter().map(|area| Mark::Paper { look: self.look, view, area }));
+            commands.extend(bare.into_iter().map(|area| DrawCommand::Paper { look: self.look, view, area }));
         }
     }
 
@@ -173,7 +190,12 @@ impl TileCache {
     pub fn adopt(&mut self, key: Key, picture: Picture) {
         self.tiles.insert(
             key,
-            Tile { picture: Some(picture), debt: Debt::everything(), job: None, last_used: self.round },
+            Tile {
+                picture: Some(picture),
+                debt: DirtyRegion::everything(),
+                job: None,
+                last_used: self.round,
+            },
         );
     }
 

@@ -3,8 +3,6 @@
 mod cache;
 mod cover;
 mod tile;
-mod workers;
 
 pub use cache::{Need, TileCache};
 pub use tile::{Key, SIDE, STORED_SIDE};
-pub use workers::Workers;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 use skia_safe::{IRect, RoundOut};
 
-use crate::board::{Beneath, Item, Scene};
 use crate::geometry::{Rect, View};
+use crate::model::{Background, Item, Scene};
 use crate::render::paint::{BLEED, Painter, cost_of};
 use crate::render::paper::paint_paper;
-use crate::render::{Look, Picture, Raster, skia_rect};
+use crate::render::{Appearance, Picture, Raster, skia_rect};
 
 pub const SIDE: f64 = 256.0;
 /// A border of the neighbours' pixels lets a tile be scaled smoothly with no seam.
@@ -18,8 +18,8 @@ pub const STORED_SIDE: i32 = (SIDE + 2.0 * GUTTER) as i32;
 const WHOLE: IRect = IRect { left: 0, top: 0, right: STORED_SIDE, bottom: STORED_SIDE };
 
 /// Past these, a tile stops keeping count and redraws one rectangle round it all.
-const MOST_PATCHES: usize = 48;
-const MOST_ADDITIONS: usize = 32;
+const MAX_PATCHES: usize = 48;
+const MAX_ADDITIONS: usize = 32;
 
 /// A tile's zoom, in device pixels to a board unit, and its column and row at that zoom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -79,14 +79,14 @@ impl Key {
 
 /// What has happened on the board that a tile's picture does not show yet.
 #[derive(Clone, Debug, Default)]
-pub struct Debt {
+pub struct DirtyRegion {
     /// Items in front of all that the picture shows, back to front, and what they lie on.
-    additions: Vec<(Arc<Item>, Beneath)>,
+    additions: Vec<(Arc<Item>, Background)>,
     /// Parts to draw again from the board, after those.
     patches: Vec<IRect>,
 }
 
-impl Debt {
+impl DirtyRegion {
     pub fn everything() -> Self {
         Self { additions: Vec::new(), patches: vec![WHOLE] }
     }
@@ -95,9 +95,9 @@ impl Debt {
         self.additions.is_empty() && self.patches.is_empty()
     }
 
-    pub fn add_on_top(&mut self, key: Key, item: &Arc<Item>, beneath: Beneath) {
-        if self.additions.len() < MOST_ADDITIONS && !item.has_asset() {
-            self.additions.push((item.clone(), beneath));
+    pub fn add_on_top(&mut self, key: Key, item: &Arc<Item>, background_of: Background) {
+        if self.additions.len() < MAX_ADDITIONS && !item.has_asset() {
+            self.additions.push((item.clone(), background_of));
         } else {
             // Painting the earlier ones later would put them over this one, were it not for the patch.
             self.spoil(key, item.bounds);
@@ -108,18 +108,18 @@ impl Debt {
         let Some(patch) = key.patch(area) else { return };
         match &mut self.patches[..] {
             [only] if IRect::join(only, &patch) == *only => {}
-            patches if patches.len() < MOST_PATCHES => self.patches.push(patch),
+            patches if patches.len() < MAX_PATCHES => self.patches.push(patch),
             patches => self.patches = vec![patches.iter().fold(patch, |all, each| IRect::join(&all, each))],
         }
     }
 
     /// Paints the additions, which needs no search and no redrawing of what lies under them.
-    pub fn pay_additions(&mut self, key: Key, look: Look, picture: &mut Picture) {
+    pub fn pay_additions(&mut self, key: Key, look: Appearance, picture: &mut Picture) {
         if !self.additions.is_empty() {
             let mut raster = Raster::copy_of(picture);
             let canvas = raster.canvas();
             let mut painter = Painter::new(&canvas, look, key.view());
-            self.additions.drain(..).for_each(|(item, beneath)| painter.paint(&item, &beneath));
+            self.additions.drain(..).for_each(|(item, background_of)| painter.paint(&item, &background_of));
             drop(canvas);
             *picture = raster.to_picture();
         }
@@ -144,7 +144,7 @@ impl Debt {
     pub fn pay_patches(
         &self,
         key: Key,
-        look: Look,
+        look: Appearance,
         scene: &Scene,
         base: Option<&Picture>,
         cancelled: impl Fn() -> bool,
@@ -154,11 +154,11 @@ impl Debt {
         let canvas = fresh.canvas();
         paint_paper(&canvas, look, key.view(), WHOLE);
         let mut painter = Painter::new(&canvas, look, key.view());
-        for item in scene.shown_in(self.patches.iter().map(|&patch| key.reach(patch))) {
+        for item in scene.visible_in(self.patches.iter().map(|&patch| key.reach(patch))) {
             if cancelled() {
                 return None;
             }
-            painter.paint(item, &scene.beneath(item));
+            painter.paint(item, &scene.background_of(item));
         }
         drop(canvas);
 

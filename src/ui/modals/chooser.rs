@@ -16,7 +16,7 @@ use crate::ui::widget::{Face, Label, Panel, Tone, Widget};
 use crate::ui::{Action, Choice};
 
 /// A longer list is no use to look through, and its names can still be typed.
-const MOST_LISTED: usize = 500;
+const MAX_LISTED: usize = 500;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chooser {
@@ -65,7 +65,7 @@ impl Chooser {
             .filter(|(is_file, path)| !is_file || is_listed(path))
             .collect();
         self.entries.sort_by_cached_key(|(is_file, path)| (*is_file, path.to_string_lossy().to_lowercase()));
-        self.entries.truncate(MOST_LISTED);
+        self.entries.truncate(MAX_LISTED);
     }
 
     /// Acts on what has been typed: a folder is entered, and a file is the answer.

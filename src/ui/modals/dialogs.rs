@@ -1,8 +1,8 @@
 //! Small dialogs that ask one thing.
 
 use super::{NAME, dialog};
-use crate::board::{Color, Restyle};
 use crate::editor::{LayerEdit, Order};
+use crate::model::{Color, StyleProperty};
 use crate::text::Fonts;
 use crate::ui::Action;
 use crate::ui::field::Field;
@@ -26,7 +26,10 @@ impl Asking {
             Self::PageNumber => vec![Order::GoToPage(answer.parse::<usize>().ok()?.saturating_sub(1))],
             Self::Color => {
                 let color = Color::try_from(answer).ok()?.opaque();
-                vec![Order::Restyle { to: Restyle::Color(color), last: true }, Order::RememberColor(color)]
+                vec![
+                    Order::StyleProperty { to: StyleProperty::Color(color), last: true },
+                    Order::RememberColor(color),
+                ]
             }
         })
     }

@@ -5,7 +5,7 @@ use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
 use crate::ui::theme::{GAP, ROOMY, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Widget};
-use crate::ui::{Facts, Scope, Wish};
+use crate::ui::{ExportRequest, Scope, ViewModel};
 
 const WIDTH: f64 = 560.0;
 const NAMES: f64 = 92.0;
@@ -16,7 +16,7 @@ const PREVIEW_HEIGHT: f64 = 230.0;
 pub const HALF_WIDTH: f64 = WIDTH / 2.0 + ROOMY;
 pub const HALF_HEIGHT: f64 = (TALLEST_FORM + PREVIEW_HEIGHT) / 2.0;
 
-pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish, room: f64) -> Panel {
+pub fn sheet(fonts: &Fonts, facts: &ViewModel, wish: ExportRequest, room: f64) -> Panel {
     let mut form = Form { column: dialog(fonts, "Export", WIDTH), wish };
     form.column.end_header();
     let preview = facts.preview.map_or_else(
@@ -27,31 +27,32 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish, room: f64) -> Panel {
     form.column.space(GAP);
 
     let formats = [("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)];
-    form.row("Picture", formats.map(|(name, output)| (name.into(), Wish { output, ..wish })));
+    form.row("Picture", formats.map(|(name, output)| (name.into(), ExportRequest { output, ..wish })));
     form.row(
         "Replay",
         [("GIF", Output::Gif), ("MP4", Output::Mp4)]
-            .map(|(name, output)| (name.into(), Wish { output, ..wish })),
+            .map(|(name, output)| (name.into(), ExportRequest { output, ..wish })),
     );
     let programs = [("Excalidraw", Output::Excalidraw), ("Xournal++", Output::Xournal)];
-    form.row("To edit in", programs.map(|(name, output)| (name.into(), Wish { output, ..wish })));
+    form.row("To edit in", programs.map(|(name, output)| (name.into(), ExportRequest { output, ..wish })));
     let editor = facts.editor;
     let selected_sheet =
-        editor.selected().first().filter(|item| item.is_sheet() && editor.selected().len() == 1);
-    let sheet = selected_sheet.or(editor.leaves().map(|(leaves, nearest)| leaves[nearest]));
+        editor.selected().first().filter(|item| item.is_container() && editor.selected().len() == 1);
+    let sheet = selected_sheet
+        .or(editor.pages_or_frames().map(|(pages_or_frames, nearest)| pages_or_frames[nearest]));
     let scopes = [
         Some(("The board".into(), Scope::Board)),
         (!editor.selected().is_empty()).then(|| ("The selection".into(), Scope::Selection)),
         sheet.map(|sheet| {
             (
-                if sheet.text().is_empty() { format!("This {}", sheet.sort()) } else { sheet.text().into() },
+                if sheet.text().is_empty() { format!("This {}", sheet.kind()) } else { sheet.text().into() },
                 Scope::Sheet(sheet.id),
             )
         }),
     ];
-    form.row("Of", scopes.into_iter().flatten().map(|(name, scope)| (name, Wish { scope, ..wish })));
+    form.row("Of", scopes.into_iter().flatten().map(|(name, scope)| (name, ExportRequest { scope, ..wish })));
 
-    let (now, with) = (wish.options, |name: String, options| (name, Wish { options, ..wish }));
+    let (now, with) = (wish.options, |name: String, options| (name, ExportRequest { options, ..wish }));
     if wish.output == Output::Png {
         form.row("Scale", [1.0, 2.0, 4.0].map(|scale| with(format!("{scale}×"), Options { scale, ..now })));
     }
@@ -67,7 +68,7 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish, room: f64) -> Panel {
         && let Some(sheet) = sheet
     {
         let choices =
-            [(format!("One for each {}", sheet.sort()), false), ("One for everything".into(), true)];
+            [(format!("One for each {}", sheet.kind()), false), ("One for everything".into(), true)];
         form.row("Pages", choices.map(|(name, one_page)| with(name, Options { one_page, ..now })));
     }
     if wish.output.is_video() {
@@ -100,17 +101,17 @@ pub fn sheet(fonts: &Fonts, facts: &Facts, wish: Wish, room: f64) -> Panel {
 
 struct Form<'a> {
     column: Layout<'a>,
-    wish: Wish,
+    wish: ExportRequest,
 }
 
 impl Form<'_> {
-    fn row(&mut self, name: &str, choices: impl IntoIterator<Item = (String, Wish)>) {
+    fn row(&mut self, name: &str, choices: impl IntoIterator<Item = (String, ExportRequest)>) {
         self.column.space(TIGHT);
         self.column.put(Label::new(name), NAMES, TARGET);
         for (text, wish) in choices {
             let width = self.column.button_width(&text).clamp(64.0, self.column.room().max(64.0));
             self.column.put(
-                Widget::button(text, false).does(Own::Wish(wish)).chosen(wish == self.wish),
+                Widget::button(text, false).does(Own::ExportRequest(wish)).chosen(wish == self.wish),
                 width,
                 TARGET,
             );

@@ -1,8 +1,8 @@
 use lucide_icons::Icon;
 
 use super::NAME;
-use crate::board::Id;
 use crate::editor::{Editor, Order};
+use crate::model::Id;
 use crate::text::Fonts;
 use crate::ui::Action;
 use crate::ui::field::Field;

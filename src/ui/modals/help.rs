@@ -1,7 +1,7 @@
 use super::{NAME, dialog};
 use crate::editor::{self, Command, Edit};
 use crate::text::Fonts;
-use crate::ui::Facts;
+use crate::ui::ViewModel;
 use crate::ui::theme::{GAP, ROOMY};
 use crate::ui::widget::{Label, Panel};
 
@@ -40,7 +40,7 @@ fn section_of(command: Command) -> Option<&'static str> {
     })
 }
 
-pub fn sheet(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
+pub fn sheet(fonts: &Fonts, facts: &ViewModel, room: f64) -> Panel {
     let columns = ((room - 2.0 * ROOMY + GUTTER) / (COLUMN + GUTTER)).floor().clamp(1.0, 3.0);
     let mut column = dialog(fonts, "Keys and gestures", columns * (COLUMN + GUTTER) - GUTTER);
     column.end_header();

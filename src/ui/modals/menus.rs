@@ -3,9 +3,9 @@
 use lucide_icons::Icon;
 
 use super::{NAME, dialog};
-use crate::board::Ruling;
 use crate::disk;
 use crate::editor::{Command, Edit, Filing, Paging, Panel as Show, Viewing};
+use crate::model::Ruling;
 use crate::text::Fonts;
 use crate::ui::choices::{self, toolbar};
 use crate::ui::field::Field;
@@ -13,7 +13,7 @@ use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
 use crate::ui::theme::{SNUG, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Widget};
-use crate::ui::{Action, Choice, Facts};
+use crate::ui::{Action, Choice, ViewModel};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Menu {
@@ -45,7 +45,7 @@ impl Menu {
         }
     }
 
-    pub(super) fn lay_out(self, fonts: &Fonts, facts: &Facts) -> Panel {
+    pub(super) fn lay_out(self, fonts: &Fonts, facts: &ViewModel) -> Panel {
         if let Self::Heads(at_end) = self {
             return choices::heads(fonts, facts, at_end).finish(NAME);
         }
@@ -67,7 +67,7 @@ impl Menu {
     }
 
     #[rustfmt::skip]
-    fn entries(self, facts: &Facts) -> Vec<Entry> {
+    fn entries(self, facts: &ViewModel) -> Vec<Entry> {
         use Entry::{Divider, Does, Opens};
         let (edit, file, show) = (|edit| Does(Command::Edit(edit)), |file| Does(Command::File(file)), |panel| Does(Command::Panel(panel)));
         let (view, can) = (|view| Does(Command::View(view)), |edit| facts.editor.can(Command::Edit(edit)));
@@ -116,7 +116,7 @@ impl Menu {
     }
 }
 
-pub fn palette(fonts: &Fonts, facts: &Facts, field: &Field) -> Panel {
+pub fn palette(fonts: &Fonts, facts: &ViewModel, field: &Field) -> Panel {
     let mut column = Layout::column(fonts, 460.0, SNUG);
     column.line(Widget::new(Face::Field { field: field.clone(), hint: "Type a command" }), TARGET + TIGHT);
     column.space(SNUG);
@@ -140,7 +140,7 @@ pub fn palette(fonts: &Fonts, facts: &Facts, field: &Field) -> Panel {
     column.finish(NAME)
 }
 
-pub fn recent(fonts: &Fonts, facts: &Facts) -> Panel {
+pub fn recent(fonts: &Fonts, facts: &ViewModel) -> Panel {
     let mut column = dialog(fonts, "Recent boards", 520.0);
     column.end_header();
     if facts.recent.is_empty() {

@@ -19,7 +19,7 @@ use super::layout::Layout;
 use super::respond::Own;
 use super::theme::{GAP, ROOMY, SNUG, TARGET};
 use super::widget::{Label, Panel, Widget};
-use super::{Action, Choice, Facts, Wish};
+use super::{Action, Choice, ExportRequest, ViewModel};
 use crate::geometry::Rect;
 use crate::text::Fonts;
 
@@ -37,7 +37,7 @@ pub enum Modal {
     Help,
     Settings,
     Slides,
-    Export(Wish),
+    Export(ExportRequest),
     Find(find::Finder),
     Chooser(Chooser),
     Prompt(Asking, Field),
@@ -70,7 +70,7 @@ impl Modal {
         matches!(self, Self::Palette(_) | Self::Recent)
     }
 
-    pub(super) fn lay_out(&self, fonts: &Fonts, facts: &Facts, window: Rect) -> Panel {
+    pub(super) fn lay_out(&self, fonts: &Fonts, facts: &ViewModel, window: Rect) -> Panel {
         let area = window.inflated(-GAP);
         // Lists hang from a fixed line, so that their heads stay still as they grow and shrink.
         let top = (area.size().y * 0.14).round();

@@ -2,7 +2,7 @@ use super::{NAME, dialog};
 use crate::editor::Order;
 use crate::settings::{Paper, Setting, Settings, Theme, Wheel};
 use crate::text::Fonts;
-use crate::ui::Facts;
+use crate::ui::ViewModel;
 use crate::ui::layout::Layout;
 use crate::ui::slide::Slide;
 use crate::ui::theme::{SNUG, TARGET, TIGHT};
@@ -11,7 +11,7 @@ use crate::ui::widget::{Face, Label, Panel, Widget};
 const WIDTH: f64 = 480.0;
 const CONTROL: f64 = 304.0;
 
-pub fn sheet(fonts: &Fonts, facts: &Facts) -> Panel {
+pub fn sheet(fonts: &Fonts, facts: &ViewModel) -> Panel {
     let mut form = Form { column: dialog(fonts, "Settings", WIDTH), settings: facts.editor.space.settings };
     let now = form.settings;
     form.column.end_header();

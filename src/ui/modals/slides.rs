@@ -3,11 +3,11 @@ use lucide_icons::Icon;
 use super::{NAME, dialog};
 use crate::editor::{Command, Order};
 use crate::text::Fonts;
-use crate::ui::Facts;
+use crate::ui::ViewModel;
 use crate::ui::theme::{SNUG, TARGET};
 use crate::ui::widget::{Label, Panel, Widget};
 
-pub fn sheet(fonts: &Fonts, facts: &Facts) -> Panel {
+pub fn sheet(fonts: &Fonts, facts: &ViewModel) -> Panel {
     let (mut column, scene) = (dialog(fonts, "Order of the slides", 420.0), facts.editor.space.board.scene());
     column.buttons(vec![Widget::button("Present", true).does(Command::Present)]);
     column.space(SNUG);

@@ -12,7 +12,7 @@ use crate::ui::modals::Menu;
 use crate::ui::respond::Own;
 use crate::ui::theme::{GAP, SNUG, TARGET};
 use crate::ui::widget::{Face, Label, Panel, Tone, Trigger, Widget};
-use crate::ui::{Facts, Saving, Ui};
+use crate::ui::{Saving, Ui, ViewModel};
 
 /// The widths kept for the name at the left and the buttons at the right, when all share a row.
 const CORNER: f64 = 230.0;
@@ -22,7 +22,7 @@ const LONGEST_NAME: f64 = 260.0;
 
 /// The title comes first. The presets go beside the tools if there is room. Otherwise they are answered
 /// apart, for the bottom row, or in a narrow window they go beneath the tools while a pen is in hand.
-pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> (Vec<Panel>, Option<Panel>) {
+pub fn top(ui: &Ui, facts: &ViewModel, area: Rect) -> (Vec<Panel>, Option<Panel>) {
     let is_narrow = area.size().x < WIDE_ENOUGH;
     let [mut tools, mut presets] = [tools(&ui.fonts, facts, is_narrow), presets(&ui.fonts, facts)]
         .map(|bar| bar.within(area, [0.5, 0.0]));
@@ -50,7 +50,7 @@ pub fn top(ui: &Ui, facts: &Facts, area: Rect) -> (Vec<Panel>, Option<Panel>) {
     )
 }
 
-fn title(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
+fn title(fonts: &Fonts, facts: &ViewModel, room: f64) -> Panel {
     let mut bar = Layout::bar(fonts);
     bar.square(facts.icon_for(Command::Panel(editor::Panel::Menu)));
     let (icon, tone, state) = match facts.saving {
@@ -73,7 +73,7 @@ fn title(fonts: &Fonts, facts: &Facts, room: f64) -> Panel {
     bar.finish("title")
 }
 
-fn tools(fonts: &Fonts, facts: &Facts, is_narrow: bool) -> Panel {
+fn tools(fonts: &Fonts, facts: &ViewModel, is_narrow: bool) -> Panel {
     let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
     let lock = Face::Icon((if kit.tool_locked { Icon::Lock } else { Icon::LockOpen }).into(), Tone::Muted);
     if !is_narrow {
@@ -93,7 +93,7 @@ fn tools(fonts: &Fonts, facts: &Facts, is_narrow: bool) -> Panel {
     bar.finish("tools")
 }
 
-fn presets(fonts: &Fonts, facts: &Facts) -> Panel {
+fn presets(fonts: &Fonts, facts: &ViewModel) -> Panel {
     let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
     for (number, &style) in kit.presets.iter().enumerate() {
         let trigger = Trigger::PressOrHold(Command::Preset(number).into(), Order::SavePreset(number).into());
@@ -106,7 +106,7 @@ fn presets(fonts: &Fonts, facts: &Facts) -> Panel {
     bar.finish("presets")
 }
 
-pub fn history_and_zoom(fonts: &Fonts, facts: &Facts) -> Panel {
+pub fn history_and_zoom(fonts: &Fonts, facts: &ViewModel) -> Panel {
     let mut bar = Layout::bar(fonts);
     bar.square(facts.icon_for(Command::Edit(Edit::Undo)));
     bar.square(facts.icon_for(Command::Edit(Edit::Redo)));
@@ -119,17 +119,17 @@ pub fn history_and_zoom(fonts: &Fonts, facts: &Facts) -> Panel {
     bar.finish("zoom")
 }
 
-pub fn pages(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
-    let (leaves, nearest) = facts.editor.leaves()?;
+pub fn pages(fonts: &Fonts, facts: &ViewModel) -> Option<Panel> {
+    let (pages_or_frames, nearest) = facts.editor.pages_or_frames()?;
     let (mut bar, place) =
-        (Layout::bar(fonts), Label::new(format!("{} / {}", nearest + 1, leaves.len())).aligned(0.5));
+        (Layout::bar(fonts), Label::new(format!("{} / {}", nearest + 1, pages_or_frames.len())).aligned(0.5));
     bar.square(facts.icon_for(Command::Page(Paging::Previous)).enabled(nearest > 0));
     bar.put(
         Widget { face: Face::Label(place), ..facts.icon_for(Command::Panel(editor::Panel::GoToPage)) },
         68.0,
         TARGET,
     );
-    bar.square(facts.icon_for(Command::Page(Paging::Next)).enabled(nearest + 1 < leaves.len()));
+    bar.square(facts.icon_for(Command::Page(Paging::Next)).enabled(nearest + 1 < pages_or_frames.len()));
     [Command::Panel(editor::Panel::Pages), Command::Present]
         .into_iter()
         .for_each(|command| bar.square(facts.icon_for(command)));
@@ -137,7 +137,7 @@ pub fn pages(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
 }
 
 /// With the panels hidden, a pen still needs a way to bring them back. It shows as the pointer nears.
-pub fn way_back(ui: &Ui, facts: &Facts) -> Panel {
+pub fn way_back(ui: &Ui, facts: &ViewModel) -> Panel {
     let mut bar = Layout::bar(&ui.fonts);
     bar.square(facts.icon_for(Command::Panel(editor::Panel::HideAll)).tip("Show the panels"));
     let is_near = ui.hover.state.is_some() || facts.editor.pointer().max_element() < 4.0 * TARGET;

@@ -2,13 +2,13 @@ use lucide_icons::Icon;
 
 use crate::editor::{LayerEdit, Order};
 use crate::text::Fonts;
-use crate::ui::Facts;
+use crate::ui::ViewModel;
 use crate::ui::layout::Layout;
 use crate::ui::respond::Own;
 use crate::ui::theme::{SNUG, TARGET};
 use crate::ui::widget::{Face, Panel, Tone, Widget};
 
-pub fn panel(fonts: &Fonts, facts: &Facts) -> Panel {
+pub fn panel(fonts: &Fonts, facts: &ViewModel) -> Panel {
     let (editor, mut column) = (facts.editor, Layout::column(fonts, 6.0 * TARGET, SNUG));
     let (layers, active) = (editor.space.board.scene().layers(), editor.space.active_layer());
     let (rank, count) = (layers.rank(active.id), layers.all().len());

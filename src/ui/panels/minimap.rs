@@ -5,13 +5,13 @@ use crate::ui::layout::Layout;
 use crate::ui::slide::Slide;
 use crate::ui::theme::TIGHT;
 use crate::ui::widget::{Face, Panel, Widget};
-use crate::ui::{Facts, Ui};
+use crate::ui::{Ui, ViewModel};
 
 const SIZE: DVec2 = dvec2(168.0, 104.0);
 /// The view's rectangle stays large enough to find.
 const SMALLEST_VIEW: f64 = 3.0;
 
-pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
+pub fn panel(ui: &Ui, facts: &ViewModel) -> Option<Panel> {
     let (thumbnail, visible) = (facts.thumbnail?, facts.view.visible(ui.window));
     // The map holds still under a drag, or the point under the pointer would run away from it.
     let area = match ui.sliding() {

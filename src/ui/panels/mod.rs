@@ -12,13 +12,13 @@ use glam::{DVec2, dvec2};
 
 use super::theme::{GAP, SNUG};
 use super::widget::Panel;
-use super::{Facts, Ui};
+use super::{Ui, ViewModel};
 use crate::geometry::Rect;
 
 pub use notices::{toast, tooltip};
 
 /// Back to front.
-pub fn lay_out(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
+pub fn lay_out(ui: &Ui, facts: &ViewModel, alpha: f64) -> Vec<Panel> {
     let (fonts, area) = (&ui.fonts, Rect::at(DVec2::ZERO, ui.window).inflated(-GAP));
     let mut panels = Vec::new();
     // What is left between the top and bottom rows, and beneath the toolbar.

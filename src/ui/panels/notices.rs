@@ -9,13 +9,13 @@ use crate::text::Fonts;
 use crate::ui::layout::Layout;
 use crate::ui::theme::{GAP, SNUG, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Surface, Tone, Widget};
-use crate::ui::{Action, Banner, Facts, Ui};
+use crate::ui::{Action, Banner, Ui, ViewModel};
 
 const WIDEST_TEXT: f64 = 420.0;
 /// A panel is cached under its name, so each banner on show needs its own.
 const BANNER_NAMES: [&str; 3] = ["first banner", "second banner", "third banner"];
 
-pub fn hints(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
+pub fn hints(fonts: &Fonts, facts: &ViewModel) -> Option<Panel> {
     let editor = facts.editor;
     if editor.space.board.item_count() > 0 || editor.is_busy() || editor.view_only || facts.working.is_some()
     {
@@ -33,9 +33,9 @@ pub fn hints(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
     Some(column.finish("hints").on(Surface::Bare).passive())
 }
 
-pub fn back_to_content(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
+pub fn back_to_content(fonts: &Fonts, facts: &ViewModel) -> Option<Panel> {
     let (scene, visible) = (facts.editor.space.board.scene(), facts.editor.space.camera.visible());
-    let shows_any = |area: Rect| scene.any_in(area, |item| scene.shows(item));
+    let shows_any = |area: Rect| scene.any_in(area, |item| scene.is_visible(item));
     if facts.editor.is_busy() || shows_any(visible) || !shows_any(Rect::EVERYTHING) {
         return None;
     }
@@ -49,7 +49,7 @@ pub fn back_to_content(fonts: &Fonts, facts: &Facts) -> Option<Panel> {
     Some(bar.finish("back to content"))
 }
 
-pub fn banners(ui: &Ui, facts: &Facts, alpha: f64) -> Vec<Panel> {
+pub fn banners(ui: &Ui, facts: &ViewModel, alpha: f64) -> Vec<Panel> {
     let working = facts.working.as_ref().map(|(what, percent)| {
         let mut bar = Layout::bar(&ui.fonts);
         bar.square(Widget::new(Face::Spinner(ui.spinner.at(alpha))));

@@ -8,9 +8,9 @@ use crate::ui::layout::Layout;
 use crate::ui::slide::Slide;
 use crate::ui::theme::TARGET;
 use crate::ui::widget::{Face, Label, Panel, Widget};
-use crate::ui::{Action, Facts, Show, Ui};
+use crate::ui::{Action, Show, Ui, ViewModel};
 
-pub fn bar(ui: &Ui, facts: &Facts, show: Show) -> Panel {
+pub fn bar(ui: &Ui, facts: &ViewModel, show: Show) -> Panel {
     match show {
         Show::Replay(player) => replay(ui, player),
         Show::Slides(number, count) => slides(ui, facts, number, count),
@@ -50,7 +50,7 @@ fn replay(ui: &Ui, player: &Player) -> Panel {
 }
 
 /// It shows only as the pointer nears the foot of the screen, so that the audience does not see it.
-fn slides(ui: &Ui, facts: &Facts, number: usize, count: usize) -> Panel {
+fn slides(ui: &Ui, facts: &ViewModel, number: usize, count: usize) -> Panel {
     let mut bar = Layout::bar(&ui.fonts);
     bar.square(
         Widget::icon(Icon::ChevronLeft).tip("Previous slide").does(Action::Slide(number.saturating_sub(1))),

@@ -2,9 +2,9 @@
 
 use lucide_icons::Icon;
 
-use crate::board::Restyle;
 use crate::editor::{self, Command, Edit, Order, Tool};
 use crate::ink::rounded;
+use crate::model::StyleProperty;
 use crate::settings::{Eraser, Setting};
 use crate::ui::choices::{choices, swatch};
 use crate::ui::layout::Layout;
@@ -12,12 +12,13 @@ use crate::ui::respond::Own;
 use crate::ui::slide::{Slide, color_of, hsv_of};
 use crate::ui::theme::{SNUG, TARGET, TIGHT};
 use crate::ui::widget::{Face, Label, Panel, Widget};
-use crate::ui::{Facts, Ui};
+use crate::ui::{Ui, ViewModel};
 
-pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
+pub fn panel(ui: &Ui, facts: &ViewModel) -> Option<Panel> {
     let (editor, styles) = (facts.editor, facts.editor.shown_styles());
     // Ink has few sides to its style, and its panel keeps out of the way of the writing.
-    let is_plain = styles.len() <= 4 && !styles.iter().any(|style| matches!(style, Restyle::Tint(_)));
+    let is_plain =
+        styles.len() <= 4 && !styles.iter().any(|style| matches!(style, StyleProperty::NoteColor(_)));
     let columns = if is_plain { 4 } else { 6 };
     let mut column = Layout::column(&ui.fonts, columns as f64 * TARGET, SNUG);
     match editor.kit.tool {
@@ -30,8 +31,8 @@ pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
     sorted.sort_by_key(|style| place_of(*style));
     for style in sorted {
         match style {
-            Restyle::Color(_) => colors(&mut column, ui, facts, style, columns),
-            Restyle::Width(width) => {
+            StyleProperty::Color(_) => colors(&mut column, ui, facts, style, columns),
+            StyleProperty::Width(width) => {
                 let shown = if width < 0.1 {
                     "< 0.1".into()
                 } else {
@@ -39,21 +40,24 @@ pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
                 };
                 slider(&mut column, "Width", &format!("{shown} px"), Slide::Width, width);
             }
-            Restyle::Opacity(alpha) => {
+            StyleProperty::Opacity(alpha) => {
                 let opacity = f64::from(alpha) / 255.0;
                 slider(&mut column, "Opacity", &format!("{:.0}%", opacity * 100.0), Slide::Opacity, opacity);
             }
-            Restyle::FontSize(size) => {
+            StyleProperty::FontSize(size) => {
                 slider(&mut column, "Text size", &format!("{size:.0}"), Slide::FontSize, size)
             }
-            Restyle::Pattern(_) if styles.contains(&Restyle::Fill(None)) => {}
+            StyleProperty::Pattern(_) if styles.contains(&StyleProperty::Fill(None)) => {}
             _ => {
-                if let Restyle::Fill(_) = style {
+                if let StyleProperty::Fill(_) = style {
                     column.heading("Fill", "");
                 }
                 let buttons = choices(style);
                 if column.room() < buttons.len() as f64 * TARGET
-                    || matches!(style, Restyle::Fill(_) | Restyle::Tint(_) | Restyle::Dash(_))
+                    || matches!(
+                        style,
+                        StyleProperty::Fill(_) | StyleProperty::NoteColor(_) | StyleProperty::Dash(_)
+                    )
                 {
                     column.end_row();
                 }
@@ -68,24 +72,24 @@ pub fn panel(ui: &Ui, facts: &Facts) -> Option<Panel> {
 }
 
 /// From the top of the panel down.
-fn place_of(style: Restyle) -> u8 {
+fn place_of(style: StyleProperty) -> u8 {
     match style {
-        Restyle::Color(_) => 0,
-        Restyle::Fill(_) | Restyle::Tint(_) => 1,
-        Restyle::Dash(_) => 2,
-        Restyle::Pattern(_) | Restyle::Route(_) | Restyle::Ruling(_) => 3,
-        Restyle::StartHead(_) | Restyle::EndHead(_) => 4,
-        Restyle::Sketchy(_) | Restyle::Rounded(_) => 5,
-        Restyle::Width(_) | Restyle::Nib(_) => 6,
-        Restyle::Opacity(_) => 7,
-        Restyle::FontSize(_) => 8,
-        Restyle::Font(_) | Restyle::Align(_) => 9,
-        Restyle::Bold(_) | Restyle::Italic(_) => 10,
+        StyleProperty::Color(_) => 0,
+        StyleProperty::Fill(_) | StyleProperty::NoteColor(_) => 1,
+        StyleProperty::Dash(_) => 2,
+        StyleProperty::Pattern(_) | StyleProperty::Route(_) | StyleProperty::Ruling(_) => 3,
+        StyleProperty::StartHead(_) | StyleProperty::EndHead(_) => 4,
+        StyleProperty::Sketchy(_) | StyleProperty::Rounded(_) => 5,
+        StyleProperty::Width(_) | StyleProperty::Nib(_) => 6,
+        StyleProperty::Opacity(_) => 7,
+        StyleProperty::FontSize(_) => 8,
+        StyleProperty::Font(_) | StyleProperty::Align(_) => 9,
+        StyleProperty::Bold(_) | StyleProperty::Italic(_) => 10,
     }
 }
 
 /// Any colour at all.
-pub fn mixer(ui: &Ui, facts: &Facts) -> Option<Panel> {
+pub fn mixer(ui: &Ui, facts: &ViewModel) -> Option<Panel> {
     let (mixing, color) = (ui.mixing?, facts.shown_color()?);
     // Black has no hue, so the last one mixed is remembered for as long as it gives this colour.
     let hsv = if color_of(mixing) == color { mixing } else { hsv_of(color) };
@@ -103,7 +107,7 @@ pub fn mixer(ui: &Ui, facts: &Facts) -> Option<Panel> {
     Some(column.finish("mixer"))
 }
 
-fn colors(column: &mut Layout, ui: &Ui, facts: &Facts, now: Restyle, columns: usize) {
+fn colors(column: &mut Layout, ui: &Ui, facts: &ViewModel, now: StyleProperty, columns: usize) {
     choices(now).into_iter().for_each(|swatch| column.square(swatch));
     column.square(
         Widget::icon(Icon::Palette).does(Own::ToggleMixer).tip("Any colour").chosen(ui.mixing.is_some()),
@@ -118,7 +122,7 @@ fn slider(column: &mut Layout, name: &str, shown: &str, slide: Slide, value: f64
     column.line(Widget::new(Face::Slider(slide.fraction(value))).slides(slide), TARGET);
 }
 
-fn eraser(column: &mut Layout, facts: &Facts) {
+fn eraser(column: &mut Layout, facts: &ViewModel) {
     column.heading("Erase", "");
     for (name, eraser) in [("Whole strokes", Eraser::Whole), ("Just what it touches", Eraser::Part)] {
         let (setting, label) = (Setting::Eraser(eraser), Label::new(name).aligned(0.5));
@@ -129,7 +133,7 @@ fn eraser(column: &mut Layout, facts: &Facts) {
     }
 }
 
-fn arrange(column: &mut Layout, facts: &Facts) {
+fn arrange(column: &mut Layout, facts: &ViewModel) {
     let can = |edit| facts.editor.can(Command::Edit(edit));
     let grouping = if can(Edit::Ungroup) && !can(Edit::Group) { Edit::Ungroup } else { Edit::Group };
     column.divider();

@@ -6,14 +6,14 @@ use anyhow::Result;
 use glam::{DMat2, DVec2};
 
 use super::{escaped, points, spelled};
-use crate::board::{Color, Connector, Content, Figure, Finish, Frame, Image, Item, Kind, Pattern, Stroke};
 use crate::formats::outgoing::Setting;
 use crate::formats::warnings::Warnings;
-use crate::geometry::{Polyline, Rect, View, polyline};
+use crate::geometry::{Polyline, Rect, View};
 use crate::ink::Nib;
 use crate::media::{self, Asset, Format};
-use crate::render::{Look, Painter, Raster, heads_of};
-use crate::text::{Block, Face};
+use crate::model::{Color, Content, DrawOptions, Figure, Image, Item, LineWidth, Primitive, Stroke};
+use crate::render::{Appearance, Painter, Raster};
+use crate::text::{Block, FontFamily};
 
 /// How far, in board units, a flattened curve may stray.
 const TOLERANCE: f64 = 0.05;
@@ -25,7 +25,7 @@ const LONGEST_SIDE: f64 = 3000.0;
 
 pub struct Drawing<'a, W> {
     pub out: &'a mut W,
-    pub look: Look,
+    pub look: Appearance,
     pub warnings: &'a mut Warnings,
 }
 
@@ -50,31 +50,56 @@ impl<'a> Pen<'a> {
 impl<W: Write> Drawing<'_, W> {
     /// `item` is in the coordinates of its page.
     pub fn item(&mut self, item: &Item) -> Result<()> {
-        let figure = match &item.content {
-            Content::Stroke(stroke) => return Ok(self.ink(item, stroke)?),
-            Content::Figure(figure) => &**figure,
-        };
-        let contour = item.placed(figure.contour(TOLERANCE));
-        match figure {
-            Figure::Shape(shape) => {
-                self.inside(&contour, shape.finish)?;
-                let detail = shape.detail(TOLERANCE).map(|line| item.placed(line));
-                self.lines([contour].into_iter().chain(detail), shape.finish)?;
-            }
-            Figure::Connector(connector) => self.connector(item, connector)?,
-            Figure::Note(note) => self.fill(&contour, note.color)?,
-            Figure::Frame(_) => self.stroke(&contour, Pen::new(Frame::COLOR, &[1.0]))?,
-            Figure::Image(image) => self.image(item, image)?,
-            Figure::Text(_) | Figure::Page(_) => {}
+        match &item.content {
+            Content::Stroke(stroke) => Ok(self.ink(item, stroke)?),
+            Content::Figure(figure) if let Figure::Image(image) = &**figure => self.image(item, image),
+            Content::Figure(_) => self.figure(item),
         }
-        if !matches!(figure, Figure::Text(_) | Figure::Image(_)) {
-            self.warnings.add(format!("drew a {} with plain strokes", item.sort()));
-        }
-        Ok(self.text(item, figure)?)
     }
 
-    fn ink(&mut self, item: &Item, Stroke { style, trim, .. }: &Stroke) -> io::Result<()> {
-        let mut discs = item.discs(View::default());
+    /// Writes any kind of figure from its drawing.
+    fn figure(&mut self, item: &Item) -> Result<()> {
+        // Hatching and sketchy lines would take hundreds of strokes, so the drawing leaves them out.
+        let options = DrawOptions {
+            tolerance: TOLERANCE,
+            min_detail: f64::INFINITY,
+            visible: Rect::EVERYTHING,
+            for_print: false,
+        };
+        let drawing = item.drawing(options);
+        if drawing.iter().any(|primitive| !matches!(primitive, Primitive::Text { .. })) {
+            self.warnings.add(format!("drew a {} with plain strokes", item.kind()));
+        }
+        for primitive in drawing {
+            match primitive {
+                Primitive::Fill { polygon, paint } => {
+                    self.fill(&item.geometry().to_board(polygon), self.look.color_of(paint))?
+                }
+                Primitive::Lines { lines, width, dashes, paint } => {
+                    let (width, color) = match width {
+                        LineWidth::Units(width) => (width, self.look.color_of(paint)),
+                        LineWidth::Hairline => (1.0, self.look.color_of(paint).opaque()),
+                    };
+                    for line in lines {
+                        self.stroke(
+                            &item.geometry().to_board(line),
+                            Pen { dashes: &dashes, ..Pen::new(color, &[width]) },
+                        )?;
+                    }
+                }
+                Primitive::Image { .. } => {
+                    self.warnings.add(format!("left out the image in a {}", item.kind()))
+                }
+                Primitive::Text { content, background, .. } => {
+                    self.text(item, self.look.text_color(content, background))?
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn ink(&mut self, item: &Item, Stroke { style, decoration, .. }: &Stroke) -> io::Result<()> {
+        let mut discs = item.geometry().discs(View::default());
         if let [dot] = discs[..] {
             discs.push(dot);
         }
@@ -84,51 +109,19 @@ impl<W: Write> Drawing<'_, W> {
             widths = vec![style.width_after(item.placement)];
             widths.extend(discs[..discs.len() - 1].iter().map(|disc| 2.0 * disc.radius));
         }
-        let trim = trim.as_deref().cloned().unwrap_or_default();
+        let decoration = decoration.as_deref().cloned().unwrap_or_default();
         // A stroke can be filled only with its own colour.
-        let own_fill = trim.fill.filter(|fill| fill.opaque() == style.color.opaque());
-        if let Some(fill) = trim.fill.filter(|_| own_fill.is_none()) {
+        let own_fill = decoration.fill.filter(|fill| fill.opaque() == style.color.opaque());
+        if let Some(fill) = decoration.fill.filter(|_| own_fill.is_none()) {
             self.fill(&line, fill)?;
         }
         let pen = Pen {
             tool: if style.nib == Nib::Highlighter { "highlighter" } else { "pen" },
-            dashes: &trim.dashes.iter().map(|dash| dash * item.scale()).collect::<Vec<_>>(),
+            dashes: &decoration.dashes.iter().map(|dash| dash * item.scale()).collect::<Vec<_>>(),
             fill: own_fill.map(Color::alpha),
             ..Pen::new(self.look.adapt(style.color), &widths)
         };
         self.stroke(&line, pen)
-    }
-
-    fn connector(&mut self, item: &Item, connector: &Connector) -> io::Result<()> {
-        let (finish, mut line) = (connector.finish, connector.contour(TOLERANCE));
-        self.inside(&item.placed(line.clone()), finish)?;
-        for head in heads_of(connector, &mut line, TOLERANCE) {
-            for line in head.lines {
-                let pen = Pen::new(self.look.adapt(finish.color), std::slice::from_ref(&finish.width));
-                self.stroke(&item.placed(line), Pen { fill: head.is_filled.then_some(u8::MAX), ..pen })?;
-            }
-        }
-        let line = item.placed(line);
-        match item.text_outline() {
-            Some(label) => self.lines(polyline::outside(&line, Rect::enclosing(label)), finish),
-            None => self.lines([line], finish),
-        }
-    }
-
-    fn inside(&mut self, contour: &[DVec2], finish: Finish) -> io::Result<()> {
-        let cover = if finish.pattern == Pattern::Solid { 1.0 } else { 0.3 };
-        finish.fill.map_or(Ok(()), |fill| self.fill(contour, fill.faded(cover)))
-    }
-
-    fn lines(&mut self, lines: impl IntoIterator<Item = Polyline>, finish: Finish) -> io::Result<()> {
-        if finish.width == 0.0 || finish.color.alpha() == 0 {
-            return Ok(());
-        }
-        let pen = Pen {
-            dashes: &finish.dashes(),
-            ..Pen::new(self.look.adapt(finish.color), std::slice::from_ref(&finish.width))
-        };
-        lines.into_iter().try_for_each(|line| self.stroke(&line, pen))
     }
 
     fn fill(&mut self, contour: &[DVec2], color: Color) -> io::Result<()> {
@@ -161,7 +154,7 @@ impl<W: Write> Drawing<'_, W> {
             .try_for_each(|length| write!(self.out, "{}{length}", std::mem::replace(&mut separator, " ")))
     }
 
-    fn text(&mut self, item: &Item, figure: &Figure) -> io::Result<()> {
+    fn text(&mut self, item: &Item, color: Color) -> io::Result<()> {
         let Some(Setting { text, typography, size, placement }) = Setting::of(item) else { return Ok(()) };
         if !is_level(placement.matrix2) {
             self.warnings.add("set a turned text level");
@@ -170,9 +163,9 @@ impl<W: Write> Drawing<'_, W> {
             self.warnings.add("aligned a text's lines to the left");
         }
         let family = match typography.font {
-            Face::Sans => "Sans",
-            Face::Serif => "Serif",
-            Face::Mono => "Monospace",
+            FontFamily::Sans => "Sans",
+            FontFamily::Serif => "Serif",
+            FontFamily::Mono => "Monospace",
         };
         let (weight, slant) =
             (if typography.bold { " Bold" } else { "" }, if typography.italic { " Italic" } else { "" });
@@ -180,7 +173,7 @@ impl<W: Write> Drawing<'_, W> {
         let indent = (size.x - drawn_width) * typography.align.share();
         let corner = placement.transform_point2(size / 2.0) - size / 2.0 + DVec2::X * indent;
         let [size, x, y] = [typography.font_size, corner.x, corner.y].map(points);
-        let (color, text) = (spelled(self.look.text_color(figure)), escaped(&text));
+        let (color, text) = (spelled(color), escaped(&text));
         writeln!(
             self.out,
             r#"<text font="{family}{weight}{slant}" size="{size}" x="{x}" y="{y}" color="{color}">{text}</text>"#
@@ -220,7 +213,7 @@ pub fn photograph(item: &Item) -> Result<Asset> {
     let zoom = DENSITY.min(LONGEST_SIDE / item.bounds.size().max_element());
     let size = (item.bounds.size() * zoom).round().max(DVec2::ONE).as_uvec2();
     let mut raster = Raster::color((size.x as i32, size.y as i32));
-    Painter::new(&raster.canvas(), Look::PRINT, View { origin: item.bounds.min, zoom })
+    Painter::new(&raster.canvas(), Appearance::PRINT, View { origin: item.bounds.min, zoom })
         .paint(item, &Default::default());
     Ok(Asset::new(&media::encode_png(&raster.into_rgba(), size.into())?))
 }

@@ -14,15 +14,15 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::names::RULINGS;
-use crate::board::{Color, Figure, Id, Item, Page, Scene};
 use crate::formats::outgoing::look_of;
 use crate::formats::vocabulary::name;
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
 use crate::ink::rounded;
+use crate::jobs::Progress;
 use crate::media::pdf::UNITS_PER_POINT;
 use crate::media::{Asset, Format};
-use crate::signal::Progress;
+use crate::model::{Color, Figure, Id, Item, Page, Scene};
 use drawing::{Drawing, is_png, photograph};
 use sheets::Sheet;
 
@@ -76,14 +76,14 @@ impl Writer<'_> {
             "<?xml version=\"1.0\" standalone=\"no\"?>\n<xournal creator=\"Inkfield\" fileversion=\"4\">"
         )?;
         for Sheet { page, from_board, items } in sheets {
-            self.progress.reach(done, total)?;
+            self.progress.checkpoint(done, total)?;
             writeln!(out, r#"<page width="{}" height="{}">"#, points(page.size.x), points(page.size.y))?;
             writeln!(out, "<background {}/>", self.background(page)?)?;
             let mut items = items.iter().peekable();
             for (rank, layer) in layers.all().iter().enumerate() {
                 writeln!(out, r#"<layer name="{}">"#, escaped(&layer.name))?;
                 while let Some(item) = items.next_if(|item| layers.rank(item.layer) == rank) {
-                    self.progress.reach(done, total)?;
+                    self.progress.checkpoint(done, total)?;
                     let (look, item) = (look_of(self.scene, item), item.transformed(*from_board));
                     if !Rect::at(DVec2::ZERO, page.size).inflated(OVERHANG).encloses(item.bounds) {
                         self.warnings.add("left an item partly off its page, where it does not show");
@@ -103,7 +103,7 @@ impl Writer<'_> {
     fn background(&mut self, page: &Page) -> Result<String> {
         let Some(asset) = &page.asset else {
             let style = name(&RULINGS, page.ruling).unwrap_or_default();
-            let is_usual = page.spacing == page.ruling.usual_spacing();
+            let is_usual = page.spacing == page.ruling.default_spacing();
             let config =
                 if is_usual { String::new() } else { format!(r#" config="r1={}""#, points(page.spacing)) };
             return Ok(format!(r#"type="solid" color="{}" style="{style}"{config}"#, spelled(page.color)));

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 use rustc_hash::FxHashMap;
 
-use crate::board::{Color, Figure, Id, Item, Page, Scene, Sort};
 use crate::formats::outgoing::shown_items;
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
+use crate::model::{Color, Figure, Id, Item, ItemKind, Page, Scene};
 
 /// Round what lies on no page.
 const MARGIN: f64 = 32.0;
@@ -27,7 +27,7 @@ impl<'a> Sheet<'a> {
         let (mut sheets, mut homes) = (Vec::new(), FxHashMap::<Id, usize>::default());
         for slide in scene.slides() {
             let Some(Figure::Page(page)) = slide.figure() else { continue };
-            for item in scene.meeting(slide.bounds) {
+            for item in scene.intersecting(slide.bounds) {
                 // Of two pages that it overlaps, an item belongs to the one under its middle.
                 if slide.bounds.contains(item.bounds.centre()) || !homes.contains_key(&item.id) {
                     homes.insert(item.id, sheets.len());
@@ -40,7 +40,7 @@ impl<'a> Sheet<'a> {
             });
         }
         let mut strays = Vec::new();
-        for item in shown_items(scene, warnings).into_iter().filter(|item| item.sort() != Sort::Page) {
+        for item in shown_items(scene, warnings).into_iter().filter(|item| item.kind() != ItemKind::Page) {
             homes.get(&item.id).map_or(&mut strays, |&home| &mut sheets[home].items).push(item);
         }
         if !sheets.is_empty() && !strays.is_empty() {

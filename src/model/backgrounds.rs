@@ -1,0 +1,72 @@
+//! The items that others lie on: pages, frames, notes and images.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::index::Index;
+use super::{Color, Item, Layers};
+use crate::geometry::Rect;
+
+/// Backgrounds have an index of their own, so that asking about them costs nothing on a board of ink.
+#[derive(Clone, Debug, Default)]
+pub struct Backgrounds(pub(super) Index);
+
+/// The colours that one item lies on.
+#[derive(Clone, Debug, Default)]
+pub struct Background {
+    /// The colour of the topmost background that is under the whole item.
+    pub whole: Option<Color>,
+    /// The colours and corners of the backgrounds above that one, which are under only part of the item.
+    pub parts: Vec<(Color, [DVec2; 4])>,
+}
+
+impl Backgrounds {
+    pub(super) fn includes(item: &Item) -> bool {
+        item.figure().is_some_and(|figure| figure.is_container() || figure.background().is_some())
+    }
+
+    pub fn background_of(&self, item: &Item, layers: &Layers) -> Background {
+        let depth_of = |item: &Item| (layers.rank(item.layer), item.order);
+        let mut whole = None;
+        let mut parts = Vec::new();
+        let _ = self.0.search(item.bounds, &mut |other| {
+            let depth = depth_of(other);
+            if let Some((color, size)) =
+                other.figure().and_then(|figure| figure.background().zip(figure.size()))
+                && depth < depth_of(item)
+                && !layers.get(other.layer).hidden
+            {
+                let rect = Rect::at(DVec2::ZERO, size);
+                if !rect.encloses(item.bounds.transformed(other.placement.inverse())) {
+                    parts.push((
+                        depth,
+                        color,
+                        rect.corners().map(|corner| other.placement.transform_point2(corner)),
+                    ));
+                } else if whole.is_none_or(|(topmost, _)| topmost < depth) {
+                    whole = Some((depth, color));
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        parts.retain(|(depth, ..)| whole.is_none_or(|(topmost, _)| topmost < *depth));
+        Background {
+            whole: whole.map(|(_, color)| color),
+            parts: parts.into_iter().map(|(_, color, corners)| (color, corners)).collect(),
+        }
+    }
+
+    /// Returns the pages and frames, in no particular order.
+    pub(super) fn containers(&self) -> Vec<&Arc<Item>> {
+        let mut containers = Vec::new();
+        let _ = self.0.search(Rect::EVERYTHING, &mut |item| {
+            if item.is_container() {
+                containers.push(item);
+            }
+            ControlFlow::Continue(())
+        });
+        containers
+    }
+}

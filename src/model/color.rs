@@ -1,0 +1,72 @@
+//! Colours.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// Red, green, blue and opacity in sRGB, not premultiplied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    pub const BLACK: Self = Self::rgb(0x000000);
+    pub const WHITE: Self = Self::rgb(0xffffff);
+
+    pub const fn rgb(hex: u32) -> Self {
+        Self((hex << 8 | 0xff).to_be_bytes())
+    }
+
+    pub fn alpha(self) -> u8 {
+        self.0[3]
+    }
+
+    pub fn with_alpha(self, alpha: u8) -> Self {
+        let [red, green, blue, _] = self.0;
+        Self([red, green, blue, alpha])
+    }
+
+    pub fn argb(self) -> u32 {
+        u32::from_be_bytes(self.0).rotate_right(8)
+    }
+
+    /// Returns its brightness, from 0 to 255.
+    pub fn luma(self) -> f32 {
+        let [red, green, blue, _] = self.0.map(f32::from);
+        0.299 * red + 0.587 * green + 0.114 * blue
+    }
+
+    /// Multiplies its opacity by `factor`.
+    pub fn faded(self, factor: f64) -> Self {
+        self.with_alpha((f64::from(self.alpha()) * factor).round() as u8)
+    }
+
+    pub fn opaque(self) -> Self {
+        self.with_alpha(0xff)
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match u32::from_be_bytes(self.0) {
+            rgba if self.alpha() == 0xff => write!(out, "#{:06x}", rgba >> 8),
+            rgba => write!(out, "#{rgba:08x}"),
+        }
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        color.to_string()
+    }
+}
+
+/// Reads any CSS colour.
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let color = csscolorparser::parse(&text).map_err(|_| format!("\"{text:.40}\" is not a colour"))?;
+        Ok(Self(color.to_rgba8()))
+    }
+}

@@ -1,0 +1,141 @@
+//! Every kind of item but ink. A kind is a file that implements `Kind`, and a line in `figures!` below.
+
+mod arrowheads;
+mod connector;
+mod drawing;
+mod frame;
+mod image;
+mod kind;
+mod note;
+mod page;
+mod ruling;
+mod shape;
+mod shape_style;
+mod sketch;
+mod text;
+mod text_content;
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::StyleProperty;
+
+pub use connector::{Binding, Connector};
+pub use drawing::{BORDER_COLOR, DrawContext, DrawOptions, LineWidth, Paint, Primitive};
+pub use frame::Frame;
+pub use image::Image;
+pub use kind::{Kind, MAX_VERTICES};
+pub use note::Note;
+pub use page::Page;
+pub use shape::{Shape, ShapeKind};
+pub use shape_style::ShapeStyle;
+pub use text::Text;
+pub use text_content::{TextArea, TextContent};
+
+/// Declares `Figure` and `ItemKind` from a list of types and their names in files.
+macro_rules! figures {
+    ($($kind:ident = $name:literal),+ $(,)?) => {
+        /// The content of any item but a stroke. Its lengths are in board units, because its
+        /// placement only rotates, mirrors and moves it.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(tag = "kind")]
+        pub enum Figure {
+            $(#[serde(rename = $name)] $kind($kind)),+
+        }
+
+        /// Which kind an item is, without its data.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum ItemKind {
+            #[serde(rename = "stroke")]
+            Stroke,
+            $(#[serde(rename = $name)] $kind),+
+        }
+
+        impl ItemKind {
+            pub fn of(figure: &Figure) -> Self {
+                match figure {
+                    $(Figure::$kind(_) => Self::$kind),+
+                }
+            }
+
+            /// Returns the kind's name in files.
+            pub fn name(self) -> &'static str {
+                match self {
+                    Self::Stroke => "stroke",
+                    $(Self::$kind => $name),+
+                }
+            }
+        }
+
+        impl Deref for Figure {
+            type Target = dyn Kind;
+
+            fn deref(&self) -> &Self::Target {
+                match self {
+                    $(Self::$kind(kind) => kind),+
+                }
+            }
+        }
+
+        impl DerefMut for Figure {
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                match self {
+                    $(Self::$kind(kind) => kind),+
+                }
+            }
+        }
+    };
+}
+
+figures! {
+    Shape = "shape",
+    Connector = "connector",
+    Text = "text",
+    Note = "note",
+    Image = "image",
+    Frame = "frame",
+    Page = "page",
+}
+
+impl fmt::Display for ItemKind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+impl Figure {
+    /// Returns its text, which is empty if it has none.
+    pub fn text(&self) -> &str {
+        self.text_content().map_or("", |(content, _)| &content.text)
+    }
+
+    /// Returns its own style properties, followed by those of its text if it has any.
+    pub fn all_styles(&self) -> Vec<StyleProperty> {
+        let text_styles = if self.text().is_empty() { Vec::new() } else { self.text_styles() };
+        StyleProperty::distinct(self.styles().into_iter().chain(text_styles))
+    }
+
+    /// Returns the style properties of its text, even if the text is empty.
+    pub fn text_styles(&self) -> Vec<StyleProperty> {
+        self.text_content().map_or_else(Vec::new, |(content, _)| content.styles().into())
+    }
+
+    /// Sets a style property on both the figure and its text.
+    pub fn restyle(&mut self, property: StyleProperty) {
+        self.set_style(property);
+        if self.text_styles().iter().any(|own| own.is_same_property(property) && *own != property) {
+            self.edit_text(&|content| content.set_style(property));
+        }
+    }
+
+    /// Returns whether its size, its text and its own numbers can all be drawn.
+    pub fn is_drawable(&self) -> bool {
+        /// Far below anything that shows at the greatest zoom, and far above where `f64` underflows.
+        const MIN_SIZE: f64 = 1e-12;
+        self.size().is_none_or(|size| size.is_finite() && size.min_element() >= MIN_SIZE)
+            && self.is_valid()
+            && self.text_content().is_none_or(|(content, _)| content.is_valid())
+    }
+}
