@@ -32,7 +32,7 @@ pub fn begins_like_an_image(path: &Path) -> bool {
     let mut start = Vec::new();
     let is_read = path.is_file()
         && File::open(path)
-            .and_then(|file| file.take(Format::TELLING_BYTES as u64).read_to_end(&mut start))
+            .and_then(|file| file.take(Format::SNIFF_BYTES as u64).read_to_end(&mut start))
             .is_ok();
     is_read && matches!(Format::of(&start), Format::Bitmap(_) | Format::Svg)
 }

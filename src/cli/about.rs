@@ -1,4 +1,4 @@
-//! The manual page and shell completions, made from the arguments so that they cannot fall behind.
+//! Generates the manual page and shell completions from the arguments, so that they stay up to date.
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -13,9 +13,10 @@ pub fn completions(shell: clap_complete::Shell) -> Result<()> {
     print(String::from_utf8(script)?)
 }
 
-/// One page, with a section for each command.
+/// Prints the manual as one page, with a section for each command.
 pub fn manual() -> Result<()> {
-    let (mut command, mut page) = (Arguments::command().disable_help_subcommand(true), Vec::new());
+    let mut command = Arguments::command().disable_help_subcommand(true);
+    let mut page = Vec::new();
     command.build();
     let whole = Man::new(command.clone());
     for section in [
@@ -27,14 +28,15 @@ pub fn manual() -> Result<()> {
         section(&whole, &mut page)?;
     }
     let mut text = String::from_utf8(page)?;
-    for job in command.get_subcommands() {
-        let (part, mut body) = (Man::new(job.clone()), Vec::new());
+    for subcommand in command.get_subcommands() {
+        let part = Man::new(subcommand.clone());
+        let mut body = Vec::new();
         for section in
             [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section]
         {
             section(&part, &mut body)?;
         }
-        text += &format!(".SH {}\n", job.get_name().to_uppercase());
+        text += &format!(".SH {}\n", subcommand.get_name().to_uppercase());
         text.extend(
             String::from_utf8(body)?
                 .lines()

@@ -1,3 +1,5 @@
+//! The command line's arguments. Their doc comments are the text of `--help`.
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -5,19 +7,19 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec2;
 
-use crate::formats::export::{FRAME_RATES, LONGEST_SIDE, Options, Output};
+use crate::formats::export::{FRAME_RATES, MAX_SIDE, Options, Output};
 use crate::playback::SPEEDS;
 use crate::ui::SMALLEST_WINDOW;
 
-const AFTERWORD: &str = "Boards are saved as you go. In the window, ? lists the keys and Ctrl+K finds a command.\n\
+const AFTER_HELP: &str = "Boards are saved as you go. In the window, ? lists the keys and Ctrl+K finds a command.\n\
 The exit code is 0 for success, 1 for a bad file or a missing display, and 2 for bad arguments.";
 
 /// A whiteboard for people who teach, think and sketch.
 #[derive(Debug, Parser)]
-#[command(name = "inkfield", version, args_conflicts_with_subcommands = true, after_help = AFTERWORD)]
+#[command(name = "inkfield", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub job: Option<Job>,
+    pub command: Option<Command>,
     #[command(flatten)]
     pub window: Window,
 }
@@ -45,7 +47,7 @@ pub struct Window {
     #[arg(long)]
     pub debug: bool,
     /// The window's size
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x800", value_parser = parse_size)]
     pub size: DVec2,
     /// Write the timed input to a log
     #[arg(long, value_name = "LOG")]
@@ -62,7 +64,7 @@ pub enum Switch {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Job {
+pub enum Command {
     /// Say what a board or any importable file holds
     Info {
         file: PathBuf,
@@ -86,7 +88,7 @@ pub struct Conversion {
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4) or a board (.inkfield, .json, .excalidraw, .xopp)
-    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(output))]
+    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output))]
     pub output: (PathBuf, Output),
     /// Overwrite OUT if it exists
     #[arg(long)]
@@ -95,7 +97,7 @@ pub struct Conversion {
     #[arg(long)]
     pub salvage: bool,
     /// The width of a picture or a replay
-    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(16..=i64::from(LONGEST_SIDE)))]
+    #[arg(long, value_name = "PIXELS", value_parser = value_parser!(u32).range(16..=i64::from(MAX_SIDE)))]
     width: Option<u32>,
     /// Pixels to a board unit in a picture
     #[arg(long, value_name = "X", default_value_t = 1.0, conflicts_with = "width", value_parser = number_in(1e-6..=1e6))]
@@ -128,13 +130,13 @@ fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String>
     }
 }
 
-fn size(text: &str) -> Result<DVec2, String> {
+fn parse_size(text: &str) -> Result<DVec2, String> {
     let (width, height) = text.split_once('x').ok_or("expected a size such as 1280x800")?;
-    let side = |least: f64, text| number_in(least..=8192.0)(text);
+    let side = |min: f64, text| number_in(min..=8192.0)(text);
     Ok(DVec2::new(side(SMALLEST_WINDOW.x, width)?, side(SMALLEST_WINDOW.y, height)?).round())
 }
 
-fn output(path: PathBuf) -> Result<(PathBuf, Output), String> {
+fn parse_output(path: PathBuf) -> Result<(PathBuf, Output), String> {
     let known = || Output::ALL.map(|(_, extension)| format!(".{extension}")).join(", ");
     Output::named_by(&path)
         .map(|output| (path, output))

@@ -1,4 +1,4 @@
-//! `convert`, with its progress on a terminal.
+//! The `convert` command, which shows its progress on a terminal.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
@@ -13,7 +13,7 @@ use crate::disk;
 use crate::formats::export::Export;
 use crate::jobs::Progress;
 
-/// Work that is over sooner shows no bar.
+/// How often the progress bar is updated. Work that ends sooner shows no bar.
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 
 pub fn convert(conversion: &Conversion) -> Result<()> {
@@ -25,8 +25,10 @@ pub fn convert(conversion: &Conversion) -> Result<()> {
         path.display()
     );
     let contents =
-        reporting("Reading", &Progress::default(), |progress| read(input, *salvage, progress))?.contents;
-    let (view, board) = (contents.view, contents.into_board());
+        with_progress_bar("Reading", &Progress::default(), |progress| read(input, *salvage, progress))?
+            .contents;
+    let view = contents.view;
+    let board = contents.into_board();
     let export = Export { scene: board.scene().clone(), crop: None, view, options: conversion.options() };
 
     // From here on there is an unfinished file, so a signal must let the work stop and remove it.
@@ -34,20 +36,23 @@ pub fn convert(conversion: &Conversion) -> Result<()> {
     for signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(*signal, progress.cancelled.clone())?;
     }
-    let written = reporting("Writing", &progress, |progress| export.write(*output, path, *force, progress));
+    let written =
+        with_progress_bar("Writing", &progress, |progress| export.write(*output, path, *force, progress));
     let notes = written.with_context(|| format!("cannot write {}", path.display()))?;
-    notes.iter().for_each(|note| eprintln!("inkfield: warning: {}: {note}", path.display()));
+    for note in notes {
+        eprintln!("inkfield: warning: {}: {note}", path.display());
+    }
     if *salvage { print(format_args!("items rescued: {}", board.item_count())) } else { Ok(()) }
 }
 
-/// The bar shows only if standard error is a terminal.
-fn reporting<T>(what: &'static str, progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
+/// Runs `work` with a progress bar, which shows only if standard error is a terminal.
+fn with_progress_bar<T>(label: &'static str, progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
     let (working, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(100).with_style(style).with_message(what);
+            let bar = ProgressBar::new(100).with_style(style).with_message(label);
             while finished.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 bar.set_position(progress.percent().into());
             }

@@ -1,25 +1,25 @@
-//! `info` and `check`, which need no display.
+//! The `info` and `check` commands, which need no display.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::print;
-
-use crate::formats::{self, Import};
+use crate::formats::{self, Import, ReadError};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::model::ItemKind;
 use crate::store;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Info {
     format: &'static str,
     strokes: usize,
     shapes: usize,
     connectors: usize,
-    /// Notes and labels too.
+    /// The number of texts, including notes and labels.
     texts: usize,
     images: usize,
     frames: usize,
@@ -34,22 +34,27 @@ impl Info {
         let board = contents.into_board();
         let scene = board.scene();
         let bounds = Some(scene.bounds()).filter(|bounds| !bounds.is_empty()).map(Rect::edges);
-        let mut info =
-            Self { format, layers: scene.layers().all().len(), bounds, warnings, ..Self::default() };
+        let mut counts: HashMap<ItemKind, usize> = HashMap::new();
+        let mut labels = 0;
         for item in scene.intersecting(Rect::EVERYTHING) {
-            *match item.kind() {
-                ItemKind::Stroke => &mut info.strokes,
-                ItemKind::Shape => &mut info.shapes,
-                ItemKind::Connector => &mut info.connectors,
-                ItemKind::Text | ItemKind::Note => &mut info.texts,
-                ItemKind::Image => &mut info.images,
-                ItemKind::Frame => &mut info.frames,
-                ItemKind::Page => &mut info.pages,
-            } += 1;
+            *counts.entry(item.kind()).or_default() += 1;
             let takes_label = matches!(item.kind(), ItemKind::Shape | ItemKind::Connector);
-            info.texts += usize::from(takes_label && !item.text().is_empty());
+            labels += usize::from(takes_label && !item.text().is_empty());
         }
-        info
+        let count = |kind| counts.get(&kind).copied().unwrap_or(0);
+        Self {
+            format,
+            strokes: count(ItemKind::Stroke),
+            shapes: count(ItemKind::Shape),
+            connectors: count(ItemKind::Connector),
+            texts: count(ItemKind::Text) + count(ItemKind::Note) + labels,
+            images: count(ItemKind::Image),
+            frames: count(ItemKind::Frame),
+            pages: count(ItemKind::Page),
+            layers: scene.layers().all().len(),
+            bounds,
+            warnings,
+        }
     }
 }
 
@@ -77,18 +82,26 @@ pub fn info(path: &Path, as_json: bool) -> Result<()> {
 }
 
 pub fn check(path: &Path) -> Result<()> {
-    let checked = formats::is_own_format(path).and_then(|_| store::check(path));
+    let checked = formats::is_own_format(path).and_then(|_| store::check(path).map_err(ReadError::Store));
     let items = checked.with_context(|| format!("{} fails the check", path.display()))?;
     print(format_args!("{} is sound, with {items} item{}", path.display(), if items == 1 { "" } else { "s" }))
 }
 
+/// Reads any file as a board, and prints its warnings. With `salvage`, it rescues what it can of a damaged
+/// board.
 pub fn read(path: &Path, salvage: bool, progress: &Progress) -> Result<Import> {
     let import = if salvage && formats::is_own_format(path).unwrap_or(false) {
-        store::salvage(path).map(|(contents, warnings)| Import { format: "inkfield", contents, warnings })
+        store::salvage(path).map_err(ReadError::Store).map(|(contents, warnings)| Import {
+            format: "inkfield",
+            contents,
+            warnings,
+        })
     } else {
         formats::read(path, progress)
     };
     let import = import.with_context(|| format!("cannot read {}", path.display()))?;
-    import.warnings.iter().for_each(|warning| eprintln!("inkfield: warning: {}: {warning}", path.display()));
+    for warning in &import.warnings {
+        eprintln!("inkfield: warning: {}: {warning}", path.display());
+    }
     Ok(import)
 }

@@ -4,13 +4,15 @@ mod about;
 mod arguments;
 mod convert;
 mod files;
+mod stdout;
 mod window;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use arguments::{Arguments, Job};
+use arguments::{Arguments, Command};
+pub(crate) use stdout::print;
 
 /// Runs Inkfield with the process's arguments.
 ///
@@ -25,12 +27,12 @@ pub fn run() -> ExitCode {
     );
 
     let arguments = Arguments::parse();
-    let outcome = match arguments.job {
-        Some(Job::Info { file, json }) => files::info(&file, json),
-        Some(Job::Check { file }) => files::check(&file),
-        Some(Job::Convert(conversion)) => convert::convert(&conversion),
-        Some(Job::Completions { shell }) => about::completions(shell),
-        Some(Job::Manual) => about::manual(),
+    let outcome = match arguments.command {
+        Some(Command::Info { file, json }) => files::info(&file, json),
+        Some(Command::Check { file }) => files::check(&file),
+        Some(Command::Convert(conversion)) => convert::convert(&conversion),
+        Some(Command::Completions { shell }) => about::completions(shell),
+        Some(Command::Manual) => about::manual(),
         None => window::open(arguments.window),
     };
     match outcome {
@@ -39,14 +41,5 @@ pub fn run() -> ExitCode {
             eprintln!("inkfield: {error:#}");
             ExitCode::FAILURE
         }
-    }
-}
-
-/// Prints a line, and takes a reader that has gone away, such as `head`, for no failure.
-fn print(text: impl std::fmt::Display) -> anyhow::Result<()> {
-    use std::io::Write;
-    match writeln!(std::io::stdout(), "{text}") {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

@@ -1,4 +1,4 @@
-//! JSON as other programs write it, where any field may be absent, null or of another type.
+//! Reads JSON as other programs write it, where any field may be absent, null or of another type.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,10 @@ use glam::{DVec2, dvec2};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::vocabulary::decimal;
+use super::conversions::parse_decimal;
 
-/// Past the edge of any board, and small enough that no arithmetic on it overflows.
-const LARGEST: f64 = 1e15;
+/// Numbers are clamped to this, which is past the edge of any board but too small to overflow arithmetic.
+const MAX_NUMBER: f64 = 1e15;
 
 /// An object whose members are parsed only when asked for, so that a document is never one large tree.
 #[derive(Default)]
@@ -28,32 +28,33 @@ impl<'a> Object<'a> {
         entries(self.0.get(key)?)
     }
 
-    /// Null if it is absent.
+    /// Returns a member, or null if it is absent.
     pub fn value(&self, key: &str) -> Value {
         self.0.get(key).and_then(|member| serde_json::from_str(member.get()).ok()).unwrap_or_default()
     }
 }
 
+/// Returns the unparsed entries of a list, or `None` if it is not a list.
 pub fn entries(list: &RawValue) -> Option<Vec<&RawValue>> {
     serde_json::from_str(list.get()).ok()
 }
 
-/// Readings of a value that answer nothing, or something empty, where it is of no use.
-pub trait Loose {
+/// Accessors that return `None`, or something empty, for a value of the wrong type.
+pub trait LenientValue {
     fn number(&self) -> Option<f64>;
-    fn whole(&self) -> Option<u64>;
+    fn whole_number(&self) -> Option<u64>;
     fn point(&self) -> Option<DVec2>;
     fn text(&self) -> &str;
     fn list(&self) -> &[Value];
 }
 
-impl Loose for Value {
+impl LenientValue for Value {
     fn number(&self) -> Option<f64> {
-        let number = self.as_f64().or_else(|| decimal(self.as_str()?.trim()))?;
-        Some(number.clamp(-LARGEST, LARGEST)).filter(|number| number.is_finite())
+        let number = self.as_f64().or_else(|| parse_decimal(self.as_str()?.trim()))?;
+        Some(number.clamp(-MAX_NUMBER, MAX_NUMBER)).filter(|number| number.is_finite())
     }
 
-    fn whole(&self) -> Option<u64> {
+    fn whole_number(&self) -> Option<u64> {
         self.number().map(|number| number as u64)
     }
 
@@ -70,18 +71,21 @@ impl Loose for Value {
     }
 }
 
-/// A text that ends in the middle of a number is not reported as ending early.
-pub fn is_cut_short(text: &str, error: &serde_json::Error) -> bool {
+/// Returns whether `error` means that `text` ends early. serde_json does not report that for a text which
+/// ends in the middle of a number.
+pub fn is_truncated(text: &str, error: &serde_json::Error) -> bool {
     error.is_eof() || (text.ends_with(['-', '+', '.', 'e', 'E']) && error.line() == text.lines().count())
 }
 
-/// A document that is cut short, closed after its last whole member or entry. An entry of a list is
-/// kept whole or not at all.
-pub fn closed_early(text: &str) -> String {
-    let (mut objects, mut depth_in_list, mut in_string) = (0usize, 0usize, false);
+/// Returns a truncated document, closed after its last complete member or entry. An entry of a list is kept
+/// whole or not at all.
+pub fn close_truncated(text: &str) -> String {
+    let mut objects = 0usize;
+    let mut depth_in_list = 0usize;
+    let mut in_string = false;
     let mut last_comma = (0, objects, depth_in_list);
     let mut bytes = text.bytes().enumerate();
-    while let Some((place, byte)) = bytes.next() {
+    while let Some((index, byte)) = bytes.next() {
         match byte {
             b'"' => in_string = !in_string,
             b'\\' => drop(bytes.next()),
@@ -90,7 +94,7 @@ pub fn closed_early(text: &str) -> String {
             b'}' if depth_in_list == 0 => objects = objects.saturating_sub(1),
             b'[' | b'{' => depth_in_list += 1,
             b']' | b'}' => depth_in_list = depth_in_list.saturating_sub(1),
-            b',' if depth_in_list <= 1 => last_comma = (place, objects, depth_in_list),
+            b',' if depth_in_list <= 1 => last_comma = (index, objects, depth_in_list),
             _ => {}
         }
     }
@@ -104,7 +108,10 @@ mod tests {
 
     #[test]
     fn a_cut_document_keeps_its_whole_entries() {
-        assert_eq!(closed_early(r#"{"a":{"b":[{"c":"],\""},{"d":[1,2],"e"#), r#"{"a":{"b":[{"c":"],\""}]}}"#);
-        assert_eq!(closed_early(r#"{"a":[1,2],"b":"x,y"#), r#"{"a":[1,2]}"#);
+        assert_eq!(
+            close_truncated(r#"{"a":{"b":[{"c":"],\""},{"d":[1,2],"e"#),
+            r#"{"a":{"b":[{"c":"],\""}]}}"#
+        );
+        assert_eq!(close_truncated(r#"{"a":[1,2],"b":"x,y"#), r#"{"a":[1,2]}"#);
     }
 }

@@ -1,33 +1,36 @@
-//! A PDF or an image as a board.
+//! Imports a PDF or an image as a board.
 
-use anyhow::{Context, Result};
 use glam::DVec2;
 
-use super::Import;
 use super::builder::ImportBuilder;
+use super::{Import, ReadError};
 use crate::media::{self, Asset};
 use crate::model::{Figure, Image, Item, Page};
 
-/// A whole PDF has this mark within this many bytes of its end.
+/// A complete PDF has this marker within `MAX_END_DISTANCE` bytes of its end.
 const PDF_END: &[u8] = b"%%EOF";
-const END_WITHIN: usize = 1024;
+const MAX_END_DISTANCE: usize = 1024;
 
-/// Locked pages to write on. Only their sizes are read now.
-pub fn pdf(bytes: &[u8]) -> Result<Import> {
-    let (asset, mut builder) = (Asset::new(bytes), ImportBuilder::new());
+/// Returns a board of locked pages to write on. Only the pages' sizes are read now.
+pub fn pdf(bytes: &[u8]) -> Result<Import, ReadError> {
+    let asset = Asset::new(bytes);
+    let mut builder = ImportBuilder::new();
     for (asset_page, size) in media::pdf::page_sizes(&asset)?.into_iter().enumerate() {
         builder.add_page(Page { size, asset: Some(asset.clone()), asset_page, ..Page::default() })?;
     }
-    if !bytes.windows(PDF_END.len()).rev().take(END_WITHIN).any(|each| each == PDF_END) {
+    if !bytes.windows(PDF_END.len()).rev().take(MAX_END_DISTANCE).any(|window| window == PDF_END) {
         builder.warnings.add("kept what could be found in a PDF that is cut short");
     }
     Ok(builder.finish("pdf"))
 }
 
-pub fn image(bytes: &[u8]) -> Result<Import> {
-    let (asset, mut builder) = (Asset::new(bytes), ImportBuilder::new());
-    let size = media::examine(&asset).context("it is an image that cannot be decoded")?;
-    let (id, image) = (builder.ids.next(), Image { size, asset: Some(asset), ..Image::default() });
+/// Returns a board that holds the image at its natural size.
+pub fn image(bytes: &[u8]) -> Result<Import, ReadError> {
+    let asset = Asset::new(bytes);
+    let mut builder = ImportBuilder::new();
+    let size = media::examine(&asset).map_err(ReadError::UndecodableImage)?;
+    let id = builder.ids.next();
+    let image = Image { size, asset: Some(asset), ..Image::default() };
     builder.add(Item::new(id, DVec2::ZERO, Figure::Image(image)));
     Ok(builder.finish("image"))
 }

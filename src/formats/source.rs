@@ -1,25 +1,29 @@
-//! Unwraps a file down to its text or its bytes, however those were compressed or encoded.
+//! Opens a file, decompresses and decodes it, and detects which kind of content it has.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
+use zip::CompressionMethod;
+use zip::result::ZipError;
 
+use super::error::{LimitError, ReadError};
 use crate::jobs::Progress;
 use crate::media::{self, Format};
 use crate::store;
 
 /// A compressed file may inflate to this much, or to `MAX_INFLATION` times its size if that is more.
 /// Real boards inflate about 4 times.
-const ALWAYS_ALLOWED: u64 = 64 << 20;
+const MIN_INFLATION_LIMIT: u64 = 64 << 20;
 const MAX_INFLATION: u64 = 100;
 
-/// UTF-8, from its first character that is not white space. Its buffer holds the start of it.
+/// A stream of UTF-8 from the first character that is not white space. Its buffer holds the start of the
+/// text.
 pub type Text = Box<dyn BufRead>;
 
+/// The kind of content that a file has, with its text if it is text.
 pub enum Source {
     Json(Text),
     Svg(Text),
@@ -30,26 +34,26 @@ pub enum Source {
 }
 
 impl Source {
-    pub fn open(path: &Path, progress: &Progress) -> Result<Self> {
-        let mut file = open_ordinary(path)?;
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self, ReadError> {
+        let mut file = open_regular_file(path)?;
         let size = file.metadata()?.len();
-        let start = start_of(&mut file)?;
+        let start = read_start(&mut file)?;
         file.rewind()?;
-        let watched = |file| Watched { file, done: 0, size, progress: progress.clone() };
+        let reader = |file| ProgressReader::new(file, size, progress);
         let bytes: Box<dyn Read> = match (&start[..], Format::of(&start)) {
-            ([0x1f, 0x8b, ..], _) => Box::new(MultiGzDecoder::new(watched(file))),
-            ([b'P', b'K', ..], _) => {
-                match zipped_content(&mut file).context("it is a zip file that is damaged or cut short")? {
-                    Some((length, true)) => Box::new(DeflateDecoder::new(watched(file).take(length))),
-                    Some((length, false)) => Box::new(watched(file).take(length)),
-                    None => return Ok(Self::Unknown),
-                }
-            }
+            ([0x1f, 0x8b, ..], _) => Box::new(MultiGzDecoder::new(reader(file))),
+            ([b'P', b'K', ..], _) => match seek_to_zip_content(&mut file).map_err(ReadError::DamagedZip)? {
+                Some((length, CompressionMethod::Stored)) => Box::new(reader(file).take(length)),
+                Some((length, _)) => Box::new(DeflateDecoder::new(reader(file).take(length))),
+                None => return Ok(Self::Unknown),
+            },
             (_, Format::Bitmap(_)) => return Ok(Self::Bitmap),
             (_, Format::Pdf) => return Ok(Self::Pdf),
-            _ => Box::new(watched(file)),
+            _ => Box::new(reader(file)),
         };
-        let mut text = decoded(Allowance::for_size(size).limiting(bytes))?;
+        let mut rest = decode_text(InflationLimit::for_size(size).apply_to(bytes));
+        let start = Cursor::new(read_start(&mut rest)?);
+        let mut text: Text = Box::new(BufReader::with_capacity(1 << 16, start.chain(rest)));
         Ok(match skip_white_space(&mut text)? {
             Some(b'{') => Self::Json(text),
             Some(b'<') if Format::of(text.fill_buf()?) == Format::Svg => Self::Svg(text),
@@ -59,94 +63,81 @@ impl Source {
     }
 }
 
-/// Whether the file is, or began as, an SQLite file. Refuses what no reader could read.
-pub fn is_own_format(path: &Path) -> Result<bool> {
-    let start = start_of(&mut open_ordinary(path)?)?;
+/// Returns whether the file is an SQLite file, or the start of one. Fails for a folder, a special file or an
+/// empty file.
+pub fn is_own_format(path: &Path) -> Result<bool, ReadError> {
+    let start = read_start(&mut open_regular_file(path)?)?;
     Ok(start.iter().zip(store::MAGIC).all(|(found, wanted)| found == wanted))
 }
 
-/// All of a file that is an image or a PDF. Of any other, only the start is read.
-pub fn media_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>> {
-    let file = open_ordinary(path)?;
+/// Returns the bytes of an image or a PDF. Any other file is refused after reading only its start.
+pub fn read_media(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError> {
+    let file = open_regular_file(path)?;
     let size = file.metadata()?.len();
     media::check_size(size)?;
-    let mut file = Watched { file, done: 0, size, progress: progress.clone() }.take(size);
-    let mut bytes = start_of(&mut file)?;
-    ensure!(Format::of(&bytes) != Format::Unknown, "it is neither an image nor a PDF");
+    let mut file = ProgressReader::new(file, size, progress).take(size);
+    let mut bytes = read_start(&mut file)?;
+    if Format::of(&bytes) == Format::Unknown {
+        return Err(ReadError::NotMedia);
+    }
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-/// As much of a stream as can be read. Damage ends it early, for its parser to find.
-pub fn surviving_text(mut stream: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    match stream.read_to_end(&mut bytes) {
-        Err(error) if bytes.is_empty() || is_past_limit(&error) => Err(error),
-        _ => {
-            Ok(String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into()))
-        }
+/// Decodes UTF-8, or UTF-16 with a byte order mark, to UTF-8. Invalid bytes become replacement characters.
+pub fn decode_text(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+}
+
+/// Returns as much of a UTF-8 stream as can be read. Damage ends the text early, for its parser to report.
+pub fn read_available_text(mut stream: impl Read) -> Result<String, ReadError> {
+    let mut text = String::new();
+    match stream.read_to_string(&mut text) {
+        Err(error) if text.is_empty() || LimitError::inside(&error).is_some() => Err(error.into()),
+        _ => Ok(text),
     }
 }
 
-/// An error that refuses the whole file, where damage would only end it early.
-pub fn past_limit(message: String) -> io::Error {
-    io::Error::new(io::ErrorKind::FileTooLarge, message)
-}
-
-pub fn is_past_limit(error: &io::Error) -> bool {
-    error.kind() == io::ErrorKind::FileTooLarge
-}
-
-/// Looks before it opens, since opening a pipe would wait for ever.
-fn open_ordinary(path: &Path) -> Result<File> {
+/// Opens a regular file that is not empty. It checks first, since opening a pipe would block for ever.
+fn open_regular_file(path: &Path) -> Result<File, ReadError> {
     let metadata = fs::metadata(path)?;
-    ensure!(!metadata.is_dir(), "it is a folder");
-    ensure!(metadata.is_file(), "it is not an ordinary file");
-    ensure!(metadata.len() > 0, "it is empty");
-    Ok(File::open(path)?)
+    if metadata.is_dir() {
+        Err(ReadError::Folder)
+    } else if !metadata.is_file() {
+        Err(ReadError::SpecialFile)
+    } else if metadata.len() == 0 {
+        Err(ReadError::Empty)
+    } else {
+        Ok(File::open(path)?)
+    }
 }
 
-/// Damage after the first byte is left for whoever reads on.
-fn start_of(bytes: &mut impl Read) -> io::Result<Vec<u8>> {
+/// Returns enough of a stream to detect its format. A later error is left for the next read to report.
+fn read_start(bytes: &mut impl Read) -> Result<Vec<u8>, ReadError> {
     let mut start = Vec::new();
-    match bytes.take(Format::TELLING_BYTES as u64).read_to_end(&mut start) {
+    match bytes.take(Format::SNIFF_BYTES as u64).read_to_end(&mut start) {
         Err(error) if start.is_empty() && error.kind() == io::ErrorKind::UnexpectedEof => {
-            Err(io::Error::other("it is cut short"))
+            Err(ReadError::Truncated)
         }
-        Err(error) if start.is_empty() => Err(error),
+        Err(error) if start.is_empty() => Err(error.into()),
         _ => Ok(start),
     }
 }
 
-/// Seeks to a zip's `content.xml`, and answers its stored length and whether it is deflated. Reading
-/// it in place, and not through the archive, lets it be streamed like any other file.
-fn zipped_content(file: &mut File) -> Result<Option<(u64, bool)>> {
+/// Seeks to a zip's `content.xml`, and returns its stored length and its compression. Reading it in
+/// place, and not through the archive, lets it be streamed like any other file.
+fn seek_to_zip_content(file: &mut File) -> Result<Option<(u64, CompressionMethod)>, ZipError> {
     let mut archive = zip::ZipArchive::new(&mut *file)?;
     let Some(index) = archive.index_for_name("content.xml") else { return Ok(None) };
     let member = archive.by_index(index)?;
-    let start = member.data_start().context("its content cannot be found")?;
-    let found = (member.compressed_size(), member.compression() != zip::CompressionMethod::Stored);
+    let start = member.data_start().ok_or(ZipError::FileNotFound)?;
+    let storage = (member.compressed_size(), member.compression());
     drop(member);
     file.seek(io::SeekFrom::Start(start))?;
-    Ok(Some(found))
+    Ok(Some(storage))
 }
 
-fn decoded(mut bytes: impl Read + 'static) -> io::Result<Text> {
-    let start = start_of(&mut bytes)?;
-    // UTF-16 with no byte order mark shows in the zero half of its first character.
-    let mark: &[u8] = match start[..] {
-        [1..=0x7f, 0, ..] => &[0xff, 0xfe],
-        [0, 1..=0x7f, ..] => &[0xfe, 0xff],
-        _ => &[],
-    };
-    let whole = mark.chain(Cursor::new(start)).chain(bytes);
-    // Bytes that are not UTF-8 become replacement marks, so that they cannot stop the reading.
-    let mut decoder =
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(whole);
-    let start = Cursor::new(start_of(&mut decoder)?);
-    Ok(Box::new(BufReader::with_capacity(1 << 16, start.chain(decoder))))
-}
-
+/// Skips white space, and returns the next byte without consuming it.
 fn skip_white_space(text: &mut Text) -> io::Result<Option<u8>> {
     loop {
         match text.fill_buf()?.first() {
@@ -156,14 +147,21 @@ fn skip_white_space(text: &mut Text) -> io::Result<Option<u8>> {
     }
 }
 
-struct Watched {
+/// Reads a file, reporting its progress and stopping if it is cancelled.
+struct ProgressReader {
     file: File,
     done: u64,
     size: u64,
     progress: Progress,
 }
 
-impl Read for Watched {
+impl ProgressReader {
+    fn new(file: File, size: u64, progress: &Progress) -> Self {
+        Self { file, done: 0, size, progress: progress.clone() }
+    }
+}
+
+impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         self.done += count as u64;
@@ -172,39 +170,39 @@ impl Read for Watched {
     }
 }
 
-/// How much more may be inflated from one file.
-pub struct Allowance {
-    left: u64,
+/// Counts the bytes that are inflated from one file against the limit for its size.
+pub struct InflationLimit {
+    remaining: u64,
     limit: u64,
 }
 
-impl Allowance {
+impl InflationLimit {
     pub fn for_size(size: u64) -> Self {
-        let limit = ALWAYS_ALLOWED.max(size.saturating_mul(MAX_INFLATION));
-        Self { left: limit, limit }
+        let limit = MIN_INFLATION_LIMIT.max(size.saturating_mul(MAX_INFLATION));
+        Self { remaining: limit, limit }
     }
 
-    pub fn spend(&mut self, bytes: u64) -> io::Result<()> {
-        self.left = self.left.checked_sub(bytes).ok_or_else(|| {
-            past_limit(format!("it inflates past {} MB, the limit for a file of its size", self.limit >> 20))
-        })?;
+    pub fn spend(&mut self, bytes: u64) -> Result<(), LimitError> {
+        self.remaining =
+            self.remaining.checked_sub(bytes).ok_or(LimitError::InflatedSize { max_bytes: self.limit })?;
         Ok(())
     }
 
-    pub fn limiting<R: Read>(self, bytes: R) -> impl Read {
-        Limited { bytes, allowance: self }
+    /// Returns a stream that fails once `bytes` has exceeded the limit.
+    pub fn apply_to<R: Read>(self, bytes: R) -> impl Read {
+        LimitedReader { bytes, limit: self }
     }
 }
 
-struct Limited<R> {
+struct LimitedReader<R> {
     bytes: R,
-    allowance: Allowance,
+    limit: InflationLimit,
 }
 
-impl<R: Read> Read for Limited<R> {
+impl<R: Read> Read for LimitedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.bytes.read(buffer)?;
-        self.allowance.spend(count as u64)?;
+        self.limit.spend(count as u64).map_err(io::Error::other)?;
         Ok(count)
     }
 }

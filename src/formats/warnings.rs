@@ -1,22 +1,24 @@
+//! Collects what an import or an export could not keep.
+
 use std::collections::BTreeMap;
 
-/// A file that is wrong in more ways than this gets one line for all the rest.
+/// After this many different warnings, all the rest share one line.
 const MAX_KINDS: usize = 20;
 
-/// Counts what an import could not keep, so that each kind of loss takes one line.
+/// Counts equal warnings, so that each kind of loss takes one line.
 #[derive(Debug, Default)]
 pub struct Warnings(BTreeMap<String, usize>);
 
 impl Warnings {
-    pub fn add(&mut self, what: impl Into<String>) {
-        let what = what.into();
-        let has_room = self.0.len() < MAX_KINDS || self.0.contains_key(&what);
-        *self.0.entry(if has_room { what } else { "skipped something else".into() }).or_default() += 1;
+    pub fn add(&mut self, message: impl Into<String>) {
+        let message = message.into();
+        let has_room = self.0.len() < MAX_KINDS || self.0.contains_key(&message);
+        *self.0.entry(if has_room { message } else { "skipped something else".into() }).or_default() += 1;
     }
 
     pub fn into_lines(self) -> Vec<String> {
-        let line = |(what, count): (String, usize)| {
-            if count == 1 { what } else { format!("{what} ({count} times)") }
+        let line = |(message, count): (String, usize)| {
+            if count == 1 { message } else { format!("{message} ({count} times)") }
         };
         self.0.into_iter().map(line).collect()
     }

@@ -1,7 +1,7 @@
 //! The original bytes of an image or a PDF.
 //!
-//! Large ones wait in a nameless temporary file, so that a board of photos does not fill the memory
-//! and still loses nothing if its own file is taken away.
+//! Large assets are kept in an unnamed temporary file, so that a board of photos does not fill the memory
+//! and loses nothing if its own file is deleted.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -15,13 +15,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Format;
 
-const MAX_KEPT_IN_MEMORY: usize = 64 << 10;
-/// A file goes when the last asset in it does, so starting new ones is what gives the room back.
-const FILE_BYTES: u64 = 256 << 20;
+const MAX_MEMORY_BYTES: usize = 64 << 10;
+/// A temporary file is deleted with its last asset, so starting a new file at this size lets space be freed.
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 static NEWEST_FILE: Mutex<Weak<Mutex<File>>> = Mutex::new(Weak::new());
 
-/// Immutable and cheap to copy. Two are equal if their bytes are.
+/// An immutable file that is cheap to clone. Two assets are equal if their bytes are.
 #[derive(Clone)]
 pub struct Asset(Arc<Inner>);
 
@@ -29,27 +29,28 @@ struct Inner {
     hash: u128,
     format: Format,
     length: usize,
-    home: Home,
+    storage: Storage,
 }
 
-enum Home {
+enum Storage {
     Memory(Vec<u8>),
+    /// A shared temporary file, and the offset of the bytes in it.
     Disk(Arc<Mutex<File>>, u64),
 }
 
 impl Asset {
     pub fn new(bytes: &[u8]) -> Self {
-        let on_disk = (bytes.len() > MAX_KEPT_IN_MEMORY).then(|| put_on_disk(bytes).ok()).flatten();
-        let home = on_disk.unwrap_or_else(|| Home::Memory(bytes.to_vec()));
+        let on_disk = (bytes.len() > MAX_MEMORY_BYTES).then(|| store_on_disk(bytes).ok()).flatten();
+        let storage = on_disk.unwrap_or_else(|| Storage::Memory(bytes.to_vec()));
         Self(Arc::new(Inner {
             hash: xxhash_rust::xxh3::xxh3_128(bytes),
             format: Format::of(bytes),
             length: bytes.len(),
-            home,
+            storage,
         }))
     }
 
-    /// White space is ignored.
+    /// Decodes an asset from base64, ignoring white space and padding.
     pub fn from_base64(text: &str) -> Result<Self, base64::DecodeError> {
         let digits: Vec<u8> =
             text.bytes().filter(|byte| !byte.is_ascii_whitespace() && *byte != b'=').collect();
@@ -60,7 +61,7 @@ impl Asset {
         Ok(BASE64_STANDARD.encode(self.bytes()?))
     }
 
-    /// XXH3-128 of the bytes.
+    /// Returns the XXH3-128 hash of the bytes.
     pub fn hash(&self) -> u128 {
         self.0.hash
     }
@@ -74,11 +75,11 @@ impl Asset {
     }
 
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
-        match &self.0.home {
-            Home::Memory(bytes) => Ok(bytes.into()),
-            Home::Disk(file, start) => {
-                let (mut file, mut bytes) =
-                    (file.lock().unwrap_or_else(PoisonError::into_inner), vec![0; self.len()]);
+        match &self.0.storage {
+            Storage::Memory(bytes) => Ok(bytes.into()),
+            Storage::Disk(file, start) => {
+                let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut bytes = vec![0; self.len()];
                 file.seek(SeekFrom::Start(*start))?;
                 file.read_exact(&mut bytes)?;
                 Ok(bytes.into())
@@ -87,16 +88,16 @@ impl Asset {
     }
 }
 
-fn put_on_disk(bytes: &[u8]) -> io::Result<Home> {
+fn store_on_disk(bytes: &[u8]) -> io::Result<Storage> {
     let mut newest = NEWEST_FILE.lock().unwrap_or_else(PoisonError::into_inner);
-    // `/tmp` is often memory itself.
+    // `/var/tmp` comes first, because `/tmp` is often held in memory.
     let create = || tempfile::tempfile_in("/var/tmp").or_else(|_| tempfile::tempfile());
     let shared = newest.upgrade().map_or_else(|| create().map(|file| Arc::new(Mutex::new(file))), Ok)?;
     let mut file = shared.lock().unwrap_or_else(PoisonError::into_inner);
     let start = file.seek(SeekFrom::End(0))?;
     file.write_all(bytes)?;
-    *newest = if start < FILE_BYTES { Arc::downgrade(&shared) } else { Weak::new() };
-    Ok(Home::Disk(shared.clone(), start))
+    *newest = if start < MAX_FILE_BYTES { Arc::downgrade(&shared) } else { Weak::new() };
+    Ok(Storage::Disk(shared.clone(), start))
 }
 
 impl PartialEq for Asset {
@@ -132,7 +133,7 @@ mod tests {
         let contents = [1, 2, 3].map(|fill| vec![fill; 100_000 * usize::from(fill)]);
         let assets = contents.each_ref().map(|bytes| Asset::new(bytes));
         for (asset, bytes) in assets.iter().zip(&contents) {
-            assert!(matches!(asset.0.home, Home::Disk(..)));
+            assert!(matches!(asset.0.storage, Storage::Disk(..)));
             assert_eq!(asset.bytes().unwrap(), &bytes[..]);
         }
     }

@@ -1,60 +1,60 @@
-//! PNG, JPEG, WebP, GIF and BMP.
+//! Decodes PNG, JPEG, WebP, GIF and BMP images, and encodes PNG.
 
 use std::io::Cursor;
 
-use anyhow::{Context, Result, ensure};
 use glam::{DVec2, UVec2};
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader, RgbaImage};
 use skia_safe::{AlphaType, Codec, ColorType, Data, Image, ImageInfo};
 
 use super::cache::Cache;
-use super::{Asset, Format, image_of};
+use super::skia::image_from_rgba;
+use super::{Asset, Format, MediaError};
 
 pub const MAX_PIXELS: u64 = 120_000_000;
 /// Images are decoded with their longer side at this size or a doubling of it.
-const SMALLEST_SIDE: u32 = 256;
-const LARGEST_SIDE: u32 = 8192;
+const MIN_SIDE: u32 = 256;
+const MAX_SIDE: u32 = 8192;
 
 pub(super) static DECODED: Cache<Image> = Cache::new(160 << 20);
 
-pub fn examine(asset: &Asset) -> Result<DVec2> {
-    let (size, orientation) = header(&asset.bytes()?)?;
-    at_least(asset, 0.0)?;
+/// Returns the size of the upright image in pixels, after checking that it can be decoded.
+pub fn examine(asset: &Asset) -> Result<DVec2, MediaError> {
+    let (size, orientation) = read_header(&asset.bytes()?)?;
+    decode_at_size(asset, 0.0)?;
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let is_on_its_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
-    Ok(if is_on_its_side { UVec2::new(size.y, size.x) } else { size }.as_dvec2())
+    let is_sideways = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+    Ok(if is_sideways { UVec2::new(size.y, size.x) } else { size }.as_dvec2())
 }
 
-/// Upright, and with a longer side of at least `side` pixels if the original has that many.
-pub fn at_least(asset: &Asset, side: f64) -> Result<Image> {
-    let side = (side as u32).clamp(SMALLEST_SIDE, LARGEST_SIDE).next_power_of_two();
+/// Returns the upright image, with a longer side of at least `side` pixels if the original has that many.
+pub fn decode_at_size(asset: &Asset, side: f64) -> Result<Image, MediaError> {
+    let side = (side as u32).clamp(MIN_SIDE, MAX_SIDE).next_power_of_two();
     DECODED.get((asset.hash(), [0, side]), || {
         let pixels = decode(asset, side)?;
-        let image = image_of(&pixels, pixels.dimensions().into(), AlphaType::Unpremul)?;
+        let image = image_from_rgba(&pixels, pixels.dimensions().into(), AlphaType::Unpremul)?;
         Ok((image.with_default_mipmaps().unwrap_or(image), pixels.len() * 4 / 3))
     })
 }
 
-/// An upright JPEG or PNG goes into another file as it is, and stays as small.
-pub fn for_embedding(asset: &Asset) -> Result<Image> {
+/// Returns an image to embed in an SVG or a PDF. An upright JPEG or PNG keeps its encoding, and so its size.
+pub fn for_embedding(asset: &Asset) -> Result<Image, MediaError> {
     let bytes = asset.bytes()?;
-    let is_plain = matches!(asset.format(), Format::Bitmap(ImageFormat::Jpeg | ImageFormat::Png))
-        && header(&bytes)?.1 == Orientation::NoTransforms;
-    let original = is_plain.then(|| Image::from_encoded(Data::new_copy(&bytes))).flatten();
-    original.map_or_else(|| at_least(asset, f64::from(LARGEST_SIDE / 2)), Ok)
+    let is_embeddable = matches!(asset.format(), Format::Bitmap(ImageFormat::Jpeg | ImageFormat::Png))
+        && read_header(&bytes)?.1 == Orientation::NoTransforms;
+    let original = is_embeddable.then(|| Image::from_encoded(Data::new_copy(&bytes))).flatten();
+    original.map_or_else(|| decode_at_size(asset, f64::from(MAX_SIDE / 2)), Ok)
 }
 
-/// `rgba` is not premultiplied.
-pub fn encode_png(rgba: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>> {
-    ensure!(
-        rgba.len() as u64 == 4 * u64::from(width) * u64::from(height),
-        "its pixels do not match its size"
-    );
+/// Returns a PNG of `rgba`, which is not premultiplied.
+pub fn encode_png(rgba: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>, MediaError> {
+    if rgba.len() as u64 != 4 * u64::from(width) * u64::from(height) {
+        return Err(MediaError::SizeMismatch);
+    }
     let mut png = Vec::new();
-    let (effort, filter) =
-        (image::codecs::png::CompressionType::Level(3), image::codecs::png::FilterType::Sub);
-    image::codecs::png::PngEncoder::new_with_quality(&mut png, effort, filter).write_image(
+    let compression = image::codecs::png::CompressionType::Level(3);
+    let filter = image::codecs::png::FilterType::Sub;
+    image::codecs::png::PngEncoder::new_with_quality(&mut png, compression, filter).write_image(
         rgba,
         width,
         height,
@@ -63,28 +63,24 @@ pub fn encode_png(rgba: &[u8], [width, height]: [u32; 2]) -> Result<Vec<u8>> {
     Ok(png)
 }
 
-fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder> {
+fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, MediaError> {
     Ok(ImageReader::new(Cursor::new(bytes)).with_guessed_format()?.into_decoder()?)
 }
 
-fn header(bytes: &[u8]) -> Result<(UVec2, Orientation)> {
+fn read_header(bytes: &[u8]) -> Result<(UVec2, Orientation), MediaError> {
     let mut decoder = decoder(bytes)?;
     let (width, height) = decoder.dimensions();
-    ensure!(
-        (1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))),
-        "it is {width} by {height} pixels, and the limit is {} megapixels",
-        MAX_PIXELS / 1_000_000
-    );
+    if !(1..=MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        return Err(MediaError::PixelCount { width, height, max_pixels: MAX_PIXELS });
+    }
     Ok((UVec2::new(width, height), decoder.orientation().unwrap_or(Orientation::NoTransforms)))
 }
 
-fn decode(asset: &Asset, side: u32) -> Result<RgbaImage> {
+fn decode(asset: &Asset, side: u32) -> Result<RgbaImage, MediaError> {
     let bytes = asset.bytes()?;
-    let (size, orientation) = header(&bytes)?;
+    let (size, orientation) = read_header(&bytes)?;
     let mut image = if asset.format() == Format::Bitmap(ImageFormat::Jpeg) {
-        decode_jpeg(&bytes, side as f32 / size.max_element() as f32)
-            .context("it is damaged or cut short")?
-            .into()
+        decode_jpeg(&bytes, side as f32 / size.max_element() as f32).ok_or(MediaError::DamagedJpeg)?.into()
     } else {
         DynamicImage::from_decoder(decoder(&bytes)?)?
     };
@@ -95,7 +91,7 @@ fn decode(asset: &Asset, side: u32) -> Result<RgbaImage> {
     Ok(image.into_rgba8())
 }
 
-/// Skia's decoder can leave out the detail that a smaller picture would lose, which saves most of the work.
+/// Decodes a JPEG with Skia, which saves most of the work by skipping detail that `scale` would lose.
 fn decode_jpeg(bytes: &[u8], scale: f32) -> Option<RgbaImage> {
     let mut codec = Codec::from_data(Data::new_copy(bytes))?;
     let size = codec.get_scaled_dimensions(((scale * 8.0).ceil() / 8.0).min(1.0));

@@ -1,3 +1,5 @@
+//! Tests the commands, their messages and their exit codes.
+
 use std::fs;
 use std::io::Write;
 
@@ -10,7 +12,7 @@ const XOURNAL: &str = r##"<?xml version="1.0"?>
 <stroke tool="pen" color="#ff0000ff" width="2">10 10 50.5 10</stroke>
 </layer></page></xournal>"##;
 
-fn fixture(home: &Home, name: &str) {
+fn copy_fixture(home: &Home, name: &str) {
     fs::copy(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR")), home.path(name)).unwrap();
 }
 
@@ -23,10 +25,10 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 #[track_caller]
 fn assert_fails(home: &Home, arguments: &[&str], code: i32, message: &str) {
     let output = home.run(arguments);
-    let said = String::from_utf8_lossy(&output.stderr);
+    let stderr = String::from_utf8_lossy(&output.stderr);
     assert!(
-        output.status.code() == Some(code) && said.contains(message),
-        "{arguments:?} gave {}: {said}",
+        output.status.code() == Some(code) && stderr.contains(message),
+        "{arguments:?} gave {}: {stderr}",
         output.status
     );
 }
@@ -37,7 +39,8 @@ fn a_board_of_each_format_version_opens_whole() {
     for [board, json] in
         ["format-1", "format-1-figures"].map(|name| [format!("{name}.inkfield"), format!("{name}.json")])
     {
-        [&board, &json].into_iter().for_each(|name| fixture(&home, name));
+        copy_fixture(&home, &board);
+        copy_fixture(&home, &json);
         home.succeed(&["check", &board]);
         home.succeed(&["convert", "--force", &board, "now.json"]);
         let [now, then] = ["now.json", &json]
@@ -49,7 +52,7 @@ fn a_board_of_each_format_version_opens_whole() {
 #[test]
 fn json_in_and_out_again_loses_nothing_and_leaves_no_other_file() {
     let home = Home::new();
-    fixture(&home, "format-1.json");
+    copy_fixture(&home, "format-1.json");
     home.succeed(&["convert", "format-1.json", "a.inkfield"]);
     home.succeed(&["info", "a.inkfield"]);
     home.succeed(&["convert", "a.inkfield", "b.JSON"]);
@@ -72,7 +75,7 @@ fn a_file_reads_the_same_however_it_was_saved_or_named() {
         gzipped(XOURNAL.as_bytes()),
         zipped.finish().unwrap().into_inner(),
         format!("\u{feff}{}", XOURNAL.replace('\n', "\r\n").replace("50.5", "50,5")).into(),
-        utf16(XOURNAL),
+        utf16(&format!("\u{feff}{XOURNAL}")),
         gzipped(&utf16(&format!("\u{feff}{XOURNAL}"))),
     ] {
         fs::write(home.path("-odd 名.JSON"), bytes).unwrap();
@@ -91,7 +94,7 @@ fn a_file_reads_the_same_however_it_was_saved_or_named() {
 #[test]
 fn bad_files_exit_with_1_and_bad_arguments_with_2_and_each_says_why() {
     let home = Home::new();
-    fixture(&home, "format-1.inkfield");
+    copy_fixture(&home, "format-1.inkfield");
     let whole = fs::read(home.path("format-1.inkfield")).unwrap();
     fs::write(home.path("short.inkfield"), &whole[..whole.len() - 4096]).unwrap();
     fs::write(

@@ -1,4 +1,4 @@
-//! What `convert` writes, judged by other programs.
+//! Checks what `convert` writes by opening it in other programs.
 
 use std::fs;
 
@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 
 use crate::support::{Home, Program, until};
 
-const AWKWARD: &str = "a < b & ]]> office";
+const TEXT_TO_ESCAPE: &str = "a < b & ]]> office";
 
-/// Some of everything, far from the origin.
-fn board(home: &Home, more: &[Value]) {
+/// Writes `board.json` with several kinds of item far from the origin, followed by `more`.
+fn write_board(home: &Home, more: &[Value]) {
     let [x, y] = [-9e8, 7e8];
     let items = [
-        json!({"kind": "shape", "position": [x, y], "size": [300, 120], "fill": "#c5e4ff", "radius": 14, "text": AWKWARD, "align": "centre"}),
+        json!({"kind": "shape", "position": [x, y], "size": [300, 120], "fill": "#c5e4ff", "radius": 14, "text": TEXT_TO_ESCAPE, "align": "centre"}),
         json!({"kind": "shape", "form": "ellipse", "position": [x + 400.0, y], "size": [200, 120], "angle": 20, "fill": "teal", "pattern": "hatched", "sketchy": true}),
         json!({"kind": "connector", "position": [x, y + 200.0], "points": [[0, 0], [200, 60], [400, 0]], "route": "curved", "heads": ["dot", "arrow"], "dash": "dashed"}),
         json!({"kind": "note", "position": [x + 420.0, y + 220.0], "text": "Remember"}),
@@ -27,22 +27,23 @@ fn board(home: &Home, more: &[Value]) {
     .unwrap();
 }
 
-fn outside(home: &Home, command: &str) -> String {
+/// Runs an installed program, and returns its standard output.
+fn run_tool(home: &Home, command: &str) -> String {
     let (program, arguments) = command.split_once(' ').unwrap();
     let output = home.command(format!("/usr/bin/{program}")).args(arguments.split(' ')).output().unwrap();
     assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Blurred first, since programs smooth their edges differently.
+/// Asserts that two pictures look alike. They are blurred first, since programs smooth edges differently.
 #[track_caller]
 fn assert_alike(home: &Home, names: [&str; 2]) {
     let [a, b]: [RgbImage; 2] = names.map(|name| image::open(home.path(name)).unwrap().blur(2.0).into_rgb8());
     assert!(a.width().abs_diff(b.width()) <= 1 && a.height().abs_diff(b.height()) <= 1, "{names:?}");
-    let gaps = a
+    let channel_pairs = a
         .enumerate_pixels()
         .filter_map(|(x, y, pixel)| Some(pixel.0.into_iter().zip(b.get_pixel_checked(x, y)?.0)));
-    let worst = gaps.flatten().map(|(a, b)| a.abs_diff(b)).max().unwrap();
+    let worst = channel_pairs.flatten().map(|(a, b)| a.abs_diff(b)).max().unwrap();
     assert!(worst < 60, "{names:?} differ by {worst}");
     assert!(a.iter().any(|&channel| channel < 150), "{names:?} are blank");
 }
@@ -50,15 +51,17 @@ fn assert_alike(home: &Home, names: [&str; 2]) {
 #[test]
 fn svg_and_pdf_show_what_the_png_does_and_keep_their_text() {
     let home = Home::new();
-    board(&home, &[]);
-    ["out.png", "out.svg", "out.pdf"]
-        .into_iter()
-        .for_each(|name| drop(home.succeed(&["convert", "board.json", name])));
-    outside(&home, "rsvg-convert out.svg -o svg.png");
-    outside(&home, "pdftoppm -r 96 -png -singlefile out.pdf pdf");
-    ["svg.png", "pdf.png"].into_iter().for_each(|name| assert_alike(&home, ["out.png", name]));
-    assert!(outside(&home, "pdftotext out.pdf -").contains(AWKWARD));
-    assert_eq!(outside(&home, "pdfimages -list out.pdf").lines().count(), 2, "only the list's heading");
+    write_board(&home, &[]);
+    for name in ["out.png", "out.svg", "out.pdf"] {
+        home.succeed(&["convert", "board.json", name]);
+    }
+    run_tool(&home, "rsvg-convert out.svg -o svg.png");
+    run_tool(&home, "pdftoppm -r 96 -png -singlefile out.pdf pdf");
+    for name in ["svg.png", "pdf.png"] {
+        assert_alike(&home, ["out.png", name]);
+    }
+    assert!(run_tool(&home, "pdftotext out.pdf -").contains(TEXT_TO_ESCAPE));
+    assert_eq!(run_tool(&home, "pdfimages -list out.pdf").lines().count(), 2, "only the list's heading");
     let svg = fs::read_to_string(home.path("out.svg")).unwrap();
     assert!(svg.contains(">a &lt; b &amp; ]]&gt; office</text>") && !svg.contains("<image"));
 }
@@ -67,9 +70,9 @@ fn svg_and_pdf_show_what_the_png_does_and_keep_their_text() {
 fn a_pdf_has_a_page_for_each_frame_and_stays_text_when_it_is_written_on() {
     let home = Home::new();
     let frame = |x: f64| json!({"kind": "frame", "position": [-9e8 + x, 7e8 - 20.0], "size": [400, 440]});
-    board(&home, &[frame(-20.0), frame(380.0)]);
+    write_board(&home, &[frame(-20.0), frame(380.0)]);
     home.succeed(&["convert", "board.json", "slides.pdf"]);
-    assert!(outside(&home, "pdftotext -f 2 -l 2 slides.pdf -").trim() == "Remember");
+    assert!(run_tool(&home, "pdftotext -f 2 -l 2 slides.pdf -").trim() == "Remember");
 
     home.succeed(&["convert", "slides.pdf", "pages.json"]);
     let mut marked: Value = serde_json::from_slice(&fs::read(home.path("pages.json")).unwrap()).unwrap();
@@ -79,11 +82,11 @@ fn a_pdf_has_a_page_for_each_frame_and_stays_text_when_it_is_written_on() {
         .push(json!({"kind": "text", "position": [30, 150], "text": "See me"}));
     fs::write(home.path("marked.json"), marked.to_string()).unwrap();
     home.succeed(&["convert", "marked.json", "marked.pdf"]);
-    let text = outside(&home, "pdftotext marked.pdf -");
-    assert!([AWKWARD, "See me", "Remember"].iter().all(|words| text.contains(words)), "{text}");
-    assert_eq!(outside(&home, "pdfimages -list marked.pdf").lines().count(), 2, "only the list's heading");
+    let text = run_tool(&home, "pdftotext marked.pdf -");
+    assert!([TEXT_TO_ESCAPE, "See me", "Remember"].iter().all(|words| text.contains(words)), "{text}");
+    assert_eq!(run_tool(&home, "pdfimages -list marked.pdf").lines().count(), 2, "only the list's heading");
     for name in ["slides", "marked"] {
-        outside(&home, &format!("pdftoppm -r 96 -f 2 -png -singlefile {name}.pdf {name}"));
+        run_tool(&home, &format!("pdftoppm -r 96 -f 2 -png -singlefile {name}.pdf {name}"));
     }
     assert_alike(&home, ["slides.png", "marked.png"]);
 }
@@ -94,7 +97,7 @@ fn an_a4_page_stays_a4() {
     fs::write(home.path("page.json"), r#"{"inkfield": 1, "items": [{"kind": "page"}]}"#).unwrap();
     for [from, to] in [["page.json", "once.pdf"], ["once.pdf", "twice.pdf"]] {
         home.succeed(&["convert", from, to]);
-        assert!(outside(&home, &format!("pdfinfo {to}")).contains("595.3 x 841.9 pts"));
+        assert!(run_tool(&home, &format!("pdfinfo {to}")).contains("595.3 x 841.9 pts"));
     }
 }
 
@@ -111,7 +114,7 @@ fn an_empty_board_gets_a_message_and_a_vast_one_a_stated_smaller_scale() {
     }
     assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 1);
 
-    board(&home, &[json!({"kind": "stroke", "points": [[-9e8, 7e8], [9e8, 7e8]]})]);
+    write_board(&home, &[json!({"kind": "stroke", "points": [[-9e8, 7e8], [9e8, 7e8]]})]);
     let output = home.run(&["convert", "board.json", "vast.png"]);
     assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("too large"));
     assert!(image::open(home.path("vast.png")).unwrap().into_rgb8().iter().any(|&channel| channel < 250));
@@ -120,7 +123,7 @@ fn an_empty_board_gets_a_message_and_a_vast_one_a_stated_smaller_scale() {
 #[test]
 fn replays_have_the_right_length_and_end_on_the_boards_picture() {
     let home = Home::new();
-    board(&home, &[]);
+    write_board(&home, &[]);
     let convert = |arguments: &str| {
         home.inkfield(&["convert", "board.json"])
             .args(arguments.split(' '))
@@ -129,21 +132,21 @@ fn replays_have_the_right_length_and_end_on_the_boards_picture() {
             .unwrap()
     };
     assert!(convert("still.png --width 320").success());
-    // Four figures, a second of ink, a pause between the strokes, and the closing.
+    // The replay has four figures, a second of ink, a pause between the strokes, and a closing pause.
     let drawing = 4.0 * 0.25 + 1.0 + 0.06 + 0.5;
     for (name, speed, fps) in [("slow.gif", 0.5, 30.0), ("quick.mp4", 2.0, 25.0)] {
         assert!(convert(&format!("{name} --width 320 --speed {speed} --fps {fps}")).success());
-        let said = outside(
+        let report = run_tool(
             &home,
             &format!("ffprobe -v error -show_entries stream=width:format=duration -of csv=p=0 {name}"),
         );
         let [width, seconds] =
-            said.split_whitespace().map(|number| number.parse::<f64>().unwrap()).collect::<Vec<_>>()[..]
+            report.split_whitespace().map(|number| number.parse::<f64>().unwrap()).collect::<Vec<_>>()[..]
         else {
-            panic!("{said}")
+            panic!("{report}")
         };
-        assert!(width == 320.0 && (seconds - drawing / speed).abs() <= 1.0 / fps, "{name}: {said}");
-        outside(&home, &format!("ffmpeg -v error -y -i {name} -update 1 last.png"));
+        assert!(width == 320.0 && (seconds - drawing / speed).abs() <= 1.0 / fps, "{name}: {report}");
+        run_tool(&home, &format!("ffmpeg -v error -y -i {name} -update 1 last.png"));
         assert_alike(&home, ["still.png", "last.png"]);
     }
     let without_ffmpeg = home.run(&["convert", "board.json", "none.mp4"]);
@@ -159,7 +162,7 @@ fn an_interrupted_export_leaves_no_file() {
     let long: Vec<_> = (0..2000)
         .map(|row| json!({"kind": "stroke", "points": [[-9e8, 7e8 + f64::from(row)], [-9e8 + 900.0, 7e8]]}))
         .collect();
-    board(&home, &long);
+    write_board(&home, &long);
     let mut program =
         Program::start(&mut home.inkfield(&["convert", "board.json", "long.gif", "--speed", "0.25"]));
     until("it begins to write", || {

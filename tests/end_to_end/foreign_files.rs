@@ -1,4 +1,4 @@
-//! Other programs' files, by the command line, with Xournal++ as the judge of what is written for it.
+//! Converts other programs' files on the command line, and has Xournal++ draw what is written for it.
 
 use image::RgbImage;
 use serde_json::{Value, json};
@@ -11,7 +11,8 @@ fn fixture(name: &str) -> String {
     format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
-/// A page of a fixture, from 1, as Xournal++ draws our `.xopp` of it, at a pixel to a board unit.
+/// Converts a fixture to `.xopp`, and returns a page of it, counted from 1, as Xournal++ draws it at one
+/// pixel to a board unit.
 fn drawn_by_xournalpp(name: &str, page: &str) -> RgbImage {
     let home = Home::new();
     home.succeed(&["convert", &fixture(name), "out.xopp"]);
@@ -41,7 +42,7 @@ fn xournalpp_draws_our_pdf_backgrounds() {
 #[test]
 fn xournalpp_draws_our_figures() {
     let page = drawn_by_xournalpp("sample.excalidraw", "1");
-    // The wedge's fill, and the half of the mirrored flag.
+    // Red is the wedge's fill, and blue is half of the mirrored flag.
     for color in [[255, 0, 0], [0, 0, 255]] {
         assert!(page.pixels().filter(|pixel| pixel.0 == color).count() > 500, "{color:?}");
     }
@@ -49,7 +50,8 @@ fn xournalpp_draws_our_figures() {
 
 #[test]
 fn info_counts_each_kind_and_labels_as_texts() {
-    let (home, sample) = (Home::new(), fixture("sample.excalidraw"));
+    let home = Home::new();
+    let sample = fixture("sample.excalidraw");
     let info: Value = serde_json::from_str(&home.succeed(&["info", "--json", &sample])).unwrap();
     let counts =
         ["strokes", "shapes", "connectors", "texts", "images", "frames", "pages"].map(|kind| &info[kind]);

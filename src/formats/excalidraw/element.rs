@@ -1,6 +1,5 @@
-//! One element as an item, with no regard to the others.
+//! Converts one Excalidraw element to an item, without its references to other elements.
 
-use anyhow::{Context, Result, bail, ensure};
 use glam::{DAffine2, DVec2, dvec2};
 use serde_json::Value;
 
@@ -8,10 +7,11 @@ use super::files::Files;
 use super::freehand;
 use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
 use crate::formats::builder::MIN_SIZE;
-use crate::formats::foreign_json::Loose;
-use crate::formats::vocabulary::{decimal, face_for, meaning, with_plain_breaks};
+use crate::formats::conversions::{font_family_for, normalize_line_breaks, parse_decimal, value_of};
+use crate::formats::error::ItemError;
+use crate::formats::foreign_json::LenientValue;
 use crate::formats::warnings::Warnings;
-use crate::geometry::{Polyline, Rect};
+use crate::geometry::{Polyline, Rect, about};
 use crate::ink::MAX_POINTS;
 use crate::model::{
     Color, Connector, Decoration, Figure, Frame, Head, Id, Image, Item, Pattern, Route, Shape, ShapeKind,
@@ -19,12 +19,12 @@ use crate::model::{
 };
 use crate::text::Typography;
 
-const USUAL_INK: Color = Color::rgb(0x1e1e1e);
-/// A path whose ends are this near takes a fill.
-const LOOP_GAP: f64 = 8.0;
-const USUAL_RADIUS: f64 = 32.0;
-/// No font's letters are narrower on average, in ems.
-const NARROWEST_LETTER: f64 = 0.2;
+const DEFAULT_COLOR: Color = Color::rgb(0x1e1e1e);
+/// A path whose ends are within this distance counts as closed, and can be filled.
+const MAX_LOOP_GAP: f64 = 8.0;
+const DEFAULT_RADIUS: f64 = 32.0;
+/// No font's letters are narrower than this on average, in ems.
+const MIN_LETTER_WIDTH: f64 = 0.2;
 
 pub fn color(value: &Value) -> Option<Color> {
     Color::try_from(value.as_str()?.to_owned()).ok()
@@ -33,9 +33,9 @@ pub fn color(value: &Value) -> Option<Color> {
 pub struct Element(pub Value);
 
 impl Element {
-    /// The error completes "an element with".
-    pub fn to_item(&self, id: Id, files: &mut Files, warnings: &mut Warnings) -> Result<Item> {
-        let kind = self.0["type"].as_str().context("no type")?;
+    /// Returns the element as an item, or the reason to skip it.
+    pub fn to_item(&self, id: Id, files: &mut Files, warnings: &mut Warnings) -> Result<Item, ItemError> {
+        let kind = self.0["type"].as_str().ok_or(ItemError::Missing("type"))?;
         if !self.0["link"].text().is_empty() && kind != "embeddable" {
             warnings.add("left out a link");
         }
@@ -58,24 +58,27 @@ impl Element {
                 shape.label.text = self.0["link"].text().into();
                 Figure::Shape(shape)
             }
-            _ => bail!("the type \"{kind:.40}\", which is not supported"),
+            _ => return Err(ItemError::UnsupportedType(kind.into())),
         };
-        ensure!(kind == "text" || area.size() != DVec2::ZERO, "no size");
+        if kind != "text" && area.size() == DVec2::ZERO {
+            return Err(ItemError::Missing("size"));
+        }
         let flip = self.0["scale"].point().filter(|_| kind == "image").map_or(DVec2::ONE, DVec2::signum);
-        Ok(self.turned(Item::new(id, area.min, figure), area.centre(), flip))
+        Ok(Item::new(id, area.min, figure)
+            .transformed(about(area.centre(), self.rotation() * DAffine2::from_scale(flip))))
     }
 
-    /// Its text with a break wherever Excalidraw wrapped it.
-    pub fn shown_text(&self) -> String {
-        with_plain_breaks(self.0["text"].as_str().unwrap_or(self.0["originalText"].text()))
+    /// Returns its text with a line break wherever Excalidraw wrapped it.
+    pub fn wrapped_text(&self) -> String {
+        normalize_line_breaks(self.0["text"].as_str().unwrap_or(self.0["originalText"].text()))
     }
 
-    /// Its text as it was typed.
-    pub fn typed_text(&self) -> String {
+    /// Returns its text as it was typed.
+    pub fn original_text(&self) -> String {
         self.0["originalText"]
             .as_str()
             .filter(|text| !text.is_empty())
-            .map_or_else(|| self.shown_text(), with_plain_breaks)
+            .map_or_else(|| self.wrapped_text(), normalize_line_breaks)
     }
 
     fn number(&self, key: &str) -> f64 {
@@ -86,30 +89,29 @@ impl Element {
         dvec2(self.number("x"), self.number("y"))
     }
 
-    /// Its box before it is turned.
+    /// Returns its box before it is rotated.
     fn area(&self) -> Rect {
         Rect::spanning(self.origin(), self.origin() + dvec2(self.number("width"), self.number("height")))
     }
 
-    fn turned(&self, item: Item, centre: DVec2, flip: DVec2) -> Item {
-        let turn = DAffine2::from_scale_angle_translation(flip, self.number("angle"), DVec2::ZERO);
-        item.transformed(DAffine2 { translation: centre - turn.matrix2 * centre, ..turn })
+    fn rotation(&self) -> DAffine2 {
+        DAffine2::from_angle(self.number("angle"))
     }
 
     fn opacity(&self) -> f64 {
         self.0["opacity"].number().map_or(1.0, |percent| percent.clamp(0.0, 100.0) / 100.0)
     }
 
-    fn finish(&self) -> ShapeStyle {
+    fn shape_style(&self) -> ShapeStyle {
         ShapeStyle {
-            color: color(&self.0["strokeColor"]).unwrap_or(USUAL_INK).faded(self.opacity()),
+            color: color(&self.0["strokeColor"]).unwrap_or(DEFAULT_COLOR).faded(self.opacity()),
             width: self.0["strokeWidth"].number().filter(|&width| width > 0.0).unwrap_or(2.0),
-            dash: meaning(&DASHES, self.0["strokeStyle"].text()).unwrap_or_default(),
+            dash: value_of(&DASHES, self.0["strokeStyle"].text()).unwrap_or_default(),
             sketchy: self.0["roughness"].number().is_none_or(|roughness| roughness > 0.0),
             fill: color(&self.0["backgroundColor"])
                 .map(|fill| fill.faded(self.opacity()))
                 .filter(|fill| fill.alpha() > 0),
-            pattern: meaning(&PATTERNS, self.0["fillStyle"].text()).unwrap_or_default(),
+            pattern: value_of(&PATTERNS, self.0["fillStyle"].text()).unwrap_or_default(),
         }
     }
 
@@ -119,57 +121,65 @@ impl Element {
 
     fn shape(&self, form: ShapeKind, size: DVec2) -> Shape {
         let roundness = &self.0["roundness"];
-        let cap = match roundness["type"].whole() {
+        let max_radius = match roundness["type"].whole_number() {
             _ if !self.is_round() => 0.0,
-            Some(3) => roundness["value"].number().unwrap_or(USUAL_RADIUS).max(0.0),
+            Some(3) => roundness["value"].number().unwrap_or(DEFAULT_RADIUS).max(0.0),
             _ => f64::INFINITY,
         };
-        Shape { radius: cap.min(size.min_element() / 4.0), style: self.finish(), ..Shape::new(form, size) }
+        Shape {
+            radius: max_radius.min(size.min_element() / 4.0),
+            style: self.shape_style(),
+            ..Shape::new(form, size)
+        }
     }
 
-    /// Relative to its origin.
-    fn path(&self) -> Result<Polyline> {
+    /// Returns its points, relative to its origin.
+    fn path(&self) -> Result<Polyline, ItemError> {
         let points = self.0["points"].list();
-        ensure!(points.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
-        points.iter().map(Loose::point).collect::<Option<_>>().context("a point that is not two numbers")
+        if points.len() > MAX_POINTS {
+            return Err(ItemError::TooManyPoints);
+        }
+        points.iter().map(LenientValue::point).collect::<Option<_>>().ok_or(ItemError::BadPoint)
     }
 
     fn fill_of(&self, path: &[DVec2]) -> Option<Color> {
-        let is_loop = matches!(path, [first, _, .., last] if first.distance(*last) <= LOOP_GAP);
-        self.finish().fill.filter(|_| is_loop)
+        let is_loop = matches!(path, [first, _, .., last] if first.distance(*last) <= MAX_LOOP_GAP);
+        self.shape_style().fill.filter(|_| is_loop)
     }
 
-    fn stroke(&self, id: Id) -> Result<Item> {
-        let (path, style) = (self.path()?, self.finish());
-        ensure!(!path.is_empty(), "no points");
+    fn stroke(&self, id: Id) -> Result<Item, ItemError> {
+        let path = self.path()?;
+        let style = self.shape_style();
+        ItemError::check_point_count(path.len())?;
         let (nib, width, points) = freehand::ink(&self.0, &path, style.width);
         // Ink cannot be hatched, so it takes the tint that hatching has from afar.
-        let cover = if style.pattern == Pattern::Solid { 1.0 } else { 0.3 };
-        let decoration =
-            Decoration { fill: self.fill_of(&path).map(|fill| fill.faded(cover)), ..Decoration::default() };
+        let coverage = if style.pattern == Pattern::Solid { 1.0 } else { 0.3 };
+        let decoration = Decoration {
+            fill: self.fill_of(&path).map(|fill| fill.faded(coverage)),
+            ..Decoration::default()
+        };
         let item =
             Item::new_stroke(id, self.origin(), StrokeStyle { nib, color: style.color, width }, &points);
-        Ok(self.turned(
-            item.with_decoration(decoration),
-            self.origin() + Rect::enclosing(path).centre(),
-            DVec2::ONE,
-        ))
+        let centre = self.origin() + Rect::enclosing(path).centre();
+        Ok(item.with_decoration(decoration).transformed(about(centre, self.rotation())))
     }
 
-    fn connector(&self, id: Id, is_arrow: bool, warnings: &mut Warnings) -> Result<Item> {
+    fn connector(&self, id: Id, is_arrow: bool, warnings: &mut Warnings) -> Result<Item, ItemError> {
         let mut path = self.path()?;
         if !self.0["points"].is_array() {
             path = vec![DVec2::ZERO, dvec2(self.number("width"), self.number("height"))];
         }
-        ensure!(path.len() >= 2, "fewer than two points");
+        if path.len() < 2 {
+            return Err(ItemError::TooFewPoints);
+        }
         let route = match path.len() {
             _ if self.0["elbowed"] == true => Route::Elbow,
             3.. if self.is_round() => Route::Curved,
             _ => Route::Straight,
         };
-        let absent = [Head::None, if is_arrow { Head::Arrow } else { Head::None }];
+        let default_heads = [Head::None, if is_arrow { Head::Arrow } else { Head::None }];
         let mut head = |end: usize| match self.0.get(["startArrowhead", "endArrowhead"][end]) {
-            None => absent[end],
+            None => default_heads[end],
             Some(Value::String(name)) if is_arrow => head_named(name, warnings),
             Some(_) => Head::None,
         };
@@ -177,7 +187,7 @@ impl Element {
             route,
             pinned: route == Route::Elbow && !self.0["fixedSegments"].list().is_empty(),
             heads: [head(0), head(1)],
-            style: ShapeStyle { fill: self.fill_of(&path).filter(|_| !is_arrow), ..self.finish() },
+            style: ShapeStyle { fill: self.fill_of(&path).filter(|_| !is_arrow), ..self.shape_style() },
             ..Connector::new(path)
         };
         let item = Item::new(id, self.origin(), Figure::Connector(connector));
@@ -185,41 +195,47 @@ impl Element {
             return Ok(item);
         }
         let centre = Rect::enclosing(item.geometry().outline()).centre();
-        Ok(self.turned(item, centre, DVec2::ONE))
+        Ok(item.transformed(about(centre, self.rotation())))
     }
 
-    fn text(&self) -> Result<Text> {
-        let (shown, size) = (self.shown_text(), self.area().size());
-        ensure!(!shown.is_empty(), "no text");
+    fn text(&self) -> Result<Text, ItemError> {
+        let wrapped = self.wrapped_text();
+        let size = self.area().size();
+        if wrapped.is_empty() {
+            return Err(ItemError::Missing("text"));
+        }
         // Before `fontSize` and `fontFamily`, one field held both, as "20px Virgil".
         let (old_size, old_family) = self.0["font"].text().split_once("px").unwrap_or_default();
-        let font_size =
-            self.0["fontSize"].number().or(decimal(old_size)).filter(|&size| size > 0.0).unwrap_or(20.0);
-        let lines = shown.split('\n').count() as f64;
+        let font_size = self.0["fontSize"]
+            .number()
+            .or(parse_decimal(old_size))
+            .filter(|&size| size > 0.0)
+            .unwrap_or(20.0);
+        let lines = wrapped.split('\n').count() as f64;
         let line_height = [self.number("lineHeight"), size.y / lines / font_size];
-        let usual = Typography::default();
+        let default = Typography::default();
         let typography = Typography {
             font: self.0["fontFamily"]
-                .whole()
-                .and_then(|number| meaning(&FONTS, number))
-                .unwrap_or(face_for(old_family)),
+                .whole_number()
+                .and_then(|number| value_of(&FONTS, number))
+                .unwrap_or(font_family_for(old_family)),
             font_size,
             line_height: line_height
                 .into_iter()
                 .find(|height| (0.5..3.0).contains(height))
-                .unwrap_or(usual.line_height),
-            align: meaning(&ALIGNMENTS, self.0["textAlign"].text()).unwrap_or_default(),
-            ..usual
+                .unwrap_or(default.line_height),
+            align: value_of(&ALIGNMENTS, self.0["textAlign"].text()).unwrap_or_default(),
+            ..default
         };
-        let letters = shown.lines().map(|line| line.chars().count()).max().unwrap_or(0).max(1);
+        let letters = wrapped.lines().map(|line| line.chars().count()).max().unwrap_or(0).max(1);
         let wraps = self.0["autoResize"] == false;
         let content = TextContent {
-            text: if wraps { self.typed_text() } else { shown },
-            text_color: self.finish().color,
+            text: if wraps { self.original_text() } else { wrapped },
+            text_color: self.shape_style().color,
             typography,
         };
         // Scripts that write scenes cannot measure text, and often give it a box that it never fitted.
-        Ok(if size.x < letters as f64 * NARROWEST_LETTER * font_size {
+        Ok(if size.x < letters as f64 * MIN_LETTER_WIDTH * font_size {
             Text::new(content, None)
         } else {
             Text { size: size.with_y(size.y.max(lines * font_size * typography.line_height)), wraps, content }
@@ -231,14 +247,15 @@ impl Element {
         if asset.is_none() {
             warnings.add("found no bytes for an image");
         }
-        let whole =
+        let uncropped =
             Image { size, opacity: (self.opacity() * 255.0).round() as u8, asset, ..Image::default() };
-        Image { crop: self.crop().unwrap_or(whole.crop), ..whole }
+        Image { crop: self.crop().unwrap_or(uncropped.crop), ..uncropped }
     }
 
     fn crop(&self) -> Option<[DVec2; 2]> {
         let pair = |x: &str, y: &str| Some(dvec2(self.0["crop"][x].number()?, self.0["crop"][y].number()?));
-        let (corner, natural) = (pair("x", "y")?, pair("naturalWidth", "naturalHeight")?);
+        let corner = pair("x", "y")?;
+        let natural = pair("naturalWidth", "naturalHeight")?;
         let [near, far] = [corner, corner + pair("width", "height")?]
             .map(|corner| (corner / natural).clamp(DVec2::ZERO, DVec2::ONE));
         far.cmpgt(near).all().then_some([near, far])
@@ -246,7 +263,7 @@ impl Element {
 }
 
 fn head_named(name: &str, warnings: &mut Warnings) -> Head {
-    meaning(&HEADS, name).unwrap_or_else(|| {
+    value_of(&HEADS, name).unwrap_or_else(|| {
         warnings.add("gave an arrow the nearest head that Inkfield has");
         match name.rsplit('_').next() {
             Some("many") => Head::CrowsFoot,

@@ -1,28 +1,31 @@
-//! The scene that Excalidraw can put into a PNG or SVG that it exports.
+//! Extracts the scene that Excalidraw can embed in a PNG or SVG that it exports.
 
-use anyhow::{Context, Result};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
+use encoding_rs::mem::decode_latin1;
 use flate2::read::ZlibDecoder;
 
+use crate::formats::ReadError;
 use crate::formats::foreign_json::Object;
-use crate::formats::source::{Allowance, surviving_text};
+use crate::formats::source::{InflationLimit, decode_text, read_available_text};
 
 const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 const PNG_KEYWORD: &[u8] = b"application/vnd.excalidraw+json\0";
-const SVG_MARK: &str = "payload-type:application/vnd.excalidraw+json";
+const SVG_MARKER: &str = "payload-type:application/vnd.excalidraw+json";
 
+/// An embedded scene that is still encoded.
 pub enum Payload<'a> {
-    /// The text of a chunk.
+    /// The text of the PNG's chunk.
     Png(&'a [u8]),
-    /// All that follows the mark.
+    /// All of the SVG that follows the marker.
     Svg(&'a str),
 }
 
 impl<'a> Payload<'a> {
-    pub fn within(image: &'a [u8]) -> Option<Self> {
+    /// Returns the payload in an image, if it has one.
+    pub fn find(image: &'a [u8]) -> Option<Self> {
         let Some(mut chunks) = image.strip_prefix(PNG_SIGNATURE) else {
-            return Some(Self::Svg(str::from_utf8(image).ok()?.split_once(SVG_MARK)?.1));
+            return Some(Self::Svg(str::from_utf8(image).ok()?.split_once(SVG_MARKER)?.1));
         };
         loop {
             let (length, rest) = chunks.split_first_chunk()?;
@@ -36,38 +39,34 @@ impl<'a> Payload<'a> {
         }
     }
 
-    /// The scene's JSON.
-    pub fn unpack(&self) -> Result<String> {
+    /// Returns the scene's JSON.
+    pub fn unpack(&self) -> Result<String, ReadError> {
         let text = match *self {
-            Self::Png(bytes) => latin1(bytes),
+            Self::Png(bytes) => decode_latin1(bytes).into_owned(),
             Self::Svg(rest) => {
-                let (before, rest) = rest.split_once("payload-start").context("it is cut short")?;
+                let (before, rest) = rest.split_once("payload-start").ok_or(ReadError::Truncated)?;
                 let digits = rest.split("payload-end").next().unwrap_or_default().bytes();
-                // Leaves out white space, padding and the ends of the two comments.
+                // This drops white space, padding and the ends of the two comments.
                 let digits: Vec<u8> =
                     digits.filter(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(byte)).collect();
-                let bytes =
-                    BASE64_STANDARD_NO_PAD.decode(digits).ok().context("it is damaged or cut short")?;
+                let bytes = BASE64_STANDARD_NO_PAD.decode(digits).map_err(|_| ReadError::DamagedPayload)?;
                 if before.contains("payload-version:2") {
-                    latin1(&bytes)
+                    decode_latin1(&bytes).into_owned()
                 } else {
-                    String::from_utf8_lossy(&bytes).into()
+                    read_available_text(decode_text(&bytes[..]))?
                 }
             }
         };
-        let wrapper = Object::parse(&text).ok().context("it is damaged or cut short")?;
+        let wrapper = Object::parse(&text).map_err(|_| ReadError::DamagedPayload)?;
         let encoded = wrapper.value("encoded");
         // The oldest exports hold the scene itself.
         let Some(encoded) = encoded.as_str() else { return Ok(text) };
         let bytes: Vec<u8> = encoded.chars().map(|byte| byte as u8).collect();
-        Ok(if wrapper.value("compressed") == true {
-            surviving_text(Allowance::for_size(bytes.len() as u64).limiting(ZlibDecoder::new(&bytes[..])))?
+        if wrapper.value("compressed") == true {
+            let limit = InflationLimit::for_size(bytes.len() as u64);
+            read_available_text(decode_text(limit.apply_to(ZlibDecoder::new(&bytes[..]))))
         } else {
-            surviving_text(&bytes[..])?
-        })
+            read_available_text(decode_text(&bytes[..]))
+        }
     }
-}
-
-fn latin1(bytes: &[u8]) -> String {
-    bytes.iter().copied().map(char::from).collect()
 }

@@ -1,8 +1,8 @@
-//! The bytes of a scene's images.
+//! Decodes the images that a scene holds.
 
 use rustc_hash::FxHashMap;
 
-use crate::formats::foreign_json::{Loose, Object};
+use crate::formats::foreign_json::{LenientValue, Object};
 use crate::media::Asset;
 
 /// Decodes each file once, however many elements show it.
@@ -16,7 +16,7 @@ impl<'a> Files<'a> {
         Self { encoded: document.object("files").unwrap_or_default(), decoded: FxHashMap::default() }
     }
 
-    /// An address that does not hold its own data is never followed.
+    /// Returns the file with this id. Only `data:` URLs are read, and no other URL is followed.
     pub fn get(&mut self, id: &str) -> Option<Asset> {
         let decode = || {
             let file = self.encoded.value(id);

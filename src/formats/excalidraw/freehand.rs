@@ -1,39 +1,41 @@
-//! The width and course of Excalidraw's ink, which are not those that its numbers suggest.
+//! Reproduces the width and path of Excalidraw's ink, which differ from the numbers in its files.
 
 use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 use serde_json::Value;
 
-use crate::formats::foreign_json::Loose;
+use crate::formats::foreign_json::LenientValue;
 use crate::ink::{InkPoint, Nib, rounded};
 
-/// In multiples of `strokeWidth`: the brush's size, the width of even ink, and a nominal width with
-/// which a pen can be as thin and as thick as the brush.
-const BRUSH: f64 = 4.25;
-const EVEN_WIDTH: f64 = 2.8;
+/// The size of Excalidraw's brush, in multiples of `strokeWidth`.
+const BRUSH_SIZE: f64 = 4.25;
+/// The width of ink that ignores pressure, in multiples of `strokeWidth`.
+const CONSTANT_WIDTH: f64 = 2.8;
+/// The nominal width at which a pen can be as thin and as thick as the brush, in multiples of `strokeWidth`.
 const PEN_WIDTH: f64 = 5.0;
-/// How quickly a simulated pressure follows the speed, and over how many points it settles at first.
+/// How quickly a simulated pressure follows the speed.
 const RESPONSE: f64 = 0.275;
+/// The number of points over which a simulated pressure settles at first.
 const SETTLING_POINTS: usize = 10;
 
-/// The width drawn at `pressure`, as a multiple of `strokeWidth`.
-pub fn spread(pressure: f64) -> f64 {
-    2.0 * BRUSH * (FRAC_PI_2 * (0.2 + 0.6 * pressure)).sin()
+/// Returns the width that is drawn at `pressure`, as a multiple of `strokeWidth`.
+pub fn width_factor(pressure: f64) -> f64 {
+    2.0 * BRUSH_SIZE * (FRAC_PI_2 * (0.2 + 0.6 * pressure)).sin()
 }
 
-/// The pressure that comes nearest to drawing that multiple.
-pub fn pressure_for(spread: f64) -> f64 {
-    (((spread / (2.0 * BRUSH)).min(1.0).asin() / FRAC_PI_2 - 0.2) / 0.6).clamp(0.0, 1.0)
+/// Returns the pressure that comes nearest to drawing that multiple of `strokeWidth`.
+pub fn pressure_for(width_factor: f64) -> f64 {
+    (((width_factor / (2.0 * BRUSH_SIZE)).min(1.0).asin() / FRAC_PI_2 - 0.2) / 0.6).clamp(0.0, 1.0)
 }
 
-/// The nib, nominal width and points that draw as a `freedraw` element through `path` does.
+/// Returns the nib, nominal width and points that look like a `freedraw` element through `path`.
 pub fn ink(element: &Value, path: &[DVec2], stroke_width: f64) -> (Nib, f64, Vec<InkPoint>) {
     let options = &element["strokeOptions"];
     let path = streamlined(path, options["streamline"].number().unwrap_or(0.5).clamp(0.0, 1.0));
     let recorded = element["pressures"].list();
     let pressures = if element["simulatePressure"] == true || recorded.is_empty() {
-        simulated_pressures(&path, BRUSH * stroke_width)
+        simulated_pressures(&path, BRUSH_SIZE * stroke_width)
     } else {
         let at = |index: usize| recorded[index.min(recorded.len() - 1)].number();
         (0..path.len())
@@ -43,28 +45,29 @@ pub fn ink(element: &Value, path: &[DVec2], stroke_width: f64) -> (Nib, f64, Vec
     let [thinnest, thickest] = [0.0, 1.0].map(|pressure| Nib::Pen.spread_at(pressure) * PEN_WIDTH);
     let point = |(position, pressure): (&DVec2, f64)| InkPoint {
         position: position.map(|coordinate| rounded(coordinate, 4)),
-        pressure: rounded((spread(pressure) - thinnest) / (thickest - thinnest), 3),
+        pressure: rounded((width_factor(pressure) - thinnest) / (thickest - thinnest), 3),
         ..InkPoint::default()
     };
     let mut points: Vec<InkPoint> = path.iter().zip(pressures).map(point).collect();
     points.dedup_by_key(|point| point.position);
     if options["variability"] == "constant" {
-        (Nib::Fineliner, EVEN_WIDTH * stroke_width, points)
+        (Nib::Fineliner, CONSTANT_WIDTH * stroke_width, points)
     } else {
         (Nib::Pen, PEN_WIDTH * stroke_width, points)
     }
 }
 
-/// The ink trails behind the pointer, and catches up at the end.
+/// Smooths a path as Excalidraw does: the ink trails behind the pointer, and catches up at the end.
 fn streamlined(path: &[DVec2], streamline: f64) -> Vec<DVec2> {
-    let (pull, mut ink) = (1.0 - 0.85 * streamline, path.to_vec());
+    let pull = 1.0 - 0.85 * streamline;
+    let mut ink = path.to_vec();
     for index in 1..path.len() - 1 {
         ink[index] = ink[index - 1].lerp(path[index], pull);
     }
     ink
 }
 
-/// Points far apart were drawn quickly, and so lightly.
+/// Returns a pressure for each point. Points that are far apart were drawn quickly, and so lightly.
 fn simulated_pressures(path: &[DVec2], brush: f64) -> Vec<f64> {
     let speeds =
         (0..path.len()).map(|index| (path[index].distance(path[index.saturating_sub(1)]) / brush).min(1.0));

@@ -1,4 +1,4 @@
-//! Excalidraw's scenes, libraries and clipboard.
+//! Reads Excalidraw's scenes, libraries and clipboard, and writes its scenes.
 
 mod element;
 mod embedded;
@@ -10,13 +10,12 @@ mod scene;
 pub(super) mod tests;
 mod write;
 
-use anyhow::Result;
 use glam::DVec2;
 use serde_json::value::RawValue;
 
-use super::Import;
 use super::builder::ImportBuilder;
-use super::foreign_json::{Loose, Object, entries};
+use super::foreign_json::{LenientValue, Object, entries};
+use super::{Import, ReadError};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::model::Item;
@@ -26,21 +25,24 @@ use scene::SceneReader;
 pub(super) use embedded::Payload;
 pub use write::write;
 
-/// Between the items of a library.
+/// The gap between the items of a library.
 const LIBRARY_GAP: f64 = 60.0;
 
-pub(super) fn owns(document: &Object) -> bool {
+pub(super) fn is_excalidraw(document: &Object) -> bool {
     document.value("type").text().starts_with("excalidraw")
 }
 
-pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import> {
-    let (mut builder, mut files) = (ImportBuilder::new(), Files::of(document));
+pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import, ReadError> {
+    let mut builder = ImportBuilder::new();
+    let mut files = Files::of(document);
     let library = document.list("libraryItems").or_else(|| document.list("library"));
     let scenes = match &library {
         Some(items) => items.iter().map(|item| elements_of(item, &mut builder)).collect(),
         None => vec![document.list("elements").unwrap_or_default()],
     };
-    let (total, mut done, mut drawings) = (scenes.iter().map(Vec::len).sum(), 0, Vec::new());
+    let total = scenes.iter().map(Vec::len).sum();
+    let mut done = 0;
+    let mut drawings = Vec::new();
     for elements in scenes {
         let mut reader = SceneReader::new(&mut builder, &mut files);
         for element in elements {
@@ -54,7 +56,7 @@ pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import> {
         lay_out_in_rows(&mut drawings);
     }
     for item in drawings.into_iter().flatten() {
-        // Adding an image decodes it.
+        // Adding an image decodes it, which can take long enough to be cancelled.
         progress.checkpoint(done, total)?;
         builder.add(item);
     }
@@ -64,7 +66,7 @@ pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import> {
     Ok(builder.finish("excalidraw"))
 }
 
-/// A library's item is a list of elements or, from version 2, an object that has one.
+/// Returns a library item's elements. The item is a list of them or, from version 2, an object that has one.
 fn elements_of<'a>(item: &'a RawValue, builder: &mut ImportBuilder) -> Vec<&'a RawValue> {
     let object = Object::parse(item.get()).unwrap_or_default();
     if !object.value("name").text().is_empty() {
@@ -76,20 +78,23 @@ fn elements_of<'a>(item: &'a RawValue, builder: &mut ImportBuilder) -> Vec<&'a R
     })
 }
 
-/// A library's items keep their authors' coordinates, and would lie on one another.
+/// Arranges a library's items in rows. They keep their authors' coordinates, and would otherwise overlap.
 fn lay_out_in_rows(drawings: &mut Vec<Vec<Item>>) {
     drawings.retain(|items| !items.is_empty());
     let cell = |items: &Vec<Item>| {
         items.iter().map(|item| item.bounds).collect::<Rect>().inflated(LIBRARY_GAP / 2.0)
     };
     let row_width = (2.0 * drawings.iter().map(|items| cell(items).area()).sum::<f64>()).sqrt();
-    let (mut corner, mut bottom) = (DVec2::ZERO, 0.0);
+    let mut corner = DVec2::ZERO;
+    let mut bottom = 0.0;
     for items in drawings {
         let cell = cell(items);
         if corner.x + cell.size().x > row_width {
             corner = DVec2::new(0.0, bottom);
         }
-        items.iter_mut().for_each(|item| *item = item.translated(corner - cell.min));
+        for item in items {
+            *item = item.translated(corner - cell.min);
+        }
         bottom = f64::max(bottom, corner.y + cell.size().y);
         corner.x += cell.size().x;
     }

@@ -1,4 +1,5 @@
-//! Excalidraw's names for what a board has too. The first of each meaning is the one that is written.
+//! Excalidraw's names for a board's styles. If a value has several names, the first is the one that is
+//! written.
 
 use crate::model::{Dash, Head, Pattern};
 use crate::text::{Align, FontFamily};
@@ -28,6 +29,6 @@ pub const PATTERNS: [(&str, Pattern); 4] = [
 ];
 pub const ALIGNMENTS: [(&str, Align); 3] =
     [("left", Align::Start), ("center", Align::Centre), ("right", Align::End)];
-/// Helvetica, Cascadia and Comic Shanns.
+/// Excalidraw's numbers for Helvetica, Cascadia and Comic Shanns.
 pub const FONTS: [(u64, FontFamily); 3] =
     [(2, FontFamily::Sans), (3, FontFamily::Mono), (8, FontFamily::Mono)];

@@ -1,4 +1,4 @@
-//! A list of elements as items, with the labels, bindings and groups that tie them together.
+//! Converts a list of elements to items, and resolves their labels, bindings, groups and frames.
 
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -8,26 +8,28 @@ use serde_json::value::RawValue;
 use super::element::Element;
 use super::files::Files;
 use crate::formats::builder::ImportBuilder;
-use crate::formats::foreign_json::Loose;
+use crate::formats::foreign_json::LenientValue;
 use crate::model::{BindTarget, Binding, Figure, Id, Item, Route, Text, TextContent};
 
-/// How far an item's bounds may pass its frame's before the want of clipping shows.
-const OVERHANG: f64 = 24.0;
+/// An item that overhangs its frame by more than this is visibly no longer clipped.
+const MAX_OVERHANG: f64 = 24.0;
 
 pub struct SceneReader<'a, 'json> {
     builder: &'a mut ImportBuilder,
     files: &'a mut Files<'json>,
-    /// A text that has become a label leaves a gap.
+    /// The items so far. A text that has become a label leaves `None`.
     items: Vec<Option<Item>>,
-    /// By Excalidraw's ids. Of two elements with one id, the first keeps it.
-    places: FxHashMap<String, usize>,
+    /// The index of the item for each Excalidraw id. If two elements have one id, the first keeps it.
+    indexes: FxHashMap<String, usize>,
     groups: FxHashMap<String, Id>,
-    /// Each with the place of its item. They wait, since they may name a later element.
-    ties: Vec<(usize, Tie)>,
+    /// The references, each with the index of its item. They are resolved last, since they may name a later
+    /// element.
+    references: Vec<(usize, Reference)>,
 }
 
-enum Tie {
-    Label { container: String, shown: String, typed: String, is_centred: bool },
+/// A reference from one element to another.
+enum Reference {
+    Label { container: String, wrapped: String, original: String, is_centred: bool },
     End { end: usize, target: String, fixed_point: Option<DVec2> },
     Frame(String),
 }
@@ -38,9 +40,9 @@ impl<'a, 'json> SceneReader<'a, 'json> {
             builder,
             files,
             items: Vec::new(),
-            places: FxHashMap::default(),
+            indexes: FxHashMap::default(),
             groups: FxHashMap::default(),
-            ties: Vec::new(),
+            references: Vec::new(),
         }
     }
 
@@ -53,61 +55,63 @@ impl<'a, 'json> SceneReader<'a, 'json> {
             return;
         }
         let item = match element.to_item(self.builder.ids.next(), self.files, &mut self.builder.warnings) {
-            Ok(item) if self.builder.admits(&item) => item,
+            Ok(item) if self.builder.check_item(&item) => item,
             Ok(_) => return,
-            Err(fault) => return self.builder.warnings.add(format!("skipped an element with {fault}")),
+            Err(error) => return self.builder.warnings.add(format!("skipped an element with {error}")),
         };
         let group = |name: &str| *self.groups.entry(name.into()).or_insert_with(|| self.builder.ids.next());
         let groups = fields["groupIds"].list().iter().filter_map(Value::as_str).map(group).collect();
-        let place = self.items.len();
-        self.places.entry(fields["id"].text().into()).or_insert(place);
-        self.ties.extend(ties_of(&element).map(|tie| (place, tie)));
+        let index = self.items.len();
+        self.indexes.entry(fields["id"].text().into()).or_insert(index);
+        self.references.extend(references_of(&element).map(|reference| (index, reference)));
         self.items.push(Some(Item { groups, locked: fields["locked"] == true, ..item }));
     }
 
-    /// Back to front.
+    /// Resolves the references, and returns the items from back to front.
     pub fn finish(mut self) -> Vec<Item> {
-        let mut ties = std::mem::take(&mut self.ties);
-        // Labels first, so that nothing is bound to a text that is about to go.
-        ties.sort_by_key(|(_, tie)| !matches!(tie, Tie::Label { .. }));
+        let mut references = std::mem::take(&mut self.references);
+        // Labels come first, so that no connector is bound to a text that then becomes a label.
+        references.sort_by_key(|(_, reference)| !matches!(reference, Reference::Label { .. }));
         let mut labelled = FxHashSet::default();
-        for (place, tie) in ties {
-            // A tie to an element that is gone means nothing to Excalidraw either.
-            let _ = match tie {
+        for (index, reference) in references {
+            // A reference to a missing element is ignored, as it is in Excalidraw.
+            let _ = match reference {
                 // A container has one label. Any other stays a text.
-                Tie::Label { container, .. } if !labelled.insert(container.clone()) => None,
-                Tie::Label { container, shown, typed, is_centred } => {
-                    self.label(place, &container, [shown, typed], is_centred)
+                Reference::Label { container, .. } if !labelled.insert(container.clone()) => None,
+                Reference::Label { container, wrapped, original, is_centred } => {
+                    self.label(index, &container, [wrapped, original], is_centred)
                 }
-                Tie::End { end, target, fixed_point } => self.bind(place, end, &target, fixed_point),
-                Tie::Frame(frame) => self.check_clipping(place, &frame),
+                Reference::End { end, target, fixed_point } => self.bind(index, end, &target, fixed_point),
+                Reference::Frame(frame) => self.check_clipping(index, &frame),
             };
         }
         self.items.into_iter().flatten().collect()
     }
 
-    fn named(&self, name: &str) -> Option<&Item> {
-        self.items[*self.places.get(name)?].as_ref()
+    fn item_with_id(&self, name: &str) -> Option<&Item> {
+        self.items[*self.indexes.get(name)?].as_ref()
     }
 
     fn label(
         &mut self,
-        place: usize,
+        index: usize,
         container: &str,
-        [shown, typed]: [String; 2],
+        [wrapped, original]: [String; 2],
         is_centred: bool,
     ) -> Option<()> {
         let [text_slot, container] =
-            self.items.get_disjoint_mut([place, *self.places.get(container)?]).ok()?;
-        let (text, container) = (text_slot.as_mut()?, container.as_mut()?);
+            self.items.get_disjoint_mut([index, *self.indexes.get(container)?]).ok()?;
+        let text = text_slot.as_mut()?;
+        let container = container.as_mut()?;
         let Figure::Text(Text { content, size, .. }) = text.figure()?.clone() else { return None };
         let labelled = match container.figure()?.clone() {
             Figure::Connector(mut connector) => {
-                (connector.label, connector.label_size) = (TextContent { text: shown, ..content }, size);
+                connector.label = TextContent { text: wrapped, ..content };
+                connector.label_size = size;
                 Figure::Connector(connector)
             }
             Figure::Shape(mut shape) if is_centred || size.y > shape.size.y / 2.0 => {
-                shape.label = TextContent { text: typed, ..content };
+                shape.label = TextContent { text: original, ..content };
                 Figure::Shape(shape)
             }
             // A label is always in the middle, so a heading stays a text, grouped with its box.
@@ -123,42 +127,47 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         Some(())
     }
 
-    fn bind(&mut self, place: usize, end: usize, target: &str, fixed_point: Option<DVec2>) -> Option<()> {
-        let (item, target) =
-            (self.items[place].as_ref()?, self.named(target).filter(|item| item.connector().is_none())?);
+    fn bind(&mut self, index: usize, end: usize, target: &str, fixed_point: Option<DVec2>) -> Option<()> {
+        let item = self.items[index].as_ref()?;
+        let target = self.item_with_id(target).filter(|item| item.connector().is_none())?;
         let mut connector = item.connector()?.clone();
         let last = connector.points.len() - 1;
         let [neighbour, tip] = [[1, 0], [last - 1, last]][end]
-            .map(|index| item.placement.transform_point2(connector.points[index]));
+            .map(|vertex| item.placement.transform_point2(connector.points[vertex]));
         connector.bindings[end] = Some(match fixed_point.filter(|_| connector.route == Route::Elbow) {
             Some(at) => Binding { to: target.id, at: at.clamp(DVec2::ZERO, DVec2::ONE) },
             None => BindTarget::of(target)?.binding_along(neighbour, tip),
         });
-        self.items[place] = Some(item.with_content(DVec2::ZERO, Figure::Connector(connector)));
+        self.items[index] = Some(item.with_content(DVec2::ZERO, Figure::Connector(connector)));
         Some(())
     }
 
-    fn check_clipping(&mut self, place: usize, frame: &str) -> Option<()> {
-        if !self.named(frame)?.bounds.inflated(OVERHANG).encloses(self.items[place].as_ref()?.bounds) {
+    fn check_clipping(&mut self, index: usize, frame: &str) -> Option<()> {
+        if !self
+            .item_with_id(frame)?
+            .bounds
+            .inflated(MAX_OVERHANG)
+            .encloses(self.items[index].as_ref()?.bounds)
+        {
             self.builder.warnings.add("showed all of an element that its frame had clipped");
         }
         Some(())
     }
 }
 
-fn ties_of(element: &Element) -> impl Iterator<Item = Tie> {
+fn references_of(element: &Element) -> impl Iterator<Item = Reference> {
     let fields = &element.0;
-    let label = fields["containerId"].as_str().map(|container| Tie::Label {
+    let label = fields["containerId"].as_str().map(|container| Reference::Label {
         container: container.into(),
-        shown: element.shown_text(),
-        typed: element.typed_text(),
+        wrapped: element.wrapped_text(),
+        original: element.original_text(),
         is_centred: !matches!(fields["verticalAlign"].text(), "top" | "bottom"),
     });
     let [start, end] = [(0, "startBinding"), (1, "endBinding")].map(|(end, key)| {
         let target = fields[key]["elementId"].as_str()?.into();
-        Some(Tie::End { end, target, fixed_point: fields[key]["fixedPoint"].point() })
+        Some(Reference::End { end, target, fixed_point: fields[key]["fixedPoint"].point() })
     });
-    [label, start, end, fields["frameId"].as_str().map(|frame| Tie::Frame(frame.into()))]
+    [label, start, end, fields["frameId"].as_str().map(|frame| Reference::Frame(frame.into()))]
         .into_iter()
         .flatten()
 }

@@ -1,3 +1,5 @@
+//! Tests of reading and writing Excalidraw's files.
+
 use std::io::Write;
 
 use base64::Engine;
@@ -7,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::write;
 use crate::formats::tests::{
-    EXCALIDRAW, PDF, assert_near, figure, imported, kinds, refusal, round_trip, widths,
+    Container, EXCALIDRAW, PDF, assert_near, error_message, figure, imported, kinds, round_trip, widths,
 };
 use crate::model::testing::flag_png;
 use crate::model::{Color, Dash, Head, Pattern, Route, Scene};
@@ -19,7 +21,7 @@ fn scene_of(elements: Value) -> (Scene, Vec<String>) {
     imported(json!({"type": "excalidraw", "elements": elements}).to_string())
 }
 
-/// One byte to a character.
+/// Returns a scene compressed and wrapped as Excalidraw embeds it, with one byte to a character.
 fn wrapped(scene: &[u8]) -> Vec<u8> {
     let mut zlib = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     zlib.write_all(scene).unwrap();
@@ -28,34 +30,36 @@ fn wrapped(scene: &[u8]) -> Vec<u8> {
 }
 
 fn png_holding(text: &[u8]) -> Vec<u8> {
-    let (mut png, mut checksum) = (flag_png(8, 4), flate2::Crc::new());
+    let mut png = flag_png(8, 4);
+    let mut checksum = flate2::Crc::new();
     let chunk = [b"tEXtapplication/vnd.excalidraw+json\0", text].concat();
     checksum.update(&chunk);
     let end = png.split_off(png.len() - 12);
     [&png[..], &(chunk.len() as u32 - 4).to_be_bytes(), &chunk, &checksum.sum().to_be_bytes(), &end].concat()
 }
 
-/// The sample as a PNG, and as an SVG of each version.
-pub fn exports() -> [Vec<u8>; 3] {
-    let svg = |version: &str, payload: &[u8]| {
-        let payload =
-            format!("<!-- payload-start -->{}<!-- payload-end -->", BASE64_STANDARD.encode(payload));
-        format!("<svg><!-- payload-type:application/vnd.excalidraw+json -->{version}{payload}</svg>").into()
-    };
-    let wrapper = wrapped(EXCALIDRAW.as_bytes());
-    [png_holding(&wrapper), svg("<!-- payload-version:2 -->", &wrapper), svg("", EXCALIDRAW.as_bytes())]
+fn svg_holding(version: &str, payload: &[u8]) -> Vec<u8> {
+    let payload = format!("<!-- payload-start -->{}<!-- payload-end -->", BASE64_STANDARD.encode(payload));
+    format!("<svg><!-- payload-type:application/vnd.excalidraw+json -->{version}{payload}</svg>").into()
 }
+
+/// The ways to embed a scene: in a PNG, and in an SVG of each version.
+pub const EMBEDDINGS: [Container; 3] = [
+    |scene| png_holding(&wrapped(scene)),
+    |scene| svg_holding("<!-- payload-version:2 -->", &wrapped(scene)),
+    |scene| svg_holding("", scene),
+];
 
 #[track_caller]
 fn assert_is_the_sample(scene: &Scene) {
     assert_eq!((&kinds(scene)[..], scene.layers().paper()), (KINDS, Some(Color::rgb(0xfdf0d5))));
-    let [boxed, oval, arrow, elbow, wedge, ink, turned, flag, panel, heading, frame] = scene.items()[..]
+    let [rectangle, oval, arrow, elbow, wedge, ink, rotated, flag, panel, heading, frame] = scene.items()[..]
     else {
         unreachable!()
     };
 
-    let shape = figure!(Shape, boxed);
-    assert_eq!((shape.size, shape.radius, boxed.text()), (dvec2(200.0, 100.0), 25.0, "Two words"));
+    let shape = figure!(Shape, rectangle);
+    assert_eq!((shape.size, shape.radius, rectangle.text()), (dvec2(200.0, 100.0), 25.0, "Two words"));
     assert_eq!(
         (shape.style.fill, shape.style.pattern),
         (Some(Color([0xa5, 0xd8, 0xff, 128])), Pattern::Hatched)
@@ -64,29 +68,29 @@ fn assert_is_the_sample(scene: &Scene) {
         (oval.placement.translation, figure!(Shape, oval).style.dash),
         (dvec2(400.0, 0.0), Dash::Dashed)
     );
-    assert!(boxed.groups.len() == 1 && boxed.groups == oval.groups);
-    assert!(panel.groups.len() == 1 && panel.groups == heading.groups && panel.groups != boxed.groups);
+    assert!(rectangle.groups.len() == 1 && rectangle.groups == oval.groups);
+    assert!(panel.groups.len() == 1 && panel.groups == heading.groups && panel.groups != rectangle.groups);
 
     assert_eq!((figure!(Connector, arrow).heads, arrow.text()), ([Head::Dot, Head::Arrow], "café"));
-    assert_eq!(arrow.targets().collect::<Vec<_>>(), [boxed.id, oval.id]);
+    assert_eq!(arrow.targets().collect::<Vec<_>>(), [rectangle.id, oval.id]);
     assert_eq!(arrow.geometry().outline(), [dvec2(205.0, 50.0), dvec2(395.0, 50.0)]);
-    let bent = figure!(Connector, elbow);
-    assert_eq!((bent.route, bent.heads), (Route::Elbow, [Head::None; 2]));
-    assert_eq!(bent.bindings.map(|binding| Some(binding?.at)), [Some(dvec2(0.5, 1.0)), None]);
+    let elbow_connector = figure!(Connector, elbow);
+    assert_eq!((elbow_connector.route, elbow_connector.heads), (Route::Elbow, [Head::None; 2]));
+    assert_eq!(elbow_connector.bindings.map(|binding| Some(binding?.at)), [Some(dvec2(0.5, 1.0)), None]);
     assert_eq!(figure!(Connector, wedge).style.fill, Some(Color::rgb(0xff0000)));
 
     let widths = widths(ink);
     assert_eq!([widths[0], widths[widths.len() - 1]], [2.6, 8.1]);
-    assert_near(turned.placement.matrix2.x_axis, DVec2::Y);
-    assert_eq!(figure!(Text, turned).content.typography.font, FontFamily::Mono);
+    assert_near(rotated.placement.matrix2.x_axis, DVec2::Y);
+    assert_eq!(figure!(Text, rotated).content.typography.font, FontFamily::Mono);
     assert_eq!(figure!(Image, flag).crop, [dvec2(0.25, 0.0), dvec2(0.75, 1.0)]);
     assert_near(flag.placement.translation, dvec2(530.0, 300.0));
     assert!(flag.locked && flag.has_asset() && frame.text() == "Overview");
 }
 
 #[test]
-fn a_scene_keeps_its_looks_and_its_ties_in_every_container() {
-    for bytes in exports().into_iter().chain([EXCALIDRAW.into()]) {
+fn a_scene_keeps_its_styles_and_references_in_every_container() {
+    for bytes in EMBEDDINGS.map(|embed| embed(EXCALIDRAW.as_bytes())).into_iter().chain([EXCALIDRAW.into()]) {
         let (scene, warnings) = imported(bytes);
         assert_is_the_sample(&scene);
         assert!(warnings.is_empty() && figure!(Connector, scene.items()[3]).pinned);
@@ -102,6 +106,23 @@ fn a_scene_comes_back_as_it_was_written() {
 }
 
 #[test]
+fn a_cylinder_is_written_from_its_drawing_as_a_group() {
+    let cylinder = json!({
+        "kind": "shape", "form": "cylinder", "position": [10, 20], "size": [100, 200], "text": "Orders",
+        "fill": "#a5d8ff", "pattern": "hatched", "dash": "dotted", "sketchy": true, "groups": ["a"],
+    });
+    let (scene, _) = imported(json!({"inkfield": 1, "items": [cylinder]}).to_string());
+    let (back, losses) = round_trip(write, &scene);
+    assert_eq!(losses, ["made a triangle, cylinder or polygon a closed line"]);
+    let [body, rim, label] = back.items()[..] else { panic!("{back:?}") };
+    assert_eq!(figure!(Connector, body).style, figure!(Shape, scene.items()[0]).style);
+    assert_eq!(figure!(Connector, rim).style.fill, None);
+    assert_near(rim.geometry().outline()[0], dvec2(110.0, 32.0));
+    assert_eq!(label.text(), "Orders");
+    assert!(body.groups.len() == 2 && body.groups == rim.groups && body.groups == label.groups);
+}
+
+#[test]
 fn a_pdf_is_written_as_images_on_rectangles() {
     let (back, losses) = round_trip(write, &imported(PDF).0);
     assert_eq!(kinds(&back), "shape image shape image");
@@ -109,17 +130,17 @@ fn a_pdf_is_written_as_images_on_rectangles() {
 }
 
 #[test]
-fn a_damaged_scene_in_a_sound_image_leaves_the_image() {
+fn a_damaged_scene_in_a_valid_image_leaves_the_image() {
     let (scene, warnings) = imported(png_holding(b"{\"encoded"));
     assert!(kinds(&scene) == "image" && warnings[0].contains("only the picture"));
 }
 
 #[test]
-fn a_scene_that_inflates_without_measure_is_refused() {
+fn a_scene_that_inflates_past_the_limit_is_refused() {
     let png = png_holding(&wrapped(&vec![b' '; 1 << 27]));
-    let said = imported(&png).1.join("");
-    assert!(said.contains("inflates past"), "{said}");
-    assert!(refusal([&png[..16], &[0; 8], &png[24..]].concat()).contains("inflates past"));
+    let message = imported(&png).1.join("");
+    assert!(message.contains("inflates past"), "{message}");
+    assert!(error_message([&png[..16], &[0; 8], &png[24..]].concat()).contains("inflates past"));
 }
 
 #[test]

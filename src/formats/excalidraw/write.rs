@@ -1,39 +1,39 @@
-//! A scene as an `.excalidraw` file.
+//! Writes a scene as an `.excalidraw` file. A figure that has a native equivalent becomes that element, and
+//! any other is written from its drawing.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::Arc;
 
-use anyhow::Result;
 use glam::{DAffine2, DVec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::freehand;
 use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
-use crate::formats::outgoing::{Setting, look_of, shown_items};
-use crate::formats::vocabulary::name;
+use crate::formats::conversions::name_of;
+use crate::formats::error::ExportError;
 use crate::formats::warnings::Warnings;
-use crate::geometry::{Rect, View};
+use crate::formats::writing::{SIMPLE_DRAWING, TextLayout, appearance_of, visible_items};
+use crate::geometry::{Polyline, Rect, View, polyline};
 use crate::ink::rounded;
 use crate::jobs::Progress;
 use crate::media::{self, Asset, Format};
 use crate::model::{
-    Color, Connector, Content, Figure, Head, Id, Image, Item, Page, Route, Ruling, Scene, Shape, ShapeKind,
-    ShapeStyle, Stroke,
+    BORDER_COLOR, Color, Connector, Content, Dash, Figure, Head, Id, Image, Item, LineWidth, Page, Paint,
+    Pattern, Primitive, Route, Ruling, Scene, Shape, ShapeKind, ShapeStyle, Stroke, StyleProperty, TextArea,
+    TextContent,
 };
 use crate::render::Appearance;
 use crate::text::FontFamily;
 
-/// The most points put into one straight stretch of ink.
+/// The most points that are put into one straight stretch of ink.
 const MAX_STEPS: f64 = 32.0;
-/// Round the rectangles that stand for notes and pages.
-const CARD_EDGE: Color = Color::rgb(0xb4b8c0);
 
-/// Answers what could not be kept.
-pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result<Vec<String>> {
+/// Writes the visible items, and returns warnings about what could not be kept.
+pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result<Vec<String>, ExportError> {
     let mut warnings = Warnings::default();
-    let items = shown_items(scene, &mut warnings);
+    let items = visible_items(scene, &mut warnings);
     if items.iter().any(|item| item.layer != items[0].layer) {
         warnings.add("merged the layers");
     }
@@ -42,7 +42,7 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
     let mut separator = "";
     for (done, item) in items.iter().enumerate() {
         progress.checkpoint(done, items.len())?;
-        for element in writer.elements(item, look_of(scene, item)) {
+        for element in writer.elements(item, appearance_of(scene, item)) {
             write!(out, "{}\n{element}", std::mem::replace(&mut separator, ","))?;
         }
     }
@@ -62,88 +62,180 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
 struct Writer {
     warnings: Warnings,
     files: BTreeMap<Id, Asset>,
-    /// The items that Excalidraw can bind an arrow to, each with the arrows that are.
-    arrows_at: FxHashMap<Id, Vec<Id>>,
+    /// The arrows that are bound to each item, for the items that Excalidraw can bind an arrow to.
+    bound_arrows: FxHashMap<Id, Vec<Id>>,
 }
 
 impl Writer {
     fn new(items: &[&Arc<Item>], warnings: Warnings) -> Self {
         let can_bind = |item: &Item| match item.figure() {
             Some(Figure::Shape(shape)) => native_type(shape).is_some(),
-            figure => !matches!(figure, None | Some(Figure::Connector(_) | Figure::Page(_))),
+            Some(Figure::Text(_) | Figure::Note(_) | Figure::Image(_) | Figure::Frame(_)) => true,
+            _ => false,
         };
         let targets: FxHashSet<Id> = items.iter().filter(|item| can_bind(item)).map(|item| item.id).collect();
-        let mut arrows_at: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
+        let mut bound_arrows: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
         for item in items {
             for target in item.targets().filter(|target| targets.contains(target)) {
-                arrows_at.entry(target).or_default().push(item.id);
+                bound_arrows.entry(target).or_default().push(item.id);
             }
         }
-        Self { warnings, files: BTreeMap::new(), arrows_at }
+        Self { warnings, files: BTreeMap::new(), bound_arrows }
     }
 
-    fn elements(&mut self, item: &Item, look: Appearance) -> Vec<Value> {
-        let figure = match &item.content {
-            Content::Stroke(stroke) => return vec![self.freedraw(item, stroke, look)],
-            Content::Figure(figure) => &**figure,
-        };
-        let boxed = |kind: &str| boxed(kind, item.placement, figure.size().unwrap_or_default());
+    /// Returns the elements for an item, from back to front.
+    fn elements(&mut self, item: &Item, appearance: Appearance) -> Vec<Value> {
+        match &item.content {
+            Content::Stroke(stroke) => vec![self.freedraw(item, stroke, appearance)],
+            Content::Figure(figure) => self
+                .native_elements(item, figure, appearance)
+                .unwrap_or_else(|| self.drawing_elements(item, figure, appearance)),
+        }
+    }
+
+    /// Returns the elements for a figure that Excalidraw has an equivalent of, and `None` for any other.
+    fn native_elements(
+        &mut self,
+        item: &Item,
+        figure: &Figure,
+        appearance: Appearance,
+    ) -> Option<Vec<Value>> {
+        let size = figure.size().unwrap_or_default();
         let card = |fill| {
             let style =
-                ShapeStyle { color: CARD_EDGE, width: 1.0, fill: Some(fill), ..ShapeStyle::default() };
-            merged([boxed("rectangle"), finished(style, look)])
+                ShapeStyle { color: BORDER_COLOR, width: 1.0, fill: Some(fill), ..ShapeStyle::default() };
+            merged([box_fields("rectangle", item.placement, size), style_fields(style, appearance)])
         };
-        let text = if item.is_container() { None } else { self.text(item, figure, look) };
-        let (own, above) = match figure {
-            Figure::Shape(shape) => (self.shape(item, shape, look), text),
-            Figure::Connector(connector) => (self.connector(item, connector, look), text),
-            Figure::Text(_) => return Vec::from_iter(text.map(|text| self.element(item, text))),
-            Figure::Note(note) => (card(note.color), text),
-            Figure::Image(image) => (self.image(item, image, 0), None),
-            Figure::Frame(frame) => (merged([boxed("frame"), json!({"name": frame.name.text})]), None),
-            Figure::Page(page) => (card(page.color), self.print(item, page)),
+        let (base, overlay) = match figure {
+            Figure::Shape(shape) => {
+                (self.shape(item, shape, appearance)?, self.label(item, figure, appearance))
+            }
+            Figure::Connector(connector) => {
+                (self.connector(item, connector, appearance), self.label(item, figure, appearance))
+            }
+            Figure::Text(_) => {
+                return Some(Vec::from_iter(
+                    self.label(item, figure, appearance).map(|text| self.element(item, text)),
+                ));
+            }
+            Figure::Note(note) => (card(note.color), self.label(item, figure, appearance)),
+            Figure::Image(image) => (self.image(item.placement, image, 0), None),
+            Figure::Frame(frame) => {
+                (merged([box_fields("frame", item.placement, size), json!({"name": frame.name.text})]), None)
+            }
+            Figure::Page(page) => (card(page.color), self.page_background(item, page)),
+            #[allow(unreachable_patterns, reason = "a new kind of figure is written from its drawing")]
+            _ => return None,
         };
-        let mut own = self.element(item, own);
-        let Some(above) = above else { return vec![own] };
+        let mut base = self.element(item, base);
+        let Some(overlay) = overlay else { return Some(vec![base]) };
         let id = Id(!item.id.0);
-        let mut above = merged([self.element(item, above), json!({"id": id, "boundElements": []})]);
-        if above["type"] == "text"
-            && own["type"] != "line"
-            && let Some(bound) = own["boundElements"].as_array_mut()
+        let mut overlay = merged([self.element(item, overlay), json!({"id": id, "boundElements": []})]);
+        // A line cannot contain a label, so its text stays free.
+        if overlay["type"] == "text"
+            && base["type"] != "line"
+            && let Some(bound) = base["boundElements"].as_array_mut()
         {
             bound.push(json!({"type": "text", "id": id}));
-            above = merged([
-                above,
+            overlay = merged([
+                overlay,
                 json!({"containerId": item.id, "verticalAlign": "middle", "autoResize": true}),
             ]);
         }
-        vec![own, above]
+        Some(vec![base, overlay])
     }
 
-    /// `own` with the fields that every element has.
+    /// Returns any figure's drawing as a group of lines, polygons, images and text.
+    fn drawing_elements(&mut self, item: &Item, figure: &Figure, appearance: Appearance) -> Vec<Value> {
+        if !matches!(figure, Figure::Shape(_)) {
+            self.warnings.add(format!("drew a {} with plain lines", item.kind()));
+        }
+        let parts = self.drawing_parts(item, figure, appearance);
+        let own_group = (parts.len() > 1).then(|| format!("{}-group", item.id));
+        let groups: Vec<String> =
+            own_group.into_iter().chain(item.groups.iter().map(Id::to_string)).collect();
+        let element = |(index, part)| {
+            let identity = json!({"id": format!("{}-{index}", item.id), "groupIds": groups});
+            merged([self.element(item, part), identity])
+        };
+        parts.into_iter().enumerate().map(element).collect()
+    }
+
+    /// Returns the fields of one element for each line, fill, image and text in a figure's drawing.
+    fn drawing_parts(&mut self, item: &Item, figure: &Figure, appearance: Appearance) -> Vec<Value> {
+        let effects = Effects::of(item);
+        let mut parts = Vec::new();
+        // A fill and the outline that follows it become one element.
+        let mut last_fill: Option<(Polyline, ShapeStyle)> = None;
+        for primitive in item.drawing(SIMPLE_DRAWING) {
+            let mut previous_fill = last_fill.take();
+            match primitive {
+                Primitive::Fill { polygon, .. } if polygon.len() < 3 => {}
+                Primitive::Fill { polygon, paint } => {
+                    let is_closed = polygon.first() == polygon.last();
+                    let polygon = if is_closed { polygon } else { polyline::closed(polygon) };
+                    let style = effects.fill_style(paint, appearance);
+                    parts.push(line_fields(item, polygon.clone(), style));
+                    last_fill = Some((polygon, style));
+                }
+                Primitive::Lines { lines, width, dashes, paint } => {
+                    let line_style = effects.line_style(width, &dashes, appearance.color_of(paint));
+                    for line in lines.into_iter().filter(|line| line.len() >= 2) {
+                        let mut style = line_style;
+                        if let Some((polygon, fill_style)) = previous_fill.take()
+                            && polygon == line
+                        {
+                            parts.pop();
+                            style =
+                                ShapeStyle { fill: fill_style.fill, pattern: fill_style.pattern, ..style };
+                        }
+                        parts.push(line_fields(item, line, style));
+                    }
+                }
+                Primitive::Image { asset, page, rect, opacity, .. } => {
+                    let visible =
+                        figure.size().map_or(rect, |size| rect.intersection(Rect::at(DVec2::ZERO, size)));
+                    let crop = [visible.min, visible.max].map(|corner| (corner - rect.min) / rect.size());
+                    let image = Image { size: visible.size(), crop, opacity, asset: Some(asset.clone()) };
+                    parts.push(self.image(
+                        item.placement * DAffine2::from_translation(visible.min),
+                        &image,
+                        page,
+                    ));
+                }
+                Primitive::Text { content, area, background } => {
+                    parts.push(self.text(item, content, area, appearance.text_color(content, background)));
+                }
+            }
+        }
+        parts
+    }
+
+    /// Returns `own` with the fields that every element has.
     fn element(&self, item: &Item, own: Value) -> Value {
-        let arrows = self.arrows_at.get(&item.id).into_iter().flatten();
+        let arrows = self.bound_arrows.get(&item.id).into_iter().flatten();
         let common = json!({
             "id": item.id, "groupIds": item.groups, "locked": item.locked, "isDeleted": false, "version": 1,
             "seed": item.id.0 as u32 >> 1, "angle": 0, "opacity": 100, "roundness": null,
             "boundElements": arrows.map(|id| json!({"type": "arrow", "id": id})).collect::<Value>(),
         });
-        merged([common, finished(ShapeStyle::default(), Appearance::PRINT), own])
+        merged([common, style_fields(ShapeStyle::default(), Appearance::PRINT), own])
     }
 
     fn freedraw(
         &mut self,
         item: &Item,
         Stroke { style, decoration, .. }: &Stroke,
-        look: Appearance,
+        appearance: Appearance,
     ) -> Value {
         if decoration.as_ref().is_some_and(|decoration| !decoration.dashes.is_empty()) {
             self.warnings.add("made a dashed stroke solid");
         }
         let discs = item.geometry().discs(View::default());
         let widest = discs.iter().map(|disc| 2.0 * disc.radius).fold(f64::MIN_POSITIVE, f64::max);
-        let stroke_width = widest / freehand::spread(1.0);
-        let (mut path, mut pressures) = (Vec::new(), Vec::new());
+        let stroke_width = widest / freehand::width_factor(1.0);
+        let mut path = Vec::new();
+        let mut pressures = Vec::new();
         for (from, to) in discs.iter().zip(discs[1..].iter().chain(discs.last())) {
             // Excalidraw smooths ink, which would round off a shape that has few points.
             let steps = (from.centre.distance(to.centre) / (2.0 * widest)).clamp(1.0, MAX_STEPS) as u32;
@@ -153,40 +245,47 @@ impl Writer {
                 pressures.push(rounded(freehand::pressure_for(width / stroke_width), 3));
             }
         }
-        let (color, _) = look.ink(*style);
+        let (color, _) = appearance.ink(*style);
         let fill = decoration.as_ref().and_then(|decoration| decoration.fill);
         let style = ShapeStyle { color, width: stroke_width, fill, ..ShapeStyle::default() };
         let ink = json!({
             "pressures": pressures, "simulatePressure": false,
             "strokeOptions": {"variability": "variable", "streamline": 0},
         });
-        self.element(item, merged([through("freedraw", &path), finished(style, Appearance::PRINT), ink]))
+        self.element(
+            item,
+            merged([path_fields("freedraw", &path), style_fields(style, Appearance::PRINT), ink]),
+        )
     }
 
-    fn shape(&mut self, item: &Item, shape: &Shape, look: Appearance) -> Value {
+    /// Returns the fields of a shape, or `None` for a cylinder, which is more than one closed line.
+    fn shape(&mut self, item: &Item, shape: &Shape, appearance: Appearance) -> Option<Value> {
         let outline = match native_type(shape) {
             Some(kind) => {
                 let roundness = (shape.radius > 0.0).then(|| json!({"type": 3, "value": shape.radius}));
-                merged([boxed(kind, item.placement, shape.size), json!({"roundness": roundness})])
+                merged([box_fields(kind, item.placement, shape.size), json!({"roundness": roundness})])
             }
             None => {
                 self.warnings.add("made a triangle, cylinder or polygon a closed line");
-                merged([through("line", &item.geometry().outline()), json!({"polygon": true})])
+                if shape.form == ShapeKind::Cylinder {
+                    return None;
+                }
+                merged([path_fields("line", &item.geometry().outline()), json!({"polygon": true})])
             }
         };
-        merged([outline, finished(shape.style, look)])
+        Some(merged([outline, style_fields(shape.style, appearance)]))
     }
 
-    fn connector(&mut self, item: &Item, connector: &Connector, look: Appearance) -> Value {
+    fn connector(&mut self, item: &Item, connector: &Connector, appearance: Appearance) -> Value {
         let is_elbow = connector.route == Route::Elbow;
-        // A line can have no heads, label or bindings.
+        // An Excalidraw line cannot have heads, a label or bindings.
         let is_line = connector.heads == [Head::None; 2]
             && item.targets().count() == 0
             && item.text().is_empty()
             && !is_elbow;
         let [start, end] = connector.bindings.map(|binding| {
             let binding = binding?;
-            if !self.arrows_at.contains_key(&binding.to) {
+            if !self.bound_arrows.contains_key(&binding.to) {
                 self.warnings.add("loosened a connector's end");
                 return None;
             }
@@ -194,42 +293,48 @@ impl Writer {
         });
         let own = json!({
             "roundness": (connector.route == Route::Curved).then(|| json!({"type": 2})), "elbowed": is_elbow,
-            "startArrowhead": name(&HEADS, connector.heads[0]), "endArrowhead": name(&HEADS, connector.heads[1]),
+            "startArrowhead": name_of(&HEADS, connector.heads[0]), "endArrowhead": name_of(&HEADS, connector.heads[1]),
             "startBinding": start, "endBinding": end,
         });
-        let path = through(
+        let path = path_fields(
             if is_line { "line" } else { "arrow" },
             &item.geometry().to_board(connector.points.clone()),
         );
-        merged([path, finished(connector.style, look), own])
+        merged([path, style_fields(connector.style, appearance), own])
     }
 
-    fn text(&mut self, item: &Item, figure: &Figure, look: Appearance) -> Option<Value> {
-        let Setting { text, typography, size, placement } = Setting::of(item)?;
+    /// Returns a figure's own text, if it has any.
+    fn label(&mut self, item: &Item, figure: &Figure, appearance: Appearance) -> Option<Value> {
+        let (content, area) = figure.text_content().filter(|(content, _)| !content.text.is_empty())?;
+        Some(self.text(item, content, area, appearance.text_color(content, figure.text_background())))
+    }
+
+    fn text(&mut self, item: &Item, content: &TextContent, area: TextArea, color: Color) -> Value {
+        let TextLayout { text, typography, size, placement } = TextLayout::new(item, content, area);
         if typography.bold || typography.italic || typography.font == FontFamily::Serif {
             self.warnings.add("made a bold, italic or serif text plain");
         }
         let own = json!({
-            "text": text, "originalText": item.text(), "strokeColor": look.text_color(figure.text_content()?.0, figure.text_background()),
+            "text": text, "originalText": content.text, "strokeColor": color,
             "fontSize": typography.font_size, "lineHeight": typography.line_height,
-            "fontFamily": name(&FONTS, typography.font).unwrap_or(FONTS[0].0),
-            "textAlign": name(&ALIGNMENTS, typography.align), "verticalAlign": "top",
-            "autoResize": !figure.text_content()?.1.wraps, "containerId": null,
+            "fontFamily": name_of(&FONTS, typography.font).unwrap_or(FONTS[0].0),
+            "textAlign": name_of(&ALIGNMENTS, typography.align), "verticalAlign": "top",
+            "autoResize": !area.wraps, "containerId": null,
         });
-        Some(merged([boxed("text", placement, size), own]))
+        merged([box_fields("text", placement, size), own])
     }
 
-    /// What is printed on a page.
-    fn print(&mut self, item: &Item, page: &Page) -> Option<Value> {
+    /// Returns the image or the PDF page that a page shows, if it has one.
+    fn page_background(&mut self, item: &Item, page: &Page) -> Option<Value> {
         self.warnings.add("made a page a rectangle");
         if page.ruling != Ruling::Plain {
             self.warnings.add("left out a page's ruling");
         }
         let image = Image { size: page.size, asset: page.asset.clone(), ..Image::default() };
-        page.asset.is_some().then(|| self.image(item, &image, page.asset_page))
+        page.asset.is_some().then(|| self.image(item.placement, &image, page.asset_page))
     }
 
-    fn image(&mut self, item: &Item, image: &Image, pdf_page: usize) -> Value {
+    fn image(&mut self, placement: DAffine2, image: &Image, pdf_page: usize) -> Value {
         let asset = match &image.asset {
             Some(pdf) if pdf.format() == Format::Pdf => {
                 let svg = media::pdf::to_svg(pdf, pdf_page);
@@ -244,7 +349,8 @@ impl Writer {
         };
         let cropped = asset.as_ref().filter(|_| image.crop != Image::default().crop);
         let crop = cropped.and_then(|asset| media::examine(asset).ok()).map(|natural| {
-            let (corner, size) = (image.crop[0] * natural, (image.crop[1] - image.crop[0]) * natural);
+            let corner = image.crop[0] * natural;
+            let size = (image.crop[1] - image.crop[0]) * natural;
             json!({
                 "x": corner.x, "y": corner.y, "width": size.x, "height": size.y,
                 "naturalWidth": natural.x, "naturalHeight": natural.y,
@@ -254,46 +360,102 @@ impl Writer {
         self.files.extend(file.zip(asset));
         let own = json!({
             "fileId": file, "status": "saved", "crop": crop, "opacity": (f64::from(image.opacity) / 2.55).round(),
-            "scale": [1.0, item.placement.matrix2.determinant().signum()],
+            "scale": [1.0, placement.matrix2.determinant().signum()],
         });
-        merged([boxed("image", item.placement, image.size), own])
+        merged([box_fields("image", placement, image.size), own])
     }
 }
 
+/// The styles that Excalidraw draws itself, and that a simple drawing leaves out.
+#[derive(Clone, Copy)]
+struct Effects {
+    sketchy: bool,
+    pattern: Pattern,
+    opacity: u8,
+}
+
+impl Effects {
+    fn of(item: &Item) -> Self {
+        let mut effects = Self { sketchy: false, pattern: Pattern::Solid, opacity: u8::MAX };
+        for property in item.styles() {
+            match property {
+                StyleProperty::Sketchy(sketchy) => effects.sketchy = sketchy,
+                StyleProperty::Pattern(pattern) => effects.pattern = pattern,
+                StyleProperty::Opacity(opacity) => effects.opacity = opacity,
+                _ => {}
+            }
+        }
+        effects
+    }
+
+    fn fill_style(self, paint: Paint, appearance: Appearance) -> ShapeStyle {
+        let color = appearance.color_of(paint);
+        let solid =
+            ShapeStyle { width: 0.0, sketchy: self.sketchy, fill: Some(color), ..ShapeStyle::default() };
+        if matches!(paint, Paint::Fill(_)) && self.pattern != Pattern::Solid {
+            // A simple drawing shows hatching as a tint, so the colour gets its full opacity back.
+            ShapeStyle { fill: Some(color.with_alpha(self.opacity)), pattern: self.pattern, ..solid }
+        } else {
+            solid
+        }
+    }
+
+    fn line_style(self, width: LineWidth, dashes: &[f64], color: Color) -> ShapeStyle {
+        let width = match width {
+            LineWidth::Units(width) => width,
+            LineWidth::Hairline => 1.0,
+        };
+        let dash = match dashes.first() {
+            None => Dash::Solid,
+            Some(..1.0) => Dash::Dotted,
+            Some(_) => Dash::Dashed,
+        };
+        ShapeStyle { color, width, dash, sketchy: self.sketchy, ..ShapeStyle::default() }
+    }
+}
+
+/// Returns the type of the element for a shape, if Excalidraw has that shape.
 fn native_type(shape: &Shape) -> Option<&'static str> {
     match shape.form {
         ShapeKind::Rectangle => Some("rectangle"),
         ShapeKind::Ellipse => Some("ellipse"),
         ShapeKind::Diamond => Some("diamond"),
-        ShapeKind::Triangle | ShapeKind::Cylinder | ShapeKind::Polygon(_) => None,
+        _ => None,
     }
 }
 
-/// An element that is a box, which Excalidraw turns about its centre.
-fn boxed(kind: &str, placement: DAffine2, size: DVec2) -> Value {
+/// Returns a line of an item's drawing. The colours in `style` are already the ones that are shown.
+fn line_fields(item: &Item, line: Polyline, style: ShapeStyle) -> Value {
+    let is_closed = line.len() > 3 && line.first() == line.last();
+    let path = path_fields("line", &item.geometry().to_board(line));
+    merged([path, style_fields(style, Appearance::PRINT), json!({"polygon": is_closed})])
+}
+
+/// Returns the fields of an element that is a box, which Excalidraw rotates about its centre.
+fn box_fields(kind: &str, placement: DAffine2, size: DVec2) -> Value {
     let corner = placement.transform_point2(size / 2.0) - size / 2.0;
     let angle = placement.matrix2.x_axis.to_angle().rem_euclid(std::f64::consts::TAU);
     json!({"type": kind, "x": corner.x, "y": corner.y, "width": size.x, "height": size.y, "angle": angle})
 }
 
-/// An element through points on the board.
-fn through(kind: &str, path: &[DVec2]) -> Value {
+/// Returns the fields of an element that runs along `path`, which is on the board.
+fn path_fields(kind: &str, path: &[DVec2]) -> Value {
     let size = Rect::enclosing(path.iter().copied()).size();
     let points: Vec<DVec2> =
         path.iter().map(|point| (point - path[0]).map(|value| rounded(value, 4))).collect();
     json!({"type": kind, "x": path[0].x, "y": path[0].y, "width": size.x, "height": size.y, "points": points})
 }
 
-fn finished(style: ShapeStyle, look: Appearance) -> Value {
+fn style_fields(style: ShapeStyle, appearance: Appearance) -> Value {
     let paint = |color: Option<Color>| color.map_or("transparent".into(), |color| color.to_string());
     json!({
-        "strokeColor": paint((style.width > 0.0).then(|| look.adapt(style.color))), "strokeWidth": style.width,
-        "strokeStyle": name(&DASHES, style.dash), "roughness": u8::from(style.sketchy),
-        "backgroundColor": paint(style.fill), "fillStyle": name(&PATTERNS, style.pattern),
+        "strokeColor": paint((style.width > 0.0).then(|| appearance.adapt(style.color))), "strokeWidth": style.width,
+        "strokeStyle": name_of(&DASHES, style.dash), "roughness": u8::from(style.sketchy),
+        "backgroundColor": paint(style.fill), "fillStyle": name_of(&PATTERNS, style.pattern),
     })
 }
 
-/// The fields of several objects in one. A later one's win.
+/// Returns the fields of several objects as one object. A later object's fields win.
 fn merged<const N: usize>(objects: [Value; N]) -> Value {
     let fields = |object| if let Value::Object(fields) = object { Some(fields) } else { None };
     Value::Object(objects.into_iter().filter_map(fields).flatten().collect())

@@ -1,45 +1,48 @@
-//! Which part of the board a picture shows, and at what scale. Every format frames it alike.
+//! Decides which part of the board a picture shows, and at what scale, in the same way for every format.
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
 use glam::DVec2;
 
-use super::Export;
+use super::{ExportError, Options};
 use crate::geometry::{Rect, View};
 use crate::ink;
-use crate::model::{Item, ItemKind};
+use crate::model::{Item, ItemKind, Scene};
 use crate::render::{Appearance, Raster};
 
-/// In pixels. A larger picture is drawn at a smaller scale.
-pub const LONGEST_SIDE: u32 = 16_384;
+/// The longest side of a PNG, in pixels. A larger picture is drawn at a smaller scale.
+pub const MAX_SIDE: u32 = 16_384;
 const MAX_PIXELS: f64 = 64e6;
-/// A picture that would be smaller than the first is enlarged to the second.
-const SPECK: f64 = 16.0;
-const ENLARGED: f64 = 256.0;
-/// In board units, round anything much larger.
+/// A picture whose longer side would be under this many pixels is enlarged to `ENLARGED_SIDE`.
+const MIN_SIDE: f64 = 16.0;
+const ENLARGED_SIDE: f64 = 256.0;
+/// The margin round the content, in board units. Very small content gets less.
 const MARGIN: f64 = 16.0;
 
+/// The view that a picture shows, and the picture's size.
 #[derive(Clone, Copy, Debug)]
 pub struct Framing {
     pub view: View,
-    /// In whole pixels.
+    /// The size in whole pixels.
     pub size: DVec2,
 }
 
 impl Framing {
-    /// As near to `zoom` as `longest` and the other limits allow, with a note if that is not `zoom` itself.
-    pub fn of(area: Rect, zoom: f64, longest: f64, notes: &mut Vec<String>) -> Self {
+    /// Frames `area` as near to `zoom` as `max_side` and the other limits allow, and adds a note if the
+    /// scale differs.
+    pub fn of(area: Rect, zoom: f64, max_side: f64, notes: &mut Vec<String>) -> Self {
         let side = area.size().max_element();
-        let most = (longest / side).min((MAX_PIXELS / area.area()).sqrt());
-        let used = if side * zoom < SPECK { ENLARGED.min(longest) / side } else { zoom.min(most) };
-        let size = (area.size() * used).round().max(DVec2::ONE);
-        if used != zoom {
-            let (why, [width, height]) = (if used < zoom { "large" } else { "small" }, size.into());
-            let decimals = ink::decimal_step(used / 100.0) as usize;
-            notes.push(format!("the picture would be too {why}, so its scale is {used:.decimals$}: {width} by {height} pixels"));
+        let max_zoom = (max_side / side).min((MAX_PIXELS / area.area()).sqrt());
+        let scale =
+            if side * zoom < MIN_SIDE { ENLARGED_SIDE.min(max_side) / side } else { zoom.min(max_zoom) };
+        let size = (area.size() * scale).round().max(DVec2::ONE);
+        if scale != zoom {
+            let problem = if scale < zoom { "large" } else { "small" };
+            let DVec2 { x: width, y: height } = size;
+            let decimals = ink::decimal_step(scale / 100.0) as usize;
+            notes.push(format!("the picture would be too {problem}, so its scale is {scale:.decimals$}: {width} by {height} pixels"));
         }
-        Self { view: View { origin: area.min, zoom: used }, size }
+        Self { view: View { origin: area.min, zoom: scale }, size }
     }
 
     pub fn raster(self) -> Raster {
@@ -47,36 +50,44 @@ impl Framing {
     }
 }
 
-impl Export {
-    pub(super) fn area(&self) -> Result<Rect> {
+/// What the picture, PDF and video formats draw from.
+#[derive(Clone, Copy)]
+pub struct PictureSource<'a> {
+    pub scene: &'a Scene,
+    pub crop: Option<Rect>,
+    pub options: Options,
+}
+
+impl<'a> PictureSource<'a> {
+    /// Returns the part of the board to draw: the crop, or else everything that is visible with a margin.
+    pub fn area(&self) -> Result<Rect, ExportError> {
         let content = self.scene.visible_bounds();
-        ensure!(
-            self.crop.is_some() || !content.is_empty(),
-            "the board is empty, so there is nothing to draw"
-        );
+        if self.crop.is_none() && content.is_empty() {
+            return Err(ExportError::EmptyBoard);
+        }
         let paper: Rect = self.scene.pages().iter().map(|page| page.bounds).collect();
         let margin =
             if paper.encloses(content) { 0.0 } else { MARGIN.min(content.size().max_element() / 2.0) };
         Ok(self.crop.unwrap_or(content.inflated(margin)))
     }
 
-    pub(super) fn framing(&self, longest: f64, notes: &mut Vec<String>) -> Result<Framing> {
+    pub fn framing(&self, max_side: f64, notes: &mut Vec<String>) -> Result<Framing, ExportError> {
         let area = self.area()?;
         let zoom = self.options.width.map_or(self.options.scale, |width| f64::from(width) / area.size().x);
-        Ok(Framing::of(area, zoom, longest, notes))
+        Ok(Framing::of(area, zoom, max_side, notes))
     }
 
-    pub(super) fn look(&self) -> Appearance {
-        let look = Appearance::PRINT.on(self.scene.layers().paper());
-        Appearance { paper: look.paper.filter(|_| !self.options.transparent), ..look }
+    pub fn appearance(&self) -> Appearance {
+        let appearance = Appearance::PRINT.on(self.scene.layers().paper());
+        Appearance { paper: appearance.paper.filter(|_| !self.options.transparent), ..appearance }
     }
 
-    /// What shows, back to front. A frame that is the picture's own edge does not.
-    pub(super) fn items_in(&self, framing: Framing) -> Vec<&Arc<Item>> {
+    /// Returns the visible items from back to front, without any frame that is the picture's own boundary.
+    pub fn items_in(&self, framing: Framing) -> Vec<&'a Arc<Item>> {
         let area = framing.view.visible(framing.size);
-        let is_the_edge = |item: &Item| {
+        let is_boundary = |item: &Item| {
             item.kind() == ItemKind::Frame && item.bounds.inflated(1.0 / framing.view.zoom).encloses(area)
         };
-        self.scene.visible_in([area]).into_iter().filter(|item| !is_the_edge(item)).collect()
+        self.scene.visible_in([area]).into_iter().filter(|item| !is_boundary(item)).collect()
     }
 }

@@ -1,6 +1,7 @@
-//! Writing a board, or part of one, in any format. A file appears only once it is whole.
+//! Writes a board, or part of one, in any format. A file appears only once it is complete.
 
 mod framing;
+mod options;
 mod pdf;
 mod png;
 mod svg;
@@ -9,100 +10,90 @@ mod video;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::Result;
-
-use super::{excalidraw, has_extension, json, xournal};
+use super::{excalidraw, json, xournal};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
 use crate::model::{Scene, Snapshot};
+use crate::render::Raster;
 use crate::store;
+use framing::PictureSource;
 
-pub use framing::LONGEST_SIDE;
+pub use super::error::ExportError;
+pub use framing::MAX_SIDE;
+pub use options::{Options, Output};
 pub use video::FRAME_RATES;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Output {
-    Inkfield,
-    Json,
-    Png,
-    Svg,
-    Pdf,
-    Gif,
-    Mp4,
-    Excalidraw,
-    Xournal,
-}
-
-impl Output {
-    pub const ALL: [(Self, &str); 9] = [
-        (Self::Png, "png"),
-        (Self::Svg, "svg"),
-        (Self::Pdf, "pdf"),
-        (Self::Gif, "gif"),
-        (Self::Mp4, "mp4"),
-        (Self::Excalidraw, "excalidraw"),
-        (Self::Xournal, "xopp"),
-        (Self::Json, "json"),
-        (Self::Inkfield, store::EXTENSION),
-    ];
-
-    /// The format that a file's extension names.
-    pub fn named_by(path: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|(_, extension)| has_extension(path, extension)).map(|(output, _)| output)
-    }
-
-    pub fn extension(self) -> &'static str {
-        Self::ALL.into_iter().find(|(output, _)| *output == self).map_or("", |(_, extension)| extension)
-    }
-
-    pub fn is_video(self) -> bool {
-        matches!(self, Self::Gif | Self::Mp4)
-    }
-}
-
-/// Each format uses those that mean something to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Options {
-    /// Pixels to a board unit, unless there is a `width`.
-    pub scale: f64,
-    pub width: Option<u32>,
-    pub transparent: bool,
-    /// A PDF has one page for everything, even if there are frames or pages.
-    pub one_page: bool,
-    pub speed: f64,
-    pub fps: u32,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { scale: 1.0, width: None, transparent: false, one_page: false, speed: 1.0, fps: 25 }
-    }
-}
-
+/// A scene to export, with the settings for it.
 #[derive(Clone, Debug, Default)]
 pub struct Export {
     pub scene: Scene,
     /// The part of the board to show, edge to edge. Without it, all of the scene shows, with a margin.
     pub crop: Option<Rect>,
-    /// Where a board opens.
+    /// The view that an exported board opens at.
     pub view: Option<View>,
     pub options: Options,
 }
 
 impl Export {
-    /// Writes nothing of the board's history. Answers what the user should know of the result.
+    /// Writes the scene to `path`, without its history. Returns warnings about the result.
     pub fn write(
         &self,
         output: Output,
         path: &Path,
         overwrite: bool,
         progress: &Progress,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Vec<String>, ExportError> {
+        // A cancellation stops a writer with an I/O error.
+        self.write_file(output, path, overwrite, progress)
+            .map_err(|error| if progress.is_cancelled() { ExportError::Cancelled } else { error })
+    }
+
+    /// Returns a picture of the scene with no side over `max_side` pixels.
+    pub fn picture(&self, max_side: f64, progress: &Progress) -> Result<Raster, ExportError> {
+        let source = self.source();
+        png::render(source, source.framing(max_side, &mut Vec::new())?, progress)
+    }
+
+    /// Returns a picture of what `write` would make, or of a PDF's first page, and a caption for it.
+    pub fn preview(
+        &self,
+        output: Output,
+        max_side: f64,
+        progress: &Progress,
+    ) -> Result<(Raster, String), ExportError> {
+        let mut source = self.source();
+        let mut notes = Vec::new();
+        if output == Output::Png {
+            let size = source.framing(MAX_SIDE.into(), &mut notes)?.size;
+            if notes.is_empty() {
+                notes.push(format!("{} × {} pixels", size.x, size.y));
+            }
+        } else if output == Output::Pdf {
+            let areas = pdf::page_areas(source, &mut notes)?;
+            notes.insert(0, format!("{} page{}", areas.len(), if areas.len() == 1 { "" } else { "s" }));
+            source.crop = areas.first().copied();
+        }
+        let picture = png::render(source, source.framing(max_side, &mut Vec::new())?, progress)?;
+        Ok((picture, notes.join("; ")))
+    }
+
+    fn source(&self) -> PictureSource<'_> {
+        PictureSource { scene: &self.scene, crop: self.crop, options: self.options }
+    }
+
+    fn write_file(
+        &self,
+        output: Output,
+        path: &Path,
+        overwrite: bool,
+        progress: &Progress,
+    ) -> Result<Vec<String>, ExportError> {
         let mut notes = Vec::new();
         if output == Output::Inkfield {
             let board = Snapshot { scene: self.scene.clone(), ..Snapshot::default() };
-            return store::write_whole(path, &board, self.view, overwrite).map(|()| notes);
+            store::write_whole(path, &board, self.view, overwrite).map_err(ExportError::Store)?;
+            return Ok(notes);
         }
         let replacement = Replacement::beside(path)?;
         let mut out = BufWriter::new(replacement.file());
@@ -112,11 +103,11 @@ impl Export {
             }
             Output::Excalidraw => notes = excalidraw::write(&mut out, &self.scene, progress)?,
             Output::Xournal => notes = xournal::write(&mut out, &self.scene, progress)?,
-            Output::Png => self.write_png(&mut out, &mut notes, progress)?,
-            Output::Svg => self.write_svg(&mut out, &mut notes, progress)?,
-            Output::Pdf => self.write_pdf(&mut out, &mut notes, progress)?,
-            Output::Gif => self.write_gif(&mut out, &mut notes, progress)?,
-            Output::Mp4 => self.write_mp4(replacement.path(), &mut notes, progress)?,
+            Output::Png => png::write(&mut out, self.source(), &mut notes, progress)?,
+            Output::Svg => svg::write(&mut out, self.source(), &mut notes, progress)?,
+            Output::Pdf => pdf::write(&mut out, self.source(), &mut notes, progress)?,
+            Output::Gif => video::write_gif(&mut out, self.source(), &mut notes, progress)?,
+            Output::Mp4 => video::write_mp4(replacement.path(), self.source(), &mut notes, progress)?,
         }
         out.flush()?;
         drop(out);

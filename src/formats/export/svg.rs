@@ -1,71 +1,69 @@
-//! Skia draws each item's paths. Text, blending, SVG images and PDF pages, which its SVG canvas
-//! would spoil, are written here.
+//! Exports an SVG. Skia draws each item's paths and bitmaps. Text, blending, SVG images and PDF pages are
+//! written here, because Skia's SVG canvas would spoil them.
 
-use std::io::Write;
+use std::io::{self, Write};
 
-use anyhow::Result;
 use glam::{DAffine2, DVec2};
 use quick_xml::escape::escape;
 use skia_safe::BlendMode;
 
-use super::Export;
-use super::framing::Framing;
+use super::ExportError;
+use super::framing::{Framing, PictureSource};
+use crate::formats::writing::SIMPLE_DRAWING;
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::media::{Asset, Format, pdf};
-use crate::model::{Figure, Item};
+use crate::model::{Color, DrawOptions, Item, Primitive, TextArea, TextContent};
 use crate::render::{Appearance, Painter, Target, skia_rect};
 use crate::text::{Align, Line};
 
-/// Past this, `f32` could not place a point within a tenth of a pixel.
-const LONGEST_SIDE: f64 = 1e6;
+/// The longest side in pixels. Past it, `f32` could not place a point within a tenth of a pixel.
+const MAX_SIDE: f64 = 1e6;
 
-impl Export {
-    pub(super) fn write_svg(
-        &self,
-        out: &mut impl Write,
-        notes: &mut Vec<String>,
-        progress: &Progress,
-    ) -> Result<()> {
-        let (framing, look) = (self.framing(LONGEST_SIDE, notes)?, self.look());
-        let ([width, height], items) = (framing.size.into(), self.items_in(framing));
-        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(
-            out,
-            r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
-        )?;
-        writeln!(out, "<style>text {{ font-feature-settings: 'liga' 0, 'calt' 0 }}</style>")?;
-        if look.paper.is_some() {
-            writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, look.paper_color())?;
-        }
-        for (number, item) in items.iter().enumerate() {
-            progress.checkpoint(number, items.len())?;
-            let look = look.on(self.scene.background_color(item));
-            let paths = paths_of(item, look, framing, number);
-            match item.stroke().map(|stroke| look.ink(stroke.style).1) {
-                Some(BlendMode::Multiply) => {
-                    writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#)
-                }
-                Some(BlendMode::Screen) => writeln!(out, r#"<g style="mix-blend-mode:screen">{paths}</g>"#),
-                _ if paths.is_empty() => Ok(()),
-                _ => writeln!(out, "{paths}"),
-            }?;
-            if let Some(figure) = item.figure() {
-                write_drawing(out, item, figure, framing)?;
-                write_text(out, item, figure, look, framing)?;
-            }
-        }
-        Ok(writeln!(out, "</svg>")?)
+pub fn write(
+    out: &mut impl Write,
+    source: PictureSource,
+    notes: &mut Vec<String>,
+    progress: &Progress,
+) -> Result<(), ExportError> {
+    let framing = source.framing(MAX_SIDE, notes)?;
+    let appearance = source.appearance();
+    let [width, height] = framing.size.into();
+    let items = source.items_in(framing);
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
+    )?;
+    writeln!(out, "<style>text {{ font-feature-settings: 'liga' 0, 'calt' 0 }}</style>")?;
+    if appearance.paper.is_some() {
+        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, appearance.paper_color())?;
     }
+    for (number, item) in items.iter().enumerate() {
+        progress.checkpoint(number, items.len())?;
+        let appearance = appearance.on(source.scene.background_color(item));
+        let paths = paths_of(item, appearance, framing, number);
+        match item.stroke().map(|stroke| appearance.ink(stroke.style).1) {
+            Some(BlendMode::Multiply) => {
+                writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#)
+            }
+            Some(BlendMode::Screen) => writeln!(out, r#"<g style="mix-blend-mode:screen">{paths}</g>"#),
+            _ if paths.is_empty() => Ok(()),
+            _ => writeln!(out, "{paths}"),
+        }?;
+        write_images_and_text(out, item, appearance, framing)?;
+    }
+    Ok(writeln!(out, "</svg>")?)
 }
 
-/// Skia numbers its ids afresh on each canvas, so `number` keeps them apart.
-fn paths_of(item: &Item, look: Appearance, Framing { view, size }: Framing, number: usize) -> String {
+/// Returns the elements that Skia draws for an item. Skia restarts its ids on each canvas, so `number` is
+/// added to keep them unique.
+fn paths_of(item: &Item, appearance: Appearance, Framing { view, size }: Framing, number: usize) -> String {
     let canvas = skia_safe::svg::Canvas::new(
         skia_rect(Rect::at(DVec2::ZERO, size)),
         skia_safe::svg::canvas::Flags::NO_PRETTY_XML,
     );
-    Painter::onto(&canvas, Target::Svg, size, look, view).paint_in(item, look);
+    Painter::onto(&canvas, Target::Svg, size, appearance, view).paint_in(item, appearance);
     let document = canvas.end();
     let text = String::from_utf8_lossy(&document);
     let inside = text.split_once("<svg").and_then(|(_, root)| root.split_once('>')?.1.rsplit_once("</svg>"));
@@ -75,48 +73,77 @@ fn paths_of(item: &Item, look: Appearance, Framing { view, size }: Framing, numb
         .fold(body.to_owned(), |body, prefix| body.replace(prefix, &format!("{prefix}{number}_")))
 }
 
-fn write_drawing(out: &mut impl Write, item: &Item, figure: &Figure, framing: Framing) -> Result<()> {
-    let (size, whole, page, opacity) = match figure {
-        Figure::Image(image) => (image.size, image.uncropped(), 0, f64::from(image.opacity) / 255.0),
-        Figure::Page(page) => (page.size, Rect::at(DVec2::ZERO, page.size), page.asset_page, 1.0),
-        _ => return Ok(()),
-    };
-    let drawing = match figure.asset() {
-        Some(asset) if asset.format() == Format::Svg => asset.to_base64()?,
-        Some(asset)
-            if asset.format() == Format::Pdf
-                && let Ok(svg) = pdf::to_svg(asset, page) =>
-        {
-            Asset::new(svg.as_bytes()).to_base64()?
+/// Writes the parts of an item's drawing that Skia leaves out.
+fn write_images_and_text(
+    out: &mut impl Write,
+    item: &Item,
+    appearance: Appearance,
+    framing: Framing,
+) -> io::Result<()> {
+    // The paths are not used here, so they may be coarse.
+    let options = DrawOptions { tolerance: framing.view.zoom.recip(), ..SIMPLE_DRAWING };
+    for primitive in item.drawing(options) {
+        match primitive {
+            Primitive::Image { asset, page, rect, opacity, .. } => {
+                if let Some(svg) = as_svg(asset, page) {
+                    write_image(out, item, &svg, rect, opacity, framing)?;
+                }
+            }
+            Primitive::Text { content, area, background } => {
+                write_text(out, item, content, area, appearance.text_color(content, background), framing)?;
+            }
+            Primitive::Fill { .. } | Primitive::Lines { .. } => {}
         }
-        _ => return Ok(()),
-    };
-    let (transform, [x, y], [width, height]) =
-        (matrix(framing.view.compose(item.placement)), whole.min.into(), whole.size().into());
+    }
+    Ok(())
+}
+
+/// Returns an SVG image or a page of a PDF as an SVG, or `None` for a bitmap or a damaged PDF.
+fn as_svg(asset: &Asset, page: usize) -> Option<Asset> {
+    match asset.format() {
+        Format::Svg => Some(asset.clone()),
+        Format::Pdf => pdf::to_svg(asset, page).ok().map(|svg| Asset::new(svg.as_bytes())),
+        Format::Bitmap(_) | Format::Unknown => None,
+    }
+}
+
+/// Writes an SVG image over `rect`, clipped to the item's box.
+fn write_image(
+    out: &mut impl Write,
+    item: &Item,
+    svg: &Asset,
+    rect: Rect,
+    opacity: u8,
+    framing: Framing,
+) -> io::Result<()> {
+    let transform = matrix(framing.view.compose(item.placement));
+    let opacity = f64::from(opacity) / 255.0;
+    let clip = item.figure().and_then(|figure| figure.size()).unwrap_or(rect.max);
+    let DVec2 { x, y } = rect.min;
+    let DVec2 { x: width, y: height } = rect.size();
     write!(
         out,
         r#"<g transform="{transform}" opacity="{opacity:.3}"><svg width="{}" height="{}">"#,
-        size.x, size.y
+        clip.x, clip.y
     )?;
     write!(out, r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" "#)?;
-    Ok(writeln!(out, r#"xlink:href="data:image/svg+xml;base64,{drawing}"/></svg></g>"#)?)
+    writeln!(out, r#"xlink:href="data:image/svg+xml;base64,{}"/></svg></g>"#, svg.to_base64()?)
 }
 
 fn write_text(
     out: &mut impl Write,
     item: &Item,
-    figure: &Figure,
-    look: Appearance,
+    content: &TextContent,
+    area: TextArea,
+    color: Color,
     framing: Framing,
-) -> Result<()> {
-    let Some((content, _)) = figure.text_content().filter(|(content, _)| !content.text.is_empty()) else {
-        return Ok(());
-    };
-    let (color, set) = (look.text_color(content, figure.text_background()), content.typography);
-    let Some((block, placement)) = item.geometry().typeset(color.argb()) else { return Ok(()) };
-    let (transform, families, size) =
-        (matrix(framing.view.compose(placement)), set.font.families().join(", "), block.font_size());
-    let anchor = match set.align {
+) -> io::Result<()> {
+    let typography = content.typography;
+    let (block, placement) = item.geometry().typeset_in(content, area, color.argb());
+    let transform = matrix(framing.view.compose(placement));
+    let families = typography.font.families().join(", ");
+    let size = block.font_size();
+    let anchor = match typography.align {
         Align::Start => "start",
         Align::Centre => "middle",
         Align::End => "end",
@@ -126,16 +153,17 @@ fn write_text(
         r#"<g transform="{transform}" font-family="{families}" font-size="{size}" text-anchor="{anchor}" fill="{}""#,
         color.opaque()
     )?;
-    for (attribute, applies) in
-        [(r#" font-weight="bold""#, set.bold), (r#" font-style="italic""#, set.italic)]
-    {
-        out.write_all(if applies { attribute.as_bytes() } else { b"" })?;
+    if typography.bold {
+        write!(out, r#" font-weight="bold""#)?;
+    }
+    if typography.italic {
+        write!(out, r#" font-style="italic""#)?;
     }
     writeln!(out, r#" fill-opacity="{:.3}">"#, f64::from(color.alpha()) / 255.0)?;
     for Line { text, origin, width, is_rtl } in block.lines() {
-        let (share, direction) =
-            if is_rtl { (1.0 - set.align.share(), r#" direction="rtl""#) } else { (set.align.share(), "") };
-        // XML has no way to write these, even escaped.
+        let share = if is_rtl { 1.0 - typography.align.share() } else { typography.align.share() };
+        let direction = if is_rtl { r#" direction="rtl""# } else { "" };
+        // XML cannot hold these characters, even escaped.
         let text = text.replace(
             |character: char| {
                 (character < ' ' && character != '\t') || ['\u{fffe}', '\u{ffff}'].contains(&character)
@@ -145,7 +173,7 @@ fn write_text(
         let [x, y] = origin.with_x(origin.x + width * share).as_vec2().into();
         writeln!(out, r#"<text x="{x}" y="{y}"{direction} xml:space="preserve">{}</text>"#, escape(text))?;
     }
-    Ok(writeln!(out, "</g>")?)
+    writeln!(out, "</g>")
 }
 
 fn matrix(transform: DAffine2) -> String {

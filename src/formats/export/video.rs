@@ -1,134 +1,137 @@
-//! A replay as a GIF or an MP4. Frames come from simulated time, and only the last is kept in memory.
+//! Exports a replay as a GIF or an MP4. Frames come from simulated time, and only the last is kept in
+//! memory.
 
 use std::io::{self, Read, Seek, Write};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, anyhow, ensure};
 use glam::UVec2;
 
-use super::framing::Framing;
-use super::{Export, Options};
+use super::framing::{Framing, PictureSource};
+use super::{ExportError, Options};
 use crate::jobs::Progress;
 use crate::model::Scene;
 use crate::playback::{Film, Script};
 use crate::render::Raster;
 
 pub const FRAME_RATES: RangeInclusive<u32> = 1..=60;
-/// Browsers slow down a GIF that asks for more.
+/// Browsers slow down a GIF that has more frames a second than this.
 const MAX_GIF_FPS: u32 = 50;
-const LONGEST_SIDE: f64 = 4096.0;
+const MAX_SIDE: f64 = 4096.0;
 /// With no width asked for, a video fits in a square of this side.
-const USUAL_SIDE: f64 = 1280.0;
+const DEFAULT_SIDE: f64 = 1280.0;
 const MAX_HOURS: f64 = 4.0;
 /// The quantiser looks at one pixel in this many.
-const SAMPLING: i32 = 10;
+const SAMPLE_INTERVAL: i32 = 10;
 
-impl Export {
-    pub(super) fn write_gif(
-        &self,
-        out: &mut impl Write,
-        notes: &mut Vec<String>,
-        progress: &Progress,
-    ) -> Result<()> {
-        let (framing, fps) = (self.video_framing(notes)?, self.options.fps.min(MAX_GIF_FPS));
-        notes.extend((fps < self.options.fps).then(|| format!("a GIF has at most {fps} frames a second")));
-        let size = framing.size.as_uvec2();
-        let mut encoder = gif::Encoder::new(out, size.x as u16, size.y as u16, &[])?;
-        encoder.set_repeat(gif::Repeat::Infinite)?;
-        let (mut shown, hundredths) =
-            (Vec::new(), |frames: usize| (frames * 100 + fps as usize / 2) / fps as usize);
-        self.each_frame(framing, fps, progress, |number, picture| {
-            let pixels = picture.into_rgba();
-            let mut frame = difference(&std::mem::replace(&mut shown, pixels), &shown, size);
-            frame.delay = (hundredths(number + 1) - hundredths(number)) as u16;
-            Ok(encoder.write_frame(&frame)?)
-        })?;
-        Ok(encoder.into_inner().map(drop)?)
+pub fn write_gif(
+    out: &mut impl Write,
+    source: PictureSource,
+    notes: &mut Vec<String>,
+    progress: &Progress,
+) -> Result<(), ExportError> {
+    let framing = video_framing(source, notes)?;
+    let fps = source.options.fps.min(MAX_GIF_FPS);
+    if fps < source.options.fps {
+        notes.push(format!("a GIF has at most {fps} frames a second"));
     }
-
-    pub(super) fn write_mp4(&self, path: &Path, notes: &mut Vec<String>, progress: &Progress) -> Result<()> {
-        let mut framing = self.video_framing(notes)?;
-        // Colour is stored for pairs of pixels.
-        framing.size = (framing.size / 2.0).ceil() * 2.0;
-        let (mut complaints, mut target) = (tempfile::tempfile()?, std::ffi::OsString::from("file:"));
-        target.push(path);
-        let input = format!(
-            "-loglevel error -y -f rawvideo -pix_fmt bgra -s {}x{} -r {} -i -",
-            framing.size.x, framing.size.y, self.options.fps
-        );
-        let mut command = Command::new("ffmpeg");
-        command
-            .args(input.split(' '))
-            .args("-pix_fmt yuv420p -movflags +faststart -f mp4".split(' '))
-            .arg(target);
-        let mut ffmpeg = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(complaints.try_clone()?)
-            .spawn()
-            .map_err(|error| match error.kind() {
-                io::ErrorKind::NotFound => {
-                    anyhow!("an MP4 needs ffmpeg, which is not installed; a GIF needs nothing")
-                }
-                _ => anyhow!("ffmpeg cannot be started: {error}"),
-            })?;
-        let mut pipe = ffmpeg.stdin.take().context("ffmpeg takes no input")?;
-        let fed = self.each_frame(framing, self.options.fps, progress, |_, picture| {
-            Ok(pipe.write_all(&picture.bytes)?)
-        });
-        drop(pipe);
-        let (status, mut complaint) = (ffmpeg.wait()?, String::new());
-        progress.checkpoint(1, 1)?;
-        complaints.rewind().and_then(|()| complaints.read_to_string(&mut complaint))?;
-        ensure!(
-            status.success(),
-            "ffmpeg failed: {}",
-            complaint.lines().next().unwrap_or(&status.to_string())
-        );
-        fed
-    }
-
-    fn video_framing(&self, notes: &mut Vec<String>) -> Result<Framing> {
-        let scale = (USUAL_SIDE / self.area()?.size().max_element()).min(2.0 * self.options.scale);
-        Self { options: Options { scale, ..self.options }, ..self.clone() }.framing(LONGEST_SIDE, notes)
-    }
-
-    fn each_frame(
-        &self,
-        framing: Framing,
-        fps: u32,
-        progress: &Progress,
-        mut show: impl FnMut(usize, Raster) -> Result<()>,
-    ) -> Result<()> {
-        let script =
-            Script::of(&Scene::new(self.items_in(framing).into_iter().cloned(), self.scene.layers().clone()));
-        let seconds = script.length() / self.options.speed;
-        ensure!(
-            seconds <= MAX_HOURS * 3600.0,
-            "the replay would last {:.1} hours, and the limit is {MAX_HOURS}; raise its speed",
-            seconds / 3600.0
-        );
-        let (count, mut film) = (
-            ((seconds * f64::from(fps)).round() as usize).max(1),
-            Film::new(&script, framing.view, framing.raster()),
-        );
-        (0..count).try_for_each(|number| {
-            progress.checkpoint(number, count)?;
-            let time = if number + 1 == count {
-                script.length()
-            } else {
-                number as f64 / f64::from(fps) * self.options.speed
-            };
-            show(number, film.frame_at(time))
-        })
-    }
+    let size = framing.size.as_uvec2();
+    let mut encoder = gif::Encoder::new(out, size.x as u16, size.y as u16, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let mut previous = Vec::new();
+    let hundredths = |frames: usize| (frames * 100 + fps as usize / 2) / fps as usize;
+    for_each_frame(source, framing, fps, progress, |number, picture| {
+        let pixels = picture.into_rgba();
+        let mut frame = difference(&std::mem::replace(&mut previous, pixels), &previous, size);
+        frame.delay = (hundredths(number + 1) - hundredths(number)) as u16;
+        Ok(encoder.write_frame(&frame)?)
+    })?;
+    Ok(encoder.into_inner().map(drop)?)
 }
 
-/// A frame that holds just the rectangle of `new` that differs from `old`, or one pixel if none does.
+pub fn write_mp4(
+    path: &Path,
+    source: PictureSource,
+    notes: &mut Vec<String>,
+    progress: &Progress,
+) -> Result<(), ExportError> {
+    let mut framing = video_framing(source, notes)?;
+    // Both sides must be even, because the video stores colour for pairs of pixels.
+    framing.size = (framing.size / 2.0).ceil() * 2.0;
+    let mut log_file = tempfile::tempfile()?;
+    let mut target = std::ffi::OsString::from("file:");
+    target.push(path);
+    let input = format!(
+        "-loglevel error -y -f rawvideo -pix_fmt bgra -s {}x{} -r {} -i -",
+        framing.size.x, framing.size.y, source.options.fps
+    );
+    let mut command = Command::new("ffmpeg");
+    command
+        .args(input.split(' '))
+        .args("-pix_fmt yuv420p -movflags +faststart -f mp4".split(' '))
+        .arg(target);
+    let mut ffmpeg =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log_file.try_clone()?).spawn().map_err(
+            |error| match error.kind() {
+                io::ErrorKind::NotFound => ExportError::FfmpegMissing,
+                _ => ExportError::FfmpegNotStarted(error),
+            },
+        )?;
+    let mut pipe = ffmpeg.stdin.take().expect("the input was set up as a pipe");
+    let piped = for_each_frame(source, framing, source.options.fps, progress, |_, picture| {
+        Ok(pipe.write_all(&picture.bytes)?)
+    });
+    drop(pipe);
+    let status = ffmpeg.wait()?;
+    let mut log = String::new();
+    progress.checkpoint(1, 1)?;
+    log_file.rewind().and_then(|()| log_file.read_to_string(&mut log))?;
+    if !status.success() {
+        let cause = log.lines().next().map_or_else(|| status.to_string(), String::from);
+        return Err(ExportError::FfmpegFailed(cause));
+    }
+    piped
+}
+
+fn video_framing(source: PictureSource, notes: &mut Vec<String>) -> Result<Framing, ExportError> {
+    let scale = (DEFAULT_SIDE / source.area()?.size().max_element()).min(2.0 * source.options.scale);
+    PictureSource { options: Options { scale, ..source.options }, ..source }.framing(MAX_SIDE, notes)
+}
+
+/// Draws each frame of the replay in turn, and passes it to `on_frame` with its number.
+fn for_each_frame(
+    source: PictureSource,
+    framing: Framing,
+    fps: u32,
+    progress: &Progress,
+    mut on_frame: impl FnMut(usize, Raster) -> Result<(), ExportError>,
+) -> Result<(), ExportError> {
+    let script =
+        Script::of(&Scene::new(source.items_in(framing).into_iter().cloned(), source.scene.layers().clone()));
+    let seconds = script.length() / source.options.speed;
+    if seconds > MAX_HOURS * 3600.0 {
+        return Err(ExportError::ReplayTooLong { hours: seconds / 3600.0, max_hours: MAX_HOURS });
+    }
+    let count = ((seconds * f64::from(fps)).round() as usize).max(1);
+    let mut film = Film::new(&script, framing.view, framing.raster());
+    for number in 0..count {
+        progress.checkpoint(number, count)?;
+        let time = if number + 1 == count {
+            script.length()
+        } else {
+            number as f64 / f64::from(fps) * source.options.speed
+        };
+        on_frame(number, film.frame_at(time))?;
+    }
+    Ok(())
+}
+
+/// Returns a frame with just the rectangle of `new` that differs from `old`, or one pixel if nothing does.
 fn difference(old: &[u8], new: &[u8], size: UVec2) -> gif::Frame<'static> {
-    let (old, new, width) = (old.as_chunks::<4>().0, new.as_chunks::<4>().0, size.x as usize);
+    let old = old.as_chunks::<4>().0;
+    let new = new.as_chunks::<4>().0;
+    let width = size.x as usize;
     let rows =
         new.chunks(width).enumerate().filter(|(y, row)| old.get(y * width..(y + 1) * width) != Some(row));
     let changed = rows.flat_map(|(y, _)| {
@@ -139,12 +142,12 @@ fn difference(old: &[u8], new: &[u8], size: UVec2) -> gif::Frame<'static> {
     let (min, max) =
         changed.map(|pixel| (pixel, pixel)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
     let row = |y: u32| new[y as usize * width..][min.x as usize..=max.x as usize].as_flattened();
-    let (mut pixels, [across, down]) =
-        ((min.y..=max.y).flat_map(row).copied().collect::<Vec<u8>>(), (max - min + 1).as_u16vec2().into());
+    let mut pixels = (min.y..=max.y).flat_map(row).copied().collect::<Vec<u8>>();
+    let [frame_width, frame_height] = (max - min + 1).as_u16vec2().into();
     gif::Frame {
         left: min.x as u16,
         top: min.y as u16,
         dispose: gif::DisposalMethod::Keep,
-        ..gif::Frame::from_rgba_speed(across, down, &mut pixels, SAMPLING)
+        ..gif::Frame::from_rgba_speed(frame_width, frame_height, &mut pixels, SAMPLE_INTERVAL)
     }
 }

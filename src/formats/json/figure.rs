@@ -1,21 +1,23 @@
+//! The JSON fields of a figure.
+
 use glam::{DAffine2, DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
 use crate::ink::rounded;
 use crate::model::{Figure, Id, Item};
 
-/// A figure's own fields, and where it is.
+/// A figure's own fields and its placement.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     #[serde(flatten)]
     figure: Figure,
-    /// Of its origin.
+    /// The position of its origin on the board.
     #[serde(default)]
     position: DVec2,
-    /// Degrees clockwise about its origin.
+    /// Its rotation about its origin, in degrees clockwise.
     #[serde(default)]
     angle: f64,
-    /// Top to bottom, before it is turned.
+    /// Whether it is flipped from top to bottom before it is rotated.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     mirrored: bool,
     /// A key of the document's `assets`.
@@ -34,7 +36,7 @@ impl Record {
         }
     }
 
-    /// Scripts write 255.0 for 255, which a field for a whole number would refuse.
+    /// Parses a record, accepting 255.0 for 255 in a field for a whole number, as scripts write it.
     pub fn from_value(mut value: serde_json::Value) -> serde_json::Result<Self> {
         for field in value.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
             if let Some(whole) =
@@ -47,12 +49,12 @@ impl Record {
     }
 
     pub fn into_item(mut self, id: Id) -> Item {
-        // A script need not measure its text.
+        // A script may leave out the size of its text, which is then measured here.
         if self.figure.is_valid()
             && self
                 .figure
                 .text_content()
-                .is_some_and(|(words, area)| area.rect.size().y == 0.0 && !words.text.is_empty())
+                .is_some_and(|(content, area)| area.rect.size().y == 0.0 && !content.text.is_empty())
         {
             self.figure.edit_text(&|_| {});
         }

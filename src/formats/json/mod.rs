@@ -1,19 +1,20 @@
-//! A board as JSON, for scripts and for the clipboard. docs/format.md lists the fields.
+//! Reads and writes a board as JSON, for scripts and for the clipboard. docs/format.md lists the fields.
 
 mod figure;
 mod stroke;
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashSet;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::error::Category;
 use serde_json::value::RawValue;
 
 use super::Import;
+use super::error::{ItemError, ReadError};
 use super::warnings::Warnings;
 use crate::geometry::View;
 use crate::ink::{decimal_step, rounded};
@@ -27,7 +28,7 @@ const VERSION: u32 = 1;
 struct Document {
     inkfield: Option<f64>,
     layers: Option<Layers>,
-    /// A view that makes no sense is no reason to refuse a board.
+    /// The view is parsed later, so that an invalid one does not refuse the board.
     #[serde(default)]
     view: serde_json::Value,
     items: Option<Items>,
@@ -35,11 +36,11 @@ struct Document {
     assets: BTreeMap<Id, Asset>,
 }
 
-/// The fields that every item has, and `own`, those of its kind.
+/// The fields that every item has, followed by those of its kind in `own`.
 #[derive(Serialize, Deserialize)]
 struct Record<Own> {
     id: Option<Id>,
-    /// A figure writes its own.
+    /// This is written only for a stroke, because a figure's own fields include its kind.
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<ItemKind>,
     #[serde(skip_deserializing)]
@@ -54,39 +55,34 @@ struct Record<Own> {
     own: Own,
 }
 
-/// Whether JSON that begins so has one of a board's own fields first.
-pub fn begins_a_board(start: &[u8]) -> bool {
+/// Returns whether the first key in `start` is one of a board's own fields.
+pub fn starts_like_board(start: &[u8]) -> bool {
     let first_key = start.split(|&byte| byte == b'"').nth(1);
     matches!(first_key, Some(b"inkfield" | b"items" | b"layers" | b"view" | b"assets"))
 }
 
-pub fn read(text: impl BufRead) -> Result<Import> {
+pub fn read(text: impl BufRead) -> Result<Import, ReadError> {
     let document: Document = serde_json::from_reader(text).map_err(|error| match error.classify() {
-        serde_json::error::Category::Io => anyhow::Error::from(std::io::Error::from(error)),
-        serde_json::error::Category::Eof => anyhow::anyhow!("it is cut short, at line {}", error.line()),
-        _ => anyhow::anyhow!("its JSON is not valid: {error}"),
+        Category::Io => ReadError::from(io::Error::from(error)),
+        Category::Eof => ReadError::TruncatedJson { line: error.line() },
+        Category::Syntax | Category::Data => ReadError::InvalidJson(error),
     })?;
-    let version = document.inkfield.context(
-        "it is JSON, but not an Inkfield board, nor Excalidraw's or Rnote's: it has no \"inkfield\" field",
-    )?;
-    ensure!(
-        version == f64::from(VERSION),
-        "its JSON is version {version}, and this Inkfield reads version {VERSION}"
-    );
+    let version = document.inkfield.ok_or(ReadError::UnknownJson)?;
+    if version != f64::from(VERSION) {
+        return Err(ReadError::JsonVersion { found: version, supported: VERSION });
+    }
     let Items { mut items, mut warnings, awaiting_assets, .. } =
-        document.items.context("it has no \"items\" list")?;
-    for (place, key) in awaiting_assets {
+        document.items.ok_or(ReadError::NoItemList)?;
+    for (index, key) in awaiting_assets {
         match document.assets.get(&key) {
             Some(asset) => {
-                items[place] = Arc::new(items[place].edited(|figure| figure.set_asset(asset.clone())))
+                items[index] = Arc::new(items[index].edited(|figure| figure.set_asset(asset.clone())))
             }
             None => warnings.add("found no bytes for an image"),
         }
     }
-    let (layers, view) = (
-        document.layers.unwrap_or_default(),
-        View::deserialize(document.view).ok().filter(|view| view.zoom > 0.0),
-    );
+    let layers = document.layers.unwrap_or_default();
+    let view = View::deserialize(document.view).ok().filter(|view| view.zoom > 0.0);
     let contents = Contents { items, layers, view, ..Contents::default() };
     Ok(Import { format: "json", contents, warnings: warnings.into_lines() })
 }
@@ -97,7 +93,7 @@ pub fn write(
     items: &[&Arc<Item>],
     layers: Option<&Layers>,
     view: Option<View>,
-) -> Result<()> {
+) -> io::Result<()> {
     write!(out, "{{\"inkfield\":{VERSION},")?;
     if let Some(layers) = layers {
         write!(out, "\n\"layers\":{},", serde_json::to_string(layers)?)?;
@@ -124,7 +120,7 @@ pub fn write(
         write!(out, ",\n\"assets\":")?;
         serde_json::to_writer(&mut *out, &assets)?;
     }
-    Ok(writeln!(out, "}}")?)
+    writeln!(out, "}}")
 }
 
 fn record_of<Own>(item: &Item, own: Own) -> Record<Own> {
@@ -145,22 +141,22 @@ fn record_of<Own>(item: &Item, own: Own) -> Record<Own> {
 struct Items {
     items: Vec<Arc<Item>>,
     warnings: Warnings,
-    seen: FxHashSet<Id>,
-    /// Places in `items`, and the keys of their assets, which may come later in the file.
+    seen_ids: FxHashSet<Id>,
+    /// Indexes into `items`, each with the key of an asset that may come later in the file.
     awaiting_assets: Vec<(usize, Id)>,
     ids: IdSource,
 }
 
 impl Items {
-    fn add(&mut self, text: &str) -> Result<()> {
-        let record: Record<()> = parsed(text)?;
-        let id = record.id.filter(|&id| self.seen.insert(id)).unwrap_or_else(|| self.ids.next());
-        let (own, asset) = match record.kind.context("no kind")? {
+    fn add(&mut self, text: &str) -> Result<(), ItemError> {
+        let record: Record<()> = parse(text)?;
+        let id = record.id.filter(|&id| self.seen_ids.insert(id)).unwrap_or_else(|| self.ids.next());
+        let (own, asset) = match record.kind.ok_or(ItemError::Missing("kind"))? {
             ItemKind::Stroke => {
-                (parsed::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None)
+                (parse::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None)
             }
             _ => {
-                let figure = figure::Record::from_value(parsed(text)?).map_err(bad_field)?;
+                let figure = figure::Record::from_value(parse(text)?).map_err(bad_field)?;
                 let asset = figure.asset;
                 (figure.into_item(id), asset)
             }
@@ -173,34 +169,33 @@ impl Items {
             locked: record.locked,
             ..own
         };
-        if let Err(fault) = item.validate() {
-            bail!(fault);
-        }
+        item.validate()?;
         self.awaiting_assets.extend(asset.map(|key| (self.items.len(), key)));
         self.items.push(Arc::new(item));
         Ok(())
     }
 }
 
-fn parsed<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ItemError> {
     serde_json::from_str(text).map_err(bad_field)
 }
 
-/// Leaves out the place, which would count from the start of the item and not of the file.
-fn bad_field(error: serde_json::Error) -> anyhow::Error {
-    anyhow::anyhow!("a bad field: {:.120}", error.to_string().split(" at line ").next().unwrap_or_default())
+/// Converts an error without its line and column, which count from the start of the item and not of the
+/// file.
+fn bad_field(error: serde_json::Error) -> ItemError {
+    ItemError::BadField(error.to_string().split(" at line ").next().unwrap_or_default().into())
 }
 
 impl<'de> Deserialize<'de> for Items {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let none = Self {
+        let empty = Self {
             items: Vec::new(),
             warnings: Warnings::default(),
-            seen: FxHashSet::default(),
+            seen_ids: FxHashSet::default(),
             awaiting_assets: Vec::new(),
             ids: IdSource::random(),
         };
-        deserializer.deserialize_seq(none)
+        deserializer.deserialize_seq(empty)
     }
 }
 
@@ -213,8 +208,8 @@ impl<'de> Visitor<'de> for Items {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         while let Some(text) = list.next_element::<Box<RawValue>>()? {
-            if let Err(fault) = self.add(text.get()) {
-                self.warnings.add(format!("skipped an item with {fault}"));
+            if let Err(error) = self.add(text.get()) {
+                self.warnings.add(format!("skipped an item with {error}"));
             }
         }
         Ok(self)
@@ -229,7 +224,7 @@ mod tests {
     use crate::model::Scene;
     use crate::model::testing::{contents, random_board};
 
-    fn written(scene: &Scene) -> String {
+    fn to_json(scene: &Scene) -> String {
         let mut out = Vec::new();
         write(&mut out, &scene.items(), Some(scene.layers()), None).unwrap();
         String::from_utf8(out).unwrap()
@@ -243,7 +238,7 @@ mod tests {
     fn numbers_come_back_as_they_were_written() {
         let points = json!([[1000.1, -0.7, 0.35, 0.0], [0.1, 10.3, 1.0, 8.333], [-3.25, 0.2, 0.0, 1e9]]);
         let stroke = json!({"kind": "stroke", "color": "#11223380", "width": 0.7, "points": points});
-        let out = written(&scene_of(&json!({"inkfield": 1, "items": [stroke]}).to_string()));
+        let out = to_json(&scene_of(&json!({"inkfield": 1, "items": [stroke]}).to_string()));
         let out: Value = serde_json::from_str(&out).unwrap();
         for field in ["points", "color", "width"] {
             assert_eq!(out["items"][0][field], stroke[field]);
@@ -253,10 +248,11 @@ mod tests {
     #[test]
     fn a_board_keeps_its_ink_and_a_second_trip_changes_nothing() {
         let board = random_board(8, 300);
-        let first = written(board.scene());
+        let first = to_json(board.scene());
         let back = scene_of(&first);
-        assert_eq!(written(&back), first);
-        let ((before, layers_before), (after, layers_after)) = (contents(board.scene()), contents(&back));
+        assert_eq!(to_json(&back), first);
+        let (before, layers_before) = contents(board.scene());
+        let (after, layers_after) = contents(&back);
         assert_eq!((before.len(), layers_before), (after.len(), layers_after));
         for (a, b) in before.iter().zip(&after) {
             assert_eq!(

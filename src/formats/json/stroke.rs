@@ -1,13 +1,15 @@
-use anyhow::{Result, bail, ensure};
+//! The JSON fields of a stroke.
+
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
+use crate::formats::error::ItemError;
 use crate::formats::warnings::Warnings;
-use crate::ink::{self, InkPoint, MAX_POINTS, Nib, Points, rounded};
+use crate::ink::{self, InkPoint, Nib, Points, rounded};
 use crate::model::{Color, Decoration, Id, Item, Stroke, StrokeStyle};
 
-/// Some 30,000 years, and well inside what the packed points can hold.
-const LONGEST_MILLISECONDS: f64 = 1e15;
+/// The latest time of a point: about 30,000 years, which is well inside what packed points can hold.
+const MAX_MILLISECONDS: f64 = 1e15;
 
 /// A stroke's own fields, in board coordinates.
 #[derive(Serialize, Deserialize)]
@@ -29,12 +31,15 @@ impl Record<[f64; 4]> {
         let mut points = points.unpack();
         let magnitude = item.bounds.min.abs().max(item.bounds.max.abs()).max_element();
         let on_board = |point: &InkPoint| item.placement.transform_point2(point.position);
-        // Points go out on the grid that reading will put them on, so a second trip changes nothing.
-        let origin = on_board(&points[0]).map(|value| tidy(value, magnitude));
-        points.iter_mut().for_each(|point| point.position = on_board(point) - origin);
+        // The points are written on the grid that reading puts them on, so a second round trip changes
+        // nothing.
+        let origin = on_board(&points[0]).map(|value| remove_rounding_error(value, magnitude));
+        for point in &mut points {
+            point.position = on_board(point) - origin;
+        }
         let points = Points::pack(&points).unpack();
         let numbers = |point: &InkPoint| {
-            let position = (origin + point.position).map(|value| tidy(value, magnitude));
+            let position = (origin + point.position).map(|value| remove_rounding_error(value, magnitude));
             [position.x, position.y, point.pressure, point.milliseconds]
         };
         let is_upright = points.iter().all(|point| point.tilt == DVec2::ZERO);
@@ -52,11 +57,10 @@ impl Record<[f64; 4]> {
 }
 
 impl Record<Vec<f64>> {
-    pub fn into_item(self, id: Id, warnings: &mut Warnings) -> Result<Item> {
-        ensure!(!self.points.is_empty(), "no points");
-        ensure!(self.points.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
+    pub fn into_item(self, id: Id, warnings: &mut Warnings) -> Result<Item, ItemError> {
+        ItemError::check_point_count(self.points.len())?;
         let tilts = self.tilt.iter().copied().chain(std::iter::repeat(DVec2::ZERO));
-        let mut points = self.points.iter().zip(tilts).map(point_of).collect::<Result<Vec<_>>>()?;
+        let mut points = self.points.iter().zip(tilts).map(point_of).collect::<Result<Vec<_>, _>>()?;
         if self
             .points
             .iter()
@@ -64,21 +68,23 @@ impl Record<Vec<f64>> {
         {
             warnings.add("brought a stroke's pressure within 0 to 1");
         }
-        let usual = StrokeStyle::default();
+        let default = StrokeStyle::default();
         let style = StrokeStyle {
-            nib: self.nib.unwrap_or(usual.nib),
-            color: self.color.unwrap_or(usual.color),
-            width: self.width.unwrap_or(usual.width),
+            nib: self.nib.unwrap_or(default.nib),
+            color: self.color.unwrap_or(default.color),
+            width: self.width.unwrap_or(default.width),
         };
         Ok(Item::stroke_through(id, style, &mut points)
             .with_decoration(Decoration { fill: self.fill, dashes: self.dashes }))
     }
 }
 
-fn point_of((numbers, tilt): (&Vec<f64>, DVec2)) -> Result<InkPoint> {
-    let &[x, y, ref rest @ ..] = &numbers[..] else { bail!("a point that lacks x or y") };
+fn point_of((numbers, tilt): (&Vec<f64>, DVec2)) -> Result<InkPoint, ItemError> {
+    let &[x, y, ref rest @ ..] = &numbers[..] else { return Err(ItemError::IncompletePoint) };
     let milliseconds = rest.get(1).copied().unwrap_or(0.0);
-    ensure!(milliseconds.abs() < LONGEST_MILLISECONDS, "an impossible time");
+    if milliseconds.abs() >= MAX_MILLISECONDS {
+        return Err(ItemError::BadTime);
+    }
     Ok(InkPoint {
         position: dvec2(x, y),
         pressure: rest.first().map_or(InkPoint::ORDINARY_PRESSURE, |pressure| pressure.clamp(0.0, 1.0)),
@@ -88,7 +94,7 @@ fn point_of((numbers, tilt): (&Vec<f64>, DVec2)) -> Result<InkPoint> {
 }
 
 /// Turns 10.299999999999999 back into the 10.3 that it was before numbers of `magnitude` were added.
-fn tidy(value: f64, magnitude: f64) -> f64 {
+fn remove_rounding_error(value: f64, magnitude: f64) -> f64 {
     let short = rounded(value, ink::decimal_step(magnitude * 1e-13)) + 0.0;
     if (short - value).abs() <= 2.0 * f64::EPSILON * magnitude { short } else { value }
 }

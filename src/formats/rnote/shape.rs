@@ -1,25 +1,24 @@
-//! Closed shapes as shapes, and open ones as connectors.
+//! Reads Rnote's closed shapes as shapes, and its open ones as connectors.
 
-use anyhow::{Context, Result};
 use glam::DVec2;
 use serde_json::Value;
 
+use super::fields::{transform_of, variant};
 use super::style::Style;
-use super::{transform_of, variant};
 use crate::formats::builder::MIN_SIZE;
-use crate::formats::foreign_json::Loose;
+use crate::formats::error::ItemError;
+use crate::formats::foreign_json::LenientValue;
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::model::{Connector, Figure, Head, Id, Item, Route, Shape, ShapeKind, ShapeStyle};
 
 const KINDS: [&str; 8] = ["rect", "ellipse", "polygon", "line", "arrow", "polyline", "quadbez", "cubbez"];
-/// A Bézier curve becomes a curve through points, which are as many as would follow it with straight
-/// lines to within this share of its size.
-const FINENESS: f64 = 5e-3;
+/// A Bézier curve becomes a curve through points. There are enough points for straight lines to follow it
+/// within this fraction of its size.
+const RELATIVE_TOLERANCE: f64 = 5e-3;
 
-pub fn item(id: Id, stroke: &Value) -> Result<Item> {
-    let (kind, fields) =
-        variant(&stroke["shape"], &KINDS).context("a kind of shape that is not supported")?;
-    let style = Style::of(stroke).finish();
+pub fn item(id: Id, stroke: &Value) -> Result<Item, ItemError> {
+    let (kind, fields) = variant(&stroke["shape"], &KINDS).ok_or(ItemError::UnsupportedShape)?;
+    let style = Style::of(stroke).shape_style();
     let shape = |form, size| Shape { style, ..Shape::new(form, size) };
     let item = match kind {
         "rect" => centred(id, fields, |size| Figure::Shape(shape(ShapeKind::Rectangle, size))),
@@ -30,17 +29,18 @@ pub fn item(id: Id, stroke: &Value) -> Result<Item> {
         }),
         _ => connector(id, kind, fields, style),
     };
-    item.context("a point that is not two numbers")
+    item.ok_or(ItemError::BadPoint)
 }
 
-/// The figure that fills a rectangle or ellipse, which is centred on the origin and then transformed.
+/// Returns an item that fills an Rnote rectangle or ellipse, which is centred on the origin and then
+/// transformed.
 pub fn centred(id: Id, fields: &Value, figure: impl FnOnce(DVec2) -> Figure) -> Option<Item> {
     let half = fields["cuboid"]["half_extents"].point().or(fields["radii"].point())?;
     let size = (2.0 * half.abs()).max(MIN_SIZE);
     Some(Item::new(id, -size / 2.0, figure(size)).transformed(transform_of(fields)))
 }
 
-/// As a cubic, if `fields` has the control points of a quadratic or a cubic.
+/// Returns a segment as a cubic curve, if `fields` has the control points of a quadratic or a cubic.
 pub fn bezier(start: DVec2, fields: &Value, end: DVec2) -> Option<[DVec2; 4]> {
     Some(match fields["cp"].point() {
         Some(control) => [start, start.lerp(control, 2.0 / 3.0), end.lerp(control, 2.0 / 3.0), end],
@@ -49,13 +49,15 @@ pub fn bezier(start: DVec2, fields: &Value, end: DVec2) -> Option<[DVec2; 4]> {
 }
 
 fn connector(id: Id, kind: &str, fields: &Value, style: ShapeStyle) -> Option<Item> {
-    let (start, end) = (fields["start"].point()?, fields["end"].point().or(fields["tip"].point()));
+    let start = fields["start"].point()?;
+    let end = fields["end"].point().or(fields["tip"].point());
     let (route, points) = match kind {
         "polyline" => (Route::Straight, path_of(fields)?),
         "line" | "arrow" => (Route::Straight, vec![start, end?]),
         _ => {
             let curve = bezier(start, fields, end?)?;
-            let rest = polyline::cubic(curve, Rect::enclosing(curve).size().max_element() * FINENESS);
+            let rest =
+                polyline::cubic(curve, Rect::enclosing(curve).size().max_element() * RELATIVE_TOLERANCE);
             (Route::Curved, [start].into_iter().chain(rest).collect())
         }
     };
@@ -69,5 +71,5 @@ fn connector(id: Id, kind: &str, fields: &Value, style: ShapeStyle) -> Option<It
 }
 
 fn path_of(fields: &Value) -> Option<Polyline> {
-    [&fields["start"]].into_iter().chain(fields["path"].list()).map(Loose::point).collect()
+    [&fields["start"]].into_iter().chain(fields["path"].list()).map(LenientValue::point).collect()
 }

@@ -1,14 +1,14 @@
-//! How a brush stroke or a shape is drawn.
+//! Reads the style of a brush stroke or a shape.
 
 use std::f64::consts::{E, GOLDEN_RATIO};
 
 use serde_json::Value;
 
-use super::variant;
-use crate::formats::foreign_json::Loose;
+use super::fields::variant;
+use crate::formats::foreign_json::LenientValue;
 use crate::model::{Color, Dash, Pattern, ShapeStyle};
 
-/// None for what draws nothing.
+/// Returns a colour, or `None` if it is absent or fully transparent.
 pub fn color(value: &Value) -> Option<Color> {
     let channel = |name: &str, absent: f64| (value[name].number().unwrap_or(absent) * 255.0).round() as u8;
     let color = Color([channel("r", 0.0), channel("g", 0.0), channel("b", 0.0), channel("a", 1.0)]);
@@ -16,7 +16,7 @@ pub fn color(value: &Value) -> Option<Color> {
 }
 
 pub struct Style<'a> {
-    /// "smooth", "rough" or "textured".
+    /// The kind of style: "smooth", "rough" or "textured".
     pub kind: &'static str,
     fields: &'a Value,
 }
@@ -28,13 +28,13 @@ impl<'a> Style<'a> {
         Self { kind, fields }
     }
 
-    pub fn finish(&self) -> ShapeStyle {
-        let clear = Color::BLACK.with_alpha(0);
+    pub fn shape_style(&self) -> ShapeStyle {
+        let transparent = Color::BLACK.with_alpha(0);
         ShapeStyle {
             color: self
                 .fields
                 .get("stroke_color")
-                .map_or(Color::BLACK, |stated| color(stated).unwrap_or(clear)),
+                .map_or(Color::BLACK, |stated| color(stated).unwrap_or(transparent)),
             width: self.width(),
             dash: match self.fields["line_style"].text() {
                 "" | "solid" => Dash::Solid,
@@ -52,8 +52,8 @@ impl<'a> Style<'a> {
         }
     }
 
-    /// The share of the full width that is drawn at `pressure`.
-    pub fn spread(&self, pressure: f64) -> f64 {
+    /// Returns the fraction of the full width that is drawn at `pressure`.
+    pub fn width_fraction(&self, pressure: f64) -> f64 {
         pressure.clamp(0.0, 1.0).powf(match self.fields["pressure_curve"].text() {
             "const" => 0.0,
             "cbrt" => 1.0 / 3.0,
@@ -64,7 +64,7 @@ impl<'a> Style<'a> {
         })
     }
 
-    /// Lengths on and off, for a line with round ends.
+    /// Returns the dash pattern as lengths on and off, for a line with round caps.
     pub fn dashes(&self) -> Vec<f64> {
         let (on, gap) = match self.fields["line_style"].text() {
             "dotted" => (0.0, 0.0),

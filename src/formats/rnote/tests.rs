@@ -1,11 +1,13 @@
+//! Tests of reading Rnote's files.
+
 use glam::dvec2;
 use serde_json::json;
 
-use crate::formats::tests::{RNOTE, assert_near, figure, imported, kinds, refusal, widths};
+use crate::formats::tests::{RNOTE, assert_near, error_message, figure, imported, kinds, widths};
 use crate::model::{Color, Dash, Head, Pattern, Route};
 
 #[test]
-fn a_drawing_keeps_its_looks_and_is_painted_by_layer_and_then_by_time() {
+fn a_drawing_keeps_its_styles_and_is_ordered_by_layer_and_then_by_time() {
     let (scene, warnings) = imported(RNOTE);
     assert_eq!(kinds(&scene), "image image shape connector connector shape text stroke");
     assert_eq!((scene.layers().paper(), warnings), (Some(Color::rgb(0x000033)), vec![]));
@@ -44,7 +46,7 @@ fn a_drawing_keeps_its_looks_and_is_painted_by_layer_and_then_by_time() {
 }
 
 #[test]
-fn the_first_layout_is_read_less_its_trash() {
+fn the_oldest_layout_is_read_without_its_trash() {
     let point = |x: u32| json!({"pos": [x, 0]});
     let path = json!([{"line": {"start": point(1), "end": point(2)}}, {"dot": {"element": point(3)}}]);
     let brush = json!({"value": {"brushstroke": {"path": path, "style": {"textured": {}}}}});
@@ -68,5 +70,5 @@ fn the_first_layout_is_read_less_its_trash() {
 
 #[test]
 fn an_older_file_is_refused_by_its_version() {
-    assert!(refusal(r#"{"version": "0.4.0", "data": {"strokes_state": {}}}"#).contains("0.5 or later"));
+    assert!(error_message(r#"{"version": "0.4.0", "data": {"strokes_state": {}}}"#).contains("0.5 or later"));
 }

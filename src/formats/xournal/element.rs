@@ -1,14 +1,14 @@
-//! What lies on a layer: a stroke, a text or an image.
+//! Converts the elements on a layer, which are strokes, text and images, to items.
 
-use anyhow::{Context, Result};
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::attachments::Attachments;
+use super::attachments::{AttachmentError, Attachments};
 use super::names::ink_color;
-use super::stroke::Pen;
+use super::stroke::StrokeAttributes;
 use super::tag::Tag;
 use crate::formats::builder::{ImportBuilder, MIN_SIZE};
-use crate::formats::vocabulary::{face_for, with_plain_breaks};
+use crate::formats::conversions::{font_family_for, normalize_line_breaks};
+use crate::formats::error::ItemError;
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
 use crate::media::Asset;
@@ -16,24 +16,24 @@ use crate::media::pdf::UNITS_PER_POINT;
 use crate::model::{Content, Figure, Image, Item, Text, TextContent};
 use crate::text::{Align, Typography};
 
-/// Xournal++ leaves this to the font. It is that of the usual ones.
+/// Xournal++ takes the line height from the font. This is the line height of the usual fonts.
 const LINE_HEIGHT: f64 = 1.17;
 
 /// An element whose tag has been read, and whose body is still to come. Lengths are in points.
 pub enum Element {
-    Stroke(Pen),
+    Stroke(StrokeAttributes),
     Text { corner: Option<DVec2>, wrap: Option<f64>, content: TextContent },
     Image { corners: Option<(DVec2, DVec2)>, attachment: Option<String> },
 }
 
 impl Element {
-    /// None if the tag begins something else.
-    pub fn begun_by(name: &str, tag: &Tag, warnings: &mut Warnings) -> Option<Self> {
+    /// Returns the element that a tag opens, or `None` if it is not a stroke, a text or an image.
+    pub fn from_tag(name: &str, tag: &Tag, warnings: &mut Warnings) -> Option<Self> {
         let element = match name {
-            "stroke" => Self::Stroke(Pen::of(tag, warnings)),
+            "stroke" => Self::Stroke(StrokeAttributes::of(tag, warnings)),
             "text" | "link" => {
                 let wrap = tag.number("wrap").filter(|&wrap| wrap > 0.0);
-                Self::Text { corner: tag.point("x", "y"), wrap, content: words_of(tag) }
+                Self::Text { corner: tag.point("x", "y"), wrap, content: text_style_of(tag) }
             }
             "image" | "teximage" => Self::Image {
                 corners: tag.point("left", "top").zip(tag.point("right", "bottom")),
@@ -54,7 +54,7 @@ impl Element {
         Some(element)
     }
 
-    /// As a warning names it.
+    /// Returns the words that a warning uses for this element.
     pub fn description(&self) -> &'static str {
         match self {
             Self::Stroke(_) => "a stroke",
@@ -63,33 +63,34 @@ impl Element {
         }
     }
 
-    /// On the page whose top left is `page`. The error completes "with".
+    /// Returns the element as an item on the page whose top left corner is `page`.
     pub fn into_item(
         self,
         body: &str,
         page: DVec2,
         attachments: &mut Attachments,
         builder: &mut ImportBuilder,
-    ) -> Result<Item> {
-        let (id, on_board) = (builder.ids.next(), |point: DVec2| page + point * UNITS_PER_POINT);
+    ) -> Result<Item, ItemError> {
+        let id = builder.ids.next();
+        let on_board = |point: DVec2| page + point * UNITS_PER_POINT;
         Ok(match self {
-            Self::Stroke(pen) => {
-                let (origin, ink) = pen.draw(body)?;
+            Self::Stroke(attributes) => {
+                let (origin, ink) = attributes.into_stroke(body)?;
                 // Its points stay as they were written, which packs them smaller.
                 let matrix2 = DMat2::IDENTITY * UNITS_PER_POINT;
                 Item::placed_by(id, DAffine2 { matrix2, translation: on_board(origin) }, Content::Stroke(ink))
             }
             Self::Text { corner, wrap, content } => {
-                let content = TextContent { text: with_plain_breaks(body), ..content };
+                let content = TextContent { text: normalize_line_breaks(body), ..content };
                 let text = Text::new(content, wrap.map(|wrap| wrap * UNITS_PER_POINT));
-                Item::new(id, on_board(corner.context("no position")?), Figure::Text(text))
+                Item::new(id, on_board(corner.ok_or(ItemError::Missing("position"))?), Figure::Text(text))
             }
             Self::Image { corners, attachment } => {
-                let (near, far) = corners.context("no position")?;
+                let (near, far) = corners.ok_or(ItemError::Missing("position"))?;
                 let area = Rect::spanning(on_board(near), on_board(far));
                 let asset = match attachment {
                     Some(name) => attachments.attached(&name),
-                    None => Asset::from_base64(body).ok().context("they are damaged"),
+                    None => Asset::from_base64(body).map_err(|_| AttachmentError::Base64),
                 };
                 let warn = |cause| builder.warnings.add(format!("found no bytes for an image: {cause}"));
                 let image = Image {
@@ -103,11 +104,12 @@ impl Element {
     }
 }
 
-/// All but the characters. `font` is a family followed by styles, such as "Sans Bold Italic".
-fn words_of(tag: &Tag) -> TextContent {
+/// Returns empty text in a tag's style. Its `font` is a family followed by styles, such as "Sans Bold
+/// Italic".
+fn text_style_of(tag: &Tag) -> TextContent {
     let font = tag.get("font").to_lowercase();
     let typography = Typography {
-        font: face_for(&font),
+        font: font_family_for(&font),
         font_size: tag.number("size").unwrap_or(12.0) * UNITS_PER_POINT,
         line_height: LINE_HEIGHT,
         bold: font.contains("bold") || font.ends_with(" heavy"),

@@ -1,4 +1,4 @@
-//! The files of Xournal++ and Xournal.
+//! Reads and writes the files of Xournal++ and Xournal.
 
 mod attachments;
 mod background;

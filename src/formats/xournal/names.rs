@@ -1,9 +1,9 @@
 //! Xournal's names for colours, rulings and dashes.
 
-use crate::formats::vocabulary::meaning;
+use crate::formats::conversions::value_of;
 use crate::model::{Color, Ruling};
 
-/// These differ from the CSS colours of the same names.
+/// Xournal's ink colours, which differ from the CSS colours of the same names.
 const INKS: [(&str, u32); 11] = [
     ("black", 0x000000),
     ("blue", 0x3333cc),
@@ -30,7 +30,7 @@ pub const RULINGS: [(&str, Ruling); 8] = [
     ("isodotted", Ruling::IsometricDots),
     ("staves", Ruling::Staves),
 ];
-/// Lengths on and off, in points.
+/// Xournal's dash patterns, as lengths on and off in points.
 pub const DASHES: [(&str, &[f64]); 3] =
     [("dash", &[6.0, 3.0]), ("dashdot", &[6.0, 3.0, 0.5, 3.0]), ("dot", &[0.5, 3.0])];
 
@@ -39,11 +39,11 @@ pub fn ink_color(name: &str) -> Color {
 }
 
 pub fn paper_color(name: &str) -> Color {
-    meaning(&PAPERS, name).map(Color::rgb).or_else(|| color(name)).unwrap_or(Color::WHITE)
+    value_of(&PAPERS, name).map(Color::rgb).or_else(|| color(name)).unwrap_or(Color::WHITE)
 }
 
-/// The tool decides the opacity, whatever the colour says.
+/// Returns a named or hexadecimal colour without its alpha, since the tool decides the opacity.
 fn color(name: &str) -> Option<Color> {
-    let spelled = || u32::from_str_radix(name.strip_prefix('#')?.get(..6)?, 16).ok();
-    meaning(&INKS, name).or_else(spelled).map(Color::rgb)
+    let from_hex = || u32::from_str_radix(name.strip_prefix('#')?.get(..6)?, 16).ok();
+    value_of(&INKS, name).or_else(from_hex).map(Color::rgb)
 }

@@ -1,9 +1,8 @@
-//! Walks a document's XML as a stream, so that a million strokes need no more memory than they fill.
+//! Reads a document's XML as a stream, so that only the items are held in memory and not the text.
 
 use std::io::{self, BufRead};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 
@@ -13,20 +12,20 @@ use super::element::Element;
 use super::tag::Tag;
 use crate::formats::Import;
 use crate::formats::builder::ImportBuilder;
-use crate::formats::source::{is_past_limit, past_limit};
+use crate::formats::error::{LimitError, ReadError};
 use crate::jobs::Progress;
 use crate::media::pdf::UNITS_PER_POINT;
 use crate::model::{Item, Layer, Layers, Page};
 
-/// Real documents nest five deep.
-const DEEPEST: usize = 128;
-/// The depth of what lies on a layer, with the root at 1.
+/// The deepest nesting that is accepted. Real documents nest five deep.
+const MAX_DEPTH: usize = 128;
+/// The depth of the elements on a layer, with the root at 1.
 const ITEM_DEPTH: usize = 4;
-/// In points.
-const LARGEST_PAGE: f64 = 1e9;
+/// The longest side of a page, in points.
+const MAX_PAGE_SIDE: f64 = 1e9;
 
-/// `path` is where the document is, for finding the files that it names.
-pub fn read(text: impl BufRead, path: &Path, progress: &Progress) -> Result<Import> {
+/// Reads a document. Its `path` is used to find the files that it names.
+pub fn read(text: impl BufRead, path: &Path, progress: &Progress) -> Result<Import, ReadError> {
     let mut xml = quick_xml::Reader::from_reader(text);
     xml.config_mut().expand_empty_elements = true;
     xml.config_mut().allow_dangling_amp = true;
@@ -40,12 +39,17 @@ pub fn read(text: impl BufRead, path: &Path, progress: &Progress) -> Result<Impo
         body: String::new(),
     };
     if let Err(error) = reader.run(&mut xml) {
-        if reader.builder.pages.is_empty() || error.downcast_ref().is_some_and(is_past_limit) {
+        if reader.builder.pages.is_empty() || matches!(error, ReadError::Limit(_)) {
             return Err(error);
         }
-        reader.builder.warnings.add(format!("kept only what came before the damage: {error:.200}"));
+        reader
+            .builder
+            .warnings
+            .add(format!("kept only what came before the damage: {:.200}", error.to_string()));
     }
-    ensure!(!reader.builder.pages.is_empty(), "it is a Xournal++ file with no page");
+    if reader.builder.pages.is_empty() {
+        return Err(ReadError::NoPages);
+    }
     Ok(reader.builder.finish("xournal"))
 }
 
@@ -53,7 +57,7 @@ struct Reader<'a> {
     builder: ImportBuilder,
     attachments: Attachments<'a>,
     backgrounds: Backgrounds,
-    /// So far. The nth layer of every page is the board's nth.
+    /// The number of layers on this page so far. The nth layer of every page is the board's nth layer.
     layers_on_page: usize,
     depth: usize,
     /// The element whose body is being read, and its depth.
@@ -62,32 +66,34 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn run(&mut self, xml: &mut quick_xml::Reader<impl BufRead>) -> Result<()> {
+    fn run(&mut self, xml: &mut quick_xml::Reader<impl BufRead>) -> Result<(), ReadError> {
         let mut buffer = Vec::new();
         loop {
             buffer.clear();
             let is_in_body = self.open.as_ref().is_some_and(|(_, depth)| *depth == self.depth);
-            match xml.read_event_into(&mut buffer).map_err(plainly)? {
+            match xml.read_event_into(&mut buffer).map_err(to_read_error)? {
                 Event::Start(start) => self.begin(&start)?,
                 Event::Text(text) if is_in_body => self.body.push_str(&text),
                 Event::CData(text) if is_in_body => self.body.push_str(&text),
                 Event::GeneralRef(reference) if is_in_body => self.body.push(character(&reference)),
                 Event::End(_) if self.depth == 1 => return Ok(()),
                 Event::End(_) => self.end(),
-                Event::Eof => bail!("it is cut short"),
+                Event::Eof => return Err(ReadError::Truncated),
                 _ => {}
             }
         }
     }
 
-    fn begin(&mut self, start: &BytesStart) -> Result<()> {
-        let (name, tag) = (start.name().0, Tag::of(start));
+    fn begin(&mut self, start: &BytesStart) -> Result<(), ReadError> {
+        let name = start.name().0;
+        let tag = Tag::of(start);
         self.depth += 1;
-        ensure!(
-            self.depth > 1 || matches!(name, "xournal" | "MrWriter"),
-            "it is XML, but not a Xournal++ file"
-        );
-        ensure!(self.depth <= DEEPEST, past_limit(format!("its XML is nested more than {DEEPEST} deep")));
+        if self.depth == 1 && !matches!(name, "xournal" | "MrWriter") {
+            return Err(ReadError::UnknownXml);
+        }
+        if self.depth > MAX_DEPTH {
+            return Err(LimitError::XmlDepth { max_depth: MAX_DEPTH }.into());
+        }
         match (name, &mut self.open) {
             ("attachment", Some((Element::Image { attachment, .. }, _))) => {
                 *attachment = Some(tag.text("path"))
@@ -98,7 +104,7 @@ impl Reader<'_> {
             ("layer", _) => self.begin_layer(tag.text("name")),
             _ => {
                 self.body.clear();
-                self.open = Element::begun_by(name, &tag, &mut self.builder.warnings)
+                self.open = Element::from_tag(name, &tag, &mut self.builder.warnings)
                     .map(|element| (element, self.depth));
                 if self.open.is_none() && self.depth == ITEM_DEPTH && self.layers_on_page > 0 {
                     self.builder.warnings.add(format!("skipped a <{name:.40}>, which is not supported"));
@@ -108,10 +114,10 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn begin_page(&mut self, tag: &Tag) -> io::Result<()> {
+    fn begin_page(&mut self, tag: &Tag) -> Result<(), LimitError> {
         let stated = tag
             .point("width", "height")
-            .filter(|size| size.min_element() > 0.0 && size.max_element() < LARGEST_PAGE);
+            .filter(|size| size.min_element() > 0.0 && size.max_element() < MAX_PAGE_SIDE);
         if stated.is_none() {
             self.builder.warnings.add("made a page with no size A4");
         }
@@ -144,26 +150,29 @@ impl Reader<'_> {
             let description = element.description();
             match element.into_item(&self.body, page, &mut self.attachments, &mut self.builder) {
                 Ok(item) => self.builder.add(Item { layer, ..item }),
-                Err(fault) => self.builder.warnings.add(format!("skipped {description} with {fault}")),
+                Err(error) => self.builder.warnings.add(format!("skipped {description} with {error}")),
             }
         }
         self.depth -= 1;
     }
 }
 
-/// Entities that a document defines for itself are never expanded.
+/// Returns the character that a reference stands for. Entities that a document defines are never expanded.
 fn character(reference: &BytesRef) -> char {
     let named = || resolve_predefined_entity(reference)?.chars().next();
     reference.resolve_char_ref().ok().flatten().or_else(named).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-fn plainly(error: quick_xml::Error) -> anyhow::Error {
+fn to_read_error(error: quick_xml::Error) -> ReadError {
     match error {
         quick_xml::Error::Io(cause) if cause.kind() != io::ErrorKind::UnexpectedEof => {
-            io::Error::new(cause.kind(), cause.to_string()).into()
+            match LimitError::inside(&cause) {
+                Some(limit) => limit.into(),
+                None => ReadError::Io(io::Error::new(cause.kind(), cause.to_string())),
+            }
         }
-        // Every error of syntax is some construct left unclosed at the end of the input.
-        quick_xml::Error::Io(_) | quick_xml::Error::Syntax(_) => anyhow::anyhow!("it is cut short"),
-        _ => anyhow::anyhow!("its XML is not valid: {error}"),
+        // Every syntax error is a construct that is still open at the end of the input.
+        quick_xml::Error::Io(_) | quick_xml::Error::Syntax(_) => ReadError::Truncated,
+        _ => ReadError::InvalidXml(error),
     }
 }

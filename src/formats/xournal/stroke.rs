@@ -1,20 +1,20 @@
-//! A `stroke` element as ink, in the points of its page.
+//! Converts a `stroke` element to ink, measured in points on its page.
 
-use anyhow::{Context, Result, ensure};
 use glam::{DVec2, dvec2};
 
 use super::names::{DASHES, ink_color};
 use super::tag::{Tag, numbers};
-use crate::formats::vocabulary::meaning;
+use crate::formats::conversions::value_of;
+use crate::formats::error::ItemError;
 use crate::formats::warnings::Warnings;
-use crate::ink::{InkPoint, MAX_POINTS, Nib, Points, rounded};
+use crate::ink::{InkPoint, Nib, Points, rounded};
 use crate::model::{Color, Decoration, Stroke, StrokeStyle};
 
-/// Decimal places kept of points, which are 1/72 inch: far finer than any tablet.
+/// The decimal places that are kept of a coordinate in points, which is far finer than any tablet.
 const DECIMALS: i32 = 4;
 
-/// A stroke's tag, kept until its points have been read.
-pub struct Pen {
+/// The attributes of a stroke's tag, kept until its points have been read.
+pub struct StrokeAttributes {
     nib: Nib,
     color: Color,
     /// The nominal width, then perhaps one for each segment.
@@ -22,7 +22,7 @@ pub struct Pen {
     decoration: Decoration,
 }
 
-impl Pen {
+impl StrokeAttributes {
     pub fn of(tag: &Tag, warnings: &mut Warnings) -> Self {
         let (nib, color) = match tag.get("tool") {
             "highlighter" => (Nib::Highlighter, ink_color(tag.get("color"))),
@@ -41,19 +41,21 @@ impl Pen {
         }
     }
 
-    /// The ink through the coordinates in `body`, and its origin.
-    pub fn draw(self, body: &str) -> Result<(DVec2, Stroke)> {
+    /// Returns the origin of the stroke through the coordinates in `body`, and the stroke.
+    pub fn into_stroke(self, body: &str) -> Result<(DVec2, Stroke), ItemError> {
         let coordinates = numbers(body);
         let pairs = coordinates.as_chunks::<2>().0;
-        ensure!(!pairs.is_empty(), "no points");
-        ensure!(pairs.len() <= MAX_POINTS, "more than {MAX_POINTS} points");
-        ensure!(coordinates.iter().all(|number| number.is_finite()), "a coordinate that is not a number");
+        ItemError::check_point_count(pairs.len())?;
+        if !coordinates.iter().all(|number| number.is_finite()) {
+            return Err(ItemError::BadCoordinate);
+        }
 
         let usable = |width: &f64| width.is_finite() && *width > 0.0;
         let segments =
             if self.nib == Nib::Highlighter { &[] } else { self.widths.get(1..).unwrap_or_default() };
         let widest = segments.iter().copied().filter(usable).reduce(f64::max);
-        let width = widest.or(self.widths.first().copied().filter(usable)).context("no width")?;
+        let width =
+            widest.or(self.widths.first().copied().filter(usable)).ok_or(ItemError::Missing("width"))?;
         // A segment with no usable width, as real files have where the pen lifts, takes the last one.
         let mut current = segments.iter().copied().find(usable).unwrap_or(width);
         let position = |[x, y]: [f64; 2]| dvec2(rounded(x, DECIMALS), rounded(y, DECIMALS));
@@ -76,5 +78,5 @@ impl Pen {
 fn dashes(style: &str) -> Vec<f64> {
     let custom = style.strip_prefix("cust:").map(numbers);
     let drawable = custom.filter(|lengths| lengths.iter().all(|length| (0.0..1e9).contains(length)));
-    drawable.or_else(|| meaning(&DASHES, style).map(Vec::from)).unwrap_or_default()
+    drawable.or_else(|| value_of(&DASHES, style).map(Vec::from)).unwrap_or_default()
 }

@@ -1,9 +1,11 @@
+//! Tests of reading and writing the files of Xournal++.
+
 use glam::dvec2;
 
 use super::write;
 use crate::formats::tests::{
-    EXCALIDRAW, PDF, XOURNAL, assert_near, figure, gzipped, imported, kinds, opened, read_among, refusal,
-    round_trip, widths, zipped,
+    EXCALIDRAW, PDF, XOURNAL, assert_near, error_message, figure, gzipped, imported, kinds, opened,
+    read_with_files, round_trip, widths, zipped,
 };
 use crate::ink::Nib;
 use crate::media::Format;
@@ -11,15 +13,15 @@ use crate::model::testing::flag_png;
 use crate::model::{Color, Layers, Page, Ruling, Scene};
 use crate::text::FontFamily;
 
-/// A page for each background.
-fn printed_with(backgrounds: &[&str]) -> String {
+/// Returns a document with a page for each background.
+fn document_with_backgrounds(backgrounds: &[&str]) -> String {
     let page = |background| format!(r#"<page width="30" height="30"><background {background}/></page>"#);
     format!("<xournal>{}</xournal>", backgrounds.iter().map(page).collect::<String>())
 }
 
-fn prints(scene: &Scene) -> Vec<Option<(Format, usize)>> {
-    let print = |page: &Page| Some((page.asset.as_ref()?.format(), page.asset_page));
-    scene.pages().iter().map(|page| print(figure!(Page, page))).collect()
+fn backgrounds_of(scene: &Scene) -> Vec<Option<(Format, usize)>> {
+    let background = |page: &Page| Some((page.asset.as_ref()?.format(), page.asset_page));
+    scene.pages().iter().map(|page| background(figure!(Page, page))).collect()
 }
 
 #[track_caller]
@@ -62,26 +64,30 @@ fn a_document_comes_back_as_it_was_written() {
 
 #[test]
 fn backgrounds_are_found_in_the_archive_or_beside_the_document_and_are_written_again() {
-    let document = printed_with(&[
+    let document = document_with_backgrounds(&[
         r#"type="pdf" domain="attach" filename="bg.pdf" pageno="2ll""#,
         r#"type="pdf" pageno="1""#,
         r#"type="pixmap" domain="attach" filename="bg.png""#,
         r#"type="pixmap" domain="clone" filename="2""#,
     ]);
-    let (pdf, png) = (PDF.as_bytes(), &flag_png(8, 4)[..]);
+    let pdf = PDF.as_bytes();
+    let png = &flag_png(8, 4)[..];
     let moved = document.replace(r#""attach" filename=""#, r#""absolute" filename="C:\Elsewhere\"#);
     for import in [
-        read_among(zipped(&[("content.xml", document.as_bytes()), ("bg.pdf", pdf), ("bg.png", png)]), &[]),
-        read_among(gzipped(&document), &[("board.bg.pdf", pdf), ("board.bg.png", png)]),
-        read_among(moved, &[("bg.pdf", pdf), ("bg.png", png)]),
+        read_with_files(
+            zipped(&[("content.xml", document.as_bytes()), ("bg.pdf", pdf), ("bg.png", png)]),
+            &[],
+        ),
+        read_with_files(gzipped(&document), &[("board.bg.pdf", pdf), ("board.bg.png", png)]),
+        read_with_files(moved, &[("bg.pdf", pdf), ("bg.png", png)]),
     ] {
         let (scene, warnings) = opened(import.unwrap());
         let bitmap = Some((Format::of(png), 0));
         assert_eq!(
-            (prints(&scene), warnings),
+            (backgrounds_of(&scene), warnings),
             (vec![Some((Format::Pdf, 1)), Some((Format::Pdf, 0)), bitmap, bitmap], vec![])
         );
-        assert_eq!(prints(&round_trip(write, &scene).0), prints(&scene));
+        assert_eq!(backgrounds_of(&round_trip(write, &scene).0), backgrounds_of(&scene));
     }
 }
 
@@ -97,8 +103,9 @@ fn a_named_file_is_kept_only_if_it_is_what_it_should_be() {
         (r#"type="pdf" filename="absent" pageno="1""#, "cannot be found"),
         (r#"type="pdf" filename="paper" pageno="3""#, "no such page"),
     ] {
-        let (scene, warnings) = opened(read_among(printed_with(&[background]), &others).unwrap());
-        assert!(prints(&scene) == [None] && warnings[0].contains(cause), "{warnings:?}");
+        let (scene, warnings) =
+            opened(read_with_files(document_with_backgrounds(&[background]), &others).unwrap());
+        assert!(backgrounds_of(&scene) == [None] && warnings[0].contains(cause), "{warnings:?}");
     }
 }
 
@@ -119,8 +126,8 @@ fn what_cannot_be_kept_is_counted() {
 #[test]
 fn limits_are_stated() {
     let document = |body: String| format!("<xournal><page>{body}</page></xournal>");
-    assert!(refusal(document("<a>".repeat(200))).contains("nested more than"));
-    assert!(refusal(document("</page><page>".repeat(100_000))).contains("more than 100000 pages"));
+    assert!(error_message(document("<a>".repeat(200))).contains("nested more than"));
+    assert!(error_message(document("</page><page>".repeat(100_000))).contains("more than 100000 pages"));
     assert_eq!(imported(document("<layer/>".repeat(1001))).0.layers().all().len(), Layers::MAX);
 }
 

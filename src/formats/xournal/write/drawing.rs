@@ -1,37 +1,36 @@
-//! An item as the strokes, text and images that are all that Xournal++ has.
+//! Writes an item as strokes, text and images, which are all that Xournal++ has.
 
 use std::io::{self, Write};
 
-use anyhow::Result;
 use glam::{DMat2, DVec2};
 
-use super::{escaped, points, spelled};
-use crate::formats::outgoing::Setting;
+use super::values::{escape_text, hex_color, to_points};
+use crate::formats::error::ExportError;
 use crate::formats::warnings::Warnings;
-use crate::geometry::{Polyline, Rect, View};
+use crate::formats::writing::{SIMPLE_DRAWING, TextLayout};
+use crate::geometry::{Polyline, View};
 use crate::ink::Nib;
 use crate::media::{self, Asset, Format};
-use crate::model::{Color, Content, DrawOptions, Figure, Image, Item, LineWidth, Primitive, Stroke};
+use crate::model::{Color, Content, Figure, Image, Item, LineWidth, Primitive, Stroke};
 use crate::render::{Appearance, Painter, Raster};
 use crate::text::{Block, FontFamily};
 
-/// How far, in board units, a flattened curve may stray.
-const TOLERANCE: f64 = 0.05;
 /// The width of the line round a fill that has no outline of its colour.
 const HAIRLINE: f64 = 0.01;
-/// Of an item that is written as pixels: how many to a unit, and the most along a side.
-const DENSITY: f64 = 3.0;
-const LONGEST_SIDE: f64 = 3000.0;
+/// Pixels to a board unit, for an item that is written as a PNG.
+const PIXELS_PER_UNIT: f64 = 3.0;
+/// The longest side in pixels of an item that is written as a PNG.
+const MAX_SIDE: f64 = 3000.0;
 
-pub struct Drawing<'a, W> {
+pub struct ItemWriter<'a, W> {
     pub out: &'a mut W,
-    pub look: Appearance,
+    pub appearance: Appearance,
     pub warnings: &'a mut Warnings,
 }
 
 /// How one `stroke` element is drawn. Lengths are in board units.
 #[derive(Clone, Copy)]
-struct Pen<'a> {
+struct StrokeAttributes<'a> {
     tool: &'static str,
     color: Color,
     /// The nominal width, then perhaps one for each segment.
@@ -41,15 +40,15 @@ struct Pen<'a> {
     fill: Option<u8>,
 }
 
-impl<'a> Pen<'a> {
+impl<'a> StrokeAttributes<'a> {
     fn new(color: Color, widths: &'a [f64]) -> Self {
         Self { tool: "pen", color, widths, dashes: &[], fill: None }
     }
 }
 
-impl<W: Write> Drawing<'_, W> {
-    /// `item` is in the coordinates of its page.
-    pub fn item(&mut self, item: &Item) -> Result<()> {
+impl<W: Write> ItemWriter<'_, W> {
+    /// Writes an item that is in the coordinates of its page.
+    pub fn write(&mut self, item: &Item) -> Result<(), ExportError> {
         match &item.content {
             Content::Stroke(stroke) => Ok(self.ink(item, stroke)?),
             Content::Figure(figure) if let Figure::Image(image) = &**figure => self.image(item, image),
@@ -58,41 +57,35 @@ impl<W: Write> Drawing<'_, W> {
     }
 
     /// Writes any kind of figure from its drawing.
-    fn figure(&mut self, item: &Item) -> Result<()> {
-        // Hatching and sketchy lines would take hundreds of strokes, so the drawing leaves them out.
-        let options = DrawOptions {
-            tolerance: TOLERANCE,
-            min_detail: f64::INFINITY,
-            visible: Rect::EVERYTHING,
-            for_print: false,
-        };
-        let drawing = item.drawing(options);
+    fn figure(&mut self, item: &Item) -> Result<(), ExportError> {
+        let drawing = item.drawing(SIMPLE_DRAWING);
         if drawing.iter().any(|primitive| !matches!(primitive, Primitive::Text { .. })) {
             self.warnings.add(format!("drew a {} with plain strokes", item.kind()));
         }
         for primitive in drawing {
             match primitive {
                 Primitive::Fill { polygon, paint } => {
-                    self.fill(&item.geometry().to_board(polygon), self.look.color_of(paint))?
+                    self.fill(&item.geometry().to_board(polygon), self.appearance.color_of(paint))?
                 }
                 Primitive::Lines { lines, width, dashes, paint } => {
                     let (width, color) = match width {
-                        LineWidth::Units(width) => (width, self.look.color_of(paint)),
-                        LineWidth::Hairline => (1.0, self.look.color_of(paint).opaque()),
+                        LineWidth::Units(width) => (width, self.appearance.color_of(paint)),
+                        LineWidth::Hairline => (1.0, self.appearance.color_of(paint).opaque()),
                     };
                     for line in lines {
                         self.stroke(
                             &item.geometry().to_board(line),
-                            Pen { dashes: &dashes, ..Pen::new(color, &[width]) },
+                            StrokeAttributes { dashes: &dashes, ..StrokeAttributes::new(color, &[width]) },
                         )?;
                     }
                 }
                 Primitive::Image { .. } => {
                     self.warnings.add(format!("left out the image in a {}", item.kind()))
                 }
-                Primitive::Text { content, background, .. } => {
-                    self.text(item, self.look.text_color(content, background))?
-                }
+                Primitive::Text { content, area, background } => self.text(
+                    TextLayout::new(item, content, area),
+                    self.appearance.text_color(content, background),
+                )?,
             }
         }
         Ok(())
@@ -115,24 +108,34 @@ impl<W: Write> Drawing<'_, W> {
         if let Some(fill) = decoration.fill.filter(|_| own_fill.is_none()) {
             self.fill(&line, fill)?;
         }
-        let pen = Pen {
+        let attributes = StrokeAttributes {
             tool: if style.nib == Nib::Highlighter { "highlighter" } else { "pen" },
             dashes: &decoration.dashes.iter().map(|dash| dash * item.scale()).collect::<Vec<_>>(),
             fill: own_fill.map(Color::alpha),
-            ..Pen::new(self.look.adapt(style.color), &widths)
+            ..StrokeAttributes::new(self.appearance.adapt(style.color), &widths)
         };
-        self.stroke(&line, pen)
+        self.stroke(&line, attributes)
     }
 
     fn fill(&mut self, contour: &[DVec2], color: Color) -> io::Result<()> {
-        self.stroke(contour, Pen { fill: Some(color.alpha()), ..Pen::new(color.opaque(), &[HAIRLINE]) })
+        self.stroke(
+            contour,
+            StrokeAttributes {
+                fill: Some(color.alpha()),
+                ..StrokeAttributes::new(color.opaque(), &[HAIRLINE])
+            },
+        )
     }
 
-    fn stroke(&mut self, line: &[DVec2], Pen { tool, color, widths, dashes, fill }: Pen) -> io::Result<()> {
+    fn stroke(
+        &mut self,
+        line: &[DVec2],
+        StrokeAttributes { tool, color, widths, dashes, fill }: StrokeAttributes,
+    ) -> io::Result<()> {
         if color.alpha() < u8::MAX {
             self.warnings.add("left out a line's opacity");
         }
-        write!(self.out, r#"<stroke tool="{tool}" color="{}" width=""#, spelled(color))?;
+        write!(self.out, r#"<stroke tool="{tool}" color="{}" width=""#, hex_color(color))?;
         // Xournal++ drops a segment that has no width.
         self.lengths(widths.iter().map(|width| width.max(HAIRLINE)))?;
         if let Some(alpha) = fill {
@@ -148,15 +151,15 @@ impl<W: Write> Drawing<'_, W> {
     }
 
     fn lengths(&mut self, lengths: impl Iterator<Item = f64>) -> io::Result<()> {
-        let mut separator = "";
-        lengths
-            .map(points)
-            .try_for_each(|length| write!(self.out, "{}{length}", std::mem::replace(&mut separator, " ")))
+        for (index, length) in lengths.map(to_points).enumerate() {
+            write!(self.out, "{}{length}", if index == 0 { "" } else { " " })?;
+        }
+        Ok(())
     }
 
-    fn text(&mut self, item: &Item, color: Color) -> io::Result<()> {
-        let Some(Setting { text, typography, size, placement }) = Setting::of(item) else { return Ok(()) };
-        if !is_level(placement.matrix2) {
+    fn text(&mut self, layout: TextLayout, color: Color) -> io::Result<()> {
+        let TextLayout { text, typography, size, placement } = layout;
+        if !is_unrotated(placement.matrix2) {
             self.warnings.add("set a turned text level");
         }
         if text.contains('\n') && typography.align.share() > 0.0 {
@@ -167,50 +170,51 @@ impl<W: Write> Drawing<'_, W> {
             FontFamily::Serif => "Serif",
             FontFamily::Mono => "Monospace",
         };
-        let (weight, slant) =
-            (if typography.bold { " Bold" } else { "" }, if typography.italic { " Italic" } else { "" });
+        let weight = if typography.bold { " Bold" } else { "" };
+        let slant = if typography.italic { " Italic" } else { "" };
         let drawn_width = Block::lay_out(&text, typography, None, 0).size.x;
         let indent = (size.x - drawn_width) * typography.align.share();
         let corner = placement.transform_point2(size / 2.0) - size / 2.0 + DVec2::X * indent;
-        let [size, x, y] = [typography.font_size, corner.x, corner.y].map(points);
-        let (color, text) = (spelled(color), escaped(&text));
+        let [size, x, y] = [typography.font_size, corner.x, corner.y].map(to_points);
+        let color = hex_color(color);
+        let text = escape_text(&text);
         writeln!(
             self.out,
             r#"<text font="{family}{weight}{slant}" size="{size}" x="{x}" y="{y}" color="{color}">{text}</text>"#
         )
     }
 
-    fn image(&mut self, item: &Item, image: &Image) -> Result<()> {
-        let is_as_it_came = is_level(item.placement.matrix2)
+    fn image(&mut self, item: &Item, image: &Image) -> Result<(), ExportError> {
+        let is_unmodified = is_unrotated(item.placement.matrix2)
             && image.crop == Image::default().crop
             && image.opacity == u8::MAX;
         let (tag, formula, asset) =
-            match image.asset.clone().filter(|asset| is_as_it_came && media::examine(asset).is_ok()) {
+            match image.asset.clone().filter(|asset| is_unmodified && media::examine(asset).is_ok()) {
                 Some(asset) if is_png(&asset) => ("image", "", asset),
                 Some(asset) if asset.format() == Format::Pdf => ("teximage", r#" text="""#, asset),
                 _ => {
                     self.warnings.add("made an image a PNG of how it looks");
-                    ("image", "", photograph(item)?)
+                    ("image", "", rasterize(item)?)
                 }
             };
-        let [left, top, right, bottom] = item.bounds.edges().map(points);
+        let [left, top, right, bottom] = item.bounds.edges().map(to_points);
         let area = format!(r#"left="{left}" top="{top}" right="{right}" bottom="{bottom}""#);
         Ok(writeln!(self.out, "<{tag}{formula} {area}>{}</{tag}>", asset.to_base64()?)?)
     }
 }
 
-fn is_level(turn: DMat2) -> bool {
-    turn.abs_diff_eq(DMat2::IDENTITY, 1e-6)
+fn is_unrotated(rotation: DMat2) -> bool {
+    rotation.abs_diff_eq(DMat2::IDENTITY, 1e-6)
 }
 
-/// PNG is the one kind of image that every Xournal++ reads.
+/// Returns whether an asset is a PNG, the one kind of image that every version of Xournal++ reads.
 pub fn is_png(asset: &Asset) -> bool {
     asset.format() == Format::Bitmap(image::ImageFormat::Png)
 }
 
-/// A PNG of an item's bounds.
-pub fn photograph(item: &Item) -> Result<Asset> {
-    let zoom = DENSITY.min(LONGEST_SIDE / item.bounds.size().max_element());
+/// Returns a PNG of an item that covers its bounds.
+pub fn rasterize(item: &Item) -> Result<Asset, ExportError> {
+    let zoom = PIXELS_PER_UNIT.min(MAX_SIDE / item.bounds.size().max_element());
     let size = (item.bounds.size() * zoom).round().max(DVec2::ONE).as_uvec2();
     let mut raster = Raster::color((size.x as i32, size.y as i32));
     Painter::new(&raster.canvas(), Appearance::PRINT, View { origin: item.bounds.min, zoom })

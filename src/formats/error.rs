@@ -1,0 +1,195 @@
+//! The ways in which reading and writing files can fail. Each message is complete, with its cause.
+
+use std::io;
+
+use zip::result::ZipError;
+
+use crate::ink::MAX_POINTS;
+use crate::media::MediaError;
+use crate::model::InvalidItem;
+
+/// Why a file cannot be read as a board.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("it was cancelled")]
+    Cancelled,
+    #[error("it is a folder")]
+    Folder,
+    #[error("it is not an ordinary file")]
+    SpecialFile,
+    #[error("it is empty")]
+    Empty,
+    #[error("it is cut short")]
+    Truncated,
+    #[error("it is not an Inkfield, Excalidraw, Xournal++ or Rnote file, a PDF or an image")]
+    UnknownFormat,
+    /// The file has a board's extension, but its content is in no known format.
+    #[error("it is not an Inkfield board")]
+    NotABoard,
+    #[error("it is neither an image nor a PDF")]
+    NotMedia,
+    #[error("it is a zip file that is damaged or cut short: {0}")]
+    DamagedZip(ZipError),
+    #[error("it is cut short, at line {line}")]
+    TruncatedJson { line: usize },
+    #[error("its JSON is not valid: {0}")]
+    InvalidJson(serde_json::Error),
+    #[error(
+        "it is JSON, but not an Inkfield board, nor Excalidraw's or Rnote's: it has no \"inkfield\" field"
+    )]
+    UnknownJson,
+    #[error("its JSON is version {found}, and this Inkfield reads version {supported}")]
+    JsonVersion { found: f64, supported: u32 },
+    #[error("it has no \"items\" list")]
+    NoItemList,
+    #[error("its XML is not valid: {0}")]
+    InvalidXml(quick_xml::Error),
+    #[error("it is XML, but not a Xournal++ file")]
+    UnknownXml,
+    #[error("it is a Xournal++ file with no page")]
+    NoPages,
+    #[error("it holds no drawing that Rnote 0.5 or later wrote")]
+    RnoteVersion,
+    #[error("it is an Rnote file with no list of strokes")]
+    NoStrokeList,
+    #[error("it is an image that cannot be decoded: {0}")]
+    UndecodableImage(MediaError),
+    /// Neither an image nor the scene that is embedded in it can be read.
+    #[error("the Excalidraw scene in it cannot be read: {0}")]
+    EmbeddedScene(Box<ReadError>),
+    /// The encoding that wraps an embedded scene is broken.
+    #[error("it is damaged or cut short")]
+    DamagedPayload,
+    #[error(transparent)]
+    Limit(#[from] LimitError),
+    #[error(transparent)]
+    Media(#[from] MediaError),
+    #[error("{0:#}")]
+    Store(anyhow::Error),
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        LimitError::inside(&error).map_or(Self::Io(error), Self::Limit)
+    }
+}
+
+/// A limit that a file exceeds. It refuses the whole file, whereas damage only ends the reading early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LimitError {
+    #[error("it inflates past {} MB, the limit for a file of its size", max_bytes >> 20)]
+    InflatedSize { max_bytes: u64 },
+    #[error("it has more than {max_pages} pages")]
+    Pages { max_pages: usize },
+    #[error("its XML is nested more than {max_depth} deep")]
+    XmlDepth { max_depth: usize },
+}
+
+impl LimitError {
+    /// Returns the limit that a stream reported as an I/O error, if that is what `error` is.
+    pub(super) fn inside(error: &io::Error) -> Option<Self> {
+        error.get_ref()?.downcast_ref().copied()
+    }
+}
+
+/// Why one item of a file is skipped. Each message completes "skipped an item with".
+#[derive(Debug, thiserror::Error)]
+pub enum ItemError {
+    /// The item lacks the part that is named, such as its "points" or its "position".
+    #[error("no {0}")]
+    Missing(&'static str),
+    #[error("a bad field: {0:.120}")]
+    BadField(String),
+    #[error("JSON that cannot be read")]
+    InvalidJson,
+    #[error("the type \"{0:.40}\", which is not supported")]
+    UnsupportedType(String),
+    #[error("a kind that is not supported")]
+    UnsupportedKind,
+    #[error("a kind of shape that is not supported")]
+    UnsupportedShape,
+    #[error("a kind of segment that is not supported")]
+    UnsupportedSegment,
+    #[error("fewer than two points")]
+    TooFewPoints,
+    #[error("more than {MAX_POINTS} points")]
+    TooManyPoints,
+    #[error("a point that is not two numbers")]
+    BadPoint,
+    #[error("a point that lacks x or y")]
+    IncompletePoint,
+    #[error("a coordinate that is not a number")]
+    BadCoordinate,
+    #[error("an impossible time")]
+    BadTime,
+    #[error(transparent)]
+    Invalid(#[from] InvalidItem),
+}
+
+impl ItemError {
+    /// Checks that a stroke may have `count` points.
+    pub fn check_point_count(count: usize) -> Result<(), Self> {
+        match count {
+            0 => Err(Self::Missing("points")),
+            1..=MAX_POINTS => Ok(()),
+            _ => Err(Self::TooManyPoints),
+        }
+    }
+}
+
+/// Why a board cannot be exported.
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("it was cancelled")]
+    Cancelled,
+    #[error("the board is empty, so there is nothing to draw")]
+    EmptyBoard,
+    #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]
+    ReplayTooLong { hours: f64, max_hours: f64 },
+    #[error("an MP4 needs ffmpeg, which is not installed; a GIF needs nothing")]
+    FfmpegMissing,
+    #[error("ffmpeg cannot be started: {0}")]
+    FfmpegNotStarted(io::Error),
+    /// Holds the first line that ffmpeg printed, or else its exit status.
+    #[error("ffmpeg failed: {0}")]
+    FfmpegFailed(String),
+    #[error("the PDF that it was written on cannot be copied: {0}")]
+    PdfCopy(PdfCopyError),
+    #[error("{0}")]
+    Gif(gif::EncodingError),
+    #[error("{0}")]
+    Zip(ZipError),
+    #[error(transparent)]
+    Media(#[from] MediaError),
+    #[error("{0:#}")]
+    Store(anyhow::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+// This is written out because `#[from]` would also report the message a second time, as a source.
+impl From<gif::EncodingError> for ExportError {
+    fn from(error: gif::EncodingError) -> Self {
+        Self::Gif(error)
+    }
+}
+
+impl From<ZipError> for ExportError {
+    fn from(error: ZipError) -> Self {
+        match error {
+            ZipError::Io(cause) => Self::Io(cause),
+            other => Self::Zip(other),
+        }
+    }
+}
+
+/// Why the pages of an imported PDF cannot be copied into an exported one.
+#[derive(Debug, thiserror::Error)]
+pub enum PdfCopyError {
+    #[error("a page is missing")]
+    MissingPage,
+    #[error(transparent)]
+    Media(#[from] MediaError),
+}

@@ -1,0 +1,65 @@
+//! The formats that a board can be exported to, and the options for them.
+
+use std::path::Path;
+
+use crate::formats::has_extension;
+use crate::store;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Output {
+    Inkfield,
+    Json,
+    Png,
+    Svg,
+    Pdf,
+    Gif,
+    Mp4,
+    Excalidraw,
+    Xournal,
+}
+
+impl Output {
+    pub const ALL: [(Self, &str); 9] = [
+        (Self::Png, "png"),
+        (Self::Svg, "svg"),
+        (Self::Pdf, "pdf"),
+        (Self::Gif, "gif"),
+        (Self::Mp4, "mp4"),
+        (Self::Excalidraw, "excalidraw"),
+        (Self::Xournal, "xopp"),
+        (Self::Json, "json"),
+        (Self::Inkfield, store::EXTENSION),
+    ];
+
+    /// Returns the format that a file's extension names.
+    pub fn named_by(path: &Path) -> Option<Self> {
+        Self::ALL.into_iter().find(|(_, extension)| has_extension(path, extension)).map(|(output, _)| output)
+    }
+
+    pub fn extension(self) -> &'static str {
+        Self::ALL.into_iter().find(|(output, _)| *output == self).map_or("", |(_, extension)| extension)
+    }
+
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Gif | Self::Mp4)
+    }
+}
+
+/// The settings of an export. Each format uses those that apply to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    /// Pixels to a board unit. It is ignored if there is a `width`.
+    pub scale: f64,
+    pub width: Option<u32>,
+    pub transparent: bool,
+    /// Whether a PDF has one page for everything, even if the board has frames or pages.
+    pub one_page: bool,
+    pub speed: f64,
+    pub fps: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { scale: 1.0, width: None, transparent: false, one_page: false, speed: 1.0, fps: 25 }
+    }
+}

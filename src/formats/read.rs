@@ -1,0 +1,119 @@
+//! Detects a file's format from its content, and calls that format's reader.
+
+use std::io::BufRead;
+use std::path::Path;
+
+use super::excalidraw::{self, Payload};
+use super::foreign_json::{self, Object};
+use super::source::{Source, is_own_format, read_available_text, read_media};
+use super::{Import, ReadError, has_extension, json, plain, rnote, xournal};
+use crate::jobs::Progress;
+use crate::store;
+
+/// The usual extensions of the files that `read` understands, for file dialogs.
+pub const READABLE: [&str; 15] = [
+    store::EXTENSION,
+    "json",
+    "excalidraw",
+    "excalidrawlib",
+    "xopp",
+    "xoj",
+    "rnote",
+    "pdf",
+    "png",
+    "jpg",
+    "jpeg",
+    "webp",
+    "gif",
+    "bmp",
+    "svg",
+];
+
+/// Reads a board from any file that Inkfield understands.
+pub fn read(path: &Path, progress: &Progress) -> Result<Import, ReadError> {
+    let import = read_by_content(path, progress);
+    // A reader may have taken a cancellation for damage, and kept what came before it.
+    progress.checkpoint(1, 1).map_err(|_| ReadError::Cancelled)?;
+    import
+}
+
+/// Returns the items that Inkfield or Excalidraw has copied, or `None` for any other text.
+pub fn read_clipboard(text: &str) -> Option<Import> {
+    let json = Some(text.trim_start_matches('\u{feff}').trim_start()).filter(|text| text.starts_with('{'))?;
+    read_json(json.as_bytes(), &Progress::default()).ok().filter(|import| import.format != rnote::FORMAT)
+}
+
+/// Returns whether the file is an image with no scene embedded in it.
+pub fn is_plain_image(path: &Path) -> bool {
+    let progress = Progress::default();
+    let bytes = match Source::open(path, &progress) {
+        Ok(Source::Bitmap) => read_media(path, &progress).ok(),
+        Ok(Source::Svg(text)) => read_available_text(text).ok().map(String::into_bytes),
+        _ => None,
+    };
+    bytes.is_some_and(|bytes| Payload::find(&bytes).is_none())
+}
+
+fn read_by_content(path: &Path, progress: &Progress) -> Result<Import, ReadError> {
+    if is_own_format(path)? {
+        return Ok(Import {
+            format: "inkfield",
+            contents: store::read(path, progress).map_err(ReadError::Store)?,
+            warnings: Vec::new(),
+        });
+    }
+    match Source::open(path, progress)? {
+        Source::Json(text) => read_json(text, progress),
+        Source::Xml(text) => xournal::read(text, path, progress),
+        Source::Svg(text) => read_image(read_available_text(text)?.as_bytes(), progress),
+        Source::Bitmap => read_image(&read_media(path, progress)?, progress),
+        Source::Pdf => plain::pdf(&read_media(path, progress)?),
+        Source::Unknown if has_extension(path, store::EXTENSION) => Err(ReadError::NotABoard),
+        Source::Unknown => Err(ReadError::UnknownFormat),
+    }
+}
+
+fn read_json(mut text: impl BufRead, progress: &Progress) -> Result<Import, ReadError> {
+    // Inkfield's own JSON can be too large to hold, so it is streamed.
+    if json::starts_like_board(text.fill_buf()?) {
+        return json::read(text);
+    }
+    let text = read_available_text(text)?;
+    let (repaired, truncation) = match Object::parse(&text) {
+        Ok(document) => {
+            return read_document(&document, progress).unwrap_or_else(|| json::read(text.as_bytes()));
+        }
+        Err(error) if foreign_json::is_truncated(&text, &error) => {
+            (foreign_json::close_truncated(&text), ReadError::TruncatedJson { line: error.line() })
+        }
+        Err(error) => return Err(ReadError::InvalidJson(error)),
+    };
+    match Object::parse(&repaired).ok().and_then(|document| read_document(&document, progress)) {
+        Some(Ok(mut import)) if !import.contents.items.is_empty() => {
+            import.warnings.insert(0, format!("kept only what came before the damage: {truncation}"));
+            Ok(import)
+        }
+        _ => Err(truncation),
+    }
+}
+
+/// Reads an Excalidraw or Rnote document. Returns `None` if it is neither.
+fn read_document(document: &Object, progress: &Progress) -> Option<Result<Import, ReadError>> {
+    if excalidraw::is_excalidraw(document) {
+        Some(excalidraw::read(document, progress))
+    } else {
+        rnote::Snapshot::find(document).map(|snapshot| snapshot.read(progress))
+    }
+}
+
+/// Returns the scene that is embedded in an image if there is one, and otherwise the image itself.
+fn read_image(bytes: &[u8], progress: &Progress) -> Result<Import, ReadError> {
+    let Some(payload) = Payload::find(bytes) else { return plain::image(bytes) };
+    payload.unpack().and_then(|scene| read_json(scene.as_bytes(), progress)).or_else(|cause| {
+        let Ok(mut import) = plain::image(bytes) else {
+            return Err(ReadError::EmbeddedScene(Box::new(cause)));
+        };
+        import.warnings.push(format!("kept only the picture, not the Excalidraw scene in it: {cause}"));
+        Ok(import)
+    })
+}

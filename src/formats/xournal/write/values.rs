@@ -1,0 +1,22 @@
+//! Formats lengths, colours and text for Xournal++'s XML.
+
+use quick_xml::escape::escape;
+
+use crate::ink::rounded;
+use crate::media::pdf::UNITS_PER_POINT;
+use crate::model::Color;
+
+/// Converts a length on the board to points.
+pub fn to_points(length: f64) -> f64 {
+    rounded(length / UNITS_PER_POINT, 4)
+}
+
+/// Returns a colour as opaque `#rrggbbff`.
+pub fn hex_color(color: Color) -> String {
+    format!("{}ff", color.opaque())
+}
+
+/// Escapes text, and removes the control characters that XML cannot hold.
+pub fn escape_text(text: &str) -> String {
+    escape(text.replace(|letter: char| letter < ' ' && !matches!(letter, '\n' | '\t'), "")).into()
+}
