@@ -1,15 +1,40 @@
-//! Real files from other programs, against the counts in their manifest. They are other people's, so
-//! they are kept outside the project: in `../shared/corpus`, or wherever `INKFIELD_CORPUS` says.
+//! Checks real files from other programs against the counts in their manifest. The files are other people's,
+//! so they are kept outside the project: in `../shared/corpus`, or wherever `INKFIELD_CORPUS` says. Without
+//! a corpus, the tests are reported as ignored.
 
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitCode};
 use std::{env, fs};
 
+use libtest_mimic::{Arguments, Completion, Trial};
 use serde_json::Value;
 
 const COUNTS: [&str; 6] = ["strokes", "shapes", "connectors", "texts", "images", "pages"];
+
+fn main() -> ExitCode {
+    let trials = vec![
+        trial("every_file_holds_what_the_manifest_says", every_file_holds_what_the_manifest_says),
+        trial(
+            "a_file_written_in_its_own_format_again_keeps_its_counts",
+            a_file_written_in_its_own_format_again_keeps_its_counts,
+        ),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+/// Returns a test that runs on the corpus's folder, or is skipped if there is no corpus.
+fn trial(name: &str, test: fn(&Path)) -> Trial {
+    Trial::ignorable_test(name, move || {
+        let named = env::var_os("INKFIELD_CORPUS").map(PathBuf::from);
+        let default = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
+        let Some(folder) = named.or(default.exists().then_some(default)) else {
+            return Ok(Completion::ignored_with("skipped: there is no corpus; INKFIELD_CORPUS names one"));
+        };
+        test(&folder);
+        Ok(Completion::Completed)
+    })
+}
 
 fn inkfield(command: &mut Command) -> Vec<u8> {
     let output = command.output().unwrap();
@@ -23,15 +48,8 @@ fn counts_of(file: &Path) -> [u64; 6] {
     COUNTS.map(|kind| info[kind].as_u64().unwrap())
 }
 
-/// Each file with its counts. Empty if there is no corpus.
-fn manifest() -> Vec<(PathBuf, [u64; 6])> {
-    let named = env::var_os("INKFIELD_CORPUS").map(PathBuf::from);
-    let usual = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-    let Some(folder) = named.or(usual.exists().then_some(usual)) else {
-        // Not `eprintln!`, which a passing test swallows.
-        std::io::stderr().write_all(b"skipped: there is no corpus; INKFIELD_CORPUS names one\n").unwrap();
-        return Vec::new();
-    };
+/// Returns each file of the corpus with its expected counts.
+fn manifest(folder: &Path) -> Vec<(PathBuf, [u64; 6])> {
     let table = fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap();
     let (header, rows) = table.split_once('\n').unwrap();
     let entry = |row: &str| {
@@ -42,17 +60,15 @@ fn manifest() -> Vec<(PathBuf, [u64; 6])> {
     rows.lines().map(entry).collect()
 }
 
-#[test]
-fn every_file_holds_what_the_manifest_says() {
-    for (file, counts) in manifest() {
+fn every_file_holds_what_the_manifest_says(corpus: &Path) {
+    for (file, counts) in manifest(corpus) {
         assert_eq!(counts_of(&file), counts, "{COUNTS:?} of {}", file.display());
     }
 }
 
-#[test]
-fn a_file_written_in_its_own_format_again_keeps_its_counts() {
+fn a_file_written_in_its_own_format_again_keeps_its_counts(corpus: &Path) {
     let scratch = tempfile::tempdir().unwrap();
-    for (file, counts) in manifest() {
+    for (file, counts) in manifest(corpus) {
         let copy = scratch.path().join(match file.parent().and_then(|folder| folder.file_name()?.to_str()) {
             Some("excalidraw") => "copy.excalidraw",
             Some("xournal") => "copy.xopp",
@@ -61,9 +77,10 @@ fn a_file_written_in_its_own_format_again_keeps_its_counts() {
         inkfield(
             Command::new(env!("CARGO_BIN_EXE_inkfield")).args(["convert", "--force"]).args([&file, &copy]),
         );
-        let ([items @ .., pages], [copied @ .., copied_pages]) = (counts, counts_of(&copy));
+        let [items @ .., pages] = counts;
+        let [copied @ .., copied_pages] = counts_of(&copy);
         assert_eq!(copied, items, "{COUNTS:?} of a copy of {}", file.display());
-        // Ink that lies beside the pages is given one more.
+        // Ink that lies beside the pages is put on one more page.
         assert!(copied_pages == pages || (pages > 0 && copied_pages == pages + 1), "{}", file.display());
     }
 }
