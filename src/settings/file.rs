@@ -1,20 +1,51 @@
-//! The settings file is TOML, read a line at a time so that one bad line costs only itself, and
-//! edited a line at a time so that the user's comments stay.
+//! Loads and saves the settings file. A bad line costs only itself, and saving keeps the user's layout.
 
 use std::io::{self, Read};
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use toml::{Table, Value};
+use toml_edit::{DocumentMut, Item, Value};
 
-use super::{PRESSURE_CURVES, Setting, Settings};
+use super::statements::{self, Statement};
+use super::values::{PRESSURE_CURVES, Setting, Settings};
 use crate::disk;
 use crate::input::Chord;
 
-const LARGEST_FILE: u64 = 1 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const KEYS_SECTION: &str = "keys";
 
-/// A line under `[keys]`. Only the command table knows whether its name is a command's.
+/// Why the settings file could not be read or saved.
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsError {
+    #[error("it is larger than 1 MB")]
+    TooLarge,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Serialize(#[from] toml_edit::ser::Error),
+}
+
+/// Why a line that is valid TOML was skipped.
+#[derive(Debug, thiserror::Error)]
+enum LineError {
+    #[error("there is no [{0}] section")]
+    UnknownSection(String),
+    #[error("there is no setting called \"{0}\"")]
+    UnknownSetting(String),
+    #[error("\"{0}\" is a setting, so it belongs above [keys]")]
+    SettingBelowKeys(String),
+    #[error("{}", .0.message().replace("variant", "value"))]
+    BadValue(toml_edit::de::Error),
+    #[error("{} is not from {} to {}", .0, .1.start(), .1.end())]
+    OutOfRange(f64, RangeInclusive<f64>),
+    #[error("a shortcut goes in quotes, as in \"Ctrl+Z\"")]
+    UnquotedShortcut,
+    #[error("{0}")]
+    BadShortcut(String),
+}
+
+/// An entry under `[keys]`. Only the command table knows whether it names a real command.
 #[derive(Clone, Debug, PartialEq)]
 pub struct KeyLine {
     pub number: usize,
@@ -32,97 +63,164 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// A missing file gives the defaults.
+    /// Returns what the file at `path` sets. A missing file gives the defaults.
     pub fn load(path: &Path) -> Self {
         let mut file = Self { path: path.to_owned(), ..Self::default() };
-        let text = text_of(path).unwrap_or_else(|error| {
+        let text = read_text(path).unwrap_or_else(|error| {
             file.problems.push(format!("{} could not be read: {error}", path.display()));
             String::new()
         });
-        let mut section = None;
-        for (number, line) in (1..).zip(text.lines()) {
-            if let Err(error) = file.read_line(number, line, &mut section) {
-                file.skip(number, &error.to_string());
+        for (statement, section) in with_sections(&statements::split(&text)) {
+            if let Err(error) = &statement.parsed {
+                file.skip(statement.line_of(error), error.message());
+            } else if let Err(error) = file.apply(statement, section) {
+                file.skip(statement.line, &error.to_string());
             }
         }
         file
     }
 
+    /// Adds a sentence to `problems` that says why a line was skipped.
     pub fn skip(&mut self, line: usize, why: &str) {
         self.problems.push(format!("Skipped line {line} of {}: {why}", self.path.display()));
     }
 
-    /// Rewrites the one line that holds `setting`, or adds it.
-    pub fn save(path: &Path, setting: Setting) -> Result<()> {
-        let new = Table::try_from(setting)?;
-        let mut lines: Vec<String> = text_of(path)?.lines().map(String::from).collect();
-        let first_section = lines.iter().position(|line| is_header(line)).unwrap_or(lines.len());
-        let sets_it =
-            |line: &String| line.split_once('=').is_some_and(|(key, _)| new.contains_key(key.trim()));
-        let text = new.to_string().trim_end().to_owned();
-        match lines[..first_section].iter_mut().rfind(|line| sets_it(line)) {
-            Some(line) => *line = text + line.find(" #").map_or("", |comment| &line[comment..]),
-            None => lines.insert(first_section, text),
+    /// Changes the value of `setting` in the file at `path`, or adds a line for it.
+    pub fn save(path: &Path, setting: Setting) -> Result<(), SettingsError> {
+        let mut text = read_text(path)?;
+        for (key, value) in toml_edit::ser::to_document(&setting)?.iter() {
+            set_value(&mut text, key, value.to_string().trim());
         }
-        Ok(disk::write(path, (lines.join("\n") + "\n").as_bytes())?)
+        Ok(disk::write(path, text.as_bytes())?)
     }
 
-    fn read_line(&mut self, number: usize, line: &str, section: &mut Option<String>) -> Result<()> {
-        let table: Table = line.parse().map_err(|error: toml::de::Error| anyhow!("{}", error.message()))?;
-        let Some((key, value)) = table.iter().next() else { return Ok(()) };
-        if is_header(line) {
-            ensure!(section.insert(key.clone()) == "keys", "there is no [{key}] section");
-        } else if section.as_deref() == Some("keys") {
-            self.keys.push(KeyLine { number, command: key.clone(), chords: chords_of(value)? });
+    fn apply(&mut self, statement: &Statement, section: Section) -> Result<(), LineError> {
+        let Some((key, value)) = statement.entry() else { return Ok(()) };
+        if statement.is_header() {
+            return if key == KEYS_SECTION { Ok(()) } else { Err(LineError::UnknownSection(key.into())) };
+        }
+        if section == Section::Keys {
+            return self.add_key(statement.line, key, value);
+        }
+        // TOML can also spell the section as `keys.undo = ...` or `keys = { undo = ... }`.
+        if let Some(keys) = value.as_table_like().filter(|_| key == KEYS_SECTION) {
+            for (command, value) in keys.iter() {
+                if let Err(error) = self.add_key(statement.line, command, value) {
+                    self.skip(statement.line, &error.to_string());
+                }
+            }
         } else {
-            let setting = Setting::try_from_line(&table)?;
-            self.settings.set(setting);
+            self.settings.set(check_range(parse_setting(key, value)?)?);
+        }
+        Ok(())
+    }
+
+    fn add_key(&mut self, number: usize, command: &str, value: &Item) -> Result<(), LineError> {
+        match value.as_value().ok_or(LineError::UnquotedShortcut).and_then(parse_chords) {
+            Ok(chords) => self.keys.push(KeyLine { number, command: command.into(), chords }),
+            // Some names are both a command's and a setting's, so the value decides which was meant.
+            Err(_) if parse_setting(command, value).is_ok() => {
+                return Err(LineError::SettingBelowKeys(command.into()));
+            }
+            Err(error) => return Err(error),
         }
         Ok(())
     }
 }
 
-impl Setting {
-    fn try_from_line(line: &Table) -> Result<Self> {
-        let setting = Value::Table(line.clone()).try_into().map_err(|error: toml::de::Error| {
-            let names_a_setting = Table::try_from(Settings::default())
-                .is_ok_and(|all| line.keys().all(|key| all.contains_key(key)));
-            match line.keys().next() {
-                Some(key) if !names_a_setting => anyhow!("there is no setting called \"{key}\""),
-                _ => anyhow!("{}", error.message().replace("variant", "value")),
-            }
-        })?;
-        let (value, range) = match setting {
-            Self::PressureCurve(value) => (value, PRESSURE_CURVES),
-            Self::Smoothing(value) => (value, 0.0..=1.0),
-            _ => return Ok(setting),
-        };
-        ensure!(range.contains(&value), "{value} is not from {} to {}", range.start(), range.end());
-        Ok(setting)
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Settings,
+    Keys,
+}
+
+/// Returns each statement with the section that it is in. An unknown section counts as settings.
+fn with_sections<'a>(statements: &'a [Statement<'a>]) -> impl Iterator<Item = (&'a Statement<'a>, Section)> {
+    statements.iter().scan(Section::Settings, |section, statement| {
+        if let Some((name, _)) = statement.entry().filter(|_| statement.is_header()) {
+            *section = if name == KEYS_SECTION { Section::Keys } else { Section::Settings };
+        }
+        Some((statement, *section))
+    })
+}
+
+fn parse_setting(key: &str, value: &Item) -> Result<Setting, LineError> {
+    if !toml_edit::ser::to_document(&Settings::default()).is_ok_and(|all| all.contains_key(key)) {
+        return Err(LineError::UnknownSetting(key.into()));
+    }
+    let mut document = DocumentMut::new();
+    document.insert(key, value.clone());
+    toml_edit::de::from_document(document).map_err(LineError::BadValue)
+}
+
+fn check_range(setting: Setting) -> Result<Setting, LineError> {
+    let (value, range) = match setting {
+        Setting::PressureCurve(value) => (value, PRESSURE_CURVES),
+        Setting::Smoothing(value) => (value, 0.0..=1.0),
+        _ => return Ok(setting),
+    };
+    if range.contains(&value) { Ok(setting) } else { Err(LineError::OutOfRange(value, range)) }
+}
+
+/// Returns the chords in a value, which is one shortcut, a list of them, or "" for none.
+fn parse_chords(value: &Value) -> Result<Vec<Chord>, LineError> {
+    if let Some(list) = value.as_array() {
+        return Ok(list.iter().map(parse_chords).collect::<Result<Vec<_>, _>>()?.concat());
+    }
+    match value.as_str().ok_or(LineError::UnquotedShortcut)? {
+        "" => Ok(Vec::new()),
+        text => match text.parse::<Chord>() {
+            Ok(chord) => Ok(vec![chord]),
+            Err(error) => Err(LineError::BadShortcut(error.to_string())),
+        },
     }
 }
 
-fn is_header(line: &str) -> bool {
-    line.trim_start().starts_with('[')
-}
-
-/// One shortcut, a list of them, or "" for none.
-fn chords_of(value: &Value) -> Result<Vec<Chord>> {
-    match value {
-        Value::String(text) if text.is_empty() => Ok(Vec::new()),
-        Value::String(text) => Ok(vec![text.parse().map_err(anyhow::Error::msg)?]),
-        Value::Array(list) => Ok(list.iter().map(chords_of).collect::<Result<Vec<_>>>()?.concat()),
-        _ => bail!("a shortcut goes in quotes, as in \"Ctrl+Z\""),
+/// Replaces the last value that `text` gives the setting `key`, or adds a line for it.
+fn set_value(text: &mut String, key: &str, value: &str) {
+    let statements = statements::split(text);
+    let settings = with_sections(&statements).filter(|(_, section)| *section == Section::Settings);
+    if let Some(range) = settings.filter_map(|(statement, _)| value_range(statement, key)).last() {
+        let space = if range.is_empty() && text[..range.start].ends_with('=') { " " } else { "" };
+        return text.replace_range(range, &format!("{space}{value}"));
     }
+    let offset = insertion_point(&statements);
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let separator = if offset == 0 || text[..offset].ends_with('\n') { "" } else { newline };
+    text.insert_str(offset, &format!("{separator}{key} = {value}{newline}"));
 }
 
-fn text_of(path: &Path) -> io::Result<String> {
+/// Returns where the value is in the whole text if `statement` sets `key`, even with a syntax error.
+fn value_range(statement: &Statement, key: &str) -> Option<Range<usize>> {
+    let range = if let Some((name, value)) = statement.entry() {
+        value.as_value().filter(|_| name == key)?.span()?
+    } else {
+        let (_, rest) = statement.text.split_once('=').filter(|(name, _)| name.trim() == key)?;
+        let value = rest.split(" #").next()?.trim_end();
+        let end = statement.text.len() - rest.len() + value.len();
+        end - value.trim_start().len()..end
+    };
+    Some(statement.range.start + range.start..statement.range.start + range.end)
+}
+
+/// Returns the offset for a new setting, which goes above the first header and that header's comments.
+fn insertion_point(statements: &[Statement]) -> usize {
+    let Some(header) = statements.iter().position(Statement::is_header) else {
+        return statements.last().map_or(0, |last| last.range.end);
+    };
+    let above = statements[..header].iter().rev().skip_while(|statement| statement.is_comment());
+    let mut filled = above.filter(|statement| !statement.text.trim().is_empty());
+    filled.next().map_or(0, |statement| statement.range.end)
+}
+
+/// Returns the file's text, which is UTF-8 unless a byte order mark says otherwise.
+fn read_text(path: &Path) -> Result<String, SettingsError> {
     let file = match std::fs::File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(String::new()),
         file => file?,
     };
-    if file.metadata()?.len() > LARGEST_FILE {
-        return Err(io::Error::other("it is larger than 1 MB"));
+    if file.metadata()?.len() > MAX_FILE_BYTES {
+        return Err(SettingsError::TooLarge);
     }
     let mut text = String::new();
     let mut decoder =
@@ -133,6 +231,8 @@ fn text_of(path: &Path) -> io::Result<String> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::settings::{Theme, Wheel};
 
@@ -175,5 +275,84 @@ mod tests {
         SettingsFile::save(file.path(), Setting::Minimap(false)).unwrap();
         let expected = "# mine\ntheme = \"dark\" # by day\nminimap = false\n[keys]\nminimap = \"F2\"\n";
         assert_eq!(std::fs::read_to_string(&file).unwrap(), expected);
+    }
+
+    fn load(text: &str) -> SettingsFile {
+        SettingsFile::load(file_holding(text.as_bytes()).path())
+    }
+
+    fn saved(text: &str, setting: Setting) -> String {
+        let file = file_holding(text.as_bytes());
+        SettingsFile::save(file.path(), setting).unwrap();
+        std::fs::read_to_string(&file).unwrap()
+    }
+
+    #[test]
+    fn a_list_may_span_lines() {
+        let file = load(include_str!("../../tests/fixtures/settings-multiline.toml"));
+        let chords = vec!["Ctrl+Y".parse().unwrap(), "F4".parse().unwrap()];
+        assert_eq!(file.keys, [KeyLine { number: 3, command: "redo".into(), chords }]);
+        assert_eq!((file.settings.theme, file.problems), (Theme::Dark, vec![]));
+    }
+
+    #[test]
+    fn a_setting_below_the_keys_header_is_told_where_it_belongs() {
+        let file = load(include_str!("../../tests/fixtures/settings-below-keys.toml"));
+        assert_eq!((file.keys.len(), file.problems.len()), (1, 1));
+        assert!(file.problems[0].contains("line 3 "));
+        assert!(file.problems[0].ends_with("\"theme\" is a setting, so it belongs above [keys]"));
+    }
+
+    #[test]
+    fn other_spellings_of_toml_are_understood() {
+        let file = load("'theme' = \"\"\"\ndark\"\"\"\nkeys.undo = 'F2'\n");
+        assert_eq!((file.settings.theme, file.keys.len(), file.problems), (Theme::Dark, 1, vec![]));
+        assert_eq!(load("keys = { undo = 'F2', redo = ['F3'] }").keys.len(), 2);
+    }
+
+    #[test]
+    fn a_broken_list_is_reported_once_and_spares_what_follows() {
+        for (list, line) in [("[\n  'F2',\n  F3,\n]", 4), ("['F2',", 2), ("\"\"\"F2", 2)] {
+            let file = load(&format!("[keys]\nundo = {list}\nredo = [\n  'F4',\n]\n"));
+            assert_eq!((file.keys.len(), file.problems.len()), (1, 1), "{:?}", file.problems);
+            assert!(file.problems[0].contains(&format!("line {line} ")), "{:?}", file.problems);
+        }
+    }
+
+    #[test]
+    fn saving_keeps_the_layout_and_works_around_bad_lines() {
+        for (before, after) in [
+            ("", "theme = \"dark\"\n"),
+            ("oops\r\n  theme='light'#a\r\n", "oops\r\n  theme=\"dark\"#a\r\n"),
+            ("theme = light # a\n", "theme = \"dark\" # a\n"),
+            ("theme =\n", "theme = \"dark\"\n"),
+            ("minimap = true", "minimap = true\ntheme = \"dark\"\n"),
+            ("a = [\n[1],\n]\n\n# b\n[keys]\n", "a = [\n[1],\n]\ntheme = \"dark\"\n\n# b\n[keys]\n"),
+            ("[keys]\ntheme = 'F2'\n", "theme = \"dark\"\n[keys]\ntheme = 'F2'\n"),
+        ] {
+            assert_eq!(saved(before, Setting::Theme(Theme::Dark)), after);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn a_saved_setting_loads_again_and_disturbs_nothing_else(
+            lines in prop::collection::vec(
+                prop::sample::select(vec![
+                    "", "# é", "[keys]", "[other]", "[keys", "theme = 'light'", "theme = light", "wheel = 'zoom'",
+                    "undo = [\n'F2',\n]", "redo = [", "smoothing = 0.25", "= é",
+                ]),
+                0..10,
+            )
+        ) {
+            let text = lines.join("\n");
+            let before = load(&text);
+            let after = load(&saved(&text, Setting::Theme(Theme::Dark)));
+            prop_assert_eq!(after.settings, Settings { theme: Theme::Dark, ..before.settings });
+            prop_assert_eq!(after.keys.len(), before.keys.len());
+            prop_assert!(after.problems.len() <= before.problems.len());
+        }
     }
 }
