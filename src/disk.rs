@@ -24,7 +24,7 @@ impl Replacement {
         if fs::metadata(&target).is_ok_and(|old| !old.is_file()) {
             return Err(io::Error::other("it is not an ordinary file"));
         }
-        // Says what is wrong with the folder, without the temporary file's name.
+        // This reports what is wrong with the folder, without the temporary file's name.
         fs::metadata(folder_of(&target))?;
         let create = |path: &Path| File::create_new(path);
         let file = tempfile::Builder::new().prefix(".inkfield-").make_in(folder_of(&target), create)?;
@@ -63,7 +63,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Replacement::write(path, bytes)
 }
 
-/// Whether two names lead to one file. Opens neither.
+/// Returns whether two names lead to one file, without opening either.
 pub fn same_file(a: &Path, b: &Path) -> bool {
     let [a, b] = [a, b].map(|path| fs::metadata(path).ok().map(|metadata| identity(&metadata)));
     a.is_some() && a == b
@@ -80,7 +80,7 @@ pub fn identity(metadata: &fs::Metadata) -> impl PartialEq + use<> {
     metadata.created().ok()
 }
 
-/// `STEM.EXTENSION` in `folder`, numbered if that is taken.
+/// Returns `STEM.EXTENSION` in `folder`, numbered if that is taken.
 pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     let mut path = folder.join(format!("{stem}.{extension}"));
     for number in 2.. {
@@ -92,12 +92,12 @@ pub fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     path
 }
 
-/// A file's name without its extension, for showing.
+/// Returns a file's name without its extension, for display.
 pub fn stem_of(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A path for showing, with `~` for the home folder.
+/// Returns a path for display, with `~` for the home folder.
 pub fn shown(path: &Path) -> String {
     match std::env::home_dir()
         .filter(|home| home.parent().is_some())

@@ -77,14 +77,16 @@ pub fn info(path: &Path, as_json: bool) -> Result<()> {
 }
 
 pub fn check(path: &Path) -> Result<()> {
-    let checked = formats::is_own_format(path).and_then(|_| store::check(path));
+    let checked = formats::is_own_format(path).and_then(|_| Ok(store::check(path)?));
     let items = checked.with_context(|| format!("{} fails the check", path.display()))?;
     print(format_args!("{} is sound, with {items} item{}", path.display(), if items == 1 { "" } else { "s" }))
 }
 
 pub fn read(path: &Path, salvage: bool, progress: &Progress) -> Result<Import> {
     let import = if salvage && formats::is_own_format(path).unwrap_or(false) {
-        store::salvage(path).map(|(contents, warnings)| Import { format: "inkfield", contents, warnings })
+        store::salvage(path)
+            .map(|(contents, warnings)| Import { format: "inkfield", contents, warnings })
+            .map_err(Into::into)
     } else {
         formats::read(path, progress)
     };

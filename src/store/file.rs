@@ -6,16 +6,16 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
+use super::error::{Damage, Result, StoreError};
 use super::schema::{APPLICATION_ID, FORMAT_VERSION};
 use crate::disk;
 
 pub const MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long to wait for another program that is in the middle of using the file.
-pub const PATIENCE: Duration = Duration::from_secs(2);
+pub const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 /// The start of the file holds the revision, so any other board or version of this one differs there.
 const FINGERPRINTED_BYTES: u64 = 16 << 10;
 
@@ -34,17 +34,23 @@ pub enum Access {
     View(Refusal),
 }
 
-/// Marks an error as damage, which salvaging may get past.
-#[derive(Debug)]
-pub struct Damaged;
+/// How a board's file was lost while it was open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loss {
+    DeletedOrMoved,
+    Replaced,
+}
 
-impl fmt::Display for Damaged {
+impl fmt::Display for Loss {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("it is damaged (\"inkfield convert --salvage\" rescues what can be read)")
+        out.write_str(match self {
+            Self::DeletedOrMoved => "deleted or moved",
+            Self::Replaced => "replaced",
+        })
     }
 }
 
-/// A connection to a board's file, which changes no byte of it until `trust` is called.
+/// A connection to a board's file, which changes no byte of it until `enable_writes` is called.
 pub struct BoardFile {
     pub(super) connection: Connection,
     /// Holds the lock. Closing any descriptor of a file drops SQLite's own locks on it, so this one
@@ -74,7 +80,7 @@ impl BoardFile {
                 OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
             ),
         }?;
-        connection.busy_timeout(PATIENCE)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, log_size > Some(0))?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
@@ -83,7 +89,7 @@ impl BoardFile {
     }
 
     /// Becomes the file's one writer. The lock dies with the process, so none is ever left behind.
-    pub(super) fn claim(&self) -> Result<(), Refusal> {
+    pub(super) fn lock_for_writing(&self) -> Result<(), Refusal> {
         if !is_writable(&self.path) {
             return Err(Refusal::ReadOnly);
         }
@@ -95,8 +101,8 @@ impl BoardFile {
         }
     }
 
-    /// Declares the file sound, so that closing may fold the log into it and leave one file.
-    pub(super) fn trust(&self) -> Result<()> {
+    /// Marks the file as verified, so that closing may checkpoint the log and leave one file.
+    pub(super) fn enable_writes(&self) -> Result<()> {
         self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         Ok(self.connection.pragma_update(None, "synchronous", "FULL")?)
     }
@@ -105,18 +111,18 @@ impl BoardFile {
         &self.path
     }
 
-    /// What has become of the file, if its name no longer leads to what was written.
-    pub(super) fn loss(&self) -> Option<&'static str> {
+    /// Returns how the file was lost, if its name no longer leads to what was written.
+    pub(super) fn loss(&self) -> Option<Loss> {
         let named = match fs::metadata(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Some("deleted or moved"),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Some(Loss::DeletedOrMoved),
             named => named.ok()?,
         };
         let same = disk::identity(&named) == disk::identity(&self.handle.metadata().ok()?)
             && fingerprint(&self.handle).ok()? == self.fingerprint;
-        (!same).then_some("replaced")
+        (!same).then_some(Loss::Replaced)
     }
 
-    /// To be called after every write of our own.
+    /// Records the file's present state. It must be called after each write through this connection.
     pub(super) fn refresh_fingerprint(&mut self) {
         if let Ok(fingerprint) = fingerprint(&self.handle) {
             self.fingerprint = fingerprint;
@@ -184,24 +190,29 @@ fn immutable_uri(path: &Path) -> String {
 }
 
 fn check_header(start: &[u8], size: u64, may_be_short: bool) -> Result<()> {
-    ensure!(size > 0, "it is empty");
-    ensure!(start.starts_with(MAGIC) || MAGIC.starts_with(start), "it is not an Inkfield board");
-    let Some(header) = start.first_chunk::<100>() else { bail!("it is cut short, after {size} bytes") };
+    if size == 0 {
+        return Err(StoreError::Empty);
+    }
+    if !start.starts_with(MAGIC) && !MAGIC.starts_with(start) {
+        return Err(StoreError::NotABoard);
+    }
+    let header = start.first_chunk::<100>().ok_or(StoreError::TruncatedHeader { size })?;
     let word = |offset: usize| i32::from_be_bytes(header.as_chunks().0[offset / 4]);
-    ensure!(word(68) == APPLICATION_ID, "it is another program's database, not an Inkfield board");
+    if word(68) != APPLICATION_ID {
+        return Err(StoreError::OtherDatabase);
+    }
     check_version(word(60))?;
-    let whole = u64::from(u16::from_be_bytes([header[16], header[17]])) * u64::from(word(28) as u32);
-    if size < whole && !may_be_short {
-        return Err(anyhow::anyhow!("it is cut short, at {size} of {whole} bytes").context(Damaged));
+    let expected = u64::from(u16::from_be_bytes([header[16], header[17]])) * u64::from(word(28) as u32);
+    if size < expected && !may_be_short {
+        return Err(Damage::Truncated { size, expected }.into());
     }
     Ok(())
 }
 
 pub(super) fn check_version(version: i32) -> Result<()> {
-    ensure!(
-        version <= FORMAT_VERSION,
-        "it needs a newer Inkfield: its format is version {version}, and this one reads up to {FORMAT_VERSION}"
-    );
-    ensure!(version >= 1, "its format version, {version}, is one that no Inkfield wrote");
-    Ok(())
+    match version {
+        1..=FORMAT_VERSION => Ok(()),
+        ..1 => Err(StoreError::InvalidVersion(version)),
+        _ => Err(StoreError::NewerVersion(version)),
+    }
 }

@@ -1,10 +1,10 @@
-//! The loop's side of saving: it queues work for the writer, and learns how that went.
+//! The main thread's side of saving, which queues work for the writer thread and collects its reports.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use super::file::BoardFile;
+use super::file::{BoardFile, Loss};
 use super::overview::Overview;
 use super::writer::{Destination, Job, Report, Write, Writer, remove_board};
 use crate::geometry::View;
@@ -22,8 +22,8 @@ pub enum SaveState {
 /// Something that the store's owner should act on, or tell the user.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Notice {
-    /// The file was "deleted or moved", or "replaced". Only `move_to` gets the board saved again.
-    Lost(PathBuf, &'static str),
+    /// The file was lost while it was open. Only `move_to` gets the board saved again.
+    Lost(PathBuf, Loss),
     Moved(PathBuf),
     NotMoved(PathBuf, String),
 }
@@ -34,30 +34,23 @@ pub struct Store {
     reports: Receiver<Report>,
     thread: Option<JoinHandle<()>>,
     path: Option<PathBuf>,
-    /// Serial numbers of the user's work. Views and overviews take none: losing one loses nothing.
+    /// The serial numbers of the last edit queued and the last saved. Views and overviews are not
+    /// numbered, because losing one loses no work.
     queued: u64,
     saved: u64,
-    trouble: Option<String>,
-    moves_under_way: u32,
+    failure: Option<String>,
+    pending_moves: u32,
 }
 
 impl Store {
-    /// With no file, nothing is saved until `move_to` gives it one.
+    /// Returns a store that saves to `file`. With no file, nothing is saved until `move_to` gives it one.
     pub fn new(file: Option<BoardFile>, waker: Waker) -> Self {
-        let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+        let (jobs, inbox) = mpsc::channel();
+        let (outbox, reports) = mpsc::channel();
         let path = file.as_ref().map(|file| file.path().to_owned());
         let writer = Writer::new(file, outbox, waker);
         let thread = Some(thread::spawn(move || writer.run(&inbox)));
-        Self {
-            jobs: Some(jobs),
-            reports,
-            thread,
-            path,
-            queued: 0,
-            saved: 0,
-            trouble: None,
-            moves_under_way: 0,
-        }
+        Self { jobs: Some(jobs), reports, thread, path, queued: 0, saved: 0, failure: None, pending_moves: 0 }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -65,11 +58,11 @@ impl Store {
     }
 
     pub fn is_moving(&self) -> bool {
-        self.moves_under_way > 0
+        self.pending_moves > 0
     }
 
     pub fn state(&self) -> SaveState {
-        match &self.trouble {
+        match &self.failure {
             _ if self.saved == self.queued => SaveState::Saved,
             Some(cause) => SaveState::Trouble(cause.clone()),
             None => SaveState::Saving,
@@ -77,16 +70,16 @@ impl Store {
     }
 
     pub fn save(&mut self, entry: Entry) {
-        self.send_work(Write::Entry(entry));
+        self.send_edit(Write::Entry(entry));
     }
 
     /// Saves a stroke that is still being drawn, from its point number `first_point` on.
     pub fn save_draft(&mut self, piece: Item, first_point: usize) {
-        self.send_work(Write::Draft { piece: Box::new(piece), first_point });
+        self.send_edit(Write::Draft { piece: Box::new(piece), first_point });
     }
 
     pub fn clear_draft(&mut self) {
-        self.send_work(Write::ClearDraft);
+        self.send_edit(Write::ClearDraft);
     }
 
     pub fn save_view(&self, view: View) {
@@ -102,7 +95,7 @@ impl Store {
     /// as before.
     pub fn move_to(&mut self, to: Destination, board: Snapshot, view: Option<View>) {
         self.queued += u64::from(self.path.is_none());
-        self.moves_under_way += 1;
+        self.pending_moves += 1;
         self.send(Job::Move { to, board, view, serial: self.queued });
     }
 
@@ -113,27 +106,31 @@ impl Store {
         let _ = wait.recv();
     }
 
+    /// Updates the state from the writer's reports, and returns those that the owner should know of.
     pub fn poll(&mut self) -> Vec<Notice> {
         let mut notices = Vec::new();
         for report in self.reports.try_iter() {
             match report {
-                Report::Saved(serial) => (self.saved, self.trouble) = (serial, None),
-                Report::Failed(cause) => self.trouble = Some(cause),
-                Report::Lost(how) => {
-                    self.queued += u64::from(self.moves_under_way == 0);
-                    self.trouble = Some(format!("its file was {how}"));
-                    notices.extend(self.path.take().map(|path| Notice::Lost(path, how)));
+                Report::Saved(serial) => {
+                    self.saved = serial;
+                    self.failure = None;
+                }
+                Report::Failed(cause) => self.failure = Some(cause),
+                Report::Lost(loss) => {
+                    self.queued += u64::from(self.pending_moves == 0);
+                    self.failure = Some(format!("its file was {loss}"));
+                    notices.extend(self.path.take().map(|path| Notice::Lost(path, loss)));
                 }
                 Report::Moved(path) => {
-                    self.moves_under_way -= 1;
+                    self.pending_moves -= 1;
                     self.path = Some(path.clone());
                     notices.push(Notice::Moved(path));
                 }
                 Report::NotMoved(path, cause) => {
-                    self.moves_under_way -= 1;
+                    self.pending_moves -= 1;
                     if self.path.is_none() {
                         self.queued = self.queued.max(self.saved + 1);
-                        self.trouble = Some(cause.clone());
+                        self.failure = Some(cause.clone());
                     }
                     notices.push(Notice::NotMoved(path, cause));
                 }
@@ -148,10 +145,12 @@ impl Store {
         self.poll();
         let path = self.path.take();
         drop(self);
-        path.as_deref().into_iter().for_each(remove_board);
+        if let Some(path) = path {
+            remove_board(&path);
+        }
     }
 
-    fn send_work(&mut self, write: Write) {
+    fn send_edit(&mut self, write: Write) {
         self.queued += 1;
         self.send(Job::Write(write, self.queued));
     }
@@ -166,6 +165,8 @@ impl Store {
 impl Drop for Store {
     fn drop(&mut self) {
         self.jobs = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }

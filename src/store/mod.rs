@@ -1,6 +1,7 @@
-//! The `.inkfield` file and the thread that writes it. Never blocks a frame.
+//! The `.inkfield` file and the thread that writes it. Saving never blocks a frame.
 //! docs/format.md describes the file.
 
+mod error;
 mod file;
 mod handle;
 mod overview;
@@ -12,7 +13,8 @@ mod tests;
 mod write;
 mod writer;
 
-pub use file::{Access, MAGIC, Refusal};
+pub use error::{Damage, StoreError};
+pub use file::{Access, Loss, MAGIC, Refusal};
 pub use handle::{Notice, SaveState, Store};
 pub use overview::{Overview, OverviewTile};
 pub use read::{Contents, Preview, check, open, read, salvage};

@@ -3,18 +3,19 @@
 
 use std::io::{Read, Write};
 
-use anyhow::Result;
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use rusqlite::{Connection, params};
+
+use super::error::Result;
 
 const MAX_TILES: u32 = 400;
 const MAX_TILE_BYTES: u64 = 1 << 19;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overview {
-    /// Names the theme and paper that it was drawn with.
+    /// A name for the theme and paper that it was drawn with.
     pub look: String,
     pub tiles: Vec<OverviewTile>,
 }
@@ -42,7 +43,8 @@ impl Overview {
     pub(super) fn read(connection: &Connection) -> Result<Self> {
         let mut select = connection
             .prepare("SELECT look, zoom, x, y, pixels FROM overview JOIN board USING (revision) LIMIT ?")?;
-        let (mut rows, mut overview) = (select.query([MAX_TILES])?, Self::default());
+        let mut rows = select.query([MAX_TILES])?;
+        let mut overview = Self::default();
         while let Some(row) = rows.next()? {
             let mut pixels = Vec::new();
             DeflateDecoder::new(row.get_ref(4)?.as_blob()?).take(MAX_TILE_BYTES).read_to_end(&mut pixels)?;

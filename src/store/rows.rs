@@ -1,12 +1,12 @@
-//! Items to table rows and back.
+//! Converts items to table rows and back.
 
-use anyhow::{Context, Result, bail, ensure};
 use glam::{DAffine2, dvec2};
 use rusqlite::types::ValueRef;
 use rusqlite::{Row, Statement, params_from_iter};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{xxh3_64_with_seed, xxh3_128};
 
+use super::error::{Damage, Result};
 use super::schema::ITEM_COLUMN_COUNT;
 use crate::geometry::Rect;
 use crate::ink::Points;
@@ -36,7 +36,8 @@ enum Blob {
 
 /// Runs an `INSERT` of the item columns followed by `extra`.
 pub fn insert(statement: &mut Statement, item: &Item, blob: Option<BlobId>, extra: &[i64]) -> Result<()> {
-    let (id, layer) = (item.id.0.to_be_bytes(), item.layer.0.to_be_bytes());
+    let id = item.id.0.to_be_bytes();
+    let layer = item.layer.0.to_be_bytes();
     let groups: Vec<u8> = item.groups.iter().flat_map(|group| group.0.to_be_bytes()).collect();
     let placement = item.placement.to_cols_array().map(f64::to_le_bytes);
     let properties = match &item.content {
@@ -69,7 +70,7 @@ pub fn insert(statement: &mut Statement, item: &Item, blob: Option<BlobId>, extr
     Ok(())
 }
 
-/// SQLite notices damage to its own structure, but not to the values inside a row.
+/// Returns a row's checksum. SQLite notices damage to its own structure, but not to the values inside a row.
 fn checksum(values: &[ValueRef]) -> i64 {
     let chained = values.iter().fold(0, |seed, value| match value {
         ValueRef::Null => xxh3_64_with_seed(&[], seed),
@@ -92,8 +93,11 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn add_blob(&mut self, row: &Row) -> Result<()> {
-        let (id, data): (BlobId, _) = (row.get(0)?, row.get_ref(1)?.as_blob()?);
-        ensure!(blob_id(data) == id, "a stroke's points or an image do not match their checksum");
+        let id: BlobId = row.get(0)?;
+        let data = row.get_ref(1)?.as_blob()?;
+        if blob_id(data) != id {
+            return Err(Damage::BlobChecksum.into());
+        }
         let blob = Points::from_bytes(data).map_or_else(|| Blob::Asset(Asset::new(data)), Blob::Points);
         self.blobs.insert(id, (blob, false));
         Ok(())
@@ -127,10 +131,9 @@ impl Decoder {
             blob,
             sum,
         ] = values;
-        ensure!(
-            sum.as_i64()? == checksum(&values[..ITEM_COLUMN_COUNT - 1]),
-            "an item does not match its checksum"
-        );
+        if sum.as_i64()? != checksum(&values[..ITEM_COLUMN_COUNT - 1]) {
+            return Err(Damage::ItemChecksum.into());
+        }
 
         let as_id = |bytes: &[u8; 16]| Id(u128::from_be_bytes(*bytes));
         let placement: &[[u8; 8]; 6] = placement.as_blob()?.as_chunks().0.try_into()?;
@@ -149,17 +152,15 @@ impl Decoder {
                 max: dvec2(right.as_f64()?, bottom.as_f64()?),
             },
         };
-        if let Err(fault) = item.validate() {
-            bail!("an item has {fault}");
-        }
+        item.validate().map_err(Damage::InvalidItem)?;
         Ok(item)
     }
 
     fn content(&mut self, kind: &str, properties: &str, blob: Option<&[u8]>) -> Result<Content> {
         let mut take = |id: &[u8]| {
-            let (blob, used) = self.blobs.get_mut(id).context("a stroke's points or an image are missing")?;
+            let (blob, used) = self.blobs.get_mut(id).ok_or(Damage::MissingBlob)?;
             *used = true;
-            anyhow::Ok(blob.clone())
+            Ok::<_, Damage>(blob.clone())
         };
         let blob = blob.map(&mut take).transpose()?;
         if kind != ItemKind::Stroke.name() {
@@ -171,7 +172,7 @@ impl Decoder {
             }
             return Ok(figure.into());
         }
-        let Some(Blob::Points(points)) = blob else { bail!("a stroke's points are malformed") };
+        let Some(Blob::Points(points)) = blob else { return Err(Damage::MalformedPoints.into()) };
         let InkProperties { style, decoration } = match &self.last_style {
             Some((text, known)) if text == properties => known.clone(),
             _ => self.last_style.insert((properties.to_owned(), serde_json::from_str(properties)?)).1.clone(),

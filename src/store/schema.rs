@@ -1,4 +1,6 @@
-/// "Inkf".
+//! The tables of a board's file, and the numbers that identify its format.
+
+/// These four bytes spell "Inkf".
 pub const APPLICATION_ID: i32 = 0x496e_6b66;
 pub const FORMAT_VERSION: i32 = 1;
 
@@ -32,7 +34,7 @@ pub fn tables() -> String {
     )
 }
 
-/// Made after a new file's rows are in, which is far quicker than keeping them up to date.
+/// The indexes are created after a new file's rows are in, which is far quicker than keeping them up to date.
 pub const INDEXES: &str = "CREATE UNIQUE INDEX items_by_id ON items (id);
     CREATE UNIQUE INDEX blobs_by_id ON blobs (id);
     CREATE INDEX step_items_by_step ON step_items (step);";

@@ -1,8 +1,11 @@
+//! Tests of saving boards and reading them back.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use glam::{DAffine2, DVec2};
+use proptest::prelude::*;
 use rusqlite::Connection;
 use tempfile::TempDir;
 
@@ -19,7 +22,7 @@ fn saved(board: &Board) -> (TempDir, PathBuf) {
     (folder, path)
 }
 
-fn try_open(path: &Path) -> anyhow::Result<(Contents, Access)> {
+fn try_open(path: &Path) -> Result<(Contents, Access), StoreError> {
     open(path, &Progress::default(), |_| {})
 }
 
@@ -33,7 +36,9 @@ fn on_disk(path: &Path) -> Board {
 }
 
 fn sync(board: &mut Board, store: &mut Store) -> Vec<Notice> {
-    board.take_journal().into_iter().for_each(|entry| store.save(entry));
+    for entry in board.take_journal() {
+        store.save(entry);
+    }
     store.flush();
     store.poll()
 }
@@ -59,13 +64,16 @@ fn eventually(mut condition: impl FnMut() -> bool) {
     }
 }
 
-#[test]
-fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
-    for seed in 0..4 {
+proptest! {
+    #![proptest_config(crate::testing::seeded(4))]
+
+    #[test]
+    fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
         let (folder, path) = saved(&Board::default());
         let (mut board, mut store) = edit(&path);
-        let (mut past, mut present) = (vec![contents(board.scene())], 0usize);
+        let mut past = vec![contents(board.scene())];
+        let mut present = 0usize;
         for _ in 0..250 {
             match random.usize(..20) {
                 0..=4 => {
@@ -98,7 +106,9 @@ fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
                     board.apply(change);
                 }
             }
-            board.take_journal().into_iter().for_each(|entry| store.save(entry));
+            for entry in board.take_journal() {
+                store.save(entry);
+            }
             assert_eq!(contents(board.scene()), past[present], "seed {seed}");
         }
     }
@@ -108,7 +118,9 @@ fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
 fn ten_thousand_steps_undo_after_a_restart() {
     let (_folder, path) = saved(&Board::default());
     let (mut board, mut store) = edit(&path);
-    (0..10_000).for_each(|_| draw(&mut board));
+    for _ in 0..10_000 {
+        draw(&mut board);
+    }
     sync(&mut board, &mut store);
     drop(store);
     let mut board = on_disk(&path);
@@ -222,7 +234,9 @@ fn a_file_deleted_or_replaced_while_open_is_noticed_and_the_newcomer_left_alone(
     let delete: &dyn Fn(&Path) = &|path| fs::remove_file(path).unwrap();
     let overwrite: &dyn Fn(&Path) = &|path| fs::write(path, &other).unwrap();
     let swap: &dyn Fn(&Path) = &|path| crate::disk::write(path, &other).unwrap();
-    for (fault, expected) in [(delete, "deleted or moved"), (overwrite, "replaced"), (swap, "replaced")] {
+    for (fault, expected) in
+        [(delete, Loss::DeletedOrMoved), (overwrite, Loss::Replaced), (swap, Loss::Replaced)]
+    {
         let (folder, path) = saved(&random_board(1, 9));
         let (mut board, mut store) = edit(&path);
         draw(&mut board);
@@ -243,7 +257,7 @@ fn a_file_deleted_or_replaced_while_open_is_noticed_and_the_newcomer_left_alone(
         assert_eq!(store.state(), SaveState::Saved);
         drop(store);
         assert_eq!(contents(on_disk(&kept).scene()), contents(board.scene()));
-        assert_eq!(fs::read(&path).ok(), (expected == "replaced").then(|| other.clone()));
+        assert_eq!(fs::read(&path).ok(), (expected == Loss::Replaced).then(|| other.clone()));
         assert_eq!(files_in(&folder), 1 + usize::from(path.exists()));
     }
 }
@@ -281,7 +295,7 @@ fn bad_files_are_named_for_what_they_are_and_left_byte_for_byte() {
         (altered("DROP TABLE items"), "damaged"),
     ] {
         fs::write(&path, &bytes).unwrap();
-        let message = format!("{:#}", try_open(&path).err().unwrap());
+        let message = try_open(&path).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
         assert!(fs::read(&path).unwrap() == bytes && files_in(&folder) == 1, "{message}");
     }
@@ -289,13 +303,13 @@ fn bad_files_are_named_for_what_they_are_and_left_byte_for_byte() {
 
 #[test]
 fn a_well_formed_row_with_absurd_numbers_is_refused() {
-    let sound = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 9);
-    let mut not_finite = sound.clone();
+    let valid = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 9);
+    let mut not_finite = valid.clone();
     not_finite.placement.translation.x = f64::NAN;
-    let giant = sound.transformed(DAffine2::from_scale(DVec2::splat(1e200)));
+    let giant = valid.transformed(DAffine2::from_scale(DVec2::splat(1e200)));
     for item in [not_finite, giant] {
         let (_folder, path) = saved(&Board::new(vec![item.into()], Default::default(), Default::default()));
-        assert!(format!("{:#}", try_open(&path).err().unwrap()).contains("an item has"));
+        assert!(try_open(&path).err().unwrap().to_string().contains("an item has"));
     }
 }
 
@@ -303,26 +317,40 @@ fn a_well_formed_row_with_absurd_numbers_is_refused() {
 fn random_damage_is_refused_or_harmless_and_salvage_invents_nothing() {
     let board = random_board(4, 150);
     let (_folder, path) = saved(&board);
-    let (good, items, mut random) =
-        (fs::read(&path).unwrap(), contents(board.scene()).0, fastrand::Rng::with_seed(9));
-    for _ in 0..150 {
+    let good = fs::read(&path).unwrap();
+    let items = contents(board.scene()).0;
+    let noise = prop::collection::vec(any::<u8>(), 1..50);
+    proptest!(crate::testing::seeded(150), |(start in 0..good.len(), noise in noise)| {
         let mut bytes = good.clone();
-        let start = random.usize(..bytes.len());
-        bytes.iter_mut().skip(start).take(random.usize(1..50)).for_each(|byte| *byte = random.u8(..));
+        for (byte, noise) in bytes[start..].iter_mut().zip(noise) {
+            *byte = noise;
+        }
         fs::write(&path, &bytes).unwrap();
         let read = read(&path, &Progress::default());
-        assert!(read.as_ref().map_or(true, |read| read.items.len() == items.len()));
+        prop_assert!(read.as_ref().map_or(true, |read| read.items.len() == items.len()));
         for rescued in read.into_iter().chain(salvage(&path).map(|(rescued, _)| rescued)) {
-            assert!(rescued.items.iter().all(|item| items.contains(item)));
+            prop_assert!(rescued.items.iter().all(|item| items.contains(item)));
         }
-        assert!(fs::read(&path).unwrap() == bytes);
-    }
+        prop_assert!(fs::read(&path).unwrap() == bytes);
+    });
+}
+
+#[test]
+fn errors_can_be_matched_and_sent_between_threads() {
+    let (_folder, path) = saved(&Board::default());
+    Connection::open(&path).unwrap().execute_batch("DROP TABLE items").unwrap();
+    assert!(matches!(check(&path), Err(StoreError::Damaged(_))));
+    Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 99").unwrap();
+    let error: Box<dyn std::error::Error + Send + Sync> = check(&path).unwrap_err().into();
+    assert!(matches!(error.downcast_ref(), Some(StoreError::NewerVersion(99))));
 }
 
 #[test]
 fn salvage_rescues_the_items_on_both_sides_of_a_hole_and_before_a_cut() {
     let mut board = Board::default();
-    (0..2000).for_each(|_| draw(&mut board));
+    for _ in 0..2000 {
+        draw(&mut board);
+    }
     let (_folder, path) = saved(&Board::default());
     write_whole(&path, &Snapshot { scene: board.scene().clone(), ..Snapshot::default() }, None, true)
         .unwrap();

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
 use rusqlite::{Connection, params};
 use rustc_hash::FxHashSet;
 
+use super::error::{Result, StoreError};
 use super::file::{is_in_use, remove_side_files};
 use super::rows::{self, BlobId};
 use super::schema;
@@ -21,21 +21,28 @@ const INSERT_DRAFT: &str = "INSERT INTO draft VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,
 
 /// Writes a complete, closed board file, which appears at `path` only once it is whole.
 pub fn write_whole(path: &Path, board: &Snapshot, view: Option<View>, overwrite: bool) -> Result<()> {
-    ensure!(!is_in_use(path), "it is open in another window");
+    if is_in_use(path) {
+        return Err(StoreError::InUse);
+    }
     let replacement = Replacement::beside(path)?;
     let connection = Connection::open(replacement.path())?;
     // Nothing can see this file yet, and it is synced once, before it is renamed.
     connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
     connection.execute_batch(&schema::tables())?;
     let layers = serde_json::to_string(board.scene.layers())?;
-    let (revision, cursor) = (fastrand::i64(0..1 << 60), board.history.cursor() as i64);
+    let revision = fastrand::i64(0..1 << 60);
+    let cursor = board.history.cursor() as i64;
     connection.execute("INSERT INTO board VALUES (?, ?, ?, NULL)", params![revision, layers, cursor])?;
     if let Some(view) = view {
         write_view(&connection, view)?;
     }
     let mut rows = Rows::new(&connection);
-    board.scene.items().into_iter().try_for_each(|item| rows.insert(INSERT_ITEM, item, &[]))?;
-    board.history.steps().try_for_each(|(number, step)| rows.insert_step(number, step))?;
+    for item in board.scene.items() {
+        rows.insert(INSERT_ITEM, item, &[])?;
+    }
+    for (number, step) in board.history.steps() {
+        rows.insert_step(number, step)?;
+    }
     connection.execute_batch(schema::INDEXES)?;
     connection.execute_batch("COMMIT; PRAGMA journal_mode = WAL")?;
     connection.close().map_err(|(_, error)| error)?;
@@ -53,7 +60,9 @@ pub(super) fn write_entry(connection: &Connection, entry: &Entry) -> Result<()> 
     for item in &entry.change.removed {
         delete.execute([item.id.0.to_be_bytes()])?;
     }
-    entry.change.added.iter().try_for_each(|item| rows.insert(INSERT_ITEM, item, &[]))?;
+    for item in &entry.change.added {
+        rows.insert(INSERT_ITEM, item, &[])?;
+    }
     if let Some([_, after]) = &entry.change.layers {
         connection.execute("UPDATE board SET layers = ?", [serde_json::to_string(after)?])?;
     }
@@ -65,7 +74,7 @@ pub(super) fn write_entry(connection: &Connection, entry: &Entry) -> Result<()> 
         }
         rows.insert_step(number, &entry.change)?;
     }
-    // In one transaction with the step, so that a stroke is never both finished and a draft.
+    // The draft goes in the step's transaction, so that a stroke is never both finished and a draft.
     clear_draft(connection)?;
     connection.execute("UPDATE board SET revision = revision + 1, cursor = ?", [entry.cursor as i64])?;
     Ok(())
@@ -124,7 +133,7 @@ impl<'a> Rows<'a> {
         Ok(id)
     }
 
-    /// Looks first, so that moving a photo does not read it.
+    /// Returns the asset's id. Its bytes are read only if the file lacks them, so moving a photo is cheap.
     fn insert_asset(&mut self, asset: &Asset) -> Result<BlobId> {
         let id = asset.hash().to_be_bytes();
         if self.written.insert(id)
@@ -141,7 +150,9 @@ impl<'a> Rows<'a> {
             .prepare_cached("INSERT INTO steps VALUES (?, ?)")?
             .execute(params![number as i64, layers])?;
         for (added, items) in [(0, &step.removed), (1, &step.added)] {
-            items.iter().try_for_each(|item| self.insert(INSERT_STEP_ITEM, item, &[number as i64, added]))?;
+            for item in items {
+                self.insert(INSERT_STEP_ITEM, item, &[number as i64, added])?;
+            }
         }
         Ok(())
     }

@@ -4,20 +4,20 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
 use rusqlite::TransactionBehavior;
 
-use super::file::{BoardFile, PATIENCE, remove_side_files};
+use super::error::{Result, StoreError};
+use super::file::{BUSY_TIMEOUT, BoardFile, Loss, remove_side_files};
 use super::overview::Overview;
 use super::write;
 use crate::geometry::View;
 use crate::jobs::Waker;
 use crate::model::{Entry, Item, Snapshot};
 
-/// After this long without a write, the log is folded into the file.
-const IDLE: Duration = Duration::from_millis(200);
+/// After this long without a write, the log is checkpointed into the file.
+const CHECKPOINT_DELAY: Duration = Duration::from_millis(200);
 /// How often a failed write is tried again, and the file checked for having gone.
-const PATROL: Duration = Duration::from_secs(1);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub enum Write {
     Entry(Entry),
@@ -27,12 +27,12 @@ pub enum Write {
     Overview(Overview),
 }
 
-/// Where a board is to live from now on.
+/// The file to which a board is to be saved from now on.
 #[derive(Clone, Debug)]
 pub struct Destination {
     pub path: PathBuf,
     pub overwrite: bool,
-    /// Delete the old file once the new one is safe.
+    /// Whether to delete the old file once the new one is safe.
     pub remove_old: bool,
 }
 
@@ -45,7 +45,7 @@ pub enum Job {
         view: Option<View>,
         serial: u64,
     },
-    /// Try everything once more, then answer.
+    /// A request to try every pending write once more, and then reply.
     Flush(Sender<()>),
 }
 
@@ -54,7 +54,7 @@ pub enum Report {
     Saved(u64),
     Failed(String),
     /// The file is no longer ours, and nothing is saved until the board is moved.
-    Lost(&'static str),
+    Lost(Loss),
     Moved(PathBuf),
     NotMoved(PathBuf, String),
 }
@@ -64,23 +64,31 @@ pub struct Writer {
     /// Writes that are not on disk yet, and the serial number of the last.
     backlog: Vec<Write>,
     serial: u64,
-    log_is_folded: bool,
+    is_checkpointed: bool,
     reports: Sender<Report>,
     waker: Waker,
 }
 
 impl Writer {
     pub fn new(file: Option<BoardFile>, reports: Sender<Report>, waker: Waker) -> Self {
-        Self { file, backlog: Vec::new(), serial: 0, log_is_folded: false, reports, waker }
+        Self { file, backlog: Vec::new(), serial: 0, is_checkpointed: false, reports, waker }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) {
         loop {
-            let wait = if self.log_is_folded || !self.backlog.is_empty() { PATROL } else { IDLE };
+            let wait = if self.is_checkpointed || !self.backlog.is_empty() {
+                RETRY_INTERVAL
+            } else {
+                CHECKPOINT_DELAY
+            };
             match jobs.recv_timeout(wait) {
-                // What piled up during the last sync shares the next one.
-                Ok(job) => std::iter::once(job).chain(jobs.try_iter()).for_each(|job| self.take(job)),
-                Err(RecvTimeoutError::Timeout) => self.fold_log(),
+                // Jobs that arrived during the last sync share the next one.
+                Ok(job) => {
+                    for job in std::iter::once(job).chain(jobs.try_iter()) {
+                        self.handle(job);
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) => self.checkpoint(),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             self.save();
@@ -88,7 +96,7 @@ impl Writer {
         self.save();
     }
 
-    fn take(&mut self, job: Job) {
+    fn handle(&mut self, job: Job) {
         match job {
             Job::Write(write, serial) => {
                 self.backlog.push(write);
@@ -99,7 +107,7 @@ impl Writer {
                     self.report(Report::Moved(path));
                     self.report(Report::Saved(serial));
                 }
-                Err(error) => self.report(Report::NotMoved(to.path, cause(&error))),
+                Err(error) => self.report(Report::NotMoved(to.path, error.while_writing().to_string())),
             },
             Job::Flush(done) => {
                 self.save();
@@ -109,7 +117,7 @@ impl Writer {
     }
 
     fn save(&mut self) {
-        self.notice_loss();
+        self.detect_loss();
         let Some(file) = &mut self.file else {
             // Only a move can save the board now, and that brings all of it.
             return self.backlog.clear();
@@ -119,7 +127,7 @@ impl Writer {
         }
         let outcome = commit(file, &self.backlog);
         file.refresh_fingerprint();
-        self.log_is_folded = false;
+        self.is_checkpointed = false;
         match outcome {
             Ok(()) => {
                 if let Some(cursor) = self.backlog.drain(..).filter_map(|write| write.cursor()).next_back() {
@@ -127,26 +135,28 @@ impl Writer {
                 }
                 self.report(Report::Saved(self.serial));
             }
-            Err(error) => self.report(Report::Failed(cause(&error))),
+            Err(error) => self.report(Report::Failed(error.while_writing().to_string())),
         }
     }
 
-    fn notice_loss(&mut self) {
-        if let Some(how) = self.file.as_ref().and_then(BoardFile::loss) {
-            self.file.take().into_iter().for_each(BoardFile::abandon);
-            self.report(Report::Lost(how));
+    fn detect_loss(&mut self) {
+        if let Some(loss) = self.file.as_ref().and_then(BoardFile::loss)
+            && let Some(file) = self.file.take()
+        {
+            file.abandon();
+            self.report(Report::Lost(loss));
         }
     }
 
     /// Makes the file complete by itself. A reader in the way is not waited for; the next try will do.
-    fn fold_log(&mut self) {
-        self.notice_loss();
-        let Some(file) = self.file.as_mut().filter(|_| !self.log_is_folded) else { return };
+    fn checkpoint(&mut self) {
+        self.detect_loss();
+        let Some(file) = self.file.as_mut().filter(|_| !self.is_checkpointed) else { return };
         let _ = file.connection.busy_timeout(Duration::ZERO);
         let blocked = file.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-        let _ = file.connection.busy_timeout(PATIENCE);
+        let _ = file.connection.busy_timeout(BUSY_TIMEOUT);
         file.refresh_fingerprint();
-        self.log_is_folded = blocked == Ok(false);
+        self.is_checkpointed = blocked == Ok(false);
     }
 
     fn move_to(&mut self, to: &Destination, board: &Snapshot, view: Option<View>) -> Result<PathBuf> {
@@ -154,10 +164,8 @@ impl Writer {
         self.save();
         write::write_whole(&to.path, board, view, to.overwrite)?;
         let file = BoardFile::connect(&to.path, false)?;
-        if file.claim().is_err() {
-            bail!("it is read-only, or another window opened it first");
-        }
-        file.trust()?;
+        file.lock_for_writing().map_err(|_| StoreError::NotWritable)?;
+        file.enable_writes()?;
         let path = file.path().to_owned();
         self.backlog.clear();
         if let Some(old) = self.file.replace(file) {
@@ -186,23 +194,16 @@ impl Write {
 
 fn commit(file: &mut BoardFile, writes: &[Write]) -> Result<()> {
     let transaction = file.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    writes.iter().try_for_each(|each| match each {
-        Write::Entry(entry) => write::write_entry(&transaction, entry),
-        Write::Draft { piece, first_point } => write::write_draft(&transaction, piece, *first_point),
-        Write::ClearDraft => write::clear_draft(&transaction),
-        Write::View(view) => write::write_view(&transaction, *view),
-        Write::Overview(overview) => overview.write(&transaction),
-    })?;
-    Ok(transaction.commit()?)
-}
-
-/// An error in a few words that fit a banner.
-fn cause(error: &anyhow::Error) -> String {
-    match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
-        Some(rusqlite::ErrorCode::DiskFull) => "the disk is full".into(),
-        Some(rusqlite::ErrorCode::SystemIoFailure) => "the disk refused the write".into(),
-        _ => error.to_string(),
+    for write in writes {
+        match write {
+            Write::Entry(entry) => write::write_entry(&transaction, entry),
+            Write::Draft { piece, first_point } => write::write_draft(&transaction, piece, *first_point),
+            Write::ClearDraft => write::clear_draft(&transaction),
+            Write::View(view) => write::write_view(&transaction, *view),
+            Write::Overview(overview) => overview.write(&transaction),
+        }?;
     }
+    Ok(transaction.commit()?)
 }
 
 pub(super) fn remove_board(path: &Path) {

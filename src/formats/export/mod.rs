@@ -102,7 +102,7 @@ impl Export {
         let mut notes = Vec::new();
         if output == Output::Inkfield {
             let board = Snapshot { scene: self.scene.clone(), ..Snapshot::default() };
-            return store::write_whole(path, &board, self.view, overwrite).map(|()| notes);
+            return Ok(store::write_whole(path, &board, self.view, overwrite).map(|()| notes)?);
         }
         let replacement = Replacement::beside(path)?;
         let mut out = BufWriter::new(replacement.file());
