@@ -35,6 +35,8 @@ pub enum StoreError {
     InUse,
     #[error("it is read-only, or another window opened it first")]
     NotWritable,
+    #[error("another program keeps changing it")]
+    KeepsChanging,
     #[error("the disk is full")]
     DiskFull,
     #[error("the disk refused the write")]

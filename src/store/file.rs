@@ -1,26 +1,24 @@
-//! Opening a board's file: what it is, who may write it, and whether it is still where it was.
+//! A board's file as its one writer holds it: locking, connecting, committing and checkpointing.
 
 use std::fmt;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 
-use super::error::{Damage, Result, StoreError};
-use super::schema::{APPLICATION_ID, FORMAT_VERSION};
+use super::error::{Result, StoreError};
+use super::header::Fingerprint;
+use super::lock::{self, Mode};
+use super::{side_files, vfs, wal};
 use crate::disk;
 
-pub const MAGIC: &[u8] = b"SQLite format 3\0";
 /// How long to wait for another program that is in the middle of using the file.
-pub const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
-/// The start of the file holds the revision, so any other board or version of this one differs there.
-const FINGERPRINTED_BYTES: u64 = 16 << 10;
-
-/// Elsewhere a lock on the whole file would shut out SQLite itself.
-const CAN_LOCK: bool = cfg!(target_os = "linux");
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+/// A log that grows past this is checkpointed without waiting for a pause in the writing.
+const MAX_LOG_BYTES: u64 = 4 << 20;
 
 /// Why a board that can be read cannot be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,65 +48,110 @@ impl fmt::Display for Loss {
     }
 }
 
-/// A connection to a board's file, which changes no byte of it until `enable_writes` is called.
+/// Where SQLite keeps the index of the log.
+#[derive(Clone, Copy, PartialEq)]
+enum LogIndex {
+    /// It is in a mapped file, through which other programs can share the board.
+    Shared,
+    /// It is in this process's memory, and SQLite locks other programs out.
+    Private,
+}
+
+/// A board's file, locked for writing. No byte of it changes until it is connected.
 pub struct BoardFile {
-    pub(super) connection: Connection,
-    /// Holds the lock. Closing any descriptor of a file drops SQLite's own locks on it, so this one
-    /// is declared after the connection, and no other is opened while they last.
+    /// Connecting can fail on a full disk, and is then tried again by each write.
+    connection: Option<Connection>,
+    /// This holds the locks.
     handle: File,
     path: PathBuf,
-    fingerprint: (u64, Vec<u8>),
+    fingerprint: Fingerprint,
+    /// The path to which a foreign log must still be moved before SQLite may see the file.
+    stale_log: Option<PathBuf>,
+    is_log_stamped: bool,
 }
 
 impl BoardFile {
-    /// Connects to read, alongside any writer. `salvaging` lets a file that is cut short through.
-    pub(super) fn connect(path: &Path, salvaging: bool) -> Result<Self> {
+    /// Becomes the one writer of the file at `path`, or returns why that is refused.
+    pub(super) fn lock(path: &Path) -> Result<Access> {
         let path = fs::canonicalize(path)?;
-        let handle = File::open(&path)?;
-        let fingerprint = fingerprint(&handle)?;
-        let log_size = fs::metadata(side_file(&path, "-wal")).ok().map(|log| log.len());
-        check_header(&fingerprint.1, fingerprint.0, salvaging || log_size.is_some())?;
-
-        // Reading a WAL file makes side files, and only a connection that may write removes them.
-        let connection = match (is_writable(&path), log_size) {
-            (true, _) => {
-                Connection::open_with_flags(&path, OpenFlags::default() - OpenFlags::SQLITE_OPEN_CREATE)
-            }
-            (false, Some(_)) => Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY),
-            (false, None) => Connection::open_with_flags(
-                immutable_uri(&path),
-                OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI,
-            ),
-        }?;
-        connection.busy_timeout(BUSY_TIMEOUT)?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, log_size > Some(0))?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_VIEW, false)?;
-        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, salvaging)?;
-        Ok(Self { connection, handle, path, fingerprint })
-    }
-
-    /// Becomes the file's one writer. The lock dies with the process, so none is ever left behind.
-    pub(super) fn lock_for_writing(&self) -> Result<(), Refusal> {
-        if !is_writable(&self.path) {
-            return Err(Refusal::ReadOnly);
+        if !is_writable(&path) {
+            return Ok(Access::View(Refusal::ReadOnly));
         }
-        // A file system with no locks is no reason to refuse.
-        if CAN_LOCK && matches!(self.handle.try_lock(), Err(TryLockError::WouldBlock)) {
-            Err(Refusal::InUse)
-        } else {
-            Ok(())
+        let handle = match File::options().read(true).write(true).open(&path) {
+            Err(error) if is_denied(&error) => return Ok(Access::View(Refusal::ReadOnly)),
+            handle => handle?,
+        };
+        if !lock::try_lock_writer(&handle) {
+            return Ok(Access::View(Refusal::InUse));
         }
-    }
-
-    /// Marks the file as verified, so that closing may checkpoint the log and leave one file.
-    pub(super) fn enable_writes(&self) -> Result<()> {
-        self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-        Ok(self.connection.pragma_update(None, "synchronous", "FULL")?)
+        let fingerprint = Fingerprint::read(&handle)?;
+        let file =
+            Self { connection: None, handle, path, fingerprint, stale_log: None, is_log_stamped: false };
+        Ok(Access::Write(Box::new(file)))
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Marks the log as foreign, and returns the path to which connecting will move it.
+    pub(super) fn reject_log(&mut self) -> PathBuf {
+        self.stale_log.insert(side_files::stale_log_path(&self.path)).clone()
+    }
+
+    /// Undoes a write that was interrupted in SQLite's rollback mode, which a reader cannot do.
+    pub(super) fn recover_rollback_journal(&mut self) -> Result<()> {
+        if side_files::has_rollback_journal(&self.path) && side_files::log_size(&self.path).is_none() {
+            self.fingerprint.check_format()?;
+            self.connection()?;
+        }
+        Ok(())
+    }
+
+    /// Returns the connection, making it if need be. This applies the log, so the board must have been
+    /// verified first. Changes must go through `write`, which stamps the log.
+    pub(super) fn connection(&mut self) -> Result<&mut Connection> {
+        let connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => self.connect()?,
+        };
+        Ok(self.connection.insert(connection))
+    }
+
+    /// Runs `change` in a transaction, which is on the disk when this returns `Ok`.
+    pub(super) fn write(&mut self, change: impl FnOnce(&Connection) -> Result<()>) -> Result<()> {
+        let outcome = self.stamp_log().and_then(|()| {
+            let connection = self.connection()?;
+            connection.pragma_update(None, "synchronous", "FULL")?;
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            change(&transaction)?;
+            Ok(transaction.commit()?)
+        });
+        self.refresh_fingerprint();
+        outcome.map_err(StoreError::while_writing)
+    }
+
+    pub(super) fn has_large_log(&self) -> bool {
+        side_files::log_size(&self.path) > Some(MAX_LOG_BYTES)
+    }
+
+    /// Moves the log's commits into the file, so that it is complete by itself, and returns whether that
+    /// worked. It does not wait for a reader that is in the way.
+    pub(super) fn checkpoint(&mut self) -> bool {
+        if self.connection().is_err() || !lock::try_lock(&self.handle, lock::CHECKPOINT, Mode::Exclusive) {
+            return false;
+        }
+        let is_done = self.connection.as_ref().is_some_and(|connection| {
+            let _ = connection.busy_timeout(Duration::ZERO);
+            let is_blocked = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+            let _ = connection.busy_timeout(BUSY_TIMEOUT);
+            is_blocked == Ok(false)
+        });
+        lock::unlock(&self.handle, lock::CHECKPOINT);
+        // Even a checkpoint that was blocked may let the next commit begin a new log.
+        self.is_log_stamped = false;
+        self.refresh_fingerprint();
+        is_done
     }
 
     /// Returns how the file was lost, if its name no longer leads to what was written.
@@ -118,58 +161,156 @@ impl BoardFile {
             named => named.ok()?,
         };
         let same = disk::identity(&named) == disk::identity(&self.handle.metadata().ok()?)
-            && fingerprint(&self.handle).ok()? == self.fingerprint;
+            && Fingerprint::read(&self.handle).ok()? == self.fingerprint;
         (!same).then_some(Loss::Replaced)
     }
 
-    /// Records the file's present state. It must be called after each write through this connection.
-    pub(super) fn refresh_fingerprint(&mut self) {
-        if let Ok(fingerprint) = fingerprint(&self.handle) {
+    /// Closes a lost file. Its log must not be checkpointed into, or left beside, what is there now.
+    pub(super) fn abandon(self) {
+        let Some(connection) = &self.connection else { return };
+        let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
+        let path = self.path.clone();
+        drop(self);
+        if !lock::is_in_use(&path) {
+            side_files::remove(&path);
+        }
+    }
+
+    fn connect(&mut self) -> Result<Connection> {
+        if let Some(target) = &self.stale_log {
+            side_files::set_log_aside(&self.path, target)?;
+            self.stale_log = None;
+        }
+        let is_log_new = self.create_log()?;
+        let is_remote = lock::is_remote(&self.handle) || is_windows_share(&self.path);
+        let outcome = if is_remote || side_files::has_long_name(&self.path) {
+            self.connect_with(LogIndex::Private)
+        } else {
+            // A shared index needs room on the disk, and a file system that can map it.
+            self.connect_with(LogIndex::Shared).or_else(|error| match error.sqlite_code() {
+                Some(ErrorCode::DatabaseBusy) => Err(error),
+                _ => self.connect_with(LogIndex::Private),
+            })
+        };
+        if outcome.is_err() && is_log_new {
+            side_files::remove(&self.path);
+        }
+        self.refresh_fingerprint();
+        outcome
+    }
+
+    /// Creates the log unless it exists, and returns whether it did so. SQLite would not say why that
+    /// failed, nor give a log with a shortened name the board's permissions.
+    fn create_log(&self) -> Result<bool> {
+        let log = match File::create_new(side_files::log_path(&self.path)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+            log => log?,
+        };
+        let _ = log.set_permissions(self.handle.metadata()?.permissions());
+        Ok(true)
+    }
+
+    fn connect_with(&self, index: LogIndex) -> Result<Connection> {
+        let connection = vfs::open_read_write(&self.path)?;
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        if index == LogIndex::Private {
+            connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+        }
+        // An automatic checkpoint would neither wait for readers nor be followed by a stamp.
+        connection.execute_batch(
+            "PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0",
+        )?;
+        // An index that another user left behind can be read, and fails only when a write begins.
+        connection.execute_batch("BEGIN IMMEDIATE; COMMIT")?;
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+        match index {
+            // SQLite's own lock there is dropped as soon as this process closes any descriptor of the file.
+            LogIndex::Shared => _ = lock::try_lock(&self.handle, lock::SQLITE_SHARED, Mode::Shared),
+            LogIndex::Private => side_files::remove_index(&self.path),
+        }
+        Ok(connection)
+    }
+
+    fn stamp_log(&mut self) -> Result<()> {
+        if !self.is_log_stamped {
+            let connection = self.connection()?;
+            // The commit that follows syncs the stamp along with itself.
+            connection.pragma_update(None, "synchronous", "NORMAL")?;
+            wal::stamp(connection)?;
+            self.is_log_stamped = true;
+        }
+        Ok(())
+    }
+
+    fn refresh_fingerprint(&mut self) {
+        if let Ok(fingerprint) = Fingerprint::read(&self.handle) {
             self.fingerprint = fingerprint;
         }
     }
+}
 
-    /// Lets go of a lost file. Our log must not be folded into, or left beside, what is there now.
-    pub(super) fn abandon(self) {
-        let _ = self.connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
-        let path = self.path.clone();
-        drop(self);
-        if !is_in_use(&path) {
-            remove_side_files(&path);
+impl Drop for BoardFile {
+    /// Closes the connection, which checkpoints the log and removes it, and only then admits another writer.
+    fn drop(&mut self) {
+        lock::unlock(&self.handle, lock::SQLITE_SHARED);
+        // Readers that start now wait for the checkpoint. Those under way notice it, and start again.
+        lock::try_lock(&self.handle, lock::CHECKPOINT, Mode::Exclusive);
+        self.connection = None;
+        lock::unlock(&self.handle, lock::CHECKPOINT);
+        lock::unlock_writer(&self.handle);
+    }
+}
+
+/// Moves a complete new board into place, and clears away any log that an earlier board left there.
+pub(super) fn install(replacement: disk::Replacement, overwrite: bool) -> Result<()> {
+    let path = replacement.target().to_owned();
+    let replaces_board = path.exists();
+    let old_log_size = side_files::log_size(&path);
+    let old_log_header = wal::read_header(&side_files::log_path(&path));
+    // The log stays until the new file is in place, since the old one needs it if this fails.
+    replacement.finish(overwrite)?;
+    if let Some(size) = old_log_size
+        && let Ok(Access::Write(file)) = BoardFile::lock(&path)
+        && wal::read_header(&side_files::log_path(&path)) == old_log_header
+    {
+        if replaces_board || size == 0 {
+            side_files::remove(file.path());
+        } else if let Err(error) = side_files::set_log_aside(&path, &side_files::stale_log_path(&path)) {
+            log::warn!("the stale log beside {} could not be moved: {error}", path.display());
         }
     }
+    Ok(())
 }
 
-pub(super) fn is_in_use(path: &Path) -> bool {
-    CAN_LOCK
-        && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-pub(super) fn remove_side_files(path: &Path) {
-    for suffix in ["-wal", "-shm"] {
-        let _ = fs::remove_file(side_file(path, suffix));
+/// Deletes a board that is closed.
+pub(super) fn remove_board(path: &Path) {
+    match fs::remove_file(path) {
+        Ok(()) => side_files::remove(path),
+        Err(error) => log::warn!("{} could not be removed: {error}", path.display()),
     }
 }
 
-fn side_file(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
+/// Returns whether a canonical path is on a network share. Windows resolves mapped drives to this form too.
+fn is_windows_share(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().starts_with(br"\\?\UNC\")
 }
 
-fn fingerprint(mut file: &File) -> io::Result<(u64, Vec<u8>)> {
-    let mut start = Vec::new();
-    file.rewind()?;
-    file.take(FINGERPRINTED_BYTES).read_to_end(&mut start)?;
-    Ok((file.metadata()?.len(), start))
+fn is_denied(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem)
 }
 
-/// Saving needs the folder too, for the log. Root could write anyway, but is held to the marks.
+/// Returns whether the board and its folder, which holds the log, may be written. Root could write
+/// anyway, but is held to the permissions too.
 fn is_writable(path: &Path) -> bool {
     [path, disk::folder_of(path)].into_iter().all(|path| {
-        fs::metadata(path).is_ok_and(|metadata| !metadata.permissions().readonly())
+        fs::metadata(path).is_ok_and(|metadata| !is_marked_read_only(&metadata, std::env::consts::OS))
             && system_allows_writing(path)
     })
+}
+
+/// Returns whether a read-only mark forbids writing. Windows uses the mark on folders for other purposes.
+pub(super) fn is_marked_read_only(metadata: &fs::Metadata, system: &str) -> bool {
+    metadata.permissions().readonly() && !(system == "windows" && metadata.is_dir())
 }
 
 #[cfg(unix)]
@@ -182,37 +323,4 @@ fn system_allows_writing(path: &Path) -> bool {
 #[cfg(not(unix))]
 fn system_allows_writing(_: &Path) -> bool {
     true
-}
-
-fn immutable_uri(path: &Path) -> String {
-    let escape = |&byte: &u8| if byte == b'/' { "/".into() } else { format!("%{byte:02x}") };
-    format!("file:{}?immutable=1", path.as_os_str().as_encoded_bytes().iter().map(escape).collect::<String>())
-}
-
-fn check_header(start: &[u8], size: u64, may_be_short: bool) -> Result<()> {
-    if size == 0 {
-        return Err(StoreError::Empty);
-    }
-    if !start.starts_with(MAGIC) && !MAGIC.starts_with(start) {
-        return Err(StoreError::NotABoard);
-    }
-    let header = start.first_chunk::<100>().ok_or(StoreError::TruncatedHeader { size })?;
-    let word = |offset: usize| i32::from_be_bytes(header.as_chunks().0[offset / 4]);
-    if word(68) != APPLICATION_ID {
-        return Err(StoreError::OtherDatabase);
-    }
-    check_version(word(60))?;
-    let expected = u64::from(u16::from_be_bytes([header[16], header[17]])) * u64::from(word(28) as u32);
-    if size < expected && !may_be_short {
-        return Err(Damage::Truncated { size, expected }.into());
-    }
-    Ok(())
-}
-
-pub(super) fn check_version(version: i32) -> Result<()> {
-    match version {
-        1..=FORMAT_VERSION => Ok(()),
-        ..1 => Err(StoreError::InvalidVersion(version)),
-        _ => Err(StoreError::NewerVersion(version)),
-    }
 }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use super::file::{BoardFile, Loss};
+use super::file::{BoardFile, Loss, remove_board};
 use super::overview::Overview;
-use super::writer::{Destination, Job, Report, Write, Writer, remove_board};
+use super::writer::{Destination, Job, Report, Write, Writer};
 use crate::geometry::View;
 use crate::jobs::Waker;
 use crate::model::{Entry, Item, Snapshot};

@@ -1,16 +1,19 @@
 //! Reading a board's file: to edit it, to look at it, to verify it, or to rescue what is left.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rusqlite::{Connection, Row};
 use rustc_hash::FxHashSet;
 
 use super::error::{Damage, Result, StoreError};
-use super::file::{Access, BoardFile, check_version};
+use super::file::{Access, BoardFile};
 use super::overview::Overview;
+use super::reader::{LogState, Strictness, read_consistently};
 use super::rows::Decoder;
 use super::schema::{ITEM_COLUMN_COUNT, item_columns};
+use super::write::delete_blobs;
+use crate::disk;
 use crate::geometry::View;
 use crate::ink::{InkPoint, MAX_POINTS};
 use crate::jobs::Progress;
@@ -27,6 +30,15 @@ pub struct Contents {
     pub view: Option<View>,
     /// The stroke that was being drawn, or the text that was being typed, when the file was last written.
     pub draft: Option<Item>,
+    /// What opening the board for editing did that the user should be told of.
+    pub notices: Vec<OpenNotice>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum OpenNotice {
+    /// A crash left a log that belongs to another board, or to another version of this one. It was not
+    /// applied, and is kept at this path.
+    StaleLogSetAside(PathBuf),
 }
 
 impl Contents {
@@ -50,40 +62,68 @@ pub struct Preview {
 
 /// Opens a board to edit it or, where that is refused, to view it.
 pub fn open(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Result<(Contents, Access)> {
-    let mut file = BoardFile::connect(path, false)?;
-    let lock = file.lock_for_writing();
-    if let Ok(Some(view)) = read_view(&file.connection) {
-        show(Preview { view, overview: Overview::read(&file.connection).unwrap_or_default() });
+    let mut access = BoardFile::lock(path)?;
+    if let Access::Write(file) = &mut access {
+        file.recover_rollback_journal()?;
     }
-    let (contents, decoder) = read_verified(&file, "quick_check", progress)?;
-    if let Err(refusal) = lock {
-        return Ok((contents, Access::View(refusal)));
+    let mut show = Some(show);
+    let ((mut contents, decoder), log) = read_consistently(path, Strictness::Strict, verify, |connection| {
+        if let Ok(Some(view)) = read_view(connection)
+            && let Some(show) = show.take()
+        {
+            show(Preview { view, overview: Overview::read(connection).unwrap_or_default() });
+        }
+        read_tables(connection, "quick_check", progress)
+    })?;
+    let Access::Write(file) = &mut access else { return Ok((contents, access)) };
+    // The writer thread reports a file that was replaced meanwhile, which must be left untouched.
+    if file.loss().is_some() {
+        return Ok((contents, access));
     }
-    // Only tidiness is at stake, and a full disk must not keep the board from opening.
-    if let Err(error) = super::write::delete_blobs(&mut file.connection, &decoder.unused_blobs()) {
+    if log == LogState::Foreign {
+        contents.notices.push(OpenNotice::StaleLogSetAside(file.reject_log()));
+    }
+    disk::remove_abandoned_temporary_files(disk::folder_of(file.path()));
+
+    // A full disk must not keep the board from opening. Saving connects again, and reports any failure.
+    let unused = decoder.unused_blobs();
+    if let Err(error) = file.connection() {
+        log::warn!("{} cannot be written yet: {error}", path.display());
+    } else if !unused.is_empty()
+        && let Err(error) = file.write(|connection| delete_blobs(connection, &unused))
+    {
         log::warn!("unused points were left in {}: {error}", path.display());
     }
-    file.refresh_fingerprint();
-    Ok((contents, Access::Write(Box::new(file))))
+    Ok((contents, access))
 }
 
-/// Reads a board without locking it, even while it is open elsewhere.
+/// Reads a board without writing anything, even while it is open elsewhere.
 pub fn read(path: &Path, progress: &Progress) -> Result<Contents> {
-    Ok(read_verified(&BoardFile::connect(path, false)?, "quick_check", progress)?.0)
+    let read = |connection: &Connection| Ok(read_tables(connection, "quick_check", progress)?.0);
+    Ok(read_consistently(path, Strictness::Strict, verify, read)?.0)
 }
 
 /// Verifies all that can be verified, and returns the number of items.
 pub fn check(path: &Path) -> Result<usize> {
-    let (contents, _) =
-        read_verified(&BoardFile::connect(path, false)?, "integrity_check", &Progress::default())?;
-    check_consistency(contents)
+    Ok(read_consistently(path, Strictness::Strict, verify, check_tables)?.0)
 }
 
 /// Returns whichever items are intact, and warnings about what could not be read.
 pub fn salvage(path: &Path) -> Result<(Contents, Vec<String>)> {
-    let file = BoardFile::connect(path, true)?;
-    let connection = &file.connection;
     let last_row = (std::fs::metadata(path)?.len() / SMALLEST_ROW) as i64;
+    let read = |connection: &Connection| salvage_tables(connection, last_row);
+    Ok(read_consistently(path, Strictness::Lenient, verify, read)?.0)
+}
+
+fn verify(connection: &Connection) -> Result<()> {
+    check_tables(connection).map(drop)
+}
+
+fn check_tables(connection: &Connection) -> Result<usize> {
+    check_consistency(read_tables(connection, "integrity_check", &Progress::default())?.0)
+}
+
+fn salvage_tables(connection: &Connection, last_row: i64) -> Result<(Contents, Vec<String>)> {
     let mut decoder = Decoder::default();
     let mut items = Vec::new();
     let blob_faults =
@@ -104,18 +144,7 @@ pub fn salvage(path: &Path) -> Result<(Contents, Vec<String>)> {
     });
     let view = read_view(connection).unwrap_or(None);
     let draft = read_draft(connection, &mut decoder).unwrap_or(None);
-    Ok((Contents { items, layers, history: History::default(), view, draft }, warnings))
-}
-
-fn read_verified(file: &BoardFile, verification: &str, progress: &Progress) -> Result<(Contents, Decoder)> {
-    // One transaction gives one moment's board, whatever a writer does meanwhile.
-    let transaction = file.connection.unchecked_transaction()?;
-    let version = transaction.pragma_query_value(None, "user_version", |row| row.get(0));
-    check_version(version.map_err(|error| StoreError::from(error).while_reading())?)?;
-    let read = read_tables(&transaction, verification, progress).map_err(StoreError::while_reading)?;
-    drop(transaction);
-    file.enable_writes()?;
-    Ok(read)
+    Ok((Contents { items, layers, view, draft, ..Contents::default() }, warnings))
 }
 
 fn read_tables(
@@ -152,6 +181,7 @@ fn read_tables(
         history: read_history(connection, &mut decoder)?,
         view: read_view(connection)?,
         draft: read_draft(connection, &mut decoder)?,
+        notices: Vec::new(),
     };
     Ok((contents, decoder))
 }

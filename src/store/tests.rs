@@ -1,5 +1,7 @@
 //! Tests of saving boards and reading them back.
 
+mod recovery;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -6,7 +6,8 @@ use rusqlite::{Connection, params};
 use rustc_hash::FxHashSet;
 
 use super::error::{Result, StoreError};
-use super::file::{is_in_use, remove_side_files};
+use super::file;
+use super::lock::is_in_use;
 use super::rows::{self, BlobId};
 use super::schema;
 use crate::disk::Replacement;
@@ -26,6 +27,8 @@ pub fn write_whole(path: &Path, board: &Snapshot, view: Option<View>, overwrite:
     }
     let replacement = Replacement::beside(path)?;
     let connection = Connection::open(replacement.path())?;
+    // Not every file system offers the shared memory that SQLite would otherwise want.
+    connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     // Nothing can see this file yet, and it is synced once, before it is renamed.
     connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
     connection.execute_batch(&schema::tables())?;
@@ -46,12 +49,7 @@ pub fn write_whole(path: &Path, board: &Snapshot, view: Option<View>, overwrite:
     connection.execute_batch(schema::INDEXES)?;
     connection.execute_batch("COMMIT; PRAGMA journal_mode = WAL")?;
     connection.close().map_err(|(_, error)| error)?;
-
-    // SQLite would take the log of a crashed board of this name for the new board's own.
-    if overwrite || !path.exists() {
-        remove_side_files(&std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
-    }
-    Ok(replacement.finish(overwrite)?)
+    file::install(replacement, overwrite)
 }
 
 pub(super) fn write_entry(connection: &Connection, entry: &Entry) -> Result<()> {
@@ -97,12 +95,11 @@ pub(super) fn write_view(connection: &Connection, view: View) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn delete_blobs(connection: &mut Connection, ids: &[BlobId]) -> Result<()> {
-    let transaction = connection.transaction()?;
+pub(super) fn delete_blobs(connection: &Connection, ids: &[BlobId]) -> Result<()> {
     for id in ids {
-        transaction.prepare_cached("DELETE FROM blobs WHERE id = ?")?.execute([id])?;
+        connection.prepare_cached("DELETE FROM blobs WHERE id = ?")?.execute([id])?;
     }
-    Ok(transaction.commit()?)
+    Ok(())
 }
 
 /// Inserts item rows, and each one's blob unless the file has it.

@@ -1,15 +1,15 @@
 //! The thread that owns a board's file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use rusqlite::TransactionBehavior;
+use rusqlite::Connection;
 
 use super::error::{Result, StoreError};
-use super::file::{BUSY_TIMEOUT, BoardFile, Loss, remove_side_files};
+use super::file::{Access, BoardFile, Loss, remove_board};
 use super::overview::Overview;
-use super::write;
+use super::{side_files, write};
 use crate::geometry::View;
 use crate::jobs::Waker;
 use crate::model::{Entry, Item, Snapshot};
@@ -61,8 +61,9 @@ pub enum Report {
 
 pub struct Writer {
     file: Option<BoardFile>,
-    /// Writes that are not on disk yet, and the serial number of the last.
+    /// The writes that are not on disk yet.
     backlog: Vec<Write>,
+    /// The serial number of the last write in the backlog.
     serial: u64,
     is_checkpointed: bool,
     reports: Sender<Report>,
@@ -125,8 +126,8 @@ impl Writer {
         if self.backlog.is_empty() {
             return;
         }
-        let outcome = commit(file, &self.backlog);
-        file.refresh_fingerprint();
+        let outcome = file.write(|connection| apply(connection, &self.backlog));
+        let has_large_log = file.has_large_log();
         self.is_checkpointed = false;
         match outcome {
             Ok(()) => {
@@ -134,8 +135,11 @@ impl Writer {
                     log::debug!("saved to step {cursor}");
                 }
                 self.report(Report::Saved(self.serial));
+                if has_large_log {
+                    self.checkpoint();
+                }
             }
-            Err(error) => self.report(Report::Failed(error.while_writing().to_string())),
+            Err(error) => self.report(Report::Failed(error.to_string())),
         }
     }
 
@@ -148,27 +152,30 @@ impl Writer {
         }
     }
 
-    /// Makes the file complete by itself. A reader in the way is not waited for; the next try will do.
     fn checkpoint(&mut self) {
         self.detect_loss();
-        let Some(file) = self.file.as_mut().filter(|_| !self.is_checkpointed) else { return };
-        let _ = file.connection.busy_timeout(Duration::ZERO);
-        let blocked = file.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-        let _ = file.connection.busy_timeout(BUSY_TIMEOUT);
-        file.refresh_fingerprint();
-        self.is_checkpointed = blocked == Ok(false);
+        if let Some(file) = &mut self.file
+            && !self.is_checkpointed
+        {
+            self.is_checkpointed = file.checkpoint();
+        }
     }
 
     fn move_to(&mut self, to: &Destination, board: &Snapshot, view: Option<View>) -> Result<PathBuf> {
         // The old file should be complete, in case it stays or the move fails.
         self.save();
         write::write_whole(&to.path, board, view, to.overwrite)?;
-        let file = BoardFile::connect(&to.path, false)?;
-        file.lock_for_writing().map_err(|_| StoreError::NotWritable)?;
-        file.enable_writes()?;
+        let Access::Write(mut file) = BoardFile::lock(&to.path)? else { return Err(StoreError::NotWritable) };
+        if side_files::log_size(file.path()) > Some(0) {
+            // A new file has no log of its own yet.
+            file.reject_log();
+        }
+        if let Err(error) = file.connection() {
+            log::warn!("{} cannot be written yet: {error}", to.path.display());
+        }
         let path = file.path().to_owned();
         self.backlog.clear();
-        if let Some(old) = self.file.replace(file) {
+        if let Some(old) = self.file.replace(*file) {
             let old_path = old.path().to_owned();
             if old.loss().is_some() {
                 old.abandon();
@@ -192,23 +199,15 @@ impl Write {
     }
 }
 
-fn commit(file: &mut BoardFile, writes: &[Write]) -> Result<()> {
-    let transaction = file.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+fn apply(connection: &Connection, writes: &[Write]) -> Result<()> {
     for write in writes {
         match write {
-            Write::Entry(entry) => write::write_entry(&transaction, entry),
-            Write::Draft { piece, first_point } => write::write_draft(&transaction, piece, *first_point),
-            Write::ClearDraft => write::clear_draft(&transaction),
-            Write::View(view) => write::write_view(&transaction, *view),
-            Write::Overview(overview) => overview.write(&transaction),
-        }?;
+            Write::Entry(entry) => write::write_entry(connection, entry)?,
+            Write::Draft { piece, first_point } => write::write_draft(connection, piece, *first_point)?,
+            Write::ClearDraft => write::clear_draft(connection)?,
+            Write::View(view) => write::write_view(connection, *view)?,
+            Write::Overview(overview) => overview.write(connection)?,
+        }
     }
-    Ok(transaction.commit()?)
-}
-
-pub(super) fn remove_board(path: &Path) {
-    match std::fs::remove_file(path) {
-        Ok(()) => remove_side_files(path),
-        Err(error) => log::warn!("{} could not be removed: {error}", path.display()),
-    }
+    Ok(())
 }

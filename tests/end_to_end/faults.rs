@@ -1,3 +1,7 @@
+//! Kills, failing writes and competing windows.
+
+mod storage;
+
 use std::fmt::Write;
 use std::fs;
 
@@ -10,7 +14,7 @@ const BOARD: &str = "a.inkfield";
 /// Inside the banner, whatever its width.
 const BANNER: Area = [480, 70, 320, 3];
 
-/// A stroke every 2 ms for longer than any round lasts, so that the writer is never idle.
+/// Returns a log with a stroke every 2 ms for longer than any round lasts, so that the writer is never idle.
 fn hurried_log() -> String {
     let mut log =
         json!({"inkfield_log": 1, "id_seed": 1, "start_time": 0, "window": [320, 240], "update_hz": 120})
@@ -24,9 +28,22 @@ fn hurried_log() -> String {
     log
 }
 
+/// Returns the last step that a program has logged as saved.
+fn last_saved_step(program: &Program) -> Option<u64> {
+    let output = program.output();
+    let lines = output.split_inclusive('\n');
+    lines.filter_map(|line| line.split_once("saved to step ")?.1.strip_suffix('\n')?.parse().ok()).max()
+}
+
+/// Returns whether the banner that reports a failure to save is showing.
+fn shows_trouble(desk: &Desk) -> bool {
+    desk.screen.pixels(BANNER).iter().all(|[blue, _, red, _]| red.saturating_sub(*blue) > 8)
+}
+
 #[test]
-fn after_kill_9_at_any_moment_the_file_is_sound_and_holds_all_that_was_reported_saved() {
-    let (home, mut random) = (Home::new(), fastrand::Rng::with_seed(9));
+fn after_kill_9_at_any_moment_the_file_is_intact_and_holds_all_that_was_reported_saved() {
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(9);
     fs::write(home.path("log"), hurried_log()).unwrap();
     let mut held = 0;
     for round in 0..100 {
@@ -34,34 +51,30 @@ fn after_kill_9_at_any_moment_the_file_is_sound_and_holds_all_that_was_reported_
             home.inkfield(&[BOARD, "--replay", "log", "--run-for", "60"])
                 .env("RUST_LOG", "inkfield::store=debug"),
         );
-        let reported = |program: &Program| {
-            let output = program.output();
-            output
-                .split_inclusive('\n')
-                .filter_map(|line| line.split_once("saved to step ")?.1.strip_suffix('\n')?.parse().ok())
-                .max()
-        };
         // Most rounds die among the writes, and the rest while starting up and recovering the last round's log.
         let is_among_writes = round % 5 != 4;
         if is_among_writes {
-            until("something is saved", || reported(&program).is_some());
+            until("something is saved", || last_saved_step(&program).is_some());
         }
         std::thread::sleep(std::time::Duration::from_micros(
             random.u64(..if is_among_writes { 40_000 } else { 200_000 }),
         ));
         program.signal(libc::SIGKILL);
         program.wait();
-        held = held.max(reported(&program).unwrap_or(0));
+        held = held.max(last_saved_step(&program).unwrap_or(0));
 
-        // Checking folds the log in, so some rounds check a copy and leave the log to the next.
+        // Some rounds check a copy, since a log must stay valid when it is copied along with its board.
         let checked = if round % 2 == 0 { BOARD } else { "copy.inkfield" };
         for suffix in ["", "-wal"].into_iter().filter(|_| checked != BOARD) {
             let _ = fs::copy(home.path(format!("{BOARD}{suffix}")), home.path(format!("{checked}{suffix}")));
         }
+        let files =
+            || ["", "-wal", "-shm"].map(|suffix| fs::read(home.path(format!("{checked}{suffix}"))).ok());
+        let before = files();
         home.succeed(&["check", checked]);
         let info: Value = serde_json::from_str(&home.succeed(&["info", "--json", checked])).unwrap();
         assert!(info["strokes"].as_u64().unwrap() >= held, "round {round}: {held} were saved, and {info}");
-        assert!(!home.path(format!("{checked}-wal")).exists());
+        assert!(files() == before, "round {round}: reading changed the files");
     }
     assert!(held >= 80);
 }
@@ -98,11 +111,9 @@ fn limit_file_size(program: &Program, bytes: u64) {
 fn when_writes_fail_a_banner_shows_quitting_asks_and_the_work_is_saved_once_they_work_again() {
     let desk = Desk::new();
     let mut program = desk.open(&[BOARD]);
-    let shows_trouble =
-        || desk.screen.pixels(BANNER).iter().all(|[blue, _, red, _]| red.saturating_sub(*blue) > 8);
     limit_file_size(&program, 1000);
     desk.mouse.drag(1, &line((400.0, 600.0), (600.0, 600.0)));
-    until("the banner shows", shows_trouble);
+    until("the banner shows", || shows_trouble(&desk));
     desk.mouse.drag(1, &line((400.0, 650.0), (600.0, 650.0)));
 
     let is_veiled = || desk.screen.pixels([900, 610, 1, 1])[0][1] < 230;
@@ -113,7 +124,7 @@ fn when_writes_fail_a_banner_shows_quitting_asks_and_the_work_is_saved_once_they
     until("the question goes", || !is_veiled());
 
     limit_file_size(&program, libc::RLIM_INFINITY);
-    until("the banner goes", || !shows_trouble());
+    until("the banner goes", || !shows_trouble(&desk));
     desk.until_saved(BOARD, 2);
     desk.screen.keys("Ctrl+Q");
     assert!(program.wait().success());
