@@ -1,5 +1,4 @@
-//! What a person can do to the window, in terms that no platform owns.
-//! Positions are in logical pixels from the window's top left.
+//! Platform-independent input events. Positions are in logical pixels from the window's top left.
 
 use std::fmt;
 use std::str::FromStr;
@@ -16,14 +15,15 @@ pub enum Input {
         phase: TouchPhase,
         position: DVec2,
     },
-    /// `notches` is positive to the right and down. A trackpad sends fractions, and `smooth`.
+    /// A wheel or trackpad scroll. `notches` is positive to the right and down. A trackpad sends fractions
+    /// and sets `smooth`.
     Scroll {
         position: DVec2,
         notches: DVec2,
         smooth: bool,
         modifiers: Modifiers,
     },
-    /// A trackpad's pinch, since its last report.
+    /// The change in a trackpad pinch since its last event.
     Pinch {
         position: DVec2,
         factor: f64,
@@ -35,9 +35,9 @@ pub enum Input {
     },
     KeyUp(Key),
     Text(String),
-    /// What an input method has so far, which is shown but not yet typed.
+    /// The text that an input method is composing, which is shown but not yet committed.
     Preedit(String),
-    /// The pen came within reach of the tablet, or left it.
+    /// The pen entered or left the tablet's proximity.
     PenNear(bool),
     /// A device of this kind was unplugged.
     Unplugged(Device),
@@ -51,10 +51,10 @@ pub struct Pointer {
     pub phase: Phase,
     pub device: Device,
     pub position: DVec2,
-    /// From 0 to 1, if the device can tell.
+    /// The pressure from 0 to 1, if the device reports it.
     #[serde(skip_serializing_if = "is_default")]
     pub pressure: Option<f64>,
-    /// Degrees from upright, along x and y.
+    /// The tilt along x and y, in degrees from upright.
     #[serde(skip_serializing_if = "is_default")]
     pub tilt: DVec2,
     #[serde(skip_serializing_if = "is_default")]
@@ -74,7 +74,7 @@ pub enum Phase {
     Up(Button),
 }
 
-/// On a pen these are the tip and the first and second barrel buttons.
+/// A mouse button. On a pen, these are the tip and the first and second barrel buttons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Button {
@@ -110,7 +110,7 @@ pub enum TouchPhase {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Modifiers {
-    /// Cmd on macOS.
+    /// Whether Ctrl is held, or Cmd on macOS.
     pub ctrl: bool,
     pub shift: bool,
     pub alt: bool,
@@ -166,7 +166,8 @@ impl FromStr for Chord {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (mut rest, mut modifiers) = (text.trim(), Modifiers::default());
+        let mut rest = text.trim();
+        let mut modifiers = Modifiers::default();
         while let Some((word, after)) = rest.split_once('+').filter(|(word, _)| !word.is_empty()) {
             match word.trim().to_lowercase().as_str() {
                 "ctrl" | "control" | "cmd" => modifiers.ctrl = true,
@@ -211,7 +212,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn chords_read_loosely_and_print_one_way() {
+    fn chords_parse_leniently_and_print_canonically() {
         for (text, printed) in
             [("shift + ctrl + z", "Ctrl+Shift+Z"), ("Cmd++", "Ctrl++"), ("f", "F"), ("alt+f11", "Alt+F11")]
         {

@@ -1,24 +1,26 @@
-/// The spacing at 100%, in board units.
-const BASE: f64 = 24.0;
+//! The background grid, whose spacing adapts to the zoom.
+
+/// The grid's spacing at 100% zoom, in board units.
+const BASE_SPACING: f64 = 24.0;
 /// Each coarser grid keeps every fourth line of the one before.
 pub const GRID_RATIO: i64 = 4;
-/// The grid in use is never closer than this, in logical pixels.
-const CLOSEST: f64 = 12.0;
+/// The minimum spacing of the grid on screen, in logical pixels.
+const MIN_SPACING: f64 = 12.0;
 
 /// The grid that paper shows and items snap to at one zoom.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Grid {
-    /// In board units.
+    /// The distance between lines, in board units.
     pub spacing: f64,
-    /// From 0 to 1: how much of the lines that the next coarser grid lacks should show.
+    /// The opacity, from 0 to 1, of the lines that the next coarser grid lacks.
     pub fine_strength: f64,
 }
 
 impl Grid {
     pub fn at_zoom(zoom: f64) -> Self {
         let ratio = GRID_RATIO as f64;
-        let spacing = BASE * ratio.powf((CLOSEST / (BASE * zoom)).log(ratio).ceil());
-        Self { spacing, fine_strength: (spacing * zoom / CLOSEST - 1.0).clamp(0.0, 1.0) }
+        let spacing = BASE_SPACING * ratio.powf((MIN_SPACING / (BASE_SPACING * zoom)).log(ratio).ceil());
+        Self { spacing, fine_strength: (spacing * zoom / MIN_SPACING - 1.0).clamp(0.0, 1.0) }
     }
 }
 

@@ -6,9 +6,10 @@ use glam::DVec2;
 
 use super::Rect;
 
-/// Bounds the work on a curve that is enlarged far past the window.
+/// The maximum number of segments in a curve, which bounds the work when it is enlarged far past the
+/// window.
 const MAX_STEPS: f64 = 2048.0;
-const MAX_PIECES: f64 = 20_000.0;
+const MAX_DASHES: f64 = 20_000.0;
 
 pub type Polyline = Vec<DVec2>;
 
@@ -16,7 +17,7 @@ pub fn length(line: &[DVec2]) -> f64 {
     line.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
 }
 
-/// The point `distance` along a line that has at least one, or its end.
+/// Returns the point at `distance` along a non-empty line, or its last point if the line is shorter.
 pub fn point_along(line: &[DVec2], mut distance: f64) -> DVec2 {
     for pair in line.windows(2) {
         let step = pair[0].distance(pair[1]);
@@ -28,13 +29,13 @@ pub fn point_along(line: &[DVec2], mut distance: f64) -> DVec2 {
     line[line.len() - 1]
 }
 
-/// With its first point again at the end.
+/// Returns the line with its first point repeated at the end.
 pub fn closed(mut line: Polyline) -> Polyline {
     line.extend(line.first().copied());
     line
 }
 
-/// Part of an upright ellipse. `turns` count clockwise from its right-hand end.
+/// Returns an arc of an axis-aligned ellipse. `turns` are measured clockwise from its rightmost point.
 pub fn arc(centre: DVec2, radii: DVec2, turns: [f64; 2], tolerance: f64) -> Polyline {
     let sweep = (turns[1] - turns[0]) * TAU;
     let steps =
@@ -43,7 +44,7 @@ pub fn arc(centre: DVec2, radii: DVec2, turns: [f64; 2], tolerance: f64) -> Poly
     (0..=steps).map(|step| centre + DVec2::from_angle(at(step)) * radii).collect()
 }
 
-/// A cubic Bézier curve, less its first point.
+/// Returns the points of a flattened cubic Bézier curve, except the first.
 pub fn cubic([a, b, c, d]: [DVec2; 4], tolerance: f64) -> impl Iterator<Item = DVec2> {
     let steps = steps_for(0.75 * (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length()), tolerance);
     (1..=steps).map(move |step| {
@@ -53,20 +54,23 @@ pub fn cubic([a, b, c, d]: [DVec2; 4], tolerance: f64) -> impl Iterator<Item = D
     })
 }
 
-/// The Catmull-Rom curve through every point.
+/// Returns the flattened Catmull-Rom curve that passes through every point.
 pub fn curve_through(points: &[DVec2], tolerance: f64) -> Polyline {
     let at = |index: usize| points[index.min(points.len() - 1)];
     let span = |index: usize| {
-        let (before, from, to, after) =
-            (at(index.saturating_sub(1)), at(index), at(index + 1), at(index + 2));
+        let before = at(index.saturating_sub(1));
+        let from = at(index);
+        let to = at(index + 1);
+        let after = at(index + 2);
         cubic([from, from + (to - before) / 6.0, to - (after - from) / 6.0, to], tolerance)
     };
     points.first().copied().into_iter().chain((1..points.len()).flat_map(|end| span(end - 1))).collect()
 }
 
-/// Rounds each corner by up to `radius`. A line that ends where it began is rounded there too.
+/// Returns the line with each corner rounded by up to `radius`. A closed line is also rounded where it
+/// starts.
 pub fn with_round_corners(line: &[DVec2], radius: f64, tolerance: f64) -> Polyline {
-    /// Places a cubic's handles so that a right angle becomes a quarter circle.
+    /// This ratio places a cubic's control points so that a right angle becomes a quarter circle.
     const KAPPA: f64 = 0.5523;
     if line.len() < 3 || radius <= 0.0 {
         return line.to_vec();
@@ -84,18 +88,22 @@ pub fn with_round_corners(line: &[DVec2], radius: f64, tolerance: f64) -> Polyli
     rounded
 }
 
-/// The drawn parts of a line whose `pattern` gives lengths on and off in turn. Dashes too many to
-/// be told apart make a solid line.
+/// Returns the dashes of a line, where `pattern` holds alternating dash and gap lengths. Returns the solid
+/// line if there would be too many dashes to tell apart.
 pub fn dashed(line: &[DVec2], pattern: &[f64]) -> Vec<Polyline> {
     let period: f64 = pattern.iter().sum();
-    if line.len() < 2 || !(0.0..MAX_PIECES).contains(&(length(line) / period * pattern.len() as f64)) {
+    if line.len() < 2 || !(0.0..MAX_DASHES).contains(&(length(line) / period * pattern.len() as f64)) {
         return vec![line.to_vec()];
     }
-    let (mut pieces, mut phase, mut left) = (vec![vec![line[0]]], 0, pattern[0]);
+    let mut pieces = vec![vec![line[0]]];
+    let mut phase = 0;
+    let mut left = pattern[0];
     for &[mut from, to] in line.array_windows() {
         let mut remaining = from.distance(to);
         while remaining > left {
-            (from, remaining, phase) = (from.move_towards(to, left), remaining - left, phase + 1);
+            from = from.move_towards(to, left);
+            remaining -= left;
+            phase += 1;
             pieces[phase - 1].push(from);
             pieces.push(vec![from]);
             left = pattern[phase % pattern.len()].max(0.0);
@@ -106,14 +114,15 @@ pub fn dashed(line: &[DVec2], pattern: &[f64]) -> Vec<Polyline> {
     pieces.into_iter().step_by(2).collect()
 }
 
-/// The parts of a line that lie outside `hole`.
+/// Returns the parts of a line that lie outside `hole`.
 pub fn outside(line: &[DVec2], hole: Rect) -> Vec<Polyline> {
-    let (mut pieces, mut piece) = (Vec::new(), Vec::from_iter(line.first().copied()));
+    let mut pieces = Vec::new();
+    let mut piece = Vec::from_iter(line.first().copied());
     for &[from, to] in line.array_windows() {
-        if let Some([enters, pages_or_frames]) = stretch_within(from, to, hole) {
+        if let Some([enters, leaves]) = stretch_within(from, to, hole) {
             piece.extend((enters > 0.0).then(|| from.lerp(to, enters)));
-            pieces.push(std::mem::replace(&mut piece, vec![from.lerp(to, pages_or_frames)]));
-            if pages_or_frames >= 1.0 {
+            pieces.push(std::mem::replace(&mut piece, vec![from.lerp(to, leaves)]));
+            if leaves >= 1.0 {
                 continue;
             }
         }
@@ -122,26 +131,28 @@ pub fn outside(line: &[DVec2], hole: Rect) -> Vec<Polyline> {
     pieces.into_iter().chain([piece]).filter(|piece| piece.len() > 1).collect()
 }
 
-/// How far along a segment, from 0 to 1, it enters and leaves `area`, if it does.
+/// Returns the parameters, from 0 to 1, at which a segment enters and leaves `area`, or `None` if it
+/// misses.
 pub fn stretch_within(from: DVec2, to: DVec2, area: Rect) -> Option<[f64; 2]> {
     let (a, b) = ((area.min - from) / (to - from), (area.max - from) / (to - from));
-    let (enters, pages_or_frames) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(1.0));
-    (enters < pages_or_frames && Rect::spanning(from, to).intersects(area))
-        .then_some([enters, pages_or_frames])
+    let enters = a.min(b).max_element().max(0.0);
+    let leaves = a.max(b).min_element().min(1.0);
+    (enters < leaves && Rect::spanning(from, to).intersects(area)).then_some([enters, leaves])
 }
 
-/// Where the way from `from` to `to` first meets the line.
+/// Returns the first point at which the segment from `from` to `to` crosses the line.
 pub fn first_crossing(line: &[DVec2], from: DVec2, to: DVec2) -> Option<DVec2> {
     let within = |t: f64| (-1e-9..=1.0 + 1e-9).contains(&t);
     let crossing = |&[a, b]: &[DVec2; 2]| {
         let turn = (to - from).perp_dot(b - a);
-        let (along, across) = ((a - from).perp_dot(b - a) / turn, (a - from).perp_dot(to - from) / turn);
+        let along = (a - from).perp_dot(b - a) / turn;
+        let across = (a - from).perp_dot(to - from) / turn;
         (within(along) && within(across)).then_some(along)
     };
     line.array_windows().filter_map(crossing).reduce(f64::min).map(|along| from + (to - from) * along)
 }
 
-/// Parallel lines along `direction`, about `gap` apart, that fill a closed line.
+/// Returns parallel lines along `direction`, about `gap` apart, that fill a closed outline.
 pub fn hatching(outline: &[DVec2], direction: DVec2, gap: f64) -> Vec<Polyline> {
     let height = |point: DVec2| direction.perp_dot(point);
     let range = Rect::enclosing(outline.iter().map(|&point| DVec2::splat(height(point))));
@@ -160,18 +171,19 @@ pub fn hatching(outline: &[DVec2], direction: DVec2, gap: f64) -> Vec<Polyline> 
     lines
 }
 
-/// About `count` rectangles that together hold a line.
+/// Returns about `count` rectangles that together enclose a line.
 pub fn pieces(line: &[DVec2], count: usize) -> Vec<Rect> {
     let step = length(line) / count as f64;
     if step > 0.0 {
-        // Dashes of no length part the line without leaving a gap.
+        // Gaps of zero length split the line without removing any of it.
         dashed(line, &[step, 0.0]).into_iter().map(Rect::enclosing).collect()
     } else {
         vec![Rect::enclosing(line.iter().copied())]
     }
 }
 
-/// Cutting a curve into n pieces divides its `sag` by n squared.
+/// Returns the number of segments that keeps a curve within `tolerance`. With n segments, its `sag` from
+/// the chord is divided by n squared.
 fn steps_for(sag: f64, tolerance: f64) -> u32 {
     ((sag / tolerance).sqrt().ceil().min(MAX_STEPS) as u32).max(1)
 }
@@ -194,7 +206,7 @@ mod tests {
     }
 
     #[test]
-    fn a_hole_parts_a_line() {
+    fn a_hole_splits_a_line() {
         let pieces = outside(&BEND, Rect::around(dvec2(10.0, 0.0), 2.0));
         assert_eq!(pieces, [[dvec2(0.0, 0.0), dvec2(8.0, 0.0)], [dvec2(10.0, 2.0), dvec2(10.0, 10.0)]]);
     }

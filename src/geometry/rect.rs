@@ -1,3 +1,5 @@
+//! Axis-aligned rectangles.
+
 use glam::{DAffine2, DVec2};
 
 /// An axis-aligned rectangle that includes its edges. It is empty when `min` exceeds `max`.
@@ -8,7 +10,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Contains nothing, and leaves any union unchanged.
+    /// The rectangle that contains nothing and leaves any union unchanged.
     pub const EMPTY: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
     pub const EVERYTHING: Self = Self { min: DVec2::NEG_INFINITY, max: DVec2::INFINITY };
 
@@ -24,8 +26,8 @@ impl Rect {
         Self::at(centre - size / 2.0, size)
     }
 
-    pub fn around(centre: DVec2, reach: f64) -> Self {
-        Self { min: centre - reach, max: centre + reach }
+    pub fn around(centre: DVec2, radius: f64) -> Self {
+        Self { min: centre - radius, max: centre + radius }
     }
 
     pub fn enclosing(points: impl IntoIterator<Item = DVec2>) -> Self {
@@ -48,12 +50,12 @@ impl Rect {
         self.min.midpoint(self.max)
     }
 
-    /// Clockwise from the top left.
+    /// Returns the corners, clockwise from the top left.
     pub fn corners(self) -> [DVec2; 4] {
         [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
     }
 
-    /// Left, top, right, bottom.
+    /// Returns the left, top, right and bottom edges.
     pub fn edges(self) -> [f64; 4] {
         [self.min.x, self.min.y, self.max.x, self.max.y]
     }
@@ -86,12 +88,12 @@ impl Rect {
         Self { min: self.min + by, max: self.max + by }
     }
 
-    /// Scaled about the origin by a positive factor.
+    /// Returns the rectangle scaled about the origin by a positive factor.
     pub fn scaled(self, factor: f64) -> Self {
         Self { min: self.min * factor, max: self.max * factor }
     }
 
-    /// The smallest rectangle that holds this one after `transform`.
+    /// Returns the bounding box of this rectangle after `transform`.
     pub fn transformed(self, transform: DAffine2) -> Self {
         if self.is_empty() {
             return self;
@@ -100,7 +102,7 @@ impl Rect {
     }
 }
 
-/// Collects into the union.
+/// Collecting rectangles gives their union.
 impl FromIterator<Self> for Rect {
     fn from_iter<I: IntoIterator<Item = Self>>(rects: I) -> Self {
         rects.into_iter().fold(Self::EMPTY, Self::union)

@@ -1,14 +1,16 @@
+//! The mapping between board coordinates and pixels.
+
 use glam::{DAffine2, DVec2};
 use serde::{Deserialize, Serialize};
 
 use super::Rect;
 
-/// Maps the board to pixels.
+/// A pan and a zoom, which together map the board to pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct View {
     /// The board point at pixel (0, 0).
     pub origin: DVec2,
-    /// Pixels to a board unit.
+    /// The number of pixels per board unit.
     pub zoom: f64,
 }
 
@@ -19,7 +21,7 @@ impl Default for View {
 }
 
 impl View {
-    /// The view that shows the board point `anchor` at `pixel`.
+    /// Returns the view that shows the board point `anchor` at `pixel`.
     pub fn pinned(anchor: DVec2, pixel: DVec2, zoom: f64) -> Self {
         Self { origin: anchor - pixel / zoom, zoom }
     }
@@ -40,24 +42,24 @@ impl View {
         Rect { min: self.to_board(pixels.min), max: self.to_board(pixels.max) }
     }
 
-    /// The part of the board in a window of this size.
+    /// Returns the part of the board that is visible in a window of this size.
     pub fn visible(self, size: DVec2) -> Rect {
         self.rect_to_board(Rect::at(DVec2::ZERO, size))
     }
 
-    /// The same picture on pixels `factor` times as dense.
+    /// Returns the view that shows the same area on pixels `factor` times as dense.
     pub fn magnified(self, factor: f64) -> Self {
         Self { zoom: self.zoom * factor, ..self }
     }
 
-    /// Maps an item's own coordinates to pixels. The origin is subtracted before anything is
-    /// scaled, which is what keeps ink steady far from the board's centre.
+    /// Returns the transform from an item's local coordinates to pixels. The origin is subtracted before
+    /// scaling, which keeps ink precise far from the board's origin.
     pub fn compose(self, placement: DAffine2) -> DAffine2 {
         DAffine2::from_mat2_translation(placement.matrix2 * self.zoom, self.to_screen(placement.translation))
     }
 
-    /// The view a fraction `t` of the way to `other`. Zoom blends in log space, and a point that both
-    /// views show at one pixel stays at that pixel.
+    /// Returns the view a fraction `t` of the way to `other`. Zoom is interpolated in log space, and a
+    /// point that both views show at the same pixel stays at that pixel.
     pub fn blend(self, other: Self, t: f64) -> Self {
         if t >= 1.0 {
             return other;
@@ -78,7 +80,8 @@ mod tests {
 
     #[test]
     fn blending_zooms_in_log_space_and_keeps_the_anchor_still() {
-        let (anchor, pixel) = (dvec2(1e6, -3e5), dvec2(640.0, 123.0));
+        let anchor = dvec2(1e6, -3e5);
+        let pixel = dvec2(640.0, 123.0);
         let (near, far) = (View::pinned(anchor, pixel, 100.0), View::pinned(anchor, pixel, 1.0));
         assert!((far.blend(near, 0.5).zoom - 10.0).abs() < 1e-12);
         for t in [0.0, 0.1, 0.5, 0.99, 1.0] {
@@ -94,9 +97,9 @@ mod tests {
 
     #[test]
     fn a_far_item_lands_within_a_fiftieth_of_a_pixel_at_the_greatest_zoom() {
-        let place = dvec2(1e9, -1e9);
-        let view = View::pinned(place, dvec2(300.0, 200.0), 1e5);
-        let pixel = view.compose(DAffine2::from_translation(place)).transform_point2(dvec2(1e-4, 0.0));
+        let position = dvec2(1e9, -1e9);
+        let view = View::pinned(position, dvec2(300.0, 200.0), 1e5);
+        let pixel = view.compose(DAffine2::from_translation(position)).transform_point2(dvec2(1e-4, 0.0));
         assert!(pixel.distance(dvec2(310.0, 200.0)) < 0.02);
     }
 }

@@ -5,21 +5,36 @@ use glam::DVec2;
 use super::Disc;
 use crate::geometry::{Rect, distance_to_segment};
 
-/// The cosine of the sharpest turn that is rounded. A sharper one is a corner, and stays one.
-const CORNER: f64 = 0.3;
+/// The cosine of the sharpest turn that is rounded. A sharper turn is kept as a corner.
+const CORNER_COSINE: f64 = 0.3;
 
 /// The cubic Bézier curve from one point to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Span(pub [DVec2; 4]);
 
 impl Span {
-    /// The span that begins at `discs[index]`. It depends on one point before it and two after.
-    pub fn of(discs: &[Disc], index: usize, curved: bool) -> Self {
-        let (from, to) = (discs[index].centre, discs[index + 1].centre);
-        let neighbour = |index: usize| discs.get(index).filter(|_| curved).map(|disc| disc.centre);
-        let leaving = handle(neighbour(index.wrapping_sub(1)), from, to);
-        let arriving = handle(neighbour(index + 2), to, from);
-        Self([from, from + leaving, to + arriving, to])
+    /// Returns the span that begins at `discs[index]`. A curved span depends on one point before it and two
+    /// after.
+    pub fn of(discs: &[Disc], index: usize, is_curved: bool) -> Self {
+        if is_curved {
+            Self::curved(discs, index)
+        } else {
+            Self::through(None, discs[index].centre, discs[index + 1].centre, None)
+        }
+    }
+
+    pub fn curved(discs: &[Disc], index: usize) -> Self {
+        let neighbour = |index: usize| discs.get(index).map(|disc| disc.centre);
+        Self::through(
+            neighbour(index.wrapping_sub(1)),
+            discs[index].centre,
+            discs[index + 1].centre,
+            neighbour(index + 2),
+        )
+    }
+
+    fn through(before: Option<DVec2>, from: DVec2, to: DVec2, after: Option<DVec2>) -> Self {
+        Self([from, from + handle(before, from, to), to + handle(after, to, from), to])
     }
 
     pub fn at(self, t: f64) -> DVec2 {
@@ -35,36 +50,39 @@ impl Span {
         (Self([a, ab, abc, middle]), Self([middle, bcd, cd, d]))
     }
 
-    /// The furthest that the curve can stray from its chord.
-    pub fn bulge(self) -> f64 {
+    /// Returns an upper bound on the curve's distance from its chord.
+    pub fn max_deviation(self) -> f64 {
         let [a, b, c, d] = self.0;
         0.75 * distance_to_segment(b, a, d).max(distance_to_segment(c, a, d))
     }
 }
 
-/// The offset from `at` to its control point on the way to `next`.
+/// Returns the offset from `at` to its control point in the direction of `next`.
 fn handle(before: Option<DVec2>, at: DVec2, next: DVec2) -> DVec2 {
     let ahead = next - at;
     let Some(behind) = before.map(|before| at - before) else {
         return ahead / 3.0;
     };
-    let (back, forth) = (behind.length(), ahead.length());
-    if behind.dot(ahead) <= CORNER * back * forth {
+    let behind_length = behind.length();
+    let ahead_length = ahead.length();
+    if behind.dot(ahead) <= CORNER_COSINE * behind_length * ahead_length {
         return ahead / 3.0;
     }
-    // Centripetal weights, and a handle no longer than its short neighbour, keep uneven spacing
-    // from bowing a long straight span.
-    let direction = behind / back * forth.sqrt() + ahead / forth * back.sqrt();
-    direction.normalize_or_zero() * (forth / 3.0).min(back)
+    // Centripetal weights, and a handle no longer than the previous span, stop uneven spacing from bending
+    // a long straight span.
+    let direction =
+        behind / behind_length * ahead_length.sqrt() + ahead / ahead_length * behind_length.sqrt();
+    direction.normalize_or_zero() * (ahead_length / 3.0).min(behind_length)
 }
 
-/// A rectangle that holds all the ink from `discs[index]` to the next disc, if there is one.
-pub fn span_bounds(discs: &[Disc], index: usize, curved: bool) -> Rect {
+/// Returns the bounds of the ink from `discs[index]` to the next disc, or of that disc alone if it is the
+/// last.
+pub fn span_bounds(discs: &[Disc], index: usize, is_curved: bool) -> Rect {
     let from = discs[index];
     match discs.get(index + 1) {
         None => Rect::around(from.centre, from.radius),
-        Some(to) if curved => {
-            Rect::enclosing(Span::of(discs, index, true).0).inflated(from.radius.max(to.radius))
+        Some(to) if is_curved => {
+            Rect::enclosing(Span::curved(discs, index).0).inflated(from.radius.max(to.radius))
         }
         Some(to) => Rect::spanning(from.centre, to.centre).inflated(from.radius.max(to.radius)),
     }
@@ -83,14 +101,14 @@ mod tests {
     #[test]
     fn a_circle_of_few_points_is_round_between_them() {
         let ring = discs((0..12).map(|step| DVec2::from_angle(f64::from(step) * 0.5) * 100.0));
-        assert!((Span::of(&ring, 5, true).at(0.5).length() - 100.0).abs() < 0.1);
+        assert!((Span::curved(&ring, 5).at(0.5).length() - 100.0).abs() < 0.1);
     }
 
     #[test]
     fn corners_and_repeated_points_stay_straight() {
         let corner = discs([dvec2(0.0, 0.0), dvec2(50.0, 0.0), dvec2(50.0, 50.0), dvec2(50.0, 50.0)]);
         for index in 0..3 {
-            assert!(Span::of(&corner, index, true).bulge() < 1e-12);
+            assert!(Span::curved(&corner, index).max_deviation() < 1e-12);
         }
     }
 }

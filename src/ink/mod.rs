@@ -1,7 +1,8 @@
-//! From pen samples to a smooth stroke, and from a stroke to the shape that it covers.
+//! Stroke processing: smoothing pen samples, packing points, outlining, erasing and shape recognition.
 
 mod curve;
 mod cut;
+mod disc;
 mod nib;
 mod outline;
 mod point;
@@ -11,8 +12,9 @@ mod smoothing;
 
 pub use curve::span_bounds;
 pub use cut::{Sweep, cut, touches};
+pub use disc::Disc;
 pub use nib::Nib;
-pub use outline::{Disc, cut_back, outline};
+pub use outline::{clip_polygon, outline};
 pub use point::InkPoint;
 pub use points::{MAX_POINTS, Points, decimal_step, rounded};
 pub use recognition::{RotatedRect, Sketch};

@@ -1,38 +1,40 @@
+//! Nibs, which turn pressure and tilt into width.
+
 use serde::{Deserialize, Serialize};
 
 use super::InkPoint;
 
-/// A pen leaning further than this, in degrees, draws with its side. Ordinary grips stay below it.
-const SIDE_BEGINS: f64 = 50.0;
+/// The tilt in degrees beyond which a pen draws a broader line. Ordinary grips stay below it.
+const TILT_THRESHOLD: f64 = 50.0;
 
 /// How a stroke's points become ink.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Nib {
-    /// Wider with pressure, and when laid on its side.
+    /// The line is wider with more pressure or tilt.
     #[default]
     Pen,
-    /// One even width.
+    /// The line has a constant width.
     Fineliner,
-    /// One even width, tinting what lies beneath.
+    /// The line has a constant width and tints what lies beneath it.
     Highlighter,
-    /// Another program's ink, drawn as given: straight between points, width in proportion to pressure.
+    /// Imported ink is drawn as given: straight between points, with width proportional to pressure.
     Traced,
 }
 
 impl Nib {
-    /// The width at `point`, as a multiple of the stroke's nominal width.
+    /// Returns the width at `point`, as a multiple of the stroke's nominal width.
     pub fn spread(self, point: &InkPoint) -> f64 {
         match self {
-            Self::Pen if point.tilt.length_squared() > SIDE_BEGINS * SIDE_BEGINS => {
-                let side = ((point.tilt.length() - SIDE_BEGINS) / 30.0).min(1.0);
-                self.spread_at(point.pressure) * (1.0 + side)
+            Self::Pen if point.tilt.length_squared() > TILT_THRESHOLD * TILT_THRESHOLD => {
+                let broadening = ((point.tilt.length() - TILT_THRESHOLD) / 30.0).min(1.0);
+                self.spread_at(point.pressure) * (1.0 + broadening)
             }
             _ => self.spread_at(point.pressure),
         }
     }
 
-    /// The same for an upright pen.
+    /// Returns the width of an upright pen at `pressure`, as a multiple of the stroke's nominal width.
     pub fn spread_at(self, pressure: f64) -> f64 {
         match self {
             Self::Pen => 0.3 + 1.4 * pressure,

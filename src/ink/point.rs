@@ -1,15 +1,17 @@
+//! One point of a stroke, with its pressure, time and tilt.
+
 use glam::DVec2;
 
 /// One point of a stroke.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct InkPoint {
-    /// In the stroke's own coordinates.
+    /// The position in the stroke's local coordinates.
     pub position: DVec2,
-    /// From 0 to 1.
+    /// The pressure, from 0 to 1.
     pub pressure: f64,
-    /// Since the stroke began.
+    /// The time since the stroke began.
     pub milliseconds: f64,
-    /// Degrees from upright, along x and y.
+    /// The tilt along x and y, in degrees from upright.
     pub tilt: DVec2,
 }
 

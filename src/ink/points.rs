@@ -4,33 +4,34 @@ use std::sync::Arc;
 
 use super::InkPoint;
 
-/// The most points in one stroke: over an hour of writing without lifting the pen.
+/// The maximum number of points in one stroke, which is over an hour of writing without lifting the pen.
 pub const MAX_POINTS: usize = 4_000_000;
 
 const CHANNELS: usize = 6;
-/// Significant digits kept of each channel's largest value: x, y, pressure, time, and two of tilt.
+/// The significant digits kept of each channel's largest value. The channels are x, y, pressure, time, x
+/// tilt and y tilt.
 const DIGITS: [i32; CHANNELS] = [10, 10, 9, 15, 6, 6];
 const MAX_DECIMALS: i32 = 22;
-/// Stands for a channel's decimals when all its values are zero, and none is stored.
+/// This replaces a channel's decimal count when all its values are zero and none is stored.
 const ALL_ZERO: u8 = 0xff;
-/// Count, length, mean pressure, and each channel's decimals.
-const HEADER: usize = 12 + CHANNELS;
+/// The header holds the point count, the length, the mean pressure and each channel's decimal count.
+const HEADER_BYTES: usize = 12 + CHANNELS;
 
-/// Immutable, shared points. Each channel is a run of differences on a decimal grid, so a point
-/// takes about 7 bytes and numbers that people write come back as they were written.
+/// An immutable, shared list of points. Each channel is delta-encoded on a decimal grid, so a point takes
+/// about 7 bytes and decimal numbers round-trip exactly.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Points(Arc<[u8]>);
 
 impl Points {
-    /// Packs at least one point. Callers round first to what they can vouch for, which packs smaller.
+    /// Packs one or more points. Callers first round them to their real precision, which packs smaller.
     pub fn pack(points: &[InkPoint]) -> Self {
         let length: f64 = points.windows(2).map(|pair| pair[0].position.distance(pair[1].position)).sum();
         let pressure = points.iter().map(|point| point.pressure).sum::<f64>() / points.len() as f64;
-        let mut bytes = Vec::with_capacity(HEADER + points.len() * 8);
+        let mut bytes = Vec::with_capacity(HEADER_BYTES + points.len() * 8);
         bytes.extend((points.len() as u32).to_le_bytes());
         bytes.extend((length as f32).to_le_bytes());
         bytes.extend((pressure as f32).to_le_bytes());
-        bytes.resize(HEADER, ALL_ZERO);
+        bytes.resize(HEADER_BYTES, ALL_ZERO);
 
         let mut values = Vec::with_capacity(points.len());
         for channel in 0..CHANNELS {
@@ -39,7 +40,7 @@ impl Points {
             else {
                 continue;
             };
-            bytes[HEADER - CHANNELS + channel] = decimals;
+            bytes[HEADER_BYTES - CHANNELS + channel] = decimals;
             let mut previous = 0;
             for &value in &values {
                 write_varint(value.wrapping_sub(previous), &mut bytes);
@@ -49,18 +50,18 @@ impl Points {
         Self(bytes.into())
     }
 
-    /// Accepts bytes from a file if they are well formed, without unpacking them.
+    /// Returns the points in `bytes`, or `None` if they are malformed. It does not unpack them.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (header, body) = bytes.split_at_checked(HEADER)?;
-        let decimals = header[HEADER - CHANNELS..].iter().filter(|&&decimals| decimals != ALL_ZERO);
+        let (header, body) = bytes.split_at_checked(HEADER_BYTES)?;
+        let decimals = header[HEADER_BYTES - CHANNELS..].iter().filter(|&&decimals| decimals != ALL_ZERO);
         let numbers = body.iter().filter(|&&byte| byte < 0x80).count();
         let points = Self(bytes.into());
-        let sound = (1..=MAX_POINTS).contains(&points.count())
+        let is_valid = (1..=MAX_POINTS).contains(&points.count())
             && numbers == points.count() * decimals.clone().count()
             && decimals.max().is_none_or(|&most| i32::from(most) <= MAX_DECIMALS)
             && points.length().is_finite()
             && (0.0..=1.0).contains(&points.mean_pressure());
-        sound.then_some(points)
+        is_valid.then_some(points)
     }
 
     pub fn as_bytes(&self) -> &[u8] {
@@ -71,7 +72,7 @@ impl Points {
         u32::from_le_bytes(self.word(0)) as usize
     }
 
-    /// Along the straight lines between the points.
+    /// Returns the length of the polyline through the points.
     pub fn length(&self) -> f64 {
         f32::from_le_bytes(self.word(1)).into()
     }
@@ -89,12 +90,13 @@ impl Points {
     pub fn unpack_into(&self, points: &mut Vec<InkPoint>) {
         points.clear();
         points.resize(self.count(), InkPoint::default());
-        let mut body = self.0[HEADER..].iter();
-        for (channel, &decimals) in self.0[HEADER - CHANNELS..HEADER].iter().enumerate() {
+        let mut body = self.0[HEADER_BYTES..].iter();
+        for (channel, &decimals) in self.0[HEADER_BYTES - CHANNELS..HEADER_BYTES].iter().enumerate() {
             if decimals == ALL_ZERO {
                 continue;
             }
-            let (per_unit, mut value) = (10f64.powi(decimals.into()), 0i64);
+            let per_unit = 10f64.powi(decimals.into());
+            let mut value = 0i64;
             for point in points.iter_mut() {
                 value = value.wrapping_add(read_varint(&mut body));
                 *channel_of(point, channel) = value as f64 / per_unit;
@@ -107,7 +109,7 @@ impl Points {
     }
 }
 
-/// The decimal places needed to tell apart values that differ by `precision`.
+/// Returns the decimal places needed to tell apart values that differ by `precision`.
 pub fn decimal_step(precision: f64) -> i32 {
     (-precision.log10() - 1e-9).ceil().clamp(0.0, MAX_DECIMALS.into()) as i32
 }
@@ -128,20 +130,22 @@ fn channel_of(point: &mut InkPoint, channel: usize) -> &mut f64 {
     }
 }
 
-/// Fills `whole` with `values` on the coarsest decimal grid that keeps `digits` of the largest, and
-/// answers that grid's decimal places, or nothing if all are zero.
-fn quantise(values: impl Iterator<Item = f64> + Clone, digits: i32, whole: &mut Vec<i64>) -> Option<u8> {
+/// Fills `integers` with `values` on the coarsest decimal grid that keeps `digits` of the largest. Returns
+/// that grid's decimal places, or `None` if all values are zero.
+fn quantise(values: impl Iterator<Item = f64> + Clone, digits: i32, integers: &mut Vec<i64>) -> Option<u8> {
     let largest = values.clone().fold(0.0, |largest, value| value.abs().max(largest));
     if largest == 0.0 {
         return None;
     }
     let finest = (digits - 1 - largest.log10().floor() as i32).clamp(0, MAX_DECIMALS);
     let per_unit = 10f64.powi(finest);
-    whole.clear();
-    whole.extend(values.map(|value| (value * per_unit).round() as i64));
+    integers.clear();
+    integers.extend(values.map(|value| (value * per_unit).round() as i64));
     let mut decimals = finest;
-    while decimals > 0 && whole.iter().all(|value| value % 10 == 0) {
-        whole.iter_mut().for_each(|value| *value /= 10);
+    while decimals > 0 && integers.iter().all(|value| value % 10 == 0) {
+        for value in integers.iter_mut() {
+            *value /= 10;
+        }
         decimals -= 1;
     }
     Some(decimals as u8)
@@ -157,7 +161,8 @@ fn write_varint(value: i64, bytes: &mut Vec<u8>) {
 }
 
 fn read_varint(bytes: &mut std::slice::Iter<u8>) -> i64 {
-    let (mut zigzag, mut shift) = (0u64, 0u32);
+    let mut zigzag = 0u64;
+    let mut shift = 0u32;
     for &byte in bytes {
         zigzag |= u64::from(byte & 0x7f).wrapping_shl(shift);
         shift = shift.wrapping_add(7);
@@ -171,8 +176,10 @@ fn read_varint(bytes: &mut std::slice::Iter<u8>) -> i64 {
 #[cfg(test)]
 mod tests {
     use glam::dvec2;
+    use proptest::prelude::*;
 
     use super::*;
+    use crate::testing::seeded;
 
     fn handwriting() -> Vec<InkPoint> {
         (0..200)
@@ -205,15 +212,21 @@ mod tests {
     }
 
     #[test]
-    fn damaged_bytes_are_refused_or_unpack_to_finite_points() {
-        let (whole, mut random) = (Points::pack(&handwriting()), fastrand::Rng::with_seed(3));
-        assert_eq!(Points::from_bytes(whole.as_bytes()), Some(whole.clone()));
-        assert_eq!(Points::from_bytes(&whole.as_bytes()[..100]), None);
-        for _ in 0..2000 {
-            let mut bytes = whole.as_bytes().to_vec();
-            bytes[random.usize(..40)] = random.u8(..);
+    fn intact_bytes_are_accepted_and_truncated_bytes_are_rejected() {
+        let points = Points::pack(&handwriting());
+        assert_eq!(Points::from_bytes(points.as_bytes()), Some(points.clone()));
+        assert_eq!(Points::from_bytes(&points.as_bytes()[..100]), None);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn corrupt_bytes_are_rejected_or_unpack_to_finite_points(index in 0..40usize, byte: u8) {
+            let mut bytes = Points::pack(&handwriting()).as_bytes().to_vec();
+            bytes[index] = byte;
             if let Some(points) = Points::from_bytes(&bytes) {
-                assert!(points.unpack().iter().all(|point| point.position.is_finite()));
+                prop_assert!(points.unpack().iter().all(|point| point.position.is_finite()));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Tells which plain shape a rough stroke was meant to be, if any.
+//! Shape recognition: finds the line, arrow, triangle, rectangle or ellipse that a rough stroke resembles.
 
 use std::f64::consts::PI;
 
@@ -7,13 +7,13 @@ use glam::DVec2;
 use crate::geometry::{Polyline, Rect, distance_to_segment, polyline};
 
 const SAMPLES: usize = 64;
-/// In screen pixels. Anything smaller is taken for handwriting.
-const SMALLEST: f64 = 56.0;
-/// As shares of its size: how far a line may bow, and how far a closed shape may stray on average.
-const MAX_BOW: f64 = 0.06;
-const MAX_STRAY: f64 = 0.04;
-/// A shape that leans by less than this was meant to be upright.
-const UPRIGHT: f64 = 9f64.to_radians();
+/// The minimum size of a shape, in screen pixels. Anything smaller is treated as handwriting.
+const MIN_SIZE: f64 = 56.0;
+/// The maximum deviation of a line, and the maximum mean error of a closed shape, as fractions of its size.
+const MAX_LINE_DEVIATION: f64 = 0.06;
+const MAX_MEAN_ERROR: f64 = 0.04;
+/// A shape that is rotated by less than this angle is made upright.
+const SNAP_ANGLE: f64 = 9f64.to_radians();
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sketch {
@@ -24,7 +24,7 @@ pub enum Sketch {
     Ellipse(RotatedRect),
 }
 
-/// A box turned about its centre.
+/// A rectangle that is rotated about its centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RotatedRect {
     pub centre: DVec2,
@@ -33,13 +33,13 @@ pub struct RotatedRect {
 }
 
 impl RotatedRect {
-    fn round(points: &[DVec2], angle: f64) -> Self {
-        let turn = DVec2::from_angle(angle);
-        let upright = Rect::enclosing(points.iter().map(|&point| turn.with_y(-turn.y).rotate(point)));
-        Self { centre: turn.rotate(upright.centre()), size: upright.size(), angle }
+    fn enclosing(points: &[DVec2], angle: f64) -> Self {
+        let rotation = DVec2::from_angle(angle);
+        let upright = Rect::enclosing(points.iter().map(|&point| rotation.with_y(-rotation.y).rotate(point)));
+        Self { centre: rotation.rotate(upright.centre()), size: upright.size(), angle }
     }
 
-    fn placed(self, line: Polyline) -> Polyline {
+    fn transform(self, line: Polyline) -> Polyline {
         line.into_iter()
             .map(|point| self.centre + DVec2::from_angle(self.angle).rotate(point * self.size / 2.0))
             .collect()
@@ -47,17 +47,21 @@ impl RotatedRect {
 }
 
 impl Sketch {
-    /// `pixel` is the size of a screen pixel in the stroke's units.
+    /// Returns the shape that `stroke` resembles, if any. `pixel` is the size of a screen pixel in the
+    /// stroke's units.
     pub fn recognise(stroke: &[DVec2], pixel: f64) -> Option<Self> {
-        let (size, length) =
-            (Rect::enclosing(stroke.iter().copied()).size().length(), polyline::length(stroke));
-        if stroke.len() < 2 || size < SMALLEST * pixel {
+        let size = Rect::enclosing(stroke.iter().copied()).size().length();
+        let length = polyline::length(stroke);
+        if stroke.len() < 2 || size < MIN_SIZE * pixel {
             return None;
         }
         let points: Polyline = (0..SAMPLES)
             .map(|index| polyline::point_along(stroke, length * index as f64 / (SAMPLES - 1) as f64))
             .collect();
-        straight(&points).map(Self::Line).or_else(|| arrow(&points)).or_else(|| closed(&points, size))
+        fit_line(&points)
+            .map(Self::Line)
+            .or_else(|| fit_arrow(&points))
+            .or_else(|| fit_closed_shape(&points, size))
     }
 
     fn outline(self) -> Polyline {
@@ -65,16 +69,16 @@ impl Sketch {
             Self::Line(ends) | Self::Arrow(ends) => ends.into(),
             Self::Triangle(corners) => polyline::closed(corners.into()),
             Self::Rectangle(rotated) => {
-                rotated.placed(polyline::closed(Rect::around(DVec2::ZERO, 1.0).corners().into()))
+                rotated.transform(polyline::closed(Rect::around(DVec2::ZERO, 1.0).corners().into()))
             }
             Self::Ellipse(rotated) => {
-                rotated.placed(polyline::arc(DVec2::ZERO, DVec2::ONE, [0.0, 1.0], 0.005))
+                rotated.transform(polyline::arc(DVec2::ZERO, DVec2::ONE, [0.0, 1.0], 0.005))
             }
         }
     }
 
-    /// The mean distance of `points` from its outline.
-    fn stray(self, points: &[DVec2]) -> f64 {
+    /// Returns the mean distance of `points` from the shape's outline.
+    fn mean_error(self, points: &[DVec2]) -> f64 {
         let outline = self.outline();
         let gap = |&point: &DVec2| {
             outline
@@ -86,18 +90,20 @@ impl Sketch {
     }
 }
 
-fn straight(points: &[DVec2]) -> Option<[DVec2; 2]> {
+fn fit_line(points: &[DVec2]) -> Option<[DVec2; 2]> {
     let (from, to) = (*points.first()?, *points.last()?);
-    let keeps_close =
-        points.iter().all(|&point| distance_to_segment(point, from, to) <= MAX_BOW * from.distance(to));
-    (keeps_close && polyline::length(points) < 1.15 * from.distance(to)).then_some([from, to])
+    let is_near_chord = points
+        .iter()
+        .all(|&point| distance_to_segment(point, from, to) <= MAX_LINE_DEVIATION * from.distance(to));
+    (is_near_chord && polyline::length(points) < 1.15 * from.distance(to)).then_some([from, to])
 }
 
-/// A shaft, and then a barb on each side without lifting the pen.
-fn arrow(points: &[DVec2]) -> Option<Sketch> {
-    let reach = |index: usize| points[index].distance(points[0]);
-    let tip = (1..points.len()).find(|&index| reach(index) < reach(index - 1))? - 1;
-    let [from, to] = straight(&points[..=tip])?;
+/// Recognises an arrow drawn in one stroke: a shaft and then a barb on each side.
+fn fit_arrow(points: &[DVec2]) -> Option<Sketch> {
+    let distance_from_start = |index: usize| points[index].distance(points[0]);
+    let tip =
+        (1..points.len()).find(|&index| distance_from_start(index) < distance_from_start(index - 1))? - 1;
+    let [from, to] = fit_line(&points[..=tip])?;
     let head: Rect = Rect::enclosing(
         points[tip..]
             .iter()
@@ -108,27 +114,26 @@ fn arrow(points: &[DVec2]) -> Option<Sketch> {
         .then_some(Sketch::Arrow([from, to]))
 }
 
-fn closed(points: &[DVec2], size: f64) -> Option<Sketch> {
+fn fit_closed_shape(points: &[DVec2], size: f64) -> Option<Sketch> {
     let ends = SAMPLES / 8;
     points[..ends]
         .iter()
         .find(|start| points[SAMPLES - ends..].iter().any(|end| start.distance(*end) < 0.18 * size))?;
     let best_of = |make: fn(RotatedRect) -> Sketch| {
-        let at = |angle: f64| (make(RotatedRect::round(points, angle)).stray(points), angle);
-        let (stray, angle) = (-22..23)
+        let at = |angle: f64| (make(RotatedRect::enclosing(points, angle)).mean_error(points), angle);
+        let (mean_error, angle) = (-22..23)
             .map(|step| at(f64::from(step) * PI / 90.0))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .unwrap_or_default();
-        (stray, make(RotatedRect::round(points, if angle.abs() < UPRIGHT { 0.0 } else { angle })))
+        (mean_error, make(RotatedRect::enclosing(points, if angle.abs() < SNAP_ANGLE { 0.0 } else { angle })))
     };
     let triangle = Sketch::Triangle(largest_triangle(points));
-    let fits = [best_of(Sketch::Ellipse), best_of(Sketch::Rectangle), (triangle.stray(points), triangle)];
-    let (stray, sketch) = fits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let (laps, breadth) = (
-        polyline::length(points) / polyline::length(&sketch.outline()),
-        RotatedRect::round(points, 0.0).size.element_product().sqrt(),
-    );
-    (stray < MAX_STRAY * breadth && (0.8..1.3).contains(&laps)).then_some(match sketch {
+    let fits =
+        [best_of(Sketch::Ellipse), best_of(Sketch::Rectangle), (triangle.mean_error(points), triangle)];
+    let (mean_error, sketch) = fits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let laps = polyline::length(points) / polyline::length(&sketch.outline());
+    let breadth = RotatedRect::enclosing(points, 0.0).size.element_product().sqrt();
+    (mean_error < MAX_MEAN_ERROR * breadth && (0.8..1.3).contains(&laps)).then_some(match sketch {
         Sketch::Ellipse(RotatedRect { centre, size, .. })
             if size.max_element() < 1.2 * size.min_element() =>
         {
@@ -148,17 +153,18 @@ fn largest_triangle(points: &[DVec2]) -> [DVec2; 3] {
 #[cfg(test)]
 mod tests {
     use glam::dvec2;
+    use proptest::prelude::*;
 
     use super::*;
+    use crate::testing::seeded;
 
-    /// As a shaky hand would draw it, at any angle.
-    fn rough(corners: &[DVec2], seed: u64) -> Polyline {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (turn, phase, length) =
-            (DVec2::from_angle(random.f64() * 6.3), random.f64() * 6.0, polyline::length(corners));
+    /// Returns the path through `corners`, rotated by `angle`, with a hand tremor that starts at `phase`.
+    fn rough(corners: &[DVec2], angle: f64, phase: f64) -> Polyline {
+        let rotation = DVec2::from_angle(angle);
+        let length = polyline::length(corners);
         let at = |step: u32| {
             let along = length * f64::from(step) / 200.0;
-            turn.rotate(
+            rotation.rotate(
                 polyline::point_along(corners, along)
                     + dvec2((along / 37.0 + phase).sin(), (along / 51.0).cos()) * 3.0,
             )
@@ -170,23 +176,26 @@ mod tests {
         corners.iter().map(|&[x, y]| dvec2(x.into(), y.into())).collect()
     }
 
-    #[test]
-    fn rough_shapes_are_told_apart() {
+    fn assert_rough_shapes_are_recognised(angle: f64, phase: f64) {
         let oval = |height: f64| polyline::arc(DVec2::ZERO, dvec2(100.0, height), [0.0, 1.04], 0.1);
-        for seed in 0..8 {
-            let seen = |corners: Polyline| Sketch::recognise(&rough(&corners, seed), 1.0).unwrap();
-            assert!(matches!(seen(through(&[[0, 0], [200, 0]])), Sketch::Line(_)));
-            assert!(matches!(
-                seen(through(&[[0, 0], [200, 0], [170, -20], [200, 0], [170, 20]])),
-                Sketch::Arrow(_)
-            ));
-            assert!(matches!(seen(through(&[[0, 0], [200, 0], [90, 150], [8, 12]])), Sketch::Triangle(_)));
-            assert!(matches!(
-                seen(through(&[[0, 0], [200, 0], [204, 120], [0, 116], [0, 10]])),
-                Sketch::Rectangle(_)
-            ));
-            assert!(matches!(seen(oval(55.0)), Sketch::Ellipse(oval) if oval.size.x != oval.size.y));
-            assert!(matches!(seen(oval(94.0)), Sketch::Ellipse(circle) if circle.size.x == circle.size.y));
+        let recognise = |corners: Polyline| Sketch::recognise(&rough(&corners, angle, phase), 1.0).unwrap();
+        assert!(matches!(recognise(through(&[[0, 0], [200, 0]])), Sketch::Line(_)));
+        let arrow = through(&[[0, 0], [200, 0], [170, -20], [200, 0], [170, 20]]);
+        assert!(matches!(recognise(arrow), Sketch::Arrow(_)));
+        let triangle = through(&[[0, 0], [200, 0], [90, 150], [8, 12]]);
+        assert!(matches!(recognise(triangle), Sketch::Triangle(_)));
+        let rectangle = through(&[[0, 0], [200, 0], [204, 120], [0, 116], [0, 10]]);
+        assert!(matches!(recognise(rectangle), Sketch::Rectangle(_)));
+        assert!(matches!(recognise(oval(55.0)), Sketch::Ellipse(oval) if oval.size.x != oval.size.y));
+        assert!(matches!(recognise(oval(94.0)), Sketch::Ellipse(circle) if circle.size.x == circle.size.y));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(8))]
+
+        #[test]
+        fn rough_shapes_are_told_apart(angle in 0.0..6.3, phase in 0.0..6.0) {
+            assert_rough_shapes_are_recognised(angle, phase);
         }
     }
 

@@ -1,8 +1,8 @@
-//! Takes the stair-steps and tremor out of raw samples.
+//! Removes pixel steps and hand tremor from raw samples.
 //!
-//! Each point moves onto a parabola fitted to its neighbours on both sides, so the line does not lag
-//! and curves keep their size. The neighbourhood shrinks where the path turns and towards both ends,
-//! which keeps corners, small loops and the places where the pen landed and lifted.
+//! Each point moves onto a parabola fitted to its neighbours on both sides, so the line does not lag and
+//! curves keep their size. The neighbourhood shrinks where the path turns and towards both ends, which
+//! preserves corners, small loops and the stroke's end points.
 
 use std::ops::RangeInclusive;
 
@@ -10,27 +10,29 @@ use glam::{DMat3, DVec2, DVec3, dvec3};
 
 use super::InkPoint;
 
-/// Lengths in screen pixels. A sample nearer than this to the last adds pressure but no point.
-const SHORTEST_MOVE: f64 = 0.3;
-/// At full strength, the path looked at on each side of a point, and the furthest that it may move.
-const REACH: f64 = 20.0;
-const FURTHEST_NUDGE: f64 = 2.4;
-/// Sparse samples widen the reach, up to this.
-const WIDEST_REACH: f64 = 48.0;
-const PRESSURE_REACH: f64 = 5.0;
-/// Turns, in radians, between which a bend goes from being noise to being meant.
+/// A sample that is nearer to the last one than this many screen pixels updates its pressure but adds no
+/// point.
+const MIN_MOVE: f64 = 0.3;
+/// The radius of the neighbourhood along the path, and the furthest that a point may move, in screen pixels
+/// at full strength.
+const BASE_RADIUS: f64 = 20.0;
+const MAX_CORRECTION: f64 = 2.4;
+/// Sparse samples widen the neighbourhood, up to this radius.
+const MAX_RADIUS: f64 = 48.0;
+const PRESSURE_RADIUS: f64 = 5.0;
+/// A turn below the first angle, in radians, is treated as noise, and one above the second as a corner.
 const NOISE_TURN: f64 = 0.3;
-const MEANT_TURN: f64 = 1.2;
-/// The mouse speed, in pixels a millisecond, that draws the nominal width.
-const ORDINARY_SPEED: f64 = 0.6;
+const CORNER_TURN: f64 = 1.2;
+/// The mouse speed, in pixels per millisecond, that draws the nominal width.
+const NOMINAL_SPEED: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Smoothing {
-    /// From 0, for raw samples, to 1.
+    /// The amount of smoothing, from 0 for raw samples to 1.
     pub strength: f64,
     /// The size of a screen pixel in the samples' units.
     pub pixel: f64,
-    /// Make pressure from speed, for a device that has none.
+    /// Whether to derive pressure from speed, for a device that reports none.
     pub pressure_from_speed: bool,
 }
 
@@ -39,7 +41,7 @@ pub struct Smoothing {
 pub struct Smoother {
     smoothing: Smoothing,
     raw: Vec<InkPoint>,
-    /// Pixels along the path to each raw sample.
+    /// The distance along the path to each raw sample, in pixels.
     travelled: Vec<f64>,
     settled: Vec<InkPoint>,
 }
@@ -52,7 +54,7 @@ impl Smoother {
     pub fn feed(&mut self, sample: InkPoint) {
         let last = self.raw.len() - 1;
         let moved = self.raw[last].position.distance(sample.position) / self.smoothing.pixel;
-        if moved < SHORTEST_MOVE {
+        if moved < MIN_MOVE {
             self.raw[last].pressure = self.raw[last].pressure.max(sample.pressure);
         } else {
             self.travelled.push(self.travelled[last] + moved);
@@ -60,9 +62,10 @@ impl Smoother {
         }
     }
 
-    /// Fixes the points that no later sample can affect. Costs the same however long the stroke is.
+    /// Finalises the points that no later sample can affect. The cost does not depend on the stroke's
+    /// length.
     pub fn settle(&mut self) {
-        while self.length() - self.travelled[self.settled.len()] > WIDEST_REACH {
+        while self.length() - self.travelled[self.settled.len()] > MAX_RADIUS {
             self.settled.push(self.smoothed(self.settled.len()));
         }
     }
@@ -71,12 +74,12 @@ impl Smoother {
         &self.settled
     }
 
-    /// The rest of the stroke, up to the newest sample, as it would be if the pen lifted now.
+    /// Returns the unsettled points, smoothed as they would be if the stroke ended now.
     pub fn tail(&self) -> impl Iterator<Item = InkPoint> {
         (self.settled.len()..self.raw.len()).map(|index| self.smoothed(index))
     }
 
-    /// The same, unsmoothed.
+    /// Returns the unsettled points without smoothing.
     pub fn raw_tail(&self) -> &[InkPoint] {
         &self.raw[self.settled.len()..]
     }
@@ -85,7 +88,7 @@ impl Smoother {
         self.raw.len()
     }
 
-    /// Pixels along the path so far.
+    /// Returns the length of the path so far, in pixels.
     fn length(&self) -> f64 {
         self.travelled[self.raw.len() - 1]
     }
@@ -96,35 +99,40 @@ impl Smoother {
         } else {
             self.mean_pressure(index)
         };
-        let nudge = self.nudge(index).clamp_length_max(FURTHEST_NUDGE * self.smoothing.strength);
+        let correction = self.correction(index).clamp_length_max(MAX_CORRECTION * self.smoothing.strength);
         InkPoint {
-            position: self.raw[index].position + nudge * self.smoothing.pixel,
+            position: self.raw[index].position + correction * self.smoothing.pixel,
             pressure,
             ..self.raw[index]
         }
     }
 
-    /// Pixels from the sample to the fitted curve.
-    fn nudge(&self, index: usize) -> DVec2 {
-        let to_an_end = self.travelled[index].min(self.length() - self.travelled[index]);
-        if to_an_end == 0.0 {
+    /// Returns the offset from the sample to the fitted curve, in pixels.
+    fn correction(&self, index: usize) -> DVec2 {
+        let distance_to_end = self.travelled[index].min(self.length() - self.travelled[index]);
+        if distance_to_end == 0.0 {
             return DVec2::ZERO;
         }
         let spacing = (self.travelled[index + 1] - self.travelled[index - 1]) / 2.0;
-        let widest =
-            ((REACH + 6.0 * spacing) * self.smoothing.strength).min(WIDEST_REACH).min(to_an_end * 2.0);
-        let meant = ((self.turn(index, widest) - NOISE_TURN) / (MEANT_TURN - NOISE_TURN)).clamp(0.0, 1.0);
-        let reach = widest * (1.0 - 0.8 * meant);
+        let full_radius = ((BASE_RADIUS + 6.0 * spacing) * self.smoothing.strength)
+            .min(MAX_RADIUS)
+            .min(distance_to_end * 2.0);
+        let sharpness =
+            ((self.turn(index, full_radius) - NOISE_TURN) / (CORNER_TURN - NOISE_TURN)).clamp(0.0, 1.0);
+        let radius = full_radius * (1.0 - 0.8 * sharpness);
 
-        let (mut moments, mut along_x, mut along_y) = (DMat3::ZERO, DVec3::ZERO, DVec3::ZERO);
-        for (other, u, weight) in self.neighbours(index, reach) {
-            let (powers, offset) = (dvec3(1.0, u, u * u), self.offset(index, other));
+        let mut moments = DMat3::ZERO;
+        let mut along_x = DVec3::ZERO;
+        let mut along_y = DVec3::ZERO;
+        for (other, u, weight) in self.neighbours(index, radius) {
+            let powers = dvec3(1.0, u, u * u);
+            let offset = self.offset(index, other);
             let weighted = powers * weight;
             moments += DMat3::from_cols(weighted, weighted * u, weighted * u * u);
             along_x += weighted * offset.x;
             along_y += weighted * offset.y;
         }
-        // Fewer than three samples fix no parabola.
+        // Fewer than three samples do not determine a parabola.
         if moments.determinant() < 1e-9 {
             return DVec2::ZERO;
         }
@@ -132,52 +140,56 @@ impl Smoother {
         DVec2::new(constant_term.dot(along_x), constant_term.dot(along_y))
     }
 
-    /// How sharply the path bends at a sample, judged from the bulk of it on either side.
-    fn turn(&self, index: usize, reach: f64) -> f64 {
-        let (mut behind, mut ahead) = (DVec2::ZERO, DVec2::ZERO);
-        for (other, u, weight) in self.neighbours(index, reach) {
-            *(if u < 0.0 { &mut behind } else { &mut ahead }) +=
-                self.offset(index, other) * u * weight.sqrt();
+    /// Returns the angle by which the path turns at a sample, from the weighted directions on either side.
+    fn turn(&self, index: usize, radius: f64) -> f64 {
+        let mut behind = DVec2::ZERO;
+        let mut ahead = DVec2::ZERO;
+        for (other, u, weight) in self.neighbours(index, radius) {
+            let side = if u < 0.0 { &mut behind } else { &mut ahead };
+            *side += self.offset(index, other) * u * weight.sqrt();
         }
         behind.perp_dot(ahead).abs().atan2(behind.dot(ahead))
     }
 
     fn mean_pressure(&self, index: usize) -> f64 {
-        let (sum, total) =
-            self.neighbours(index, PRESSURE_REACH).fold((0.0, 0.0), |(sum, total), (other, _, weight)| {
-                (sum + self.raw[other].pressure * weight, total + weight)
-            });
-        sum / total
+        let mut sum = 0.0;
+        let mut total_weight = 0.0;
+        for (other, _, weight) in self.neighbours(index, PRESSURE_RADIUS) {
+            sum += self.raw[other].pressure * weight;
+            total_weight += weight;
+        }
+        sum / total_weight
     }
 
-    /// A little lighter when quick. Slow is no heavier than ordinary by much, or the ends, where a
-    /// mouse is always slow, would swell.
+    /// Returns a pressure that falls slightly with speed. Slow movement adds little, because a mouse is
+    /// always slow at a stroke's ends and they would swell.
     fn pressure_by_speed(&self, index: usize) -> f64 {
-        let (first, last) = self.within(index, WIDEST_REACH).into_inner();
+        let (first, last) = self.within(index, MAX_RADIUS).into_inner();
         let first = first.min(index.saturating_sub(1));
         let milliseconds = self.raw[last].milliseconds - self.raw[first].milliseconds;
         if milliseconds <= 0.0 {
             return InkPoint::ORDINARY_PRESSURE;
         }
         let speed = (self.travelled[last] - self.travelled[first]) / milliseconds;
-        InkPoint::ORDINARY_PRESSURE - 0.1 + 0.2 * ORDINARY_SPEED / (ORDINARY_SPEED + speed)
+        InkPoint::ORDINARY_PRESSURE - 0.1 + 0.2 * NOMINAL_SPEED / (NOMINAL_SPEED + speed)
     }
 
     fn offset(&self, from: usize, to: usize) -> DVec2 {
         (self.raw[to].position - self.raw[from].position) / self.smoothing.pixel
     }
 
-    fn within(&self, index: usize, reach: f64) -> RangeInclusive<usize> {
-        let near = |other: &&f64| (**other - self.travelled[index]).abs() < reach;
+    fn within(&self, index: usize, radius: f64) -> RangeInclusive<usize> {
+        let near = |other: &&f64| (**other - self.travelled[index]).abs() < radius;
         let before = self.travelled[..index].iter().rev().take_while(near).count();
         let after = self.travelled[index + 1..].iter().take_while(near).count();
         index - before..=index + after
     }
 
-    /// Each sample within `reach` along the path, with its place from -1 to 1 and its weight.
-    fn neighbours(&self, index: usize, reach: f64) -> impl Iterator<Item = (usize, f64, f64)> {
-        self.within(index, reach).map(move |other| {
-            let u = (self.travelled[other] - self.travelled[index]) / reach.max(f64::MIN_POSITIVE);
+    /// Returns the index of each sample within `radius` along the path, its relative position from -1 to 1,
+    /// and its weight.
+    fn neighbours(&self, index: usize, radius: f64) -> impl Iterator<Item = (usize, f64, f64)> {
+        self.within(index, radius).map(move |other| {
+            let u = (self.travelled[other] - self.travelled[index]) / radius.max(f64::MIN_POSITIVE);
             (other, u, (1.0 - u * u).powi(2))
         })
     }
@@ -192,9 +204,9 @@ mod tests {
     use super::*;
     use crate::geometry::Rect;
 
-    const USUAL: Smoothing = Smoothing { strength: 0.5, pixel: 1.0, pressure_from_speed: false };
+    const DEFAULT: Smoothing = Smoothing { strength: 0.5, pixel: 1.0, pressure_from_speed: false };
 
-    fn fed(smoothing: Smoothing, path: &[DVec2], settle_every: usize) -> Smoother {
+    fn smoother_for(smoothing: Smoothing, path: &[DVec2], settle_every: usize) -> Smoother {
         let sample = |index: usize| InkPoint {
             position: path[index],
             pressure: 0.5,
@@ -211,12 +223,12 @@ mod tests {
         smoother
     }
 
-    fn whole(smoother: &Smoother) -> Vec<InkPoint> {
+    fn all_points(smoother: &Smoother) -> Vec<InkPoint> {
         smoother.settled().iter().copied().chain(smoother.tail()).collect()
     }
 
     fn smooth(path: &[DVec2]) -> Vec<DVec2> {
-        whole(&fed(USUAL, path, 2)).iter().map(|point| point.position).collect()
+        all_points(&smoother_for(DEFAULT, path, 2)).iter().map(|point| point.position).collect()
     }
 
     fn path(count: u32, at: impl Fn(f64) -> DVec2) -> Vec<DVec2> {
@@ -259,7 +271,7 @@ mod tests {
     }
 
     #[test]
-    fn the_stroke_runs_from_where_the_pen_landed_to_where_it_lifted_without_hooks() {
+    fn the_stroke_keeps_its_end_points_and_has_no_hooks() {
         let stairs = path(60, |x| dvec2(x, (x * 0.3).round()));
         let line = smooth(&stairs);
         assert_eq!((line[0], line[60]), (stairs[0], stairs[60]));
@@ -269,31 +281,34 @@ mod tests {
     #[test]
     fn settling_often_or_never_gives_the_same_stroke() {
         let spiral = path(600, |t| (DVec2::from_angle(t / 20.0) * t / 4.0).round());
-        let by_speed = Smoothing { strength: 1.0, pressure_from_speed: true, ..USUAL };
-        for smoothing in [USUAL, by_speed] {
-            assert_eq!(whole(&fed(smoothing, &spiral, 1)), whole(&fed(smoothing, &spiral, usize::MAX)));
+        let by_speed = Smoothing { strength: 1.0, pressure_from_speed: true, ..DEFAULT };
+        for smoothing in [DEFAULT, by_speed] {
+            assert_eq!(
+                all_points(&smoother_for(smoothing, &spiral, 1)),
+                all_points(&smoother_for(smoothing, &spiral, usize::MAX))
+            );
         }
     }
 
     #[test]
     fn no_smoothing_keeps_the_samples() {
         let stairs = path(30, |x| dvec2(x, (x * 0.3).round()));
-        let raw = whole(&fed(Smoothing { strength: 0.0, ..USUAL }, &stairs, 1));
+        let raw = all_points(&smoother_for(Smoothing { strength: 0.0, ..DEFAULT }, &stairs, 1));
         assert!(raw.iter().map(|point| point.position).eq(stairs));
     }
 
     #[test]
     fn the_unsettled_tail_stays_short_on_a_stroke_of_50_000_samples() {
-        let smoother = fed(USUAL, &path(50_000, |t| DVec2::from_angle(t / 100.0) * 100.0), 2);
+        let smoother = smoother_for(DEFAULT, &path(50_000, |t| DVec2::from_angle(t / 100.0) * 100.0), 2);
         assert_eq!(smoother.settled().len() + smoother.raw_tail().len(), 50_001);
         assert!(smoother.raw_tail().len() < 60);
     }
 
     #[test]
     fn a_quick_mouse_draws_a_little_thinner_than_a_slow_one() {
-        let mouse = Smoothing { pressure_from_speed: true, ..USUAL };
-        let [slow, quick] =
-            [0.5, 12.0].map(|stride| whole(&fed(mouse, &path(99, |t| DVec2::X * t * stride), 1))[50]);
+        let mouse = Smoothing { pressure_from_speed: true, ..DEFAULT };
+        let [slow, quick] = [0.5, 12.0]
+            .map(|stride| all_points(&smoother_for(mouse, &path(99, |t| DVec2::X * t * stride), 1))[50]);
         assert!(slow.pressure > quick.pressure + 0.1 && slow.pressure < quick.pressure + 0.2);
     }
 }

@@ -1,3 +1,5 @@
+//! The camera: panning, zooming, inertia and animated moves.
+
 use std::ops::RangeInclusive;
 
 use glam::DVec2;
@@ -5,23 +7,23 @@ use glam::DVec2;
 use super::{Interpolated, TimedState, Timer};
 use crate::geometry::{Rect, View};
 
-/// How far from the origin the middle of the window can go, in board units.
-const REACH: f64 = 1e9;
-const ZOOMS: RangeInclusive<f64> = 1e-5..=1e5;
+/// The maximum distance of the window's centre from the origin along either axis, in board units.
+const MAX_DISTANCE: f64 = 1e9;
+const ZOOM_RANGE: RangeInclusive<f64> = 1e-5..=1e5;
 
-const SPEED_KEPT_PER_MS: f64 = 0.998;
-/// Fling speeds, in pixels a second.
-const SLOWEST_THROW: f64 = 60.0;
-const FASTEST_THROW: f64 = 8000.0;
+const FLING_DECAY_PER_MS: f64 = 0.998;
+/// The limits on a fling's speed, in pixels per second.
+const MIN_FLING_SPEED: f64 = 60.0;
+const MAX_FLING_SPEED: f64 = 8000.0;
 const STOPPING_SPEED: f64 = 12.0;
 
-/// Seconds in which a wheel's zoom or scroll covers 63% of what is left.
-const EASING: f64 = 0.035;
+/// The time constant of wheel zooming and scrolling: the seconds in which 63% of the remainder is covered.
+const EASING_SECONDS: f64 = 0.035;
 const FLIGHT_SECONDS: f64 = 0.32;
-/// How long a wheel or a pinch must hold still before its zoom is worth drawing sharply.
+/// The seconds for which a wheel or a pinch must be still before tiles are drawn at its zoom.
 const WHEEL_PAUSE: f64 = 0.06;
 const PINCH_PAUSE: f64 = 0.1;
-/// Fitted content keeps this far from the window's edges, to clear the panels, where there is room.
+/// The margin that keeps fitted content clear of the panels, if the window has room for it.
 const FIT_MARGIN: DVec2 = DVec2::new(190.0, 72.0);
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,7 +34,7 @@ enum Motion {
         velocity: DVec2,
     },
     Scrolling {
-        left: DVec2,
+        remaining: DVec2,
     },
     Zooming {
         anchor: DVec2,
@@ -47,13 +49,13 @@ enum Motion {
     },
 }
 
-/// The view of the board, and its physics. Pixels here are logical ones.
+/// The view of the board and its motion. All pixels here are logical pixels.
 #[derive(Clone, Debug)]
 pub struct Camera {
     view: Interpolated<View>,
     motion: TimedState<Motion>,
     viewport: DVec2,
-    /// Arrive at once, and never coast.
+    /// Whether moves finish at once and flings are disabled.
     pub reduced_motion: bool,
 }
 
@@ -67,7 +69,7 @@ impl Camera {
         }
     }
 
-    /// The view as of the last tick, which is the one that input acts on.
+    /// Returns the view at the last tick, which is the one that input acts on.
     pub fn view(&self) -> View {
         self.view.current()
     }
@@ -88,7 +90,8 @@ impl Camera {
         self.motion.state == Motion::Still && self.view.is_still()
     }
 
-    /// The view that is worth drawing sharply: this one, or the one that a zoom is about to reach.
+    /// Returns the view to draw at full resolution: the current one, or the target of an animation. Returns
+    /// `None` while the user is still changing the zoom.
     pub fn settling_view(&self) -> Option<View> {
         match self.motion.state {
             Motion::Zooming { anchor, pixel, target } => {
@@ -106,7 +109,7 @@ impl Camera {
 
     pub fn jump_to(&mut self, view: View) {
         self.motion.enter(Motion::Still);
-        self.view.snap(self.confined(view));
+        self.view.snap(self.clamped(view));
     }
 
     pub fn stop(&mut self) {
@@ -118,26 +121,27 @@ impl Camera {
         self.jump_to(panned(self.view(), pixels));
     }
 
-    /// Zooms about `pixel` at once, as fingers do.
+    /// Zooms about `pixel` immediately, without easing.
     pub fn pinch(&mut self, pixel: DVec2, factor: f64) {
         let view = self.view();
-        self.jump_to(View::pinned(view.to_board(pixel), pixel, allowed(view.zoom * factor)));
+        self.jump_to(View::pinned(view.to_board(pixel), pixel, clamp_zoom(view.zoom * factor)));
         self.motion.enter(Motion::Pinching);
     }
 
     pub fn fling(&mut self, velocity: DVec2) {
-        if velocity.length() >= SLOWEST_THROW && !self.reduced_motion {
-            self.motion.enter(Motion::Flinging { velocity: velocity.clamp_length_max(FASTEST_THROW) });
+        if velocity.length() >= MIN_FLING_SPEED && !self.reduced_motion {
+            self.motion.enter(Motion::Flinging { velocity: velocity.clamp_length_max(MAX_FLING_SPEED) });
         }
     }
 
-    /// Eases the board along by `pixels`, on top of any scroll under way.
+    /// Starts an eased scroll by `pixels`, in addition to any scroll in progress.
     pub fn scroll_by(&mut self, pixels: DVec2) {
-        let unfinished = if let Motion::Scrolling { left } = self.motion.state { left } else { DVec2::ZERO };
-        self.motion.enter(Motion::Scrolling { left: unfinished + pixels });
+        let unfinished =
+            if let Motion::Scrolling { remaining } = self.motion.state { remaining } else { DVec2::ZERO };
+        self.motion.enter(Motion::Scrolling { remaining: unfinished + pixels });
     }
 
-    /// Eases the zoom by `factor` about `pixel`, on top of any zoom under way.
+    /// Starts an eased zoom by `factor` about `pixel`, in addition to any zoom in progress.
     pub fn zoom_by(&mut self, pixel: DVec2, factor: f64) {
         let view = self.view();
         let (anchor, zoom) = match self.motion.state {
@@ -145,60 +149,61 @@ impl Camera {
             Motion::Zooming { target, .. } => (view.to_board(pixel), target),
             _ => (view.to_board(pixel), view.zoom),
         };
-        // As many notches out as in must give 100% itself, not its neighbour.
-        let target = if (zoom * factor - 1.0).abs() < 1e-9 { 1.0 } else { allowed(zoom * factor) };
+        // Zooming in and then out by the same notches must give exactly 100%, despite rounding.
+        let target = if (zoom * factor - 1.0).abs() < 1e-9 { 1.0 } else { clamp_zoom(zoom * factor) };
         self.motion.enter(Motion::Zooming { anchor, pixel, target });
     }
 
     pub fn fly_to(&mut self, view: View) {
         let timer = Timer::new(if self.reduced_motion { 0.0 } else { FLIGHT_SECONDS });
-        self.motion.enter(Motion::Flying { from: self.view(), to: self.confined(view), timer });
+        self.motion.enter(Motion::Flying { from: self.view(), to: self.clamped(view), timer });
     }
 
     pub fn centred_on(&self, point: DVec2, zoom: f64) -> View {
-        View::pinned(point, self.viewport / 2.0, allowed(zoom))
+        View::pinned(point, self.viewport / 2.0, clamp_zoom(zoom))
     }
 
     pub fn fitting(&self, content: Rect) -> View {
         self.framing(content, FIT_MARGIN)
     }
 
-    /// `margin` is in pixels.
+    /// Returns the view that fits `content` in the window with `margin` pixels around it.
     pub fn framing(&self, content: Rect, margin: DVec2) -> View {
-        let room = (self.viewport - 2.0 * margin).max(self.viewport / 3.0);
-        self.centred_on(content.centre(), (room / content.size()).min_element())
+        let available = (self.viewport - 2.0 * margin).max(self.viewport / 3.0);
+        self.centred_on(content.centre(), (available / content.size()).min_element())
     }
 
-    /// One tick of physics, then the late update that keeps its result on the board.
+    /// Advances the motion by one tick, and then clamps the view to the board's limits.
     pub fn step(&mut self, dt: f64) {
         let (moved, finished) = self.integrate(dt);
         if finished {
             self.motion.enter(Motion::Still);
         }
-        self.view.push(self.confined(moved));
+        self.view.push(self.clamped(moved));
     }
 
+    /// Returns the view after `dt` seconds, and whether the motion has finished.
     fn integrate(&mut self, dt: f64) -> (View, bool) {
         let view = self.view();
-        let eased = if self.reduced_motion { 1.0 } else { -(-dt / EASING).exp_m1() };
+        let eased = if self.reduced_motion { 1.0 } else { -(-dt / EASING_SECONDS).exp_m1() };
         self.motion.step(dt);
-        let held = self.motion.time_in_state();
+        let time_in_state = self.motion.time_in_state();
         match &mut self.motion.state {
             Motion::Still => (view, true),
-            Motion::Pinching => (view, held >= PINCH_PAUSE),
+            Motion::Pinching => (view, time_in_state >= PINCH_PAUSE),
             Motion::Flinging { velocity } => {
-                *velocity *= SPEED_KEPT_PER_MS.powf(dt * 1000.0);
+                *velocity *= FLING_DECAY_PER_MS.powf(dt * 1000.0);
                 (panned(view, *velocity * dt), velocity.length() < STOPPING_SPEED)
             }
-            Motion::Scrolling { left } => {
-                let part = if left.length() < 0.5 { *left } else { *left * eased };
-                *left -= part;
-                (panned(view, part), *left == DVec2::ZERO)
+            Motion::Scrolling { remaining } => {
+                let part = if remaining.length() < 0.5 { *remaining } else { *remaining * eased };
+                *remaining -= part;
+                (panned(view, part), *remaining == DVec2::ZERO)
             }
             Motion::Zooming { anchor, pixel, target } => {
-                let left = (*target / view.zoom).ln() * (1.0 - eased);
-                let arrived = left.abs() < 0.001;
-                let zoom = if arrived { *target } else { *target / left.exp() };
+                let remaining = (*target / view.zoom).ln() * (1.0 - eased);
+                let arrived = remaining.abs() < 0.001;
+                let zoom = if arrived { *target } else { *target / remaining.exp() };
                 (View::pinned(*anchor, *pixel, zoom), arrived)
             }
             Motion::Flying { from, to, timer } => {
@@ -209,20 +214,20 @@ impl Camera {
         }
     }
 
-    fn confined(&self, view: View) -> View {
+    fn clamped(&self, view: View) -> View {
         let centre = view.to_board(self.viewport / 2.0);
-        if Rect::around(DVec2::ZERO, REACH).contains(centre) && ZOOMS.contains(&view.zoom) {
+        if Rect::around(DVec2::ZERO, MAX_DISTANCE).contains(centre) && ZOOM_RANGE.contains(&view.zoom) {
             view
         } else if centre.is_finite() && view.zoom > 0.0 {
-            self.centred_on(centre.clamp(DVec2::splat(-REACH), DVec2::splat(REACH)), view.zoom)
+            self.centred_on(centre.clamp(DVec2::splat(-MAX_DISTANCE), DVec2::splat(MAX_DISTANCE)), view.zoom)
         } else {
             self.view()
         }
     }
 }
 
-fn allowed(zoom: f64) -> f64 {
-    zoom.clamp(*ZOOMS.start(), *ZOOMS.end())
+fn clamp_zoom(zoom: f64) -> f64 {
+    zoom.clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end())
 }
 
 fn panned(view: View, pixels: DVec2) -> View {
@@ -252,7 +257,7 @@ mod tests {
         camera.view()
     }
 
-    fn thrown() -> Camera {
+    fn flung() -> Camera {
         let mut camera = camera();
         camera.fling(dvec2(1500.0, -400.0));
         camera
@@ -262,7 +267,7 @@ mod tests {
     fn a_fling_lands_in_one_place_at_any_frame_rate_where_a_variable_step_does_not() {
         let fixed = [30, 60, 144].map(|fps| {
             let mut step = FixedStep::new(60);
-            settled(thrown(), |camera| {
+            settled(flung(), |camera| {
                 for _ in 0..step.advance(Duration::from_secs(1) / fps) {
                     camera.step(step.seconds());
                 }
@@ -271,13 +276,13 @@ mod tests {
         assert!(fixed[0].origin.x < -700.0);
         assert_eq!(fixed, [fixed[0]; 3]);
 
-        let naive = [30.0, 144.0].map(|fps| settled(thrown(), |camera| camera.step(1.0 / fps)));
+        let naive = [30.0, 144.0].map(|fps| settled(flung(), |camera| camera.step(1.0 / fps)));
         assert!(naive[0].origin.distance(naive[1].origin) > 10.0);
     }
 
     #[test]
     fn a_touch_stops_a_fling() {
-        let mut camera = thrown();
+        let mut camera = flung();
         camera.step(DT);
         camera.stop();
         assert_eq!(camera.view(), settled(camera.clone(), |camera| camera.step(DT)));
@@ -285,7 +290,8 @@ mod tests {
 
     #[test]
     fn the_point_under_the_pointer_stays_still_between_ticks() {
-        let (mut camera, pointer) = (camera(), dvec2(610.0, 95.0));
+        let mut camera = camera();
+        let pointer = dvec2(610.0, 95.0);
         camera.zoom_by(pointer, 3.0);
         camera.zoom_by(pointer, 2.0);
         let view = settled(camera, |camera| {
@@ -305,8 +311,9 @@ mod tests {
     }
 
     #[test]
-    fn a_flight_ends_exactly_on_its_view_with_the_content_inside() {
-        let (mut camera, content) = (camera(), Rect::at(dvec2(5e6, -2e3), dvec2(40.0, 900.0)));
+    fn an_animated_move_ends_exactly_on_its_view_with_the_content_inside() {
+        let mut camera = camera();
+        let content = Rect::at(dvec2(5e6, -2e3), dvec2(40.0, 900.0));
         let fit = camera.fitting(content);
         camera.fly_to(fit);
         camera.step(DT);
@@ -320,7 +327,7 @@ mod tests {
         let mut camera = camera();
         camera.pinch(DVec2::ZERO, 1e-30);
         camera.drag_by(dvec2(-1e9, 0.0));
-        assert_eq!((camera.view().zoom, camera.visible().centre().x), (1e-5, REACH));
+        assert_eq!((camera.view().zoom, camera.visible().centre().x), (1e-5, MAX_DISTANCE));
         camera.jump_to(View { origin: DVec2::NAN, zoom: 0.0 });
         assert_eq!(camera.view().zoom, 1e-5);
     }

@@ -1,13 +1,16 @@
+//! The fixed-timestep accumulator.
+
 use std::time::Duration;
 
-/// A longer wait than this is a stall, and the excess is dropped instead of simulated.
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
-/// Binds only when a high rate is also sped up; otherwise `LONGEST_WAIT` is the tighter limit.
+/// The longest frame that is simulated in full. A longer one is a stall, and the excess is dropped.
+const MAX_FRAME_TIME: Duration = Duration::from_millis(250);
+/// The most steps in one frame. It applies only when a high rate is also sped up, since `MAX_FRAME_TIME` is
+/// otherwise the tighter limit.
 const MAX_STEPS: u128 = 1000;
 /// The time scale is kept in millionths.
 const FULL_SPEED: u128 = 1_000_000;
-/// One step in the accumulator's units, which are nanoseconds times hertz times time scale. No
-/// division is needed to reach them, so nothing is ever rounded away.
+/// The length of one step in the accumulator's units, which are nanoseconds times hertz times time scale.
+/// Converting to them needs no division, so nothing is lost to rounding.
 const STEP: u128 = 1_000_000_000 * FULL_SPEED;
 
 /// Turns elapsed real time into a whole number of equal simulation steps.
@@ -24,7 +27,7 @@ impl FixedStep {
         Self { hz: hz.max(1), speed: FULL_SPEED, accumulator: 0, dropped: Duration::ZERO }
     }
 
-    /// Simulated seconds in one step, whatever the time scale.
+    /// Returns the simulated seconds in one step, which do not depend on the time scale.
     pub fn seconds(&self) -> f64 {
         1.0 / f64::from(self.hz)
     }
@@ -33,26 +36,26 @@ impl FixedStep {
         self.speed = ((scale * FULL_SPEED as f64).round() as u128).max(1);
     }
 
-    /// The steps owed after `elapsed` more real time.
+    /// Adds `elapsed` real time and returns the number of steps that are due.
     pub fn advance(&mut self, elapsed: Duration) -> u32 {
-        let simulated = elapsed.min(self.longest_frame());
+        let simulated = elapsed.min(self.max_frame_time());
         self.count_dropped(elapsed - simulated);
         self.accumulate(simulated) as u32
     }
 
-    /// Lets time pass in which steps would have changed nothing. Later steps fall at the instants
-    /// they would have, so a result cannot depend on whether the loop slept.
+    /// Skips time in which steps would have changed nothing. Later steps fall at the same instants as they
+    /// otherwise would, so results do not depend on whether the loop slept.
     pub fn skip(&mut self, elapsed: Duration) {
         self.accumulate(elapsed);
     }
 
-    /// The most real time that one frame simulates.
-    pub fn longest_frame(&self) -> Duration {
+    /// Returns the most real time that one frame simulates.
+    pub fn max_frame_time(&self) -> Duration {
         let capped = MAX_STEPS * STEP / self.units_per_nanosecond();
-        Duration::from_nanos(capped.min(LONGEST_WAIT.as_nanos()) as u64)
+        Duration::from_nanos(capped.min(MAX_FRAME_TIME.as_nanos()) as u64)
     }
 
-    /// How far the present lies between the last step and the next, in `[0, 1)`.
+    /// Returns the fraction of the way from the last step to the next, in `[0, 1)`.
     pub fn alpha(&self) -> f64 {
         self.accumulator as f64 / STEP as f64
     }
@@ -78,14 +81,18 @@ impl FixedStep {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
 
     const fn ms(count: u64) -> Duration {
         Duration::from_millis(count)
     }
 
     #[test]
-    fn a_twentieth_of_a_second_owes_three_steps_at_60_hz() {
+    fn a_twentieth_of_a_second_is_three_steps_at_60_hz() {
         let mut step = FixedStep::new(60);
         assert_eq!((step.advance(ms(50)), step.alpha()), (3, 0.0));
     }
@@ -98,27 +105,36 @@ mod tests {
     }
 
     #[test]
-    fn a_stall_owes_a_quarter_second_and_the_rest_is_counted() {
+    fn a_stall_simulates_a_quarter_second_and_counts_the_rest_as_dropped() {
         let mut step = FixedStep::new(60);
         assert_eq!((step.advance(ms(7000)), step.dropped()), (15, ms(6750)));
     }
 
-    #[test]
-    fn a_week_of_uneven_frames_does_not_drift() {
-        let (mut step, mut random) = (FixedStep::new(120), fastrand::Rng::with_seed(1));
-        let (mut left, mut steps) = (Duration::from_secs(7 * 86_400), 0);
-        while !left.is_zero() {
-            let frame = Duration::from_nanos(random.u64(1..250_000_000)).min(left);
-            left -= frame;
-            steps += step.advance(frame);
-            assert!((0.0..1.0).contains(&step.alpha()));
+    proptest! {
+        #![proptest_config(seeded(2))]
+
+        #[test]
+        fn a_week_of_uneven_frames_does_not_drift(frames in vec(1..250_000_000u64, 500..1000)) {
+            let mut step = FixedStep::new(120);
+            let mut remaining = Duration::from_secs(7 * 86_400);
+            let mut steps = 0;
+            for nanoseconds in frames.into_iter().cycle() {
+                let frame = Duration::from_nanos(nanoseconds).min(remaining);
+                remaining -= frame;
+                steps += step.advance(frame);
+                prop_assert!((0.0..1.0).contains(&step.alpha()));
+                if remaining.is_zero() {
+                    break;
+                }
+            }
+            prop_assert_eq!((steps, step.alpha()), (120 * 7 * 86_400, 0.0));
         }
-        assert_eq!((steps, step.alpha()), (120 * 7 * 86_400, 0.0));
     }
 
     #[test]
     fn an_update_slower_than_its_step_does_not_spiral() {
-        let (mut step, mut frame) = (FixedStep::new(60), ms(17));
+        let mut step = FixedStep::new(60);
+        let mut frame = ms(17);
         for _ in 0..100 {
             frame = ms(1) + ms(40) * step.advance(frame);
             assert!(frame <= ms(601));

@@ -1,3 +1,5 @@
+//! Values that frames interpolate between ticks.
+
 use crate::geometry::View;
 
 pub trait Blend: Copy + PartialEq {
@@ -33,7 +35,7 @@ impl<T: Blend> Interpolated<T> {
         self.previous = std::mem::replace(&mut self.current, value);
     }
 
-    /// Jumps, so that no frame shows the way there.
+    /// Sets both states to `value`, so that no frame shows a transition.
     pub fn snap(&mut self, value: T) {
         *self = Self::new(value);
     }

@@ -1,4 +1,5 @@
-//! Everything that moves with time. Nothing here reads a clock: time is always an argument.
+//! Time-based motion: the fixed step, the camera and timers. Nothing here reads a clock, so time is always
+//! an argument.
 
 mod camera;
 mod fixed_step;

@@ -1,11 +1,13 @@
+//! Interleaves fixed steps with time-stamped input.
+
 use std::time::Duration;
 
 use super::FixedStep;
 
-/// Walks the fixed step along the real clock, stopping wherever an input falls.
+/// Advances the fixed step along the real clock, stopping at each input.
 ///
-/// A frame advances to each input's time stamp in turn and then to the present. Steps and inputs
-/// therefore interleave the same way at any frame rate. An instant already passed owes nothing, so a
+/// A frame advances to each input's time stamp in turn and then to the present. Steps and inputs therefore
+/// interleave the same way at any frame rate. No steps are due for an instant that has already passed, so a
 /// late input joins the next step.
 #[derive(Clone, Debug)]
 pub struct Timeline {
@@ -18,23 +20,23 @@ impl Timeline {
         Self { step, reached: Duration::ZERO }
     }
 
-    /// The steps owed up to `instant`, during the frame that ends at `now`. Whatever lies further
-    /// back than a frame may simulate is dropped.
+    /// Returns the number of steps due up to `instant`, during the frame that ends at `now`. Time that is
+    /// further back than one frame may simulate is dropped.
     pub fn advance_to(&mut self, instant: Duration, now: Duration) -> u32 {
-        let horizon = now.saturating_sub(self.step.longest_frame());
+        let horizon = now.saturating_sub(self.step.max_frame_time());
         let stalled = self.move_to(instant.min(horizon));
         self.step.count_dropped(stalled);
         let elapsed = self.move_to(instant);
         self.step.advance(elapsed)
     }
 
-    /// Passes time at rest, when steps would change nothing.
+    /// Skips idle time, in which steps would change nothing.
     pub fn skip_to(&mut self, instant: Duration) {
         let elapsed = self.move_to(instant);
         self.step.skip(elapsed);
     }
 
-    /// Passes time while paused: none of it is owed later, and alpha stays where it was.
+    /// Skips paused time. No steps become due for it, and alpha does not change.
     pub fn hold_until(&mut self, instant: Duration) {
         self.move_to(instant);
     }
@@ -70,7 +72,7 @@ mod tests {
     }
 
     #[test]
-    fn rest_keeps_the_steps_on_their_grid() {
+    fn idle_time_keeps_the_steps_on_their_grid() {
         let mut timeline = Timeline::new(FixedStep::new(100));
         timeline.skip_to(MS * 9_007);
         assert_eq!(timeline.advance_to(MS * 9_009, MS * 9_010), 0);

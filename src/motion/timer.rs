@@ -1,4 +1,4 @@
-//! Things that count simulated seconds: timers, animations and state machines.
+//! Timers, animations and state machines that count simulated seconds.
 
 use super::Interpolated;
 
@@ -17,7 +17,7 @@ impl Timer {
         self.elapsed += dt;
     }
 
-    /// From 0 to 1.
+    /// Returns the elapsed fraction of the duration, from 0 to 1.
     pub fn progress(&self) -> f64 {
         if self.is_done() { 1.0 } else { self.elapsed / self.duration }
     }
@@ -27,18 +27,19 @@ impl Timer {
     }
 }
 
-/// A run from 0 to 1, once or over and over, that can be read between ticks.
+/// A value that goes from 0 to 1, once or in a loop, and can be read between ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Animation {
     period: f64,
-    /// Counts on past 1, so that blending never runs backwards where a loop restarts.
-    runs: Interpolated<f64>,
+    /// The number of cycles so far. It keeps counting past 1, so that interpolation never runs backwards
+    /// when a loop restarts.
+    cycles: Interpolated<f64>,
     looping: bool,
 }
 
 impl Animation {
     pub fn once(seconds: f64) -> Self {
-        Self { period: seconds, runs: Interpolated::new(0.0), looping: false }
+        Self { period: seconds, cycles: Interpolated::new(0.0), looping: false }
     }
 
     pub fn looping(seconds: f64) -> Self {
@@ -46,16 +47,16 @@ impl Animation {
     }
 
     pub fn step(&mut self, dt: f64) {
-        self.runs.push(self.runs.current() + dt / self.period);
+        self.cycles.push(self.cycles.current() + dt / self.period);
     }
 
     pub fn at(&self, alpha: f64) -> f64 {
-        let runs = self.runs.at(alpha);
-        if self.looping { runs.fract() } else { runs.min(1.0) }
+        let cycles = self.cycles.at(alpha);
+        if self.looping { cycles.fract() } else { cycles.min(1.0) }
     }
 
     pub fn is_done(&self) -> bool {
-        !self.looping && self.runs.at(0.0) >= 1.0
+        !self.looping && self.cycles.at(0.0) >= 1.0
     }
 }
 
@@ -71,7 +72,7 @@ impl<S> TimedState<S> {
         Self { state, seconds: 0.0 }
     }
 
-    /// Moves to `state`, and answers the one that was left.
+    /// Enters `state` and returns the previous state.
     pub fn enter(&mut self, state: S) -> S {
         std::mem::replace(self, Self::new(state)).state
     }

@@ -1,14 +1,16 @@
+//! Pointer velocity, for flings.
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use glam::DVec2;
 
-/// Only this much of a drag's end says how fast it was let go.
-const MEMORY: Duration = Duration::from_millis(80);
-/// A pointer that has not moved for this long was put down, not thrown.
-const STOPPED: Duration = Duration::from_millis(50);
-/// Positions that arrive in one burst say nothing about speed.
-const SHORTEST: Duration = Duration::from_millis(4);
+/// The velocity is measured over this much time at the end of a drag.
+const SAMPLE_WINDOW: Duration = Duration::from_millis(80);
+/// A pointer that has not moved for this long has stopped, so releasing it starts no fling.
+const STOP_TIMEOUT: Duration = Duration::from_millis(50);
+/// Positions that span less time than this arrived in one burst, and give no usable speed.
+const MIN_SPAN: Duration = Duration::from_millis(4);
 
 /// Estimates a pointer's velocity from its time-stamped positions.
 #[derive(Clone, Debug, Default)]
@@ -21,17 +23,17 @@ impl VelocityTracker {
         if self.recent.back().is_some_and(|&(_, last)| last == position) {
             return;
         }
-        self.recent.retain(|&(then, _)| at.saturating_sub(then) <= MEMORY);
+        self.recent.retain(|&(then, _)| at.saturating_sub(then) <= SAMPLE_WINDOW);
         self.recent.push_back((at, position));
     }
 
-    /// Pixels a second, for a release at `at`.
+    /// Returns the velocity in pixels per second for a release at time `at`.
     pub fn velocity(&self, at: Duration) -> DVec2 {
         let (Some(&(start, from)), Some(&(end, to))) = (self.recent.front(), self.recent.back()) else {
             return DVec2::ZERO;
         };
         let span = end.saturating_sub(start);
-        if span < SHORTEST || at.saturating_sub(end) > STOPPED {
+        if span < MIN_SPAN || at.saturating_sub(end) > STOP_TIMEOUT {
             return DVec2::ZERO;
         }
         (to - from) / span.as_secs_f64()
@@ -43,8 +45,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn letting_go_while_moving_throws_and_after_a_pause_does_not() {
-        let (mut tracker, ms) = (VelocityTracker::default(), Duration::from_millis);
+    fn a_release_while_moving_has_velocity_and_one_after_a_pause_has_none() {
+        let mut tracker = VelocityTracker::default();
+        let ms = Duration::from_millis;
         for step in 0..50 {
             tracker.record(ms(step * 8), DVec2::X * (step * 4) as f64);
         }

@@ -1,9 +1,9 @@
-//! The board as it stood at each moment of its drawing. Works on a copy, and never changes the board.
+//! Replays how the board was drawn. Playback works on a copy, and never changes the board.
 
-mod film;
 mod player;
 mod script;
+mod video;
 
-pub use film::Film;
 pub use player::{Control, Player, SPEEDS};
 pub use script::Script;
+pub use video::VideoFrames;

@@ -1,4 +1,4 @@
-//! A script being played, on the fixed step.
+//! Plays a script on the fixed step.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,12 +14,16 @@ pub const SPEEDS: RangeInclusive<f64> = 0.25..=16.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Control {
     PlayOrPause,
-    /// To this share of the whole.
+    /// Jumps to this fraction of the script's length.
     Seek(f64),
-    /// By one item, forward or back.
-    Step(bool),
-    /// Doubles or halves it.
-    Speed(bool),
+    /// Pauses at the end of the next item.
+    StepForward,
+    /// Pauses at the end of the previous item.
+    StepBack,
+    /// Doubles the speed.
+    Faster,
+    /// Halves the speed.
+    Slower,
     Loop,
     Follow,
 }
@@ -28,20 +32,21 @@ pub enum Control {
 pub struct Player {
     script: Script,
     time: Interpolated<f64>,
-    /// How many items the tiles have been told of.
-    shown: usize,
+    /// The number of items that the last snapshot showed.
+    shown_count: usize,
     pub is_playing: bool,
     pub speed: f64,
     pub loops: bool,
-    /// The camera goes where the pen does.
+    /// Whether the camera follows the pen.
     pub follows: bool,
 }
 
-/// What to show for one frame.
-pub struct Moment {
+/// The state of the board in one frame of playback.
+pub struct Snapshot {
     pub scene: Scene,
-    /// Since the last moment.
+    /// The change since the previous snapshot.
     pub damage: Option<Damage>,
+    /// The drawn part of the stroke in progress.
     pub unfinished: Option<Item>,
 }
 
@@ -50,7 +55,7 @@ impl Player {
         Self {
             script,
             time: Interpolated::new(0.0),
-            shown: 0,
+            shown_count: 0,
             is_playing: true,
             speed: 1.0,
             loops: false,
@@ -70,7 +75,7 @@ impl Player {
         !self.is_playing && self.time.is_still()
     }
 
-    /// Where the camera should keep in view, if it is asked to.
+    /// Returns the point that the camera should keep in view, if it follows the pen.
     pub fn followed_point(&self) -> Option<DVec2> {
         self.follows.then(|| self.script.pen_at(self.time())).flatten()
     }
@@ -83,21 +88,30 @@ impl Player {
                     self.time.snap(0.0);
                 }
             }
-            Control::Seek(share) => self.time.snap(share.clamp(0.0, 1.0) * self.length()),
-            Control::Step(forward) => {
-                let (cues, time) = (&self.script.cues, self.time());
-                let next = cues.get(self.script.finished_by(time)).map_or(self.length(), |cue| cue.end);
-                let previous =
-                    cues[..cues.partition_point(|cue| cue.end < time)].last().map_or(0.0, |cue| cue.end);
-                self.time.snap(if forward { next } else { previous });
-                self.is_playing = false;
+            Control::Seek(fraction) => self.time.snap(fraction.clamp(0.0, 1.0) * self.length()),
+            Control::StepForward => {
+                let next = self.script.entries.get(self.script.finished_by(self.time()));
+                self.pause_at(next.map_or(self.length(), |entry| entry.end));
             }
-            Control::Speed(up) => {
-                self.speed = (self.speed * if up { 2.0 } else { 0.5 }).clamp(*SPEEDS.start(), *SPEEDS.end())
+            Control::StepBack => {
+                let entries = &self.script.entries;
+                let previous = entries[..entries.partition_point(|entry| entry.end < self.time())].last();
+                self.pause_at(previous.map_or(0.0, |entry| entry.end));
             }
+            Control::Faster => self.set_speed(self.speed * 2.0),
+            Control::Slower => self.set_speed(self.speed * 0.5),
             Control::Loop => self.loops ^= true,
             Control::Follow => self.follows ^= true,
         }
+    }
+
+    fn pause_at(&mut self, time: f64) {
+        self.time.snap(time);
+        self.is_playing = false;
+    }
+
+    fn set_speed(&mut self, speed: f64) {
+        self.speed = speed.clamp(*SPEEDS.start(), *SPEEDS.end());
     }
 
     pub fn step(&mut self, dt: f64) {
@@ -112,22 +126,23 @@ impl Player {
         });
     }
 
-    /// Between the last two steps. It costs the same however far it is from the last one shown, but
-    /// for listing the items in between.
-    pub fn moment(&mut self, alpha: f64) -> Moment {
+    /// Returns the board at `alpha` between the last two steps. After a seek, the only extra cost is
+    /// listing the items that were skipped.
+    pub fn moment(&mut self, alpha: f64) -> Snapshot {
         let time = self.time.at(alpha);
         let count = self.script.finished_by(time);
-        let (before, scene) = (std::mem::replace(&mut self.shown, count), self.script.scene_after(count));
-        let between = &self.script.cues[before.min(count)..before.max(count)];
+        let before = std::mem::replace(&mut self.shown_count, count);
+        let scene = self.script.scene_after(count);
+        let between = &self.script.entries[before.min(count)..before.max(count)];
         let damage = (count != before).then(|| Damage {
             change: Arc::new(Change {
-                added: between.iter().map(|cue| cue.item.clone()).collect(),
+                added: between.iter().map(|entry| entry.item.clone()).collect(),
                 ..Change::default()
             }),
-            on_top: count > before && between.iter().all(|cue| cue.is_on_top),
+            on_top: count > before && between.iter().all(|entry| entry.is_on_top),
             backgrounds: scene.backgrounds().clone(),
             layers: scene.layers().clone(),
         });
-        Moment { scene, damage, unfinished: self.script.unfinished_at(time) }
+        Snapshot { scene, damage, unfinished: self.script.unfinished_at(time) }
     }
 }

@@ -1,42 +1,44 @@
+//! The theme and paper, and how they change the colours of items.
+
 use skia_safe::BlendMode;
 
 use crate::ink::Nib;
 use crate::model::{Color, Paint, StrokeStyle, TextContent};
 use crate::settings::Paper;
 
-/// How strongly a fully opaque highlighter tints.
+/// The opacity at which a fully opaque highlighter is drawn.
 const HIGHLIGHT_ON_LIGHT: f32 = 0.5;
 const HIGHLIGHT_ON_DARK: f32 = 0.4;
 /// Paper with less luma than this counts as dark.
-const DARK_PAPER: f32 = 80.0;
+const DARK_PAPER_LUMA: f32 = 80.0;
 
-/// All that decides a tile's pixels besides the items and the view.
+/// Everything that determines a tile's pixels, apart from the items and the view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Appearance {
     pub dark: bool,
-    /// With none, the ink is drawn on nothing and the rest is transparent.
+    /// The paper's pattern. With `None`, items are drawn on a transparent background.
     pub paper: Option<Paper>,
-    /// The colour of the paper, where the board or a page has its own.
-    pub ground: Option<Color>,
-    /// Device pixels to a logical one.
+    /// The colour of the paper, if the board or a page has its own.
+    pub background: Option<Color>,
+    /// The number of device pixels per logical pixel.
     pub scale: f64,
 }
 
 impl Appearance {
-    /// White and plain, as pictures and documents are made.
-    pub const PRINT: Self = Self { dark: false, paper: Some(Paper::Plain), ground: None, scale: 1.0 };
+    /// Plain white paper, which exports use.
+    pub const PRINT: Self = Self { dark: false, paper: Some(Paper::Plain), background: None, scale: 1.0 };
 
-    /// For what lies on `ground`, if it lies on anything.
-    pub fn on(self, ground: Option<Color>) -> Self {
-        Self { ground: ground.or(self.ground), ..self }
+    /// Returns the appearance for an item that lies on `background`, or this appearance for `None`.
+    pub fn on(self, background: Option<Color>) -> Self {
+        Self { background: background.or(self.background), ..self }
     }
 
     pub fn paper_color(self) -> Color {
-        self.ground.unwrap_or(Color::rgb(if self.dark { 0x1b1b1f } else { 0xffffff })).opaque()
+        self.background.unwrap_or(Color::rgb(if self.dark { 0x1b1b1f } else { 0xffffff })).opaque()
     }
 
     pub fn paper_is_dark(self) -> bool {
-        self.ground.map_or(self.dark, |ground| ground.luma() < DARK_PAPER)
+        self.background.map_or(self.dark, |background| background.luma() < DARK_PAPER_LUMA)
     }
 
     /// Returns the colour that a figure's paint has in this theme.
@@ -54,27 +56,30 @@ impl Appearance {
         self.on(background).adapt(content.text_color)
     }
 
-    /// A fill as shown. The dark theme dims pale ones, so that the ink which it lightens shows on them.
+    /// Returns the displayed colour of a fill. The dark theme dims pale fills, so that lightened ink is
+    /// visible on them.
     fn adapt_fill(self, color: Color) -> Color {
-        let kept = if self.dark && self.ground.is_none() { (70.0 / color.luma()).min(1.0) } else { 1.0 };
-        let [red, green, blue, _] = color.0.map(|channel| (f32::from(channel) * kept) as u8);
+        let brightness =
+            if self.dark && self.background.is_none() { (70.0 / color.luma()).min(1.0) } else { 1.0 };
+        let [red, green, blue, _] = color.0.map(|channel| (f32::from(channel) * brightness) as u8);
         Color([red, green, blue, color.alpha()])
     }
 
-    /// The colour as shown. On dark paper, dark ink is lightened, the more the darker it is, with its
-    /// hue kept; the board itself is not touched.
+    /// Returns the displayed colour of ink. On dark paper, darker ink is lightened more and keeps its hue.
+    /// The stored colour does not change.
     pub fn adapt(self, color: Color) -> Color {
         let [red, green, blue, alpha] = color.0;
 
-        let lift = if self.paper_is_dark() {
+        let boost = if self.paper_is_dark() {
             (236.0 * (1.0 - color.luma() / 150.0).max(0.0).powi(2)) as u8
         } else {
             0
         };
-        Color([red.saturating_add(lift), green.saturating_add(lift), blue.saturating_add(lift), alpha])
+        Color([red.saturating_add(boost), green.saturating_add(boost), blue.saturating_add(boost), alpha])
     }
 
-    /// A highlighter multiplies on light paper and screens on dark, so it never hides ink on either.
+    /// Returns a stroke's displayed colour and blend mode. A highlighter multiplies on light paper and
+    /// screens on dark paper, so that it never hides ink.
     pub fn ink(self, style: StrokeStyle) -> (Color, BlendMode) {
         let color = self.adapt(style.color);
         if style.nib != Nib::Highlighter {

@@ -1,43 +1,26 @@
-//! A frame as a list of marks. Comparing two lists tells what to redraw, so nothing else in the
-//! program has to say what it invalidated.
+//! A frame as a list of draw commands. Comparing two lists gives the damage, so no other code has to report
+//! what it invalidated.
 
 use glam::{DAffine2, DVec2};
 use skia_safe::canvas::{PointMode, SrcRectConstraint};
 use skia_safe::region::RegionOp;
-use skia_safe::{
-    BlendMode, Canvas, FilterMode, IRect, Image, Paint, PaintStyle, PathBuilder, Region, RoundOut,
-};
+use skia_safe::{BlendMode, Canvas, FilterMode, IRect, Paint, PaintStyle, PathBuilder, Region, RoundOut};
 
 use super::paper::paint_paper;
-use super::surface::{narrowed, skia_matrix, skia_rect};
-use super::{Appearance, skia_color};
+use super::surface::{skia_matrix, skia_points, skia_rect};
+use super::{Appearance, Picture, skia_color};
 use crate::geometry::{Rect, View};
 use crate::model::Color;
 
-/// Each damaged rectangle is a pass over the list; past this many, one pass over them all is quicker.
+/// Each damaged rectangle costs one pass over the commands. Beyond this many, a single pass over their
+/// bounds is faster.
 const MAX_PASSES: usize = 6;
-
-/// Immutable pixels, equal only to themselves. Skia uploads one on its first use and keeps the texture.
-#[derive(Clone, Debug)]
-pub struct Picture(pub Image);
-
-impl PartialEq for Picture {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.unique_id() == other.0.unique_id()
-    }
-}
-
-impl Picture {
-    pub fn size(&self) -> DVec2 {
-        DVec2::new(self.0.width().into(), self.0.height().into())
-    }
-}
 
 /// One thing to draw, in device pixels.
 #[derive(Clone, Debug, PartialEq)]
 pub enum DrawCommand {
-    /// The part `from` of a picture, put at `to` and then moved by `warp`. A mask takes `tint` for
-    /// its colour; any other picture takes only its opacity.
+    /// Draws the part `from` of a picture at `to`, transformed by `warp`. A mask is coloured by `tint`, and
+    /// any other picture uses only its opacity.
     Picture {
         picture: Picture,
         from: Rect,
@@ -47,7 +30,7 @@ pub enum DrawCommand {
         blend: BlendMode,
     },
     Paper {
-        look: Appearance,
+        appearance: Appearance,
         view: View,
         area: IRect,
     },
@@ -63,7 +46,7 @@ pub enum DrawCommand {
         color: Color,
         width: f64,
     },
-    /// Filled together, so that they are no darker where they overlap.
+    /// Fills the polygons as one path, so that they are no darker where they overlap.
     Polygons {
         polygons: Vec<Vec<DVec2>>,
         color: Color,
@@ -71,7 +54,7 @@ pub enum DrawCommand {
 }
 
 impl DrawCommand {
-    /// A whole picture, pixel for pixel.
+    /// Returns the command that draws a whole picture, unscaled, with its top left at `at`.
     pub fn stamp(picture: Picture, at: DVec2, tint: Color, blend: BlendMode) -> Self {
         let from = Rect::at(DVec2::ZERO, picture.size());
         Self::Picture { picture, from, to: from.translated(at), warp: None, tint, blend }
@@ -113,7 +96,7 @@ impl DrawCommand {
                     &paint,
                 );
             }
-            Self::Paper { look, view, area } => paint_paper(canvas, *look, *view, *area),
+            Self::Paper { appearance, view, area } => paint_paper(canvas, *appearance, *view, *area),
             Self::Boxes { rects, radius, fill, edge, edge_width } => {
                 paint.set_anti_alias(true).set_stroke_width(*edge_width as f32);
                 let passes = fill
@@ -129,38 +112,40 @@ impl DrawCommand {
             }
             Self::Line { points, color, width } => {
                 paint.set_anti_alias(true).set_stroke_width(*width as f32).set_color(skia_color(*color));
-                canvas.draw_points(PointMode::Polygon, &narrowed(points), &paint);
+                canvas.draw_points(PointMode::Polygon, &skia_points(points), &paint);
             }
             Self::Polygons { polygons, color } => {
                 let mut path = PathBuilder::new();
-                polygons.iter().for_each(|polygon| {
-                    path.add_polygon(&narrowed(polygon), true);
-                });
+                for polygon in polygons {
+                    path.add_polygon(&skia_points(polygon), true);
+                }
                 canvas.draw_path(&path.detach(), paint.set_anti_alias(true).set_color(skia_color(*color)));
             }
         }
     }
 }
 
-/// Everything in the window, back to front.
+/// The commands that draw the whole window, from back to front.
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     pub commands: Vec<DrawCommand>,
 }
 
 impl Frame {
-    /// The parts of `window` that differ from `earlier`.
+    /// Returns the parts of `window` that differ from `earlier`.
     pub fn damage_since(&self, earlier: &Self, window: IRect) -> Vec<IRect> {
         let same = |(a, b): &(&DrawCommand, &DrawCommand)| a == b;
-        let lead = self.commands.iter().zip(&earlier.commands).take_while(same).count();
-        let (new, old) = (&self.commands[lead..], &earlier.commands[lead..]);
-        let trail = new.iter().rev().zip(old.iter().rev()).take_while(same).count();
-        let (new, old) = (&new[..new.len() - trail], &old[..old.len() - trail]);
+        let common_prefix = self.commands.iter().zip(&earlier.commands).take_while(same).count();
+        let new = &self.commands[common_prefix..];
+        let old = &earlier.commands[common_prefix..];
+        let common_suffix = new.iter().rev().zip(old.iter().rev()).take_while(same).count();
+        let new = &new[..new.len() - common_suffix];
+        let old = &old[..old.len() - common_suffix];
 
         let mut damage = Region::new();
-        let gone = old.iter().filter(|mark| !new.contains(mark));
-        for mark in new.iter().filter(|mark| !old.contains(mark)).chain(gone) {
-            damage.op_rect(mark.bounds(), RegionOp::Union);
+        let removed = old.iter().filter(|command| !new.contains(command));
+        for command in new.iter().filter(|command| !old.contains(command)).chain(removed) {
+            damage.op_rect(command.bounds(), RegionOp::Union);
         }
         damage.op_rect(window, RegionOp::Intersect);
         let rects: Vec<IRect> = skia_safe::region::Iterator::new(&damage).collect();
@@ -170,9 +155,10 @@ impl Frame {
     pub fn draw(&self, canvas: &Canvas, area: IRect) {
         let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
         canvas.clip_irect(area, None);
-        self.commands
-            .iter()
-            .filter(|mark| IRect::intersects(&mark.bounds(), &area))
-            .for_each(|mark| mark.draw(canvas));
+        for command in &self.commands {
+            if IRect::intersects(&command.bounds(), &area) {
+                command.draw(canvas);
+            }
+        }
     }
 }

@@ -1,5 +1,5 @@
-//! Items to pixels. Finished items live in tiles that workers draw; a frame is a short list of
-//! pictures and marks. Never changes the board.
+//! Turns items into pixels. Finished items are cached in tiles that workers draw, and a frame is a short
+//! list of draw commands. Rendering never changes the board.
 
 mod appearance;
 mod drag_preview;
@@ -20,9 +20,9 @@ mod wet;
 
 pub use appearance::{Appearance, skia_color};
 pub use drag_preview::DragPreview;
-pub use frame::{DrawCommand, Frame, Picture};
+pub use frame::{DrawCommand, Frame};
 pub use paint::{Painter, paint_scene};
-pub use raster::Raster;
+pub use raster::{Picture, Raster};
 pub use renderer::{Renderer, Viewport};
 pub use scroll::Scroll;
 pub use surface::{Target, skia_rect};

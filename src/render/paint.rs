@@ -1,4 +1,4 @@
-//! Draws items. Tiles, exported pictures and the tests' reference all come through here.
+//! Paints items. Tiles, exports and the tests' reference images all use this code.
 
 use glam::{DVec2, dvec2};
 use skia_safe::{AutoCanvasRestore, Canvas, ClipOp, IRect, Paint, PathBuilder};
@@ -6,44 +6,45 @@ use skia_safe::{AutoCanvasRestore, Canvas, ClipOp, IRect, Paint, PathBuilder};
 use super::figure::paint_figure;
 use super::paper::paint_paper;
 use super::subpixel::SubpixelStrokes;
-use super::surface::{FAINTEST_WIDTH, FAR, Surface, Target, narrowed, outline_path};
+use super::surface::{MAX_F32_DISTANCE, MIN_VISIBLE_WIDTH, Surface, Target, outline_path, skia_points};
 use super::{Appearance, Raster, skia_color};
 use crate::geometry::{Rect, View, polyline};
 use crate::ink::{self, InkPoint};
 use crate::model::{Background, Content, Decoration, Item, Scene, Stroke};
 
-/// How far, in pixels, an item's paint can reach beyond its bounds.
+/// The distance in pixels by which an item's paint can extend beyond its bounds.
 pub const BLEED: f64 = 2.0;
 /// Skia's edges fall on quarter pixels, and a line thinner than this would break up.
-const THINNEST_OUTLINE: f64 = 0.75;
+const MIN_OUTLINE_WIDTH: f64 = 0.75;
 
-/// Draws a view of a scene in one go, with no tiles.
-pub fn paint_scene(raster: &mut Raster, scene: &Scene, look: Appearance, view: View) {
-    let (size, look) = (raster.size(), look.on(scene.layers().paper()));
+/// Paints a view of a scene directly, without tiles.
+pub fn paint_scene(raster: &mut Raster, scene: &Scene, appearance: Appearance, view: View) {
+    let size = raster.size();
+    let appearance = appearance.on(scene.layers().paper());
     let canvas = raster.canvas();
-    paint_paper(&canvas, look, view, IRect::from_size(size));
-    Painter::new(&canvas, look, view).paint_all(scene);
+    paint_paper(&canvas, appearance, view, IRect::from_size(size));
+    Painter::new(&canvas, appearance, view).paint_all(scene);
 }
 
 pub struct Painter<'a> {
     surface: Surface<'a>,
-    look: Appearance,
+    appearance: Appearance,
     points: Vec<InkPoint>,
     subpixel: SubpixelStrokes,
 }
 
 impl<'a> Painter<'a> {
-    /// For a raster canvas.
-    pub fn new(canvas: &'a Canvas, look: Appearance, view: View) -> Self {
+    /// Returns a painter for a raster canvas.
+    pub fn new(canvas: &'a Canvas, appearance: Appearance, view: View) -> Self {
         let size = canvas.base_layer_size();
-        Self::onto(canvas, Target::Pixels, dvec2(size.width.into(), size.height.into()), look, view)
+        Self::onto(canvas, Target::Pixels, dvec2(size.width.into(), size.height.into()), appearance, view)
     }
 
-    pub fn onto(canvas: &'a Canvas, target: Target, size: DVec2, look: Appearance, view: View) -> Self {
+    pub fn onto(canvas: &'a Canvas, target: Target, size: DVec2, appearance: Appearance, view: View) -> Self {
         let clip = Rect::at(DVec2::ZERO, size).inflated(BLEED);
         Self {
             surface: Surface { canvas, target, view, clip },
-            look,
+            appearance,
             points: Vec::new(),
             subpixel: SubpixelStrokes::default(),
         }
@@ -55,48 +56,58 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// An item that runs from light paper onto dark is painted for each in turn, so that all of it shows.
+    /// Paints an item. If it lies on both light and dark paper, it is painted once for each, so that all of
+    /// it is visible.
     pub fn paint(&mut self, item: &Item, Background { whole, parts }: &Background) {
-        let look = self.look.on(*whole);
-        let mut unlike = parts
+        let appearance = self.appearance.on(*whole);
+        let mut contrasting = parts
             .iter()
-            .filter(|(color, _)| look.on(Some(*color)).paper_is_dark() != look.paper_is_dark())
+            .filter(|(color, _)| appearance.on(Some(*color)).paper_is_dark() != appearance.paper_is_dark())
             .peekable();
-        let Some(&&(other, _)) = unlike.peek() else { return self.paint_in(item, look) };
+        let Some(&&(other, _)) = contrasting.peek() else { return self.paint_in(item, appearance) };
         let mut patches = PathBuilder::new();
-        for (_, corners) in unlike {
+        for (_, corners) in contrasting {
             let mut outline = corners.map(|corner| self.surface.view.to_screen(corner)).to_vec();
-            ink::cut_back(&mut outline, self.surface.clip.inflated(FAR));
-            patches.add_polygon(&narrowed(&outline), true);
+            ink::clip_polygon(&mut outline, self.surface.clip.inflated(MAX_F32_DISTANCE));
+            patches.add_polygon(&skia_points(&outline), true);
         }
-        let (canvas, patches) = (self.surface.canvas, patches.detach());
-        for (side, look) in [(ClipOp::Difference, look), (ClipOp::Intersect, look.on(Some(other)))] {
+        let canvas = self.surface.canvas;
+        let patches = patches.detach();
+        for (side, appearance) in
+            [(ClipOp::Difference, appearance), (ClipOp::Intersect, appearance.on(Some(other)))]
+        {
             let _restore = AutoCanvasRestore::guard(canvas, true);
             canvas.clip_path(&patches, side, false);
-            self.paint_in(item, look);
+            self.paint_in(item, appearance);
         }
     }
 
-    /// In one look throughout.
-    pub fn paint_in(&mut self, item: &Item, look: Appearance) {
+    /// Paints the whole item with one appearance.
+    pub fn paint_in(&mut self, item: &Item, appearance: Appearance) {
         match &item.content {
-            Content::Stroke(stroke) => self.paint_stroke(item, stroke, look),
-            Content::Figure(_) => paint_figure(&self.surface, item, look),
+            Content::Stroke(stroke) => self.paint_stroke(item, stroke, appearance),
+            Content::Figure(_) => paint_figure(&self.surface, item, appearance),
         }
     }
 
-    fn paint_stroke(&mut self, item: &Item, Stroke { style, points, decoration }: &Stroke, look: Appearance) {
-        let (transform, bounds) =
-            (self.surface.view.compose(item.placement), self.surface.view.rect_to_screen(item.bounds));
+    fn paint_stroke(
+        &mut self,
+        item: &Item,
+        Stroke { style, points, decoration }: &Stroke,
+        appearance: Appearance,
+    ) {
+        let transform = self.surface.view.compose(item.placement);
+        let bounds = self.surface.view.rect_to_screen(item.bounds);
         let width = style.width_after(transform) * style.nib.spread_at(points.mean_pressure());
-        let (color, blend) = look.ink(*style);
-        // Judged on the board, so that every tile that holds a part of the item judges alike.
+        let (color, blend) = appearance.ink(*style);
+        // The extent comes from the board, so that every tile with a part of the item draws it the same
+        // way.
         let extent = item.bounds.size().max_element() * self.surface.view.zoom;
 
-        let on_pixels = self.surface.target == Target::Pixels;
-        if on_pixels && extent < SubpixelStrokes::SHAPELESS {
+        let is_raster = self.surface.target == Target::Pixels;
+        if is_raster && extent < SubpixelStrokes::MIN_PATH_SIZE {
             let length = points.length() * style.width_after(transform) / style.width;
-            self.subpixel.smudge(bounds, width, length);
+            self.subpixel.cover_bounds(bounds, width, length);
             return self.subpixel.composite(self.surface.canvas, color, blend);
         }
         points.unpack_into(&mut self.points);
@@ -106,7 +117,7 @@ impl<'a> Painter<'a> {
         if let Some(Decoration { fill, dashes }) = decoration.as_deref() {
             let line: Vec<DVec2> = discs.iter().map(|disc| disc.centre).collect();
             if let Some(fill) = fill {
-                self.surface.fill(&line, paint.set_color(skia_color(look.adapt(*fill))));
+                self.surface.fill(&line, paint.set_color(skia_color(appearance.adapt(*fill))));
             }
             if !dashes.is_empty() {
                 let pattern: Vec<f64> =
@@ -118,15 +129,17 @@ impl<'a> Painter<'a> {
                 );
             }
         }
-        if on_pixels && width < THINNEST_OUTLINE && extent < SubpixelStrokes::LARGEST {
-            self.subpixel.trace(bounds, &discs);
+        if is_raster && width < MIN_OUTLINE_WIDTH && extent < SubpixelStrokes::MAX_SIZE {
+            self.subpixel.cover_path(bounds, &discs);
             return self.subpixel.composite(self.surface.canvas, color, blend);
         }
 
         paint.set_color(skia_color(color));
-        if on_pixels && width < THINNEST_OUTLINE {
-            discs.iter_mut().for_each(|disc| disc.radius = disc.radius.max(0.5));
-            paint.set_alpha_f(paint.alpha_f() * width.max(2.0 * FAINTEST_WIDTH) as f32);
+        if is_raster && width < MIN_OUTLINE_WIDTH {
+            for disc in &mut discs {
+                disc.radius = disc.radius.max(0.5);
+            }
+            paint.set_alpha_f(paint.alpha_f() * width.max(2.0 * MIN_VISIBLE_WIDTH) as f32);
         }
         self.surface.canvas.draw_path(
             &outline_path(&discs, 0..discs.len(), style.nib.is_curved(), self.surface.clip),
@@ -135,9 +148,9 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// Roughly the work of drawing an item, counted in a stroke's points. What may have to be decoded
-/// costs more than any frame has.
-pub fn cost_of(item: &Item) -> usize {
+/// Returns the approximate cost of painting an item, in stroke points. An item that may need decoding costs
+/// more than any frame's budget.
+pub fn paint_cost(item: &Item) -> usize {
     match &item.content {
         Content::Stroke(stroke) => stroke.points.count(),
         Content::Figure(figure) if figure.asset().is_some() => 1 << 30,

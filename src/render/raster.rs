@@ -1,6 +1,23 @@
-use skia_safe::{AlphaType, ColorType, Data, ISize, ImageInfo, OwnedCanvas, images};
+//! Pixel buffers: the mutable `Raster` and the immutable `Picture`.
 
-use super::Picture;
+use glam::DVec2;
+use skia_safe::{AlphaType, ColorType, Data, ISize, Image, ImageInfo, OwnedCanvas, images};
+
+/// An immutable image, compared by identity. Skia uploads it on first use and keeps the texture.
+#[derive(Clone, Debug)]
+pub struct Picture(pub Image);
+
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.unique_id() == other.0.unique_id()
+    }
+}
+
+impl Picture {
+    pub fn size(&self) -> DVec2 {
+        DVec2::new(self.0.width().into(), self.0.height().into())
+    }
+}
 
 /// Pixels in memory that Skia can draw on.
 #[derive(Clone)]
@@ -10,12 +27,12 @@ pub struct Raster {
 }
 
 impl Raster {
-    /// Transparent, with four premultiplied bytes a pixel: blue, green, red, alpha.
+    /// Returns a transparent raster with four premultiplied bytes per pixel: blue, green, red and alpha.
     pub fn color(size: impl Into<ISize>) -> Self {
         Self::blank(size.into(), ColorType::BGRA8888)
     }
 
-    /// Empty, with one byte of coverage a pixel.
+    /// Returns an empty mask with one byte of coverage per pixel.
     pub fn mask(size: impl Into<ISize>) -> Self {
         Self::blank(size.into(), ColorType::Alpha8)
     }
@@ -46,18 +63,18 @@ impl Raster {
         Picture(image.expect("the bytes fit the size"))
     }
 
-    /// Red, green, blue and alpha, not premultiplied.
+    /// Returns the pixels as red, green, blue and alpha, not premultiplied.
     pub fn into_rgba(mut self) -> Vec<u8> {
         for pixel in self.bytes.as_chunks_mut::<4>().0 {
             let [blue, green, red, alpha] = *pixel;
-            let whole = |channel: u8| {
+            let unpremultiply = |channel: u8| {
                 if alpha == u8::MAX {
                     channel
                 } else {
                     (u32::from(channel) * 255 / u32::from(alpha.max(1))) as u8
                 }
             };
-            *pixel = [whole(red), whole(green), whole(blue), alpha];
+            *pixel = [unpremultiply(red), unpremultiply(green), unpremultiply(blue), alpha];
         }
         self.bytes
     }

@@ -1,4 +1,4 @@
-//! The board's part of each frame, and the policy for which tiles to have ready.
+//! Draws the board's part of each frame, and decides which tiles to keep ready.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use glam::{DAffine2, DVec2};
 
 use super::drag_preview::{DragTiles, redraw};
 use super::thumbnail::ThumbnailTiles;
-use super::tiles::{Key, Need, SIDE, STORED_SIDE, TileCache};
+use super::tiles::{STORED_TILE_SIZE, TILE_SIZE, TileCache, TileKey, TileRequest};
 use super::wet::WetInk;
 use super::{Appearance, DragPreview, DrawCommand, Raster, Thumbnail};
 use crate::geometry::{Rect, View};
@@ -14,153 +14,169 @@ use crate::jobs::JobPool;
 use crate::model::{Color, Damage, Item, LiveStroke, Scene};
 use crate::store::{Overview, OverviewTile};
 
-/// Besides the tiles needed now, the cache keeps this many bytes for each pixel of the window: three
-/// windows' worth, which is 25 MB at 1920 x 1080.
+/// Besides the tiles in use, the cache keeps this many bytes per pixel of the window. That is three
+/// windows' worth, or 25 MB at 1920 x 1080.
 const SPARE_BYTES_PER_PIXEL: f64 = 12.0;
-/// A blurred picture of this many windows each way stands in after a quick pan or zoom out.
-const BACKDROP_REACH: f64 = 2.0;
-const BACKDROP_COARSENESS: f64 = 8.0;
+/// The backdrop is a low-resolution image that extends this many windows in each direction. It is the
+/// fallback after a fast pan or zoom out.
+const BACKDROP_MARGIN: f64 = 2.0;
+const BACKDROP_DOWNSCALE: f64 = 8.0;
 
-/// What the window looks at, in device pixels.
+/// The window's view and size, in device pixels.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewport {
     pub view: View,
-    /// The view to draw sharply. There is none while the zoom is still changing.
+    /// The view to draw at full resolution. It is `None` while the zoom is still changing.
     pub settling: Option<View>,
     pub size: DVec2,
 }
 
 impl Viewport {
-    /// The view as drawn: moved to whole pixels once its zoom has settled, so that tiles are copied
-    /// and never resampled.
+    /// Returns the view to draw. Once the zoom has settled it is snapped to whole pixels, so that tiles are
+    /// copied and never resampled.
     pub fn drawn(self) -> View {
-        if self.is_settled() { on_whole_pixels(self.view) } else { self.view }
+        if self.is_settled() { snap_to_pixels(self.view) } else { self.view }
     }
 
     fn is_settled(self) -> bool {
         self.settling.is_some_and(|settling| settling.zoom == self.view.zoom)
     }
 
-    fn sharp(self, view: View) -> Need {
-        Need { zoom: view.zoom, area: on_whole_pixels(view).visible(self.size) }
+    fn sharp(self, view: View) -> TileRequest {
+        TileRequest { zoom: view.zoom, area: snap_to_pixels(view).visible(self.size) }
     }
 
-    /// A changing zoom makes do with the nearest power of two, whose tiles serve many frames.
-    fn rung(self) -> f64 {
+    /// Returns the zoom of the tiles to use while zooming. Tiles at a power of two serve many frames.
+    fn nearest_power_of_two_zoom(self) -> f64 {
         self.view.zoom.log2().round().exp2()
     }
 
-    fn backdrop(self) -> Need {
-        let (visible, zoom) = (self.view.visible(self.size), self.rung() / BACKDROP_COARSENESS);
-        let margin = visible.size() * BACKDROP_REACH;
-        Need { zoom, area: Rect { min: visible.min - margin, max: visible.max + margin } }
+    fn backdrop(self) -> TileRequest {
+        let visible = self.view.visible(self.size);
+        let zoom = self.nearest_power_of_two_zoom() / BACKDROP_DOWNSCALE;
+        let margin = visible.size() * BACKDROP_MARGIN;
+        TileRequest { zoom, area: Rect { min: visible.min - margin, max: visible.max + margin } }
     }
 
-    fn needs(self) -> Vec<Need> {
+    /// Returns the tiles to keep ready, most urgent first.
+    fn requests(self) -> Vec<TileRequest> {
         let sharp = self.sharp(self.view);
         if self.is_settled() {
             return vec![
                 sharp,
                 self.backdrop(),
-                Need { area: sharp.area.inflated(SIDE / 2.0 / sharp.zoom), ..sharp },
+                TileRequest { area: sharp.area.inflated(TILE_SIZE / 2.0 / sharp.zoom), ..sharp },
             ];
         }
-        let rough = Need { zoom: self.rung(), ..sharp };
+        let coarse = TileRequest { zoom: self.nearest_power_of_two_zoom(), ..sharp };
         match self.settling {
             Some(settling) => vec![self.sharp(settling), self.backdrop()],
-            None => vec![rough, self.backdrop()],
+            None => vec![coarse, self.backdrop()],
         }
     }
 }
 
-fn on_whole_pixels(view: View) -> View {
+fn snap_to_pixels(view: View) -> View {
     View { origin: (view.origin * view.zoom).round() / view.zoom, ..view }
 }
 
 pub struct Renderer {
     tiles: TileCache,
     thumbnail: ThumbnailTiles,
-    lifted: Option<DragTiles>,
+    drag_tiles: Option<DragTiles>,
     wet: WetInk,
     /// This is declared last, so that the tiles cancel their jobs before the pool waits for its threads.
     jobs: JobPool,
 }
 
 impl Renderer {
-    pub fn new(look: Appearance, jobs: JobPool) -> Self {
-        let (tiles, thumbnail) = (TileCache::new(look), ThumbnailTiles::new(look));
-        Self { tiles, thumbnail, lifted: None, wet: WetInk::default(), jobs }
+    pub fn new(appearance: Appearance, jobs: JobPool) -> Self {
+        let tiles = TileCache::new(appearance);
+        let thumbnail = ThumbnailTiles::new(appearance);
+        Self { tiles, thumbnail, drag_tiles: None, wet: WetInk::default(), jobs }
     }
 
-    pub fn look(&self) -> Appearance {
-        self.tiles.look()
+    pub fn appearance(&self) -> Appearance {
+        self.tiles.appearance()
     }
 
-    pub fn set_look(&mut self, look: Appearance) {
-        if look != self.look() {
-            self.tiles.spoil_all(look);
-            self.thumbnail = ThumbnailTiles::new(look);
+    pub fn set_appearance(&mut self, appearance: Appearance) {
+        if appearance != self.appearance() {
+            self.tiles.invalidate_all(appearance);
+            self.thumbnail = ThumbnailTiles::new(appearance);
         }
     }
 
-    /// Starts on another board. With `stand_in`, the old pictures show until the new are drawn.
-    pub fn restart(&mut self, stand_in: bool) {
-        let look = self.look();
-        if stand_in {
-            self.tiles.spoil_all(look);
-        } else {
-            self.tiles = TileCache::new(look);
-        }
-        (self.thumbnail, self.lifted) = (ThumbnailTiles::new(look), None);
+    /// Discards everything that was drawn, ready for another board.
+    pub fn clear(&mut self) {
+        self.tiles = TileCache::new(self.appearance());
+        self.reset_thumbnail_and_drag();
     }
 
-    pub fn note(&mut self, damage: &Damage) {
-        self.tiles.note(damage);
-        self.thumbnail.note(damage);
+    /// Marks everything as out of date. The old tiles are shown until new ones are drawn.
+    pub fn invalidate(&mut self) {
+        self.tiles.invalidate_all(self.appearance());
+        self.reset_thumbnail_and_drag();
     }
 
-    /// Shows the finished items. With no scene, as while one loads, shows what tiles there are.
-    pub fn show_board(&mut self, scene: Option<&Scene>, viewport: Viewport, commands: &mut Vec<DrawCommand>) {
+    fn reset_thumbnail_and_drag(&mut self) {
+        self.thumbnail = ThumbnailTiles::new(self.appearance());
+        self.drag_tiles = None;
+    }
+
+    /// Marks the tiles that a change affects as out of date.
+    pub fn apply_damage(&mut self, damage: &Damage) {
+        self.tiles.apply_damage(damage);
+        self.thumbnail.apply_damage(damage);
+    }
+
+    /// Draws the finished items. Without a scene, as while a board loads, it draws the tiles that it
+    /// already has.
+    pub fn draw_board(&mut self, scene: Option<&Scene>, viewport: Viewport, commands: &mut Vec<DrawCommand>) {
         if let Some(scene) = scene {
-            let spare =
-                viewport.size.element_product().max(1e6) * SPARE_BYTES_PER_PIXEL / (4.0 * SIDE * SIDE);
-            self.tiles.supply(scene, &viewport.needs(), spare as usize, &self.jobs);
+            let spare = viewport.size.element_product().max(1e6) * SPARE_BYTES_PER_PIXEL
+                / (4.0 * TILE_SIZE * TILE_SIZE);
+            self.tiles.update_tiles(scene, &viewport.requests(), spare as usize, &self.jobs);
         }
-        self.tiles.show(viewport.drawn(), viewport.size, None, commands);
+        self.tiles.draw(viewport.drawn(), viewport.size, None, commands);
     }
 
-    /// Shows the items being dragged. Put down, they linger until the board's own tiles show them.
-    pub fn show_lift(
+    /// Draws the items being dragged. After the drop, they stay visible until the board's own tiles include
+    /// them.
+    pub fn draw_drag_preview(
         &mut self,
-        lift: Option<DragPreview>,
+        preview: Option<DragPreview>,
         viewport: Viewport,
         commands: &mut Vec<DrawCommand>,
     ) {
-        let is_supplied = self.is_supplied(viewport);
-        match (lift, &mut self.lifted) {
-            (Some(lift), Some(lifted)) if Arc::ptr_eq(&lift.scene, &lifted.lift.scene) => lifted.lift = lift,
-            (Some(lift), _) => self.lifted = Some(DragTiles::new(lift, self.look())),
-            (None, Some(_)) if is_supplied => self.lifted = None,
+        let is_sharp = self.is_sharp(viewport);
+        match (preview, &mut self.drag_tiles) {
+            (Some(preview), Some(drag_tiles)) if Arc::ptr_eq(&preview.scene, &drag_tiles.preview.scene) => {
+                drag_tiles.preview = preview
+            }
+            (Some(preview), _) => self.drag_tiles = Some(DragTiles::new(preview, self.appearance())),
+            (None, Some(_)) if is_sharp => self.drag_tiles = None,
             (None, _) => {}
         }
-        if let Some(lifted) = &mut self.lifted {
-            lifted.show(viewport.drawn(), viewport.size, &self.jobs, commands);
+        if let Some(drag_tiles) = &mut self.drag_tiles {
+            drag_tiles.draw(viewport.drawn(), viewport.size, &self.jobs, commands);
         }
     }
 
-    pub fn show_live(
+    /// Draws the stroke in progress, which lies on `background`.
+    pub fn draw_live_stroke(
         &mut self,
         stroke: Option<&LiveStroke>,
         smoothed: bool,
-        ground: Option<Color>,
+        background: Option<Color>,
         viewport: Viewport,
         commands: &mut Vec<DrawCommand>,
     ) {
         match stroke {
-            Some(stroke) => self.wet.show(
+            Some(stroke) => self.wet.draw(
                 stroke,
                 smoothed,
-                self.look().on(ground),
+                self.appearance().on(background),
                 viewport.drawn(),
                 viewport.size,
                 commands,
@@ -169,15 +185,15 @@ impl Renderer {
         }
     }
 
-    /// Shows one more item over `scene`, drawn afresh.
-    pub fn show_extra(&self, item: Item, scene: &Scene, viewport: Viewport, commands: &mut Vec<DrawCommand>) {
-        let lift = DragPreview {
+    /// Draws one item over `scene`, without tiles.
+    pub fn draw_item(&self, item: Item, scene: &Scene, viewport: Viewport, commands: &mut Vec<DrawCommand>) {
+        let preview = DragPreview {
             scene: Arc::new(Scene::part_of(scene, [Arc::new(item)])),
             transform: DAffine2::IDENTITY,
         };
         commands.push(redraw(
-            &lift,
-            Appearance { paper: None, ..self.look() },
+            &preview,
+            Appearance { paper: None, ..self.appearance() },
             viewport.drawn(),
             viewport.size,
         ));
@@ -191,36 +207,39 @@ impl Renderer {
         self.thumbnail.is_current()
     }
 
-    /// Whether the tiles that suit `viewport` best are all drawn, with no repair to come.
-    pub fn is_supplied(&self, viewport: Viewport) -> bool {
-        self.tiles.has(viewport.needs()[0])
+    /// Returns whether the best tiles for `viewport` are all drawn and up to date.
+    pub fn is_sharp(&self, viewport: Viewport) -> bool {
+        self.tiles.is_ready(viewport.requests()[0])
     }
 
+    /// Returns the tiles to save with the board, so that it has a picture as soon as it is reopened.
     pub fn overview(&self, viewport: Viewport) -> Overview {
         let pictures = [viewport.sharp(viewport.view), viewport.backdrop()]
             .into_iter()
-            .flat_map(|need| self.tiles.pictures(need));
-        let tile = |(key, picture): (Key, _)| OverviewTile {
+            .flat_map(|request| self.tiles.pictures(request));
+        let tile = |(key, picture): (TileKey, _)| OverviewTile {
             zoom: key.zoom(),
-            place: key.place,
+            place: key.position,
             pixels: Raster::copy_of(picture).bytes,
         };
-        Overview { look: self.look_name(), tiles: pictures.map(tile).collect() }
+        Overview { look: self.theme_name(), tiles: pictures.map(tile).collect() }
     }
 
-    pub fn adopt(&mut self, overview: Overview) {
-        let mut raster = Raster::color((STORED_SIDE, STORED_SIDE));
-        for tile in
-            overview.tiles.into_iter().filter(|_| overview.look == self.look_name()).collect::<Vec<_>>()
-        {
+    /// Shows a saved overview until the real tiles are drawn. One from another theme is ignored.
+    pub fn load_overview(&mut self, overview: Overview) {
+        if overview.look != self.theme_name() {
+            return;
+        }
+        let mut raster = Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE));
+        for tile in overview.tiles {
             if tile.pixels.len() == raster.bytes.len() && tile.zoom.is_normal() && tile.zoom > 0.0 {
                 raster.bytes = tile.pixels;
-                self.tiles.adopt(Key::new(tile.zoom, tile.place), raster.to_picture());
+                self.tiles.insert_placeholder(TileKey::new(tile.zoom, tile.place), raster.to_picture());
             }
         }
     }
 
-    fn look_name(&self) -> String {
-        (if self.look().dark { "dark" } else { "light" }).into()
+    fn theme_name(&self) -> String {
+        (if self.appearance().dark { "dark" } else { "light" }).into()
     }
 }

@@ -8,20 +8,20 @@ use skia_safe::{Canvas, Matrix, Paint, PaintCap, PaintJoin, PaintStyle, Path, Pa
 use crate::geometry::{Polyline, Rect, View};
 use crate::ink::{self, Disc};
 
-/// How far, in pixels, an outline may stray from the true shape.
+/// The maximum error of an outline, in pixels.
 const TOLERANCE: f64 = 0.06;
 /// Within this many pixels of the canvas, `f32` is exact enough.
-pub const FAR: f64 = 8000.0;
-/// However thin a line gets, it shows as strongly as one this many pixels wide.
-pub const FAINTEST_WIDTH: f64 = 0.1;
+pub const MAX_F32_DISTANCE: f64 = 8000.0;
+/// A thinner line is drawn as dark as one that is this many pixels wide.
+pub const MIN_VISIBLE_WIDTH: f64 = 0.1;
 
-/// What a canvas makes.
+/// The kind of output that a canvas produces.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Pixels,
-    /// Skia would spoil text, SVG images and PDF pages, so they are left to the caller.
+    /// In SVG, the caller writes text, SVG images and PDF pages itself, because Skia would degrade them.
     Svg,
-    /// Pages printed with a PDF are left to the caller.
+    /// In PDF, the caller writes the pages that have a PDF background itself.
     Pdf,
 }
 
@@ -35,34 +35,38 @@ pub struct Surface<'a> {
 }
 
 impl Surface<'_> {
-    /// In pixels of the canvas.
+    /// Returns the flattening tolerance, in pixels of the canvas.
     pub fn tolerance(&self) -> f64 {
         if self.target == Target::Pixels { TOLERANCE } else { TOLERANCE / 3.0 }
     }
 
     /// Draws lines that are in the canvas's pixels, with round ends.
     pub fn stroke(&self, lines: &[Polyline], width: f64, paint: &Paint) {
-        let (mut paint, mut path) = (paint.clone(), PathBuilder::new());
-        let seen = lines
+        let mut paint = paint.clone();
+        let mut path = PathBuilder::new();
+        let visible = lines
             .iter()
             .map(|line| (line, Rect::enclosing(line.iter().copied()).inflated(width)))
             .filter(|(_, bounds)| bounds.intersects(self.clip));
-        if width < FAR && seen.clone().all(|(_, bounds)| self.clip.inflated(FAR).encloses(bounds)) {
-            seen.for_each(|(line, _)| {
-                path.add_polygon(&narrowed(line), false);
-            });
-            let least = if self.target == Target::Pixels { 2.0 * FAINTEST_WIDTH } else { 0.0 };
+        if width < MAX_F32_DISTANCE
+            && visible.clone().all(|(_, bounds)| self.clip.inflated(MAX_F32_DISTANCE).encloses(bounds))
+        {
+            for (line, _) in visible {
+                path.add_polygon(&skia_points(line), false);
+            }
+            let min_width = if self.target == Target::Pixels { 2.0 * MIN_VISIBLE_WIDTH } else { 0.0 };
             paint
                 .set_style(PaintStyle::Stroke)
-                .set_stroke_width(width.max(least) as f32)
+                .set_stroke_width(width.max(min_width) as f32)
                 .set_stroke_cap(PaintCap::Round)
                 .set_stroke_join(PaintJoin::Round);
         } else {
-            for (line, _) in seen {
+            for (line, _) in visible {
                 let discs: Vec<Disc> =
                     line.iter().map(|&centre| Disc { centre, radius: width.max(1.0) / 2.0 }).collect();
-                ink::outline(&discs, 0..discs.len(), false, self.clip, TOLERANCE, |polygon| {
-                    path.add_polygon(&narrowed(polygon), true);
+                let is_curved = false;
+                ink::outline(&discs, 0..discs.len(), is_curved, self.clip, TOLERANCE, |polygon| {
+                    path.add_polygon(&skia_points(polygon), true);
                 });
             }
         }
@@ -72,22 +76,22 @@ impl Surface<'_> {
     /// Fills a polygon that is in the canvas's pixels.
     pub fn fill(&self, polygon: &[DVec2], paint: &Paint) {
         let mut polygon = polygon.to_vec();
-        ink::cut_back(&mut polygon, self.clip.inflated(FAR));
-        self.canvas.draw_path(&PathBuilder::new().add_polygon(&narrowed(&polygon), true).detach(), paint);
+        ink::clip_polygon(&mut polygon, self.clip.inflated(MAX_F32_DISTANCE));
+        self.canvas.draw_path(&PathBuilder::new().add_polygon(&skia_points(&polygon), true).detach(), paint);
     }
 }
 
-/// One path for the whole stroke, so that it is no darker where it crosses itself.
-pub fn outline_path(discs: &[Disc], range: Range<usize>, curved: bool, clip: Rect) -> Path {
+/// Returns one path for the whole stroke, so that it is no darker where it crosses itself.
+pub fn outline_path(discs: &[Disc], range: Range<usize>, is_curved: bool, clip: Rect) -> Path {
     let mut path = PathBuilder::new();
-    ink::outline(discs, range, curved, clip, TOLERANCE, |polygon| {
-        path.add_polygon(&narrowed(polygon), true);
+    ink::outline(discs, range, is_curved, clip, TOLERANCE, |polygon| {
+        path.add_polygon(&skia_points(polygon), true);
     });
     path.detach()
 }
 
-/// Coordinates become `f32` only here, once they are relative to the target and clipped.
-pub fn narrowed(points: &[DVec2]) -> Vec<Point> {
+/// Returns the points as `f32`. They must already be clipped and relative to the canvas.
+pub fn skia_points(points: &[DVec2]) -> Vec<Point> {
     points.iter().map(|point| Point::new(point.x as f32, point.y as f32)).collect()
 }
 

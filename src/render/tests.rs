@@ -1,7 +1,12 @@
+//! Compares the cached, incremental rendering with direct drawing, pixel by pixel.
+
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use glam::{DAffine2, DVec2, dvec2};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
 use skia_safe::IRect;
 
 use super::*;
@@ -11,12 +16,14 @@ use crate::jobs::{JobPool, Waker};
 use crate::model::testing::{random_board, random_change, scribble};
 use crate::model::{Board, Change, Color, Id, Item, LiveStroke, Scene, StrokeStyle};
 use crate::settings::Paper;
+use crate::testing::seeded;
 
 const SIZE: (i32, i32) = (600, 400);
-const DOTTED: Appearance = Appearance { dark: false, paper: Some(Paper::Dotted), ground: None, scale: 1.0 };
+const DOTTED: Appearance =
+    Appearance { dark: false, paper: Some(Paper::Dotted), background: None, scale: 1.0 };
 const PLAIN: Appearance = Appearance { paper: Some(Paper::Plain), ..DOTTED };
 
-/// A window that, like the real one, redraws only what a frame says has changed.
+/// A test window that, like the real one, redraws only the damage of each frame.
 struct Screen {
     renderer: Renderer,
     woken: mpsc::Receiver<()>,
@@ -25,9 +32,9 @@ struct Screen {
 }
 
 impl Screen {
-    fn new(look: Appearance) -> Self {
+    fn new(appearance: Appearance) -> Self {
         let (wake, woken) = mpsc::channel();
-        let renderer = Renderer::new(look, JobPool::new(Waker::new(move || _ = wake.send(()))));
+        let renderer = Renderer::new(appearance, JobPool::new(Waker::new(move || _ = wake.send(()))));
         Self { renderer, woken, frame: Frame::default(), pixels: Raster::color(SIZE) }
     }
 
@@ -35,21 +42,25 @@ impl Screen {
         &mut self,
         board: &mut Board,
         viewport: Viewport,
-        more: impl FnOnce(&mut Renderer, &mut Vec<DrawCommand>),
+        draw_overlay: impl FnOnce(&mut Renderer, &mut Vec<DrawCommand>),
     ) -> Vec<IRect> {
-        board.take_damage().iter().for_each(|damage| self.renderer.note(damage));
+        for damage in board.take_damage().iter() {
+            self.renderer.apply_damage(damage);
+        }
         let mut frame = Frame::default();
-        self.renderer.show_board(Some(board.scene()), viewport, &mut frame.commands);
-        more(&mut self.renderer, &mut frame.commands);
+        self.renderer.draw_board(Some(board.scene()), viewport, &mut frame.commands);
+        draw_overlay(&mut self.renderer, &mut frame.commands);
         let damage = frame.damage_since(&self.frame, IRect::from_size(SIZE));
-        damage.iter().for_each(|&area| frame.draw(&self.pixels.canvas(), area));
+        for &area in &damage {
+            frame.draw(&self.pixels.canvas(), area);
+        }
         self.frame = frame;
         damage
     }
 
     fn settle(&mut self, board: &mut Board, view: View) {
         self.draw(board, still(view), |_, _| {});
-        while !self.renderer.is_supplied(still(view)) {
+        while !self.renderer.is_sharp(still(view)) {
             self.woken.recv_timeout(Duration::from_secs(30)).unwrap();
             self.draw(board, still(view), |_, _| {});
         }
@@ -60,27 +71,27 @@ fn still(view: View) -> Viewport {
     Viewport { view, settling: Some(view), size: dvec2(SIZE.0.into(), SIZE.1.into()) }
 }
 
-fn direct(scene: &Scene, look: Appearance, view: View) -> Raster {
+fn direct(scene: &Scene, appearance: Appearance, view: View) -> Raster {
     let mut raster = Raster::color(SIZE);
-    paint_scene(&mut raster, scene, look, still(view).drawn());
+    paint_scene(&mut raster, scene, appearance, still(view).drawn());
     raster
 }
 
-fn drawn(items: impl IntoIterator<Item = Item>, look: Appearance, view: View) -> Raster {
-    direct(&Scene::new(items.into_iter().map(Arc::new), Default::default()), look, view)
+fn drawn(items: impl IntoIterator<Item = Item>, appearance: Appearance, view: View) -> Raster {
+    direct(&Scene::new(items.into_iter().map(Arc::new), Default::default()), appearance, view)
 }
 
-/// Pixels that differ by more than antialiasing does when an edge is clipped at another place.
+/// Returns the number of bytes that differ by more than clipping can change an antialiased edge.
 fn differences(a: &Raster, b: &Raster) -> usize {
     a.bytes.iter().zip(&b.bytes).filter(|(a, b)| a.abs_diff(**b) > 100).count()
 }
 
-/// Blue, green and red.
+/// Returns a pixel's blue, green and red.
 fn pixel(raster: &Raster, x: usize, y: usize) -> [u8; 3] {
     raster.bytes[(y * SIZE.0 as usize + x) * 4..][..3].try_into().unwrap()
 }
 
-/// Black pixels' worth of ink on white paper.
+/// Returns the amount of ink on white paper, as an equivalent number of black pixels.
 fn ink(raster: &Raster) -> f64 {
     raster.bytes.iter().step_by(4).map(|&blue| f64::from(255 - blue) / 255.0).sum()
 }
@@ -94,36 +105,60 @@ fn stroke(id: u128, style: StrokeStyle, through: &[[f64; 2]]) -> Item {
     }
 }
 
-#[test]
-fn the_cached_picture_matches_a_direct_drawing_after_random_edits_and_camera_moves() {
-    for seed in 0..3 {
-        let (mut board, mut random) = (random_board(seed, 600), fastrand::Rng::with_seed(seed));
-        let (mut screen, mut view) = (Screen::new(DOTTED), View::default());
-        for round in 0..150 {
-            match random.usize(..10) {
-                0 => view.origin = dvec2(random.f64(), random.f64()) * 300.0 - 50.0,
-                1 => view.zoom = [0.02, 0.3, 1.0, 1.7, 9.0][random.usize(..5)],
-                2 => drop(board.undo()),
-                3 => drop(board.redo()),
-                4 => (0..50).for_each(|_| board.apply(random_change(&board, &mut random))),
-                _ => board.apply(random_change(&board, &mut random)),
+#[derive(Clone, Debug)]
+enum Action {
+    Pan(DVec2),
+    Zoom(f64),
+    Undo,
+    Redo,
+    Edit { count: usize },
+}
+
+fn action() -> impl Strategy<Value = Action> {
+    prop_oneof![
+        1 => (-50.0..250.0, -50.0..250.0).prop_map(|(x, y)| Action::Pan(dvec2(x, y))),
+        1 => select(&[0.02, 0.3, 1.0, 1.7, 9.0][..]).prop_map(Action::Zoom),
+        1 => Just(Action::Undo),
+        1 => Just(Action::Redo),
+        1 => Just(Action::Edit { count: 50 }),
+        5 => Just(Action::Edit { count: 1 }),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn the_cached_picture_matches_a_direct_drawing_after_random_edits_and_camera_moves(
+        seed: u64,
+        rounds in vec((action(), any::<bool>()), 150),
+    ) {
+        let mut board = random_board(seed, 600);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut screen = Screen::new(DOTTED);
+        let mut view = View::default();
+        for (round, (action, is_settled)) in rounds.into_iter().enumerate() {
+            match action {
+                Action::Pan(origin) => view.origin = origin,
+                Action::Zoom(zoom) => view.zoom = zoom,
+                Action::Undo => drop(board.undo()),
+                Action::Redo => drop(board.redo()),
+                Action::Edit { count } => {
+                    for _ in 0..count {
+                        board.apply(random_change(&board, &mut random));
+                    }
+                }
             }
-            // Most frames do not wait, so edits land while workers are busy with the same tiles.
-            screen.draw(
-                &mut board,
-                Viewport { settling: random.bool().then_some(view), ..still(view) },
-                |_, _| {},
-            );
+            // Most frames do not wait, so edits arrive while workers are busy with the same tiles.
+            let viewport = Viewport { settling: is_settled.then_some(view), ..still(view) };
+            screen.draw(&mut board, viewport, |_, _| {});
             if round % 10 == 0 {
                 screen.settle(&mut board, view);
                 let mut fresh = Screen::new(DOTTED);
                 fresh.settle(&mut board, view);
-                assert!(screen.pixels.bytes == fresh.pixels.bytes, "seed {seed}, round {round}");
-                assert_eq!(
-                    differences(&screen.pixels, &direct(board.scene(), DOTTED, view)),
-                    0,
-                    "seed {seed}, round {round}"
-                );
+                prop_assert!(screen.pixels.bytes == fresh.pixels.bytes, "round {round}");
+                let expected = direct(board.scene(), DOTTED, view);
+                prop_assert_eq!(differences(&screen.pixels, &expected), 0, "round {}", round);
             }
         }
     }
@@ -134,7 +169,9 @@ fn one_edit_on_a_crowded_board_shows_in_its_own_frame_and_redraws_little() {
     let mut random = fastrand::Rng::with_seed(1);
     let crowd = (0..10_000)
         .map(|n| scribble(&mut random, dvec2(f64::from(n % 100) * 6.0, f64::from(n / 100) * 4.0), 4.0, 20));
-    let (mut board, mut screen, view) = (Board::default(), Screen::new(PLAIN), View::default());
+    let mut board = Board::default();
+    let mut screen = Screen::new(PLAIN);
+    let view = View::default();
     board.apply(Change::adding(crowd));
     screen.settle(&mut board, view);
     let before = screen.pixels.clone();
@@ -150,9 +187,10 @@ fn one_edit_on_a_crowded_board_shows_in_its_own_frame_and_redraws_little() {
 
 #[test]
 fn what_was_shown_stays_shown_with_no_seams_while_the_zoom_changes() {
-    // Too many points for a frame to draw itself, so stand-ins must do.
+    // This has too many points for a frame to paint itself, so tiles from another zoom must be used.
     let zigzag: Vec<_> = (0..9000).map(|n| [300.0 + f64::from(n % 2), 200.0]).collect();
-    let (mut board, mut screen) = (Board::default(), Screen::new(DOTTED));
+    let mut board = Board::default();
+    let mut screen = Screen::new(DOTTED);
     board.apply(Change::adding([stroke(
         1,
         StrokeStyle { width: 2000.0, ..StrokeStyle::default() },
@@ -166,44 +204,63 @@ fn what_was_shown_stays_shown_with_no_seams_while_the_zoom_changes() {
     }
 }
 
-#[test]
-fn sliding_and_mending_a_frame_gives_the_same_pixels_as_drawing_it() {
-    let (mut board, mut screen, mut random) =
-        (random_board(2, 200), Screen::new(DOTTED), fastrand::Rng::with_seed(2));
-    let mut glass = Raster::color((80, 60));
-    glass.bytes.fill(99);
-    let panel = DrawCommand::stamp(
-        glass.to_picture(),
-        dvec2(50.0, 40.0),
-        Color::BLACK,
-        skia_safe::BlendMode::SrcOver,
-    );
-    let (mut view, mut slides) = (View::default(), 0);
-    screen.settle(&mut board, view);
-    for _ in 0..40 {
-        let (earlier, old) = (screen.frame.clone(), screen.pixels.clone());
-        view.origin += (dvec2(random.f64(), random.f64()) - 0.5) * 60.0;
-        board.apply(Change::adding([scribble(&mut random, view.origin + 300.0, 20.0, 9)]));
-        screen.draw(&mut board, still(view), |_, commands| commands.push(panel.clone()));
-        let Some(scroll) = screen.frame.scroll_since(&earlier, IRect::from_size(SIZE)) else { continue };
-        let (mut slid, at) = (old.clone(), |x: i32, y: i32| 4 * (y * SIZE.0 + x) as usize);
-        for (rect, y) in scroll.kept.iter().flat_map(|rect| (rect.top..rect.bottom).map(move |y| (rect, y))) {
-            let source =
-                &old.bytes[at(rect.left - scroll.by.x, y - scroll.by.y)..][..4 * rect.width() as usize];
-            slid.bytes[at(rect.left, y)..at(rect.right, y)].copy_from_slice(source);
+/// Returns `old` with the pixels that `scroll` keeps moved into place, as the window system moves them.
+fn scrolled(old: &Raster, scroll: &Scroll) -> Raster {
+    let offset = |x: i32, y: i32| 4 * (y * SIZE.0 + x) as usize;
+    let mut moved = old.clone();
+    for rect in &scroll.kept {
+        let length = 4 * rect.width() as usize;
+        for y in rect.top..rect.bottom {
+            let source = &old.bytes[offset(rect.left - scroll.by.x, y - scroll.by.y)..][..length];
+            moved.bytes[offset(rect.left, y)..][..length].copy_from_slice(source);
         }
-        scroll.damage.iter().for_each(|&area| screen.frame.draw(&slid.canvas(), area));
-        assert!(slid.bytes == screen.pixels.bytes);
-        slides += 1;
     }
-    assert!(slides > 20);
+    moved
+}
+
+proptest! {
+    #![proptest_config(seeded(2))]
+
+    #[test]
+    fn scrolling_and_repairing_a_frame_gives_the_same_pixels_as_drawing_it(
+        seed: u64,
+        pans in vec((-30.0..30.0, -30.0..30.0), 40),
+    ) {
+        let mut board = random_board(seed, 200);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut screen = Screen::new(DOTTED);
+        let mut translucent = Raster::color((80, 60));
+        translucent.bytes.fill(99);
+        let blend = skia_safe::BlendMode::SrcOver;
+        let panel = DrawCommand::stamp(translucent.to_picture(), dvec2(50.0, 40.0), Color::BLACK, blend);
+        let window = IRect::from_size(SIZE);
+        let mut view = View::default();
+        let mut scrolls = 0;
+        screen.settle(&mut board, view);
+        for (x, y) in pans {
+            let old_frame = screen.frame.clone();
+            let old_pixels = screen.pixels.clone();
+            view.origin += dvec2(x, y);
+            board.apply(Change::adding([scribble(&mut random, view.origin + 300.0, 20.0, 9)]));
+            screen.draw(&mut board, still(view), |_, commands| commands.push(panel.clone()));
+            let Some(scroll) = Scroll::between(&old_frame, &screen.frame, window) else { continue };
+            let mut pixels = scrolled(&old_pixels, &scroll);
+            for &area in &scroll.damage {
+                screen.frame.draw(&pixels.canvas(), area);
+            }
+            prop_assert!(pixels.bytes == screen.pixels.bytes);
+            scrolls += 1;
+        }
+        prop_assert!(scrolls > 20);
+    }
 }
 
 #[test]
 fn a_stroke_looks_the_same_live_as_finished() {
     for (nib, width) in [(Nib::Pen, 3.0), (Nib::Highlighter, 20.0)] {
-        let (mut board, mut screen, viewport) =
-            (Board::default(), Screen::new(PLAIN), still(View::default()));
+        let mut board = Board::default();
+        let mut screen = Screen::new(PLAIN);
+        let viewport = still(View::default());
         let sample = |n: u32| {
             let t = f64::from(n) / 40.0;
             InkPoint {
@@ -223,7 +280,8 @@ fn a_stroke_looks_the_same_live_as_finished() {
             live.feed(sample(n));
             live.settle();
             let damage = screen.draw(&mut board, viewport, |renderer, commands| {
-                renderer.show_live(Some(&live), true, None, viewport, commands)
+                let is_smoothed = true;
+                renderer.draw_live_stroke(Some(&live), is_smoothed, None, viewport, commands)
             });
             assert!(
                 n < 9 || damage.iter().map(|area| area.width() * area.height()).sum::<i32>() <= 6 * 128 * 128
@@ -240,7 +298,7 @@ fn dragged_items_show_where_they_will_land() {
     let moved = DAffine2::from_translation(dvec2(40.0, 170.0));
     let turned = DAffine2::from_scale_angle_translation(DVec2::splat(1.6), 0.4, dvec2(-60.0, -90.0));
     let squashed = DAffine2::from_scale(dvec2(1.7, 0.1));
-    // The second has too many points to draw afresh, so its picture is warped.
+    // The second stroke has too many points to redraw each frame, so its picture is transformed.
     for (points, transforms) in [(2, &[moved, turned, squashed][..]), (6500, &[moved, turned])] {
         let path: Vec<_> = (0..points)
             .map(|n| f64::from(n) / f64::from(points - 1))
@@ -248,13 +306,14 @@ fn dragged_items_show_where_they_will_land() {
             .collect();
         let item = stroke(1, StrokeStyle { width: 10.0, ..StrokeStyle::default() }, &path);
         let scene = Arc::new(Scene::new([Arc::new(item.clone())], Default::default()));
-        let (mut screen, viewport) = (Screen::new(PLAIN), still(View::default()));
+        let mut screen = Screen::new(PLAIN);
+        let viewport = still(View::default());
         for &transform in transforms {
             let expected = drawn([item.transformed(transform)], PLAIN, viewport.view);
             loop {
-                let lift = DragPreview { scene: scene.clone(), transform };
+                let preview = DragPreview { scene: scene.clone(), transform };
                 screen.draw(&mut Board::default(), viewport, |renderer, commands| {
-                    renderer.show_lift(Some(lift), viewport, commands)
+                    renderer.draw_drag_preview(Some(preview), viewport, commands)
                 });
                 if differences(&screen.pixels, &expected) == 0 {
                     break;
@@ -301,13 +360,14 @@ fn shrinking_ink_keeps_its_darkness_then_fades_but_never_vanishes() {
 }
 
 #[test]
-fn ink_far_from_the_origin_at_high_zoom_is_the_same_picture_as_at_home() {
-    let home = scribble(&mut fastrand::Rng::with_seed(4), dvec2(200.0, 200.0), 250.0, 40);
+fn ink_far_from_the_origin_at_high_zoom_looks_the_same_as_near_it() {
+    let near = scribble(&mut fastrand::Rng::with_seed(4), dvec2(200.0, 200.0), 250.0, 40);
     let far =
-        home.transformed(DAffine2::from_scale_angle_translation(DVec2::splat(1e-3), 0.0, DVec2::splat(1e6)));
-    let (mut board, mut screen) = (Board::default(), Screen::new(PLAIN));
+        near.transformed(DAffine2::from_scale_angle_translation(DVec2::splat(1e-3), 0.0, DVec2::splat(1e6)));
+    let mut board = Board::default();
+    let mut screen = Screen::new(PLAIN);
     board.apply(Change::adding([far]));
     screen.settle(&mut board, View { origin: DVec2::splat(1e6), zoom: 1e3 });
     assert!(ink(&screen.pixels) > 500.0);
-    assert_eq!(differences(&screen.pixels, &drawn([home], PLAIN, View::default())), 0);
+    assert_eq!(differences(&screen.pixels, &drawn([near], PLAIN, View::default())), 0);
 }

@@ -1,10 +1,10 @@
-//! The stroke under the pen, kept as coverage in small cells over the tiles.
+//! Wet ink: the stroke in progress, kept as coverage masks in small cells over the tiles.
 //!
-//! Settled points are baked into the cells once, and only the loose end is drawn again, so a frame
-//! costs the same however long the stroke is. Coverage joins by its maximum, so a highlighter is as
-//! even live as it will be when finished.
+//! Settled points are baked into the cells once, and only the tail is redrawn, so a frame's cost does not
+//! depend on the stroke's length. Masks are merged by their maximum, so a live highlighter is as even as a
+//! finished one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use glam::{DAffine2, DVec2};
@@ -16,108 +16,117 @@ use crate::geometry::{Rect, View};
 use crate::ink::{Disc, span_bounds};
 use crate::model::{Id, LiveStroke};
 
-const CELL: i32 = 128;
-/// Points are baked this many at a time or more, and each batch goes back over a few of the last.
+const CELL_SIZE: i32 = 128;
+/// Points are baked in batches of at least this size, and each batch overlaps the previous one by `OVERLAP`
+/// points.
 const BATCH: usize = 16;
 const OVERLAP: usize = 3;
 
-type Place = [i32; 2];
+type Cell = [i32; 2];
 
 #[derive(Default)]
 pub struct WetInk {
     /// The stroke, view and window that the cells were made for.
-    subject: Option<(Id, View, DVec2)>,
+    cache_key: Option<(Id, View, DVec2)>,
     baked_points: usize,
-    baked: BTreeMap<Place, Raster>,
-    loose_discs: Vec<Disc>,
-    loose_cells: Vec<Place>,
-    shown: BTreeMap<Place, Picture>,
+    baked: BTreeMap<Cell, Raster>,
+    tail_discs: Vec<Disc>,
+    tail_cells: Vec<Cell>,
+    pictures: BTreeMap<Cell, Picture>,
 }
 
 impl WetInk {
-    pub fn show(
+    pub fn draw(
         &mut self,
         stroke: &LiveStroke,
         smoothed: bool,
-        look: Appearance,
+        appearance: Appearance,
         view: View,
         size: DVec2,
         commands: &mut Vec<DrawCommand>,
     ) {
         let item = stroke.template();
-        if self.subject != Some((item.id, view, size)) {
-            *self = Self { subject: Some((item.id, view, size)), ..Self::default() };
+        if self.cache_key != Some((item.id, view, size)) {
+            *self = Self { cache_key: Some((item.id, view, size)), ..Self::default() };
         }
         self.update(stroke, smoothed, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
-        let (tint, blend) = look.ink(stroke.style());
+        let (tint, blend) = appearance.ink(stroke.style());
         commands.extend(
-            self.shown
+            self.pictures
                 .iter()
-                .map(|(&place, picture)| DrawCommand::stamp(picture.clone(), corner(place), tint, blend)),
+                .map(|(&cell, picture)| DrawCommand::stamp(picture.clone(), corner(cell), tint, blend)),
         );
     }
 
     fn update(&mut self, stroke: &LiveStroke, smoothed: bool, transform: DAffine2, window: Rect) {
         // The curve through a point depends on its neighbours, so one more is taken than is drawn.
         let first = self.baked_points.saturating_sub(OVERLAP + 1);
-        let (settled, style) = (stroke.settled(), stroke.style());
+        let settled = stroke.settled();
+        let style = stroke.style();
         let discs = style.discs(settled[first..].iter().chain(&stroke.tail(smoothed)), transform);
-        if discs == self.loose_discs {
+        if discs == self.tail_discs {
             return;
         }
         let after_overlap = |baked: usize| baked.saturating_sub(OVERLAP) - first;
-        let mut changed = std::mem::take(&mut self.loose_cells);
+        let mut changed = std::mem::take(&mut self.tail_cells);
 
         if settled.len() > self.baked_points + BATCH {
             let range = after_overlap(self.baked_points)..settled.len() - 1 - first;
-            for (place, mask) in masks(&discs, range, window) {
-                merge(self.baked.entry(place).or_insert_with(|| Raster::mask((CELL, CELL))), &mask);
-                changed.push(place);
+            for (cell, mask) in masks(&discs, range, window) {
+                merge(self.baked.entry(cell).or_insert_with(|| Raster::mask((CELL_SIZE, CELL_SIZE))), &mask);
+                changed.push(cell);
             }
             self.baked_points = settled.len() - 1;
         }
-        for place in changed {
-            match self.baked.get(&place) {
-                Some(baked) => self.shown.insert(place, baked.to_picture()),
-                None => self.shown.remove(&place),
+        for cell in changed {
+            match self.baked.get(&cell) {
+                Some(baked) => self.pictures.insert(cell, baked.to_picture()),
+                None => self.pictures.remove(&cell),
             };
         }
-        for (place, mut mask) in masks(&discs, after_overlap(self.baked_points)..discs.len(), window) {
-            self.baked.get(&place).into_iter().for_each(|baked| merge(&mut mask, baked));
-            self.shown.insert(place, mask.to_picture());
-            self.loose_cells.push(place);
+        for (cell, mut mask) in masks(&discs, after_overlap(self.baked_points)..discs.len(), window) {
+            if let Some(baked) = self.baked.get(&cell) {
+                merge(&mut mask, baked);
+            }
+            self.pictures.insert(cell, mask.to_picture());
+            self.tail_cells.push(cell);
         }
-        self.loose_discs = discs;
+        self.tail_discs = discs;
     }
 }
 
-fn corner(place: Place) -> DVec2 {
-    DVec2::from(place.map(|index| f64::from(index * CELL)))
+fn corner(cell: Cell) -> DVec2 {
+    DVec2::from(cell.map(|index| f64::from(index * CELL_SIZE)))
 }
 
-/// The coverage of `discs[range]` in each cell of `window` that it reaches.
-fn masks(discs: &[Disc], range: Range<usize>, window: Rect) -> impl Iterator<Item = (Place, Raster)> {
-    let mut places = std::collections::BTreeSet::new();
-    for reach in range.clone().map(|index| span_bounds(discs, index, true).inflated(1.0).intersection(window))
-    {
-        let [first, last] = [reach.min, reach.max].map(|pixel| (pixel / f64::from(CELL)).floor().as_ivec2());
-        places.extend((first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| [x, y])));
+/// Returns the coverage of `discs[range]` in each cell of `window` that it touches.
+fn masks(discs: &[Disc], range: Range<usize>, window: Rect) -> impl Iterator<Item = (Cell, Raster)> {
+    let is_curved = true;
+    let mut cells = BTreeSet::new();
+    for index in range.clone() {
+        let bounds = span_bounds(discs, index, is_curved).inflated(1.0).intersection(window);
+        let [first, last] =
+            [bounds.min, bounds.max].map(|pixel| (pixel / f64::from(CELL_SIZE)).floor().as_ivec2());
+        cells.extend((first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| [x, y])));
     }
-    places.into_iter().map(move |place| {
-        let (mut mask, corner) = (Raster::mask((CELL, CELL)), corner(place));
+    cells.into_iter().map(move |cell| {
+        let mut mask = Raster::mask((CELL_SIZE, CELL_SIZE));
+        let corner = corner(cell);
         let path = outline_path(
             discs,
             range.clone(),
-            true,
-            Rect::at(corner, DVec2::splat(CELL.into())).inflated(1.0),
+            is_curved,
+            Rect::at(corner, DVec2::splat(CELL_SIZE.into())).inflated(1.0),
         );
         mask.canvas()
             .translate((-corner.x as f32, -corner.y as f32))
             .draw_path(&path, Paint::default().set_anti_alias(true));
-        (place, mask)
+        (cell, mask)
     })
 }
 
 fn merge(into: &mut Raster, other: &Raster) {
-    into.bytes.iter_mut().zip(&other.bytes).for_each(|(coverage, &more)| *coverage = more.max(*coverage));
+    for (coverage, &added) in into.bytes.iter_mut().zip(&other.bytes) {
+        *coverage = added.max(*coverage);
+    }
 }

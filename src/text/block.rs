@@ -1,5 +1,5 @@
-//! Text on the board, laid out. It is shaped at one size and scaled, so that lines break in the
-//! same places at every zoom.
+//! Layout of text on the board. Text is shaped at one size and scaled, so that lines break in the same
+//! places at every zoom.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -15,17 +15,18 @@ use skia_safe::textlayout::{
 use skia_safe::{Canvas, FontStyle};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::fonts::font_collection;
 use super::{Align, Typography};
 use crate::geometry::Rect;
 
 const SHAPED_SIZE: f64 = 64.0;
 const EMOJI_FAMILIES: [&str; 3] = ["Noto Color Emoji", "Apple Color Emoji", "Segoe UI Emoji"];
-const UNLIMITED: f32 = 1e7;
-/// Each thread forgets its layouts when their text, with this much added for each, passes the limit.
+const UNLIMITED_WIDTH: f32 = 1e7;
+/// Each thread clears its cache when the cached text, plus this overhead per entry, exceeds the limit.
 const ENTRY_BYTES: usize = 40;
 const MAX_CACHED_BYTES: usize = 40_000;
-/// Text that is too large for its room is tried this much smaller, up to this many times.
-const SHRINK: f64 = 0.92;
+/// Text that does not fit is shrunk by this factor, up to `MAX_SHRINKS` times.
+const SHRINK_FACTOR: f64 = 0.92;
 const MAX_SHRINKS: usize = 24;
 
 #[derive(Default)]
@@ -36,10 +37,11 @@ struct Cache {
 
 thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
 
-/// Positions are in the units of the font's size, from the top left. Offsets are bytes of the text.
+/// A laid-out text. Positions are measured from its top left, in the units of the font size. Offsets are in
+/// bytes.
 pub struct Block {
     paragraphs: Vec<Paragraph>,
-    /// Units to a shaped pixel.
+    /// The number of units per shaped pixel.
     scale: f64,
     pub size: DVec2,
 }
@@ -53,17 +55,17 @@ struct Paragraph {
     shaped: layout::Paragraph,
 }
 
-/// One line as it is shown.
+/// One visual line, after wrapping.
 pub struct Line<'a> {
     pub text: &'a str,
-    /// The left end of its baseline.
+    /// The left end of the line's baseline.
     pub origin: DVec2,
     pub width: f64,
     pub is_rtl: bool,
 }
 
 impl Block {
-    /// With no `wrap`, lines break only where the text does.
+    /// Returns the layout of `text`. Without a `wrap` width, lines break only at newlines.
     pub fn lay_out(text: &str, typography: Typography, wrap: Option<f64>, argb: u32) -> Rc<Self> {
         let Typography { font, font_size, line_height, bold, italic, align } = typography;
         let numbers = [font_size, line_height, wrap.unwrap_or(-1.0)].map(f64::to_bits);
@@ -80,34 +82,44 @@ impl Block {
         })
     }
 
-    /// As large as `typography` asks, or as much smaller as fits `room` with no word broken.
-    pub fn fitted(text: &str, mut typography: Typography, room: DVec2, wraps: bool, argb: u32) -> Rc<Self> {
-        let (asked, wrap) = (typography.font_size, wraps.then_some(room.x));
+    /// Returns the layout of `text`, shrunk if necessary to fit in `available` without breaking a word.
+    pub fn fitted(
+        text: &str,
+        mut typography: Typography,
+        available: DVec2,
+        wraps: bool,
+        argb: u32,
+    ) -> Rc<Self> {
+        let requested_size = typography.font_size;
+        let wrap = wraps.then_some(available.x);
         let mut block = Self::lay_out(text, typography, wrap, argb);
         for _ in 0..MAX_SHRINKS {
-            let fit = (room / block.size).min_element();
-            let breaks_a_word = block.longest_word() > room.x * 1.001 && typography.font_size > asked / 2.0;
+            let fit = (available / block.size).min_element();
+            let breaks_a_word =
+                block.longest_word() > available.x * 1.001 && typography.font_size > requested_size / 2.0;
             if (fit >= 0.999 && !breaks_a_word) || fit <= 0.0 {
                 break;
             }
-            typography.font_size *= if wraps { fit.sqrt().min(SHRINK) } else { fit.min(0.999) };
+            typography.font_size *= if wraps { fit.sqrt().min(SHRINK_FACTOR) } else { fit.min(0.999) };
             block = Self::lay_out(text, typography, wrap, argb);
         }
         block
     }
 
     fn shape(text: &str, typography: Typography, wrap: Option<f64>, argb: u32) -> Self {
-        let (scale, mut start) = (typography.font_size / SHAPED_SIZE, 0);
+        let scale = typography.font_size / SHAPED_SIZE;
+        let mut start = 0;
         let mut paragraphs = Vec::new();
         for text in text.split('\n') {
             paragraphs.push(Paragraph::shape(text, start, typography, argb));
             start += text.len() + 1;
         }
-        let natural =
+        let natural_width =
             || paragraphs.iter().map(|each| each.shaped.max_intrinsic_width()).fold(0.0, f32::max) + 1.0;
-        let (width, mut top) = (wrap.map_or_else(natural, |wrap| (wrap / scale) as f32), 0.0);
+        let width = wrap.map_or_else(natural_width, |wrap| (wrap / scale) as f32);
+        let mut top = 0.0;
         for paragraph in &mut paragraphs {
-            paragraph.shaped.layout(width.min(UNLIMITED));
+            paragraph.shaped.layout(width.min(UNLIMITED_WIDTH));
             paragraph.top = top;
             top += paragraph.shaped.height();
         }
@@ -115,7 +127,7 @@ impl Block {
         Self { paragraphs, scale, size }
     }
 
-    /// The size that it was set in, which is smaller than was asked if it had to shrink.
+    /// Returns the actual font size, which is smaller than requested if the text had to shrink.
     pub fn font_size(&self) -> f64 {
         self.scale * SHAPED_SIZE
     }
@@ -154,38 +166,42 @@ impl Block {
         lines
     }
 
-    /// A rectangle with no width.
+    /// Returns the caret at `offset`, as a rectangle of zero width.
     pub fn caret(&self, offset: usize) -> Rect {
         let paragraph = self.paragraph_at(offset);
         let (before, after) =
             paragraph.text.split_at(paragraph.text.floor_char_boundary(offset - paragraph.start));
-        let edge = |range: Range<usize>, is_leading: bool| {
-            let TextBox { rect, direct } = *paragraph.boxes(range).first()?;
-            Some((if is_leading == (direct == TextDirection::LTR) { rect.left } else { rect.right }, rect))
+        let first_box = |range: Range<usize>| paragraph.boxes(range).first().copied();
+        let start_of_next = || {
+            let length = after.graphemes(true).next()?.len();
+            let TextBox { rect, direct } = first_box(before.len()..before.len() + length)?;
+            Some((if direct == TextDirection::LTR { rect.left } else { rect.right }, rect))
         };
-        let next =
-            after.graphemes(true).next().and_then(|next| edge(before.len()..before.len() + next.len(), true));
-        let last = || edge(before.grapheme_indices(true).next_back()?.0..before.len(), false);
-        let (x, rect) = next.or_else(last).unwrap_or_else(|| paragraph.empty_caret());
-        self.placed(paragraph, skia_safe::Rect { left: x, right: x, ..rect })
+        let end_of_previous = || {
+            let (start, _) = before.grapheme_indices(true).next_back()?;
+            let TextBox { rect, direct } = first_box(start..before.len())?;
+            Some((if direct == TextDirection::LTR { rect.right } else { rect.left }, rect))
+        };
+        let (x, rect) = start_of_next().or_else(end_of_previous).unwrap_or_else(|| paragraph.empty_caret());
+        self.to_block_space(paragraph, skia_safe::Rect { left: x, right: x, ..rect })
     }
 
-    /// The offset of the gap between graphemes that is nearest to `point`.
+    /// Returns the offset of the grapheme boundary that is nearest to `point`.
     pub fn offset_at(&self, point: DVec2) -> usize {
         let point = (point / self.scale).as_vec2();
         let Paragraph { text, start, top, shaped, .. } =
             &self.paragraphs[self.paragraphs.partition_point(|each| each.top <= point.y).saturating_sub(1)];
         let found = shaped.get_glyph_position_at_coordinate((point.x, point.y - top));
         let mut units = 0;
-        let mut gaps = text.grapheme_indices(true).map(|(offset, grapheme)| {
+        let mut boundaries = text.grapheme_indices(true).map(|(offset, grapheme)| {
             let before = units;
             units += grapheme.encode_utf16().count();
             (offset, before)
         });
-        let offset = gaps
+        let offset = boundaries
             .find(|(_, before)| *before >= found.position as usize)
             .map_or(text.len(), |(offset, _)| offset);
-        // Past the end of a wrapped line is the space at which it broke, not the next line's start.
+        // A point past the end of a wrapped line belongs to that line, not to the start of the next.
         let is_on_next_line =
             self.caret(start + offset).min.y > f64::from(point.y.max(*top + 1.0)) * self.scale;
         start
@@ -196,7 +212,7 @@ impl Block {
                 .map_or(offset, |(last, _)| last)
     }
 
-    /// The rectangles that a range of the text covers.
+    /// Returns the rectangles that a range of the text covers.
     pub fn boxes(&self, range: Range<usize>) -> Vec<Rect> {
         let within = |paragraph: &Paragraph| {
             let [from, to] = [range.start, range.end]
@@ -204,7 +220,7 @@ impl Block {
             paragraph
                 .boxes(from..to)
                 .into_iter()
-                .map(|each| self.placed(paragraph, each.rect))
+                .map(|each| self.to_block_space(paragraph, each.rect))
                 .collect::<Vec<_>>()
         };
         self.paragraphs.iter().flat_map(within).collect()
@@ -218,7 +234,7 @@ impl Block {
         &self.paragraphs[self.paragraphs.partition_point(|each| each.start <= offset) - 1]
     }
 
-    fn placed(&self, paragraph: &Paragraph, rect: skia_safe::Rect) -> Rect {
+    fn to_block_space(&self, paragraph: &Paragraph, rect: skia_safe::Rect) -> Rect {
         let corner = |x: f32, y: f32| dvec2(x.into(), (y + paragraph.top).into()) * self.scale;
         Rect { min: corner(rect.left, rect.top), max: corner(rect.right, rect.bottom) }
     }
@@ -229,19 +245,21 @@ impl Paragraph {
         let is_rtl = unicode_bidi::get_base_direction(text) == unicode_bidi::Direction::Rtl;
         let weight = if typography.bold { Weight::BOLD } else { Weight::NORMAL };
         let slant = if typography.italic { Slant::Italic } else { Slant::Upright };
-        let mut glyphs = TextStyle::new();
-        glyphs
+        let mut text_style = TextStyle::new();
+        text_style
             .set_font_families(typography.font.families())
             .set_font_size(SHAPED_SIZE as f32)
             .set_color(argb);
-        glyphs.set_font_style(FontStyle::new(weight, Width::NORMAL, slant));
-        glyphs.set_height(typography.line_height as f32).set_height_override(true).set_half_leading(true);
-        // Such glyphs stand for no character, so their text could not be found in a PDF.
-        ["liga", "calt"].into_iter().for_each(|feature| glyphs.add_font_feature(feature, 0));
+        text_style.set_font_style(FontStyle::new(weight, Width::NORMAL, slant));
+        text_style.set_height(typography.line_height as f32).set_height_override(true).set_half_leading(true);
+        // Ligatures and alternates map to no character, so their text could not be searched in a PDF.
+        for feature in ["liga", "calt"] {
+            text_style.add_font_feature(feature, 0);
+        }
 
         let mut style = ParagraphStyle::new();
         style
-            .set_text_style(&glyphs)
+            .set_text_style(&text_style)
             .turn_hinting_off()
             .set_apply_rounding_hack(false)
             .set_replace_tab_characters(true);
@@ -251,19 +269,19 @@ impl Paragraph {
             Align::Centre => TextAlign::Center,
             Align::End => TextAlign::End,
         });
-        // Text fonts have pale outlines of some emoji, and would otherwise be asked first.
-        let (mut builder, mut emoji) =
-            (ParagraphBuilder::new(&style, super::font_collection()), glyphs.clone());
+        // Some text fonts have monochrome emoji, so colour emoji fonts are requested explicitly.
+        let mut builder = ParagraphBuilder::new(&style, font_collection());
+        let mut emoji = text_style.clone();
         emoji.set_font_families(&EMOJI_FAMILIES);
         let mut rest = if text.is_empty() { "\u{200b}" } else { text };
-        while let Some((start, picture)) =
+        while let Some((start, grapheme)) =
             rest.grapheme_indices(true).find(|(_, grapheme)| is_emoji(grapheme))
         {
-            builder.add_text(&rest[..start]).push_style(&emoji).add_text(picture).pop();
-            rest = &rest[start + picture.len()..];
+            builder.add_text(&rest[..start]).push_style(&emoji).add_text(grapheme).pop();
+            rest = &rest[start + grapheme.len()..];
         }
         let mut shaped = builder.add_text(rest).build();
-        shaped.layout(UNLIMITED);
+        shaped.layout(UNLIMITED_WIDTH);
         Self { text: text.into(), start, top: 0.0, is_rtl, shaped }
     }
 
@@ -282,7 +300,7 @@ impl Paragraph {
     }
 }
 
-/// In the blocks of pictographs, or marked to be shown as a picture.
+/// Returns whether a grapheme is in a pictograph block or has the emoji variation selector.
 fn is_emoji(grapheme: &str) -> bool {
     grapheme.chars().any(|character| matches!(character, '\u{1f1e6}'..='\u{1faff}' | '\u{fe0f}'))
 }
@@ -315,12 +333,13 @@ mod tests {
 
     #[test]
     fn text_shrinks_only_to_fit() {
-        let (room, words) = (dvec2(150.0, 60.0), "many small words ".repeat(9));
-        assert_eq!(Block::fitted("few", Typography::default(), room, true, 0).font_size(), 20.0);
+        let available = dvec2(150.0, 60.0);
+        let words = "many small words ".repeat(9);
+        assert_eq!(Block::fitted("few", Typography::default(), available, true, 0).font_size(), 20.0);
         for wraps in [true, false] {
-            let block = Block::fitted(&words, Typography::default(), room, wraps, 0);
+            let block = Block::fitted(&words, Typography::default(), available, wraps, 0);
             assert!(
-                block.size.cmple(room + 0.2).all() && (block.size / room).max_element() > 0.7,
+                block.size.cmple(available + 0.2).all() && (block.size / available).max_element() > 0.7,
                 "{}",
                 block.size
             );

@@ -1,13 +1,14 @@
-//! Text being typed: its caret, its selection and its own undo.
+//! An editable text with a caret, a selection and its own undo history.
 
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-/// The longest text that one item holds: some 15,000 words.
+/// The maximum length of one item's text, which is about 15,000 words.
 pub const MAX_BYTES: usize = 100_000;
 const MAX_UNDOS: usize = 200;
 
+/// The unit by which the caret moves or deletes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reach {
     Grapheme,
@@ -17,37 +18,37 @@ pub enum Reach {
 #[derive(Clone, Debug, Default, PartialEq)]
 struct State {
     text: String,
-    /// The selection runs from here to the caret. Both are in bytes.
+    /// The selection runs from the anchor to the caret. Both are byte offsets.
     anchor: usize,
     caret: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Buffer {
-    now: State,
-    undos: Vec<State>,
-    redos: Vec<State>,
-    /// A word is being typed, and is undone as one.
+    state: State,
+    undo_stack: Vec<State>,
+    redo_stack: Vec<State>,
+    /// Whether a word is being typed. Its letters are undone together.
     in_word: bool,
 }
 
 impl Buffer {
-    /// With all of `text` selected, so that typing replaces it.
+    /// Returns a buffer with all of `text` selected, so that typing replaces it.
     pub fn selecting(text: impl Into<String>) -> Self {
         let text = text.into();
-        Self { now: State { anchor: 0, caret: text.len(), text }, ..Self::default() }
+        Self { state: State { anchor: 0, caret: text.len(), text }, ..Self::default() }
     }
 
     pub fn text(&self) -> &str {
-        &self.now.text
+        &self.state.text
     }
 
     pub fn caret(&self) -> usize {
-        self.now.caret
+        self.state.caret
     }
 
     pub fn selection(&self) -> Range<usize> {
-        self.now.anchor.min(self.now.caret)..self.now.anchor.max(self.now.caret)
+        self.state.anchor.min(self.state.caret)..self.state.anchor.max(self.state.caret)
     }
 
     pub fn select(&mut self, range: Range<usize>) {
@@ -61,14 +62,16 @@ impl Buffer {
     }
 
     pub fn move_to(&mut self, offset: usize, extends: bool) {
-        (self.now.caret, self.in_word) = (self.text().floor_char_boundary(offset), false);
+        self.state.caret = self.text().floor_char_boundary(offset);
+        self.in_word = false;
         if !extends {
-            self.now.anchor = self.now.caret;
+            self.state.anchor = self.state.caret;
         }
     }
 
     pub fn step(&mut self, forward: bool, reach: Reach, extends: bool) {
-        let (selection, (before, after)) = (self.selection(), self.text().split_at(self.caret()));
+        let selection = self.selection();
+        let (before, after) = self.text().split_at(self.caret());
         let offset = match (reach, forward) {
             (Reach::Grapheme, true) if !extends && !selection.is_empty() => selection.end,
             (Reach::Grapheme, false) if !extends && !selection.is_empty() => selection.start,
@@ -88,7 +91,7 @@ impl Buffer {
         self.move_to(offset, extends);
     }
 
-    /// Replaces the selection. Answers false if some of `typed` did not fit.
+    /// Replaces the selection with `typed`. Returns false if some of it did not fit.
     pub fn insert(&mut self, typed: &str) -> bool {
         let mut typed = typed.replace("\r\n", "\n").replace('\r', "\n").replace('\t', "    ");
         typed.retain(|character| character == '\n' || !character.is_control());
@@ -98,18 +101,18 @@ impl Buffer {
         if !(fitting.is_empty() && selection.is_empty()) {
             let is_letter = fitting.chars().count() == 1 && !fitting.contains(char::is_whitespace);
             if !(self.in_word && is_letter) {
-                self.undos.drain(..self.undos.len().saturating_sub(MAX_UNDOS));
-                self.undos.push(self.now.clone());
+                self.undo_stack.drain(..self.undo_stack.len().saturating_sub(MAX_UNDOS));
+                self.undo_stack.push(self.state.clone());
             }
-            self.redos.clear();
-            self.now.text.replace_range(selection.clone(), fitting);
+            self.redo_stack.clear();
+            self.state.text.replace_range(selection.clone(), fitting);
             self.move_to(selection.start + fitting.len(), false);
             self.in_word = is_letter;
         }
         fitting.len() == typed.len()
     }
 
-    /// Deletes the selection, or else what is next to the caret.
+    /// Deletes the selection or, if it is empty, the grapheme or word next to the caret.
     pub fn delete(&mut self, forward: bool, reach: Reach) {
         if self.selection().is_empty() {
             self.step(forward, reach, true);
@@ -117,12 +120,17 @@ impl Buffer {
         self.insert("");
     }
 
-    /// Undoes or redoes, and answers whether there was anything to.
+    /// Redoes one edit if `forward` is set, and otherwise undoes one. Returns whether there was one.
     pub fn travel(&mut self, forward: bool) -> bool {
-        let (from, to) =
-            if forward { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
+        let (from, to) = if forward {
+            (&mut self.redo_stack, &mut self.undo_stack)
+        } else {
+            (&mut self.undo_stack, &mut self.redo_stack)
+        };
         self.in_word = false;
-        from.pop().map(|state| to.push(std::mem::replace(&mut self.now, state))).is_some()
+        let Some(restored) = from.pop() else { return false };
+        to.push(std::mem::replace(&mut self.state, restored));
+        true
     }
 }
 
@@ -131,7 +139,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_grapheme_goes_as_one() {
+    fn a_grapheme_is_deleted_and_stepped_over_as_a_unit() {
         let mut buffer = Buffer::default();
         buffer.insert("a👩‍👩‍👧e\u{301}");
         buffer.delete(false, Reach::Grapheme);
@@ -143,7 +151,9 @@ mod tests {
     #[test]
     fn typing_is_undone_by_the_word() {
         let mut buffer = Buffer::default();
-        "one two".chars().for_each(|letter| assert!(buffer.insert(&letter.to_string())));
+        for letter in "one two".chars() {
+            assert!(buffer.insert(&letter.to_string()));
+        }
         buffer.travel(false);
         assert_eq!(buffer.text(), "one ");
         buffer.travel(true);
@@ -151,7 +161,7 @@ mod tests {
     }
 
     #[test]
-    fn pasted_text_is_tidied_and_limited() {
+    fn pasted_text_is_normalised_and_limited() {
         let mut buffer = Buffer::selecting("old");
         assert!(buffer.insert("a\r\nb\0"));
         assert_eq!(buffer.text(), "a\nb");

@@ -1,4 +1,4 @@
-//! The short runs of text in panels and menus.
+//! Layout of the short runs of text in panels and menus.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,9 +9,10 @@ use skia_safe::textlayout::{FontCollection, Paragraph, ParagraphBuilder, Paragra
 use skia_safe::{FontStyle, Typeface};
 
 use super::FontFamily;
+use super::fonts::{font_collection, font_manager};
 
 const LINE_HEIGHT: f32 = 1.35;
-/// Changing numbers would otherwise fill the cache for ever.
+/// The cache is cleared at this size, because changing numbers would otherwise grow it without limit.
 const MAX_CACHED: usize = 1000;
 
 /// A run of text in one style. Sizes are in logical pixels.
@@ -21,7 +22,7 @@ pub struct Run {
     pub size: u8,
     pub bold: bool,
     pub argb: u32,
-    /// What does not fit in this width and this many lines ends in an ellipsis.
+    /// Text that does not fit in this width and number of lines ends in an ellipsis.
     pub width: u32,
     pub lines: usize,
 }
@@ -29,24 +30,22 @@ pub struct Run {
 pub struct Fonts {
     collection: FontCollection,
     pub icons: Option<Typeface>,
-    laid_out: RefCell<FxHashMap<Run, Rc<Paragraph>>>,
+    cache: RefCell<FxHashMap<Run, Rc<Paragraph>>>,
 }
 
 impl Fonts {
     pub fn load() -> Self {
-        let (collection, icons) = (
-            super::font_collection(),
-            super::font_manager().new_from_data(lucide_icons::LUCIDE_FONT_BYTES, None),
-        );
-        Self { collection, icons, laid_out: RefCell::default() }
+        let collection = font_collection();
+        let icons = font_manager().new_from_data(lucide_icons::LUCIDE_FONT_BYTES, None);
+        Self { collection, icons, cache: RefCell::default() }
     }
 
     pub fn lay_out(&self, run: Run) -> Rc<Paragraph> {
-        let mut laid_out = self.laid_out.borrow_mut();
-        if laid_out.len() > MAX_CACHED {
-            laid_out.clear();
+        let mut cache = self.cache.borrow_mut();
+        if cache.len() > MAX_CACHED {
+            cache.clear();
         }
-        laid_out.entry(run).or_insert_with_key(|run| Rc::new(self.shape(run))).clone()
+        cache.entry(run).or_insert_with_key(|run| Rc::new(self.shape(run))).clone()
     }
 
     fn shape(&self, run: &Run) -> Paragraph {
@@ -57,7 +56,7 @@ impl Fonts {
             .set_color(run.argb);
         text.set_font_style(FontStyle::new(weight, Width::NORMAL, Slant::Upright));
         text.set_height(LINE_HEIGHT).set_height_override(true).set_half_leading(true);
-        // Digits of one width keep a changing number from shaking.
+        // Tabular digits keep a changing number from shifting.
         if run.text.starts_with(|first: char| first.is_ascii_digit()) {
             text.add_font_feature("tnum", 1);
         }

@@ -1,3 +1,5 @@
+//! Font families, alignment and the other properties that style a text.
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -10,11 +12,11 @@ pub enum FontFamily {
 }
 
 impl FontFamily {
-    /// In order of preference. The last is the generic name.
+    /// Returns the font names in order of preference. The last is the generic name.
     pub fn families(self) -> &'static [&'static str] {
         match self {
             Self::Sans => &["Inter", "Segoe UI", "Helvetica Neue", "DejaVu Sans", "sans-serif"],
-            // As narrow as any in common use, so that imported text fits wherever it did.
+            // These are as narrow as any common serif font, so that imported text still fits.
             Self::Serif => &["Liberation Serif", "Times New Roman", "serif"],
             Self::Mono => &["DejaVu Sans Mono", "Consolas", "Menlo", "monospace"],
         }
@@ -32,7 +34,7 @@ pub enum Align {
 }
 
 impl Align {
-    /// The share of any spare width that goes before the text.
+    /// Returns the fraction of any spare width that goes before the text.
     pub fn share(self) -> f64 {
         match self {
             Self::Start => 0.0,
@@ -42,13 +44,13 @@ impl Align {
     }
 }
 
-/// How a text is set.
+/// The font, size, spacing and alignment of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Typography {
     pub font: FontFamily,
     pub font_size: f64,
-    /// As a multiple of the font's size.
+    /// The height of a line, as a multiple of the font size.
     pub line_height: f64,
     pub bold: bool,
     pub italic: bool,

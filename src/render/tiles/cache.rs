@@ -1,42 +1,45 @@
+//! The tile cache: invalidation, scheduling of repaints, and eviction.
+
 use glam::{DAffine2, DVec2};
 use rustc_hash::FxHashMap;
 use skia_safe::BlendMode;
 
 use super::cover::cover;
 use super::tile::DirtyRegion;
-use super::{Key, STORED_SIDE};
+use super::{STORED_TILE_SIZE, TileKey};
 use crate::geometry::{Rect, View};
 use crate::jobs::{Job, JobPool, Priority};
 use crate::model::{Color, Damage, Scene};
 use crate::render::{Appearance, DrawCommand, Picture, Raster};
 
-/// A change to more items than this is not worth following stroke by stroke.
+/// A change to more items than this invalidates their combined bounds, not each item's footprint.
 const MAX_FOOTPRINTS: usize = 32;
-/// Points that one frame may draw itself, a few milliseconds' worth. A small repair then shows in
-/// the frame that asked for it, with no wait for a worker.
+/// The number of points that one frame may paint itself, which takes a few milliseconds. A small repair
+/// then appears in the same frame, without waiting for a worker.
 const FRAME_BUDGET: usize = 8000;
 
 /// A part of the board that should be in the cache at one zoom.
 #[derive(Clone, Copy, Debug)]
-pub struct Need {
+pub struct TileRequest {
     pub zoom: f64,
     pub area: Rect,
 }
 
 struct Tile {
     picture: Option<Picture>,
-    debt: DirtyRegion,
-    /// A worker's job, and what its result will owe when it comes.
+    dirty: DirtyRegion,
+    /// The job that is repainting this tile, and what has become dirty since it started.
     job: Option<(Job<Option<Picture>>, DirtyRegion)>,
     last_used: u64,
 }
 
 impl Tile {
-    fn debts(&mut self) -> impl Iterator<Item = &mut DirtyRegion> {
-        std::iter::once(&mut self.debt).chain(self.job.as_mut().map(|(_, since)| since))
+    fn dirty_regions(&mut self) -> impl Iterator<Item = &mut DirtyRegion> {
+        std::iter::once(&mut self.dirty).chain(self.job.as_mut().map(|(_, since)| since))
     }
 
-    fn catch_up(&mut self, key: Key, look: Appearance, scene: &Scene, budget: &mut usize) {
+    /// Takes the result of a finished job, and then repaints what is still dirty if `budget` allows.
+    fn refresh(&mut self, key: TileKey, appearance: Appearance, scene: &Scene, budget: &mut usize) {
         if let Some(result) = self.job.as_ref().and_then(|(job, _)| job.poll())
             && let Some((_, dirty_since)) = self.job.take()
         {
@@ -45,44 +48,49 @@ impl Tile {
                 .ok()
                 .flatten()
                 .or(self.picture.take())
-                .or_else(|| Some(Raster::color((STORED_SIDE, STORED_SIDE)).to_picture()));
-            self.debt = dirty_since;
+                .or_else(|| Some(Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE)).to_picture()));
+            self.dirty = dirty_since;
         }
         match &mut self.picture {
-            Some(picture) => self.debt.pay_additions(key, look, picture),
-            None => self.debt = DirtyRegion::everything(),
+            Some(picture) => self.dirty.paint_additions(key, appearance, picture),
+            None => self.dirty = DirtyRegion::everything(),
         }
-        if !self.debt.is_paid() && self.debt.afford(key, scene, budget) {
-            self.picture = self.debt.pay_patches(key, look, scene, self.picture.as_ref(), || false);
-            (self.debt, self.job) = (DirtyRegion::default(), None);
+        if !self.dirty.is_clean() && self.dirty.reserve_budget(key, scene, budget) {
+            self.picture =
+                self.dirty.repaint_patches(key, appearance, scene, self.picture.as_ref(), || false);
+            self.dirty = DirtyRegion::default();
+            self.job = None;
         }
     }
 }
 
 pub struct TileCache {
-    look: Appearance,
-    tiles: FxHashMap<Key, Tile>,
-    round: u64,
+    appearance: Appearance,
+    tiles: FxHashMap<TileKey, Tile>,
+    generation: u64,
 }
 
 impl TileCache {
-    pub fn new(look: Appearance) -> Self {
-        Self { look, tiles: FxHashMap::default(), round: 0 }
+    pub fn new(appearance: Appearance) -> Self {
+        Self { appearance, tiles: FxHashMap::default(), generation: 0 }
     }
 
-    pub fn look(&self) -> Appearance {
-        self.look
+    pub fn appearance(&self) -> Appearance {
+        self.appearance
     }
 
-    /// Keeps the old pictures only to stand in until new ones are drawn.
-    pub fn spoil_all(&mut self, look: Appearance) {
-        self.look = look;
-        self.tiles.values_mut().for_each(|tile| (tile.debt, tile.job) = (DirtyRegion::everything(), None));
+    /// Marks every tile as dirty. The old pictures are shown until new ones are drawn.
+    pub fn invalidate_all(&mut self, appearance: Appearance) {
+        self.appearance = appearance;
+        for tile in self.tiles.values_mut() {
+            tile.dirty = DirtyRegion::everything();
+            tile.job = None;
+        }
     }
 
-    pub fn note(&mut self, Damage { change, on_top, backgrounds, layers }: &Damage) {
+    pub fn apply_damage(&mut self, Damage { change, on_top, backgrounds, layers }: &Damage) {
         if change.layers.as_ref().is_some_and(|[before, after]| !before.paints_like(after)) {
-            return self.spoil_all(self.look);
+            return self.invalidate_all(self.appearance);
         }
         let is_small = change.items().count() <= MAX_FOOTPRINTS;
         let footprints: Vec<Vec<Rect>> = if is_small {
@@ -92,50 +100,55 @@ impl TileCache {
         };
         let everything: Rect = footprints.iter().flatten().copied().collect();
         for (&key, tile) in &mut self.tiles {
-            let reach = key.whole_reach();
-            for (item, footprint) in change.items().zip(&footprints).filter(|_| reach.intersects(everything))
-            {
-                for debt in tile.debts() {
-                    let mut touching = footprint.iter().filter(|part| part.intersects(reach));
+            let tile_area = key.source_area();
+            if !tile_area.intersects(everything) {
+                continue;
+            }
+            for (item, footprint) in change.items().zip(&footprints) {
+                for dirty in tile.dirty_regions() {
+                    let mut touching = footprint.iter().filter(|part| part.intersects(tile_area));
                     if !(*on_top && is_small) {
-                        touching.for_each(|&part| debt.spoil(key, part));
+                        for &part in touching {
+                            dirty.invalidate(key, part);
+                        }
                     } else if touching.next().is_some() {
-                        debt.add_on_top(key, item, backgrounds.background_of(item, layers));
+                        dirty.add_on_top(key, item, backgrounds.background_of(item, layers));
                     }
                 }
             }
         }
     }
 
-    /// Works towards `needs`, most urgent first, and keeps at most `capacity` other tiles.
-    pub fn supply(&mut self, scene: &Scene, needs: &[Need], capacity: usize, jobs: &JobPool) {
-        self.round += 1;
+    /// Repaints or schedules the tiles in `requests`, most urgent first, and keeps at most `capacity` other
+    /// tiles.
+    pub fn update_tiles(&mut self, scene: &Scene, requests: &[TileRequest], capacity: usize, jobs: &JobPool) {
+        self.generation += 1;
         let mut budget = FRAME_BUDGET;
-        for (tier, need) in (0..).zip(needs) {
-            for key in Key::covering(need.zoom, need.area) {
-                let unmade =
-                    || Tile { picture: None, debt: DirtyRegion::everything(), job: None, last_used: 0 };
-                let tile = self.tiles.entry(key).or_insert_with(unmade);
-                if std::mem::replace(&mut tile.last_used, self.round) == self.round {
+        for (tier, request) in (0..).zip(requests) {
+            for key in TileKey::covering(request.zoom, request.area) {
+                let new_tile =
+                    || Tile { picture: None, dirty: DirtyRegion::everything(), job: None, last_used: 0 };
+                let tile = self.tiles.entry(key).or_insert_with(new_tile);
+                if std::mem::replace(&mut tile.last_used, self.generation) == self.generation {
                     continue;
                 }
-                tile.catch_up(key, self.look, scene, &mut budget);
-                if tile.debt.is_paid() {
+                tile.refresh(key, self.appearance, scene, &mut budget);
+                if tile.dirty.is_clean() {
                     continue;
                 }
-                let from_centre = key.pixels().centre().distance(need.area.centre() * need.zoom);
+                let from_centre = key.pixels().centre().distance(request.area.centre() * request.zoom);
                 let rank = tier << 16 | u32::from(from_centre as u16);
                 let (job, _) = tile.job.get_or_insert_with(|| {
-                    let look = self.look;
+                    let appearance = self.appearance;
                     let scene = scene.clone();
                     let base = tile.picture.clone();
-                    let dirty = tile.debt.clone();
+                    let dirty = tile.dirty.clone();
                     let job = jobs.spawn_ranked(Priority::Tile, rank, move |progress| {
                         let is_cancelled = || progress.is_cancelled();
                         if is_cancelled() {
                             None
                         } else {
-                            dirty.pay_patches(key, look, &scene, base.as_ref(), is_cancelled)
+                            dirty.repaint_patches(key, appearance, &scene, base.as_ref(), is_cancelled)
                         }
                     });
                     (job, DirtyRegion::default())
@@ -144,26 +157,27 @@ impl TileCache {
             }
             budget = 0;
         }
-        self.trim(scene, capacity);
+        self.evict(scene, capacity);
     }
 
-    pub fn has(&self, need: Need) -> bool {
-        self.pictures(need).count() == Key::covering(need.zoom, need.area).count()
+    /// Returns whether all the tiles in `request` are up to date.
+    pub fn is_ready(&self, request: TileRequest) -> bool {
+        self.pictures(request).count() == TileKey::covering(request.zoom, request.area).count()
     }
 
-    /// Marks that show `view` in a window of `size`, to be moved by `warp` afterwards.
-    pub fn show(&mut self, view: View, size: DVec2, warp: Option<DAffine2>, commands: &mut Vec<DrawCommand>) {
+    /// Appends the commands that draw `view` in a window of `size`, transformed by `warp`.
+    pub fn draw(&mut self, view: View, size: DVec2, warp: Option<DAffine2>, commands: &mut Vec<DrawCommand>) {
         let drawn = self.tiles.iter().filter(|(_, tile)| tile.picture.is_some());
-        let (pieces, bare) = cover(drawn.map(|(key, _)| *key), view, size);
-        let blend = if self.look.paper.is_some() { BlendMode::Src } else { BlendMode::SrcOver };
+        let (pieces, uncovered) = cover(drawn.map(|(key, _)| *key), view, size);
+        let blend = if self.appearance.paper.is_some() { BlendMode::Src } else { BlendMode::SrcOver };
         for piece in pieces {
-            let Some(Tile { picture: Some(picture), debt, last_used, .. }) = self.tiles.get_mut(&piece.key)
+            let Some(Tile { picture: Some(picture), dirty, last_used, .. }) = self.tiles.get_mut(&piece.key)
             else {
                 continue;
             };
-            // A stand-in shows new ink too.
-            debt.pay_additions(piece.key, self.look, picture);
-            *last_used = self.round;
+            // A fallback tile from another zoom must show new ink too.
+            dirty.paint_additions(piece.key, self.appearance, picture);
+            *last_used = self.generation;
             commands.push(DrawCommand::Picture {
                 picture: picture.clone(),
                 from: piece.from,
@@ -173,39 +187,43 @@ impl TileCache {
                 blend,
             });
         }
-        if self.look.paper.is_some() {
-            commands.extend(bare.into_iter().map(|area| DrawCommand::Paper { look: self.look, view, area }));
+        if self.appearance.paper.is_some() {
+            commands.extend(uncovered.into_iter().map(|area| DrawCommand::Paper {
+                appearance: self.appearance,
+                view,
+                area,
+            }));
         }
     }
 
-    /// The up-to-date pictures among those that `need` asks for.
-    pub fn pictures(&self, need: Need) -> impl Iterator<Item = (Key, &Picture)> {
-        Key::covering(need.zoom, need.area).filter_map(|key| {
-            let tile = self.tiles.get(&key).filter(|tile| tile.debt.is_paid())?;
+    /// Returns the pictures of the tiles in `request` that are up to date.
+    pub fn pictures(&self, request: TileRequest) -> impl Iterator<Item = (TileKey, &Picture)> {
+        TileKey::covering(request.zoom, request.area).filter_map(|key| {
+            let tile = self.tiles.get(&key).filter(|tile| tile.dirty.is_clean())?;
             Some((key, tile.picture.as_ref()?))
         })
     }
 
-    /// Takes a picture from elsewhere, to stand in until the tile is drawn.
-    pub fn adopt(&mut self, key: Key, picture: Picture) {
+    /// Inserts a picture that is shown until the tile is drawn.
+    pub fn insert_placeholder(&mut self, key: TileKey, picture: Picture) {
         self.tiles.insert(
             key,
             Tile {
                 picture: Some(picture),
-                debt: DirtyRegion::everything(),
+                dirty: DirtyRegion::everything(),
                 job: None,
-                last_used: self.round,
+                last_used: self.generation,
             },
         );
     }
 
-    /// Cancels work that is no longer needed, and drops the tiles longest out of use.
-    fn trim(&mut self, scene: &Scene, capacity: usize) {
+    /// Cancels the jobs that are no longer needed, and evicts the least recently used tiles.
+    fn evict(&mut self, scene: &Scene, capacity: usize) {
         let mut spare = Vec::new();
         self.tiles.retain(|&key, tile| {
-            if tile.last_used < self.round {
+            if tile.last_used < self.generation {
                 if tile.job.is_some() {
-                    tile.catch_up(key, self.look, scene, &mut 0);
+                    tile.refresh(key, self.appearance, scene, &mut 0);
                     tile.job = None;
                 }
                 spare.extend(tile.picture.as_ref().map(|_| (tile.last_used, key)));

@@ -1,47 +1,49 @@
-//! Chooses the tiles that show a view: the sharpest at hand for each pixel, and no pixel twice.
+//! Chooses the tiles that draw a view: the sharpest available for each pixel, with no pixel drawn twice.
 
 use glam::DVec2;
 use skia_safe::region::{Iterator as Rects, RegionOp};
 use skia_safe::{IRect, Region};
 
-use super::Key;
-use super::tile::{GUTTER, SIDE};
+use super::TileKey;
+use super::tile::{GUTTER, TILE_SIZE};
 use crate::geometry::{Rect, View};
 use crate::render::skia_rect;
 
-/// A tile shrunk below this many pixels is too costly and too aliased to stand in.
-const SMALLEST_SHOWN: f64 = 24.0;
+/// A tile that would be drawn smaller than this many pixels is too costly and too aliased to use.
+const MIN_DRAWN_SIZE: f64 = 24.0;
 
 pub struct Piece {
-    pub key: Key,
-    /// In the tile's stored pixels.
+    pub key: TileKey,
+    /// The source rectangle, in the tile's stored pixels.
     pub from: Rect,
     pub to: Rect,
 }
 
-/// The pieces that cover a window of `size`, and the parts that no tile covers.
-pub fn cover(tiles: impl Iterator<Item = Key>, view: View, size: DVec2) -> (Vec<Piece>, Vec<IRect>) {
+/// Returns the pieces that cover a window of `size`, and the parts that no tile covers.
+pub fn cover(tiles: impl Iterator<Item = TileKey>, view: View, size: DVec2) -> (Vec<Piece>, Vec<IRect>) {
     let window = Rect::at(DVec2::ZERO, size);
-    let on_screen = |key: Key| {
-        let (scale, offset) = (view.zoom / key.zoom(), view.origin * view.zoom);
+    let on_screen = |key: TileKey| {
+        let scale = view.zoom / key.zoom();
+        let offset = view.origin * view.zoom;
         let placed =
             key.pixels().scaled(scale).translated(-if scale == 1.0 { offset.round() } else { offset });
-        (placed.intersects(window) && scale * SIDE >= SMALLEST_SHOWN).then_some((key, scale, placed))
+        (placed.intersects(window) && scale * TILE_SIZE >= MIN_DRAWN_SIZE).then_some((key, scale, placed))
     };
     // Shrinking a tile looks better than enlarging one by as much.
     let blur = |scale: f64| if scale < 1.0 { -scale.ln() * 0.6 } else { scale.ln() };
     let mut candidates: Vec<_> = tiles.filter_map(on_screen).collect();
     candidates.sort_unstable_by(|a, b| blur(a.1).total_cmp(&blur(b.1)).then(a.0.cmp(&b.0)));
 
-    let (mut bare, mut pieces) = (Region::from_rect(skia_rect(window).round()), Vec::new());
+    let mut uncovered = Region::from_rect(skia_rect(window).round());
+    let mut pieces = Vec::new();
     for (key, scale, placed) in candidates {
-        // Neighbours round their shared edge alike, so there is neither gap nor overlap.
+        // Neighbours round their shared edge the same way, so there is no gap or overlap.
         let pixels = skia_rect(placed.intersection(window)).round();
-        let mut shown = bare.clone();
+        let mut shown = uncovered.clone();
         if !shown.op_rect(pixels, RegionOp::Intersect) {
             continue;
         }
-        bare.op_rect(pixels, RegionOp::Difference);
+        uncovered.op_rect(pixels, RegionOp::Difference);
         pieces.extend(Rects::new(&shown).map(|part| {
             let corner = |x: i32, y: i32| DVec2::new(x.into(), y.into());
             let to = Rect { min: corner(part.left, part.top), max: corner(part.right, part.bottom) };
@@ -52,5 +54,5 @@ pub fn cover(tiles: impl Iterator<Item = Key>, view: View, size: DVec2) -> (Vec<
             }
         }));
     }
-    (pieces, Rects::new(&bare).collect())
+    (pieces, Rects::new(&uncovered).collect())
 }

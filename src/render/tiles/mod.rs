@@ -1,8 +1,8 @@
-//! Pictures of the board in squares, kept at several zooms and mended where the board changes.
+//! Square images of the board, cached at several zooms and repaired where the board changes.
 
 mod cache;
 mod cover;
 mod tile;
 
-pub use cache::{Need, TileCache};
-pub use tile::{Key, SIDE, STORED_SIDE};
+pub use cache::{TileCache, TileRequest};
+pub use tile::{STORED_TILE_SIZE, TILE_SIZE, TileKey};

@@ -1,42 +1,50 @@
-//! A script as pictures, one after another.
+//! Renders a script as a sequence of video frames.
 
 use super::Script;
 use crate::geometry::View;
 use crate::render::{Appearance, Painter, Raster, paint_scene};
 
-pub struct Film<'a> {
+pub struct VideoFrames<'a> {
     script: &'a Script,
-    look: Appearance,
+    appearance: Appearance,
     view: View,
-    /// A picture of the items that are whole, and how many those are.
-    settled: Raster,
-    count: usize,
+    /// An image of the first `finished_count` items, which are completely drawn.
+    finished: Raster,
+    finished_count: usize,
 }
 
-impl<'a> Film<'a> {
+impl<'a> VideoFrames<'a> {
     pub fn new(script: &'a Script, view: View, mut blank: Raster) -> Self {
         let scene = script.scene_after(0);
         paint_scene(&mut blank, &scene, Appearance::PRINT, view);
-        Self { script, look: Appearance::PRINT.on(scene.layers().paper()), view, settled: blank, count: 0 }
+        Self {
+            script,
+            appearance: Appearance::PRINT.on(scene.layers().paper()),
+            view,
+            finished: blank,
+            finished_count: 0,
+        }
     }
 
-    /// `time` must not go back.
+    /// Returns the frame at `time`, which must not be earlier than in the previous call.
     pub fn frame_at(&mut self, time: f64) -> Raster {
-        let count = self.script.finished_by(time);
-        let (new, scene) = (
-            &self.script.cues[std::mem::replace(&mut self.count, count)..count],
-            self.script.scene_after(count),
-        );
-        if new.iter().all(|cue| cue.is_on_top) {
-            let canvas = self.settled.canvas();
-            let mut painter = Painter::new(&canvas, self.look, self.view);
-            new.iter().for_each(|cue| painter.paint(&cue.item, &scene.background_of(&cue.item)));
+        let finished_count = self.script.finished_by(time);
+        let new =
+            &self.script.entries[std::mem::replace(&mut self.finished_count, finished_count)..finished_count];
+        let scene = self.script.scene_after(finished_count);
+        if new.iter().all(|entry| entry.is_on_top) {
+            let canvas = self.finished.canvas();
+            let mut painter = Painter::new(&canvas, self.appearance, self.view);
+            for entry in new {
+                painter.paint(&entry.item, &scene.background_of(&entry.item));
+            }
         } else {
-            paint_scene(&mut self.settled, &scene, self.look, self.view);
+            paint_scene(&mut self.finished, &scene, self.appearance, self.view);
         }
-        let mut frame = self.settled.clone();
+        let mut frame = self.finished.clone();
         if let Some(stroke) = self.script.unfinished_at(time) {
-            Painter::new(&frame.canvas(), self.look, self.view).paint(&stroke, &scene.background_of(&stroke));
+            Painter::new(&frame.canvas(), self.appearance, self.view)
+                .paint(&stroke, &scene.background_of(&stroke));
         }
         frame
     }
@@ -51,11 +59,11 @@ mod tests {
     use crate::model::testing::random_board;
     use crate::model::{Id, Item, Scene, StrokeStyle};
 
-    fn film(script: &Script) -> Film<'_> {
-        Film::new(script, View::default(), Raster::color((700, 500)))
+    fn video(script: &Script) -> VideoFrames<'_> {
+        VideoFrames::new(script, View::default(), Raster::color((700, 500)))
     }
 
-    /// Level, from x = 100 to 300 in two seconds.
+    /// Returns a horizontal stroke that goes from x = 100 to 300 in two seconds.
     fn line(y: f64, created: i64) -> std::sync::Arc<Item> {
         let point = |step: i32| InkPoint {
             position: dvec2(f64::from(step) * 10.0, 0.0),
@@ -79,11 +87,12 @@ mod tests {
     #[test]
     fn the_last_frame_is_the_boards_picture() {
         let board = random_board(3, 120);
-        let (script, mut expected) = (Script::of(board.scene()), Raster::color((700, 500)));
+        let script = Script::of(board.scene());
+        let mut expected = Raster::color((700, 500));
         paint_scene(&mut expected, board.scene(), Appearance::PRINT, View::default());
-        let mut film = film(&script);
+        let mut video = video(&script);
         let last =
-            (0..=40).map(|frame| film.frame_at(script.length() * f64::from(frame) / 40.0)).last().unwrap();
+            (0..=40).map(|frame| video.frame_at(script.length() * f64::from(frame) / 40.0)).last().unwrap();
         assert!(last.bytes == expected.bytes);
     }
 
@@ -95,7 +104,7 @@ mod tests {
             Default::default(),
         ));
         assert!((script.length() - (6.0 + 2.0 * 0.8 + 0.5)).abs() < 1e-9, "long pauses are shortened");
-        let frame = film(&script).frame_at(2.8 + 1.0);
+        let frame = video(&script).frame_at(2.8 + 1.0);
         let inked = |y: usize| (0..700).filter(|x| frame.bytes[4 * (y * 700 + x)] < 128).collect::<Vec<_>>();
         assert_eq!([inked(100).last(), inked(200).last(), inked(300).last()], [Some(&301), Some(&201), None]);
     }
