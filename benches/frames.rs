@@ -1,4 +1,5 @@
-//! Times ticks and whole frames during a scripted lesson, with no display, on whatever GL there is.
+//! Times ticks and whole frames during scripted input, with no display, on whichever GL driver is
+//! available.
 
 mod common;
 #[path = "../tests/support/mod.rs"]
@@ -13,7 +14,7 @@ use support::{Home, INKFIELD};
 const SECONDS: u32 = 4;
 const SAMPLE_HZ: u32 = 240;
 
-/// What the hand does at each sample.
+/// A function that returns the input for each sample.
 type Script = fn(u32) -> Option<Value>;
 
 fn pointer(sample: u32, button: &str, position: [f64; 2]) -> Option<Value> {
@@ -26,16 +27,18 @@ fn circling(sample: u32, per_turn: u32, radius: f64) -> [f64; 2] {
     [960.0 + radius * angle.cos(), 540.0 + radius * angle.sin()]
 }
 
-/// The update and render timings of a run.
+/// Replays `script` on `board`, and returns the report with the update and render timings.
 fn run(board: &str, samples: u32, script: Script) -> Value {
     let header =
         json!({"inkfield_log": 1, "id_seed": 1, "start_time": 0, "window": [1920, 1080], "update_hz": 120});
-    let cue = |sample: u32| {
+    let entry = |sample: u32| {
         let us = u64::from(sample) * u64::from(SECONDS) * 1_000_000 / u64::from(samples);
         Some(json!({"us": us, "tick": us * 120 / 1_000_000, "cue": {"input": script(sample)?}}))
     };
-    let log: String =
-        std::iter::once(header).chain((0..samples).filter_map(cue)).map(|line| format!("{line}\n")).collect();
+    let log: String = std::iter::once(header)
+        .chain((0..samples).filter_map(entry))
+        .map(|line| format!("{line}\n"))
+        .collect();
     let home = Home::new();
     std::fs::write(home.path("log"), log).unwrap();
     // The environment is inherited, since it may choose the GPU.
@@ -72,7 +75,8 @@ fn main() {
     println!(
         "| Strokes | Script | Tick, ms (p99) | Frame, ms (p99) | Frame against the first board |\n| --- | --- | --- | --- | --- |"
     );
-    let (mut first, mut renderer) = (Vec::new(), Value::Null);
+    let mut frame_times = Vec::new();
+    let mut renderer = Value::Null;
     for strokes in common::sizes(&[1000, 100_000]) {
         let board = common::board(strokes);
         for (index, (name, samples, script)) in scripts.into_iter().enumerate() {
@@ -80,10 +84,10 @@ fn main() {
             let [tick, tick_p99, frame, frame_p99] =
                 ["/update_ms/median", "/update_ms/p99", "/render_ms/median", "/render_ms/p99"]
                     .map(|path| report.pointer(path).unwrap().as_f64().unwrap());
-            first.push(frame);
+            frame_times.push(frame);
             println!(
                 "| {strokes} | {name} | {tick:.3} ({tick_p99:.3}) | {frame:.1} ({frame_p99:.1}) | {:.2} |",
-                frame / first[index]
+                frame / frame_times[index]
             );
             renderer = report["renderer"].take();
         }

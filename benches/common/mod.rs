@@ -1,4 +1,4 @@
-//! The boards that both benchmarks use.
+//! The generated boards that the benchmarks share.
 
 use std::f64::consts::{PI, TAU};
 use std::fs::{self, File};
@@ -11,31 +11,32 @@ use flate2::write::GzEncoder;
 const PAGE: (f64, f64) = (1600.0, 900.0);
 const POINTS: u32 = 40;
 
-/// The sizes named on the command line, or else `usual`.
-pub fn sizes(usual: &[u32]) -> Vec<u32> {
-    let asked: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
-    if asked.is_empty() { usual.into() } else { asked }
+/// Returns the board sizes given on the command line, or `default` if there are none.
+pub fn sizes(default: &[u32]) -> Vec<u32> {
+    let requested: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    if requested.is_empty() { default.into() } else { requested }
 }
 
-/// A Xournal++ page of this many blue loops of varying width, made once and kept. They shrink as they
-/// multiply so that all are on screen, which is the case that culling cannot help.
+/// Returns the path of a cached Xournal++ page with this many blue loops of varying width. The loops shrink
+/// so that all are on screen, which is the case that culling cannot help.
 pub fn board(strokes: u32) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{strokes}.xopp"));
     if !path.exists() {
         eprintln!("making a board of {strokes} strokes");
-        let unfinished = path.with_extension("part");
+        let partial_path = path.with_extension("part");
         write_board(
-            BufWriter::new(GzEncoder::new(File::create(&unfinished).unwrap(), Compression::fast())),
+            BufWriter::new(GzEncoder::new(File::create(&partial_path).unwrap(), Compression::fast())),
             strokes,
         )
         .unwrap();
-        fs::rename(unfinished, &path).unwrap();
+        fs::rename(partial_path, &path).unwrap();
     }
     path
 }
 
 fn write_board(mut out: impl Write, strokes: u32) -> std::io::Result<()> {
-    let (side, mut random) = (f64::from(strokes).sqrt().ceil() as u32, fastrand::Rng::with_seed(1));
+    let side = f64::from(strokes).sqrt().ceil() as u32;
+    let mut random = fastrand::Rng::with_seed(1);
     let cell = (PAGE.0 / f64::from(side), PAGE.1 / f64::from(side));
     writeln!(
         out,
@@ -44,8 +45,9 @@ fn write_board(mut out: impl Write, strokes: u32) -> std::io::Result<()> {
     )?;
     writeln!(out, "<background type=\"solid\" color=\"#ffffffff\" style=\"plain\"/>\n<layer>")?;
     for index in 0..strokes {
-        let (sweep, start, height) =
-            (6.0 + 16.0 * random.f64(), TAU * random.f64(), 0.25 + 0.17 * random.f64());
+        let sweep = 6.0 + 16.0 * random.f64();
+        let start = TAU * random.f64();
+        let height = 0.25 + 0.17 * random.f64();
         let along = |point: u32| f64::from(point) / f64::from(POINTS - 1);
         let angle = |t: f64| start + sweep * t;
         write!(out, "<stroke tool=\"pen\" color=\"#3a9bdcff\" width=\"{:.4}", cell.1 / 12.0)?;

@@ -1,4 +1,4 @@
-//! Boards of what the peer cannot hold, made once and kept.
+//! Generated and cached boards of items that Xournal++ cannot hold.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
@@ -10,28 +10,30 @@ use serde_json::{Value, json};
 
 use crate::support::Home;
 
-/// Labelled boxes in rows, each with an arrow to the next.
+/// Returns the path of a board of labelled shapes in rows, each with an arrow to the next.
 pub fn diagram(count: u32) -> PathBuf {
     let columns = f64::from(count).sqrt().ceil() as u32;
-    let place = |index: u32, [x, y]: [u32; 2]| [index % columns * 220 + x, index / columns * 124 + y];
+    let position = |index: u32, [x, y]: [u32; 2]| [index % columns * 220 + x, index / columns * 124 + y];
     let shapes = (0..count).map(|index| {
         let form = ["rectangle", "ellipse", "diamond"][index as usize % 3];
-        json!({"kind": "shape", "id": index.to_string(), "form": form, "position": place(index, [0, 0]), "size": [160, 90],
+        json!({"kind": "shape", "id": index.to_string(), "form": form, "position": position(index, [0, 0]), "size": [160, 90],
             "color": "#74b8f5", "fill": "#c5e4ff", "text": format!("Step {index}"), "text_color": "#4dabf7", "align": "centre"})
     });
     let arrows = (0..count).filter(|index| (index + 1) % columns != 0).map(|index| {
         let bindings = [index, index + 1].map(|end| json!({"to": end.to_string(), "at": [0.5, 0.5]}));
-        json!({"kind": "connector", "position": place(index, [165, 45]), "points": [[0, 0], [50, 0]], "color": "#74b8f5",
+        json!({"kind": "connector", "position": position(index, [165, 45]), "points": [[0, 0], [50, 0]], "color": "#74b8f5",
             "heads": ["none", "arrow"], "bindings": bindings})
     });
     board(&format!("diagram-{count}"), shapes.chain(arrows).collect(), std::iter::empty())
 }
 
-/// Different JPEGs of 12 megapixels, as grainy and so as large as a camera's.
+/// Returns the path of a board of distinct 12-megapixel JPEGs, with enough noise to be as large as a
+/// camera's.
 pub fn photos(count: u32) -> PathBuf {
     let image = |index: u32| json!({"kind": "image", "asset": index.to_string(), "position": [index % 17 * 410, index / 17 * 310], "size": [400, 300]});
     let encoded = std::cell::LazyCell::new(|| {
-        let (mut random, mut jpeg) = (fastrand::Rng::with_seed(1), Vec::new());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut jpeg = Vec::new();
         let sky = image::RgbImage::from_fn(4000, 3000, |x, y| {
             [90 + x / 50, 150 + y / 50, 215].map(|shade| shade as u8 + random.u8(..24)).into()
         });

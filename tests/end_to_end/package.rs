@@ -1,4 +1,4 @@
-//! The Debian package, made from the binary under test.
+//! Tests the Debian package, built from the binary under test.
 
 use std::process::Command;
 
@@ -24,7 +24,7 @@ fn the_package_holds_what_a_desktop_needs_and_its_program_runs_from_anywhere() {
     );
 
     output(Command::new("dpkg-deb").args(["--extract", package.trim()]).arg(home.path("root")));
-    for (file, words) in [
+    for (file, expected) in [
         ("applications/inkfield.desktop", "MimeType=application/x-inkfield"),
         ("mime/packages/inkfield.xml", "*.inkfield"),
         ("icons/hicolor/scalable/apps/inkfield.svg", "<svg"),
@@ -35,7 +35,7 @@ fn the_package_holds_what_a_desktop_needs_and_its_program_runs_from_anywhere() {
     ] {
         assert!(
             output(Command::new("zcat").arg("--force").arg(home.path("root/usr/share").join(file)))
-                .contains(words),
+                .contains(expected),
             "{file}"
         );
     }

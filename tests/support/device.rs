@@ -14,13 +14,25 @@ const BUTTON: u32 = 4;
 const TOUCH: u32 = 6;
 const PINCH: u32 = 7;
 
+const XI_TOUCH_BEGIN: u32 = 18;
+const XI_PINCH_BEGIN: u16 = 27;
+
 const SCROLL_AXIS: usize = 3;
 const PRESSURE_AXIS: usize = 4;
 const AXIS_COUNT: usize = 64;
 
 pub type Point = (f64, f64);
 
-/// Each call returns once the server has acted on it. Positions are screen pixels.
+/// The stage of a touch or a pinch.
+#[derive(Clone, Copy)]
+pub enum Phase {
+    Begin,
+    Update,
+    End,
+}
+
+/// A scripted input device. Each call returns once the server has acted on it. Positions are in screen
+/// pixels.
 pub struct Device {
     socket: UnixStream,
     screen: Point,
@@ -40,67 +52,82 @@ impl Device {
     }
 
     pub fn move_to(&self, at: Point) {
-        self.post(MOTION, [1, 0], &self.place(at));
+        self.post(MOTION, [1, 0], &self.position_axes(at));
     }
 
-    /// `pressure` is from 0 to 1.
-    pub fn press_at(&self, at: Point, pressure: f64) {
-        self.post(MOTION, [1, 0], &[&self.place(at)[..], &[(PRESSURE_AXIS, pressure * 1000.0)]].concat());
+    /// Moves to `at` with a pressure from 0 to 1.
+    pub fn move_with_pressure(&self, at: Point, pressure: f64) {
+        self.post(
+            MOTION,
+            [1, 0],
+            &[&self.position_axes(at)[..], &[(PRESSURE_AXIS, pressure * 1000.0)]].concat(),
+        );
     }
 
-    pub fn near(&self, is_near: bool, at: Point) {
-        self.post(PROXIMITY, [is_near.into(), 0], &self.place(at));
+    pub fn enter_proximity(&self, at: Point) {
+        self.post(PROXIMITY, [1, 0], &self.position_axes(at));
     }
 
-    pub fn button(&self, number: u32, down: bool) {
-        self.post(BUTTON, [1, number, down.into(), 0], &[]);
+    pub fn leave_proximity(&self, at: Point) {
+        self.post(PROXIMITY, [0, 0], &self.position_axes(at));
     }
 
-    pub fn click(&self, number: u32) {
-        [true, false].into_iter().for_each(|down| self.button(number, down));
+    pub fn press(&self, button: u32) {
+        self.post(BUTTON, [1, button, 1, 0], &[]);
+    }
+
+    pub fn release(&self, button: u32) {
+        self.post(BUTTON, [1, button, 0, 0], &[]);
+    }
+
+    pub fn click(&self, button: u32) {
+        self.press(button);
+        self.release(button);
     }
 
     pub fn drag(&self, button: u32, path: &[Point]) {
         self.move_to(path[0]);
-        self.button(button, true);
-        path.iter().for_each(|&at| self.move_to(at));
-        self.button(button, false);
+        self.press(button);
+        for &at in path {
+            self.move_to(at);
+        }
+        self.release(button);
     }
 
-    /// Comes near, draws with a pressure that depends on how far along it is, and leaves.
+    /// Draws one stroke along `path`. `pressure` maps the fraction of the path, from 0 to 1, to a pressure.
     pub fn write(&self, path: &[Point], pressure: impl Fn(f64) -> f64) {
-        self.near(true, path[0]);
-        self.press_at(path[0], pressure(0.0));
-        self.button(1, true);
-        path.iter()
-            .enumerate()
-            .for_each(|(index, &at)| self.press_at(at, pressure(index as f64 / (path.len() - 1) as f64)));
-        self.button(1, false);
-        self.near(false, path[path.len() - 1]);
+        self.enter_proximity(path[0]);
+        self.move_with_pressure(path[0], pressure(0.0));
+        self.press(1);
+        for (index, &at) in path.iter().enumerate() {
+            self.move_with_pressure(at, pressure(index as f64 / (path.len() - 1) as f64));
+        }
+        self.release(1);
+        self.leave_proximity(path[path.len() - 1]);
     }
 
-    /// `phase` is 0, 1 or 2, for landing, moving or lifting.
-    pub fn touch(&self, finger: u32, phase: u32, at: Point) {
-        self.post(TOUCH, [finger, 18 + phase], &self.place(at));
+    pub fn touch(&self, finger: u32, phase: Phase, at: Point) {
+        self.post(TOUCH, [finger, XI_TOUCH_BEGIN + phase as u32], &self.position_axes(at));
     }
 
     pub fn scroll(&self, notches: f64) {
         self.post(MOTION, [0, 0], &[(SCROLL_AXIS, notches * 120.0)]);
     }
 
-    /// `phase` is as for `touch`, and `scale` counts from the gesture's start.
-    pub fn pinch(&self, phase: u16, scale: f64) {
-        let head = [27 + phase, 2, 0, 0].map(u16::to_le_bytes).concat();
+    /// Sends one event of a pinch. `scale` is relative to the start of the gesture.
+    pub fn pinch(&self, phase: Phase, scale: f64) {
+        let head = [XI_PINCH_BEGIN + phase as u16, 2, 0, 0].map(u16::to_le_bytes).concat();
         self.send(PINCH, &[head, [0.0, 0.0, 0.0, 0.0, scale, 0.0].map(f64::to_le_bytes).concat()].concat());
         self.sync();
     }
 
-    fn place(&self, (x, y): Point) -> [(usize, f64); 2] {
+    fn position_axes(&self, (x, y): Point) -> [(usize, f64); 2] {
         [(0, x * 65536.0 / self.screen.0), (1, y * 65536.0 / self.screen.1)]
     }
 
     fn post<const N: usize>(&self, kind: u32, words: [u32; N], axes: &[(usize, f64)]) {
-        let (mut mask, mut values) = (0u64, [0.0; 2 * AXIS_COUNT]);
+        let mut mask = 0u64;
+        let mut values = [0.0; 2 * AXIS_COUNT];
         for &(axis, value) in axes {
             mask |= 1 << axis;
             values[axis] = value;

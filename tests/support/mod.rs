@@ -1,25 +1,27 @@
 //! A private X server with scripted devices, shared by the end-to-end tests and the benchmarks.
-#![allow(dead_code, unused_imports, reason = "each of its users needs a different part")]
+#![allow(dead_code, unused_imports, reason = "each test and benchmark uses a different part")]
 
-mod desk;
+mod desktop;
 mod device;
 mod program;
 mod screen;
 
 use std::time::{Duration, Instant};
 
-pub use desk::Desk;
+pub use desktop::{Desktop, WindowSize};
+pub use device::Phase;
 pub use program::{Home, INKFIELD, Program};
 pub use screen::Area;
 
-/// Long enough for a loaded machine. A condition that holds is never waited for.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// The longest wait for a condition, which allows for a loaded machine.
+const TIMEOUT: Duration = Duration::from_secs(30);
 
+/// Waits until `condition` holds, and panics with `what` if it does not within the timeout.
 #[track_caller]
 pub fn until(what: &str, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < PATIENCE, "timed out waiting until {what}");
+        assert!(start.elapsed() < TIMEOUT, "timed out waiting until {what}");
         std::thread::sleep(Duration::from_millis(5));
     }
 }

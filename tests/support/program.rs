@@ -1,3 +1,5 @@
+//! Runs programs in an empty home folder, isolated from the user's desktop.
+
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,7 +12,7 @@ use super::until;
 
 pub const INKFIELD: &str = env!("CARGO_BIN_EXE_inkfield");
 
-/// An empty home folder, which is also the working folder of what runs in it.
+/// An empty home folder, which is also the working folder of the programs that run in it.
 pub struct Home {
     folder: TempDir,
     pub display: Option<String>,
@@ -25,7 +27,8 @@ impl Home {
         self.folder.path().join(name)
     }
 
-    /// Inherits nothing of the user's desktop, and finds none of its programs.
+    /// Returns a command that inherits no environment and finds none of the system's programs on its
+    /// `PATH`.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
@@ -49,7 +52,7 @@ impl Home {
         self.inkfield(arguments).output().unwrap()
     }
 
-    /// Standard output, of a run that must succeed.
+    /// Runs Inkfield, asserts that it succeeds and returns its standard output.
     #[track_caller]
     pub fn succeed(&self, arguments: &[&str]) -> String {
         let output = self.run(arguments);
@@ -57,11 +60,12 @@ impl Home {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    /// A board's items as JSON, whether or not it is open.
+    /// Returns a board's items as JSON. The board may be open in a window.
     pub fn items(&self, board: &str) -> Vec<Value> {
         self.succeed(&["convert", "--force", board, "items.json"]);
-        let mut whole: Value = serde_json::from_slice(&fs::read(self.path("items.json")).unwrap()).unwrap();
-        serde_json::from_value(whole["items"].take()).unwrap()
+        let mut board_json: Value =
+            serde_json::from_slice(&fs::read(self.path("items.json")).unwrap()).unwrap();
+        serde_json::from_value(board_json["items"].take()).unwrap()
     }
 }
 
@@ -86,14 +90,14 @@ impl Program {
         self.child.id() as i32
     }
 
-    /// The proportional set size.
+    /// Returns the process's proportional set size.
     pub fn megabytes(&self) -> f64 {
         let rollup = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.id())).unwrap();
         rollup.split_whitespace().skip_while(|word| *word != "Pss:").nth(1).unwrap().parse::<f64>().unwrap()
             / 1024.0
     }
 
-    /// Standard output and error so far.
+    /// Returns the standard output and standard error so far.
     pub fn output(&self) -> String {
         String::from_utf8_lossy(&fs::read(&self.output).unwrap()).into_owned()
     }
@@ -103,6 +107,15 @@ impl Program {
             // SAFETY: takes no pointers, and the id is still this child's, since it has not been reaped.
             unsafe { libc::kill(self.id(), signal) };
         }
+    }
+
+    /// Stops the process, runs `action` while it is stopped, and then lets it continue.
+    pub fn stall(&mut self, action: impl FnOnce()) {
+        self.signal(libc::SIGSTOP);
+        let status = format!("/proc/{}/status", self.id());
+        until("the program stops", || fs::read_to_string(&status).unwrap().contains("State:\tT"));
+        action();
+        self.signal(libc::SIGCONT);
     }
 
     pub fn is_running(&mut self) -> bool {

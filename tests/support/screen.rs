@@ -1,4 +1,4 @@
-//! Reads the screen and works the keyboard and window manager, whichever program is running.
+//! Reads the screen and controls the keyboard and window manager, whichever program is running.
 
 use x11rb::connection::Connection;
 use x11rb::protocol::xinput::{self, ConnectionExt as _};
@@ -7,7 +7,9 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-/// Left, top, width and height.
+use super::until;
+
+/// An area of the screen, as its left, top, width and height.
 pub type Area = [i32; 4];
 
 const NAMED_KEYS: [(&str, u32); 8] = [
@@ -32,8 +34,9 @@ pub struct Screen {
 impl Screen {
     pub fn connect(display: &str) -> Self {
         let (x, screen) = RustConnection::connect(Some(display)).unwrap();
-        let (root, first, last) =
-            (x.setup().roots[screen].root, x.setup().min_keycode, x.setup().max_keycode);
+        let root = x.setup().roots[screen].root;
+        let first = x.setup().min_keycode;
+        let last = x.setup().max_keycode;
         let map = x.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
         let keys = (first..=last)
             .zip(map.keysyms.chunks(map.keysyms_per_keycode.into()).map(|symbols| [symbols[0], symbols[1]]))
@@ -41,7 +44,7 @@ impl Screen {
         Self { x, root, keys }
     }
 
-    /// Blue, green, red and a spare byte, row by row.
+    /// Returns the pixels row by row, each as blue, green, red and an unused byte.
     pub fn pixels(&self, [x, y, width, height]: Area) -> Vec<[u8; 4]> {
         let image = self.x.get_image(
             ImageFormat::Z_PIXMAP,
@@ -55,7 +58,7 @@ impl Screen {
         image.unwrap().reply().unwrap().data.as_chunks().0.to_vec()
     }
 
-    /// The number of dark pixels.
+    /// Returns the number of dark pixels in `area`.
     pub fn ink(&self, area: Area) -> usize {
         self.pixels(area).iter().filter(|[blue, green, red, _]| *blue.max(green).max(red) < 128).count()
     }
@@ -64,7 +67,15 @@ impl Screen {
         self.ink([x - 2, y - 2, 5, 5]) > 0
     }
 
-    pub fn hold(&self, key: &str, down: bool) {
+    pub fn press(&self, key: &str) {
+        self.send_key(key, xproto::KEY_PRESS_EVENT);
+    }
+
+    pub fn release(&self, key: &str) {
+        self.send_key(key, xproto::KEY_RELEASE_EVENT);
+    }
+
+    fn send_key(&self, key: &str, kind: u8) {
         let function = key
             .strip_prefix('F')
             .and_then(|number| number.parse::<u32>().ok())
@@ -72,32 +83,38 @@ impl Screen {
         let named = NAMED_KEYS.iter().find(|(name, _)| *name == key).map(|(_, symbol)| *symbol);
         let symbol = named.or(function).unwrap_or_else(|| key.as_bytes()[0].to_ascii_lowercase().into());
         let (code, _) = self.keys.iter().find(|(_, symbols)| symbols.contains(&symbol)).unwrap();
-        let kind = if down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT };
-        // X stamps events in milliseconds, so a key needs one to itself to have a place among them.
+
+        // X stamps events in milliseconds, so a key needs its own millisecond for its order to be known.
         let pause = || std::thread::sleep(std::time::Duration::from_millis(2));
         pause();
         self.x.xtest_fake_input(kind, *code, 0, self.root, 0, 0, 0).unwrap().check().unwrap();
         pause();
     }
 
-    /// Turns the server's own wheel, which has no smooth axis, one notch up.
+    /// Turns the server's own wheel, which has no smooth axis, up by one notch.
     pub fn wheel_up(&self) {
         for kind in [xproto::BUTTON_PRESS_EVENT, xproto::BUTTON_RELEASE_EVENT] {
             self.x.xtest_fake_input(kind, 4, 0, self.root, 0, 0, 0).unwrap().check().unwrap();
         }
     }
 
-    /// Chords such as `Ctrl+Z`, separated by spaces.
+    /// Presses and releases chords such as `Ctrl+Z`, which are separated by spaces.
     pub fn keys(&self, chords: &str) {
         for chord in chords.split(' ') {
-            chord.split('+').for_each(|key| self.hold(key, true));
-            chord.rsplit('+').for_each(|key| self.hold(key, false));
+            for key in chord.split('+') {
+                self.press(key);
+            }
+            for key in chord.rsplit('+') {
+                self.release(key);
+            }
         }
     }
 
-    /// Of characters that need no Shift.
+    /// Types text whose characters need no Shift.
     pub fn type_text(&self, text: &str) {
-        text.chars().for_each(|character| self.keys(&character.to_string()));
+        for character in text.chars() {
+            self.keys(&character.to_string());
+        }
     }
 
     pub fn has_window_manager(&self) -> bool {
@@ -107,6 +124,16 @@ impl Screen {
     fn active_window(&self) -> Option<Window> {
         Some(u32::from_ne_bytes(*self.property(self.root, "_NET_ACTIVE_WINDOW").first_chunk()?))
             .filter(|&window| window != 0)
+    }
+
+    /// Returns the active window, waiting if the window manager is in the middle of moving the focus.
+    fn wait_for_active_window(&self) -> Window {
+        let mut window = None;
+        until("a window is active", || {
+            window = self.active_window();
+            window.is_some()
+        });
+        window.unwrap()
     }
 
     pub fn active_process(&self) -> Option<i32> {
@@ -121,14 +148,25 @@ impl Screen {
 
     pub fn resize(&self, width: u32, height: u32) {
         let size = xproto::ConfigureWindowAux::new().width(width).height(height);
-        self.x.configure_window(self.active_window().unwrap(), &size).unwrap().check().unwrap();
+        self.x.configure_window(self.wait_for_active_window(), &size).unwrap().check().unwrap();
     }
 
-    /// As the close button does.
+    /// Takes the keyboard focus from the active window, and gives it back.
+    pub fn interrupt_focus(&self) {
+        for window in [self.root, self.wait_for_active_window()] {
+            self.x
+                .set_input_focus(xproto::InputFocus::PARENT, window, x11rb::CURRENT_TIME)
+                .unwrap()
+                .check()
+                .unwrap();
+        }
+    }
+
+    /// Asks the active window to close, as its close button does.
     pub fn close_window(&self) {
         let message = xproto::ClientMessageEvent::new(
             32,
-            self.active_window().unwrap(),
+            self.wait_for_active_window(),
             self.atom("_NET_CLOSE_WINDOW"),
             [0u32; 5],
         );
@@ -151,31 +189,37 @@ impl Screen {
         changed.unwrap().check().unwrap();
     }
 
-    /// The device cannot be used again.
+    /// Disables a device, which cannot be used again afterwards.
     pub fn unplug(&self, name: &str) {
-        let (enabled, no) = (self.atom("Device Enabled"), xinput::XIChangePropertyAux::Data8(vec![0]));
+        let enabled = self.atom("Device Enabled");
+        let off = xinput::XIChangePropertyAux::Data8(vec![0]);
         let changed = self.x.xinput_xi_change_property(
             self.device(name),
             PropMode::REPLACE,
             enabled,
             AtomEnum::INTEGER.into(),
             1,
-            &no,
+            &off,
         );
         changed.unwrap().check().unwrap();
     }
 
-    /// The server's devices are fixed, but one that joins the pointer is announced as a new one is.
-    pub fn attach(&self, name: &str, attached: bool) {
-        use xinput::{
-            HierarchyChangeData as Data, HierarchyChangeDataAttachSlave, HierarchyChangeDataDetachSlave,
+    /// Attaches a device to the pointer. The server's devices are fixed, but this is announced like a
+    /// newly plugged one.
+    pub fn attach(&self, name: &str) {
+        let change = xinput::HierarchyChangeDataAttachSlave {
+            deviceid: self.device(name),
+            master: self.device("Virtual core pointer"),
         };
-        let (deviceid, master) = (self.device(name), self.device("Virtual core pointer"));
-        let data = if attached {
-            Data::AttachSlave(HierarchyChangeDataAttachSlave { deviceid, master })
-        } else {
-            Data::DetachSlave(HierarchyChangeDataDetachSlave { deviceid })
-        };
+        self.change_hierarchy(xinput::HierarchyChangeData::AttachSlave(change));
+    }
+
+    pub fn detach(&self, name: &str) {
+        let change = xinput::HierarchyChangeDataDetachSlave { deviceid: self.device(name) };
+        self.change_hierarchy(xinput::HierarchyChangeData::DetachSlave(change));
+    }
+
+    fn change_hierarchy(&self, data: xinput::HierarchyChangeData) {
         self.x
             .xinput_xi_change_hierarchy(&[xinput::HierarchyChange { len: 2, data }])
             .unwrap()

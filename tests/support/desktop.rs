@@ -1,3 +1,5 @@
+//! A private desktop: an X server, a window manager and scripted input devices.
+
 use std::fs;
 use std::process::Command;
 
@@ -14,9 +16,16 @@ const DEVICES: [(&str, &str); 5] = [
     ("trackpad", "PointerGesture"),
 ];
 
-/// Xorg, since Xvfb has no pens, with a window manager for focus. Windows have no frames, so one that
-/// fills the screen has the screen's coordinates.
-pub struct Desk {
+/// How the window manager sizes new windows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WindowSize {
+    AsRequested,
+    Maximised,
+}
+
+/// Runs Xorg, because Xvfb has no pens, and a window manager for focus. Windows have no decorations, so one
+/// that fills the screen has the screen's coordinates.
+pub struct Desktop {
     pub mouse: Device,
     pub pen: Device,
     pub eraser: Device,
@@ -28,19 +37,20 @@ pub struct Desk {
     pub home: Home,
 }
 
-impl Desk {
-    /// The size of Inkfield's own window.
+impl Desktop {
+    /// Starts a desktop that is the size of Inkfield's default window.
     pub fn new() -> Self {
-        Self::start(1280, 800, false)
+        Self::start(1280, 800, WindowSize::AsRequested)
     }
 
-    pub fn start(width: u32, height: u32, maximise: bool) -> Self {
+    pub fn start(width: u32, height: u32, window_size: WindowSize) -> Self {
         let mut home = Home::new();
         fs::write(home.path("xorg.conf"), server_config(&home, width, height)).unwrap();
-        // With no mouse bindings it grabs no click, during which the server would merge samples.
+        // Without mouse bindings, Openbox never grabs a click. The server would merge samples during a
+        // grab.
         let rule = format!(
             "<decor>no</decor><focus>yes</focus><maximized>{}</maximized>",
-            if maximise { "yes" } else { "no" }
+            if window_size == WindowSize::Maximised { "yes" } else { "no" }
         );
         let rules = format!(
             "<mouse/><theme><keepBorder>no</keepBorder></theme><applications><application type='normal'>{rule}</application></applications>"
@@ -101,17 +111,19 @@ impl Desk {
 
 fn server_config(home: &Home, width: u32, height: u32) -> String {
     let device = |(name, kind): (&str, &str)| {
-        let (socket, pressure) = (home.path(name), kind.ends_with("Proximity"));
+        let socket = home.path(name);
+        let pressure = kind.ends_with("Proximity");
         format!(
             "Section \"InputDevice\"\nIdentifier \"{name}\"\nDriver \"inputtest\"\nOption \"SocketPath\" {socket:?}\n\
              Option \"DeviceType\" \"{kind}\"\nOption \"PointerHasPressure\" \"{pressure}\"\nEndSection\n"
         )
     };
-    let (devices, uses) =
-        (DEVICES.map(device).concat(), DEVICES.map(|(name, _)| format!("InputDevice \"{name}\"\n")).concat());
-    // Timings for 120 Hz.
-    let (across, down) = (width + 280, height + 45);
-    let clock = f64::from(across * down) * 120e-6;
+    let devices = DEVICES.map(device).concat();
+    let uses = DEVICES.map(|(name, _)| format!("InputDevice \"{name}\"\n")).concat();
+    // These timings give a refresh rate of 120 Hz.
+    let total_width = width + 280;
+    let total_height = height + 45;
+    let clock = f64::from(total_width * total_height) * 120e-6;
     format!(
         r#"Section "ServerFlags"
             Option "AutoAddDevices" "false"
@@ -126,7 +138,7 @@ fn server_config(home: &Home, width: u32, height: u32) -> String {
             Identifier "monitor"
             HorizSync 1-500
             VertRefresh 1-500
-            Modeline "mode" {clock:.2} {width} {} {} {across} {height} {} {} {down}
+            Modeline "mode" {clock:.2} {width} {} {} {total_width} {height} {} {} {total_height}
         EndSection
         Section "Screen"
             Identifier "screen"
