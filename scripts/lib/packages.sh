@@ -8,7 +8,7 @@ BUILD_PACKAGES=(
   fonts-dejavu-core fonts-inter fonts-liberation fonts-noto-color-emoji fonts-wqy-microhei
 )
 TEST_PACKAGES=(
-  xserver-xorg-core xserver-xorg-video-dummy openbox xclip shellcheck
+  xserver-xorg-core xserver-xorg-video-dummy openbox xclip dbus-daemon shellcheck
   xournalpp poppler-utils librsvg2-bin ffmpeg
 )
 # A Skia built here links to these, where upstream's carries its own copies.
@@ -48,5 +48,5 @@ check_other_system() {
   fail "this is not Debian, so install these with your package manager and run this again:
   a C++ compiler, curl, pkg-config, and the development files of SDL2
   on Linux also: those of fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
-  for the tests: Xorg with its dummy video driver, openbox, xclip, Xournal++ and shellcheck"
+  for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++ and shellcheck"
 }

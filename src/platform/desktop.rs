@@ -1,8 +1,9 @@
-//! What the desktop offers besides a window: its file dialog, and its taste in themes.
+//! Desktop integration: the file dialog and the preferred colour scheme.
 
 use std::env;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -11,17 +12,20 @@ use crate::app::Event;
 use crate::disk;
 use crate::ui::Choice;
 
-/// `rfd` answers "cancelled" when it found no dialog to show. No person cancels this quickly.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
-const THEME_PATIENCE: Duration = Duration::from_millis(200);
+/// `rfd` reports a cancellation when it finds no dialog to show. No person cancels faster than this.
+const MIN_CANCEL_TIME: Duration = Duration::from_millis(400);
+/// The longest that start-up waits for the desktop's colour scheme.
+const COLOR_SCHEME_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// Answers through `mailbox`, so that the window goes on drawing meanwhile.
+/// Shows the file dialog on another thread, so that the window keeps drawing, and sends the result to
+/// `mailbox`.
 pub fn choose_file(choice: Choice, start: PathBuf, mailbox: Mailbox) {
     if !has_file_dialog() {
         return mailbox.send(Event::NoFileDialog(choice, start));
     }
     std::thread::spawn(move || {
-        let (dialog, asked) = (rfd::FileDialog::new().set_title(choice.title()), Instant::now());
+        let dialog = rfd::FileDialog::new().set_title(choice.title());
+        let opened_at = Instant::now();
         let path = if !choice.writes() {
             dialog
                 .set_directory(&start)
@@ -37,8 +41,8 @@ pub fn choose_file(choice: Choice, start: PathBuf, mailbox: Mailbox) {
                 .add_filter(format!(".{extension} files"), &[&extension])
                 .save_file()
         };
-        let never_showed = path.is_none() && asked.elapsed() < QUICKEST_CANCEL;
-        mailbox.send(if never_showed {
+        let was_not_shown = path.is_none() && opened_at.elapsed() < MIN_CANCEL_TIME;
+        mailbox.send(if was_not_shown {
             Event::NoFileDialog(choice, start)
         } else {
             Event::Chosen(choice, path)
@@ -58,23 +62,59 @@ fn has_file_dialog() -> bool {
     !cfg!(target_os = "linux") || has_portal || has_zenity
 }
 
+/// Returns whether the desktop prefers a dark theme, or false if it does not say in time. `GTK_THEME`
+/// overrides the desktop.
 pub fn prefers_dark() -> bool {
     if let Ok(theme) = env::var("GTK_THEME") {
         return theme.to_lowercase().ends_with("dark");
     }
-    let (answer, wait) = mpsc::channel();
-    if has_session_bus() {
-        std::thread::spawn(move || {
-            let mut ask = Command::new("gsettings");
-            let output = ask
-                .args(["get", "org.gnome.desktop.interface", "color-scheme"])
-                .stderr(Stdio::null())
-                .output();
-            answer.send(
-                output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("prefer-dark")),
-            )
-        });
-        return wait.recv_timeout(THEME_PATIENCE).unwrap_or(false);
-    }
-    false
+    let (sender, receiver) = mpsc::channel();
+    follow_color_scheme(move |is_dark| {
+        let _ = sender.send(is_dark);
+        ControlFlow::Break(())
+    });
+    receiver.recv_timeout(COLOR_SCHEME_TIMEOUT).unwrap_or(false)
 }
+
+/// Sends the desktop's colour scheme to `mailbox`, and again whenever it changes, unless `GTK_THEME`
+/// overrides it. The first event corrects a `prefers_dark` that timed out.
+pub fn watch_color_scheme(mailbox: Mailbox) {
+    if env::var("GTK_THEME").is_err() {
+        follow_color_scheme(move |is_dark| {
+            mailbox.send(Event::DesktopThemeChanged { is_dark });
+            ControlFlow::Continue(())
+        });
+    }
+}
+
+/// Calls `report` on a new thread with whether the Settings portal prefers dark, at first and after each
+/// change, until it breaks. Without a session bus, this starts nothing.
+#[cfg(target_os = "linux")]
+fn follow_color_scheme(mut report: impl FnMut(bool) -> ControlFlow<()> + Send + 'static) {
+    use ashpd::desktop::settings::{ColorScheme, Settings};
+    use futures_lite::{StreamExt, future, stream};
+
+    if !has_session_bus() {
+        return;
+    }
+    let follow = async move {
+        let settings = Settings::new().await?;
+        // Subscribing before reading ensures that no change is missed.
+        let changes = settings.receive_color_scheme_changed().await?;
+        let mut schemes = std::pin::pin!(stream::once(settings.color_scheme().await?).chain(changes));
+        while let Some(scheme) = schemes.next().await {
+            if report(scheme == ColorScheme::PreferDark).is_break() {
+                break;
+            }
+        }
+        ashpd::Result::Ok(())
+    };
+    std::thread::spawn(move || {
+        if let Err(error) = future::block_on(follow) {
+            log::debug!("cannot read the desktop's colour scheme: {error}");
+        }
+    });
+}
+
+#[cfg(not(target_os = "linux"))]
+fn follow_color_scheme(_report: impl FnMut(bool) -> ControlFlow<()>) {}

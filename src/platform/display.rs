@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result};
 use glam::{DVec2, UVec2};
 use sdl2::VideoSubsystem;
 use sdl2::mouse::{Cursor, SystemCursor};
@@ -11,24 +10,26 @@ use sdl2::video::{FullscreenType, GLContext, GLProfile, SwapInterval, Window};
 use skia_safe::gpu::{self, DirectContext, SurfaceOrigin};
 use skia_safe::{ColorType, EncodedImageFormat, IRect, Surface};
 
-use super::Partial;
-use super::gl::{Meter, address_for_skia};
-use crate::render::Frame;
+use super::PartialPresenter;
+use super::error::PlatformError;
+use super::gl::{DrawMeter, address_for_skia};
+use crate::render::{Frame, Scroll};
 use crate::ui::{CursorShape, SMALLEST_WINDOW};
 
 const STENCIL_BITS: u8 = 8;
-const USUAL_REFRESH_HZ: u32 = 60;
-/// Skia may keep this many bytes of textures for each pixel of the window: the tiles' own budget.
+const DEFAULT_REFRESH_HZ: u32 = 60;
+/// Skia may cache this many bytes of textures per pixel of the window, which matches the tile cache's
+/// budget.
 const TEXTURE_BYTES_PER_PIXEL: usize = 24;
 
-/// Rust drops fields from top to bottom, and each of these needs the ones below it while it goes:
-/// pictures, the surface, Skia's context, the GL context, the window.
+/// Rust drops fields from top to bottom, and each of these needs the ones below it when it is dropped: the
+/// frame's pictures, the surface, Skia's context, the GL context and the window.
 pub struct Display {
-    shown: Frame,
+    last_frame: Frame,
     surface: Surface,
     skia: DirectContext,
-    meter: Meter,
-    partial: Option<Partial>,
+    meter: DrawMeter,
+    partial: Option<PartialPresenter>,
     _gl: GLContext,
     cursor: Option<Cursor>,
     pub window: Window,
@@ -36,8 +37,14 @@ pub struct Display {
 }
 
 impl Display {
-    /// `size` is in logical pixels, and `scale` is what the system will not apply by itself.
-    pub fn open(video: &VideoSubsystem, size: DVec2, scale: f64, wants_vsync: bool) -> Result<Self> {
+    /// Opens the window. `size` is in logical pixels, and `scale` is the part of the desktop's scale that
+    /// the system does not apply itself.
+    pub fn open(
+        video: &VideoSubsystem,
+        size: DVec2,
+        scale: f64,
+        wants_vsync: bool,
+    ) -> Result<Self, PlatformError> {
         let attributes = video.gl_attr();
         attributes.set_context_profile(GLProfile::Core);
         attributes.set_context_version(3, 3);
@@ -57,22 +64,24 @@ impl Display {
             .resizable()
             .allow_highdpi()
             .position_centered()
-            .build()?;
-        let gl = window.gl_create_context().map_err(Error::msg)?;
+            .build()
+            .map_err(no_opengl)?;
+        let gl = window.gl_create_context().map_err(no_opengl)?;
         let interval = if wants_vsync { SwapInterval::VSync } else { SwapInterval::Immediate };
         let vsync = video.gl_set_swap_interval(interval).is_ok() && wants_vsync && screen.is_some();
 
-        let meter = Meter::load(video).context("its functions cannot be found")?;
+        let meter = DrawMeter::load(video).ok_or_else(|| no_opengl("its functions cannot be found"))?;
         let interface = gpu::gl::Interface::new_load_with(|name| address_for_skia(video, name))
-            .context("Skia cannot load it")?;
-        let mut skia = gpu::direct_contexts::make_gl(interface, None).context("Skia cannot use it")?;
+            .ok_or_else(|| no_opengl("Skia cannot load it"))?;
+        let mut skia =
+            gpu::direct_contexts::make_gl(interface, None).ok_or_else(|| no_opengl("Skia cannot use it"))?;
         log::info!("drawing with {}, vsync {}", meter.renderer, if vsync { "on" } else { "off" });
         Ok(Self {
-            shown: Frame::default(),
-            surface: wrap_window(&mut skia, &window)?,
+            last_frame: Frame::default(),
+            surface: wrap_window(&mut skia, &window).map_err(no_opengl)?,
             skia,
-            // A copy cannot wait for the display, so it is used only where a swap would not either.
-            partial: Partial::load(&window, &meter.renderer).filter(|_| !vsync),
+            // A copy cannot wait for vsync, so it is used only when vsync is off.
+            partial: PartialPresenter::load(&window, &meter.renderer).filter(|_| !vsync),
             meter,
             _gl: gl,
             cursor: None,
@@ -89,7 +98,7 @@ impl Display {
         UVec2::from(self.window.drawable_size()).as_dvec2()
     }
 
-    /// Device pixels to one of SDL's units.
+    /// Returns the number of device pixels per SDL window unit.
     pub fn density(&self) -> f64 {
         self.pixels().x / f64::from(self.window.size().0.max(1))
     }
@@ -102,29 +111,30 @@ impl Display {
                 .ok()
                 .and_then(|mode| u32::try_from(mode.refresh_rate).ok())
                 .filter(|&hz| hz >= 20)
-                .unwrap_or(USUAL_REFRESH_HZ)
+                .unwrap_or(DEFAULT_REFRESH_HZ)
     }
 
-    /// Keeps the window large enough for the interface at `scale`, if the screen is.
+    /// Sets the window's minimum size to what the interface needs at `scale`, or to the screen's size if
+    /// that is smaller.
     pub fn limit_size(&mut self, scale: f64) {
         let screen = self
             .window
             .display_index()
             .and_then(|index| self.window.subsystem().display_usable_bounds(index));
-        let least = (SMALLEST_WINDOW * scale / self.density())
+        let min_size = (SMALLEST_WINDOW * scale / self.density())
             .as_uvec2()
             .min(screen.map_or(UVec2::ONE, |screen| screen.size().into()));
-        let _ = self.window.set_minimum_size(least.x, least.y);
+        let _ = self.window.set_minimum_size(min_size.x, min_size.y);
     }
 
     /// Makes the next frame draw everything.
     pub fn forget_contents(&mut self) {
-        self.shown = Frame::default();
+        self.last_frame = Frame::default();
     }
 
-    /// Draws what differs from the last frame and shows it. Answers nothing if nothing differed, and
-    /// else the draw calls and triangles, which are counted only when `measured`.
-    pub fn present(&mut self, frame: Frame, measured: bool) -> Result<Option<(u32, u32)>> {
+    /// Draws and presents what differs from the last frame. Returns `None` if nothing differs, and
+    /// otherwise the number of draw calls and triangles, which are counted only if `measured` is set.
+    pub fn present(&mut self, frame: Frame, measured: bool) -> Result<Option<(u32, u32)>, PlatformError> {
         if UVec2::from(self.window.drawable_size()).as_ivec2()
             != (self.surface.width(), self.surface.height()).into()
         {
@@ -133,35 +143,39 @@ impl Display {
             self.surface = wrap_window(&mut self.skia, &self.window)?;
             self.forget_contents();
         }
-        let whole = IRect::from_wh(self.surface.width(), self.surface.height());
-        let can_slide = self.partial.as_ref().is_some_and(Partial::can_slide);
-        let scroll = can_slide.then(|| frame.scroll_since(&self.shown, whole)).flatten();
+        let bounds = IRect::from_wh(self.surface.width(), self.surface.height());
+        let can_scroll = self.partial.as_ref().is_some_and(PartialPresenter::can_scroll);
+        let scroll = can_scroll.then(|| Scroll::between(&self.last_frame, &frame, bounds)).flatten();
         let mut damage = scroll
             .as_ref()
-            .map_or_else(|| frame.damage_since(&self.shown, whole), |scroll| scroll.damage.clone());
-        self.shown = frame;
+            .map_or_else(|| frame.damage_since(&self.last_frame, bounds), |scroll| scroll.damage.clone());
+        self.last_frame = frame;
         if damage.is_empty() {
             return Ok(None);
         }
         if self.partial.is_none() {
-            damage = vec![whole];
+            damage = vec![bounds];
         }
         let mut counts = self.draw(&damage, measured);
-        if scroll.zip(self.partial.as_ref()).is_some_and(|(scroll, partial)| !partial.slide(&scroll)) {
-            damage = vec![whole];
+        if scroll.zip(self.partial.as_ref()).is_some_and(|(scroll, partial)| !partial.scroll(&scroll)) {
+            damage = vec![bounds];
             counts = self.draw(&damage, measured);
         }
         match &self.partial {
-            Some(partial) => damage.iter().for_each(|&area| partial.present(area, whole.height())),
+            Some(partial) => {
+                for &area in &damage {
+                    partial.present(area, bounds.height());
+                }
+            }
             None => self.window.gl_swap_window(),
         }
         Ok(Some(counts))
     }
 
-    /// The last frame as a PNG file's bytes, drawn again by the GPU and read back from it.
+    /// Returns the last frame as a PNG file, redrawn on the GPU and read back.
     pub fn screenshot(&mut self) -> Option<Vec<u8>> {
-        let whole = IRect::from_wh(self.surface.width(), self.surface.height());
-        self.shown.draw(self.surface.canvas(), whole);
+        let bounds = IRect::from_wh(self.surface.width(), self.surface.height());
+        self.last_frame.draw(self.surface.canvas(), bounds);
         let picture = self.surface.image_snapshot();
         Some(picture.encode(&mut self.skia, EncodedImageFormat::PNG, None)?.to_vec())
     }
@@ -198,7 +212,7 @@ impl Display {
                 .and_then(|pixels| Cursor::from_surface(pixels, side / 2, side / 2))
             }
         };
-        // With no display there are no cursors, and nobody to miss them.
+        // Creating a cursor fails when there is no display, where none is needed.
         if let Ok(cursor) = cursor {
             cursor.set();
             self.cursor = Some(cursor);
@@ -207,7 +221,9 @@ impl Display {
 
     fn draw(&mut self, areas: &[IRect], measured: bool) -> (u32, u32) {
         let mut draw = || {
-            areas.iter().for_each(|&area| self.shown.draw(self.surface.canvas(), area));
+            for &area in areas {
+                self.last_frame.draw(self.surface.canvas(), area);
+            }
             self.skia.flush_and_submit();
         };
         if measured {
@@ -218,7 +234,11 @@ impl Display {
     }
 }
 
-fn wrap_window(skia: &mut DirectContext, window: &Window) -> Result<Surface> {
+fn no_opengl(cause: impl ToString) -> PlatformError {
+    PlatformError::NoOpenGl(cause.to_string())
+}
+
+fn wrap_window(skia: &mut DirectContext, window: &Window) -> Result<Surface, PlatformError> {
     let (width, height) = window.drawable_size();
     skia.set_resource_cache_limit((width as usize * height as usize).max(1 << 20) * TEXTURE_BYTES_PER_PIXEL);
     let framebuffer =
@@ -237,5 +257,5 @@ fn wrap_window(skia: &mut DirectContext, window: &Window) -> Result<Surface> {
         None,
         None,
     )
-    .context("Skia cannot draw on the window")
+    .ok_or(PlatformError::NoSurface)
 }

@@ -1,21 +1,24 @@
-//! Waits for events and turns them into the program's own.
+//! Waits for events, and translates them into the application's own in the order in which they happened.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use anyhow::{Error, Result};
 use glam::{DVec2, dvec2};
 use sdl2::event::{Event as SdlEvent, WindowEvent};
 use sdl2::mouse::MouseButton;
 use sdl2::{EventPump, Sdl, sys};
 
 use super::display::Display;
+use super::error::PlatformError;
 use super::keys;
-use super::pens::Pointers;
+use super::pointer_source::{PointerSource, Stamp};
 use crate::app::Event;
 use crate::input::{Button, Chord, Input, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
+
+/// The most rounds of synchronisation in one wait, so that a flood of keys cannot hold up the frame.
+const MAX_SYNC_ROUNDS: usize = 8;
 
 /// Lets other threads send events to the loop.
 #[derive(Clone)]
@@ -32,37 +35,40 @@ impl Mailbox {
 }
 
 pub struct Events {
-    pub pointers: Option<Box<dyn Pointers>>,
+    pub pointers: Option<Box<dyn PointerSource>>,
     pub mailbox: Mailbox,
     mail: mpsc::Receiver<Event>,
-    /// A wake is in SDL's queue already, so another would add nothing.
-    woken: Arc<AtomicBool>,
+    /// Whether a wake-up is already in SDL's queue, in which case another would add nothing.
+    is_wake_queued: Arc<AtomicBool>,
     sdl: Sdl,
     _pump: EventPump,
-    /// Where SDL last saw the mouse, since a wheel event does not say.
+    /// The mouse's last position, which a wheel event does not include.
     mouse: DVec2,
-    /// When the key event that SDL is about to report really happened.
-    key_time: Option<Instant>,
-    /// The desktop's scale at the start, for when there is no source to follow it.
-    first_scale: f64,
+    /// The events that have been read from SDL in this wait, with the system's time stamps where known.
+    from_sdl: Vec<(Option<Stamp>, Event)>,
+    /// The desktop's scale at start-up, which is used if there is no pointer source to track it.
+    initial_scale: f64,
+    /// The size in device pixels and the scale that were last reported.
     size: Option<(DVec2, f64)>,
 }
 
 impl Events {
-    pub fn new(sdl: &Sdl, first_scale: f64) -> Result<Self> {
-        let (subsystem, woken) = (sdl.event().map_err(Error::msg)?, Arc::new(AtomicBool::new(false)));
-        let (queue, is_queued) = (subsystem.event_sender(), woken.clone());
+    pub fn new(sdl: &Sdl, initial_scale: f64) -> Result<Self, PlatformError> {
+        let subsystem = sdl.event().map_err(PlatformError::Sdl)?;
+        let is_wake_queued = Arc::new(AtomicBool::new(false));
+        let queue = subsystem.event_sender();
+        let is_queued = is_wake_queued.clone();
         let mut waker = Waker::new(move || {
             if !is_queued.swap(true, Ordering::AcqRel) {
-                let nothing = std::ptr::null_mut();
+                let null = std::ptr::null_mut();
                 let type_ = sys::SDL_EventType::SDL_USEREVENT as u32;
                 let _ = queue.push_event(SdlEvent::User {
                     timestamp: 0,
                     window_id: 0,
                     type_,
                     code: 0,
-                    data1: nothing,
-                    data2: nothing,
+                    data1: null,
+                    data2: null,
                 });
             }
         });
@@ -72,69 +78,113 @@ impl Events {
             pointers: None,
             mailbox: Mailbox { sender, waker },
             mail,
-            woken,
+            is_wake_queued,
             sdl: sdl.clone(),
-            _pump: sdl.event_pump().map_err(Error::msg)?,
+            _pump: sdl.event_pump().map_err(PlatformError::Sdl)?,
             mouse: DVec2::ZERO,
-            key_time: None,
-            first_scale,
+            from_sdl: Vec::new(),
+            initial_scale,
             size: None,
         })
     }
 
-    /// Blocks until something happens or `deadline` comes, and appends all that has happened.
+    /// Blocks until an event arrives or `deadline` passes, and then appends every event so far, in order.
     pub fn wait(
         &mut self,
         deadline: Option<Instant>,
         display: &mut Display,
         events: &mut Vec<(Instant, Event)>,
     ) {
-        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let mut timeout =
-            left.map_or(-1, |left| left.min(Duration::from_secs(3600)).as_micros().div_ceil(1000) as i32);
-        while let Some(raw) = next_raw(std::mem::take(&mut timeout)) {
-            match self.pointers.as_mut().and_then(|pointers| pointers.time_of(&raw)) {
-                Some(time) => self.key_time = Some(time),
-                None => events.extend(
-                    self.translate(long_preedit(&raw).unwrap_or_else(|| SdlEvent::from_ll(raw)), display),
-                ),
-            }
-        }
-        let size = (display.pixels(), self.scale(display));
-        if self.size.is_none_or(|(_, scale)| scale != size.1) {
-            display.limit_size(size.1);
-        }
-        if self.size.replace(size) != Some(size) {
-            events.push((Instant::now(), Event::Resized { pixels: size.0, scale: size.1 }));
+        let remaining = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let timeout_ms = remaining.map_or(-1, |remaining| {
+            remaining.min(Duration::from_secs(3600)).as_micros().div_ceil(1000) as i32
+        });
+        self.read_sdl(timeout_ms, display);
+        self.read_pointers(display);
+
+        let from_sdl = std::mem::take(&mut self.from_sdl);
+        match &mut self.pointers {
+            Some(pointers) => pointers.merge(from_sdl, events),
+            None => events.extend(from_sdl.into_iter().map(|(_, event)| (Instant::now(), event))),
         }
         events.extend(self.mail.try_iter().map(|event| (Instant::now(), event)));
-        if let Some(pointers) = &mut self.pointers {
-            pointers.read(size.1, events);
-            // Reading may have found a new scale.
-            if self.scale(display) != size.1 {
-                self.mailbox.waker.wake();
+    }
+
+    /// Reads the pointer source and SDL in turn, until neither can still receive an event that belongs
+    /// before one that the other has read.
+    fn read_pointers(&mut self, display: &mut Display) {
+        let Some(pointers) = &mut self.pointers else { return };
+        pointers.read();
+        let needs_synchronising = pointers.needs_synchronising();
+        self.read_sdl(0, display);
+        if !needs_synchronising && self.from_sdl.is_empty() {
+            return;
+        }
+        for _ in 0..MAX_SYNC_ROUNDS {
+            let count = self.from_sdl.len();
+            if let Some(pointers) = &mut self.pointers {
+                pointers.synchronise();
             }
+            self.read_sdl(0, display);
+            if self.from_sdl.len() == count {
+                break;
+            }
+        }
+    }
+
+    /// Reads all of SDL's events, waiting up to `timeout_ms` for the first, or for ever if it is -1.
+    fn read_sdl(&mut self, mut timeout_ms: i32, display: &mut Display) {
+        // SDL reports each native event just before the events that it derives from it.
+        let mut stamp = None;
+        while let Some(raw) = next_raw(std::mem::take(&mut timeout_ms)) {
+            if is_native(&raw) {
+                stamp = self.pointers.as_ref().and_then(|pointers| pointers.stamp_of(&raw));
+                continue;
+            }
+            match long_preedit(&raw).unwrap_or_else(|| SdlEvent::from_ll(raw)) {
+                SdlEvent::Window { win_event: WindowEvent::SizeChanged(..), .. } => self.report_size(display),
+                event => {
+                    if let Some(event) = self.translate(event, display) {
+                        self.from_sdl.push((stamp, event));
+                    }
+                }
+            }
+        }
+        self.report_size(display);
+    }
+
+    /// Reports the window's size and scale, if either has changed.
+    fn report_size(&mut self, display: &mut Display) {
+        let pixels = display.pixels();
+        let scale = self.scale(display);
+        if self.size.is_none_or(|(_, old_scale)| old_scale != scale) {
+            display.limit_size(scale);
+        }
+        if self.size.replace((pixels, scale)) != Some((pixels, scale)) {
+            self.from_sdl.push((None, Event::Resized { pixels, scale }));
         }
     }
 
     fn scale(&self, display: &Display) -> f64 {
         display.density()
-            * self.pointers.as_ref().map_or(self.first_scale, |pointers| pointers.scale().unwrap_or(1.0))
+            * self.pointers.as_ref().map_or(self.initial_scale, |pointers| pointers.scale().unwrap_or(1.0))
     }
 
-    fn translate(&mut self, event: SdlEvent, display: &mut Display) -> Option<(Instant, Event)> {
+    fn translate(&mut self, event: SdlEvent, display: &mut Display) -> Option<Event> {
         let input = match event {
             SdlEvent::User { .. } => {
-                self.woken.store(false, Ordering::Release);
+                self.is_wake_queued.store(false, Ordering::Release);
                 return None;
             }
-            SdlEvent::Quit { .. } => return Some((Instant::now(), Event::CloseRequested)),
-            SdlEvent::DropFile { filename, .. } => {
-                return Some((Instant::now(), Event::Dropped(filename.into())));
+            SdlEvent::Quit { .. } => return Some(Event::CloseRequested),
+            SdlEvent::DropFile { filename, .. } => return Some(Event::Dropped(filename.into())),
+            // A pointer source reports these itself, in their place among its samples.
+            SdlEvent::Window { win_event: WindowEvent::FocusLost | WindowEvent::Leave, .. }
+                if self.pointers.is_some() =>
+            {
+                return None;
             }
-            SdlEvent::Window { win_event, .. } => {
-                return window_event(win_event, display).map(|event| (Instant::now(), event));
-            }
+            SdlEvent::Window { win_event, .. } => return window_event(win_event, display),
             SdlEvent::KeyDown { keycode, scancode, keymod, repeat, .. } => Input::KeyDown {
                 chord: Chord { key: keys::key(keycode, scancode)?, modifiers: keys::modifiers(keymod) },
                 repeat,
@@ -143,17 +193,14 @@ impl Events {
             SdlEvent::TextInput { text, .. } => Input::Text(text),
             SdlEvent::TextEditing { text, .. } => Input::Preedit(text),
             _ if self.pointers.is_some() => return None,
-            event => {
-                return self
-                    .pointer_input(&event, display)
-                    .map(|input| (Instant::now(), Event::Input(input)));
-            }
+            event => self.pointer_input(&event, display)?,
         };
-        Some((self.key_time.unwrap_or_else(Instant::now), Event::Input(input)))
+        Some(Event::Input(input))
     }
 
     fn pointer_input(&mut self, event: &SdlEvent, display: &Display) -> Option<Input> {
-        let (scale, modifiers) = (self.scale(display), keys::modifiers(self.sdl.keyboard().mod_state()));
+        let scale = self.scale(display);
+        let modifiers = keys::modifiers(self.sdl.keyboard().mod_state());
         let touch = |finger: i64, phase, x: f32, y: f32| {
             Some(Input::Touch {
                 finger: finger as u64,
@@ -186,14 +233,20 @@ impl Events {
     }
 }
 
-/// The `sdl2` crate drops the system's own events, which hold the keys' true times.
+/// Returns SDL's next event as it is. The `sdl2` crate would drop the native events, which hold the time
+/// stamps.
 fn next_raw(timeout_ms: i32) -> Option<sys::SDL_Event> {
     let mut event = std::mem::MaybeUninit::uninit();
-    // SAFETY: called on SDL's thread while `Events` holds the pump, and SDL fills the event if it answers 1.
+    // SAFETY: called on SDL's thread while `Events` holds the pump, and SDL fills the event if it returns 1.
     unsafe { (sys::SDL_WaitEventTimeout(event.as_mut_ptr(), timeout_ms) == 1).then(|| event.assume_init()) }
 }
 
-/// The `sdl2` crate does not know the event for a preedit of more than 31 bytes.
+fn is_native(raw: &sys::SDL_Event) -> bool {
+    // SAFETY: every event begins with its type.
+    unsafe { raw.type_ == sys::SDL_EventType::SDL_SYSWMEVENT as u32 }
+}
+
+/// Converts the event for a preedit of more than 31 bytes, which the `sdl2` crate does not know.
 fn long_preedit(raw: &sys::SDL_Event) -> Option<SdlEvent> {
     // SAFETY: every event begins with its type. One of this type owns a terminated string, which its reader frees.
     let text = unsafe {

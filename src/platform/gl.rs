@@ -1,4 +1,4 @@
-//! The little of OpenGL that is used directly: its name, and counts of what Skia asks it to draw.
+//! The direct uses of OpenGL: the renderer's name, and counts of Skia's draw calls and triangles.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::OnceLock;
@@ -12,23 +12,28 @@ const QUERY_RESULT: u32 = 0x8866;
 
 static DRAW_CALLS: AtomicU32 = AtomicU32::new(0);
 
+/// Returns the GL function called `name`, if there is one.
+///
 /// # Safety
-/// `F` must be the pointer type of the function called `name`.
+///
+/// `F` must be the pointer type of that function.
 pub unsafe fn function<F: Copy>(video: &VideoSubsystem, name: &str) -> Option<F> {
     let address = video.gl_get_proc_address(name);
     // SAFETY: the caller vouches for the type, and the address is not null.
     (!address.is_null()).then(|| unsafe { std::mem::transmute_copy(&address) })
 }
 
-/// The address that Skia should call for `name`. Those that draw get a wrapper that counts them.
+/// Returns the address that Skia should call for `name`. Draw functions get a wrapper that counts calls.
 pub fn address_for_skia(video: &VideoSubsystem, name: &str) -> *const c_void {
     macro_rules! counted {
         ($($argument:ident: $kind:ty),*) => {{
             static REAL: OnceLock<unsafe extern "system" fn($($kind),*)> = OnceLock::new();
             unsafe extern "system" fn wrapper($($argument: $kind),*) {
                 DRAW_CALLS.fetch_add(1, Ordering::Relaxed);
-                // SAFETY: Skia's own arguments go to the function that Skia meant to call.
-                REAL.get().into_iter().for_each(|real| unsafe { real($($argument),*) });
+                if let Some(real) = REAL.get() {
+                    // SAFETY: Skia's own arguments go to the function that Skia meant to call.
+                    unsafe { real($($argument),*) };
+                }
             }
             // SAFETY: each use below spells out the signature that OpenGL gives the function.
             match unsafe { function(video, name) } {
@@ -42,7 +47,7 @@ pub fn address_for_skia(video: &VideoSubsystem, name: &str) -> *const c_void {
     }
     type Indices = *const c_void;
     match name {
-        // With this, Skia would query EGL even when the context is not EGL's.
+        // Given this function, Skia would query EGL even when the context is not an EGL context.
         "eglGetCurrentDisplay" => std::ptr::null(),
         "glDrawArrays" => counted!(mode: u32, first: i32, count: i32),
         "glDrawArraysInstanced" => counted!(mode: u32, first: i32, count: i32, instances: i32),
@@ -67,8 +72,9 @@ pub fn address_for_skia(video: &VideoSubsystem, name: &str) -> *const c_void {
     }
 }
 
-/// Must be used only while the context that it was loaded in is current.
-pub struct Meter {
+/// Counts draw calls and triangles. It must be used only while the context that it was loaded in is
+/// current.
+pub struct DrawMeter {
     pub renderer: String,
     query: u32,
     begin: unsafe extern "system" fn(u32, u32),
@@ -77,7 +83,7 @@ pub struct Meter {
     finish: unsafe extern "system" fn(),
 }
 
-impl Meter {
+impl DrawMeter {
     pub fn load(video: &VideoSubsystem) -> Option<Self> {
         let mut query = 0;
         // SAFETY: these are the signatures of OpenGL 3.3, a context is current, and the name is checked
@@ -97,7 +103,7 @@ impl Meter {
         }
     }
 
-    /// Runs `draw`, waits for the GPU to finish it, and answers its draw calls and triangles.
+    /// Runs `draw`, waits for the GPU to finish, and returns the number of draw calls and triangles.
     pub fn measure(&self, draw: impl FnOnce()) -> (u32, u32) {
         let mut triangles = 0;
         DRAW_CALLS.store(0, Ordering::Relaxed);

@@ -1,3 +1,5 @@
+//! Translates SDL's keys and modifiers, so that shortcuts work in any keyboard layout.
+
 use sdl2::keyboard::{Keycode, Mod, Scancode};
 
 use crate::input::{Key, Modifiers};
@@ -12,25 +14,25 @@ pub fn modifiers(held: Mod) -> Modifiers {
     }
 }
 
-/// A key means what it types if that is Latin. Otherwise it means what its place types on a US
-/// keyboard, so that shortcuts work under any layout. The number row always means its digits.
-pub fn key(typed: Option<Keycode>, place: Option<Scancode>) -> Option<Key> {
-    let by_place = place.and_then(us_character);
+/// Returns the key's own character if that is Latin, and otherwise the character at its position on a US
+/// keyboard. The number row always gives its digits.
+pub fn key(keycode: Option<Keycode>, scancode: Option<Scancode>) -> Option<Key> {
+    let by_position = scancode.and_then(us_character);
     let latin =
-        typed.and_then(|typed| char::from_u32(typed.into_i32() as u32)).filter(char::is_ascii_graphic);
-    let character = by_place.filter(char::is_ascii_digit).or(latin);
-    character.map(Key::Char).or_else(|| typed.and_then(named)).or(by_place.map(Key::Char))
+        keycode.and_then(|keycode| char::from_u32(keycode.into_i32() as u32)).filter(char::is_ascii_graphic);
+    let character = by_position.filter(char::is_ascii_digit).or(latin);
+    character.map(Key::Char).or_else(|| keycode.and_then(named)).or(by_position.map(Key::Char))
 }
 
-fn us_character(place: Scancode) -> Option<char> {
-    // In the order of the USB key codes, with spaces for keys that type nothing.
+fn us_character(scancode: Scancode) -> Option<char> {
+    // These are in the order of the USB key codes, with spaces for keys that type nothing.
     const KEYS: &[u8] = b"    abcdefghijklmnopqrstuvwxyz1234567890     -=[]\\ ;'`,./";
-    KEYS.get(place as usize).map(|&byte| char::from(byte)).filter(char::is_ascii_graphic)
+    KEYS.get(scancode as usize).map(|&byte| char::from(byte)).filter(char::is_ascii_graphic)
 }
 
-fn named(typed: Keycode) -> Option<Key> {
-    let function = typed.into_i32() - Keycode::F1.into_i32() + 1;
-    Some(match typed {
+fn named(keycode: Keycode) -> Option<Key> {
+    let function = keycode.into_i32() - Keycode::F1.into_i32() + 1;
+    Some(match keycode {
         Keycode::SPACE => Key::Space,
         Keycode::RETURN | Keycode::KP_ENTER => Key::Enter,
         Keycode::ESCAPE => Key::Escape,
@@ -58,8 +60,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn shortcuts_follow_latin_layouts_and_fall_back_to_the_keys_place() {
-        let pressed = |typed: char, place| key(Keycode::from_i32(typed as i32), Some(place));
+    fn shortcuts_follow_latin_layouts_and_fall_back_to_the_key_position() {
+        let pressed = |keycode: char, scancode| key(Keycode::from_i32(keycode as i32), Some(scancode));
         assert_eq!(pressed('z', Scancode::Y), Some(Key::Char('z')));
         assert_eq!(pressed('я', Scancode::Z), Some(Key::Char('z')));
         assert_eq!(pressed('ъ', Scancode::RightBracket), Some(Key::Char(']')));

@@ -1,5 +1,5 @@
-//! Hands freed memory back to the system. Tiles come and go by the thousand, and glibc would keep the
-//! holes that they leave, some 25 MB for each hour of work.
+//! Returns freed memory to the system. Tiles are allocated and freed by the thousand, and glibc would keep
+//! the gaps that they leave, about 25 MB per hour of work.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ pub struct Trimmer {
 }
 
 impl Trimmer {
-    /// Called with each frame, so that nothing wakes a program at rest.
+    /// Trims the heap if that is due. It is called once per frame, so that no timer wakes an idle program.
     pub fn keep_up(&mut self, now: Duration) {
         if now >= self.last + INTERVAL {
             self.last = now;

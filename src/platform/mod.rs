@@ -1,8 +1,10 @@
-//! The window, the GL surface, pens, the clipboard, dialogs and the real clock. Holds no product logic.
+//! The window, the GL surface, pens, the clipboard, dialogs and the real clock. This module holds no
+//! product logic.
 
 mod clipboard;
 mod desktop;
 mod display;
+mod error;
 mod events;
 mod gl;
 mod icon;
@@ -10,6 +12,7 @@ mod keys;
 mod memory;
 mod pacing;
 mod pens;
+mod pointer_source;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod shell;
@@ -18,9 +21,10 @@ mod typing;
 mod x11;
 
 #[cfg(not(target_os = "linux"))]
-use portable::Partial;
+use portable::PartialPresenter;
 #[cfg(target_os = "linux")]
-use x11::Partial;
+use x11::PartialPresenter;
 
 pub use desktop::prefers_dark;
+pub use error::PlatformError;
 pub use shell::{Ran, Shell, Wishes};

@@ -1,3 +1,5 @@
+//! Frame pacing.
+
 use std::time::Duration;
 
 /// Decides when the next frame may begin.
@@ -11,14 +13,14 @@ impl Pacer {
         self.due
     }
 
-    /// Notes a frame that began at `began`. If it `waited` for the display, the next needs only a
-    /// guard against a swap that did not block after all.
+    /// Records a frame that began at `began`. If it `waited` for vsync, the next frame is delayed only
+    /// enough to guard against a swap that did not block.
     pub fn note_frame(&mut self, began: Duration, period: Duration, waited: bool) {
         self.due = match began {
             _ if waited => began + period / 2,
-            // Ink went out ahead of its turn, and the turn still stands.
+            // Ink was presented early, so the scheduled frame is still due.
             _ if began < self.due => self.due,
-            // A little late keeps to the beat. A whole frame late starts a new one, with no catching up.
+            // A slightly late frame keeps the schedule. One that is a whole period late restarts it.
             _ if began < self.due + period => self.due + period,
             _ => began + period,
         };
@@ -30,12 +32,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn frames_keep_the_beat_and_a_late_one_causes_no_burst() {
-        let (mut pacer, ms) = (Pacer::default(), Duration::from_millis);
-        let dues = [0, 11, 14, 22, 95].map(|began| {
-            pacer.note_frame(ms(began), ms(10), false);
+    fn frames_keep_their_schedule_and_a_late_one_causes_no_burst() {
+        let mut pacer = Pacer::default();
+        let ms = Duration::from_millis;
+        let deadlines = [0, 11, 14, 22, 95].map(|began| {
+            let waited = false;
+            pacer.note_frame(ms(began), ms(10), waited);
             pacer.due()
         });
-        assert_eq!(dues, [10, 20, 20, 30, 105].map(ms));
+        assert_eq!(deadlines, [10, 20, 20, 30, 105].map(ms));
     }
 }

@@ -1,23 +1,23 @@
-//! Stands in for `x11` on other systems.
+//! The replacement for `x11` on other systems.
 
 use sdl2::video::Window;
 use skia_safe::IRect;
 
 use crate::render::Scroll;
 
-/// No other system is known to present part of a window, so there is never one of these.
-pub enum Partial {}
+/// This type has no values, because no other system is known to present part of a window.
+pub enum PartialPresenter {}
 
-impl Partial {
+impl PartialPresenter {
     pub fn load(_: &Window, _: &str) -> Option<Self> {
         None
     }
 
-    pub fn can_slide(&self) -> bool {
+    pub fn can_scroll(&self) -> bool {
         match *self {}
     }
 
-    pub fn slide(&self, _: &Scroll) -> bool {
+    pub fn scroll(&self, _: &Scroll) -> bool {
         match *self {}
     }
 

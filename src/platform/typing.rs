@@ -7,44 +7,43 @@ use crate::geometry::Rect;
 
 pub struct Typing {
     input: TextInputUtil,
-    /// An input method would swallow the tool keys, so it is put to sleep between texts. Without one,
-    /// text stays on, so that no key is lost in the frame before a text begins.
-    sleeps: bool,
-    place: Option<Rect>,
+    /// Whether there is an input method. It would swallow the tool shortcuts, so text input is then stopped
+    /// unless a text is being edited. Otherwise it stays on, so that no key is lost just before editing
+    /// begins.
+    has_input_method: bool,
+    caret: Option<Rect>,
 }
 
 impl Typing {
     pub fn new(video: &VideoSubsystem) -> Self {
-        let names_one = |variable| {
+        let is_set = |variable| {
             std::env::var(variable).is_ok_and(|value| !value.is_empty() && !value.ends_with("none"))
         };
-        let (input, sleeps) = (
-            video.text_input(),
-            !cfg!(target_os = "linux") || names_one("XMODIFIERS") || names_one("SDL_IM_MODULE"),
-        );
-        if sleeps {
+        let input = video.text_input();
+        let has_input_method = !cfg!(target_os = "linux") || is_set("XMODIFIERS") || is_set("SDL_IM_MODULE");
+        if has_input_method {
             input.stop();
         }
-        Self { input, sleeps, place: None }
+        Self { input, has_input_method, caret: None }
     }
 
-    /// `place` is the caret's, in the window's coordinates.
-    pub fn follow(&mut self, place: Option<Rect>) {
-        let before = std::mem::replace(&mut self.place, place);
-        match place {
-            _ if place == before => {}
-            Some(place) => {
+    /// Sets the caret's rectangle in window coordinates, or `None` when no text is being edited.
+    pub fn follow(&mut self, caret: Option<Rect>) {
+        let previous = std::mem::replace(&mut self.caret, caret);
+        match caret {
+            _ if caret == previous => {}
+            Some(caret) => {
                 self.input.set_rect(sdl2::rect::Rect::new(
-                    place.min.x as i32,
-                    place.min.y as i32,
+                    caret.min.x as i32,
+                    caret.min.y as i32,
                     1,
-                    place.size().y as u32,
+                    caret.size().y as u32,
                 ));
-                if self.sleeps && before.is_none() {
+                if self.has_input_method && previous.is_none() {
                     self.input.start();
                 }
             }
-            None if self.sleeps => self.input.stop(),
+            None if self.has_input_method => self.input.stop(),
             None => {}
         }
     }

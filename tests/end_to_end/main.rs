@@ -1,4 +1,4 @@
-//! The real binary, on a private X server or with no display at all.
+//! Tests of the real binary, on a private X server or with no display at all.
 #![cfg(target_os = "linux")]
 
 mod command_line;
@@ -7,14 +7,16 @@ mod faults;
 mod foreign_files;
 mod package;
 mod pens;
+mod stalls;
 #[path = "../support/mod.rs"]
 mod support;
+mod theme;
 mod window;
 mod work;
 
 use serde_json::Value;
 
-use support::{Desk, until};
+use support::{Desktop, until};
 
 type Point = (f64, f64);
 
@@ -25,18 +27,23 @@ fn line(from: Point, to: Point) -> Vec<Point> {
         .collect()
 }
 
-/// Each point is x, y, pressure and milliseconds.
+/// Returns a stroke's points, each as x, y, pressure and milliseconds.
 fn points_of(item: &Value) -> Vec<[f64; 4]> {
     serde_json::from_value(item["points"].clone()).unwrap()
 }
 
-impl Desk {
+impl Desktop {
     #[track_caller]
-    fn until_inked(&self, x: i32, y: i32, inked: bool) {
-        until(&format!("ink at ({x}, {y}) is {inked}"), || self.screen.is_inked(x, y) == inked);
+    fn until_inked(&self, x: i32, y: i32) {
+        until(&format!("there is ink at ({x}, {y})"), || self.screen.is_inked(x, y));
     }
 
-    /// The items of `board`, once it holds this many.
+    #[track_caller]
+    fn until_blank(&self, x: i32, y: i32) {
+        until(&format!("there is no ink at ({x}, {y})"), || !self.screen.is_inked(x, y));
+    }
+
+    /// Waits until `board` holds `count` items, and returns them.
     #[track_caller]
     fn until_saved(&self, board: &str, count: usize) -> Vec<Value> {
         let mut items = Vec::new();

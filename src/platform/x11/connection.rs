@@ -1,75 +1,101 @@
+//! Reads pointer input through XInput 2 and translates it into the application's events.
+
 use std::os::fd::AsRawFd;
 use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 use sdl2::sys;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
 use x11rb::protocol::xinput::{
-    self, ButtonPressEvent, ConnectionExt as _, EventMask, Fp1616, ModifierInfo, XIEventMask,
+    self, ButtonPressEvent, ConnectionExt as _, EventMask, Fp1616, ModifierInfo, NotifyDetail, NotifyMode,
+    XIEventMask,
 };
 use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt as _, ModMask, Window};
 use x11rb::rust_connection::RustConnection;
 
-use super::clock::ServerClock;
-use super::devices::{self, Atoms, Source};
-use super::handles;
+use super::devices::{self, Atoms, InputDevice};
+use super::error::X11Error;
+use super::handles::{self, SdlConnection};
+use super::queue::{EventQueue, WindowChange};
 use crate::app::Event;
 use crate::input::{Button, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
-use crate::platform::pens::Pointers;
+use crate::platform::pointer_source::{PointerSource, Stamp};
 
-/// Begin, update and end. `x11rb` has no names for the gestures of XInput 2.4.
+/// The mask for pinch begin, update and end. `x11rb` has no names for the gestures of XInput 2.4.
 const PINCH_EVENTS: u32 = 0b111 << 27;
+
+#[derive(Clone, Copy)]
+enum PointerAction {
+    Press,
+    Move,
+    Release,
+}
 
 pub struct XInput {
     connection: Arc<RustConnection>,
+    sdl_connection: Option<SdlConnection>,
     window: Window,
+    window_size: (u32, u32),
+    /// A hidden window that is used to ask for the server's time.
+    clock_window: Window,
+    /// The times at which the last such request was sent and answered.
+    round_trip: (Instant, Instant),
     atoms: Atoms,
-    sources: FxHashMap<u16, Source>,
-    last_source: u16,
+    devices: FxHashMap<u16, InputDevice>,
+    last_device: u16,
     pinch_scale: f64,
     desktop_scale: Option<f64>,
-    clock: ServerClock,
-    latest: Instant,
-    /// Tells the thread that watches the socket to look again.
-    drained: SyncSender<()>,
+    queue: EventQueue,
+    /// Tells the thread that watches the socket to start watching again.
+    resume_watching: SyncSender<()>,
 }
 
-/// `Xft.dpi` over 96.
+/// Returns the desktop's scale, which is `Xft.dpi` divided by 96.
 pub fn desktop_scale() -> Option<f64> {
-    scale_on(&RustConnection::connect(None).ok()?.0)
+    read_scale(&RustConnection::connect(None).ok()?.0)
 }
 
-fn scale_on(connection: &RustConnection) -> Option<f64> {
+fn read_scale(connection: &RustConnection) -> Option<f64> {
     let resources = x11rb::resource_manager::new_from_resource_manager(connection).ok()??;
     let dpi: f64 = resources.get_value("Xft.dpi", "").ok()??;
     Some(dpi / 96.0).filter(|scale| (0.5..=8.0).contains(scale))
 }
 
 impl XInput {
-    pub fn connect(sdl_window: &sdl2::video::Window, waker: Waker) -> Result<Self> {
+    pub fn connect(sdl_window: &sdl2::video::Window, waker: Waker) -> Result<Self, X11Error> {
         let (connection, screen) = RustConnection::connect(None)?;
-        let version = connection.xinput_xi_query_version(2, 4)?.reply()?;
-        let version = (version.major_version, version.minor_version);
-        ensure!(version >= (2, 2), "the server has only version {}.{}", version.0, version.1);
+        let reply = connection.xinput_xi_query_version(2, 4)?.reply()?;
+        let version = (reply.major_version, reply.minor_version);
+        if version < (2, 2) {
+            return Err(X11Error::OldXInput { major: version.0, minor: version.1 });
+        }
 
         handles::report_x_events(sdl_window.subsystem());
-        let (window, root) = (
-            handles::window_id(sdl_window).context("SDL does not give the window's id")?,
-            connection.setup().roots[screen].root,
-        );
-        let mut clock = ServerClock::default();
-        let latest = clock.instant(server_time(&connection, root)?, Instant::now());
+        let window = handles::window_id(sdl_window).ok_or(X11Error::NoWindowId)?;
+        let root = connection.setup().roots[screen].root;
+        let clock_window = create_clock_window(&connection, root)?;
+        request_time(&connection, clock_window)?;
+        let stamp = loop {
+            if let XEvent::PropertyNotify(event) = connection.wait_for_event()? {
+                break event.time;
+            }
+        };
+        let now = Instant::now();
+        let mut queue = EventQueue::new(stamp, now);
+        // The first report of the window's size goes before any input.
+        queue.mark(WindowChange::Resized);
+
         let pointer = XIEventMask::BUTTON_PRESS
             | XIEventMask::BUTTON_RELEASE
             | XIEventMask::MOTION
             | XIEventMask::ENTER
-            | XIEventMask::LEAVE;
+            | XIEventMask::LEAVE
+            | XIEventMask::FOCUS_OUT;
         let touch = XIEventMask::TOUCH_BEGIN | XIEventMask::TOUCH_UPDATE | XIEventMask::TOUCH_END;
         let pinch = XIEventMask::from(if version >= (2, 4) { PINCH_EVENTS } else { 0 });
         let select = |window, devices: xinput::Device, mask| {
@@ -78,57 +104,65 @@ impl XInput {
                 .map(|cookie| cookie.check())
         };
         select(window, xinput::Device::ALL_MASTER, pointer | pinch)??;
-        handles::release_touches(sdl_window);
+        let sdl_connection = SdlConnection::of(sdl_window);
+        if let Some(sdl_connection) = &sdl_connection {
+            sdl_connection.release_touches();
+        }
         if let Err(error) = select(window, xinput::Device::ALL_MASTER, pointer | pinch | touch)? {
             log::warn!("touch screens cannot be used: {error}");
         }
         select(root, xinput::Device::ALL, XIEventMask::HIERARCHY)??;
-        connection.change_window_attributes(
-            root,
-            &xproto::ChangeWindowAttributesAux::new().event_mask(xproto::EventMask::PROPERTY_CHANGE),
-        )?;
+        for (window, mask) in
+            [(root, xproto::EventMask::PROPERTY_CHANGE), (window, xproto::EventMask::STRUCTURE_NOTIFY)]
+        {
+            connection.change_window_attributes(
+                window,
+                &xproto::ChangeWindowAttributesAux::new().event_mask(mask),
+            )?;
+        }
 
-        let (atoms, desktop_scale) = (Atoms::intern(&connection)?, scale_on(&connection));
         let connection = Arc::new(connection);
-        let drained = watch(connection.clone(), waker);
-        let sources = FxHashMap::default();
         let mut input = Self {
-            connection,
+            sdl_connection,
             window,
-            atoms,
-            sources,
-            last_source: 0,
+            window_size: sdl_window.size(),
+            clock_window,
+            round_trip: (now, now),
+            atoms: Atoms::intern(&connection)?,
+            devices: FxHashMap::default(),
+            last_device: 0,
             pinch_scale: 1.0,
-            desktop_scale,
-            clock,
-            latest,
-            drained,
+            desktop_scale: read_scale(&connection),
+            queue,
+            resume_watching: watch_socket(connection.clone(), waker),
+            connection,
         };
-        input.list_devices()?;
+        input.refresh_devices()?;
         Ok(input)
     }
 
-    /// Answers the kinds of the devices that have gone.
-    fn list_devices(&mut self) -> Result<Vec<Device>> {
-        let mut old = std::mem::replace(&mut self.sources, devices::list(&self.connection, &self.atoms)?);
-        for (id, source) in &mut self.sources {
+    /// Lists the devices again, and returns the kinds of those that have been unplugged.
+    fn refresh_devices(&mut self) -> Result<Vec<Device>, X11Error> {
+        let mut old = std::mem::replace(&mut self.devices, devices::list(&self.connection, &self.atoms)?);
+        for (id, device) in &mut self.devices {
             match old.remove_entry(id) {
                 // A pen in the middle of a stroke keeps its pressure when something else is plugged in.
-                Some((_, known)) if known.name == source.name => *source = known,
+                Some((_, known)) if known.name == device.name => *device = known,
                 replaced => old.extend(replaced),
             }
         }
-        for (&id, _) in self.sources.iter().filter(|(_, source)| source.kind.is_pen()) {
+        for (&id, _) in self.devices.iter().filter(|(_, device)| device.kind.is_pen()) {
             if let Err(error) = self.select_proximity(id) {
                 log::debug!("no proximity events from device {id}: {error}");
             }
         }
-        Ok(old.into_values().map(|gone| gone.kind).collect())
+        Ok(old.into_values().map(|unplugged| unplugged.kind).collect())
     }
 
-    /// Only XInput 1 says when a pen comes and goes.
-    fn select_proximity(&self, id: u16) -> Result<()> {
-        let device = self.connection.xinput_open_device(id.try_into()?)?.reply()?;
+    /// Subscribes to a pen's proximity events, which only XInput 1 has.
+    fn select_proximity(&self, id: u16) -> Result<(), X11Error> {
+        let short_id = u8::try_from(id).map_err(|_| X11Error::DeviceIdTooLarge(id))?;
+        let device = self.connection.xinput_open_device(short_id)?.reply()?;
         let proximity =
             device.class_info.iter().filter(|class| class.class_id == xinput::InputClass::PROXIMITY);
         let events = proximity.flat_map(|class| {
@@ -140,135 +174,172 @@ impl XInput {
             .check()?)
     }
 
-    fn translate(&mut self, event: XEvent, scale: f64) -> (Option<u32>, Vec<Event>) {
-        let place = |x: Fp1616, y: Fp1616| fixed(x, y) / scale;
-        let touch = |this: &mut Self, event: xinput::TouchBeginEvent, phase| {
-            let is_screen =
-                this.sources.get(&event.sourceid).is_some_and(|source| source.kind == Device::Finger);
-            let touch = Input::Touch {
-                finger: event.detail.into(),
-                phase,
-                position: place(event.event_x, event.event_y),
-            };
-            (Some(event.time), Some(event.sourceid), Vec::from_iter(is_screen.then_some(touch)))
-        };
-        let (time, source, inputs) = match event {
-            XEvent::XinputMotion(event) => {
-                (Some(event.time), Some(event.sourceid), self.point(&event, None, scale))
-            }
-            XEvent::XinputButtonPress(event) => {
-                (Some(event.time), Some(event.sourceid), self.point(&event, Some(true), scale))
-            }
-            XEvent::XinputButtonRelease(event) => {
-                (Some(event.time), Some(event.sourceid), self.point(&event, Some(false), scale))
-            }
-            XEvent::XinputTouchBegin(event) => touch(self, event, TouchPhase::Down),
-            XEvent::XinputTouchUpdate(event) => touch(self, event, TouchPhase::Move),
-            XEvent::XinputTouchEnd(event) => touch(self, event, TouchPhase::Up),
-            XEvent::XinputGesturePinchBegin(_) => {
-                self.pinch_scale = 1.0;
-                Default::default()
-            }
+    fn handle(&mut self, event: XEvent) {
+        match event {
+            XEvent::XinputMotion(event) => self.handle_pointer(&event, PointerAction::Move),
+            XEvent::XinputButtonPress(event) => self.handle_pointer(&event, PointerAction::Press),
+            XEvent::XinputButtonRelease(event) => self.handle_pointer(&event, PointerAction::Release),
+            XEvent::XinputTouchBegin(event) => self.handle_touch(&event, TouchPhase::Down),
+            XEvent::XinputTouchUpdate(event) => self.handle_touch(&event, TouchPhase::Move),
+            XEvent::XinputTouchEnd(event) => self.handle_touch(&event, TouchPhase::Up),
+            XEvent::XinputGesturePinchBegin(_) => self.pinch_scale = 1.0,
             XEvent::XinputGesturePinchUpdate(event) if event.scale > 0 => {
-                let total = fixed(event.scale, 0).x;
-                let factor = total / std::mem::replace(&mut self.pinch_scale, total);
+                let total = from_fixed(event.scale);
                 let pinch = Input::Pinch {
-                    position: place(event.event_x, event.event_y),
-                    factor,
-                    drift: place(event.delta_x, event.delta_y),
+                    position: self.to_logical(event.event_x, event.event_y),
+                    factor: total / std::mem::replace(&mut self.pinch_scale, total),
+                    drift: self.to_logical(event.delta_x, event.delta_y),
                 };
-                (Some(event.time), Some(event.sourceid), vec![pinch])
+                self.set_device(event.time, event.sourceid);
+                self.push(event.time, pinch);
             }
-            XEvent::XinputProximityIn(event) => (Some(event.time), None, vec![Input::PenNear(true)]),
-            XEvent::XinputProximityOut(event) => (Some(event.time), None, vec![Input::PenNear(false)]),
+            XEvent::XinputProximityIn(event) => self.push(event.time, Input::PenNear(true)),
+            XEvent::XinputProximityOut(event) => self.push(event.time, Input::PenNear(false)),
             XEvent::XinputEnter(_) => {
-                self.sources.values_mut().for_each(Source::forget_scrolling);
-                Default::default()
+                for device in self.devices.values_mut() {
+                    device.reset_scroll_totals();
+                }
             }
-            // A window manager's grab of a click is reported as a leaving too.
-            XEvent::XinputLeave(event) if event.mode == xinput::NotifyMode::NORMAL => {
-                (Some(event.time), None, vec![Input::PointerLeft])
+            // The other modes mean that the window manager has grabbed a click.
+            XEvent::XinputLeave(event) if event.mode == NotifyMode::NORMAL => {
+                self.push(event.time, Input::PointerLeft);
             }
-            XEvent::XinputHierarchy(event) => {
-                let gone =
-                    self.list_devices().inspect_err(|error| log::warn!("cannot list input devices: {error}"));
-                (Some(event.time), None, gone.unwrap_or_default().into_iter().map(Input::Unplugged).collect())
+            // The core event that SDL receives has no time stamp. Like SDL, this ignores keyboard grabs.
+            XEvent::XinputFocusOut(event)
+                if [NotifyMode::NORMAL, NotifyMode::WHILE_GRABBED].contains(&event.mode)
+                    && ![NotifyDetail::INFERIOR, NotifyDetail::POINTER].contains(&event.detail) =>
+            {
+                self.push(event.time, Input::FocusLost);
+            }
+            XEvent::XinputHierarchy(event) => match self.refresh_devices() {
+                Ok(unplugged) => {
+                    for kind in unplugged {
+                        self.push(event.time, Input::Unplugged(kind));
+                    }
+                }
+                Err(error) => log::warn!("cannot list input devices: {error}"),
+            },
+            XEvent::ConfigureNotify(event) => {
+                let size = (event.width.into(), event.height.into());
+                if std::mem::replace(&mut self.window_size, size) != size {
+                    self.queue.mark(WindowChange::Resized);
+                }
+            }
+            XEvent::UnmapNotify(_) => self.queue.mark(WindowChange::Hidden),
+            XEvent::MapNotify(_) => self.queue.mark(WindowChange::Shown),
+            XEvent::PropertyNotify(event) if event.window == self.clock_window => {
+                let (requested, replied) = self.round_trip;
+                self.queue.clock.calibrate(event.time, requested, replied);
             }
             XEvent::PropertyNotify(event) if event.atom == u32::from(AtomEnum::RESOURCE_MANAGER) => {
-                self.desktop_scale = scale_on(&self.connection);
-                Default::default()
+                self.desktop_scale = read_scale(&self.connection);
+                self.queue.mark(WindowChange::Resized);
             }
-            _ => Default::default(),
-        };
-        let new_source = source.filter(|&id| std::mem::replace(&mut self.last_source, id) != id);
-        let name =
-            new_source.and_then(|id| self.sources.get(&id)).map(|source| Event::Device(source.name.clone()));
-        (time, name.into_iter().chain(inputs.into_iter().map(Event::Input)).collect())
+            _ => {}
+        }
     }
 
-    /// `pressed` says which way a button went, and is absent for motion.
-    fn point(&mut self, event: &ButtonPressEvent, pressed: Option<bool>, scale: f64) -> Vec<Input> {
-        let source = self.sources.entry(event.sourceid).or_default();
-        let (position, modifiers) = (fixed(event.event_x, event.event_y) / scale, modifiers(event.mods));
+    fn handle_pointer(&mut self, event: &ButtonPressEvent, action: PointerAction) {
+        let input = self.pointer_input(event, action);
+        self.set_device(event.time, event.sourceid);
+        if let Some(input) = input {
+            self.push(event.time, input);
+        }
+    }
+
+    fn handle_touch(&mut self, event: &xinput::TouchBeginEvent, phase: TouchPhase) {
+        self.set_device(event.time, event.sourceid);
+        if self.devices.get(&event.sourceid).is_some_and(|device| device.kind == Device::Finger) {
+            let position = self.to_logical(event.event_x, event.event_y);
+            self.push(event.time, Input::Touch { finger: event.detail.into(), phase, position });
+        }
+    }
+
+    fn pointer_input(&mut self, event: &ButtonPressEvent, action: PointerAction) -> Option<Input> {
+        let position = self.to_logical(event.event_x, event.event_y);
+        let modifiers = modifiers(event.mods);
+        let source = self.devices.entry(event.sourceid).or_default();
         let is_emulated = event.flags.contains(xinput::PointerEventFlags::POINTER_EMULATED);
         let scroll = |notches: DVec2| {
-            vec![Input::Scroll {
-                position,
-                notches,
-                smooth: notches.distance(notches.round()) > 1e-6,
-                modifiers,
-            }]
+            let smooth = notches.distance(notches.round()) > 1e-6;
+            Some(Input::Scroll { position, notches, smooth, modifiers })
         };
-        let phase = match (pressed, event.detail) {
-            (Some(true), wheel @ 4..=7) if !is_emulated || source.needs_wheel_buttons => {
+        let button = |number: u32| [Button::Left, Button::Middle, Button::Right][number as usize - 1];
+        let phase = match (action, event.detail) {
+            (PointerAction::Press, wheel @ 4..=7) if !is_emulated || source.needs_wheel_buttons => {
                 return scroll([DVec2::NEG_Y, DVec2::Y, DVec2::NEG_X, DVec2::X][wheel as usize - 4]);
             }
-            _ if is_emulated => return Vec::new(),
-            (None, _) => Phase::Move,
-            (Some(pressed), number @ 1..=3) => {
-                let button = [Button::Left, Button::Middle, Button::Right][number as usize - 1];
-                if pressed { Phase::Down(button) } else { Phase::Up(button) }
-            }
-            _ => return Vec::new(),
+            _ if is_emulated => return None,
+            (PointerAction::Move, _) => Phase::Move,
+            (PointerAction::Press, number @ 1..=3) => Phase::Down(button(number)),
+            (PointerAction::Release, number @ 1..=3) => Phase::Up(button(number)),
+            _ => return None,
         };
-        match source.update(&event.valuator_mask, &event.axisvalues) {
-            notches if notches != DVec2::ZERO && phase == Phase::Move => scroll(notches),
-            _ => {
-                let (device, pressure) = if source.kind.is_pen() {
-                    (source.kind, Some(source.pressure))
-                } else {
-                    (Device::Mouse, None)
-                };
-                vec![Input::Pointer(Pointer {
-                    phase,
-                    device,
-                    position,
-                    pressure,
-                    tilt: source.tilt,
-                    modifiers,
-                })]
-            }
+        let notches = source.update(&event.valuator_mask, &event.axisvalues);
+        if notches != DVec2::ZERO && phase == Phase::Move {
+            return scroll(notches);
         }
+        let is_pen = source.kind.is_pen();
+        Some(Input::Pointer(Pointer {
+            phase,
+            device: if is_pen { source.kind } else { Device::Mouse },
+            position,
+            pressure: is_pen.then_some(source.pressure),
+            tilt: source.tilt,
+            modifiers,
+        }))
+    }
+
+    /// Reports the name of the device that the next input comes from, if it has changed.
+    fn set_device(&mut self, stamp: Stamp, id: u16) {
+        if std::mem::replace(&mut self.last_device, id) != id
+            && let Some(device) = self.devices.get(&id)
+        {
+            self.queue.push(stamp, Event::Device(device.name.clone()));
+        }
+    }
+
+    fn push(&mut self, stamp: Stamp, input: Input) {
+        self.queue.push(stamp, Event::Input(input));
+    }
+
+    fn to_logical(&self, x: Fp1616, y: Fp1616) -> DVec2 {
+        dvec2(from_fixed(x), from_fixed(y)) / self.desktop_scale.unwrap_or(1.0)
     }
 }
 
-impl Pointers for XInput {
-    fn read(&mut self, scale: f64, events: &mut Vec<(Instant, Event)>) {
-        let mut translated = Vec::new();
+impl PointerSource for XInput {
+    fn read(&mut self) {
         while let Ok(Some(event)) = self.connection.poll_for_event() {
-            translated.push(self.translate(event, scale));
+            self.handle(event);
         }
-        let now = Instant::now();
-        for (time, each) in translated {
-            // Matching the clocks better must never put a sample before the one that it followed.
-            self.latest = self.latest.max(time.map_or(now, |time| self.clock.instant(time, now)));
-            events.extend(each.into_iter().map(|event| (self.latest, event)));
-        }
-        let _ = self.drained.try_send(());
     }
 
-    fn time_of(&mut self, event: &sys::SDL_Event) -> Option<Instant> {
-        handles::key_time(event).map(|stamp| self.clock.instant(stamp, Instant::now()))
+    fn needs_synchronising(&self) -> bool {
+        self.queue.needs_synchronising(Instant::now())
+    }
+
+    /// When a socket is full, the server holds further events back, so an empty socket proves nothing.
+    /// A reply does, because it follows every earlier event.
+    fn synchronise(&mut self) {
+        let requested = Instant::now();
+        if let Err(error) = request_time(&self.connection, self.clock_window) {
+            log::debug!("cannot ask the X server for its time: {error}");
+        }
+        self.round_trip = (requested, Instant::now());
+        self.read();
+        if let Some(sdl_connection) = &self.sdl_connection {
+            sdl_connection.synchronise();
+        }
+    }
+
+    fn stamp_of(&self, event: &sys::SDL_Event) -> Option<Stamp> {
+        handles::stamp_of(event)
+    }
+
+    fn merge(&mut self, from_sdl: Vec<(Option<Stamp>, Event)>, events: &mut Vec<(Instant, Event)>) {
+        self.queue.merge(from_sdl, Instant::now(), events);
+        let _ = self.resume_watching.try_send(());
     }
 
     fn scale(&self) -> Option<f64> {
@@ -276,47 +347,52 @@ impl Pointers for XInput {
     }
 }
 
-/// Wakes the loop whenever the socket has something. The loop does the reading itself, straight after
-/// SDL's, so that a key never overtakes the samples that came before it.
-fn watch(connection: Arc<RustConnection>, waker: Waker) -> SyncSender<()> {
-    let (drained, wait) = mpsc::sync_channel(1);
+/// Starts a thread that wakes the loop when the socket is readable, and then waits to be resumed through
+/// the returned sender. The loop does the reading itself, so that it can keep both connections in step.
+fn watch_socket(connection: Arc<RustConnection>, waker: Waker) -> SyncSender<()> {
+    let (resume, resumed) = mpsc::sync_channel(1);
     std::thread::spawn(move || {
         let mut socket =
             libc::pollfd { fd: connection.stream().as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        while wait.recv().is_ok() && socket.revents & (libc::POLLHUP | libc::POLLERR) == 0 {
+        while resumed.recv().is_ok() && socket.revents & (libc::POLLHUP | libc::POLLERR) == 0 {
             // SAFETY: `socket` is one valid entry, and `connection` keeps its descriptor open.
             unsafe { libc::poll(&raw mut socket, 1, -1) };
             waker.wake();
         }
     });
-    drained
+    resume
 }
 
-/// X has no request for the time, but stamps the notice of a changed property.
-fn server_time(connection: &RustConnection, root: Window) -> Result<u32> {
-    let (window, notices) = (
-        connection.generate_id()?,
-        xproto::CreateWindowAux::new().event_mask(xproto::EventMask::PROPERTY_CHANGE),
-    );
-    connection.create_window(0, window, root, 0, 0, 1, 1, 0, xproto::WindowClass::INPUT_ONLY, 0, &notices)?;
-    connection.change_property(
-        xproto::PropMode::REPLACE,
-        window,
-        AtomEnum::WM_NAME,
-        AtomEnum::STRING,
-        8,
+fn create_clock_window(connection: &RustConnection, root: Window) -> Result<Window, X11Error> {
+    let window = connection.generate_id()?;
+    let attributes = xproto::CreateWindowAux::new().event_mask(xproto::EventMask::PROPERTY_CHANGE);
+    connection.create_window(
         0,
-        &[],
+        window,
+        root,
+        0,
+        0,
+        1,
+        1,
+        0,
+        xproto::WindowClass::INPUT_ONLY,
+        0,
+        &attributes,
     )?;
-    connection.destroy_window(window)?.check()?;
-    let stamp = |event| if let XEvent::PropertyNotify(notice) = event { Some(notice.time) } else { None };
-    std::iter::from_fn(|| connection.poll_for_event().ok()?)
-        .find_map(stamp)
-        .context("the server does not tell the time")
+    Ok(window)
 }
 
-fn fixed(x: Fp1616, y: Fp1616) -> DVec2 {
-    dvec2(x.into(), y.into()) / 65536.0
+/// Makes the server send a `PropertyNotify` with its current time, and waits until that has arrived.
+/// X has no direct request for the time.
+fn request_time(connection: &RustConnection, clock_window: Window) -> Result<(), X11Error> {
+    let mode = xproto::PropMode::REPLACE;
+    Ok(connection
+        .change_property(mode, clock_window, AtomEnum::WM_NAME, AtomEnum::STRING, 8, 0, &[])?
+        .check()?)
+}
+
+fn from_fixed(value: Fp1616) -> f64 {
+    f64::from(value) / 65536.0
 }
 
 fn modifiers(held: ModifierInfo) -> Modifiers {

@@ -5,22 +5,23 @@ use std::ffi::{CStr, c_char, c_int, c_ulong, c_void};
 use sdl2::video::Window;
 use skia_safe::IRect;
 
-use super::slide::Slider;
+use super::scroll::Scroller;
 use crate::platform::gl::function;
 use crate::render::Scroll;
 
 type Display = *mut c_void;
 
-/// Unlike a swap, a copy leaves the back buffer as it was, so a frame need draw only what changed.
-pub struct Partial {
+/// Presents by copying. Unlike a swap, a copy preserves the back buffer, so a frame needs to draw only its
+/// damage.
+pub struct PartialPresenter {
     display: Display,
     drawable: c_ulong,
-    slider: Option<Slider>,
+    scroller: Option<Scroller>,
     copy: unsafe extern "C" fn(Display, c_ulong, c_int, c_int, c_int, c_int),
 }
 
-impl Partial {
-    /// For the current GL context, if it is GLX's and has the extension.
+impl PartialPresenter {
+    /// Returns a presenter for the current GL context, if it is a GLX context with the extension.
     pub fn load(window: &Window, renderer: &str) -> Option<Self> {
         let video = window.subsystem();
         if video.current_video_driver() != "x11" {
@@ -39,23 +40,23 @@ impl Partial {
                 Some(display).filter(|display| !display.is_null()).map(|display| query(display, 0))?;
             let is_offered = !extensions.is_null()
                 && CStr::from_ptr(extensions).to_string_lossy().contains("GLX_MESA_copy_sub_buffer");
-            let slider = renderer.starts_with("llvmpipe").then(|| Slider::connect(window)).flatten();
+            let scroller = renderer.starts_with("llvmpipe").then(|| Scroller::connect(window)).flatten();
             Some(Self {
                 display,
                 drawable,
-                slider,
+                scroller,
                 copy: function(video, "glXCopySubBufferMESA").filter(|_| is_offered)?,
             })
         }
     }
 
-    pub fn can_slide(&self) -> bool {
-        self.slider.is_some()
+    pub fn can_scroll(&self) -> bool {
+        self.scroller.is_some()
     }
 
-    /// Answers whether it worked.
-    pub fn slide(&self, scroll: &Scroll) -> bool {
-        self.slider.as_ref().is_some_and(|slider| slider.slide(scroll).unwrap_or(false))
+    /// Moves the window's pixels as `scroll` says, and returns whether that worked.
+    pub fn scroll(&self, scroll: &Scroll) -> bool {
+        self.scroller.as_ref().is_some_and(|scroller| scroller.scroll(scroll).unwrap_or(false))
     }
 
     pub fn present(&self, area: IRect, window_height: i32) {

@@ -1,6 +1,5 @@
-//! What each input device is, and what its axes last said.
+//! Classifies input devices and tracks the values of their axes.
 
-use anyhow::Result;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 use x11rb::protocol::xinput::{
@@ -9,10 +8,11 @@ use x11rb::protocol::xinput::{
 use x11rb::protocol::xproto::{Atom, ConnectionExt as _};
 use x11rb::rust_connection::RustConnection;
 
+use super::error::X11Error;
 use crate::input::Device;
 
-/// Drivers report tilt either in degrees, or over a range of their own that ends about here.
-const GREATEST_TILT: f64 = 64.0;
+/// Drivers report tilt either in degrees, or in a range of their own that ends at about this many degrees.
+const MAX_TILT: f64 = 64.0;
 
 pub struct Atoms {
     pressure: Atom,
@@ -22,8 +22,8 @@ pub struct Atoms {
 }
 
 impl Atoms {
-    pub fn intern(connection: &RustConnection) -> Result<Self> {
-        let atom = |name: &str| -> Result<Atom> {
+    pub fn intern(connection: &RustConnection) -> Result<Self, X11Error> {
+        let atom = |name: &str| -> Result<Atom, X11Error> {
             Ok(connection.intern_atom(false, name.as_bytes())?.reply()?.atom)
         };
         Ok(Self {
@@ -42,94 +42,94 @@ enum Axis {
         max: f64,
     },
     Tilt {
-        along: usize,
+        component: usize,
         min: f64,
         max: f64,
     },
-    /// A running total, which means nothing until it has been seen once.
+    /// A scroll axis reports a running total, so its first value gives no distance.
     Scroll {
-        along: usize,
+        component: usize,
         notch: f64,
         total: Option<f64>,
     },
 }
 
 #[derive(Debug, Default)]
-pub struct Source {
+pub struct InputDevice {
     pub name: String,
     pub kind: Device,
     pub pressure: f64,
     pub tilt: DVec2,
-    /// The server makes wheel buttons out of scroll axes. They count only when the axis could not.
+    /// Whether to use the wheel buttons that the server emulates, because the scroll axis gave no distance.
     pub needs_wheel_buttons: bool,
     axes: Vec<(u16, Axis)>,
 }
 
-fn real(number: Fp3232) -> f64 {
+fn to_f64(number: Fp3232) -> f64 {
     f64::from(number.integral) + f64::from(number.frac) / 2f64.powi(32)
 }
 
-impl Source {
+impl InputDevice {
     fn describe(info: &XIDeviceInfo, atoms: &Atoms, is_eraser_tool: impl FnOnce() -> bool) -> Self {
-        let mut source = Self { name: String::from_utf8_lossy(&info.name).into_owned(), ..Self::default() };
+        let mut device = Self { name: String::from_utf8_lossy(&info.name).into_owned(), ..Self::default() };
         let mut touch = None;
         for class in &info.classes {
             match &class.data {
-                DeviceClassData::Valuator(axis) if real(axis.max) > real(axis.min) => {
-                    let (min, max) = (real(axis.min), real(axis.max));
+                DeviceClassData::Valuator(axis) if to_f64(axis.max) > to_f64(axis.min) => {
+                    let (min, max) = (to_f64(axis.min), to_f64(axis.max));
                     let tilt = [atoms.tilt_x, atoms.tilt_y].iter().position(|&label| label == axis.label);
                     let known = (axis.label == atoms.pressure).then_some(Axis::Pressure { min, max });
-                    source.axes.extend(
+                    device.axes.extend(
                         known
-                            .or(tilt.map(|along| Axis::Tilt { along, min, max }))
+                            .or(tilt.map(|component| Axis::Tilt { component, min, max }))
                             .map(|known| (axis.number, known)),
                     );
                 }
-                DeviceClassData::Scroll(axis) if real(axis.increment) != 0.0 => {
-                    let along = usize::from(axis.scroll_type == ScrollType::VERTICAL);
-                    source.axes.push((
+                DeviceClassData::Scroll(axis) if to_f64(axis.increment) != 0.0 => {
+                    let component = usize::from(axis.scroll_type == ScrollType::VERTICAL);
+                    device.axes.push((
                         axis.number,
-                        Axis::Scroll { along, notch: real(axis.increment), total: None },
+                        Axis::Scroll { component, notch: to_f64(axis.increment), total: None },
                     ));
                 }
                 DeviceClassData::Touch(class) => touch = Some(class.mode),
                 _ => {}
             }
         }
-        // A touch screen may have a pressure axis too, and is no pen.
-        source.kind = match (touch, source.axes.iter().any(|(_, axis)| matches!(axis, Axis::Pressure { .. })))
+        // A touch screen may have a pressure axis too, but it is not a pen.
+        device.kind = match (touch, device.axes.iter().any(|(_, axis)| matches!(axis, Axis::Pressure { .. })))
         {
             (Some(TouchMode::DIRECT), _) => Device::Finger,
             (Some(_), _) | (None, false) => Device::Mouse,
-            (None, true) if source.name.to_lowercase().contains("eraser") || is_eraser_tool() => {
+            (None, true) if device.name.to_lowercase().contains("eraser") || is_eraser_tool() => {
                 Device::EraserEnd
             }
             (None, true) => Device::Pen,
         };
-        source
+        device
     }
 
-    /// Takes an event's axes, and answers the notches scrolled. An axis left out keeps its value.
+    /// Stores an event's axis values and returns the notches scrolled. An omitted axis keeps its value.
     pub fn update(&mut self, mask: &[u32], values: &[Fp3232]) -> DVec2 {
         let numbers = (0..mask.len() * 32).filter(|number| mask[number / 32] >> (number % 32) & 1 == 1);
         let mut notches = DVec2::ZERO;
-        for (number, value) in numbers.zip(values.iter().copied().map(real)) {
+        for (number, value) in numbers.zip(values.iter().copied().map(to_f64)) {
             match self.axes.iter_mut().find(|(known, _)| usize::from(*known) == number).map(|(_, axis)| axis)
             {
                 Some(&mut Axis::Pressure { min, max }) => {
                     self.pressure = ((value - min) / (max - min)).clamp(0.0, 1.0)
                 }
-                Some(&mut Axis::Tilt { along, min, max }) => {
+                Some(&mut Axis::Tilt { component, min, max }) => {
                     let is_in_degrees = (-90.0..0.0).contains(&min) && max <= 90.0;
-                    self.tilt[along] = if is_in_degrees {
+                    self.tilt[component] = if is_in_degrees {
                         value
                     } else {
-                        ((value - min) / (max - min) * 2.0 - 1.0) * GREATEST_TILT
+                        ((value - min) / (max - min) * 2.0 - 1.0) * MAX_TILT
                     };
                 }
-                Some(Axis::Scroll { along, notch, total }) => {
+                Some(Axis::Scroll { component, notch, total }) => {
                     self.needs_wheel_buttons = total.is_none();
-                    notches[*along] += (value - total.replace(value).unwrap_or(value)) / *notch;
+                    notches[*component] += (value - total.replace(value).unwrap_or(value)) / *notch;
                 }
                 None => {}
             }
@@ -137,8 +137,8 @@ impl Source {
         notches
     }
 
-    /// The totals ran on while the pointer was over other windows.
-    pub fn forget_scrolling(&mut self) {
+    /// Forgets the scroll totals, which keep changing while the pointer is over other windows.
+    pub fn reset_scroll_totals(&mut self) {
         for (_, axis) in &mut self.axes {
             if let Axis::Scroll { total, .. } = axis {
                 *total = None;
@@ -147,15 +147,15 @@ impl Source {
     }
 }
 
-pub fn list(connection: &RustConnection, atoms: &Atoms) -> Result<FxHashMap<u16, Source>> {
+pub fn list(connection: &RustConnection, atoms: &Atoms) -> Result<FxHashMap<u16, InputDevice>, X11Error> {
     let all = connection.xinput_xi_query_device(xinput::Device::ALL)?.reply()?.infos;
-    let real_ones = all.iter().filter(|info| info.enabled && info.type_ == xinput::DeviceType::SLAVE_POINTER);
+    let physical = all.iter().filter(|info| info.enabled && info.type_ == xinput::DeviceType::SLAVE_POINTER);
     let describe = |info: &XIDeviceInfo| {
-        Source::describe(info, atoms, || {
+        InputDevice::describe(info, atoms, || {
             tool_type(connection, info.deviceid, atoms.tool_type).is_some_and(|name| name == b"ERASER")
         })
     };
-    Ok(real_ones.map(|info| (info.deviceid, describe(info))).collect())
+    Ok(physical.map(|info| (info.deviceid, describe(info))).collect())
 }
 
 fn tool_type(connection: &RustConnection, device: u16, property: Atom) -> Option<Vec<u8>> {
@@ -171,7 +171,7 @@ mod tests {
 
     const ATOMS: Atoms = Atoms { pressure: 1, tilt_x: 2, tilt_y: 3, tool_type: 4 };
 
-    fn whole(integral: i32) -> Fp3232 {
+    fn fixed(integral: i32) -> Fp3232 {
         Fp3232 { integral, frac: 0 }
     }
 
@@ -179,17 +179,20 @@ mod tests {
         DeviceClassData::Valuator(DeviceClassDataValuator {
             number,
             label,
-            min: whole(min),
-            max: whole(max),
-            value: whole(0),
+            min: fixed(min),
+            max: fixed(max),
+            value: fixed(0),
             resolution: 0,
             mode: 1u8.into(),
         })
     }
 
-    fn source(classes: Vec<DeviceClassData>, is_eraser_tool: bool) -> Source {
+    const STYLUS: fn() -> bool = || false;
+    const ERASER: fn() -> bool = || true;
+
+    fn device(classes: Vec<DeviceClassData>, is_eraser_tool: fn() -> bool) -> InputDevice {
         let classes = classes.into_iter().map(|data| DeviceClass { len: 0, sourceid: 0, data }).collect();
-        Source::describe(
+        InputDevice::describe(
             &XIDeviceInfo {
                 classes,
                 deviceid: 9,
@@ -199,23 +202,23 @@ mod tests {
                 name: vec![],
             },
             &ATOMS,
-            || is_eraser_tool,
+            is_eraser_tool,
         )
     }
 
     #[test]
     fn axes_are_found_by_label_scaled_by_their_range_and_kept_when_left_out() {
-        let mut pen = source(vec![axis(2, 1, 0, 2048), axis(3, 2, -64, 63), axis(4, 3, 0, 200)], false);
-        pen.update(&[0b11101], &[900, 512, -30, 150].map(whole));
-        pen.update(&[0b00011], &[901, 40].map(whole));
+        let mut pen = device(vec![axis(2, 1, 0, 2048), axis(3, 2, -64, 63), axis(4, 3, 0, 200)], STYLUS);
+        pen.update(&[0b11101], &[900, 512, -30, 150].map(fixed));
+        pen.update(&[0b00011], &[901, 40].map(fixed));
         assert_eq!((pen.kind, pen.pressure, pen.tilt), (Device::Pen, 0.25, DVec2::new(-30.0, 32.0)));
     }
 
     #[test]
     fn erasers_and_touch_screens_are_told_from_pens() {
         let touch = DeviceClassData::Touch(DeviceClassDataTouch { mode: TouchMode::DIRECT, num_touches: 10 });
-        assert_eq!(source(vec![axis(2, 1, 0, 99), touch], false).kind, Device::Finger);
-        assert_eq!(source(vec![axis(2, 1, 0, 99)], true).kind, Device::EraserEnd);
+        assert_eq!(device(vec![axis(2, 1, 0, 99), touch], STYLUS).kind, Device::Finger);
+        assert_eq!(device(vec![axis(2, 1, 0, 99)], ERASER).kind, Device::EraserEnd);
     }
 
     #[test]
@@ -223,12 +226,12 @@ mod tests {
         let wheel = DeviceClassDataScroll {
             number: 0,
             scroll_type: ScrollType::VERTICAL,
-            increment: whole(120),
+            increment: fixed(120),
             flags: 0u32.into(),
         };
-        let mut mouse = source(vec![DeviceClassData::Scroll(wheel)], false);
-        assert_eq!([1200, 1260].map(|total| mouse.update(&[1], &[whole(total)]).y), [0.0, 0.5]);
-        mouse.forget_scrolling();
-        assert_eq!((mouse.update(&[1], &[whole(90_000)]), mouse.needs_wheel_buttons), (DVec2::ZERO, true));
+        let mut mouse = device(vec![DeviceClassData::Scroll(wheel)], STYLUS);
+        assert_eq!([1200, 1260].map(|total| mouse.update(&[1], &[fixed(total)]).y), [0.0, 0.5]);
+        mouse.reset_scroll_totals();
+        assert_eq!((mouse.update(&[1], &[fixed(90_000)]), mouse.needs_wheel_buttons), (DVec2::ZERO, true));
     }
 }

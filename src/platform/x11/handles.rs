@@ -1,15 +1,18 @@
-//! What SDL knows of X. Its Rust bindings leave these structs opaque, so their beginnings are spelled
-//! out here from `SDL_syswm.h` and `Xlib.h`.
+//! Access to SDL's own X connection, window and events. Its Rust bindings leave these structs opaque, so
+//! their leading fields are declared here from `SDL_syswm.h` and `Xlib.h`.
 
 use std::ffi::{c_int, c_ulong, c_void};
 
 use sdl2::sys;
 use sdl2::video::Window;
 
+use crate::platform::pointer_source::Stamp;
+
 const X11: u32 = sys::SDL_SYSWM_TYPE::SDL_SYSWM_X11 as u32;
 const ALL_MASTER_DEVICES: c_int = 1;
 const KEY_PRESS: c_int = 2;
 const KEY_RELEASE: c_int = 3;
+const PROPERTY_NOTIFY: c_int = 28;
 
 #[repr(C)]
 struct WindowInfo {
@@ -20,15 +23,15 @@ struct WindowInfo {
 }
 
 #[repr(C)]
-struct KeyMessage {
+struct EventMessage {
     version: sys::SDL_version,
     subsystem: u32,
     kind: c_int,
     serial: c_ulong,
     was_sent: c_int,
     display: *mut c_void,
-    windows: [c_ulong; 3],
-    time: c_ulong,
+    /// The fields that follow depend on the kind of event.
+    fields: [c_ulong; 4],
 }
 
 #[repr(C)]
@@ -41,8 +44,8 @@ struct EventMask {
 fn info(window: &Window) -> Option<WindowInfo> {
     // SAFETY: the struct is plain data for SDL to fill in, and it begins as `WindowInfo` does.
     unsafe {
-        let mut whole: sys::SDL_SysWMinfo = std::mem::zeroed();
-        let info = (&raw mut whole).cast::<WindowInfo>();
+        let mut full_info: sys::SDL_SysWMinfo = std::mem::zeroed();
+        let info = (&raw mut full_info).cast::<WindowInfo>();
         sys::SDL_GetVersion(&raw mut (*info).version);
         let is_known = sys::SDL_GetWindowWMInfo(window.raw(), info.cast()) == sys::SDL_bool::SDL_TRUE;
         is_known.then(|| info.read()).filter(|info| info.subsystem == X11)
@@ -53,49 +56,80 @@ pub fn window_id(window: &Window) -> Option<u32> {
     info(window).map(|info| info.window as u32)
 }
 
-/// Only one client may have a window's touches, and SDL2 takes them whatever its hints say. This
-/// gives them up on SDL's own connection.
-pub fn release_touches(window: &Window) -> Option<()> {
-    type Select = unsafe extern "C" fn(*mut c_void, c_ulong, *const EventMask, c_int) -> c_int;
-    type Sync = unsafe extern "C" fn(*mut c_void, c_int) -> c_int;
-    let (info, nothing) = (info(window)?, [0u8; 4]);
-    // SAFETY: both functions have these signatures in libXi and the Xlib that it links to, the display
-    // is SDL's and is used on SDL's thread, and the mask outlives the call.
-    unsafe {
-        let library =
-            Some(sys::SDL_LoadObject(c"libXi.so.6".as_ptr())).filter(|library| !library.is_null())?;
-        let select: Option<Select> =
-            std::mem::transmute(sys::SDL_LoadFunction(library, c"XISelectEvents".as_ptr()));
-        let sync: Option<Sync> = std::mem::transmute(sys::SDL_LoadFunction(library, c"XSync".as_ptr()));
-        select?(
-            info.display,
-            info.window,
-            &EventMask { device: ALL_MASTER_DEVICES, length: 4, bits: nothing.as_ptr() },
-            1,
-        );
-        sync?(info.display, 0);
-    }
-    Some(())
+type SelectEvents = unsafe extern "C" fn(*mut c_void, c_ulong, *const EventMask, c_int) -> c_int;
+type XSync = unsafe extern "C" fn(*mut c_void, c_int) -> c_int;
+
+/// SDL's own connection to the X server. The raw pointer in it keeps it on SDL's thread.
+pub struct SdlConnection {
+    info: WindowInfo,
+    select_events: SelectEvents,
+    sync: XSync,
+    /// This keeps the connection open.
+    _video: sdl2::VideoSubsystem,
 }
 
-/// SDL's key events say when SDL read them. The X events behind them say when they happened.
+impl SdlConnection {
+    pub fn of(window: &Window) -> Option<Self> {
+        let info = info(window)?;
+        // SAFETY: both functions have these signatures in libXi and the Xlib that it links to, and the
+        // library is never unloaded.
+        unsafe {
+            let library =
+                Some(sys::SDL_LoadObject(c"libXi.so.6".as_ptr())).filter(|library| !library.is_null())?;
+            let select_events: Option<SelectEvents> =
+                std::mem::transmute(sys::SDL_LoadFunction(library, c"XISelectEvents".as_ptr()));
+            let sync: Option<XSync> = std::mem::transmute(sys::SDL_LoadFunction(library, c"XSync".as_ptr()));
+            Some(Self {
+                info,
+                select_events: select_events?,
+                sync: sync?,
+                _video: window.subsystem().clone(),
+            })
+        }
+    }
+
+    /// Unsubscribes SDL from the window's touches. Only one client may receive them, and SDL2 subscribes
+    /// whatever its hints say.
+    pub fn release_touches(&self) {
+        let no_events = [0u8; 4];
+        let mask = EventMask { device: ALL_MASTER_DEVICES, length: 4, bits: no_events.as_ptr() };
+        // SAFETY: the display is open and is used on SDL's thread, and the mask outlives the call.
+        unsafe { (self.select_events)(self.info.display, self.info.window, &mask, 1) };
+        self.synchronise();
+    }
+
+    /// Waits until the server has handled SDL's requests, and SDL has received every earlier event.
+    pub fn synchronise(&self) {
+        // SAFETY: the display is open and is used on SDL's thread.
+        unsafe { (self.sync)(self.info.display, 0) };
+    }
+}
+
+/// Makes SDL report each X event before the events that it derives from it. SDL's own time stamps only say
+/// when it read an event.
 pub fn report_x_events(_initialised: &sdl2::VideoSubsystem) {
     // SAFETY: takes no pointers, and SDL is initialised.
     unsafe { sys::SDL_EventState(sys::SDL_EventType::SDL_SYSWMEVENT as u32, sys::SDL_ENABLE as c_int) };
 }
 
-/// The server's time for a key, if `event`, just polled, carries X's own event for one.
-pub fn key_time(event: &sys::SDL_Event) -> Option<u32> {
+/// Returns the time stamp of the X event inside `event`, which must have just been polled. Only keys and
+/// property changes are stamped.
+pub fn stamp_of(event: &sys::SDL_Event) -> Option<Stamp> {
     // SAFETY: the union is read as its tag says. SDL keeps the message until the next poll, and it
-    // holds a whole `XEvent`, which is longer than `KeyMessage`.
+    // holds a whole `XEvent`, which is longer than `EventMessage`.
     let message = unsafe {
         if event.type_ != sys::SDL_EventType::SDL_SYSWMEVENT as u32 {
             return None;
         }
-        event.syswm.msg.cast::<KeyMessage>().as_ref()?
+        event.syswm.msg.cast::<EventMessage>().as_ref()?
     };
-    // An event that another program sent has whatever time that program cared to give it.
-    let is_real_key =
-        message.subsystem == X11 && [KEY_PRESS, KEY_RELEASE].contains(&message.kind) && message.was_sent == 0;
-    is_real_key.then_some(message.time as u32)
+    // The time in an event that another program sent cannot be trusted.
+    if message.subsystem != X11 || message.was_sent != 0 {
+        return None;
+    }
+    match (message.kind, message.fields) {
+        (KEY_PRESS | KEY_RELEASE, [_window, _root, _subwindow, time]) => Some(time as Stamp),
+        (PROPERTY_NOTIFY, [_window, _atom, time, _]) => Some(time as Stamp),
+        _ => None,
+    }
 }

@@ -1,11 +1,14 @@
-//! Pens, touch and trackpads through XInput 2, on a second connection to the X server.
+//! X11 support: pens, touch and trackpads through XInput 2 on a second connection to the server, and
+//! partial updates of the window.
 
 mod clock;
 mod connection;
 mod copy;
 mod devices;
+mod error;
 mod handles;
-mod slide;
+mod queue;
+mod scroll;
 
 pub use connection::{XInput, desktop_scale};
-pub use copy::Partial;
+pub use copy::PartialPresenter;
