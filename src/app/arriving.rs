@@ -28,7 +28,7 @@ impl App {
                         opening.asker != Asker::Window && self.editor.space.board.is_untouched();
                     if opening.previewed {
                         self.jump_to(preview.view);
-                        self.stage.adopt(preview.overview);
+                        self.stage.load_overview(preview.overview);
                     }
                     self.opening = Some(opening);
                 }
@@ -61,7 +61,11 @@ impl App {
         } else {
             drawn_meanwhile.extend(self.editor.space.board.scene().items().into_iter().cloned());
             self.switch(board, document).unwrap_or_else(|error| self.report(&error));
-            self.stage.restart(opening.previewed);
+            if opening.previewed {
+                self.stage.invalidate();
+            } else {
+                self.stage.clear();
+            }
         }
         match view {
             Some(view) if !opening.previewed => self.jump_to(view),
@@ -83,7 +87,7 @@ impl App {
 
     fn do_without(&mut self, error: Option<anyhow::Error>, asker: Asker) {
         if asker != Asker::Window {
-            self.stage.restart(false);
+            self.stage.clear();
             // Whatever was drawn while waiting becomes a board of its own.
             if asker == Asker::Habit || !self.editor.space.board.is_untouched() {
                 self.document = Document::untitled(&self.waker);

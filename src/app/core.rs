@@ -55,6 +55,9 @@ pub enum Event {
         scale: f64,
     },
     Minimised(bool),
+    DesktopThemeChanged {
+        is_dark: bool,
+    },
     CloseRequested,
     Dropped(PathBuf),
     Pasted(String),
@@ -189,7 +192,7 @@ impl App {
             pointer_is_on_ui: false,
             outcome: None,
         };
-        app.stage.set_look(app.look());
+        app.stage.set_appearance(app.look());
         match &app.opening {
             Some(opening) => app.document.name = disk::stem_of(&opening.path),
             None if !is_unattended => app.document = Document::untitled(&app.waker),
@@ -269,6 +272,7 @@ impl App {
             Event::Device(name) => self.stats.device = name,
             Event::Resized { pixels, scale } => self.resize(at, pixels, scale),
             Event::Minimised(minimised) => self.pace.minimised = minimised,
+            Event::DesktopThemeChanged { is_dark } => self.desktop_is_dark = is_dark,
             Event::CloseRequested => self.act(at, Command::File(Filing::Quit).into()),
             Event::Dropped(path) if begins_like_an_image(&path) => self.drop_image(path),
             Event::PastedImage(bytes) => self.paste_image(bytes),
@@ -288,7 +292,7 @@ impl App {
 
     fn resize(&mut self, at: Duration, pixels: DVec2, scale: f64) {
         (self.scale, self.ui.window) = (scale, pixels.max(DVec2::ONE) / scale);
-        self.stage.set_look(self.look());
+        self.stage.set_appearance(self.look());
         self.cue(at, Cue::Order(Order::Resize(self.ui.window)));
         if let Some(Showing::Slides { number, .. }) = self.showing {
             self.go_to_slide(number, Order::Jump);

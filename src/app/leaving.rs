@@ -77,7 +77,7 @@ impl App {
             self.editor.space.board.is_untouched() && self.document.is_untitled(&self.folders);
         self.message = None;
         self.switch(board, document).unwrap_or_else(|error| self.report(&error));
-        self.stage.restart(false);
+        self.stage.clear();
     }
 
     /// Closes the open board and takes up another. Fails if the old one's file could not take its work,

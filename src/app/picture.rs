@@ -17,16 +17,16 @@ impl App {
     /// The board, dragged items, live ink, the selection and the interface, in that order.
     pub fn frame(&mut self) -> Frame {
         let (look, viewport, mut commands) = (self.look(), self.viewport(), Vec::new());
-        self.stage.set_look(look);
+        self.stage.set_appearance(look);
         self.note_damage();
         let (editor, scene) = (&self.editor, self.editor.space.board.scene());
         let is_previewing = self.opening.as_ref().is_some_and(|opening| opening.previewed);
         match &mut self.showing {
             Some(Showing::Slides { is_blank: true, .. }) => {
-                let black = Appearance { ground: Some(Color::BLACK), ..Appearance::PRINT };
+                let black = Appearance { background: Some(Color::BLACK), ..Appearance::PRINT };
                 return Frame {
                     commands: vec![DrawCommand::Paper {
-                        look: black,
+                        appearance: black,
                         view: viewport.view,
                         area: skia_rect(Rect::at(DVec2::ZERO, viewport.size)).round(),
                     }],
@@ -34,18 +34,18 @@ impl App {
             }
             Some(Showing::Replay(player)) => {
                 let moment = player.moment(self.pace.alpha());
-                moment.damage.iter().for_each(|damage| self.stage.note(damage));
-                self.stage.show_board(Some(&moment.scene), viewport, &mut commands);
+                moment.damage.iter().for_each(|damage| self.stage.apply_damage(damage));
+                self.stage.draw_board(Some(&moment.scene), viewport, &mut commands);
                 moment
                     .unfinished
                     .into_iter()
-                    .for_each(|stroke| self.stage.show_extra(stroke, &moment.scene, viewport, &mut commands));
+                    .for_each(|stroke| self.stage.draw_item(stroke, &moment.scene, viewport, &mut commands));
             }
-            _ => self.stage.show_board((!is_previewing).then_some(scene), viewport, &mut commands),
+            _ => self.stage.draw_board((!is_previewing).then_some(scene), viewport, &mut commands),
         }
-        self.stage.show_lift(editor.lift(), viewport, &mut commands);
+        self.stage.draw_drag_preview(editor.lift(), viewport, &mut commands);
         let ground = editor.wet_stroke().and_then(|stroke| scene.background_color(stroke.template()));
-        self.stage.show_live(editor.wet_stroke(), self.steps(), ground, viewport, &mut commands);
+        self.stage.draw_live_stroke(editor.wet_stroke(), self.steps(), ground, viewport, &mut commands);
         ui::adorn(editor.adornments(self.view()), look, viewport.drawn(), viewport.size, &mut commands);
 
         if !self.wants_thumbnail() {
@@ -54,7 +54,7 @@ impl App {
             self.thumbnail = self.stage.thumbnail(scene);
         }
         self.lay_out();
-        self.ui.mark(Appearance { ground: None, ..look }, &mut commands);
+        self.ui.mark(Appearance { background: None, ..look }, &mut commands);
         Frame { commands }
     }
 
@@ -63,7 +63,7 @@ impl App {
         let wants_thumbnail = self.wants_thumbnail() && self.editor.lift().is_none();
         let is_blank = matches!(self.showing, Some(Showing::Slides { is_blank: true, .. }));
         !is_blank
-            && (!self.stage.is_supplied(self.viewport())
+            && (!self.stage.is_sharp(self.viewport())
                 || (wants_thumbnail && !self.stage.thumbnail_is_current()))
     }
 
@@ -92,7 +92,7 @@ impl App {
     }
 
     pub(super) fn note_damage(&mut self) {
-        self.editor.space.board.take_damage().iter().for_each(|damage| self.stage.note(damage));
+        self.editor.space.board.take_damage().iter().for_each(|damage| self.stage.apply_damage(damage));
     }
 
     pub(super) fn look(&self) -> Appearance {
@@ -101,7 +101,7 @@ impl App {
         Appearance {
             dark,
             paper: Some(settings.paper),
-            ground: self.editor.space.board.scene().layers().paper(),
+            background: self.editor.space.board.scene().layers().paper(),
             scale: self.scale,
         }
     }

@@ -60,7 +60,7 @@ impl App {
         player.follows = begins_unseen;
         self.showing = Some(Showing::Replay(Box::new(player)));
         self.note_damage();
-        self.stage.restart(false);
+        self.stage.clear();
     }
 
     pub(super) fn toggle_presenting(&mut self) {
@@ -91,7 +91,7 @@ impl App {
         match self.showing {
             Some(Showing::Replay(_)) => {
                 self.cue(self.now, Cue::Order(Order::ViewOnly(self.document.refusal.is_some())));
-                self.stage.restart(true);
+                self.stage.invalidate();
             }
             Some(Showing::Slides { .. }) => self.requests.push(Request::HoldFullScreen(false)),
             None => {}
@@ -152,8 +152,10 @@ impl App {
             }),
             (Some(Showing::Replay(_)), key) => Action::Playback(match key {
                 Some(Key::Space) => Control::PlayOrPause,
-                Some(key @ (Key::Left | Key::Right)) => Control::Step(key == Key::Right),
-                Some(key @ (Key::Up | Key::Down)) => Control::Speed(key == Key::Up),
+                Some(Key::Left) => Control::StepBack,
+                Some(Key::Right) => Control::StepForward,
+                Some(Key::Up) => Control::Faster,
+                Some(Key::Down) => Control::Slower,
                 Some(key @ (Key::Home | Key::End)) => Control::Seek(f64::from(key == Key::End)),
                 Some(Key::Char('l')) => Control::Loop,
                 Some(Key::Char('f')) => Control::Follow,

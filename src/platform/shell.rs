@@ -86,11 +86,11 @@ impl Shell {
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
         #[cfg(not(target_os = "linux"))]
         let scale = 1.0;
-        let mut display =
-            Display::open(&video, size, scale, wishes.vsync).context("OpenGL 3.3 is not available")?;
+        let mut display = Display::open(&video, size, scale, wishes.vsync)?;
         icon::set(&mut display.window);
         let mut events = Events::new(&video.sdl(), scale)?;
         events.pointers = pens::connect(&display.window, &events.mailbox.waker);
+        desktop::watch_color_scheme(events.mailbox.clone());
         let clipboard = clipboard::start(events.mailbox.clone());
         Ok(Self {
             clipboard,

@@ -151,7 +151,7 @@ fn with_no_display_a_launch_says_so_and_a_timed_run_goes_on_offscreen() {
 
 #[test]
 fn with_no_usable_gl_it_says_so() {
-    let desk = crate::support::Desk::new();
+    let desk = crate::support::Desktop::new();
     let output = desk.home.inkfield(&[]).env("MESA_GL_VERSION_OVERRIDE", "2.1").output().unwrap();
     assert!(
         output.status.code() == Some(1)

@@ -4,7 +4,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::line;
-use crate::support::{Area, Desk, Home, Program, until};
+use crate::support::{Area, Desktop, Home, Program, until};
 
 const BOARD: &str = "a.inkfield";
 /// Inside the banner, whatever its width.
@@ -68,13 +68,13 @@ fn after_kill_9_at_any_moment_the_file_is_sound_and_holds_all_that_was_reported_
 
 #[test]
 fn sigterm_and_sigint_save_a_stroke_in_progress_and_leave_one_file() {
-    let desk = Desk::new();
+    let desk = Desktop::new();
     for (count, signal) in [(1, libc::SIGTERM), (2, libc::SIGINT)] {
         let mut program = desk.open(&[BOARD]);
         desk.mouse.move_to((400.0, 100.0 * f64::from(count) + 100.0));
-        desk.mouse.button(1, true);
+        desk.mouse.press(1);
         desk.mouse.move_to((600.0, 100.0 * f64::from(count) + 100.0));
-        desk.until_inked(590, 100 * count + 100, true);
+        desk.until_inked(590, 100 * count + 100);
         program.signal(signal);
         assert!(
             program.wait().success()
@@ -82,7 +82,7 @@ fn sigterm_and_sigint_save_a_stroke_in_progress_and_leave_one_file() {
                 && !desk.home.path("a.inkfield-shm").exists()
         );
         assert_eq!(desk.home.items(BOARD).len(), count as usize);
-        desk.mouse.button(1, false);
+        desk.mouse.release(1);
     }
 }
 
@@ -96,7 +96,7 @@ fn limit_file_size(program: &Program, bytes: u64) {
 
 #[test]
 fn when_writes_fail_a_banner_shows_quitting_asks_and_the_work_is_saved_once_they_work_again() {
-    let desk = Desk::new();
+    let desk = Desktop::new();
     let mut program = desk.open(&[BOARD]);
     let shows_trouble =
         || desk.screen.pixels(BANNER).iter().all(|[blue, _, red, _]| red.saturating_sub(*blue) > 8);
@@ -121,7 +121,7 @@ fn when_writes_fail_a_banner_shows_quitting_asks_and_the_work_is_saved_once_they
 
 #[test]
 fn a_second_window_on_a_board_is_told_and_a_dead_ones_lock_does_not_count() {
-    let desk = Desk::new();
+    let desk = Desktop::new();
     let mut first = desk.open(&[BOARD]);
     desk.mouse.drag(1, &line((400.0, 300.0), (600.0, 300.0)));
     desk.until_saved(BOARD, 1);
@@ -129,10 +129,10 @@ fn a_second_window_on_a_board_is_told_and_a_dead_ones_lock_does_not_count() {
     let second = desk.open(&[BOARD]);
     until("the notice shows", || desk.screen.ink([400, 72, 300, 36]) > 100);
     desk.mouse.move_to((700.0, 500.0));
-    desk.mouse.button(1, true);
+    desk.mouse.press(1);
     desk.mouse.move_to((700.0, 600.0));
-    desk.until_inked(500, 400, true);
-    desk.mouse.button(1, false);
+    desk.until_inked(500, 400);
+    desk.mouse.release(1);
     drop(second);
     desk.until_saved(BOARD, 1);
 

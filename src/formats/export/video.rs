@@ -12,7 +12,7 @@ use super::framing::Framing;
 use super::{Export, Options};
 use crate::jobs::Progress;
 use crate::model::Scene;
-use crate::playback::{Film, Script};
+use crate::playback::{Script, VideoFrames};
 use crate::render::Raster;
 
 pub const FRAME_RATES: RangeInclusive<u32> = 1..=60;
@@ -112,7 +112,7 @@ impl Export {
         );
         let (count, mut film) = (
             ((seconds * f64::from(fps)).round() as usize).max(1),
-            Film::new(&script, framing.view, framing.raster()),
+            VideoFrames::new(&script, framing.view, framing.raster()),
         );
         (0..count).try_for_each(|number| {
             progress.checkpoint(number, count)?;

@@ -23,9 +23,9 @@ fn replay(ui: &Ui, player: &Player) -> Panel {
     });
     let (icon, tip) =
         if player.is_playing { (Icon::Pause, "Pause   Space") } else { (Icon::Play, "Play   Space") };
-    bar.square(button(Icon::StepBack, "One item back   Left", Control::Step(false)));
+    bar.square(button(Icon::StepBack, "One item back   Left", Control::StepBack));
     bar.square(button(icon, tip, Control::PlayOrPause));
-    bar.square(button(Icon::StepForward, "One item on   Right", Control::Step(true)));
+    bar.square(button(Icon::StepForward, "One item on   Right", Control::StepForward));
     let track = (ui.window.x - 480.0).clamp(120.0, 480.0);
     // On whole pixels, so that the bar is painted again only when the knob has moved.
     bar.put(
@@ -40,9 +40,9 @@ fn replay(ui: &Ui, player: &Player) -> Panel {
         112.0,
         TARGET,
     );
-    bar.square(button(Icon::Minus, "Slower   Down", Control::Speed(false)));
+    bar.square(button(Icon::Minus, "Slower   Down", Control::Slower));
     bar.put(Label::new(format!("{}×", player.speed)).aligned(0.5), 44.0, TARGET);
-    bar.square(button(Icon::Plus, "Faster   Up", Control::Speed(true)));
+    bar.square(button(Icon::Plus, "Faster   Up", Control::Faster));
     bar.square(button(Icon::Repeat, "Loop   L", Control::Loop).chosen(player.loops));
     bar.square(button(Icon::Focus, "Follow the pen   F", Control::Follow).chosen(player.follows));
     bar.square(Widget::icon(Icon::X).tip("End the replay   Escape").does(Command::Replay));
