@@ -4,19 +4,25 @@
 
 mod app;
 mod cli;
+mod commands;
 mod disk;
+mod document;
 mod editor;
 mod formats;
 mod geometry;
+mod history;
+mod i18n;
 mod ink;
 mod input;
 mod jobs;
+mod library;
 mod media;
 mod model;
 mod motion;
 mod platform;
 mod playback;
 mod render;
+mod search;
 mod settings;
 mod store;
 #[cfg(test)]

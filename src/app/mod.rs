@@ -1,26 +1,31 @@
-//! The program without its window: events and the time go in, and frames come out. Names no SDL and
-//! reads no clock but to time itself, so tests drive all of it directly.
+//! The program without its window: events and the time go in, and frames come out. It names no SDL and
+//! reads no clock except to time itself, so tests drive all of it directly.
 
-mod actions;
-mod arriving;
-mod core;
-mod document;
-mod errands;
-mod exporting;
-mod filing;
-mod folders;
-mod images;
-mod leaving;
-mod opening;
-mod picture;
-mod recording;
-mod showing;
+#[allow(clippy::module_inception)]
+mod app;
+mod board_view;
+mod clock;
+mod error;
+mod event;
+mod export_dialog;
+mod files;
+mod input_log;
+mod launch;
+mod log_event;
+mod presentation;
+mod profile;
+mod reports;
 mod stats;
+mod tab;
+mod tabs;
 #[cfg(test)]
 mod tests;
-mod ticking;
+mod view_model;
+mod window;
 
-pub use self::core::{App, Event, Launch, Request, Wake};
-pub use folders::Folders;
-pub use recording::Replay;
-pub use stats::{Presented, Spread, Stats};
+pub use app::App;
+pub use error::AppError;
+pub use event::{ClipboardContent, Event, Request, Wake};
+pub use input_log::RecordedLog;
+pub use launch::Launch;
+pub use stats::{Percentiles, Presented};

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::i18n::tr;
 use crate::ink;
-use crate::input::{Device, Pointer};
+use crate::input::{Device, Input, Pointer};
 
 const SECOND: Duration = Duration::from_secs(1);
 const GRAPHED_FRAMES: usize = 120;
@@ -15,37 +16,37 @@ const GRAPHED_FRAMES: usize = 120;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Presented {
     pub at: Duration,
-    /// From the start of building it until it had been handed to the display.
+    /// The time from starting to build it until it had been handed to the display.
     pub took: Duration,
     pub draw_calls: u32,
     pub triangles: u32,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize)]
-pub struct Spread {
+pub struct Percentiles {
     median: f64,
     p99: f64,
     max: f64,
 }
 
-impl Spread {
+impl Percentiles {
     pub fn of(milliseconds: &[f64]) -> Self {
         let mut sorted = milliseconds.to_vec();
         sorted.sort_by(f64::total_cmp);
-        let at = |share: f64| {
+        let at = |fraction: f64| {
             sorted
-                .get(((sorted.len() as f64 * share).ceil() as usize).saturating_sub(1))
+                .get(((sorted.len() as f64 * fraction).ceil() as usize).saturating_sub(1))
                 .map_or(0.0, |&value| ink::rounded(value, 4))
         };
         Self { median: at(0.5), p99: at(0.99), max: at(1.0) }
     }
 }
 
-/// Values from the last second.
+/// The values from the last second.
 #[derive(Debug, Default)]
-struct Recent(VecDeque<(Duration, f64)>);
+struct LastSecond(VecDeque<(Duration, f64)>);
 
-impl Recent {
+impl LastSecond {
     fn add(&mut self, at: Duration, value: f64) {
         while self.0.pop_front_if(|(then, _)| *then + SECOND <= at).is_some() {}
         self.0.push_back((at, value));
@@ -65,16 +66,16 @@ pub struct Stats {
     pub updates: u64,
     pub frames: u64,
     pub max_updates_per_frame: u32,
-    /// Every timing, kept only when `keeps_all` is set.
+    /// These hold every timing, but only when `keeps_all` is set.
     pub update_ms: Vec<f64>,
     pub render_ms: Vec<f64>,
     keeps_all: bool,
     pub renderer: String,
     pub(super) device: String,
     updates_this_frame: u32,
-    recent_updates: Recent,
-    recent_frames: Recent,
-    recent_samples: Recent,
+    recent_updates: LastSecond,
+    recent_frames: LastSecond,
+    recent_samples: LastSecond,
     frame_intervals: VecDeque<f32>,
     last_frame: Presented,
     pointer: Option<Pointer>,
@@ -93,28 +94,40 @@ impl Stats {
     }
 
     pub(super) fn begin_frame(&mut self) {
-        (self.updates_this_frame, self.unshown_since) = (0, None);
+        self.updates_this_frame = 0;
+        self.unshown_since = None;
     }
 
-    pub(super) fn note_update(&mut self, now: Duration, took: Duration) {
+    pub(super) fn record_update(&mut self, now: Duration, took: Duration) {
         self.updates += 1;
         self.updates_this_frame += 1;
         self.max_updates_per_frame = self.max_updates_per_frame.max(self.updates_this_frame);
         self.recent_updates.add(now, milliseconds(took));
-        self.update_ms.extend(self.keeps_all.then_some(milliseconds(took)));
+        if self.keeps_all {
+            self.update_ms.push(milliseconds(took));
+        }
     }
 
-    pub(super) fn note_sample(&mut self, at: Duration, pointer: Pointer) {
+    pub(super) fn record_input(&mut self, at: Duration, input: &Input) {
+        let pointer = match *input {
+            Input::Pointer(pointer) => pointer,
+            Input::Touch { position, .. } => {
+                Pointer { device: Device::Finger, position, ..Pointer::default() }
+            }
+            _ => return,
+        };
         self.recent_samples.add(at, 0.0);
         self.unshown_since.get_or_insert(at);
         self.pointer = Some(pointer);
     }
 
-    pub fn note_frame(&mut self, frame: Presented) {
+    pub fn record_frame(&mut self, frame: Presented) {
         log::trace!("frame {}: {} updates", self.frames, self.updates_this_frame);
         self.frames += 1;
         self.recent_frames.add(frame.at, milliseconds(frame.took));
-        self.render_ms.extend(self.keeps_all.then_some(milliseconds(frame.took)));
+        if self.keeps_all {
+            self.render_ms.push(milliseconds(frame.took));
+        }
         if self.frame_intervals.len() == GRAPHED_FRAMES {
             self.frame_intervals.pop_front();
         }
@@ -131,33 +144,37 @@ impl Stats {
 
     pub(super) fn loop_rows(&self, now: Duration) -> [(&'static str, String); 7] {
         [
-            ("Frames a second", self.recent_frames.values(now).count().to_string()),
-            ("Updates a second", self.recent_updates.values(now).count().to_string()),
-            ("Updates per frame", self.updates_this_frame.to_string()),
-            ("Update", format!("{:.3} ms", self.recent_updates.mean(now))),
-            ("Render", format!("{:.2} ms", self.recent_frames.mean(now))),
-            ("Draw calls", self.last_frame.draw_calls.to_string()),
-            ("Triangles", self.last_frame.triangles.to_string()),
+            ("debug-frame-rate", self.recent_frames.values(now).count().to_string()),
+            ("debug-update-rate", self.recent_updates.values(now).count().to_string()),
+            ("debug-updates-per-frame", self.updates_this_frame.to_string()),
+            ("debug-update", format!("{:.3} ms", self.recent_updates.mean(now))),
+            ("debug-render", format!("{:.2} ms", self.recent_frames.mean(now))),
+            ("debug-draw-calls", self.last_frame.draw_calls.to_string()),
+            ("debug-triangles", self.last_frame.triangles.to_string()),
         ]
     }
 
     pub(super) fn input_rows(&self, now: Duration) -> [(&'static str, String); 5] {
         let pen = self.pointer.filter(|pointer| pointer.device.is_pen());
         let device = match self.pointer.map(|pointer| pointer.device) {
-            None => "none yet",
-            Some(_) if !self.device.is_empty() => &self.device,
-            Some(Device::Finger) => "touch",
-            Some(_) => "mouse",
+            None => tr!("debug-no-device"),
+            Some(_) if !self.device.is_empty() => self.device.clone(),
+            Some(Device::Finger) => tr!("debug-touch"),
+            Some(_) => tr!("debug-mouse"),
         };
         [
-            ("Device", device.into()),
+            ("debug-device", device),
             (
-                "Pressure",
-                pen.and_then(|pen| pen.pressure).map_or("none".into(), |pressure| format!("{pressure:.3}")),
+                "debug-pressure",
+                pen.and_then(|pen| pen.pressure)
+                    .map_or(tr!("debug-none"), |pressure| format!("{pressure:.3}")),
             ),
-            ("Tilt", pen.map_or("none".into(), |pen| format!("{:.0}°, {:.0}°", pen.tilt.x, pen.tilt.y))),
-            ("Samples a second", self.recent_samples.values(now).count().to_string()),
-            ("Input to present", format!("{:.1} ms", milliseconds(self.input_to_present))),
+            (
+                "debug-tilt",
+                pen.map_or(tr!("debug-none"), |pen| format!("{:.0}°, {:.0}°", pen.tilt.x, pen.tilt.y)),
+            ),
+            ("debug-sample-rate", self.recent_samples.values(now).count().to_string()),
+            ("debug-latency", format!("{:.1} ms", milliseconds(self.input_to_present))),
         ]
     }
 }
@@ -167,9 +184,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_spread_takes_ranks_and_survives_having_no_samples() {
+    fn percentiles_take_ranks_and_survive_having_no_samples() {
         let hundreds: Vec<f64> = (1..=200).rev().map(f64::from).collect();
-        assert_eq!(Spread::of(&hundreds), Spread { median: 100.0, p99: 198.0, max: 200.0 });
-        assert_eq!(Spread::of(&[]), Spread::default());
+        assert_eq!(Percentiles::of(&hundreds), Percentiles { median: 100.0, p99: 198.0, max: 200.0 });
+        assert_eq!(Percentiles::of(&[]), Percentiles::default());
     }
 }

@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use crate::formats::export::{FRAME_RATES, MAX_SIDE, Options, Output};
 use crate::playback::SPEEDS;
-use crate::ui::SMALLEST_WINDOW;
+use crate::ui::MIN_WINDOW_SIZE;
 
 const AFTER_HELP: &str = "Boards are saved as you go. In the window, ? lists the keys and Ctrl+K finds a command.\n\
 The exit code is 0 for success, 1 for a bad file or a missing display, and 2 for bad arguments.";
@@ -133,7 +133,7 @@ fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String>
 fn parse_size(text: &str) -> Result<DVec2, String> {
     let (width, height) = text.split_once('x').ok_or("expected a size such as 1280x800")?;
     let side = |min: f64, text| number_in(min..=8192.0)(text);
-    Ok(DVec2::new(side(SMALLEST_WINDOW.x, width)?, side(SMALLEST_WINDOW.y, height)?).round())
+    Ok(DVec2::new(side(MIN_WINDOW_SIZE.x, width)?, side(MIN_WINDOW_SIZE.y, height)?).round())
 }
 
 fn parse_output(path: PathBuf) -> Result<(PathBuf, Output), String> {

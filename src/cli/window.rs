@@ -8,9 +8,10 @@ use serde::Serialize;
 
 use super::arguments::{Switch, Window};
 use super::print;
-use crate::app::{Folders, Launch, Replay, Spread};
+use crate::app::{Launch, Percentiles, RecordedLog};
 use crate::disk::Replacement;
-use crate::platform::{self, Ran, Shell, Wishes};
+use crate::library::Folders;
+use crate::platform::{self, FinishedRun, RunOptions, Shell};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -20,14 +21,14 @@ struct Report<'a> {
     frames: u64,
     max_updates_per_frame: u32,
     dropped_seconds: f64,
-    update_ms: Spread,
-    render_ms: Spread,
+    update_ms: Percentiles,
+    render_ms: Percentiles,
     renderer: &'a str,
 }
 
 pub fn open(window: Window) -> Result<()> {
     let replay =
-        |path: PathBuf| Replay::read(&path).with_context(|| format!("cannot replay {}", path.display()));
+        |path: PathBuf| RecordedLog::read(&path).with_context(|| format!("cannot replay {}", path.display()));
     let launch = Launch {
         file: window.file,
         folders: Folders::of_user().context("there is no home folder to keep boards in")?,
@@ -43,9 +44,9 @@ pub fn open(window: Window) -> Result<()> {
         start_time: jiff::Timestamp::now().as_millisecond(),
     };
     let run_for = window.run_for.map(Duration::from_secs_f64);
-    let wishes =
-        Wishes { vsync: window.vsync == Switch::On, run_for, screenshot: window.screenshot.is_some() };
-    let Ran { app, seconds, screenshot } = Shell::run(launch, wishes)?;
+    let options =
+        RunOptions { vsync: window.vsync == Switch::On, run_for, screenshot: window.screenshot.is_some() };
+    let FinishedRun { app, seconds, screenshot } = Shell::run(launch, options)?;
 
     if let Some((path, png)) = window.screenshot.zip(screenshot) {
         Replacement::write(&path, &png).with_context(|| format!("cannot write {}", path.display()))?;
@@ -53,13 +54,13 @@ pub fn open(window: Window) -> Result<()> {
     let stats = &app.stats;
     let report = Report {
         seconds,
-        update_hz: app.update_hz(),
+        update_hz: app.clock().timeline.step.hz(),
         updates: stats.updates,
         frames: stats.frames,
         max_updates_per_frame: stats.max_updates_per_frame,
-        dropped_seconds: app.dropped().as_secs_f64(),
-        update_ms: Spread::of(&stats.update_ms),
-        render_ms: Spread::of(&stats.render_ms),
+        dropped_seconds: app.clock().timeline.step.dropped().as_secs_f64(),
+        update_ms: Percentiles::of(&stats.update_ms),
+        render_ms: Percentiles::of(&stats.render_ms),
         renderer: &stats.renderer,
     };
     if run_for.is_some() { print(serde_json::to_string(&report)?) } else { Ok(()) }

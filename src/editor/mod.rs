@@ -1,33 +1,37 @@
-//! Turns input and commands into changes to the board and moves of the camera. Deterministic: the
-//! same calls, with the same time stamps, give the same board.
+//! The view, the selection and the tools for one document. It turns input into transactions and camera
+//! moves, and is deterministic: the same calls with the same time stamps give the same board.
 
-mod aim;
-mod arrange;
-mod commands;
-mod contacts;
-mod core;
-mod edit;
-mod find;
-mod frame;
-mod grips;
-mod insert;
-mod kit;
+mod action;
+pub mod actions;
+mod context;
+#[allow(clippy::module_inception)]
+mod editor;
+mod event;
+mod handle;
+mod handles;
 mod laser;
-mod layers;
-mod pages;
+mod overlay;
+mod pointer;
+mod preview;
+mod sample;
 mod selection;
+mod selection_frame;
 mod snap;
-mod styling;
+mod state;
+mod text_editor;
+mod tool_settings;
 mod tools;
 mod touch;
 mod typing;
-mod workspace;
 
-pub use self::core::{Editor, EditorEvent, Order};
-pub use commands::{Command, Debugging, Edit, Filing, Keymap, Paging, Panel, Viewing};
-pub use frame::Handle;
-pub use grips::Grip;
-pub use kit::{Tool, ToolSettings, WIDTHS};
-pub use laser::Spark;
-pub use layers::LayerEdit;
-pub use tools::{Adornments, ERASER_RADIUS, Pointing};
+pub use action::{EditorAction, LayerEdit};
+pub use context::Context;
+pub use editor::Editor;
+pub use event::EditorEvent;
+pub use handle::{Grip, Handle};
+pub use laser::LaserPoint;
+pub use overlay::Overlay;
+pub use selection::Selection;
+pub use state::EditorState;
+pub use tool_settings::{PEN_WIDTHS, Tool, ToolSettings};
+pub use tools::{ERASER_RADIUS, PressAction};

@@ -1,18 +1,21 @@
+//! The selected items, and how groups extend a selection.
+
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::frame::Frame;
+use super::selection_frame::SelectionFrame;
 use crate::geometry::Rect;
 use crate::model::{Board, Id, Item, Scene};
 
-/// The selected items, back to front.
+/// The selected items, from back to front.
 #[derive(Clone, Debug)]
 pub struct Selection {
     items: Vec<Arc<Item>>,
     bounds: Rect,
-    /// Worked out when first needed, since a turned one means measuring every item again.
-    frame: OnceLock<Frame>,
+    /// This is worked out when first needed, since a rotated frame means measuring every item again.
+    frame: OnceLock<SelectionFrame>,
 }
 
 impl Default for Selection {
@@ -22,9 +25,9 @@ impl Default for Selection {
 }
 
 impl Selection {
-    /// Exactly those of `items` that can be edited.
+    /// Selects those of `items` that can be edited.
     pub fn of<'a>(scene: &Scene, items: impl IntoIterator<Item = &'a Arc<Item>>) -> Self {
-        let editable = items.into_iter().filter(|item| is_editable(scene, item));
+        let editable = items.into_iter().filter(|item| scene.is_editable(item));
         let items: Vec<_> = scene.in_paint_order(editable).into_iter().cloned().collect();
         Self {
             bounds: items.iter().map(|item| item.layout_bounds()).collect(),
@@ -33,23 +36,18 @@ impl Selection {
         }
     }
 
-    /// The same, with all that is grouped with them.
+    /// Does the same, and also selects all that is grouped with them.
     pub fn with_groups<'a>(scene: &'a Scene, mut items: Vec<&'a Arc<Item>>) -> Self {
-        items.retain(|item| is_editable(scene, item));
-        Self::of(scene, grouped_with(scene, items))
-    }
-
-    /// The same items as they are now, less any that have gone or been locked.
-    pub fn refreshed(&self, board: &Board) -> Self {
-        Self::of(board.scene(), self.items.iter().filter_map(|item| board.get(item.id)))
+        items.retain(|item| scene.is_editable(item));
+        Self::of(scene, with_group_members(scene, items))
     }
 
     pub fn items(&self) -> &[Arc<Item>] {
         &self.items
     }
 
-    /// The item, if there is just one.
-    pub fn sole(&self) -> Option<&Arc<Item>> {
+    /// Returns the selected item, if there is exactly one.
+    pub fn single(&self) -> Option<&Arc<Item>> {
         self.items.first().filter(|_| self.items.len() == 1)
     }
 
@@ -57,8 +55,8 @@ impl Selection {
         self.bounds
     }
 
-    pub fn frame(&self) -> Frame {
-        *self.frame.get_or_init(|| Frame::round(&self.items, self.bounds))
+    pub fn frame(&self) -> SelectionFrame {
+        *self.frame.get_or_init(|| SelectionFrame::around(&self.items, self.bounds))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -73,41 +71,51 @@ impl Selection {
         self.items.iter().map(|item| item.id).collect()
     }
 
-    pub fn units(&self) -> Vec<(Id, Rect)> {
-        units(&self.items)
-    }
-
-    /// Whether there are at least `count` units, without finding them all.
-    pub fn has_units(&self, count: usize) -> bool {
+    /// Returns whether at least `count` things are selected, counting a group as one.
+    pub fn has_at_least(&self, count: usize) -> bool {
         let mut seen = FxHashSet::default();
-        self.items.iter().any(|item| seen.insert(unit_of(item)) && seen.len() >= count)
+        self.items.iter().any(|item| seen.insert(top_level_id(item)) && seen.len() >= count)
+    }
+
+    /// Returns the selected items with everything that moves with them, from back to front: the contents
+    /// of their frames, and the connectors that join two of them.
+    pub fn with_contents(&self, scene: &Scene, board: &Board) -> Vec<Arc<Item>> {
+        let containers = self.items.iter().filter(|item| item.is_container());
+        let contents = containers.flat_map(|container| scene.contents_of(container));
+        let mut items: Vec<_> =
+            contents.filter(|item| !scene.layers().get(item.layer).locked).chain(&self.items).collect();
+        let connectors = board.connectors_of(items.iter().copied());
+        if !connectors.is_empty() {
+            let ids: FxHashSet<Id> = items.iter().map(|item| item.id).collect();
+            items.extend(
+                connectors
+                    .into_iter()
+                    .filter(|item| item.targets().filter(|id| ids.contains(id)).count() == 2),
+            );
+        }
+        scene.in_paint_order(items).into_iter().cloned().collect()
     }
 }
 
-pub fn is_editable(scene: &Scene, item: &Item) -> bool {
-    !item.locked && scene.layers().get(item.layer).is_editable()
-}
-
-/// What moves as one: an item's outermost group, or else the item.
-pub fn unit_of(item: &Item) -> Id {
+/// Returns the id of what an item moves as part of: its outermost group, or else the item itself.
+pub fn top_level_id(item: &Item) -> Id {
     item.groups.last().copied().unwrap_or(item.id)
 }
 
-/// Each unit among `items` with its bounds, in order of first appearance.
-pub fn units<'a>(items: impl IntoIterator<Item = &'a Arc<Item>>) -> Vec<(Id, Rect)> {
-    let (mut units, mut places) = (Vec::new(), FxHashMap::default());
+/// Returns the bounds of each outermost group and each ungrouped item, in order of first appearance.
+pub fn top_level_bounds<'a>(
+    items: impl IntoIterator<Item = &'a Arc<Item>>,
+) -> IndexMap<Id, Rect, FxBuildHasher> {
+    let mut all = IndexMap::default();
     for item in items {
-        let place = *places.entry(unit_of(item)).or_insert_with(|| {
-            units.push((unit_of(item), Rect::EMPTY));
-            units.len() - 1
-        });
-        units[place].1 = units[place].1.union(item.layout_bounds());
+        let bounds = all.entry(top_level_id(item)).or_insert(Rect::EMPTY);
+        *bounds = bounds.union(item.layout_bounds());
     }
-    units
+    all
 }
 
-/// `items` and the other members of their groups, perhaps with repeats.
-pub fn grouped_with<'a>(scene: &'a Scene, mut items: Vec<&'a Arc<Item>>) -> Vec<&'a Arc<Item>> {
+/// Returns `items` and the other members of their groups, possibly with duplicates.
+pub fn with_group_members<'a>(scene: &'a Scene, mut items: Vec<&'a Arc<Item>>) -> Vec<&'a Arc<Item>> {
     let groups: FxHashSet<&Id> = items.iter().filter_map(|item| item.groups.last()).collect();
     if !groups.is_empty() {
         let is_member = |item: &&Arc<Item>| item.groups.last().is_some_and(|group| groups.contains(group));

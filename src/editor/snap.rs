@@ -1,18 +1,21 @@
-//! Pulls what is being dragged into line with other items, or onto the grid.
+//! Snaps what is being dragged into line with other items, or onto the grid.
 
 use glam::DVec2;
 
-use super::selection::units;
-use super::tools::Sample;
-use super::workspace::Workspace;
+use super::EditorState;
+use super::sample::Sample;
+use super::selection::top_level_bounds;
 use crate::geometry::{Grid, Rect};
 use crate::model::Id;
 
-/// In pixels: how near a line pulls, and the size below which an item is only texture.
-const PULL: f64 = 6.0;
-const SMALLEST_TARGET: f64 = 16.0;
+/// A line attracts what is within this many pixels of it.
+const SNAP_DISTANCE: f64 = 6.0;
+/// Nothing snaps to an item that is smaller than this many pixels.
+const MIN_TARGET_SIZE: f64 = 16.0;
 /// With more lines than pixels to put them on, everything would snap to something.
 const MAX_TARGETS: usize = 150;
+/// Holding Shift snaps angles to multiples of this.
+pub const ANGLE_STEP: f64 = 15f64.to_radians();
 
 #[derive(Debug, Default)]
 pub struct Snapper {
@@ -21,18 +24,15 @@ pub struct Snapper {
     pub guides: Vec<[DVec2; 2]>,
 }
 
-fn lines(rect: Rect, axis: usize) -> [f64; 3] {
-    [rect.min[axis], rect.centre()[axis], rect.max[axis]]
-}
-
 impl Snapper {
-    /// Takes as targets the items in and around the view, nearest to `start` first.
-    pub fn new(space: &Workspace, start: Rect, except: Option<Id>) -> Self {
-        if !space.settings.snap_to_items {
+    /// Takes the items in and around the view as targets, those nearest to `start` first.
+    pub fn new(state: &EditorState, start: Rect, except: Option<Id>) -> Self {
+        if !state.settings.snap_to_items {
             return Self::default();
         }
-        let (scene, visible) = (space.board.scene(), space.camera.visible());
-        let is_large = |bounds: Rect| bounds.size().max_element() >= SMALLEST_TARGET * space.pixel();
+        let scene = state.scene();
+        let visible = state.camera.visible();
+        let is_large = |bounds: Rect| bounds.size().max_element() >= MIN_TARGET_SIZE * state.pixel_size();
         let mut near = scene.intersecting(visible.inflated(visible.size().min_element() / 4.0));
         near.retain(|item| {
             Some(item.id) != except
@@ -41,45 +41,61 @@ impl Snapper {
                 && item.connector().is_none()
         });
         let mut targets: Vec<Rect> =
-            units(near).into_iter().map(|(_, bounds)| bounds).filter(|&bounds| is_large(bounds)).collect();
+            top_level_bounds(near).into_values().filter(|&bounds| is_large(bounds)).collect();
         let distance = |target: &Rect| target.centre().distance_squared(start.centre());
         targets.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
         targets.truncate(MAX_TARGETS);
         Self { targets, guides: Vec::new() }
     }
 
-    /// Where on the board a sample points, pulled into line unless Ctrl is held.
-    pub fn point(&mut self, space: &Workspace, sample: Sample) -> DVec2 {
-        let point = sample.on_board(space);
-        point + self.pull(space, Rect::around(point, 0.0), [!sample.pointer.modifiers.ctrl; 2])
+    /// Makes a snapper for a gesture that begins at `sample`.
+    pub fn at(state: &EditorState, sample: Sample) -> Self {
+        Self::new(state, Rect::around(state.to_board(sample), 0.0), None)
     }
 
-    /// How far to move `moving` along each of the `free` axes.
-    pub fn pull(&mut self, space: &Workspace, moving: Rect, free: [bool; 2]) -> DVec2 {
-        let grid = Grid::at_zoom(space.camera.view().zoom).spacing;
-        let (mut pull, mut matched) = (DVec2::ZERO, Vec::new());
-        for axis in (0..2).filter(|&axis| free[axis]) {
-            let pairs = self.targets.iter().flat_map(|&target| {
-                lines(target, axis)
-                    .into_iter()
-                    .flat_map(move |line| lines(moving, axis).map(|own| (line - own, line, target)))
+    /// Returns where on the board a sample points, snapped unless Ctrl is held.
+    pub fn snap_point(&mut self, state: &EditorState, sample: Sample) -> DVec2 {
+        let point = state.to_board(sample);
+        point + self.snap_offset(state, Rect::around(point, 0.0), [!sample.modifiers().ctrl; 2])
+    }
+
+    /// Returns how far `moving` has to move to snap, along each axis for which `axes` is true.
+    pub fn snap_offset(&mut self, state: &EditorState, moving: Rect, axes: [bool; 2]) -> DVec2 {
+        let grid = Grid::at_zoom(state.camera.view().zoom).spacing;
+        let mut offset = DVec2::ZERO;
+        let mut matches = Vec::new();
+        for axis in (0..2).filter(|&axis| axes[axis]) {
+            let candidates = self.targets.iter().flat_map(|&target| {
+                let lines = snap_lines(target, axis).into_iter();
+                lines.flat_map(move |line| snap_lines(moving, axis).map(|own| (line - own, line, target)))
             });
-            let nearest = pairs
-                .filter(|pair| pair.0.abs() <= PULL * space.pixel())
-                .min_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
-            if let Some((offset, line, target)) = nearest {
-                pull[axis] = offset;
-                matched.push((axis, line, target));
-            } else if space.settings.snap_to_grid {
-                pull[axis] = (moving.min[axis] / grid).round() * grid - moving.min[axis];
+            let nearest = candidates
+                .filter(|(distance, ..)| distance.abs() <= SNAP_DISTANCE * state.pixel_size())
+                .min_by(|(a, ..), (b, ..)| a.abs().total_cmp(&b.abs()));
+            if let Some((distance, line, target)) = nearest {
+                offset[axis] = distance;
+                matches.push((axis, line, target));
+            } else if state.settings.snap_to_grid {
+                offset[axis] = (moving.min[axis] / grid).round() * grid - moving.min[axis];
             }
         }
         let guide = |(axis, line, target): (usize, f64, Rect)| {
-            let Rect { mut min, mut max } = target.union(moving.translated(pull));
-            (min[axis], max[axis]) = (line, line);
+            let Rect { mut min, mut max } = target.union(moving.translated(offset));
+            min[axis] = line;
+            max[axis] = line;
             [min, max]
         };
-        self.guides = matched.into_iter().map(guide).collect();
-        pull
+        self.guides = matches.into_iter().map(guide).collect();
+        offset
     }
+}
+
+/// Returns `to`, rotated about `from` to the nearest multiple of `ANGLE_STEP`.
+pub fn snap_angle(from: DVec2, to: DVec2) -> DVec2 {
+    let direction = DVec2::from_angle(((to - from).to_angle() / ANGLE_STEP).round() * ANGLE_STEP);
+    from + direction * direction.dot(to - from)
+}
+
+fn snap_lines(rect: Rect, axis: usize) -> [f64; 3] {
+    [rect.min[axis], rect.centre()[axis], rect.max[axis]]
 }

@@ -1,140 +1,175 @@
-//! Fingers. One works the tool until a pen has been seen, and pans after that; two pan and pinch.
+//! Touch, with palm rejection. One finger works the tool until a pen has been seen, and pans after
+//! that. Two fingers pan and pinch.
 
 use std::time::Duration;
 
 use glam::DVec2;
 
-use super::tools::{Gesture, Panning, Sample};
-use super::{Command, Edit, Editor, Order};
+use super::pointer::PointerInput;
+use super::sample::Sample;
+use super::tools::Panning;
+use super::{Context, EditorEvent};
 use crate::input::{Button, Device, Phase, Pointer, TouchPhase};
 
-/// Fingers that land and lift within this time, moving less than this many pixels, tapped.
+/// Fingers tap if they land and lift within this time, and move fewer than this many pixels.
 const TAP_TIME: Duration = Duration::from_millis(300);
 const TAP_SLOP: f64 = 12.0;
+/// Where the system does not report a pen's leaving, the pen counts as near for this long after it moves.
+const PEN_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// Whether a pen is near the screen, in which case a touch is taken for a palm.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PenProximity {
+    pub has_been_seen: bool,
+    pub is_in_range: bool,
+    pub last_moved: Option<Duration>,
+}
+
+impl PenProximity {
+    pub fn leave(&mut self) {
+        self.is_in_range = false;
+        self.last_moved = None;
+    }
+
+    pub fn is_near(self, pointer: &PointerInput, at: Duration) -> bool {
+        self.is_in_range
+            || pointer.captured_device().is_some_and(Device::is_pen)
+            || self.last_moved.is_some_and(|then| at < then + PEN_TIMEOUT)
+    }
+}
 
 #[derive(Debug)]
 struct Finger {
     id: u64,
-    landed: DVec2,
+    start: DVec2,
     position: DVec2,
 }
 
+/// The fingers of one touch gesture.
 #[derive(Debug, Default)]
-pub struct Fingers {
-    /// Those that count. A palm is never entered, so it stays ignored until it lifts.
-    down: Vec<Finger>,
+pub struct TouchInput {
+    /// A palm is never added here, so it stays ignored until it lifts.
+    fingers: Vec<Finger>,
     began: Duration,
-    most: usize,
-    strayed: bool,
-    /// While they steer the camera. It follows their middle.
+    max_fingers: usize,
+    has_moved: bool,
+    /// The pan that follows the fingers' centre, while they steer the camera.
     panning: Option<Panning>,
-    /// How far apart they were when the camera last followed them.
-    followed_spread: f64,
-    /// The pan that a lifted finger ended. Fingers never lift together, and its throw should count.
-    throw: Option<Panning>,
+    /// How far apart the fingers were when the camera last followed them.
+    last_spread: f64,
+    /// The pan that a lifted finger ended. Fingers never lift together, and its fling should count.
+    previous_pan: Option<Panning>,
 }
 
-impl Fingers {
-    pub fn any_down(&self) -> bool {
-        !self.down.is_empty()
+impl TouchInput {
+    pub fn is_active(&self) -> bool {
+        !self.fingers.is_empty()
     }
 
-    fn steer_from_here(&mut self, at: Duration) {
-        (self.panning, self.followed_spread) = (Some(Panning::begin(at, self.middle())), self.spread());
-    }
-
-    fn middle(&self) -> DVec2 {
-        self.down.iter().map(|finger| finger.position).sum::<DVec2>() / self.down.len() as f64
-    }
-
-    fn spread(&self) -> f64 {
-        self.down.iter().map(|finger| finger.position.distance(self.middle())).sum()
-    }
-}
-
-impl Editor {
-    pub(super) fn touch(&mut self, at: Duration, id: u64, phase: TouchPhase, position: DVec2) {
-        let known = self.fingers.down.iter().position(|finger| finger.id == id);
-        match (phase, known) {
-            (TouchPhase::Down, None) => self.land(at, Finger { id, landed: position, position }),
-            (TouchPhase::Move, Some(index)) => self.slide(at, index, position),
+    pub fn handle(
+        &mut self,
+        cx: &mut Context,
+        pointer: &mut PointerInput,
+        pen: PenProximity,
+        id: u64,
+        phase: TouchPhase,
+        position: DVec2,
+    ) {
+        match (phase, self.fingers.iter().position(|finger| finger.id == id)) {
+            (TouchPhase::Down, None) => self.land(cx, pointer, pen, Finger { id, start: position, position }),
+            (TouchPhase::Move, Some(index)) => self.slide(cx, pointer, index, position),
             (TouchPhase::Up, Some(index)) => {
-                self.slide(at, index, position);
-                self.lift_finger(at, index);
+                self.slide(cx, pointer, index, position);
+                self.lift(cx, pointer, index);
             }
             _ => {}
         }
     }
 
-    /// Stops listening to the fingers that are down, keeping what they drew.
-    pub(super) fn drop_fingers(&mut self) {
-        self.fingers = Fingers::default();
-        self.let_go(|device| device == Device::Finger);
+    /// Stops listening to the fingers that are down, and keeps what they drew.
+    pub fn reset(&mut self, cx: &mut Context, pointer: &mut PointerInput) {
+        *self = Self::default();
+        pointer.release_capture(cx, |device| device == Device::Finger);
     }
 
-    fn land(&mut self, at: Duration, finger: Finger) {
-        if self.contacts.pen_is_near(at) || self.holder().is_some_and(|device| device != Device::Finger) {
+    fn land(&mut self, cx: &mut Context, pointer: &mut PointerInput, pen: PenProximity, finger: Finger) {
+        let now = cx.state.now;
+        if pen.is_near(pointer, now)
+            || pointer.captured_device().is_some_and(|device| device != Device::Finger)
+        {
             return;
         }
-        if !self.fingers.any_down() {
-            self.fingers = Fingers { began: at, ..Fingers::default() };
+        if !self.is_active() {
+            *self = Self { began: now, ..Self::default() };
         }
         let position = finger.position;
-        self.fingers.down.push(finger);
-        self.fingers.most = self.fingers.most.max(self.fingers.down.len());
-        if self.fingers.down.len() == 1 && !self.contacts.has_seen_pen {
-            return self.point_with_finger(at, Phase::Down(Button::Left), position);
+        self.fingers.push(finger);
+        self.max_fingers = self.max_fingers.max(self.fingers.len());
+        if self.fingers.len() == 1 && !pen.has_been_seen {
+            return use_tool(cx, pointer, Phase::Down(Button::Left), position);
         }
-        // A finger that has only just landed was the first of two, and meant no ink.
-        if at < self.fingers.began + TAP_TIME {
-            self.gesture.enter(Gesture::Idle).cancel(&mut self.space);
+        // A finger that has only just landed was the first of two, and was not meant to draw.
+        if now < self.began + TAP_TIME {
+            pointer.cancel(cx);
         }
-        self.let_go(|device| device == Device::Finger);
-        self.space.camera.stop();
-        self.fingers.steer_from_here(at);
+        pointer.release_capture(cx, |device| device == Device::Finger);
+        cx.state.camera.stop();
+        self.restart_pan(now);
     }
 
-    fn slide(&mut self, at: Duration, index: usize, position: DVec2) {
-        self.fingers.down[index].position = position;
-        self.fingers.strayed |= position.distance(self.fingers.down[index].landed) > TAP_SLOP;
-        let (middle, spread) = (self.fingers.middle(), self.fingers.spread());
-        match &mut self.fingers.panning {
-            None => self.point_with_finger(at, Phase::Move, position),
-            // Held still until it cannot be a tap, so that a tap moves nothing.
-            Some(_) if !self.fingers.strayed && at < self.fingers.began + TAP_TIME => {}
+    fn slide(&mut self, cx: &mut Context, pointer: &mut PointerInput, index: usize, position: DVec2) {
+        self.fingers[index].position = position;
+        self.has_moved |= position.distance(self.fingers[index].start) > TAP_SLOP;
+        let centre = self.centre();
+        let spread = self.spread();
+        match &mut self.panning {
+            None => use_tool(cx, pointer, Phase::Move, position),
+            // The camera stays still until this cannot be a tap.
+            Some(_) if !self.has_moved && cx.state.now < self.began + TAP_TIME => {}
             Some(panning) => {
-                panning.follow(&mut self.space, at, middle);
-                let before = std::mem::replace(&mut self.fingers.followed_spread, spread);
-                if before > 1.0 && spread > 1.0 {
-                    self.space.camera.pinch(middle, spread / before);
+                panning.update(&mut cx.state.camera, cx.state.now, centre);
+                let last_spread = std::mem::replace(&mut self.last_spread, spread);
+                if last_spread > 1.0 && spread > 1.0 {
+                    cx.state.camera.pinch(centre, spread / last_spread);
                 }
             }
         }
     }
 
-    fn lift_finger(&mut self, at: Duration, index: usize) {
-        let position = self.fingers.down.remove(index).position;
-        let Some(panning) = self.fingers.panning.take() else {
-            return self.point_with_finger(at, Phase::Up(Button::Left), position);
+    fn lift(&mut self, cx: &mut Context, pointer: &mut PointerInput, index: usize) {
+        let now = cx.state.now;
+        let position = self.fingers.remove(index).position;
+        let Some(panning) = self.panning.take() else {
+            return use_tool(cx, pointer, Phase::Up(Button::Left), position);
         };
-        if self.fingers.any_down() {
-            self.fingers.throw = Some(panning);
-            self.fingers.steer_from_here(at);
-        } else if self.fingers.strayed {
-            // Whichever of the two still has speed sets the camera going.
-            [Some(panning), self.fingers.throw.take()]
-                .iter()
-                .flatten()
-                .for_each(|pan| pan.release(&mut self.space, at));
-        } else if self.fingers.most == 2 && at < self.fingers.began + TAP_TIME {
-            self.obey(at, Order::Command(Command::Edit(Edit::Undo)));
+        if self.is_active() {
+            self.previous_pan = Some(panning);
+            self.restart_pan(now);
+        } else if self.has_moved {
+            // Whichever of the two pans still has speed flings the camera.
+            for pan in [panning].into_iter().chain(self.previous_pan.take()) {
+                pan.release(&mut cx.state.camera, now);
+            }
+        } else if self.max_fingers == 2 && now < self.began + TAP_TIME {
+            cx.state.events.push(EditorEvent::UndoGesture);
         }
     }
 
-    fn point_with_finger(&mut self, at: Duration, phase: Phase, position: DVec2) {
-        self.point(Sample {
-            at,
-            pointer: Pointer { phase, device: Device::Finger, position, ..Pointer::default() },
-        });
+    fn restart_pan(&mut self, at: Duration) {
+        self.panning = Some(Panning::begin(at, self.centre()));
+        self.last_spread = self.spread();
     }
+
+    fn centre(&self) -> DVec2 {
+        self.fingers.iter().map(|finger| finger.position).sum::<DVec2>() / self.fingers.len() as f64
+    }
+
+    fn spread(&self) -> f64 {
+        self.fingers.iter().map(|finger| finger.position.distance(self.centre())).sum()
+    }
+}
+
+fn use_tool(cx: &mut Context, input: &mut PointerInput, phase: Phase, position: DVec2) {
+    let pointer = Pointer { phase, device: Device::Finger, position, ..Pointer::default() };
+    input.handle(cx, Sample { at: cx.state.now, pointer });
 }

@@ -7,6 +7,7 @@ use zip::result::ZipError;
 use crate::ink::MAX_POINTS;
 use crate::media::MediaError;
 use crate::model::InvalidItem;
+use crate::store::StoreError;
 
 /// Why a file cannot be read as a board.
 #[derive(Debug, thiserror::Error)]
@@ -64,8 +65,8 @@ pub enum ReadError {
     Limit(#[from] LimitError),
     #[error(transparent)]
     Media(#[from] MediaError),
-    #[error("{0:#}")]
-    Store(anyhow::Error),
+    #[error(transparent)]
+    Store(#[from] StoreError),
     #[error(transparent)]
     Io(io::Error),
 }
@@ -163,8 +164,8 @@ pub enum ExportError {
     Zip(ZipError),
     #[error(transparent)]
     Media(#[from] MediaError),
-    #[error("{0:#}")]
-    Store(anyhow::Error),
+    #[error(transparent)]
+    Store(#[from] StoreError),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -1,36 +1,21 @@
-use std::sync::Arc;
+//! The difference between two states of a board.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 use super::{Item, Layers};
 
-/// An edit that can be turned round. An item that is altered is both removed and added.
+/// What a transaction did, in a form that can be inverted. An edited item is both removed and added.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
     pub removed: Vec<Arc<Item>>,
     pub added: Vec<Arc<Item>>,
-    /// Before and after.
+    /// The layers before and after, if they changed.
     pub layers: Option<[Layers; 2]>,
 }
 
 impl Change {
-    pub fn adding(items: impl IntoIterator<Item = Item>) -> Self {
-        Self { added: items.into_iter().map(Arc::new).collect(), ..Self::default() }
-    }
-
-    pub fn removing(items: Vec<Arc<Item>>) -> Self {
-        Self { removed: items, ..Self::default() }
-    }
-
-    /// Swaps each item for what `alter` makes of it, leaving out those that come back the same.
-    pub fn altering(items: &[Arc<Item>], mut alter: impl FnMut(&Item) -> Item) -> Self {
-        let pairs = items.iter().map(|item| (item.clone(), Arc::new(alter(item))));
-        let (removed, added) = pairs.filter(|(before, after)| before != after).unzip();
-        Self { removed, added, layers: None }
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.removed == self.added && self.layers.as_ref().is_none_or(|[before, after]| before == after)
+        self.removed.is_empty() && self.added.is_empty() && self.layers.is_none()
     }
 
     pub fn inverted(&self) -> Self {
@@ -41,30 +26,30 @@ impl Change {
         }
     }
 
-    /// Becomes the one change that does this and then `later`.
-    pub fn absorb(&mut self, later: &Self) {
-        let mut gone: FxHashSet<_> = later.removed.iter().map(|item| item.id).collect();
-        self.added.retain(|item| !gone.remove(&item.id));
-        self.removed.extend(later.removed.iter().filter(|item| gone.contains(&item.id)).cloned());
-        self.added.extend(later.added.iter().cloned());
-        if let Some([before, after]) = later.layers.clone() {
-            self.layers = Some([self.layers.take().map_or(before, |[first, _]| first), after]);
-        }
-    }
-
+    /// Returns the removed items, followed by the added ones.
     pub fn items(&self) -> impl Iterator<Item = &Arc<Item>> {
         self.removed.iter().chain(&self.added)
     }
 
-    /// Roughly what keeping this change costs. An altered item's points are shared, and cost nothing.
+    /// Records that an item went from `before` to `after`, unless they are the same.
+    pub fn record(&mut self, before: Option<&Arc<Item>>, after: Option<&Arc<Item>>) {
+        let is_same = match (before, after) {
+            (Some(before), Some(after)) => Arc::ptr_eq(before, after) || before == after,
+            _ => false,
+        };
+        if !is_same {
+            self.removed.extend(before.cloned());
+            self.added.extend(after.cloned());
+        }
+    }
+
+    /// Estimates the memory that keeping this change takes. An edited stroke shares its points.
     pub fn bytes(&self) -> usize {
-        let points = |item: &Arc<Item>| item.content_bytes();
         let pairs = self.removed.iter().zip(&self.added);
-        let shared: usize = pairs
-            .filter(|(before, after)| before.id == after.id && before.stroke().is_some())
-            .map(|(item, _)| points(item))
-            .sum();
-        let whole: usize = self.items().map(|item| size_of::<Item>() + points(item)).sum();
+        let edited_strokes =
+            pairs.filter(|(before, after)| before.id == after.id && before.stroke().is_some());
+        let shared: usize = edited_strokes.map(|(item, _)| item.content_bytes()).sum();
+        let whole: usize = self.items().map(|item| size_of::<Item>() + item.content_bytes()).sum();
         size_of::<Self>() + whole.saturating_sub(2 * shared)
     }
 }

@@ -1,36 +1,112 @@
 //! A snapshot of a board's items, searchable by area.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
+
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Background, Backgrounds, Color, Item, ItemKind, Layers};
+use super::{Background, Backgrounds, Change, Color, Item, ItemKind, Layers};
 use crate::geometry::{Rect, polygon_contains};
+
+/// A change to at least this many items, and to an eighth of the scene, rebuilds the index.
+const BULK_CHANGE: usize = 1000;
+
+/// A change to a scene, with what the renderer needs to bring its tiles up to date.
+#[derive(Clone, Debug)]
+pub struct Damage {
+    pub change: Arc<Change>,
+    /// The change only adds items in front of all others, so they can be painted over the old picture.
+    pub on_top: bool,
+    /// The backgrounds and layers just after the change, which decide the colours of what it adds.
+    pub backgrounds: Backgrounds,
+    pub layers: Layers,
+}
 
 /// What is on a board at one moment. It is cheap to copy, and safe to hand to another thread.
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     index: Index,
     backgrounds: Backgrounds,
-    pub(super) layers: Layers,
+    layers: Layers,
+    item_count: usize,
+    /// No item has had an order outside these.
+    back: f64,
+    front: f64,
     /// Items that were created after this time are hidden. Playback uses it for what is yet to be drawn.
     pub until: Option<i64>,
 }
 
 impl Scene {
     pub fn new(items: impl IntoIterator<Item = Arc<Item>>, layers: Layers) -> Self {
+        let mut scene = Self { layers, ..Self::default() };
         let mut backgrounds = Vec::new();
         let index = Index::packed(items.into_iter().inspect(|item| {
+            scene.item_count += 1;
+            scene.reserve_orders(item.order..=item.order);
             if Backgrounds::includes(item) {
                 backgrounds.push(item.clone());
             }
         }));
-        Self { index, backgrounds: Backgrounds(Index::packed(backgrounds)), layers, until: None }
+        Self { index, backgrounds: Backgrounds(Index::packed(backgrounds)), ..scene }
     }
 
     /// Makes a scene of `items` that keeps the layers and backgrounds of `whole`, so their colours stay.
     pub fn part_of(whole: &Self, items: impl IntoIterator<Item = Arc<Item>>) -> Self {
         Self { index: Index::packed(items), until: None, ..whole.clone() }
+    }
+
+    /// Makes a change whose removed items are in this scene.
+    pub fn apply(&mut self, change: Arc<Change>) -> Damage {
+        if let Some([_, after]) = &change.layers {
+            self.layers = after.clone();
+        }
+        let top_layer = self.layers.all().iter().rfind(|layer| !layer.hidden).map(|layer| layer.id);
+        let mut on_top = change.removed.is_empty() && change.layers.is_none();
+        for item in &change.added {
+            on_top &= item.order > self.front && Some(item.layer) == top_layer;
+            self.reserve_orders(item.order..=item.order);
+        }
+        if change.items().count() >= BULK_CHANGE.max(self.item_count / 8) {
+            self.rebuild(&change);
+        } else {
+            for item in &change.removed {
+                self.remove(item);
+            }
+            for item in &change.added {
+                self.insert(item);
+            }
+        }
+        self.damage_from(change, on_top)
+    }
+
+    /// Describes a change that led to this scene.
+    pub fn damage_from(&self, change: Arc<Change>, on_top: bool) -> Damage {
+        Damage { change, on_top, backgrounds: self.backgrounds.clone(), layers: self.layers.clone() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.item_count == 0
+    }
+
+    /// Returns a range that holds every order that has been used.
+    pub fn used_orders(&self) -> RangeInclusive<f64> {
+        self.back..=self.front
+    }
+
+    pub fn reserve_orders(&mut self, orders: RangeInclusive<f64>) {
+        self.back = self.back.min(*orders.start());
+        self.front = self.front.max(*orders.end());
+    }
+
+    /// Returns an order in front of every item. So is any greater one.
+    pub fn order_in_front(&self) -> f64 {
+        self.front + 1.0
+    }
+
+    /// Returns an order behind every item. So is any lesser one.
+    pub fn order_behind(&self) -> f64 {
+        self.back - 1.0
     }
 
     pub fn layers(&self) -> &Layers {
@@ -157,14 +233,26 @@ impl Scene {
         keyed.into_iter().map(|(_, _, item)| item).collect()
     }
 
-    pub(super) fn insert(&mut self, item: &Arc<Item>) {
+    fn rebuild(&mut self, change: &Change) {
+        let removed: FxHashSet<*const Item> = change.removed.iter().map(Arc::as_ptr).collect();
+        let kept = self
+            .intersecting(Rect::EVERYTHING)
+            .into_iter()
+            .filter(|item| !removed.contains(&Arc::as_ptr(item)));
+        let rebuilt = Self::new(kept.chain(&change.added).cloned(), self.layers.clone());
+        *self = Self { back: self.back, front: self.front, ..rebuilt };
+    }
+
+    fn insert(&mut self, item: &Arc<Item>) {
+        self.item_count += 1;
         self.index.insert(item.clone());
         if Backgrounds::includes(item) {
             self.backgrounds.0.insert(item.clone());
         }
     }
 
-    pub(super) fn remove(&mut self, item: &Arc<Item>) {
+    fn remove(&mut self, item: &Arc<Item>) {
+        self.item_count -= 1;
         self.index.remove(item);
         if Backgrounds::includes(item) {
             self.backgrounds.0.remove(item);

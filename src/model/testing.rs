@@ -1,14 +1,17 @@
 //! Made-up items and edits for the tests of this module and those that use it.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 use glam::{DAffine2, DVec2, dvec2};
 
 use super::*;
 use crate::ink::{InkPoint, Nib, rounded};
 
-/// A looping stroke about `size` across.
+/// Returns a looping stroke about `size` across.
 pub fn scribble(random: &mut Rng, origin: DVec2, size: f64, count: usize) -> Item {
-    let (turns, phase) = (3.0 + random.f64() * 9.0, random.f64() * 6.0);
+    let turns = 3.0 + random.f64() * 9.0;
+    let phase = random.f64() * 6.0;
     let points: Vec<InkPoint> = (0..count)
         .map(|index| {
             let t = index as f64 / count as f64;
@@ -26,58 +29,74 @@ pub fn scribble(random: &mut Rng, origin: DVec2, size: f64, count: usize) -> Ite
     Item::new_stroke(Id(random.u128(..)), origin, StrokeStyle { nib, color, width: size / 20.0 }, &points)
 }
 
-/// Adds, removes, moves or reorders items around the first 600 by 400 units, or alters the layers.
-pub fn random_change(board: &Board, random: &mut Rng) -> Change {
+/// Applies one operation to a board that has no document, and returns the change.
+pub fn edit(board: &mut Board, operation: Operation) -> Arc<Change> {
+    damage_of(board, operation).change
+}
+
+/// Does the same, and returns the damage.
+pub fn damage_of(board: &mut Board, operation: Operation) -> Damage {
+    let transaction = Transaction { origin: Origin::LOCAL, time: 0, operations: vec![operation] };
+    board.apply(Arc::new(transaction.resolve(board).unwrap()))
+}
+
+/// Returns an operation that adds, removes, moves or reorders items near the origin, or edits the layers.
+pub fn random_operation(board: &Board, random: &mut Rng) -> Operation {
     let layers = board.scene().layers();
     let some: Vec<_> =
         board.scene().items().into_iter().filter(|_| random.f64() < 0.15).take(3).cloned().collect();
     match random.usize(..10) {
-        0 | 1 if !some.is_empty() => Change::removing(some),
+        0 | 1 if !some.is_empty() => Operation::remove(&some),
         2 | 3 if !some.is_empty() => {
             let transform =
                 DAffine2::from_angle_translation(random.f64() * 0.1, dvec2(random.f64() * 40.0, -9.0));
-            Change::altering(&some, |item| item.transformed(transform))
+            Operation::transform(&some, transform)
         }
         4 if !some.is_empty() => {
             let groups: Box<[Id]> = [Id(random.u128(..))].into();
-            Change::altering(&some, |item| Item {
+            Operation::replace(some.iter().map(|item| Item {
                 order: item.order - 2.5,
                 groups: groups.clone(),
                 locked: true,
-                ..item.clone()
-            })
+                ..Item::clone(item)
+            }))
         }
         5 if !some.is_empty() => {
-            let mut altered = layers.all().to_vec();
-            if altered.len() < 3 {
-                altered.push(Layer::new(Id(random.u128(..)), "Notes \"<&>\"".into()));
+            let mut edited = layers.all().to_vec();
+            if edited.len() < 3 {
+                edited.push(Layer::new(Id(random.u128(..)), "Notes \"<&>\"".into()));
             }
-            altered.rotate_left(1);
-            altered[0].hidden = random.f64() < 0.2;
-            Change { layers: Some([layers.clone(), altered.try_into().unwrap()]), ..Change::default() }
+            edited.rotate_left(1);
+            edited[0].hidden = random.f64() < 0.2;
+            Operation::SetLayers(edited.try_into().unwrap())
         }
         _ => {
-            let (origin, size) =
-                (dvec2(random.f64() * 600.0, random.f64() * 400.0), 200f64.powf(random.f64()));
+            let origin = dvec2(random.f64() * 600.0, random.f64() * 400.0);
+            let size = 200f64.powf(random.f64());
             let layer = layers.all()[random.usize(..layers.all().len())].id;
-            let (count, created) = (random.usize(1..40), random.i64(0..1 << 41));
+            let count = random.usize(1..40);
+            let created = random.i64(0..1 << 41);
             let item = if random.f64() < 0.3 {
                 random_figure(&Board::default(), random, origin, size)
             } else {
                 scribble(random, origin, size, count)
             };
-            Change::adding([Item { order: board.next_order(), layer, created, ..item }])
+            Operation::insert([Item { order: board.scene().order_in_front(), layer, created, ..item }])
         }
     }
 }
 
 pub fn random_board(seed: u64, steps: usize) -> Board {
-    let (mut board, mut random) = (Board::default(), Rng::with_seed(seed));
-    (0..steps).for_each(|_| board.apply(random_change(&board, &mut random)));
+    let mut board = Board::default();
+    let mut random = Rng::with_seed(seed);
+    for _ in 0..steps {
+        let operation = random_operation(&board, &mut random);
+        edit(&mut board, operation);
+    }
     board
 }
 
-/// A scene as plain values that can be compared.
+/// Returns a scene as plain values that can be compared.
 pub fn contents(scene: &Scene) -> (Vec<Item>, Layers) {
     (scene.items().into_iter().map(|item| Item::clone(item)).collect(), scene.layers().clone())
 }
@@ -92,14 +111,14 @@ impl Item {
     }
 }
 
-/// A PNG whose left half is red and whose right half is blue.
+/// Returns a PNG whose left half is red and whose right half is blue.
 pub fn flag_png(width: u32, height: u32) -> Vec<u8> {
     let pixel = |index| if index % width < width / 2 { [255, 0, 0, 255] } else { [0, 0, 255, 255] };
     crate::media::encode_png(&(0..width * height).flat_map(pixel).collect::<Vec<u8>>(), [width, height])
         .unwrap()
 }
 
-/// A figure of any kind, about `size` across. A connector is bound to items of `board`, if it has any.
+/// Returns a figure of any kind, about `size` across. A connector is bound to items of `board`, if it has any.
 pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) -> Item {
     let size = dvec2(20.0 + size, 20.0 + size * random.f64());
     let content = TextContent { text: "Two <words> & שלום".into(), ..TextContent::label() };
@@ -145,5 +164,5 @@ pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) 
     if random.bool() {
         figure.edit_text(&|content| content.text = "Label".into());
     }
-    Item::new(Id(random.u128(..)), origin, figure).routed(|id| board.hull(id))
+    routing::route(&Item::new(Id(random.u128(..)), origin, figure), |id| BindTarget::of(board.get(id)?))
 }

@@ -5,59 +5,68 @@ use std::sync::mpsc::{self, Sender};
 use arboard::{Clipboard, ImageData};
 
 use super::events::Mailbox;
-use crate::app::Event;
-use crate::formats;
+use crate::app::{ClipboardContent, Event};
+use crate::document::{DocumentId, is_image_file};
 use crate::media;
 use crate::render::Raster;
 
-pub enum Errand {
+pub enum ClipboardRequest {
     Copy(String),
     CopyPicture(Raster),
-    Paste,
+    Paste(DocumentId),
 }
 
-pub fn start(mailbox: Mailbox) -> Sender<Errand> {
-    let (errands, queue) = mpsc::channel();
+pub fn start(mailbox: Mailbox) -> Sender<ClipboardRequest> {
+    let (sender, requests) = mpsc::channel();
     std::thread::spawn(move || {
-        let mut system = None;
-        for errand in queue {
-            if let Err(error) = run(errand, &mut system, &mailbox) {
+        let mut connection = None;
+        for request in requests {
+            if let Err(error) = handle(request, connect(&mut connection), &mailbox) {
                 log::warn!("the clipboard cannot be used: {error}");
             }
         }
     });
-    errands
+    sender
 }
 
-/// Connects on first use, and stays connected, since on X11 the copier serves what it copied.
-fn run(errand: Errand, system: &mut Option<Clipboard>, mailbox: &Mailbox) -> Result<(), arboard::Error> {
-    let clipboard = match system {
-        Some(clipboard) => clipboard,
-        None => system.insert(Clipboard::new()?),
-    };
-    match errand {
-        Errand::Copy(text) => clipboard.set_text(text),
-        Errand::CopyPicture(picture) => {
+/// Connects on first use, and stays connected, since on X11 a program serves what it has copied.
+fn connect(connection: &mut Option<Clipboard>) -> Result<&mut Clipboard, arboard::Error> {
+    match connection {
+        Some(clipboard) => Ok(clipboard),
+        None => Ok(connection.insert(Clipboard::new()?)),
+    }
+}
+
+fn handle(
+    request: ClipboardRequest,
+    mut clipboard: Result<&mut Clipboard, arboard::Error>,
+    mailbox: &Mailbox,
+) -> Result<(), arboard::Error> {
+    match request {
+        ClipboardRequest::Copy(text) => clipboard?.set_text(text),
+        ClipboardRequest::CopyPicture(picture) => {
             let (width, height) = (picture.size().width as usize, picture.size().height as usize);
-            clipboard.set_image(ImageData { width, height, bytes: picture.into_rgba().into() })
+            clipboard?.set_image(ImageData { width, height, bytes: picture.into_rgba().into() })
         }
-        Errand::Paste => {
-            pasted(clipboard).into_iter().for_each(|event| mailbox.send(event));
-            Ok(())
+        ClipboardRequest::Paste(document) => {
+            // The document waits for an answer, so it gets one even if there is no clipboard.
+            let content = clipboard.as_deref_mut().map_or(ClipboardContent::Text(String::new()), read);
+            mailbox.send(Event::Pasted(document, content));
+            clipboard.map(drop)
         }
     }
 }
 
-/// Copied files count as dropped. Text comes before a picture, since office programs offer both.
-fn pasted(clipboard: &mut Clipboard) -> Vec<Event> {
+/// Returns what the clipboard holds. Text comes before a picture, since office programs offer both.
+fn read(clipboard: &mut Clipboard) -> ClipboardContent {
     let mut files = clipboard.get().file_list().unwrap_or_default();
-    files.retain(|file| formats::is_plain_image(file));
+    files.retain(|file| is_image_file(file));
     if !files.is_empty() {
-        return files.into_iter().map(Event::Dropped).collect();
+        return ClipboardContent::ImageFiles(files);
     }
     let text = clipboard.get_text().unwrap_or_default();
     let image = text.is_empty().then(|| clipboard.get_image().ok()).flatten();
     let png = image
         .and_then(|image| media::encode_png(&image.bytes, [image.width as u32, image.height as u32]).ok());
-    vec![png.map_or(Event::Pasted(text), Event::PastedImage)]
+    png.map_or(ClipboardContent::Text(text), ClipboardContent::Image)
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Error, Result, bail};
 use glam::DVec2;
 use sdl2::{VideoSubsystem, hint};
 
-use super::clipboard::{self, Errand};
+use super::clipboard::{self, ClipboardRequest};
 use super::display::Display;
+use super::error::{PlatformError, RunError};
 use super::events::Events;
 use super::memory::Trimmer;
 use super::pacing::Pacer;
@@ -19,84 +19,82 @@ use super::{desktop, icon, pens};
 use crate::app::{App, Event, Launch, Presented, Request, Wake};
 use crate::ui::Cursor;
 
-const NO_DISPLAY: &str = "there is no display to open a window on; \
-    without one, try `--run-for 5 --screenshot out.png`";
-/// A board that loads this quickly is there in the first frame.
+/// A board that loads this quickly is shown in the first frame.
 const BRIEF_LOAD: Duration = Duration::from_millis(100);
 /// The longest that a screenshot waits for its tiles.
-const SHARPENING: Duration = Duration::from_secs(10);
+const TILE_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Wishes {
+pub struct RunOptions {
     pub vsync: bool,
-    /// End after this long, and go on offscreen if there is no display.
+    /// The run ends after this long, and is drawn offscreen if there is no display.
     pub run_for: Option<Duration>,
     pub screenshot: bool,
 }
 
 /// A run that has ended, with its board saved.
-pub struct Ran {
+pub struct FinishedRun {
     pub app: App,
     pub seconds: f64,
     pub screenshot: Option<Vec<u8>>,
 }
 
 pub struct Shell {
-    clipboard: Sender<Errand>,
+    clipboard: Sender<ClipboardRequest>,
     events: Events,
     display: Display,
-    wishes: Wishes,
-    /// Time stamp zero.
+    options: RunOptions,
+    /// The instant that time stamps count from.
     origin: Instant,
     pacer: Pacer,
     cursor: Option<Cursor>,
     typing: Typing,
-    /// For a presentation, and not because the user had.
+    /// The window is full screen only because a slideshow is running.
     went_full_screen: bool,
 }
 
 impl Shell {
     /// Runs the program until it ends. However it ends, even by a panic, the board is saved first.
-    pub fn run(launch: Launch, wishes: Wishes) -> Result<Ran> {
+    pub fn run(launch: Launch, options: RunOptions) -> Result<FinishedRun, RunError> {
         let size = launch.replay.as_ref().map_or(launch.window, |replay| replay.header.window);
-        let must_be_loaded = wishes.run_for.is_some() || launch.record.is_some() || launch.replay.is_some();
-        let mut shell = match Self::open(size, wishes, false) {
-            Err(error) if wishes.run_for.is_some() => {
-                log::info!("going on offscreen: {error:#}");
-                Self::open(size, wishes, true)
+        let must_be_loaded = options.run_for.is_some() || launch.record.is_some() || launch.replay.is_some();
+        let mut shell = match Self::open(size, options, false) {
+            Err(error) if options.run_for.is_some() => {
+                log::info!("drawing offscreen: {error}");
+                Self::open(size, options, true)
             }
             opened => opened,
         }?;
-        let stop = shell.catch_signals()?;
+        let stop = shell.catch_signals().map_err(RunError::Signals)?;
         let mut app = App::new(launch, shell.events.mailbox.waker.clone())?;
         app.stats.renderer = shell.display.renderer().into();
-        let (seconds, screenshot) = app.guarded(|app| {
+        let (seconds, screenshot) = app.run_then_shut_down(|app| {
             shell.start(app, must_be_loaded)?;
             shell.main_loop(app, &stop)?;
             let seconds = app.now().as_secs_f64();
-            Ok((seconds, wishes.screenshot.then(|| shell.screenshot(app)).transpose()?))
+            Ok::<_, RunError>((seconds, options.screenshot.then(|| shell.screenshot(app)).transpose()?))
         })?;
-        Ok(Ran { app, seconds, screenshot })
+        Ok(FinishedRun { app, seconds, screenshot })
     }
 
-    fn open(size: DVec2, wishes: Wishes, offscreen: bool) -> Result<Self> {
-        let video = start_video(offscreen, wishes.run_for.is_some())?;
+    fn open(size: DVec2, options: RunOptions, offscreen: bool) -> Result<Self, PlatformError> {
+        let video = start_video(offscreen, options.run_for.is_some())?;
         #[cfg(target_os = "linux")]
         let scale =
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
         #[cfg(not(target_os = "linux"))]
         let scale = 1.0;
-        let mut display =
-            Display::open(&video, size, scale, wishes.vsync).context("OpenGL 3.3 is not available")?;
+        let mut display = Display::open(&video, size, scale, options.vsync)?;
         icon::set(&mut display.window);
         let mut events = Events::new(&video.sdl(), scale)?;
         events.pointers = pens::connect(&display.window, &events.mailbox.waker);
+        desktop::watch_color_scheme(events.mailbox.clone());
         let clipboard = clipboard::start(events.mailbox.clone());
         Ok(Self {
             clipboard,
             events,
             display,
-            wishes,
+            options,
             origin: Instant::now(),
             pacer: Pacer::default(),
             cursor: None,
@@ -105,13 +103,14 @@ impl Shell {
         })
     }
 
-    fn catch_signals(&self) -> Result<Arc<AtomicBool>> {
+    fn catch_signals(&self) -> std::io::Result<Arc<AtomicBool>> {
         let stop = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
         {
             use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
             let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGHUP])?;
-            let (stop, waker) = (stop.clone(), self.events.mailbox.waker.clone());
+            let stop = stop.clone();
+            let waker = self.events.mailbox.waker.clone();
             std::thread::spawn(move || {
                 for _ in &mut signals {
                     stop.store(true, Ordering::Relaxed);
@@ -122,8 +121,8 @@ impl Shell {
         Ok(stop)
     }
 
-    /// A timed, recorded or replayed run starts its clock once the board is in and the shaders are warm.
-    fn start(&mut self, app: &mut App, must_be_loaded: bool) -> Result<()> {
+    /// A timed, recorded or replayed run starts its clock once the board has loaded and the shaders have compiled.
+    fn start(&mut self, app: &mut App, must_be_loaded: bool) -> Result<(), PlatformError> {
         let mut events = Vec::new();
         self.events.wait(Some(Instant::now()), &mut self.display, &mut events);
         app.advance(Duration::ZERO, events.into_iter().map(|(_, event)| (Duration::ZERO, event)).collect());
@@ -135,14 +134,16 @@ impl Shell {
         Ok(())
     }
 
-    fn main_loop(&mut self, app: &mut App, stop: &AtomicBool) -> Result<()> {
-        let (mut events, mut wake, mut trimmer) = (Vec::new(), Wake::NextFrame, Trimmer::default());
+    fn main_loop(&mut self, app: &mut App, stop: &AtomicBool) -> Result<(), PlatformError> {
+        let mut events = Vec::new();
+        let mut wake = Wake::NextFrame;
+        let mut trimmer = Trimmer::default();
         loop {
-            if let Some(outcome) = app.take_outcome() {
-                return outcome;
+            if app.is_finished() {
+                return Ok(());
             }
             let deadline = match wake {
-                Wake::NextFrame => Some(self.pacer.due().min(self.wishes.run_for.unwrap_or(Duration::MAX))),
+                Wake::NextFrame => Some(self.pacer.due().min(self.options.run_for.unwrap_or(Duration::MAX))),
                 Wake::At(time) => Some(time),
                 Wake::OnEvent => None,
             };
@@ -150,25 +151,26 @@ impl Shell {
 
             let now = self.origin.elapsed();
             let is_last =
-                stop.load(Ordering::Relaxed) || self.wishes.run_for.is_some_and(|length| now >= length);
+                stop.load(Ordering::Relaxed) || self.options.run_for.is_some_and(|length| now >= length);
             if now < self.pacer.due() && !is_last && !events.iter().any(|(_, event)| app.is_ink(event)) {
                 wake = Wake::NextFrame;
                 continue;
             }
             let stamped = |(at, event): (Instant, Event)| (at.saturating_duration_since(self.origin), event);
             app.advance(now, events.drain(..).map(stamped).collect());
-            self.serve(app);
+            self.handle_requests(app);
             self.draw(app, now)?;
             if is_last {
-                return app.take_outcome().unwrap_or(Ok(()));
+                return Ok(());
             }
             trimmer.keep_up(now);
             wake = app.wake();
         }
     }
 
-    fn draw(&mut self, app: &mut App, began: Duration) -> Result<()> {
-        let (started, is_timed) = (Instant::now(), self.wishes.run_for.is_some());
+    fn draw(&mut self, app: &mut App, began: Duration) -> Result<(), PlatformError> {
+        let started = Instant::now();
+        let is_timed = self.options.run_for.is_some();
         if is_timed {
             // A timed run measures whole frames, though nothing in them has changed.
             self.display.forget_contents();
@@ -176,10 +178,10 @@ impl Shell {
         let drawn = if self.display.window.is_minimized() {
             None
         } else {
-            self.display.present(app.frame(), is_timed || app.shows_overlay())?
+            self.display.present(app.frame(), is_timed || app.clock().shows_overlay)?
         };
         if let Some((draw_calls, triangles)) = drawn {
-            app.stats.note_frame(Presented {
+            app.stats.record_frame(Presented {
                 at: self.origin.elapsed(),
                 took: started.elapsed(),
                 draw_calls,
@@ -191,51 +193,54 @@ impl Shell {
     }
 
     /// Does what the program asked, and keeps the window's title, cursor and keyboard in step with it.
-    fn serve(&mut self, app: &mut App) {
+    fn handle_requests(&mut self, app: &mut App) {
         for request in app.take_requests() {
-            let errand = match request {
-                Request::Copy(text) => Errand::Copy(text),
-                Request::CopyPicture(picture) => Errand::CopyPicture(picture),
-                Request::Paste => Errand::Paste,
-                Request::ChooseFile(choice, start) => {
-                    desktop::choose_file(choice, start, self.events.mailbox.clone());
-                    continue;
+            match request {
+                Request::Copy(text) => self.use_clipboard(ClipboardRequest::Copy(text)),
+                Request::CopyPicture(picture) => self.use_clipboard(ClipboardRequest::CopyPicture(picture)),
+                Request::Paste(document) => self.use_clipboard(ClipboardRequest::Paste(document)),
+                Request::ChooseFile(purpose, start) => {
+                    desktop::choose_file(purpose, start, self.events.mailbox.clone())
                 }
-                Request::HoldFullScreen(holds) => {
-                    let is_full = self.display.window.fullscreen_state() != sdl2::video::FullscreenType::Off;
-                    if if holds { !is_full } else { is_full && self.went_full_screen } {
-                        self.display.toggle_full_screen();
-                    }
-                    self.went_full_screen = holds && !is_full;
-                    continue;
-                }
-                Request::ToggleFullScreen => {
-                    self.display.toggle_full_screen();
-                    continue;
-                }
-            };
-            let _ = self.clipboard.send(errand);
+                Request::HoldFullScreen(holds) => self.hold_full_screen(holds),
+                Request::ToggleFullScreen => self.display.toggle_full_screen(),
+            }
         }
         if self.display.window.title() != app.title() {
             let _ = self.display.window.set_title(&app.title());
         }
-        self.typing.follow(app.typing_place().map(|place| place.scaled(1.0 / self.display.density())));
+        self.typing.follow(app.typing_area().map(|area| area.scaled(1.0 / self.display.density())));
         if self.cursor.replace(app.cursor()) != self.cursor {
             self.display.set_cursor(app.cursor_shape());
         }
     }
 
-    fn screenshot(&mut self, app: &mut App) -> Result<Vec<u8>> {
-        let give_up = Instant::now() + SHARPENING;
+    fn use_clipboard(&self, request: ClipboardRequest) {
+        if self.clipboard.send(request).is_err() {
+            log::error!("the clipboard's thread has stopped");
+        }
+    }
+
+    fn hold_full_screen(&mut self, holds: bool) {
+        let is_full = self.display.window.fullscreen_state() != sdl2::video::FullscreenType::Off;
+        let must_toggle = if holds { !is_full } else { is_full && self.went_full_screen };
+        if must_toggle {
+            self.display.toggle_full_screen();
+        }
+        self.went_full_screen = holds && !is_full;
+    }
+
+    fn screenshot(&mut self, app: &mut App) -> Result<Vec<u8>, PlatformError> {
+        let give_up = Instant::now() + TILE_TIMEOUT;
         while app.is_sharpening() && Instant::now() < give_up {
             self.events.wait(Some(give_up), &mut self.display, &mut Vec::new());
             self.display.present(app.frame(), false)?;
         }
-        self.display.screenshot().context("the frame could not be read back")
+        self.display.screenshot().ok_or(PlatformError::NoScreenshot)
     }
 }
 
-fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem> {
+fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem, PlatformError> {
     for (name, value) in [
         ("SDL_APP_NAME", "Inkfield"),
         ("SDL_NO_SIGNAL_HANDLERS", "1"),
@@ -266,17 +271,12 @@ fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem
             if std::env::var_os("WAYLAND_DISPLAY").is_some() { "x11,wayland" } else { "x11" },
         );
     }
-    let video = sdl2::init().and_then(|sdl| sdl.video()).map_err(Error::msg);
-    let video = video.map_err(|error| {
-        if offscreen {
-            error
-        } else {
-            log::debug!("{error}");
-            Error::msg(NO_DISPLAY)
-        }
+    let video = sdl2::init().and_then(|sdl| sdl.video()).map_err(|message| {
+        log::debug!("{message}");
+        if offscreen { PlatformError::Sdl(message) } else { PlatformError::NoDisplay }
     })?;
     if !may_be_offscreen && ["offscreen", "dummy"].contains(&video.current_video_driver()) {
-        bail!(NO_DISPLAY);
+        return Err(PlatformError::NoDisplay);
     }
     Ok(video)
 }

@@ -1,46 +1,123 @@
+//! Tests of saving boards and reading them back.
+
+mod recovery;
+
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{DAffine2, DVec2};
+use proptest::prelude::*;
 use rusqlite::Connection;
 use tempfile::TempDir;
 
 use super::*;
 use crate::geometry::View;
+use crate::history::Direction;
+use crate::history::testing::UndoableBoard;
 use crate::jobs::{Progress, Waker};
-use crate::model::testing::{contents, random_board, random_change, scribble};
-use crate::model::{Board, Change, Snapshot};
+use crate::model::testing::{contents, random_operation, scribble};
+use crate::model::{Board, Change, Item, Operation};
 
-fn saved(board: &Board) -> (TempDir, PathBuf) {
+/// A board that lists what a document would ask the store to save.
+#[derive(Default)]
+struct TestBoard {
+    board: UndoableBoard,
+    unsaved: Vec<Entry>,
+}
+
+impl TestBoard {
+    fn new(mut contents: Contents) -> Self {
+        let draft = contents.draft.take();
+        let history = std::mem::take(&mut contents.history);
+        let mut board =
+            Self { board: UndoableBoard::new(contents.into_board(), history), unsaved: Vec::new() };
+        board.apply(Operation::insert(draft));
+        board
+    }
+
+    fn apply(&mut self, operation: Operation) -> Arc<Change> {
+        let change = self.board.apply(operation);
+        if !change.is_empty() {
+            self.note(change.clone(), true);
+        }
+        change
+    }
+
+    fn step(&mut self, direction: Direction) -> Option<()> {
+        self.board.step(direction).map(|change| self.note(change, false))
+    }
+
+    fn note(&mut self, change: Arc<Change>, is_new_step: bool) {
+        let history = &self.board.history;
+        self.unsaved.push(Entry {
+            change,
+            is_new_step,
+            first_step: history.first(),
+            cursor: history.cursor(),
+        });
+    }
+
+    fn take_unsaved(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.unsaved)
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { scene: self.scene().clone(), history: self.board.history.clone() }
+    }
+}
+
+impl std::ops::Deref for TestBoard {
+    type Target = Board;
+
+    fn deref(&self) -> &Board {
+        &self.board
+    }
+}
+
+/// Returns a board with a history of `steps` random edits.
+fn random_board(seed: u64, steps: usize) -> TestBoard {
+    let mut board = TestBoard::default();
+    let mut random = fastrand::Rng::with_seed(seed);
+    for _ in 0..steps {
+        board.apply(random_operation(&board, &mut random));
+    }
+    board.unsaved.clear();
+    board
+}
+
+fn saved(board: &TestBoard) -> (TempDir, PathBuf) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a board?#%.inkfield");
     write_whole(&path, &board.snapshot(), None, false).unwrap();
     (folder, path)
 }
 
-fn try_open(path: &Path) -> anyhow::Result<(Contents, Access)> {
+fn try_open(path: &Path) -> Result<(Contents, Access), StoreError> {
     open(path, &Progress::default(), |_| {})
 }
 
-fn edit(path: &Path) -> (Board, Store) {
+fn edit(path: &Path) -> (TestBoard, Store) {
     let (contents, Access::Write(file)) = try_open(path).unwrap() else { panic!("not writable") };
-    (contents.into_board(), Store::new(Some(*file), Waker::default()))
+    (TestBoard::new(contents), Store::new(Some(*file), Waker::default()))
 }
 
-fn on_disk(path: &Path) -> Board {
-    read(path, &Progress::default()).unwrap().into_board()
+fn on_disk(path: &Path) -> TestBoard {
+    TestBoard::new(read(path, &Progress::default()).unwrap())
 }
 
-fn sync(board: &mut Board, store: &mut Store) -> Vec<Notice> {
-    board.take_journal().into_iter().for_each(|entry| store.save(entry));
+fn sync(board: &mut TestBoard, store: &mut Store) -> Vec<Notice> {
+    for entry in board.take_unsaved() {
+        store.save(entry);
+    }
     store.flush();
     store.poll()
 }
 
-fn draw(board: &mut Board) {
-    let mut random = fastrand::Rng::with_seed(board.history().cursor() + 1000);
-    board.apply(Change::adding([scribble(&mut random, DVec2::ZERO, 50.0, 30)]));
+fn draw(board: &mut TestBoard) {
+    let mut random = fastrand::Rng::with_seed(board.board.history.cursor() + 1000);
+    board.apply(Operation::insert([scribble(&mut random, DVec2::ZERO, 50.0, 30)]));
 }
 
 fn files_in(folder: &TempDir) -> usize {
@@ -59,21 +136,24 @@ fn eventually(mut condition: impl FnMut() -> bool) {
     }
 }
 
-#[test]
-fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
-    for seed in 0..4 {
+proptest! {
+    #![proptest_config(crate::testing::seeded(4))]
+
+    #[test]
+    fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (folder, path) = saved(&Board::default());
+        let (folder, path) = saved(&TestBoard::default());
         let (mut board, mut store) = edit(&path);
-        let (mut past, mut present) = (vec![contents(board.scene())], 0usize);
+        let mut past = vec![contents(board.scene())];
+        let mut present = 0usize;
         for _ in 0..250 {
             match random.usize(..20) {
                 0..=4 => {
-                    board.undo();
+                    board.step(Direction::Undo);
                     present = present.saturating_sub(1);
                 }
                 5..=7 => {
-                    board.redo();
+                    board.step(Direction::Redo);
                     present = (present + 1).min(past.len() - 1);
                 }
                 8 => {
@@ -83,22 +163,24 @@ fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
                     (board, store) = edit(&path);
                 }
                 _ => {
-                    let change = random_change(&board, &mut random);
+                    let change = board.apply(random_operation(&board, &mut random));
+if change.is_empty() { continue; }
                     let (mut items, mut layers) = past[present].clone();
                     items.retain(|item| change.removed.iter().all(|gone| gone.id != item.id));
                     items.extend(change.added.iter().map(|item| (**item).clone()));
                     layers = change.layers.clone().map_or(layers, |[_, after]| after);
                     items.sort_by(|a, b| {
-                        let key = |item: &crate::model::Item| (layers.rank(item.layer), item.order, item.id);
+                        let key = |item: &Item| (layers.rank(item.layer), item.order, item.id);
                         key(a).partial_cmp(&key(b)).unwrap()
                     });
                     past.truncate(present + 1);
                     past.push((items, layers));
                     present += 1;
-                    board.apply(change);
                 }
             }
-            board.take_journal().into_iter().for_each(|entry| store.save(entry));
+            for entry in board.take_unsaved() {
+                store.save(entry);
+            }
             assert_eq!(contents(board.scene()), past[present], "seed {seed}");
         }
     }
@@ -106,13 +188,15 @@ fn random_edits_undos_and_reopenings_agree_with_a_list_of_past_boards() {
 
 #[test]
 fn ten_thousand_steps_undo_after_a_restart() {
-    let (_folder, path) = saved(&Board::default());
+    let (_folder, path) = saved(&TestBoard::default());
     let (mut board, mut store) = edit(&path);
-    (0..10_000).for_each(|_| draw(&mut board));
+    for _ in 0..10_000 {
+        draw(&mut board);
+    }
     sync(&mut board, &mut store);
     drop(store);
     let mut board = on_disk(&path);
-    assert_eq!((std::iter::from_fn(|| board.undo()).count(), board.item_count()), (10_000, 0));
+    assert_eq!((std::iter::from_fn(|| board.step(Direction::Undo)).count(), board.item_count()), (10_000, 0));
 }
 
 #[test]
@@ -121,9 +205,9 @@ fn moving_stores_no_points_and_forgotten_points_are_swept_out() {
     let before = blob_count(&path);
     let (mut board, mut store) = edit(&path);
     draw(&mut board);
-    board.undo();
+    board.step(Direction::Undo);
     let items: Vec<_> = board.scene().items().into_iter().cloned().collect();
-    board.apply(Change::altering(&items, |item| item.transformed(DAffine2::from_angle(1.0))));
+    board.apply(Operation::transform(&items, DAffine2::from_angle(1.0)));
     sync(&mut board, &mut store);
     drop(store);
     assert_eq!(blob_count(&path), before + 1);
@@ -133,7 +217,7 @@ fn moving_stores_no_points_and_forgotten_points_are_swept_out() {
 
 #[test]
 fn a_copy_of_the_idle_file_is_complete_and_a_reader_does_not_block_saving() {
-    let (folder, path) = saved(&Board::default());
+    let (folder, path) = saved(&TestBoard::default());
     let (mut board, mut store) = edit(&path);
     let reader = Connection::open(&path).unwrap();
     reader.execute_batch("BEGIN; SELECT count(*) FROM items").unwrap();
@@ -151,7 +235,7 @@ fn a_copy_of_the_idle_file_is_complete_and_a_reader_does_not_block_saving() {
 
 #[test]
 fn a_draft_comes_back_as_a_stroke_that_can_be_undone() {
-    let (_folder, path) = saved(&Board::default());
+    let (_folder, path) = saved(&TestBoard::default());
     let whole = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 30);
     let points = whole.points().unpack();
     let (_, mut store) = edit(&path);
@@ -161,14 +245,14 @@ fn a_draft_comes_back_as_a_stroke_that_can_be_undone() {
 
     let (mut board, mut store) = edit(&path);
     assert_eq!(contents(board.scene()).0, [whole]);
-    board.undo();
+    board.step(Direction::Undo);
     sync(&mut board, &mut store);
     assert_eq!(on_disk(&path).item_count(), 0);
 }
 
 #[test]
 fn the_view_comes_back_and_the_overview_only_while_it_is_current() {
-    let (_folder, path) = saved(&Board::default());
+    let (_folder, path) = saved(&TestBoard::default());
     let view = View { origin: DVec2::new(0.1, -1e9), zoom: 1.0 / 3.0 };
     let tile = OverviewTile { zoom: 0.5, place: [-1, 2], pixels: vec![7; 100] };
     let overview = Overview { look: "light".into(), tiles: vec![tile] };
@@ -222,7 +306,9 @@ fn a_file_deleted_or_replaced_while_open_is_noticed_and_the_newcomer_left_alone(
     let delete: &dyn Fn(&Path) = &|path| fs::remove_file(path).unwrap();
     let overwrite: &dyn Fn(&Path) = &|path| fs::write(path, &other).unwrap();
     let swap: &dyn Fn(&Path) = &|path| crate::disk::write(path, &other).unwrap();
-    for (fault, expected) in [(delete, "deleted or moved"), (overwrite, "replaced"), (swap, "replaced")] {
+    for (fault, expected) in
+        [(delete, Loss::DeletedOrMoved), (overwrite, Loss::Replaced), (swap, Loss::Replaced)]
+    {
         let (folder, path) = saved(&random_board(1, 9));
         let (mut board, mut store) = edit(&path);
         draw(&mut board);
@@ -230,7 +316,7 @@ fn a_file_deleted_or_replaced_while_open_is_noticed_and_the_newcomer_left_alone(
         fault(&path);
         draw(&mut board);
         assert!(matches!(sync(&mut board, &mut store)[..], [Notice::Lost(_, how)] if how == expected));
-        assert!(matches!(store.state(), SaveState::Trouble(_)));
+        assert!(matches!(store.state(), SaveState::Failing(_)));
 
         let kept = folder.path().join("kept.inkfield");
         store.move_to(
@@ -243,14 +329,14 @@ fn a_file_deleted_or_replaced_while_open_is_noticed_and_the_newcomer_left_alone(
         assert_eq!(store.state(), SaveState::Saved);
         drop(store);
         assert_eq!(contents(on_disk(&kept).scene()), contents(board.scene()));
-        assert_eq!(fs::read(&path).ok(), (expected == "replaced").then(|| other.clone()));
+        assert_eq!(fs::read(&path).ok(), (expected == Loss::Replaced).then(|| other.clone()));
         assert_eq!(files_in(&folder), 1 + usize::from(path.exists()));
     }
 }
 
 #[test]
 fn a_failed_move_leaves_the_board_saving_where_it_was() {
-    let (folder, path) = saved(&Board::default());
+    let (folder, path) = saved(&TestBoard::default());
     let (mut board, mut store) = edit(&path);
     let to = Destination { path: folder.path().join("no/such.inkfield"), overwrite: false, remove_old: true };
     store.move_to(to, board.snapshot(), None);
@@ -281,7 +367,7 @@ fn bad_files_are_named_for_what_they_are_and_left_byte_for_byte() {
         (altered("DROP TABLE items"), "damaged"),
     ] {
         fs::write(&path, &bytes).unwrap();
-        let message = format!("{:#}", try_open(&path).err().unwrap());
+        let message = try_open(&path).err().unwrap().to_string();
         assert!(message.contains(cause), "{message}");
         assert!(fs::read(&path).unwrap() == bytes && files_in(&folder) == 1, "{message}");
     }
@@ -289,13 +375,14 @@ fn bad_files_are_named_for_what_they_are_and_left_byte_for_byte() {
 
 #[test]
 fn a_well_formed_row_with_absurd_numbers_is_refused() {
-    let sound = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 9);
-    let mut not_finite = sound.clone();
+    let valid = scribble(&mut fastrand::Rng::with_seed(2), DVec2::ONE, 80.0, 9);
+    let mut not_finite = valid.clone();
     not_finite.placement.translation.x = f64::NAN;
-    let giant = sound.transformed(DAffine2::from_scale(DVec2::splat(1e200)));
+    let giant = valid.transformed(DAffine2::from_scale(DVec2::splat(1e200)));
     for item in [not_finite, giant] {
-        let (_folder, path) = saved(&Board::new(vec![item.into()], Default::default(), Default::default()));
-        assert!(format!("{:#}", try_open(&path).err().unwrap()).contains("an item has"));
+        let (_folder, path) =
+            saved(&TestBoard::new(Contents { items: vec![item.into()], ..Contents::default() }));
+        assert!(try_open(&path).err().unwrap().to_string().contains("an item has"));
     }
 }
 
@@ -303,27 +390,41 @@ fn a_well_formed_row_with_absurd_numbers_is_refused() {
 fn random_damage_is_refused_or_harmless_and_salvage_invents_nothing() {
     let board = random_board(4, 150);
     let (_folder, path) = saved(&board);
-    let (good, items, mut random) =
-        (fs::read(&path).unwrap(), contents(board.scene()).0, fastrand::Rng::with_seed(9));
-    for _ in 0..150 {
+    let good = fs::read(&path).unwrap();
+    let items = contents(board.scene()).0;
+    let noise = prop::collection::vec(any::<u8>(), 1..50);
+    proptest!(crate::testing::seeded(150), |(start in 0..good.len(), noise in noise)| {
         let mut bytes = good.clone();
-        let start = random.usize(..bytes.len());
-        bytes.iter_mut().skip(start).take(random.usize(1..50)).for_each(|byte| *byte = random.u8(..));
+        for (byte, noise) in bytes[start..].iter_mut().zip(noise) {
+            *byte = noise;
+        }
         fs::write(&path, &bytes).unwrap();
         let read = read(&path, &Progress::default());
-        assert!(read.as_ref().map_or(true, |read| read.items.len() == items.len()));
+        prop_assert!(read.as_ref().map_or(true, |read| read.items.len() == items.len()));
         for rescued in read.into_iter().chain(salvage(&path).map(|(rescued, _)| rescued)) {
-            assert!(rescued.items.iter().all(|item| items.contains(item)));
+            prop_assert!(rescued.items.iter().all(|item| items.contains(item)));
         }
-        assert!(fs::read(&path).unwrap() == bytes);
-    }
+        prop_assert!(fs::read(&path).unwrap() == bytes);
+    });
+}
+
+#[test]
+fn errors_can_be_matched_and_sent_between_threads() {
+    let (_folder, path) = saved(&TestBoard::default());
+    Connection::open(&path).unwrap().execute_batch("DROP TABLE items").unwrap();
+    assert!(matches!(check(&path), Err(StoreError::Damaged(_))));
+    Connection::open(&path).unwrap().execute_batch("PRAGMA user_version = 99").unwrap();
+    let error: Box<dyn std::error::Error + Send + Sync> = check(&path).unwrap_err().into();
+    assert!(matches!(error.downcast_ref(), Some(StoreError::NewerVersion(99))));
 }
 
 #[test]
 fn salvage_rescues_the_items_on_both_sides_of_a_hole_and_before_a_cut() {
-    let mut board = Board::default();
-    (0..2000).for_each(|_| draw(&mut board));
-    let (_folder, path) = saved(&Board::default());
+    let mut board = TestBoard::default();
+    for _ in 0..2000 {
+        draw(&mut board);
+    }
+    let (_folder, path) = saved(&TestBoard::default());
     write_whole(&path, &Snapshot { scene: board.scene().clone(), ..Snapshot::default() }, None, true)
         .unwrap();
     let good = fs::read(&path).unwrap();

@@ -1,23 +1,24 @@
 //! The thread that owns a board's file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
-use rusqlite::TransactionBehavior;
+use rusqlite::Connection;
 
-use super::file::{BoardFile, PATIENCE, remove_side_files};
+use super::error::{Result, StoreError};
+use super::file::{Access, BoardFile, Loss, remove_board};
 use super::overview::Overview;
-use super::write;
+use super::{Entry, Snapshot};
+use super::{side_files, write};
 use crate::geometry::View;
 use crate::jobs::Waker;
-use crate::model::{Entry, Item, Snapshot};
+use crate::model::Item;
 
-/// After this long without a write, the log is folded into the file.
-const IDLE: Duration = Duration::from_millis(200);
+/// After this long without a write, the log is checkpointed into the file.
+const CHECKPOINT_DELAY: Duration = Duration::from_millis(200);
 /// How often a failed write is tried again, and the file checked for having gone.
-const PATROL: Duration = Duration::from_secs(1);
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub enum Write {
     Entry(Entry),
@@ -27,12 +28,12 @@ pub enum Write {
     Overview(Overview),
 }
 
-/// Where a board is to live from now on.
+/// The file to which a board is to be saved from now on.
 #[derive(Clone, Debug)]
 pub struct Destination {
     pub path: PathBuf,
     pub overwrite: bool,
-    /// Delete the old file once the new one is safe.
+    /// Whether to delete the old file once the new one is safe.
     pub remove_old: bool,
 }
 
@@ -45,7 +46,7 @@ pub enum Job {
         view: Option<View>,
         serial: u64,
     },
-    /// Try everything once more, then answer.
+    /// A request to try every pending write once more, and then reply.
     Flush(Sender<()>),
 }
 
@@ -54,33 +55,42 @@ pub enum Report {
     Saved(u64),
     Failed(String),
     /// The file is no longer ours, and nothing is saved until the board is moved.
-    Lost(&'static str),
+    Lost(Loss),
     Moved(PathBuf),
     NotMoved(PathBuf, String),
 }
 
 pub struct Writer {
     file: Option<BoardFile>,
-    /// Writes that are not on disk yet, and the serial number of the last.
+    /// The writes that are not on disk yet.
     backlog: Vec<Write>,
+    /// The serial number of the last write in the backlog.
     serial: u64,
-    log_is_folded: bool,
+    is_checkpointed: bool,
     reports: Sender<Report>,
     waker: Waker,
 }
 
 impl Writer {
     pub fn new(file: Option<BoardFile>, reports: Sender<Report>, waker: Waker) -> Self {
-        Self { file, backlog: Vec::new(), serial: 0, log_is_folded: false, reports, waker }
+        Self { file, backlog: Vec::new(), serial: 0, is_checkpointed: false, reports, waker }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) {
         loop {
-            let wait = if self.log_is_folded || !self.backlog.is_empty() { PATROL } else { IDLE };
+            let wait = if self.is_checkpointed || !self.backlog.is_empty() {
+                RETRY_INTERVAL
+            } else {
+                CHECKPOINT_DELAY
+            };
             match jobs.recv_timeout(wait) {
-                // What piled up during the last sync shares the next one.
-                Ok(job) => std::iter::once(job).chain(jobs.try_iter()).for_each(|job| self.take(job)),
-                Err(RecvTimeoutError::Timeout) => self.fold_log(),
+                // Jobs that arrived during the last sync share the next one.
+                Ok(job) => {
+                    for job in std::iter::once(job).chain(jobs.try_iter()) {
+                        self.handle(job);
+                    }
+                }
+                Err(RecvTimeoutError::Timeout) => self.checkpoint(),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
             self.save();
@@ -88,7 +98,7 @@ impl Writer {
         self.save();
     }
 
-    fn take(&mut self, job: Job) {
+    fn handle(&mut self, job: Job) {
         match job {
             Job::Write(write, serial) => {
                 self.backlog.push(write);
@@ -99,7 +109,7 @@ impl Writer {
                     self.report(Report::Moved(path));
                     self.report(Report::Saved(serial));
                 }
-                Err(error) => self.report(Report::NotMoved(to.path, cause(&error))),
+                Err(error) => self.report(Report::NotMoved(to.path, error.while_writing().to_string())),
             },
             Job::Flush(done) => {
                 self.save();
@@ -109,7 +119,7 @@ impl Writer {
     }
 
     fn save(&mut self) {
-        self.notice_loss();
+        self.detect_loss();
         let Some(file) = &mut self.file else {
             // Only a move can save the board now, and that brings all of it.
             return self.backlog.clear();
@@ -117,50 +127,56 @@ impl Writer {
         if self.backlog.is_empty() {
             return;
         }
-        let outcome = commit(file, &self.backlog);
-        file.refresh_fingerprint();
-        self.log_is_folded = false;
+        let outcome = file.write(|connection| apply(connection, &self.backlog));
+        let has_large_log = file.has_large_log();
+        self.is_checkpointed = false;
         match outcome {
             Ok(()) => {
                 if let Some(cursor) = self.backlog.drain(..).filter_map(|write| write.cursor()).next_back() {
                     log::debug!("saved to step {cursor}");
                 }
                 self.report(Report::Saved(self.serial));
+                if has_large_log {
+                    self.checkpoint();
+                }
             }
-            Err(error) => self.report(Report::Failed(cause(&error))),
+            Err(error) => self.report(Report::Failed(error.to_string())),
         }
     }
 
-    fn notice_loss(&mut self) {
-        if let Some(how) = self.file.as_ref().and_then(BoardFile::loss) {
-            self.file.take().into_iter().for_each(BoardFile::abandon);
-            self.report(Report::Lost(how));
+    fn detect_loss(&mut self) {
+        if let Some(loss) = self.file.as_ref().and_then(BoardFile::loss)
+            && let Some(file) = self.file.take()
+        {
+            file.abandon();
+            self.report(Report::Lost(loss));
         }
     }
 
-    /// Makes the file complete by itself. A reader in the way is not waited for; the next try will do.
-    fn fold_log(&mut self) {
-        self.notice_loss();
-        let Some(file) = self.file.as_mut().filter(|_| !self.log_is_folded) else { return };
-        let _ = file.connection.busy_timeout(Duration::ZERO);
-        let blocked = file.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-        let _ = file.connection.busy_timeout(PATIENCE);
-        file.refresh_fingerprint();
-        self.log_is_folded = blocked == Ok(false);
+    fn checkpoint(&mut self) {
+        self.detect_loss();
+        if let Some(file) = &mut self.file
+            && !self.is_checkpointed
+        {
+            self.is_checkpointed = file.checkpoint();
+        }
     }
 
     fn move_to(&mut self, to: &Destination, board: &Snapshot, view: Option<View>) -> Result<PathBuf> {
         // The old file should be complete, in case it stays or the move fails.
         self.save();
         write::write_whole(&to.path, board, view, to.overwrite)?;
-        let file = BoardFile::connect(&to.path, false)?;
-        if file.claim().is_err() {
-            bail!("it is read-only, or another window opened it first");
+        let Access::Write(mut file) = BoardFile::lock(&to.path)? else { return Err(StoreError::NotWritable) };
+        if side_files::log_size(file.path()) > Some(0) {
+            // A new file has no log of its own yet.
+            file.reject_log();
         }
-        file.trust()?;
+        if let Err(error) = file.connection() {
+            log::warn!("{} cannot be written yet: {error}", to.path.display());
+        }
         let path = file.path().to_owned();
         self.backlog.clear();
-        if let Some(old) = self.file.replace(file) {
+        if let Some(old) = self.file.replace(*file) {
             let old_path = old.path().to_owned();
             if old.loss().is_some() {
                 old.abandon();
@@ -184,30 +200,15 @@ impl Write {
     }
 }
 
-fn commit(file: &mut BoardFile, writes: &[Write]) -> Result<()> {
-    let transaction = file.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    writes.iter().try_for_each(|each| match each {
-        Write::Entry(entry) => write::write_entry(&transaction, entry),
-        Write::Draft { piece, first_point } => write::write_draft(&transaction, piece, *first_point),
-        Write::ClearDraft => write::clear_draft(&transaction),
-        Write::View(view) => write::write_view(&transaction, *view),
-        Write::Overview(overview) => overview.write(&transaction),
-    })?;
-    Ok(transaction.commit()?)
-}
-
-/// An error in a few words that fit a banner.
-fn cause(error: &anyhow::Error) -> String {
-    match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
-        Some(rusqlite::ErrorCode::DiskFull) => "the disk is full".into(),
-        Some(rusqlite::ErrorCode::SystemIoFailure) => "the disk refused the write".into(),
-        _ => error.to_string(),
+fn apply(connection: &Connection, writes: &[Write]) -> Result<()> {
+    for write in writes {
+        match write {
+            Write::Entry(entry) => write::write_entry(connection, entry)?,
+            Write::Draft { piece, first_point } => write::write_draft(connection, piece, *first_point)?,
+            Write::ClearDraft => write::clear_draft(connection)?,
+            Write::View(view) => write::write_view(connection, *view)?,
+            Write::Overview(overview) => overview.write(connection)?,
+        }
     }
-}
-
-pub(super) fn remove_board(path: &Path) {
-    match std::fs::remove_file(path) {
-        Ok(()) => remove_side_files(path),
-        Err(error) => log::warn!("{} could not be removed: {error}", path.display()),
-    }
+    Ok(())
 }

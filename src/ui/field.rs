@@ -1,15 +1,16 @@
+//! A one-line text field.
+
 use crate::input::{Chord, Key};
 use crate::text::{Buffer, Reach};
 
-const LONGEST: usize = 4096;
+const MAX_BYTES: usize = 4096;
 
-/// One line of text being typed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Field(pub Buffer);
+pub struct TextField(pub Buffer);
 
-impl Field {
-    /// Holds `text`, selected so that typing replaces it.
-    pub fn suggesting(text: impl Into<String>) -> Self {
+impl TextField {
+    /// Makes a field that holds `text`, selected so that typing replaces it.
+    pub fn with_text(text: impl Into<String>) -> Self {
         Self(Buffer::selecting(text))
     }
 
@@ -18,13 +19,13 @@ impl Field {
     }
 
     pub fn insert(&mut self, typed: &str) {
-        let room = LONGEST.saturating_sub(self.text().len());
+        let room = MAX_BYTES.saturating_sub(self.text().len());
         self.0.insert(
             &typed.chars().filter(|character| !character.is_control()).take(room).collect::<String>(),
         );
     }
 
-    /// Answers whether the key meant anything here.
+    /// Handles a key, and returns whether it meant anything here.
     pub fn press(&mut self, Chord { key, modifiers }: Chord) -> bool {
         let reach = if modifiers.ctrl { Reach::Word } else { Reach::Grapheme };
         match key {

@@ -1,171 +1,138 @@
-//! The interface's state, its clock, and its marks for a frame.
+//! The interface as the rest of the program sees it.
 
 use glam::{DVec2, dvec2};
-use rustc_hash::FxHashMap;
-use skia_safe::BlendMode;
 
-use super::modals::{self, Asking, Menu};
-use super::paint::{SHADOW, picture_of};
-use super::respond::Grip;
-use super::slide::Slide;
-use super::theme::{GAP, SNUG, TARGET};
-use super::widget::{Panel, Sheet, Trigger};
-use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel, panels};
-use crate::editor;
+use super::action::{Menu, UiAction};
+use super::field::TextField;
+use super::keyboard::OpenModal;
+use super::modals::Prompt;
+use super::panel::{MODAL, Panel};
+use super::panel_stack::PanelStack;
+use super::panels::{self, PanelInputs, Toast};
+use super::pointer::PointerState;
+use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
+use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel};
+use crate::commands::{self, PanelKind};
+use crate::editor::EditorAction;
 use crate::geometry::Rect;
+use crate::i18n::tr;
+use crate::input::{Input, Phase, Pointer};
 use crate::model::Color;
-use crate::motion::{Animation, TimedState, Timer};
-use crate::render::{Appearance, DrawCommand, Picture};
+use crate::motion::Animation;
+use crate::render::{Appearance, DrawCommand};
 use crate::text::Fonts;
 
-/// In seconds.
-const TOOLTIP_DELAY: f64 = 0.45;
-const TOAST_STAYS: f64 = 2.5;
-const TOAST_FADES: f64 = 0.25;
-const HOLD: f64 = 0.6;
-
-/// A widget, by its panel's name and its place there.
-pub type Spot = (&'static str, usize);
-
-struct Toast {
-    text: String,
-    stay: Timer,
-    fade: Animation,
-}
+const ROWS_PER_NOTCH: f64 = 2.0;
 
 pub struct Ui {
-    pub(super) fonts: Fonts,
-    /// In logical pixels.
-    pub window: DVec2,
-    pub(super) panels: Vec<Panel>,
-    pub(super) modal: Option<Modal>,
-    /// The modal's widget that Enter would press.
-    pub(super) focus: Option<usize>,
-    pub(super) hover: TimedState<Option<Spot>>,
-    pub(super) grip: TimedState<Option<Grip>>,
-    pub(super) scrolls: FxHashMap<&'static str, f64>,
-    pub(super) last_pressed: Rect,
-    pub(super) hidden: bool,
-    pub(super) shows_layers: bool,
-    /// The hue, saturation and value last mixed, while the mixer is open.
-    pub(super) mixing: Option<[f64; 3]>,
-    pub(super) spinner: Animation,
+    /// The window's size in logical pixels.
+    pub size: DVec2,
+    fonts: Fonts,
+    stack: PanelStack,
+    pointer: PointerState,
+    open: Option<OpenModal>,
     toast: Option<Toast>,
-    pictures: FxHashMap<&'static str, (Sheet, Appearance, Picture)>,
+    spinner: Animation,
+    hides_panels: bool,
+    shows_layers: bool,
 }
 
 impl Ui {
-    pub fn new(window: DVec2) -> Self {
+    pub fn new(size: DVec2) -> Self {
         Self {
+            size,
             fonts: Fonts::load(),
-            window,
-            panels: Vec::new(),
-            modal: None,
-            focus: None,
-            hover: TimedState::default(),
-            grip: TimedState::default(),
-            scrolls: FxHashMap::default(),
-            last_pressed: Rect::EMPTY,
-            hidden: false,
-            shows_layers: false,
-            mixing: None,
-            spinner: Animation::looping(1.0),
+            stack: PanelStack::default(),
+            pointer: PointerState::new(),
+            open: None,
             toast: None,
-            pictures: FxHashMap::default(),
+            spinner: Animation::looping(1.0),
+            hides_panels: false,
+            shows_layers: false,
         }
     }
 
     pub fn is_modal(&self) -> bool {
-        self.modal.is_some()
+        self.open.is_some()
     }
 
-    /// Whether the simulation waits. It goes on behind the find bar, whose flights are meant to be seen.
-    pub fn pauses(&self) -> bool {
-        self.modal.as_ref().is_some_and(|modal| !matches!(modal, Modal::Find(_)))
+    /// Returns whether the simulation waits. It goes on behind the find bar, whose camera moves must show.
+    pub fn pauses_simulation(&self) -> bool {
+        self.modal().is_some_and(|modal| !matches!(modal, Modal::Find(_)))
     }
 
-    /// What the export dialog is set to, if it is open.
-    pub fn wish(&self) -> Option<ExportRequest> {
-        if let Some(Modal::Export(wish)) = self.modal { Some(wish) } else { None }
+    /// Returns what the export dialog is set to, if it is open.
+    pub fn export_request(&self) -> Option<ExportRequest> {
+        if let Modal::Export(request) = self.modal()? { Some(*request) } else { None }
     }
 
-    pub fn is_typing(&mut self) -> bool {
-        self.modal.as_mut().is_some_and(|modal| modal.field().is_some())
+    pub fn is_typing(&self) -> bool {
+        self.modal().is_some_and(Modal::has_field)
     }
 
-    /// Whether the pointer is the interface's, and not the board's.
+    /// Returns whether a pointer at `position` belongs to the interface, and not to the board.
     pub fn has_pointer(&self, position: DVec2) -> bool {
-        self.is_modal() || self.grip.state.is_some() || self.panel_at(position).is_some()
+        self.is_modal() || self.pointer.is_pressed() || self.stack.at(position, false).is_some()
     }
 
-    pub fn wants_thumbnail(&self) -> bool {
-        !self.hidden
+    pub fn shows_panels(&self) -> bool {
+        !self.hides_panels
+    }
+
+    /// Returns whether a tick would change nothing.
+    pub fn is_resting(&self) -> bool {
+        self.toast.is_none() && self.pointer.is_resting()
     }
 
     pub fn open(&mut self, modal: Modal) {
         self.close();
-        (self.modal, self.toast) = (Some(modal), None);
+        self.open = Some(OpenModal { modal, focus: None });
+        self.toast = None;
     }
 
-    pub fn close(&mut self) {
-        (self.modal, self.focus) = (None, None);
-        self.scrolls.remove(modals::NAME);
-        self.hover.enter(None);
-        self.grip.enter(None);
-    }
-
-    pub fn show(&mut self, panel: editor::Panel) {
-        match panel {
-            editor::Panel::Menu => self.open(Modal::Menu(Menu::Main, dvec2(GAP, GAP + TARGET + 2.0 * SNUG))),
-            editor::Panel::Palette => self.open(Modal::Palette(Default::default())),
-            editor::Panel::Pages => {
-                self.open(Modal::Menu(Menu::Pages, dvec2(self.window.x / 2.0 - 140.0, self.window.y - 440.0)))
-            }
-            editor::Panel::GoToPage => self.open(Modal::Prompt(Asking::PageNumber, Default::default())),
-            editor::Panel::Slides => self.open(Modal::Slides),
-            editor::Panel::Find => self.open(Modal::Find(Default::default())),
-            editor::Panel::Recent => self.open(Modal::Recent),
-            editor::Panel::Help => self.open(Modal::Help),
-            editor::Panel::Settings => self.open(Modal::Settings),
-            editor::Panel::Layers => {
-                (self.shows_layers, self.hidden) = (self.hidden || !self.shows_layers, false)
-            }
-            editor::Panel::HideAll => {
-                self.hidden ^= true;
-                self.hover.enter(None);
-                self.toast = None;
-                if self.hidden {
-                    self.say("The panels come back with a button that shows in the top left corner");
-                }
-            }
-            // The editor knows what it is for, and asks for it.
-            editor::Panel::ContextMenu => {}
-        }
-    }
-
-    pub fn show_context_menu(&mut self, at: DVec2) {
+    pub fn open_context_menu(&mut self, at: DVec2) {
         self.open(Modal::Menu(Menu::Context, at + 2.0));
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        let stay = Timer::new(TOAST_STAYS + text.len() as f64 / 40.0);
-        self.toast = Some(Toast { text, stay, fade: Animation::once(TOAST_FADES) });
+    pub fn show(&mut self, panel: PanelKind) {
+        let modal = match panel {
+            PanelKind::MainMenu => {
+                Modal::Menu(Menu::Main, dvec2(SPACE_M, SPACE_M + TARGET_SIZE + 2.0 * SPACE_S))
+            }
+            PanelKind::PagesMenu => {
+                Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 440.0))
+            }
+            PanelKind::Palette => Modal::Palette(TextField::default()),
+            PanelKind::GoToPage => Modal::Prompt(Prompt::PageNumber, TextField::default()),
+            PanelKind::SlideOrder => Modal::SlideOrder,
+            PanelKind::Find => Modal::Find(Default::default()),
+            PanelKind::RecentBoards => Modal::RecentBoards,
+            PanelKind::Help => Modal::Help,
+            PanelKind::Settings => Modal::Settings,
+            PanelKind::Layers => {
+                self.shows_layers = self.hides_panels || !self.shows_layers;
+                self.hides_panels = false;
+                return;
+            }
+            PanelKind::All => {
+                self.hides_panels ^= true;
+                self.pointer.clear_hover();
+                self.toast = self.hides_panels.then(|| Toast::new(tr!("toast-panels-hidden")));
+                return;
+            }
+        };
+        self.open(modal);
     }
 
-    /// One fixed step. Answers what a long press asks for.
+    /// Shows a message that goes away by itself.
+    pub fn toast(&mut self, text: String) {
+        self.toast = Some(Toast::new(text));
+    }
+
+    /// Runs one fixed step, and returns what a long press asks for.
     pub fn tick(&mut self, dt: f64) -> Option<Action> {
-        self.hover.step(dt);
-        self.grip.step(dt);
-        if let Some(Toast { stay, fade, .. }) = &mut self.toast {
-            if stay.is_done() { fade.step(dt) } else { stay.step(dt) }
-        }
-        self.toast.take_if(|toast| toast.fade.is_done());
-        let held = self.grip.time_in_state() >= HOLD;
-        let grip = self.grip.state.as_mut().filter(|_| held)?;
-        let Trigger::PressOrHold(_, action) = grip.trigger.clone() else { return None };
-        grip.trigger = Trigger::None;
-        Some(action)
+        self.toast.take_if(|toast| !toast.step(dt));
+        self.pointer.tick(dt)
     }
 
     /// Turns the spinner. It runs on real time, since it shows while the simulation waits.
@@ -173,126 +140,168 @@ impl Ui {
         self.spinner.step(seconds);
     }
 
-    /// Whether a tick would change nothing.
-    pub fn is_resting(&self) -> bool {
-        let awaits_tooltip = self.hover.state.is_some() && self.hover.time_in_state() < TOOLTIP_DELAY;
-        self.toast.is_none() && self.grip.state.is_none() && !awaits_tooltip
+    /// Returns what an input asks of the program, or `None` if the input is not for the interface.
+    pub fn handle(&mut self, input: &Input, model: &ViewModel) -> Option<Vec<Action>> {
+        let is_modal = self.is_modal();
+        let mut actions = Vec::new();
+        match input {
+            Input::Pointer(pointer) if self.has_pointer(pointer.position) => {
+                actions = self.handle_pointer(*pointer)
+            }
+            Input::Scroll { position, notches, modifiers, .. } => {
+                let can_scroll = |panel: &&Panel| !modifiers.ctrl && panel.content.scroll_limit() > 0.0;
+                let panel =
+                    if is_modal { MODAL } else { self.stack.at(*position, false).filter(can_scroll)?.name };
+                self.stack.scroll_by(panel, notches.y * ROWS_PER_NOTCH * TARGET_SIZE);
+            }
+            Input::KeyDown { chord, .. } => {
+                actions.extend(self.open.as_mut()?.press(*chord, &mut self.stack, model.keymap))
+            }
+            Input::Text(text) => {
+                self.open.as_mut()?.edit_field(&mut self.stack, |field| {
+                    field.insert(text);
+                    true
+                });
+            }
+            Input::Pinch { .. } | Input::Touch { .. } | Input::Preedit(_) if is_modal => {}
+            Input::Pointer(Pointer { phase: Phase::Down(_), .. }) => {
+                self.pointer.picked_color = None;
+                return None;
+            }
+            Input::Pointer(_) | Input::PointerLeft => {
+                self.pointer.clear_hover();
+                return None;
+            }
+            _ => return None,
+        }
+        if let Some(OpenModal { modal: Modal::Find(bar), .. }) = &mut self.open {
+            actions.extend(bar.search(model.state().scene()));
+        }
+        Some(actions.into_iter().flat_map(|action| self.perform(action, model)).collect())
+    }
+
+    /// Ends a press whose release will never come, and returns what a slider had reached.
+    pub fn end_press(&mut self) -> Vec<Action> {
+        self.pointer.end_press()
     }
 
     /// Lays everything out afresh, for the next frame or the next press.
-    pub fn lay_out(&mut self, facts: &ViewModel, alpha: f64) {
-        let window = Rect::at(DVec2::ZERO, self.window);
-        self.panels = panels::lay_out(self, facts, alpha);
-        self.panels.extend(self.modal.as_ref().map(|modal| modal.lay_out(&self.fonts, facts, window)));
-        self.settle_focus();
-        for panel in &mut self.panels {
-            let scroll = self.scrolls.entry(panel.name).or_default();
-            *scroll = scroll.clamp(0.0, panel.sheet.scroll_limit());
-            panel.sheet.scroll = scroll.round();
-            let hovered = self.hover.state.filter(|(name, _)| *name == panel.name).map(|(_, widget)| widget);
-            if let Some(widget) = (if panel.name == modals::NAME { self.focus } else { hovered })
-                .and_then(|hot| panel.sheet.widgets.get_mut(hot))
-            {
-                widget.hot = true;
-            }
+    pub fn lay_out(&mut self, model: &ViewModel, alpha: f64) {
+        let window = Rect::at(DVec2::ZERO, self.size);
+        let mut panels = panels::lay_out(&PanelInputs {
+            fonts: &self.fonts,
+            model,
+            window: self.size,
+            pointer: &self.pointer,
+            hides_panels: self.hides_panels,
+            shows_layers: self.shows_layers,
+            spinner: self.spinner.at(alpha),
+        });
+        panels.extend(self.modal().map(|modal| modal.lay_out(&self.fonts, model, window)));
+        self.stack.set(panels);
+
+        if let Some(open) = &mut self.open {
+            open.focus_first_row(&self.stack);
+            self.stack.highlight(MODAL, open.focus.as_deref().unwrap_or_default());
+        } else if let Some(hovered) = self.pointer.hovered() {
+            self.stack.highlight(hovered.panel, &hovered.widget);
         }
-        let tooltip = self
-            .hover
-            .state
-            .filter(|_| self.hover.time_in_state() >= TOOLTIP_DELAY && self.grip.state.is_none());
-        let tooltip = tooltip.and_then(|(name, widget)| {
-            let panel = self.panel(name)?;
-            let tip =
-                panel.sheet.widgets.get(widget).map(|widget| &widget.tip).filter(|tip| !tip.is_empty())?;
-            Some(panels::tooltip(&self.fonts, tip, panel.rect_of(widget), window))
+        let tooltip = self.pointer.tooltip_target().and_then(|path| self.stack.find(path));
+        let tooltip = tooltip.filter(|(_, widget)| !widget.tooltip.is_empty()).map(|(panel, widget)| {
+            panels::tooltip(&self.fonts, &widget.tooltip, panel.rect_of(widget), window)
         });
-        let toast = self.toast.as_ref().map(|toast| {
-            let faded = if facts.editor.space.settings.reduced_motion { 0.0 } else { toast.fade.at(alpha) };
-            Panel { opacity: 1.0 - faded, ..panels::toast(&self.fonts, &toast.text, window) }
-        });
-        self.panels.extend(tooltip.into_iter().chain(toast));
+        let fades = !model.state().settings.reduced_motion;
+        let toast =
+            self.toast.as_ref().map(|toast| toast.lay_out(&self.fonts, window, fades.then_some(alpha)));
+        self.stack.panels.extend(tooltip.into_iter().chain(toast));
     }
 
-    /// Adds the panels to a frame. Only one that has changed is painted again.
-    pub fn mark(&mut self, look: Appearance, commands: &mut Vec<DrawCommand>) {
-        self.pictures.retain(|name, (sheet, painted_in, _)| {
-            *painted_in == look
-                && self.panels.iter().any(|panel| panel.name == *name && panel.sheet.looks_like(sheet))
+    /// Adds the panels to a frame.
+    pub fn draw(&mut self, appearance: Appearance, commands: &mut Vec<DrawCommand>) {
+        let is_dialog = self.modal().is_some_and(|modal| !matches!(modal, Modal::Menu(..) | Modal::Find(_)));
+        let backdrop = is_dialog.then(|| {
+            let color = Color::BLACK.with_alpha(if appearance.dark { 110 } else { 50 });
+            let rects = vec![Rect::at(DVec2::ZERO, self.size * appearance.scale).inflated(4.0)];
+            DrawCommand::Boxes { rects, radius: 0.0, fill: Some(color), edge: color, edge_width: 1.0 }
         });
-        for panel in self.panels.iter().filter(|panel| panel.opacity > 0.0) {
-            if panel.name == modals::NAME && !matches!(self.modal, Some(Modal::Menu(..) | Modal::Find(_))) {
-                let (veil, window) = (
-                    Color::BLACK.with_alpha(if look.dark { 110 } else { 50 }),
-                    Rect::at(DVec2::ZERO, self.window * look.scale),
-                );
-                commands.push(DrawCommand::Boxes {
-                    rects: vec![window.inflated(4.0)],
-                    radius: 0.0,
-                    fill: Some(veil),
-                    edge: veil,
-                    edge_width: 1.0,
-                });
-            }
-            let paint = || (panel.sheet.clone(), look, picture_of(&panel.sheet, look, &self.fonts));
-            let (_, _, picture) = self.pictures.entry(panel.name).or_insert_with(paint);
-            let tint = Color::BLACK.with_alpha((panel.opacity * 255.0).round() as u8);
-            commands.push(DrawCommand::stamp(
-                picture.clone(),
-                ((panel.position - SHADOW) * look.scale).round(),
-                tint,
-                BlendMode::SrcOver,
-            ));
-        }
+        self.stack.draw(appearance, &self.fonts, backdrop, commands);
     }
 
     pub fn cursor_shape(&self, cursor: Cursor) -> CursorShape {
         cursor.shape(&self.fonts)
     }
 
-    /// The middle of the topmost widget whose tooltip or text begins with `name`.
+    /// Returns the panels as they were last laid out, from back to front.
     #[cfg(test)]
-    pub fn find(&self, name: &str) -> Option<DVec2> {
-        use super::widget::{Face, Label};
-        self.panels.iter().rev().find_map(|panel| {
-            let place = panel.sheet.widgets.iter().position(|widget| match &widget.face {
-                Face::Label(Label { text, .. }) | Face::Button { text, .. } | Face::Row { text, .. }
-                    if text.starts_with(name) =>
-                {
-                    true
-                }
-                _ => widget.tip.starts_with(name),
-            })?;
-            Some(panel.rect_of(place).centre())
-        })
+    pub fn panels(&self) -> &[Panel] {
+        &self.stack.panels
     }
 
-    #[cfg(test)]
-    pub fn panel_rects(&self) -> Vec<Rect> {
-        self.panels.iter().filter(|panel| !panel.passive).map(Panel::rect).collect()
+    fn modal(&self) -> Option<&Modal> {
+        self.open.as_ref().map(|open| &open.modal)
     }
 
-    pub(super) fn sliding(&self) -> Option<Slide> {
-        if let Trigger::Slide(slide) = self.grip.state.as_ref()?.trigger { Some(slide) } else { None }
+    fn close(&mut self) {
+        self.open = None;
+        self.stack.scroll_to(MODAL, 0.0);
+        self.pointer.reset();
     }
 
-    pub(super) fn panel(&self, name: &str) -> Option<&Panel> {
-        self.panels.iter().find(|panel| panel.name == name)
-    }
-
-    pub(super) fn panel_at(&self, position: DVec2) -> Option<&Panel> {
-        let is_open_to_it = |panel: &Panel| !panel.passive && (panel.name == modals::NAME) == self.is_modal();
-        self.panels.iter().rfind(|panel| is_open_to_it(panel) && panel.rect().contains(position))
-    }
-
-    fn settle_focus(&mut self) {
-        if let (Some(modal), Some(Panel { sheet, .. }), None) =
-            (&self.modal, self.panel(modals::NAME), self.focus)
+    fn handle_pointer(&mut self, pointer: Pointer) -> Vec<Action> {
+        let hovered = self.pointer.hovered().cloned();
+        let actions = self.pointer.handle(pointer, &mut self.stack, self.open.is_some());
+        if let Some(open) = &mut self.open
+            && pointer.phase == Phase::Move
+            && self.pointer.hovered() != hovered.as_ref()
         {
-            let first_row = sheet
-                .widgets
-                .iter()
-                .position(|widget| widget.responds() && widget.rect.min.y >= sheet.header);
-            self.focus = first_row.filter(|_| modal.starts_focused());
+            open.focus = self.pointer.hovered().map(|path| path.widget.clone());
         }
+        actions
+    }
+
+    /// Handles an action that is the interface's own, and returns those that are left for the program.
+    fn perform(&mut self, action: Action, model: &ViewModel) -> Vec<Action> {
+        let Action::Ui(action) = action else {
+            let pastes_in_field = action == commands::PASTE.into()
+                && self.is_typing()
+                && !matches!(self.modal(), Some(Modal::Palette(_)));
+            let is_in_place = matches!(
+                action,
+                Action::Editor(EditorAction::Set(_) | EditorAction::Reveal(_) | EditorAction::SwapSlides(_))
+            );
+            if self.is_modal() && !pastes_in_field && !is_in_place {
+                self.close();
+            }
+            return vec![action];
+        };
+        match action {
+            UiAction::Close => self.close(),
+            UiAction::SwitchMenu(menu) if let Some(&Modal::Menu(_, at)) = self.modal() => {
+                self.open(Modal::Menu(menu, at))
+            }
+            UiAction::DropDown(menu) => {
+                self.open(Modal::Menu(menu, self.pointer.last_pressed.corners()[3] + SPACE_S * DVec2::Y))
+            }
+            UiAction::ToggleColorPicker => {
+                self.pointer.picked_color = self.pointer.picked_color.xor(Some([0.0; 3]))
+            }
+            UiAction::TypeColor => {
+                let color = model.current_color().unwrap_or(Color::BLACK);
+                self.open(Modal::Prompt(Prompt::Color, TextField::with_text(color)));
+            }
+            UiAction::RenameLayer => self.open(Modal::Prompt(
+                Prompt::LayerName,
+                TextField::with_text(&model.state().active_layer().name),
+            )),
+            action => {
+                let Some(open) = &mut self.open else { return Vec::new() };
+                if matches!(action, UiAction::Browse(_)) {
+                    open.edit_field(&mut self.stack, |_| true);
+                }
+                let results = open.modal.perform(action);
+                return results.into_iter().flat_map(|action| self.perform(action, model)).collect();
+            }
+        }
+        Vec::new()
     }
 }

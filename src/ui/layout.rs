@@ -2,8 +2,9 @@
 
 use glam::{DVec2, dvec2};
 
-use super::theme::{GAP, SNUG, TARGET, TIGHT};
-use super::widget::{Face, Label, Panel, Sheet, Surface, Widget};
+use super::panel::{Panel, PanelContent};
+use super::theme::{SPACE_M, SPACE_S, SPACE_XS, TARGET_SIZE};
+use super::widget::{Label, Visual, Widget};
 use crate::geometry::Rect;
 use crate::text::{Fonts, Run};
 
@@ -12,7 +13,7 @@ const UNLIMITED: f64 = 1e5;
 pub struct Layout<'a> {
     fonts: &'a Fonts,
     padding: f64,
-    /// Inside the padding. With none, there is one row as long as its widgets.
+    /// The width inside the padding. With no width, there is one row as long as its widgets.
     width: Option<f64>,
     cursor: DVec2,
     row_height: f64,
@@ -22,7 +23,7 @@ pub struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn bar(fonts: &'a Fonts) -> Self {
-        Self { width: None, ..Self::column(fonts, 0.0, TIGHT) }
+        Self { width: None, ..Self::column(fonts, 0.0, SPACE_XS) }
     }
 
     pub fn column(fonts: &'a Fonts, width: f64, padding: f64) -> Self {
@@ -37,7 +38,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// The width left in this row.
+    /// Returns the width that is left in this row.
     pub fn room(&self) -> f64 {
         self.width.unwrap_or(UNLIMITED) - self.cursor.x
     }
@@ -48,10 +49,10 @@ impl<'a> Layout<'a> {
     }
 
     pub fn button_width(&self, text: &str) -> f64 {
-        self.measure(&Label::new(text), UNLIMITED).x + 2.0 * GAP + TIGHT
+        self.measure(&Label::new(text), UNLIMITED).x + 2.0 * SPACE_M + SPACE_XS
     }
 
-    /// Goes on to the next row first if this one has no room.
+    /// Places a widget, on the next row if this one has no room.
     pub fn put(&mut self, widget: impl Into<Widget>, width: f64, height: f64) {
         if width > self.room() + 0.5 {
             self.end_row();
@@ -65,10 +66,10 @@ impl<'a> Layout<'a> {
     }
 
     pub fn square(&mut self, widget: Widget) {
-        self.put(widget, TARGET, TARGET);
+        self.put(widget, TARGET_SIZE, TARGET_SIZE);
     }
 
-    /// Takes a row to itself.
+    /// Places a widget in a row of its own.
     pub fn line(&mut self, widget: impl Into<Widget>, height: f64) {
         self.end_row();
         self.put(widget, self.room(), height);
@@ -81,32 +82,36 @@ impl<'a> Layout<'a> {
         self.line(label, height);
     }
 
-    /// A caption over what follows, with its value on the right.
+    /// Places a caption over what follows, with its value on the right.
     pub fn heading(&mut self, text: &str, value: &str) {
         self.end_row();
-        self.skip(TIGHT);
+        self.skip(SPACE_XS);
         self.put(Label::caption(text), self.room() * 0.6, 24.0);
-        self.put(Label::caption(value).aligned(1.0), self.room() - TIGHT, 24.0);
+        self.put(Label::caption(value).aligned(1.0), self.room() - SPACE_XS, 24.0);
         self.end_row();
     }
 
     pub fn divider(&mut self) {
         match self.width {
-            Some(_) => self.line(Widget::new(Face::Divider), SNUG + 1.0),
-            None => self.put(Widget::new(Face::Divider), SNUG + 1.0, TARGET),
+            Some(_) => self.line(Widget::new(Visual::Divider), SPACE_S + 1.0),
+            None => self.put(Widget::new(Visual::Divider), SPACE_S + 1.0, TARGET_SIZE),
         }
     }
 
-    /// Buttons in a row, against the right edge.
+    /// Places buttons in a row, against the right edge.
     pub fn buttons(&mut self, buttons: Vec<Widget>) {
         let width = |button: &Widget| {
-            if let Face::Button { text, .. } = &button.face { self.button_width(text) } else { TARGET }
+            if let Visual::Button { text, .. } = &button.visual {
+                self.button_width(text)
+            } else {
+                TARGET_SIZE
+            }
         };
         let widths: Vec<f64> = buttons.iter().map(width).collect();
-        self.skip(self.room() - widths.iter().map(|width| width + SNUG).sum::<f64>());
+        self.skip(self.room() - widths.iter().map(|width| width + SPACE_S).sum::<f64>());
         for (button, width) in buttons.into_iter().zip(widths) {
-            self.skip(SNUG);
-            self.put(button, width, TARGET);
+            self.skip(SPACE_S);
+            self.put(button, width, TARGET_SIZE);
         }
     }
 
@@ -123,7 +128,7 @@ impl<'a> Layout<'a> {
         self.cursor = dvec2(0.0, self.cursor.y + std::mem::take(&mut self.row_height));
     }
 
-    /// What has been placed so far stays still while the rest scrolls.
+    /// Ends the header. What has been placed so far stays still while the rest scrolls.
     pub fn end_header(&mut self) {
         self.end_row();
         self.header = self.cursor.y + self.padding;
@@ -133,10 +138,7 @@ impl<'a> Layout<'a> {
         let size = (dvec2(self.width.unwrap_or(self.cursor.x), self.cursor.y + self.row_height)
             + 2.0 * self.padding)
             .ceil();
-        let (widgets, header) = (self.widgets, self.header);
-        let sheet =
-            Sheet { size, surface: Surface::Card, widgets, header, content_height: size.y, scroll: 0.0 };
-        Panel { name, position: DVec2::ZERO, sheet, opacity: 1.0, passive: false }
+        Panel::new(name, PanelContent::new(size, self.widgets, self.header))
     }
 }
 

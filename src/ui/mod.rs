@@ -1,27 +1,33 @@
-//! The panels, menus and dialogs. Each is a function from facts to a list of widgets, and that one
-//! list is both painted and hit-tested. Edits the board only by giving the editor orders.
+//! Panels, menus and dialogs. Each is a function from the view model to a list of widgets, and that one
+//! list is both painted and hit-tested. The interface edits the board only by returning an `Action`.
 
-mod adorn;
-mod choices;
+mod action;
 mod cursor;
-mod facts;
 mod field;
-mod icons;
 mod interface;
+mod keyboard;
 mod layout;
 mod modals;
+mod overlay;
 mod paint;
+mod panel;
+mod panel_stack;
 mod panels;
-mod respond;
-mod slide;
+mod pointer;
+mod slider;
+mod style_buttons;
 mod theme;
+mod view_model;
 mod widget;
 
-pub use adorn::adorn;
+pub use action::{Action, ExportRequest, ExportScope};
 pub use cursor::{Cursor, CursorShape};
-pub use facts::{Action, Banner, Choice, ExportRequest, Readout, Saving, Scope, Show, ViewModel};
 pub use interface::Ui;
 pub use modals::Modal;
+pub use overlay::draw_overlay;
+pub use view_model::{Banner, DebugInfo, Presentation, Task, ViewModel};
+#[cfg(test)]
+pub use {panel::Panel, widget::Role};
 
-/// In logical pixels. In a smaller window the panels would overlap.
-pub const SMALLEST_WINDOW: glam::DVec2 = glam::DVec2::new(640.0, 400.0);
+/// The smallest window, in logical pixels. In a smaller one the panels would overlap.
+pub const MIN_WINDOW_SIZE: glam::DVec2 = glam::DVec2::new(640.0, 400.0);

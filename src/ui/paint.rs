@@ -6,18 +6,19 @@ use skia_safe::{
     Point, RRect, SamplingOptions,
 };
 
-use super::field::Field;
+use super::field::TextField;
 use super::layout::run_of;
-use super::slide::{INSET, color_of};
-use super::theme::{GAP, SNUG, TARGET, Theme};
-use super::widget::{Face, Glyph, Label, Sheet, Surface, Tone, Widget};
+use super::panel::{PanelContent, PanelStyle};
+use super::slider::{INSET, color_of};
+use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE, Theme};
+use super::widget::{Glyph, Label, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
 use crate::model::{Color, StrokeStyle};
 use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_color, skia_rect};
 use crate::text::Fonts;
 
-/// Room round a panel for its shadow, in logical pixels.
+/// The room round a panel for its shadow, in logical pixels.
 pub const SHADOW: f64 = 12.0;
 const CARD_RADIUS: f64 = 10.0;
 const RADIUS: f64 = 7.0;
@@ -25,40 +26,42 @@ const ICON_SIZE: f32 = 18.0;
 /// The frame time at the top of the graph, in milliseconds.
 const GRAPH_TOP: f64 = 1000.0 / 30.0;
 
-pub fn picture_of(sheet: &Sheet, look: Appearance, fonts: &Fonts) -> Picture {
-    let size = ((sheet.size + 2.0 * SHADOW) * look.scale).ceil();
+pub fn paint_panel(content: &PanelContent, appearance: Appearance, fonts: &Fonts) -> Picture {
+    let size = ((content.size + 2.0 * SHADOW) * appearance.scale).ceil();
     let mut raster = Raster::color((size.x as i32, size.y as i32));
     let canvas = raster.canvas();
-    canvas.scale((look.scale as f32, look.scale as f32)).translate((SHADOW as f32, SHADOW as f32));
-    let theme = Theme::new(look.dark != (sheet.surface == Surface::Inverse));
-    Brush { canvas: &canvas, theme, look, fonts }.sheet(sheet);
+    canvas
+        .scale((appearance.scale as f32, appearance.scale as f32))
+        .translate((SHADOW as f32, SHADOW as f32));
+    let theme = Theme::new(appearance.dark != (content.style == PanelStyle::Inverse));
+    WidgetPainter { canvas: &canvas, theme, appearance, fonts }.panel(content);
     drop(canvas);
     raster.to_picture()
 }
 
-struct Brush<'a> {
+struct WidgetPainter<'a> {
     canvas: &'a Canvas,
     theme: Theme,
-    look: Appearance,
+    appearance: Appearance,
     fonts: &'a Fonts,
 }
 
-impl Brush<'_> {
-    fn sheet(&self, sheet: &Sheet) {
-        let whole = Rect::at(DVec2::ZERO, sheet.size);
-        if sheet.surface != Surface::Bare {
+impl WidgetPainter<'_> {
+    fn panel(&self, content: &PanelContent) {
+        let whole = Rect::at(DVec2::ZERO, content.size);
+        if content.style != PanelStyle::Bare {
             let mut shadow = paint(self.theme.shadow);
             shadow.set_mask_filter(MaskFilter::blur(BlurStyle::Normal, 3.5, true));
             self.canvas.draw_rrect(rounded(whole.translated(dvec2(0.0, 2.0)), CARD_RADIUS), &shadow);
             self.fill(
                 whole,
                 CARD_RADIUS,
-                if sheet.surface == Surface::Trouble { self.theme.trouble_card } else { self.theme.card },
+                if content.style == PanelStyle::Error { self.theme.error_card } else { self.theme.card },
             );
             self.outline(whole, CARD_RADIUS, self.theme.border, 1.0);
         }
-        for widget in &sheet.widgets {
-            let (rect, clip) = sheet.placed(widget);
+        for widget in &content.widgets {
+            let (rect, clip) = content.visible_rect(widget);
             if rect.intersects(clip) {
                 let _restore = skia_safe::AutoCanvasRestore::guard(self.canvas, true);
                 self.canvas.clip_rect(skia_rect(clip.inflated(-1.0)), None, false);
@@ -68,12 +71,12 @@ impl Brush<'_> {
                 self.widget(widget, rect);
             }
         }
-        if sheet.scroll_limit() > 0.0 {
-            let track = sheet.size.y - sheet.header - 2.0 * SNUG;
-            let thumb = (track * track / (track + sheet.scroll_limit())).max(GAP);
-            let top = sheet.header + SNUG + (track - thumb) * sheet.scroll / sheet.scroll_limit();
+        if content.scroll_limit() > 0.0 {
+            let track = content.size.y - content.header - 2.0 * SPACE_S;
+            let thumb = (track * track / (track + content.scroll_limit())).max(SPACE_M);
+            let top = content.header + SPACE_S + (track - thumb) * content.scroll / content.scroll_limit();
             self.fill(
-                Rect::at(dvec2(sheet.size.x - 6.0, top), dvec2(3.0, thumb)),
+                Rect::at(dvec2(content.size.x - 6.0, top), dvec2(3.0, thumb)),
                 1.5,
                 self.theme.muted.with_alpha(130),
             );
@@ -82,28 +85,32 @@ impl Brush<'_> {
 
     fn widget(&self, widget: &Widget, rect: Rect) {
         let theme = self.theme;
-        let backing = if widget.chosen {
-            Some(theme.chosen)
+        let background = if widget.is_selected() {
+            Some(theme.selected)
         } else {
-            (widget.hot && widget.responds()).then_some(theme.hover)
+            (widget.highlighted && widget.is_interactive()).then_some(theme.hover)
         };
-        if let Some(color) = backing.filter(|_| !matches!(widget.face, Face::Map { .. } | Face::Shades(_))) {
+        if let Some(color) =
+            background.filter(|_| !matches!(widget.visual, Visual::Minimap { .. } | Visual::Shades(_)))
+        {
             self.fill(rect.inflated(-1.0), RADIUS, color);
         }
-        if widget.hot && widget.chosen {
+        if widget.highlighted && widget.is_selected() {
             self.outline(rect.inflated(-1.0), RADIUS, theme.accent.with_alpha(110), 1.0);
         }
-        let ink = |tone: Tone| if widget.chosen { theme.accent } else { self.tone(tone) };
-        match &widget.face {
-            Face::Icon(glyph, tone) => self.glyph(*glyph, rect.centre(), ink(*tone)),
-            Face::Label(label) => drop(self.label(label, rect, ink(label.tone))),
-            Face::Button { text, primary } => {
+        let ink = |tone: Tone| if widget.is_selected() { theme.accent } else { self.tone(tone) };
+        match &widget.visual {
+            Visual::Icon(glyph, tone) => self.glyph(*glyph, rect.centre(), ink(*tone)),
+            Visual::Label(label) => {
+                self.label(label, rect, ink(label.tone));
+            }
+            Visual::Button { text, primary } => {
                 if *primary {
                     self.fill(rect.inflated(-1.0), RADIUS, theme.accent);
-                } else if !widget.chosen {
+                } else if !widget.is_selected() {
                     self.outline(rect.inflated(-1.0), RADIUS, theme.muted.with_alpha(70), 1.0);
                 }
-                if *primary && widget.hot {
+                if *primary && widget.highlighted {
                     self.outline(rect.inflated(-3.0), RADIUS - 2.0, theme.on_accent, 1.0);
                 }
                 self.label(
@@ -112,36 +119,37 @@ impl Brush<'_> {
                     if *primary { theme.on_accent } else { ink(Tone::Plain) },
                 );
             }
-            Face::Row { icon, text, detail } => {
-                icon.iter().for_each(|&icon| {
-                    self.glyph(icon, rect.min + dvec2(TARGET, rect.size().y) / 2.0, ink(Tone::Muted))
-                });
-                let inner = Rect { min: rect.min + dvec2(TARGET, 0.0), max: rect.max - dvec2(GAP, 0.0) };
+            Visual::Row { icon, text, detail } => {
+                if let Some(icon) = *icon {
+                    self.glyph(icon, rect.min + dvec2(TARGET_SIZE, rect.size().y) / 2.0, ink(Tone::Muted));
+                }
+                let inner =
+                    Rect { min: rect.min + dvec2(TARGET_SIZE, 0.0), max: rect.max - dvec2(SPACE_M, 0.0) };
                 let used = self.label(&Label::new(text), inner, ink(Tone::Plain));
                 self.label(
                     &Label::caption(detail).aligned(1.0),
-                    Rect { min: inner.min + dvec2(used + GAP, 0.0), ..inner },
+                    Rect { min: inner.min + dvec2(used + SPACE_M, 0.0), ..inner },
                     theme.muted,
                 );
             }
-            Face::Swatch(color) | Face::Paper(color) => {
+            Visual::Swatch(color) | Visual::Paper(color) => {
                 let dot = Rect::around(rect.centre(), 10.0);
-                let (radius, color) = if let Face::Paper(_) = widget.face {
+                let (radius, color) = if let Visual::Paper(_) = widget.visual {
                     (4.0, *color)
                 } else {
-                    (10.0, self.look.adapt(*color))
+                    (10.0, self.appearance.adapt(*color))
                 };
                 self.fill(dot, radius, color);
                 self.outline(dot, radius, theme.text.with_alpha(36), 1.0);
             }
-            Face::Pen(style) => self.pen(*style, rect.centre()),
-            Face::Sample(item) => {
+            Visual::Pen(style) => self.pen(*style, rect.centre()),
+            Visual::Sample(item) => {
                 let view = View::pinned(DVec2::ZERO, rect.centre(), 0.75);
-                Painter::onto(self.canvas, Target::Pdf, rect.max, self.look, view)
-                    .paint_in(item, self.look.on(Some(theme.card)));
+                Painter::onto(self.canvas, Target::Pdf, rect.max, self.appearance, view)
+                    .paint_in(item, self.appearance.on(Some(theme.card)));
             }
-            Face::Picture(picture) => self.picture(picture, rect),
-            Face::Switch(on) => {
+            Visual::Picture(picture) => self.picture(picture, rect),
+            Visual::Switch(on) => {
                 let track = Rect::at(rect.centre() - dvec2(17.0, 10.0), dvec2(34.0, 20.0));
                 self.fill(track, 10.0, if *on { theme.accent } else { theme.muted.with_alpha(110) });
                 self.fill(
@@ -150,7 +158,7 @@ impl Brush<'_> {
                     theme.card,
                 );
             }
-            Face::Slider(fraction) => {
+            Visual::Slider(fraction) => {
                 let track = Rect {
                     min: dvec2(rect.min.x + INSET, rect.centre().y - 2.0),
                     max: dvec2(rect.max.x - INSET, rect.centre().y + 2.0),
@@ -160,12 +168,12 @@ impl Brush<'_> {
                 self.fill(Rect { max: track.max.with_x(knob.x), ..track }, 2.0, theme.accent);
                 self.fill(Rect::around(knob, 7.0), 7.0, theme.accent);
             }
-            Face::Hues([hue, ..]) => self.gamut(rect, dvec2(*hue, 0.5), |at| [at.x, 1.0, 1.0]),
-            Face::Shades([hue, saturation, value]) => {
-                self.gamut(rect, dvec2(*saturation, 1.0 - value), |at| [*hue, at.x, 1.0 - at.y])
+            Visual::Hues([hue, ..]) => self.color_area(rect, dvec2(*hue, 0.5), |at| [at.x, 1.0, 1.0]),
+            Visual::Shades([hue, saturation, value]) => {
+                self.color_area(rect, dvec2(*saturation, 1.0 - value), |at| [*hue, at.x, 1.0 - at.y])
             }
-            Face::Field { field, hint } => self.field(field, hint, rect),
-            Face::Divider => {
+            Visual::TextField { field, hint } => self.field(field, hint, rect),
+            Visual::Divider => {
                 let half = if rect.size().x > rect.size().y {
                     dvec2(rect.size().x / 2.0, 0.5)
                 } else {
@@ -173,21 +181,21 @@ impl Brush<'_> {
                 };
                 self.fill(Rect::spanning(rect.centre() - half, rect.centre() + half), 0.0, theme.border);
             }
-            Face::Spinner(turned) => {
+            Visual::Spinner(turns) => {
                 self.canvas.draw_arc(
                     skia_rect(Rect::around(rect.centre(), 7.0)),
-                    *turned as f32 * 360.0,
+                    *turns as f32 * 360.0,
                     270.0,
                     false,
                     &line(theme.accent, 2.0),
                 );
             }
-            Face::Graph(frames) => self.graph(frames, rect),
-            Face::Map { picture, place, view } => {
+            Visual::Graph(frames) => self.graph(frames, rect),
+            Visual::Minimap { picture, bounds, view } => {
                 self.canvas.clip_rect(skia_rect(rect), None, false);
-                let place = skia_rect(place.translated(rect.min));
+                let place = skia_rect(bounds.translated(rect.min));
                 let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
-                // At this size true darkness is too faint to steer by.
+                // At this size ink is too faint to navigate by, so it is drawn three times.
                 for _ in 0..3 {
                     self.canvas.draw_image_rect_with_sampling_options(
                         &picture.0,
@@ -207,7 +215,7 @@ impl Brush<'_> {
         match tone {
             Tone::Plain => self.theme.text,
             Tone::Muted => self.theme.muted,
-            Tone::Trouble => self.theme.trouble,
+            Tone::Error => self.theme.error,
         }
     }
 
@@ -215,7 +223,7 @@ impl Brush<'_> {
         self.canvas.draw_rrect(rounded(rect, radius), &paint(color));
     }
 
-    /// Inside the rectangle's edge.
+    /// Draws a line just inside the rectangle's edge.
     fn outline(&self, rect: Rect, radius: f64, color: Color, width: f64) {
         self.canvas.draw_rrect(rounded(rect.inflated(-width / 2.0), radius), &line(color, width));
     }
@@ -228,7 +236,7 @@ impl Brush<'_> {
         self.canvas.draw_str(character.to_string(), corner, &font, &paint(color));
     }
 
-    /// Centred from top to bottom. Answers the width that it took.
+    /// Draws a label centred vertically, and returns its width.
     fn label(&self, label: &Label, rect: Rect, color: Color) -> f64 {
         if label.text.is_empty() || rect.size().x < 2.0 {
             return 0.0;
@@ -243,7 +251,7 @@ impl Brush<'_> {
     }
 
     fn pen(&self, style: StrokeStyle, centre: DVec2) {
-        let (color, _) = self.look.ink(style);
+        let (color, _) = self.appearance.ink(style);
         let at = |x: f64, y: f64| point(centre + dvec2(x, y));
         let mut path = PathBuilder::new();
         path.move_to(at(-8.0, 5.0));
@@ -257,12 +265,12 @@ impl Brush<'_> {
             .draw_path(&path.detach(), &line(strong, style.width.min(2.0 * style.width.sqrt()).max(1.5)));
     }
 
-    /// As large as fits, on a ground that shows where it is transparent.
+    /// Draws a picture as large as fits, on a background that shows where it is transparent.
     fn picture(&self, picture: &Picture, rect: Rect) {
         self.fill(rect, RADIUS, self.theme.hover);
         let place = Rect::centred(
             rect.centre(),
-            picture.size() * ((rect.size() - 2.0 * SNUG) / picture.size()).min_element(),
+            picture.size() * ((rect.size() - 2.0 * SPACE_S) / picture.size()).min_element(),
         );
         let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
         self.canvas.draw_image_rect_with_sampling_options(
@@ -274,8 +282,8 @@ impl Brush<'_> {
         );
     }
 
-    /// A field of colours to choose from, with a ring on the chosen one.
-    fn gamut(&self, rect: Rect, chosen: DVec2, hsv_at: impl Fn(DVec2) -> [f64; 3]) {
+    /// Draws an area of colours to choose from, with a ring round the selected one.
+    fn color_area(&self, rect: Rect, selected: DVec2, hsv_at: impl Fn(DVec2) -> [f64; 3]) {
         const CELLS: usize = 32;
         let mut colors = Raster::color((CELLS as i32, CELLS as i32));
         for (index, pixel) in colors.bytes.as_chunks_mut().0.iter_mut().enumerate() {
@@ -283,7 +291,8 @@ impl Brush<'_> {
             let Color([red, green, blue, alpha]) = color_of(hsv_at(at));
             *pixel = [blue, green, red, alpha];
         }
-        let (track, area) = (rect.inflated(-INSET), rect.inflated(-SNUG));
+        let track = rect.inflated(-INSET);
+        let area = rect.inflated(-SPACE_S);
         self.canvas.save();
         self.canvas.clip_rrect(rounded(area, RADIUS), None, true);
         self.canvas.draw_image_rect_with_sampling_options(
@@ -294,14 +303,14 @@ impl Brush<'_> {
             &Paint::default(),
         );
         self.canvas.restore();
-        let ring = Rect::around(track.min + track.size() * chosen, 8.0);
+        let ring = Rect::around(track.min + track.size() * selected, 8.0);
         self.outline(ring.inflated(1.0), 9.0, Color::BLACK.with_alpha(90), 1.0);
         self.outline(ring, 8.0, Color::rgb(0xffffff), 2.5);
     }
 
-    fn field(&self, field: &Field, hint: &str, rect: Rect) {
+    fn field(&self, field: &TextField, hint: &str, rect: Rect) {
         self.outline(rect, RADIUS, self.theme.accent, 1.5);
-        let inner = Rect { min: rect.min + dvec2(GAP, SNUG), max: rect.max - dvec2(GAP, SNUG) };
+        let inner = Rect { min: rect.min + dvec2(SPACE_M, SPACE_S), max: rect.max - dvec2(SPACE_M, SPACE_S) };
         let width_to = |offset: usize| {
             f64::from(
                 self.fonts
@@ -309,12 +318,17 @@ impl Brush<'_> {
                     .max_intrinsic_width(),
             )
         };
-        let (caret, selection) = (width_to(field.0.caret()), field.0.selection());
+        let caret = width_to(field.0.caret());
+        let selection = field.0.selection();
         // A long text slides left to keep the caret in sight.
         let start = inner.min.with_x(inner.min.x.min(inner.max.x - caret));
         self.canvas.clip_rect(skia_rect(inner.inflated(2.0)), None, false);
         let [from, to] = [selection.start, selection.end].map(width_to);
-        self.fill(Rect::at(start + dvec2(from, 0.0), inner.size().with_x(to - from)), 2.0, self.theme.chosen);
+        self.fill(
+            Rect::at(start + dvec2(from, 0.0), inner.size().with_x(to - from)),
+            2.0,
+            self.theme.selected,
+        );
         let label = if field.text().is_empty() { Label::muted(hint) } else { Label::new(field.text()) };
         self.label(&label, Rect::at(start, inner.size().with_x(1e5)), self.tone(label.tone));
         self.fill(
@@ -332,7 +346,7 @@ impl Brush<'_> {
             let bar = Rect::spanning(foot, foot - dvec2(2.0, (rect.size().y * share.min(1.0)).round()));
             self.canvas.draw_rect(
                 skia_rect(bar),
-                &paint(if share < 1.0 { self.theme.accent } else { self.theme.trouble }),
+                &paint(if share < 1.0 { self.theme.accent } else { self.theme.error }),
             );
         }
         self.fill(

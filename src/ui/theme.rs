@@ -1,12 +1,14 @@
+//! The colours and the spacing scale.
+
 use crate::model::Color;
 
-/// The side of anything that a pen must hit, in logical pixels.
-pub const TARGET: f64 = 36.0;
-/// The spacing scale: inside a toolbar, inside a card, between cards, inside a dialog.
-pub const TIGHT: f64 = 4.0;
-pub const SNUG: f64 = 8.0;
-pub const GAP: f64 = 12.0;
-pub const ROOMY: f64 = 20.0;
+/// The least width and height of anything that a pen must hit, in logical pixels.
+pub const TARGET_SIZE: f64 = 36.0;
+/// The spacing scale, for use inside a toolbar, inside a card, between cards, inside a dialog.
+pub const SPACE_XS: f64 = 4.0;
+pub const SPACE_S: f64 = 8.0;
+pub const SPACE_M: f64 = 12.0;
+pub const SPACE_L: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Theme {
@@ -18,15 +20,15 @@ pub struct Theme {
     pub hover: Color,
     pub accent: Color,
     pub on_accent: Color,
-    /// Behind whatever is chosen.
-    pub chosen: Color,
-    pub trouble: Color,
-    pub trouble_card: Color,
+    /// The background of whatever is selected.
+    pub selected: Color,
+    pub error: Color,
+    pub error_card: Color,
 }
 
 impl Theme {
     pub fn new(dark: bool) -> Self {
-        let pick = |light, night| Color::rgb(if dark { night } else { light });
+        let pick = |in_light, in_dark| Color::rgb(if dark { in_dark } else { in_light });
         Self {
             card: pick(0xffffff, 0x2a2a30),
             border: pick(0xe2e3e8, 0x404048),
@@ -36,9 +38,9 @@ impl Theme {
             hover: pick(0xf0f1f4, 0x393940),
             accent: pick(0x3b5bdb, 0x9db1ff),
             on_accent: pick(0xffffff, 0x15182b),
-            chosen: pick(0xe4eaff, 0x39405f),
-            trouble: pick(0xb42318, 0xffa8a0),
-            trouble_card: pick(0xfff3f1, 0x442a2a),
+            selected: pick(0xe4eaff, 0x39405f),
+            error: pick(0xb42318, 0xffa8a0),
+            error_card: pick(0xfff3f1, 0x442a2a),
         }
     }
 }
@@ -56,8 +58,8 @@ mod tests {
     fn all_text_has_a_contrast_of_four_and_a_half_or_more() {
         for theme in [false, true].map(Theme::new) {
             let on_cards =
-                [theme.card, theme.hover, theme.chosen, theme.trouble_card].into_iter().flat_map(|card| {
-                    [theme.text, theme.muted, theme.accent, theme.trouble].map(|text| (text, card))
+                [theme.card, theme.hover, theme.selected, theme.error_card].into_iter().flat_map(|card| {
+                    [theme.text, theme.muted, theme.accent, theme.error].map(|text| (text, card))
                 });
             for (text, card) in on_cards.chain([(theme.on_accent, theme.accent)]) {
                 let [a, b] = [text, card].map(|color| luminance(color) + 0.05);

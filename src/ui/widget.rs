@@ -1,12 +1,14 @@
 //! The widgets, as plain values. A panel is painted again only when they change.
 
-use glam::DVec2;
+use std::borrow::Cow;
+
 use lucide_icons::Icon;
 
 use super::Action;
-use super::field::Field;
-use super::slide::Slide;
+use super::field::TextField;
+use super::slider::Slider;
 use crate::geometry::Rect;
+use crate::i18n::tr;
 use crate::model::{Color, Item, StrokeStyle};
 use crate::render::Picture;
 
@@ -14,7 +16,7 @@ use crate::render::Picture;
 pub enum Tone {
     Plain,
     Muted,
-    Trouble,
+    Error,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +25,7 @@ pub struct Label {
     pub size: u8,
     pub bold: bool,
     pub tone: Tone,
-    /// From 0, for the left, to 1.
+    /// The horizontal alignment, from 0 for the left to 1 for the right.
     pub align: f32,
     pub lines: usize,
 }
@@ -60,8 +62,9 @@ impl From<Icon> for Glyph {
     }
 }
 
+/// What a widget looks like.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Face {
+pub enum Visual {
     Icon(Glyph, Tone),
     Label(Label),
     Button {
@@ -87,195 +90,169 @@ pub enum Face {
     /// Hue, saturation and value, each from 0 to 1.
     Hues([f64; 3]),
     Shades([f64; 3]),
-    Field {
-        field: Field,
-        hint: &'static str,
+    TextField {
+        field: TextField,
+        hint: String,
     },
     Divider,
     /// How far round it has turned, from 0 to 1.
     Spinner(f64),
     Graph(Vec<f32>),
-    /// Rectangles within the widget: where the picture goes, and the view.
-    Map {
+    /// The rectangles are within the widget.
+    Minimap {
         picture: Picture,
-        place: Rect,
+        bounds: Rect,
         view: Rect,
     },
 }
 
+/// What a widget does when it is pressed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Trigger {
     None,
     Press(Action),
-    /// The second is for a long press or a right click.
+    /// The second action is for a long press or a right click.
     PressOrHold(Action, Action),
-    Slide(Slide),
+    Drag(Slider),
+}
+
+/// Identifies a widget within its panel. It depends on neither the language nor the layout.
+pub type WidgetId = Cow<'static, str>;
+
+/// What kind of control a widget is, in the terms that screen readers use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Button,
+    ToggleButton,
+    MenuItem,
+    Switch,
+    Slider,
+    TextField,
+    Label,
+    Image,
+    Separator,
+    ProgressIndicator,
 }
 
 #[derive(Clone, Debug)]
 pub struct Widget {
-    /// From the panel's top left.
+    /// A widget that does nothing may be left without an id, and its panel then numbers it.
+    pub id: WidgetId,
+    /// Its place, from the panel's top left.
     pub rect: Rect,
-    pub face: Face,
+    pub visual: Visual,
     pub trigger: Trigger,
-    pub tip: String,
-    pub chosen: bool,
+    pub tooltip: String,
+    /// Whether it is selected, if it is something that can be.
+    pub selected: Option<bool>,
     pub disabled: bool,
-    /// Under the pointer, or where the keyboard is.
-    pub hot: bool,
+    /// It is under the pointer, or has the keyboard's focus.
+    pub highlighted: bool,
 }
 
 impl Widget {
-    pub fn new(face: Face) -> Self {
+    pub fn new(visual: Visual) -> Self {
         Self {
+            id: WidgetId::default(),
             rect: Rect::EMPTY,
-            face,
+            visual,
             trigger: Trigger::None,
-            tip: String::new(),
-            chosen: false,
+            tooltip: String::new(),
+            selected: None,
             disabled: false,
-            hot: false,
+            highlighted: false,
         }
     }
 
-    pub fn icon(icon: Icon) -> Self {
-        Self::new(Face::Icon(icon.into(), Tone::Plain))
+    /// Makes an icon button. `id` is also the message that is its tooltip.
+    pub fn icon(id: &'static str, icon: Icon, action: impl Into<Action>) -> Self {
+        Self::new(Visual::Icon(icon.into(), Tone::Plain)).on_press(id, action).tooltip(tr!(id))
     }
 
-    pub fn button(text: impl Into<String>, primary: bool) -> Self {
-        Self::new(Face::Button { text: text.into(), primary })
+    /// Makes a button. `id` is also the message that is its text.
+    pub fn button(id: &'static str, action: impl Into<Action>) -> Self {
+        Self::new(Visual::Button { text: tr!(id), primary: false }).on_press(id, action)
     }
 
+    /// Makes a line of a menu or a list, with `detail` on its right.
     pub fn row(icon: Option<Icon>, text: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self::new(Face::Row { icon: icon.map(Glyph::from), text: text.into(), detail: detail.into() })
+        Self::new(Visual::Row { icon: icon.map(Glyph::from), text: text.into(), detail: detail.into() })
     }
 
-    pub fn does(self, action: impl Into<Action>) -> Self {
-        Self { trigger: Trigger::Press(action.into()), ..self }
+    /// Makes a text field. `id` is also the message that shows while it is empty.
+    pub fn text_field(id: &'static str, field: &TextField) -> Self {
+        Self { id: id.into(), ..Self::new(Visual::TextField { field: field.clone(), hint: tr!(id) }) }
     }
 
-    pub fn slides(self, slide: Slide) -> Self {
-        Self { trigger: Trigger::Slide(slide), ..self }
+    pub fn slider(slider: Slider, value: f64) -> Self {
+        Self::new(Visual::Slider(slider.fraction(value))).on_drag(slider)
     }
 
-    pub fn tip(self, tip: impl Into<String>) -> Self {
-        Self { tip: tip.into(), ..self }
+    /// Makes a button the dialog's main one.
+    pub fn primary(mut self) -> Self {
+        if let Visual::Button { primary, .. } = &mut self.visual {
+            *primary = true;
+        }
+        self
     }
 
-    pub fn chosen(self, chosen: bool) -> Self {
-        Self { chosen, ..self }
+    pub fn on_press(self, id: impl Into<WidgetId>, action: impl Into<Action>) -> Self {
+        Self { id: id.into(), trigger: Trigger::Press(action.into()), ..self }
+    }
+
+    pub fn on_drag(self, slider: Slider) -> Self {
+        Self { id: slider.id().into(), trigger: Trigger::Drag(slider), ..self }
+    }
+
+    pub fn tooltip(self, tooltip: String) -> Self {
+        Self { tooltip, ..self }
+    }
+
+    pub fn selected(self, selected: bool) -> Self {
+        Self { selected: Some(selected), ..self }
     }
 
     pub fn enabled(self, enabled: bool) -> Self {
         Self { disabled: !enabled, ..self }
     }
 
-    pub fn responds(&self) -> bool {
+    pub fn is_selected(&self) -> bool {
+        self.selected == Some(true)
+    }
+
+    pub fn is_interactive(&self) -> bool {
         self.trigger != Trigger::None && !self.disabled
+    }
+
+    /// Returns the words that it shows.
+    #[cfg(test)]
+    pub fn text(&self) -> &str {
+        match &self.visual {
+            Visual::Label(Label { text, .. }) | Visual::Button { text, .. } | Visual::Row { text, .. } => {
+                text
+            }
+            _ => "",
+        }
+    }
+
+    pub fn role(&self) -> Role {
+        match (&self.visual, &self.trigger) {
+            (_, Trigger::Drag(_)) => Role::Slider,
+            (Visual::TextField { .. }, _) => Role::TextField,
+            (Visual::Divider, _) => Role::Separator,
+            (Visual::Spinner(_), _) => Role::ProgressIndicator,
+            (Visual::Label(_), Trigger::None) => Role::Label,
+            (_, Trigger::None) => Role::Image,
+            (Visual::Switch(_), _) => Role::Switch,
+            (Visual::Row { .. }, _) => Role::MenuItem,
+            _ if self.selected.is_some() => Role::ToggleButton,
+            _ => Role::Button,
+        }
     }
 }
 
 impl From<Label> for Widget {
     fn from(label: Label) -> Self {
-        Self::new(Face::Label(label))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Surface {
-    Card,
-    Trouble,
-    /// Dark on light paper and light on dark, for tooltips and toasts.
-    Inverse,
-    Bare,
-}
-
-/// All that decides a panel's pixels.
-#[derive(Clone, Debug)]
-pub struct Sheet {
-    pub size: DVec2,
-    pub surface: Surface,
-    pub widgets: Vec<Widget>,
-    /// Widgets that begin below this stay below it, and scroll if the panel is too short for them.
-    pub header: f64,
-    pub content_height: f64,
-    pub scroll: f64,
-}
-
-impl Sheet {
-    /// Whether painting either gives the same pixels. What a widget does and says is not painted.
-    pub fn looks_like(&self, other: &Self) -> bool {
-        fn painted(widget: &Widget) -> impl PartialEq {
-            (widget.rect, &widget.face, widget.chosen, widget.disabled, widget.hot)
-        }
-        let frame =
-            |sheet: &Self| (sheet.size, sheet.surface, sheet.header, sheet.content_height, sheet.scroll);
-        frame(self) == frame(other) && self.widgets.iter().map(painted).eq(other.widgets.iter().map(painted))
-    }
-
-    pub fn scroll_limit(&self) -> f64 {
-        (self.content_height - self.size.y).max(0.0)
-    }
-
-    /// Where a widget is once scrolled, and the part of the panel that it may show in.
-    pub fn placed(&self, widget: &Widget) -> (Rect, Rect) {
-        let whole = Rect::at(DVec2::ZERO, self.size);
-        if widget.rect.min.y < self.header {
-            return (widget.rect, whole);
-        }
-        (widget.rect.translated(DVec2::NEG_Y * self.scroll), Rect { min: DVec2::Y * self.header, ..whole })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Panel {
-    pub name: &'static str,
-    /// Of its top left, in the window.
-    pub position: DVec2,
-    pub sheet: Sheet,
-    pub opacity: f64,
-    /// Presses go through it to whatever is beneath.
-    pub passive: bool,
-}
-
-impl Panel {
-    pub fn rect(&self) -> Rect {
-        Rect::at(self.position, self.sheet.size)
-    }
-
-    /// In the window.
-    pub fn rect_of(&self, widget: usize) -> Rect {
-        self.sheet.placed(&self.sheet.widgets[widget]).0.translated(self.position)
-    }
-
-    pub fn widget_at(&self, point: DVec2) -> Option<usize> {
-        self.sheet.widgets.iter().rposition(|widget| {
-            let (rect, clip) = self.sheet.placed(widget);
-            rect.intersection(clip).contains(point - self.position)
-                && (widget.responds() || !widget.tip.is_empty())
-        })
-    }
-
-    /// Puts it in `area`: (0, 0) is the top left and (1, 1) the bottom right. Too tall, it scrolls.
-    pub fn within(mut self, area: Rect, anchor: [f64; 2]) -> Self {
-        self.sheet.size.y = self.sheet.size.y.min(area.size().y.max(48.0)).floor();
-        self.position = (area.min + (area.size() - self.sheet.size) * DVec2::from(anchor)).round();
-        self
-    }
-
-    /// Puts its top left at `point`, or as near as stays in `area`.
-    pub fn near(self, point: DVec2, area: Rect) -> Self {
-        let mut panel = self.within(area, [0.0, 0.0]);
-        panel.position = point.min(area.max - panel.sheet.size).max(area.min).round();
-        panel
-    }
-
-    pub fn on(mut self, surface: Surface) -> Self {
-        self.sheet.surface = surface;
-        self
-    }
-
-    pub fn passive(self) -> Self {
-        Self { passive: true, ..self }
+        Self::new(Visual::Label(label))
     }
 }

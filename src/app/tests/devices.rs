@@ -71,7 +71,7 @@ fn only_escape_discards_a_stroke() {
         interruption(&mut rig);
         rig.glide_to([350.0, 301.0]);
         rig.release(Button::Left);
-        assert!(!rig.app.editor.is_busy() && !rig.app.editor.is_held());
+        assert!(!rig.tab().editor.has_gesture() && !rig.tab().editor.has_capture());
         rig.items()
     };
     for (name, interruption) in interruptions {
@@ -164,5 +164,5 @@ fn a_bad_settings_line_is_shown_and_the_rest_apply() {
     let mut rig = with_settings("wheel = 3\n[keys]\neraser = \"X\"");
     assert!(rig.find("Skipped line 1").is_some());
     rig.keys("X");
-    assert_eq!(rig.app.editor.kit.tool, crate::editor::Tool::Eraser);
+    assert_eq!(rig.state().tools.tool, crate::editor::Tool::Eraser);
 }

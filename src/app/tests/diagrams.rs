@@ -40,7 +40,7 @@ fn each_shape_is_dragged_out_in_board_units_and_shift_makes_it_square() {
     for key in ["R", "O", "D", "G", "C"] {
         rig.one_step(|rig| rig.make(key, [600.0, 400.0], [400.0, 300.0]));
         assert_eq!(
-            (outline(rig.items().last().unwrap()), rig.app.editor.kit.tool),
+            (outline(rig.items().last().unwrap()), rig.state().tools.tool),
             ([400, 300, 600, 400], Tool::Select)
         );
         rig.keys("Ctrl+Z");
@@ -233,9 +233,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
     rig.drag([950.0, 400.0], [1000.0, 400.0]);
     let number = |rig: &mut Rig| {
         rig.rest();
-        rig.app
-            .editor
-            .pages_or_frames()
+        crate::editor::actions::pages::with_current(rig.state())
             .map(|(pages_or_frames, nearest)| (nearest + 1, pages_or_frames.len()))
             .unwrap()
     };
@@ -244,7 +242,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
     rig.keys("Ctrl+K");
     rig.enter("add a 16:9");
     assert_eq!(number(&mut rig), (2, 3));
-    let scene = rig.app.editor.space.board.scene();
+    let scene = rig.state().scene();
     assert_eq!(scene.pages().iter().map(|page| scene.contents_of(page).len()).collect::<Vec<_>>(), [0, 0, 1]);
     assert!(
         scene
@@ -254,10 +252,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
     );
     rig.make("J", [640.0, 300.0], [640.0, 400.0]);
     let [.., last, on_it, in_its_margin] = &rig
-        .app
-        .editor
-        .space
-        .board
+        .state()
         .scene()
         .intersecting(Rect::EVERYTHING)
         .iter()

@@ -30,9 +30,7 @@ fn moved(ends: [[i32; 2]; 2], x: i32, y: i32) -> [[i32; 2]; 2] {
 }
 
 fn handle(rig: &Rig, wanted: Handle) -> DVec2 {
-    rig.app
-        .editor
-        .space
+    rig.state()
         .selection
         .frame()
         .handles(rig.view())
@@ -63,7 +61,7 @@ fn selecting_by_click_shift_click_box_lasso_and_all() {
     rig.glide_to([400.0, 600.0]);
     rig.glide_to([385.0, 270.0]);
     rig.release(Button::Left);
-    assert_eq!((rig.selected(), rig.app.editor.kit.tool), (vec![1, 2], Tool::Select));
+    assert_eq!((rig.selected(), rig.state().tools.tool), (vec![1, 2], Tool::Select));
     rig.keys("Ctrl+A");
     assert_eq!(rig.selected(), [0, 1, 2]);
     rig.keys("Escape");
@@ -130,7 +128,7 @@ fn a_turned_selection_keeps_its_frame_and_stretches_along_it() {
     rig.one_step(|rig| rig.holding(ALT, |rig| rig.drag(corner, corner + along * 101.0)));
     turn_to(&mut rig, DVec2::NEG_Y);
     assert_eq!(rig.ends(), [[[300, 400], [700, 400]]]);
-    assert!(rig.app.editor.space.selection.frame().is_upright());
+    assert!(rig.state().selection.frame().is_upright());
     rig.assert_replays();
 }
 
@@ -138,7 +136,7 @@ fn a_turned_selection_keeps_its_frame_and_stretches_along_it() {
 fn a_drag_snaps_with_a_guide_unless_ctrl_is_held_and_escape_cancels_it() {
     let mut rig = three_lines();
     rig.begin_drag(ON_C, [543.0, 680.0]);
-    assert_eq!(rig.app.editor.adornments(rig.view()).guides.len(), 1);
+    assert_eq!(rig.overlay().guides.len(), 1);
     rig.release(Button::Left);
     assert_eq!(rig.ends()[2], moved(C, -280, 140));
     rig.keys("Ctrl+Z");
@@ -149,11 +147,11 @@ fn a_drag_snaps_with_a_guide_unless_ctrl_is_held_and_escape_cancels_it() {
     rig.drag(ON_C, [985.0, 655.0]);
     assert!(rig.items()[2].bounds.min.distance(dvec2(960.0, 624.0)) < 1e-9);
 
-    let (before, steps) = (rig.board(), rig.app.editor.space.board.history().cursor());
+    let (before, steps) = (rig.board(), rig.tab().document.revision());
     rig.begin_drag(ON_A, [700.0, 700.0]);
     rig.keys("Escape");
     rig.release(Button::Left);
-    assert_eq!((rig.board(), rig.app.editor.space.board.history().cursor()), (before, steps));
+    assert_eq!((rig.board(), rig.tab().document.revision()), (before, steps));
     rig.assert_replays();
 }
 
@@ -167,7 +165,7 @@ fn a_drag_at_the_edge_scrolls_and_undo_brings_its_work_back_into_view() {
     assert!(rig.view().to_screen(rig.items()[2].bounds.centre()).distance(dvec2(1279.0, 540.0)) < 7.0);
     rig.keys("Ctrl+Z");
     rig.rest();
-    assert!(rig.app.editor.space.camera.visible().encloses(rig.items()[2].bounds));
+    assert!(rig.state().camera.visible().encloses(rig.items()[2].bounds));
     rig.assert_replays();
 }
 
@@ -283,12 +281,12 @@ fn inserting_space_pushes_down_what_lies_below_the_line() {
     rig.keys("J");
     rig.one_step(|rig| rig.drag([1000.0, 350.0], [900.0, 425.0]));
     assert_eq!(
-        (rig.ends(), rig.app.editor.kit.tool),
+        (rig.ends(), rig.state().tools.tool),
         (vec![A, moved(B, 0, 75), moved(C, 0, 75)], Tool::Select)
     );
     rig.keys("Q J");
     rig.drag([1000.0, 350.0], [1000.0, 275.0]);
-    assert_eq!((rig.ends(), rig.app.editor.kit.tool), (vec![A, B, C], Tool::InsertSpace));
+    assert_eq!((rig.ends(), rig.state().tools.tool), (vec![A, B, C], Tool::InsertSpace));
     rig.assert_replays();
 }
 

@@ -1,6 +1,8 @@
 use glam::{DVec2, dvec2};
 use skia_safe::IRect;
 
+use std::collections::HashSet;
+
 use super::rig::{Rig, WINDOW};
 use crate::app::Event;
 use crate::editor::Tool;
@@ -8,18 +10,22 @@ use crate::geometry::Rect;
 use crate::input::{Button, Device, Input, TouchPhase};
 use crate::model::Color;
 use crate::settings::{Paper, Theme};
+use crate::ui::{Panel, Role};
 
 #[test]
 fn the_palette_and_menus_work_by_keyboard_alone() {
     let mut rig = Rig::new();
     rig.keys("Ctrl+K E");
-    assert_eq!(rig.app.editor.kit.tool, Tool::Pen);
+    assert_eq!(rig.state().tools.tool, Tool::Pen);
     rig.enter("HIGHL");
-    assert_eq!((rig.app.editor.kit.tool, rig.app.ui.is_modal()), (Tool::Highlighter, false));
+    assert_eq!((rig.state().tools.tool, rig.app.window.ui.is_modal()), (Tool::Highlighter, false));
     // Up from the top of the main menu: Quit, Help, Settings.
     rig.keys("F10 Up Up Up Enter Down Down Down Enter Tab Space Escape");
-    let settings = rig.app.editor.space.settings;
-    assert_eq!((settings.theme, settings.paper, rig.app.ui.is_modal()), (Theme::Dark, Paper::Plain, false));
+    let settings = rig.state().settings;
+    assert_eq!(
+        (settings.theme, settings.paper, rig.app.window.ui.is_modal()),
+        (Theme::Dark, Paper::Plain, false)
+    );
 }
 
 #[test]
@@ -37,7 +43,11 @@ fn settings_and_pens_come_back_at_the_next_launch_with_the_pen_in_hand() {
     rig.keys("1 E");
 
     let mut rig = Rig::in_home(rig.close(), |_| {});
-    assert!(rig.app.look().dark && rig.app.editor.kit.tool == Tool::Pen && rig.find("#008080").is_some());
+    assert!(
+        rig.tab().appearance(&rig.app.window).dark
+            && rig.state().tools.tool == Tool::Pen
+            && rig.find("#008080").is_some()
+    );
     rig.keys("4");
     rig.click([400.0, 400.0]);
     assert_eq!(rig.items()[0].style().color, Color::rgb(0x008080));
@@ -71,7 +81,7 @@ fn a_stroke_runs_on_under_a_panel_and_a_press_on_one_leaves_no_ink() {
     rig.drag([400.0, 130.0], swatch);
     rig.drag(swatch, [400.0, 300.0]);
     assert_eq!(
-        (rig.ends(), rig.app.editor.kit.pen().unwrap().color),
+        (rig.ends(), rig.state().tools.pen().unwrap().color),
         (vec![[[400, 130], swatch.as_ivec2().into()]], Color::BLACK)
     );
 }
@@ -94,7 +104,7 @@ fn the_minimap_and_the_way_back_find_the_content_again() {
     rig.rest();
     rig.tap("Back to content");
     rig.rest();
-    assert!(rig.app.editor.space.camera.visible().encloses(rig.items()[0].bounds));
+    assert!(rig.state().camera.visible().encloses(rig.items()[0].bounds));
 }
 
 #[test]
@@ -129,7 +139,7 @@ fn an_unchanged_window_costs_no_drawing_and_a_hover_only_its_panel() {
 #[test]
 fn in_the_smallest_window_every_panel_fits_and_none_overlaps_another() {
     for (size, scale) in
-        [(dvec2(800.0, 500.0), 1.0), (dvec2(800.0, 500.0), 1.5), (crate::ui::SMALLEST_WINDOW, 2.0)]
+        [(dvec2(800.0, 500.0), 1.0), (dvec2(800.0, 500.0), 1.5), (crate::ui::MIN_WINDOW_SIZE, 2.0)]
     {
         let mut rig = Rig::new();
         rig.send(Event::Resized { pixels: size * scale, scale });
@@ -149,13 +159,54 @@ fn in_the_smallest_window_every_panel_fits_and_none_overlaps_another() {
                 rig.app.frame();
                 !rig.app.is_sharpening()
             });
-            let panels = rig.app.ui.panel_rects();
+            let panels = rig
+                .app
+                .window
+                .ui
+                .panels()
+                .iter()
+                .filter(|panel| !panel.is_click_through)
+                .map(Panel::rect)
+                .collect::<Vec<_>>();
             assert!(panels.iter().all(|&panel| Rect::at(DVec2::ZERO, size).encloses(panel)), "{keys}");
-            let cards = &panels[..panels.len() - usize::from(rig.app.ui.is_modal())];
+            let cards = &panels[..panels.len() - usize::from(rig.app.window.ui.is_modal())];
             assert!(
                 (0..cards.len()).all(|one| cards[..one].iter().all(|other| !other.intersects(cards[one]))),
                 "{keys}"
             );
         }
     }
+}
+
+#[test]
+fn every_widget_has_an_id_of_its_own_and_every_control_has_a_role() {
+    let mut rig = Rig::new();
+    rig.drag([300.0, 300.0], [400.0, 300.0]);
+    for (tool, y) in [("R", 350.0), ("A", 420.0), ("N", 490.0), ("F", 560.0)] {
+        rig.make(tool, [600.0, y], [700.0, y + 50.0]);
+        rig.keys("Escape");
+    }
+    let mut controls = 0;
+    for keys in
+        "P E R A T Ctrl+A Ctrl+L F1 Ctrl+, Ctrl+K F10 Shift+F10 Ctrl+O Ctrl+S Ctrl+Shift+O Ctrl+E Ctrl+F F3"
+            .split(' ')
+    {
+        rig.keys(keys);
+        rig.app.frame();
+        let mut ids = HashSet::new();
+        for panel in rig.app.window.ui.panels() {
+            for widget in &panel.content.widgets {
+                assert!(ids.insert((panel.name, &widget.id)), "{keys}: {} repeats {}", panel.name, widget.id);
+                if widget.is_interactive() {
+                    assert!(!widget.id.starts_with("static-"), "{keys}: {widget:?}");
+                    assert!(![Role::Label, Role::Image].contains(&widget.role()), "{keys}: {widget:?}");
+                    controls += 1;
+                }
+            }
+        }
+        if rig.app.window.ui.is_modal() {
+            rig.keys("Escape");
+        }
+    }
+    assert!(controls > 500, "{controls}");
 }

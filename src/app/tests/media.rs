@@ -4,6 +4,7 @@ use image::{ImageEncoder, ImageFormat};
 
 use super::rig::Rig;
 use crate::app::Event;
+use crate::jobs::Priority;
 use crate::model::testing::flag_png;
 
 const RED: [bool; 3] = [true, false, false];
@@ -13,8 +14,7 @@ fn drop_file(rig: &mut Rig, name: &str, bytes: &[u8]) {
     std::fs::write(rig.path(name), bytes).unwrap();
     rig.move_to([640.0, 400.0]);
     rig.send(Event::Dropped(rig.path(name)));
-    rig.app.long_errands.wait();
-    rig.wait(10);
+    rig.until(|rig| !rig.tab().is_busy());
 }
 
 fn hues(rig: &mut Rig, places: [(usize, usize); 2]) -> [[bool; 3]; 2] {
@@ -63,22 +63,22 @@ fn a_broken_or_oversized_image_gets_a_message_and_changes_nothing() {
         [("cut.png", &png[..png.len() / 2], "cut.png"), ("vast.gif", &vast, "the limit is")]
     {
         drop_file(&mut rig, name, bytes);
-        assert!(rig.app.message.take().unwrap().text.contains(cause), "{name}");
+        assert!(rig.app.window.message.take().unwrap().text.contains(cause), "{name}");
     }
-    assert!(rig.app.editor.space.board.is_untouched());
+    assert!(rig.tab().document.is_untouched());
 }
 
 #[test]
 fn an_image_is_cropped_and_however_often_it_is_used_is_stored_once() {
     let mut rig = Rig::recording();
     rig.move_to([640.0, 400.0]);
-    rig.send(Event::PastedImage(flag_png(200, 100)));
+    rig.paste_image(flag_png(200, 100));
     rig.until(|rig| rig.items().len() == 1);
     rig.keys("Enter");
     rig.one_step(|rig| rig.drag([540.0, 400.0], [660.0, 400.0]));
     assert_eq!(hues(&mut rig, [(665, 420), (600, 420)]), [BLUE, [true; 3]]);
     rig.keys("Escape Ctrl+D Ctrl+C Ctrl+V");
-    rig.until(|rig| rig.app.document.is_settled());
+    rig.until(|rig| rig.tab().document.file.is_settled());
     let count = |table: &str| {
         let file = rusqlite::Connection::open(rig.file()).unwrap();
         file.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get::<_, i64>(0)).unwrap()
@@ -96,7 +96,7 @@ fn the_export_dialog_previews_and_writes_a_frame() {
     rig.until(|rig| rig.find("400 × 200 pixels").is_some());
     ["PDF", "The board"].into_iter().for_each(|button| rig.tap(button));
     rig.until(|rig| rig.find("1 page").is_some() && rig.find("One for each frame").is_some());
-    ["PNG", "Frame 1", "4×", "Nothing"].into_iter().for_each(|button| rig.tap(button));
+    ["PNG", "Frame 1", "4×", "Transparent"].into_iter().for_each(|button| rig.tap(button));
     rig.keys("Enter");
     rig.enter("part");
     rig.until(|rig| rig.find("Exported").is_some());
@@ -112,10 +112,7 @@ fn a_cancelled_export_leaves_no_file() {
     let mut rig = Rig::new();
     rig.drag([300.0, 300.0], [900.0, 300.0]);
     rig.keys("Ctrl+E Enter");
-    let (release, hold) = std::sync::mpsc::channel::<()>();
-    rig.app
-        .long_errands
-        .run(move || Ok(hold.recv().map_or(crate::app::errands::Done::Quietly, |()| unreachable!())));
+    let release = rig.app.tabs.pool().block(Priority::Background);
     rig.enter("board.gif");
     rig.tap("Cancel this");
     drop(release);

@@ -2,10 +2,12 @@
 
 mod devices;
 mod diagrams;
+mod documents;
 mod editing;
 mod filing;
 mod interface;
 mod media;
+mod released;
 mod rig;
 mod storm;
 mod teaching;

@@ -5,10 +5,13 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, dvec2};
 use tempfile::TempDir;
 
-use crate::app::{App, Event, Folders, Launch, Replay, Request};
+use crate::app::tab::Tab;
+use crate::app::{App, AppError, ClipboardContent, Event, Launch, RecordedLog, Request};
+use crate::editor::{EditorState, Overlay};
 use crate::geometry::View;
 use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
+use crate::library::Folders;
 use crate::model::testing::contents;
 use crate::model::{Item, Layers};
 use crate::render::Raster;
@@ -50,12 +53,12 @@ impl Rig {
         rig
     }
 
-    /// Has not yet heard from the thread that loads its board.
+    /// Makes a rig whose board is still loading.
     pub fn loading(home: Arc<TempDir>, adjust: impl FnOnce(&mut Launch)) -> Self {
         let root = home.path();
         let mut launch = Launch {
             file: None,
-            folders: Folders { config: root.join("config"), data: root.join("data"), documents: root.into() },
+            folders: Folders::under(root),
             update_hz: 120,
             time_scale: 1.0,
             debug: false,
@@ -84,25 +87,56 @@ impl Rig {
     }
 
     pub fn file(&self) -> &Path {
-        self.app.document.path().unwrap()
+        self.tab().document.file.path().unwrap()
     }
 
     pub fn close(mut self) -> Arc<TempDir> {
-        self.app.guarded(|_| Ok(())).unwrap();
+        self.shut_down().unwrap();
         self.home
+    }
+
+    pub fn shut_down(&mut self) -> Result<(), AppError> {
+        self.app.run_then_shut_down(|_| Ok(()))
+    }
+
+    pub fn tab(&self) -> &Tab {
+        self.app.tabs.active()
+    }
+
+    pub fn tab_mut(&mut self) -> &mut Tab {
+        self.app.tabs.active_mut()
+    }
+
+    pub fn overlay(&self) -> Overlay {
+        self.tab().editor.overlay(&self.tab().document, self.view())
+    }
+
+    pub fn until_saved(&mut self) {
+        self.until(|rig| rig.tab().document.file.path().is_some() && rig.tab().document.file.is_settled());
+    }
+
+    /// Pastes as if the clipboard held an image.
+    pub fn paste_image(&mut self, png: Vec<u8>) {
+        self.send(Event::Pasted(self.tab().document.id(), ClipboardContent::Image(png)));
+    }
+
+    pub fn state(&self) -> &EditorState {
+        self.tab().state()
     }
 
     /// Closes a recording rig, and checks that its log plays back to the same board and camera.
     pub fn assert_replays(mut self) {
         self.rest();
-        let (expected, length, log) = ((self.board(), self.view()), self.now, self.path("log"));
+        let expected = (self.board(), self.view());
+        let length = self.now;
+        let log = self.path("log");
         let home = self.close();
-        let mut again = Self::in_home(home, |launch| launch.replay = Some(Replay::read(&log).unwrap()));
+        let mut again = Self::in_home(home, |launch| launch.replay = Some(RecordedLog::read(&log).unwrap()));
         while again.now <= length {
             again.now += 33 * MS;
             again.app.advance(again.now, Vec::new());
         }
-        assert!(again.app.replay.is_none());
+        assert!(!again.tab().log.is_playing());
         assert_eq!((again.board(), again.view()), expected);
     }
 
@@ -113,8 +147,10 @@ impl Rig {
         for request in self.app.take_requests() {
             match request {
                 Request::Copy(text) => self.clipboard = text,
-                Request::Paste => self.send(Event::Pasted(self.clipboard.clone())),
-                Request::ChooseFile(choice, start) => self.send(Event::NoFileDialog(choice, start)),
+                Request::Paste(document) => {
+                    self.send(Event::Pasted(document, ClipboardContent::Text(self.clipboard.clone())))
+                }
+                Request::ChooseFile(purpose, start) => self.send(Event::NoFileDialog(purpose, start)),
                 Request::CopyPicture(_) | Request::ToggleFullScreen | Request::HoldFullScreen(_) => {}
             }
         }
@@ -132,7 +168,7 @@ impl Rig {
     }
 
     pub fn rest(&mut self) {
-        self.until(|rig| rig.app.editor.is_resting());
+        self.until(|rig| rig.tab().editor.is_resting());
     }
 
     /// Lets simulated time and the real threads run on until `condition` holds.
@@ -145,7 +181,7 @@ impl Rig {
         }
     }
 
-    /// Several are separated by spaces.
+    /// Presses and releases each of the chords, which are separated by spaces.
     pub fn keys(&mut self, chords: &str) {
         for chord in chords.split(' ').map(|text| text.parse::<Chord>().unwrap()) {
             self.input(Input::KeyDown { chord, repeat: false });
@@ -165,7 +201,7 @@ impl Rig {
         self.keys("Escape");
     }
 
-    /// Takes up the tool with this key, and drags it.
+    /// Selects the tool with this key, and drags with it.
     pub fn make(&mut self, key: &str, from: impl Into<DVec2>, to: impl Into<DVec2>) {
         self.keys(key);
         self.drag(from, to);
@@ -185,7 +221,7 @@ impl Rig {
         self.items().iter().map(|item| item.text().into()).collect()
     }
 
-    /// The window's pixels, once they are sharp.
+    /// Returns the window's pixels, once every tile is drawn.
     pub fn picture(&mut self) -> Raster {
         self.until(|rig| {
             rig.app.frame();
@@ -197,7 +233,7 @@ impl Rig {
         raster
     }
 
-    /// Red, green and blue.
+    /// Returns a pixel's red, green and blue.
     pub fn pixel(&mut self, x: usize, y: usize) -> [u8; 3] {
         let [blue, green, red, _] = self.picture().bytes.as_chunks().0[y * WINDOW.x as usize + x];
         [red, green, blue]
@@ -212,7 +248,7 @@ impl Rig {
         self.input(Input::Pointer(self.hand));
     }
 
-    /// In a straight line, by ten samples.
+    /// Moves in a straight line, in ten samples.
     pub fn glide_to(&mut self, position: impl Into<DVec2>) {
         let (from, to) = (self.hand.position, position.into());
         (1..=10).for_each(|step| self.move_to(from.lerp(to, f64::from(step) / 10.0)));
@@ -258,9 +294,17 @@ impl Rig {
         self.input(Input::Touch { finger, phase, position: position.into() });
     }
 
+    /// Returns the centre of the widget whose text or tooltip begins with `name`.
     pub fn find(&mut self, name: &str) -> Option<DVec2> {
         self.app.lay_out();
-        self.app.ui.find(name)
+        self.app.window.ui.panels().iter().rev().find_map(|panel| {
+            let widget = panel
+                .content
+                .widgets
+                .iter()
+                .find(|widget| widget.text().starts_with(name) || widget.tooltip.starts_with(name))?;
+            Some(panel.content.visible_rect(widget).0.centre() + panel.position)
+        })
     }
 
     /// Clicks the widget whose text or tooltip begins with `name`.
@@ -270,15 +314,15 @@ impl Rig {
     }
 
     pub fn board(&self) -> (Vec<Item>, Layers) {
-        contents(self.app.editor.space.board.scene())
+        contents(self.state().scene())
     }
 
-    /// Back to front.
+    /// Returns the items from back to front.
     pub fn items(&self) -> Vec<Item> {
         self.board().0
     }
 
-    /// Where each stroke begins and ends, to the nearest unit.
+    /// Returns where each stroke begins and ends, to the nearest unit.
     pub fn ends(&self) -> Vec<[[i32; 2]; 2]> {
         let ends = |item: &Item| {
             let discs = item.geometry().discs(View::default());
@@ -287,14 +331,15 @@ impl Rig {
         self.items().iter().map(ends).collect()
     }
 
-    /// The selected items' places from the back.
+    /// Returns the indexes of the selected items in `items`.
     pub fn selected(&self) -> Vec<usize> {
-        let (items, selection) = (self.items(), &self.app.editor.space.selection);
+        let items = self.items();
+        let selection = &self.state().selection;
         (0..items.len()).filter(|&place| selection.contains(items[place].id)).collect()
     }
 
     pub fn view(&self) -> View {
-        self.app.editor.space.camera.view()
+        self.state().camera.view()
     }
 
     /// Checks that `act` changes the board in exactly one step, which undoes and redoes exactly.

@@ -3,7 +3,11 @@ use glam::dvec2;
 
 use super::rig::{Rig, WINDOW};
 use crate::app::Event;
-use crate::editor::{Command, Filing, Panel, Tool};
+use crate::app::log_event::LogEvent;
+use crate::app::presentation;
+use crate::commands::{self, Command};
+use crate::history::Direction;
+use crate::history::testing::UndoableBoard;
 use crate::input::{Button, Device, Input, Modifiers, TouchPhase};
 use crate::model::Board;
 use crate::model::testing::contents;
@@ -59,43 +63,47 @@ fn random_input(rig: &mut Rig, random: &mut Rng, shortcuts: &[String]) {
 fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
     let mut steps = 0;
     for seed in 0..8 {
-        let (mut rig, mut random) = (Rig::recording(), Rng::with_seed(seed));
+        let mut rig = Rig::recording();
+        let mut random = Rng::with_seed(seed);
         // These lead to other boards, and to files outside the test's own folder.
-        let stays = |command: &Command| {
-            !matches!(
-                command,
-                Command::File(_) | Command::Panel(Panel::Menu | Panel::Palette | Panel::Recent)
-            )
+        let stays = |command: &&Command| {
+            command.section != commands::Section::Boards
+                && ![commands::MENU, commands::PALETTE, commands::RECENT].contains(command)
         };
-        let shortcuts: Vec<_> = Command::all()
+        let shortcuts: Vec<_> = commands::ALL
+            .iter()
+            .copied()
             .filter(stays)
             .map(|command| rig.app.keymap.shortcut(command))
             .filter(|keys| !keys.is_empty())
             .collect();
         for _ in 0..2500 {
             random_input(&mut rig, &mut random, &shortcuts);
-            let leads_away = rig.app.ui.is_modal()
-                && [Filing::New, Filing::Name].iter().any(|&filing| {
-                    rig.find(Command::File(filing).title().trim_end_matches('…'))
+            let leads_away = rig.app.window.ui.is_modal()
+                && [commands::NEW, commands::NAME].iter().any(|command| {
+                    rig.find(command.label().trim_end_matches('…'))
                         .is_some_and(|_| rig.find("Keys and").is_none())
                 });
-            if leads_away || (rig.app.ui.is_modal() && random.f64() < 0.3) {
+            if leads_away || (rig.app.window.ui.is_modal() && random.f64() < 0.3) {
                 rig.keys("Escape");
             }
         }
         rig.keys("Escape");
         rig.input(Input::FocusLost);
-        rig.app.cue(rig.now, crate::app::recording::Cue::End);
-        rig.app.end_show();
-        rig.app.pace.paused = false;
-        rig.app.editor.kit.tool = Tool::Pen;
+        rig.tab_mut().send(LogEvent::Interrupt);
+        presentation::end(rig.app.tabs.active_mut(), &mut rig.app.window);
+        rig.app.clock.is_paused = false;
 
-        let (path, expected, home) = (rig.file().to_owned(), rig.board(), rig.home.clone());
+        let path = rig.file().to_owned();
+        let expected = rig.board();
+        let home = rig.home.clone();
         rig.assert_replays();
         crate::store::check(&path).unwrap();
-        let mut board = crate::store::read(&path, &Default::default()).unwrap().into_board();
+        let mut saved = crate::store::read(&path, &Default::default()).unwrap();
+        let history = std::mem::take(&mut saved.history);
+        let mut board = UndoableBoard::new(saved.into_board(), history);
         assert_eq!(contents(board.scene()), expected, "seed {seed}");
-        steps += std::iter::from_fn(|| board.undo()).count();
+        steps += std::iter::from_fn(|| board.step(Direction::Undo)).count();
         assert_eq!(contents(board.scene()), contents(Board::default().scene()), "seed {seed}");
         drop(home);
     }

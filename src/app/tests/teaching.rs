@@ -1,6 +1,5 @@
 use super::rig::{Rig, WINDOW};
 use crate::app::Wake;
-use crate::app::showing::Showing;
 use crate::input::{Button, Input};
 
 fn replaying(rig: &mut Rig) {
@@ -31,13 +30,13 @@ fn two_lines() -> Rig {
 }
 
 fn is_playing(rig: &Rig) -> bool {
-    matches!(&rig.app.showing, Some(Showing::Replay(player)) if player.is_playing)
+    rig.tab().document.replay.as_ref().is_some_and(|player| player.is_playing)
 }
 
 #[test]
 fn a_replay_draws_at_the_hands_pace_and_never_changes_the_board() {
     let mut rig = two_lines();
-    let (before, revision) = (rig.picture(), rig.app.editor.space.board.revision());
+    let (before, revision) = (rig.picture(), rig.tab().document.revision());
     replaying(&mut rig);
     rig.wait(4000);
     rig.keys("Space");
@@ -65,7 +64,7 @@ fn a_replay_draws_at_the_hands_pace_and_never_changes_the_board() {
     assert!(is_playing(&rig));
     rig.keys("Escape");
     assert_eq!(
-        (inked(&mut rig), rig.app.editor.space.board.revision(), rig.app.editor.view_only),
+        (inked(&mut rig), rig.tab().document.revision(), rig.state().view_only),
         ([true; 4], revision, false)
     );
 }
@@ -84,7 +83,7 @@ fn a_replay_can_be_of_the_selection_and_can_be_scrubbed_and_followed() {
     rig.rest();
     rig.keys("F Space");
     rig.wait(500);
-    assert!(rig.app.editor.space.camera.visible().contains([700.0, 500.0].into()));
+    assert!(rig.state().camera.visible().contains([700.0, 500.0].into()));
 }
 
 #[test]
@@ -100,13 +99,13 @@ fn slides_are_presented_in_an_order_that_can_be_changed_and_the_pen_still_writes
     let left_edge = |rig: &mut Rig, keys: &str| {
         rig.keys(keys);
         rig.rest();
-        rig.app.editor.space.camera.visible().min.x.round()
+        rig.state().camera.visible().min.x.round()
     };
     assert_eq!(
         ["F5", "PageDown", "Right", "Up"].map(|keys| left_edge(&mut rig, keys)),
         [700.0, 300.0, 300.0, 700.0]
     );
-    assert!(!rig.app.pace.paused && rig.find("Main menu").is_none());
+    assert!(!rig.app.clock.is_paused && rig.find("Main menu").is_none());
     rig.drag([100.0, 100.0], [300.0, 100.0]);
     assert_eq!(rig.kinds(), ["frame", "frame", "stroke"]);
     for (key, shade) in [("B", 0), (".", 255)] {
@@ -127,10 +126,11 @@ fn slides_are_presented_in_an_order_that_can_be_changed_and_the_pen_still_writes
 fn the_laser_fades_and_leaves_the_file_unchanged_and_the_program_at_rest() {
     let mut rig = two_lines();
     rig.until(|rig| {
-        rig.app.document.is_settled()
+        rig.tab().document.file.is_settled()
             && std::fs::metadata(rig.file().with_extension("inkfield-wal")).is_ok_and(|log| log.len() == 0)
     });
-    let (file, history) = (std::fs::read(rig.file()).unwrap(), rig.app.editor.space.board.history().clone());
+    let file = std::fs::read(rig.file()).unwrap();
+    let revision = rig.tab().document.revision();
     rig.keys("K");
     rig.begin_drag([400.0, 410.0], [800.0, 410.0]);
     let [red, green, _] = rig.pixel(795, 412);
@@ -139,8 +139,8 @@ fn the_laser_fades_and_leaves_the_file_unchanged_and_the_program_at_rest() {
     assert_eq!(rig.app.wake(), Wake::NextFrame);
     rig.wait(1000);
     assert_eq!((rig.pixel(795, 412), rig.app.wake()), ([255; 3], Wake::OnEvent));
-    rig.app.document.store.flush();
-    assert!(std::fs::read(rig.file()).unwrap() == file && *rig.app.editor.space.board.history() == history);
+    rig.tab_mut().document.file.flush();
+    assert!(std::fs::read(rig.file()).unwrap() == file && rig.tab().document.revision() == revision);
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn find_ignores_case_and_accents_and_flies_to_each_match() {
     for (count, expected) in [("1 of 2", 0), ("2 of 2", 2), ("1 of 2", 0)] {
         rig.rest();
         assert!(rig.find(count).is_some() && rig.selected() == [expected]);
-        assert!(rig.app.editor.space.camera.visible().encloses(rig.items()[expected].bounds));
+        assert!(rig.state().camera.visible().encloses(rig.items()[expected].bounds));
         rig.keys("Enter");
     }
     rig.input(Input::Text("x".into()));

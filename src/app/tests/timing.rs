@@ -3,7 +3,7 @@ use std::time::Duration;
 use glam::{DVec2, dvec2};
 
 use super::rig::{CTRL, MS, Rig};
-use crate::app::{Event, Replay, Wake};
+use crate::app::{Event, RecordedLog, Wake};
 use crate::input::{Button, Input};
 
 /// Ink laid down while the camera is coasting and easing, so that any slip in timing shows in it.
@@ -61,7 +61,7 @@ fn a_log_replays_exactly_though_input_came_late_and_time_was_dropped() {
     rig.now += 3000 * MS;
     rig.glide_to([500.0, 600.0]);
     rig.release(Button::Left);
-    assert!(rig.app.dropped() > 2700 * MS && rig.app.stats.max_updates_per_frame <= 30);
+    assert!(rig.app.clock.timeline.step.dropped() > 2700 * MS && rig.app.stats.max_updates_per_frame <= 30);
     assert!(std::fs::read_to_string(rig.path("log")).unwrap().contains("dropped"));
     rig.assert_replays();
 }
@@ -73,7 +73,7 @@ fn a_log_that_is_cut_short_plays_and_a_bad_one_names_its_line() {
     let (path, log) = (rig.path("other"), std::fs::read_to_string(rig.path("log")).unwrap());
     let read = |text: &str| {
         std::fs::write(&path, text).unwrap();
-        Replay::read(&path).map_err(|error| format!("{error:#}"))
+        RecordedLog::read(&path).map_err(|error| format!("{error:#}"))
     };
     assert!(read(&log[..log.len() - 9]).is_ok());
     assert!(read(&log.replacen("300.0", "1e300", 1)).unwrap_err().contains("line 2: a number is too large"));
@@ -91,7 +91,7 @@ fn at_rest_the_loop_waits_for_events_and_the_wait_is_not_simulated() {
     let updates = rig.app.stats.updates;
     rig.now += Duration::from_secs(3600);
     rig.move_to([500.0, 500.0]);
-    assert_eq!((rig.app.stats.updates, rig.app.dropped()), (updates, Duration::ZERO));
+    assert_eq!((rig.app.stats.updates, rig.app.clock.timeline.step.dropped()), (updates, Duration::ZERO));
     rig.keys("F3");
     assert_eq!(rig.app.wake(), Wake::NextFrame);
 }
@@ -110,7 +110,10 @@ fn pausing_a_menu_and_minimising_each_stop_the_steps_and_resume_with_no_burst() 
         rig.send(resume);
         assert_eq!((rig.view(), rig.app.stats.updates), (view, updates));
         rig.wait(50);
-        assert_eq!((rig.app.stats.updates - updates, rig.app.dropped()), (6, Duration::ZERO));
+        assert_eq!(
+            (rig.app.stats.updates - updates, rig.app.clock.timeline.step.dropped()),
+            (6, Duration::ZERO)
+        );
     }
 }
 
@@ -156,7 +159,7 @@ fn a_pen_keeps_its_size_on_screen_and_its_shape_far_out_at_high_zoom() {
     let far = crate::geometry::View { origin: DVec2::splat(1e6), zoom: 1000.0 };
     rig.keys("I");
     let [home, away] = [Default::default(), far].map(|view| {
-        rig.app.editor.space.camera.jump_to(view);
+        rig.tab_mut().send(crate::editor::EditorAction::JumpTo(view));
         rig.begin_drag([300.0, 300.0], [333.3, 380.7]);
         rig.glide_to([400.0, 290.0]);
         rig.release(Button::Left);

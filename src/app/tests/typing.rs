@@ -22,7 +22,7 @@ fn typing_is_one_step_and_tool_keys_do_not_fire() {
     let mut rig = typing("one");
     assert_eq!(typed(&mut rig, "P E Space 1 Enter", "two"), "one\ntwo");
     rig.keys("Escape");
-    assert_eq!((rig.app.editor.kit.tool, rig.selected()), (Tool::Select, vec![0]));
+    assert_eq!((rig.state().tools.tool, rig.selected()), (Tool::Select, vec![0]));
     rig.keys("Ctrl+Z");
     assert!(rig.items().is_empty());
     rig.assert_replays();
@@ -61,7 +61,7 @@ fn the_mouse_places_the_caret_and_selects() {
     rig.drag([401.0, 300.0], [900.0, 300.0]);
     assert_eq!(typed(&mut rig, "Ctrl+V", "s"), "betas");
     rig.click([900.0, 600.0]);
-    assert!(rig.app.editor.typed_item().is_none());
+    assert!(rig.state().typed_item().is_none());
 }
 
 #[test]
@@ -70,10 +70,7 @@ fn a_preedit_shows_in_place_and_is_kept_only_if_committed() {
     rig.input(Input::Preedit("ni hao".into()));
     assert_eq!(typed(&mut rig, "Backspace", ""), "a");
     rig.input(Input::Preedit("ni hao".into()));
-    assert_eq!(
-        (rig.texts(), rig.app.editor.adornments(rig.view()).carets.len()),
-        (vec!["ani hao".into()], 2)
-    );
+    assert_eq!((rig.texts(), rig.overlay().carets.len()), (vec!["ani hao".into()], 2));
     rig.input(Input::Text("你好".into()));
     rig.input(Input::Preedit("ma".into()));
     rig.click([900.0, 600.0]);
@@ -84,7 +81,7 @@ fn a_preedit_shows_in_place_and_is_kept_only_if_committed() {
 fn a_blank_text_and_an_unchanged_label_leave_no_step() {
     let mut rig = typing(" ");
     rig.keys("Escape");
-    assert!(rig.app.editor.space.board.is_untouched());
+    assert!(rig.tab().document.is_untouched());
     rig.make("A", [400.0, 300.0], [600.0, 300.0]);
     rig.keys("Enter Escape Ctrl+Z");
     assert!(rig.items().is_empty());
@@ -109,9 +106,9 @@ fn a_label_grows_its_shape_and_a_note_shrinks_its_text() {
 #[test]
 fn text_being_typed_reaches_the_file_within_a_second() {
     let mut rig = typing("half a thou");
-    rig.until(|rig| rig.app.document.path().is_some());
+    rig.until(|rig| rig.tab().document.file.path().is_some());
     rig.wait(1000);
-    rig.app.document.store.flush();
+    rig.tab_mut().document.file.flush();
     let saved = crate::store::read(rig.file(), &Default::default()).unwrap().into_board();
     assert_eq!(saved.scene().items()[0].text(), "half a thou");
     assert_eq!(crate::store::check(rig.file()).unwrap(), 1);

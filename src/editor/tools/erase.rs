@@ -1,79 +1,71 @@
+//! The eraser.
+
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{DRAG_BEGINS, Sample};
-use crate::editor::selection::is_editable;
-use crate::editor::workspace::Workspace;
+use crate::editor::Context;
+use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::geometry::Rect;
 use crate::ink::{self, Sweep};
-use crate::model::{Change, Item};
+use crate::model::Item;
 use crate::settings::Eraser;
 
-/// In screen pixels.
+/// The eraser's radius, in screen pixels.
 pub const ERASER_RADIUS: f64 = 8.0;
 
 #[derive(Debug)]
 pub struct Erasing {
-    /// On the board, since the view may move between samples.
+    /// The last position is kept on the board, since the view may move between samples.
     last: DVec2,
-    /// The solid figures that it began on, back to front. It is after the ink on them, and only a tap
-    /// that finds none takes the top one.
-    background_of: Vec<Arc<Item>>,
-    is_idle_tap: bool,
-    start: DVec2,
+    start_pixel: DVec2,
+    /// The solid figures that the gesture began on, from back to front. The user is after the ink on
+    /// them, so only a tap that finds no ink erases the top one.
+    protected: Vec<Arc<Item>>,
+    is_empty_tap: bool,
 }
 
 impl Erasing {
-    pub fn begin(space: &mut Workspace, sample: Sample) -> Self {
-        let (scene, last) = (space.board.scene(), sample.on_board(space));
-        let background_of = scene
-            .visible_in([Rect::around(last, 0.0)])
-            .into_iter()
-            .filter(|item| is_editable(scene, item) && item.geometry().covers(last));
-        let mut erasing = Self {
-            last,
-            background_of: background_of.cloned().collect(),
-            is_idle_tap: true,
-            start: sample.pointer.position,
-        };
-        erasing.follow(space, sample);
+    pub fn begin(cx: &mut Context, sample: Sample) -> Self {
+        let scene = cx.state.scene();
+        let point = cx.state.to_board(sample);
+        let under = scene.visible_in([Rect::around(point, 0.0)]).into_iter();
+        let protected =
+            under.filter(|item| scene.is_editable(item) && item.geometry().covers(point)).cloned().collect();
+        let mut erasing = Self { last: point, start_pixel: sample.pixel(), protected, is_empty_tap: true };
+        erasing.update(cx, sample);
         erasing
     }
 
     /// Erases along the whole way from the last sample, so that a quick swipe misses nothing.
-    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
-        let view = space.camera.view();
-        let sweep =
-            Sweep { from: view.to_screen(self.last), to: sample.pointer.position, radius: ERASER_RADIUS };
-        self.last = sample.on_board(space);
+    pub fn update(&mut self, cx: &mut Context, sample: Sample) {
+        let view = cx.state.camera.view();
+        let sweep = Sweep { from: view.to_screen(self.last), to: sample.pixel(), radius: ERASER_RADIUS };
+        self.last = cx.state.to_board(sample);
+        let can_erase = |item: &Item| {
+            cx.state.scene().is_editable(item) && self.protected.iter().all(|other| other.id != item.id)
+        };
+        let touched: Vec<_> = cx.state.touched_by(sweep, can_erase).into_iter().cloned().collect();
+        self.is_empty_tap &= touched.is_empty() && sample.pixel().distance(self.start_pixel) < DRAG_THRESHOLD;
 
-        let is_spared = |item: &Item| self.background_of.iter().any(|spared| spared.id == item.id);
-        let touched = space.touched(sweep, |item| is_editable(space.board.scene(), item) && !is_spared(item));
-        self.is_idle_tap &= touched.is_empty() && sample.pointer.position.distance(self.start) < DRAG_BEGINS;
-        let mut change = Change::removing(touched.into_iter().cloned().collect());
-        for item in
-            change.removed.iter().filter(|_| space.settings.eraser == Eraser::Part).collect::<Vec<_>>()
-        {
-            let Some(stroke) = item.stroke() else { continue };
-            let pieces = ink::cut(
-                &stroke.points.unpack(),
-                &item.geometry().discs(view),
-                stroke.style.nib.is_curved(),
-                sweep,
-            );
-            change.added.extend(
-                pieces.iter().map(|piece| Arc::new(Item { id: space.fresh_id(), ..item.with_points(piece) })),
-            );
+        let mut remains = Vec::new();
+        if cx.state.settings.eraser == Eraser::Part {
+            for item in &touched {
+                let Some(stroke) = item.stroke() else { continue };
+                let discs = item.geometry().discs(view);
+                for piece in ink::cut(&stroke.points.unpack(), &discs, stroke.style.nib.is_curved(), sweep) {
+                    remains.push(Item { id: cx.new_id(), ..item.with_points(&piece) });
+                }
+            }
         }
-        space.board.stage(change);
-        space.refresh_selection();
+        cx.preview(&touched, remains);
+        cx.refresh_selection();
     }
 
-    pub fn finish(mut self, space: &mut Workspace) {
-        space
-            .board
-            .apply(Change::removing(Vec::from_iter(self.background_of.pop().filter(|_| self.is_idle_tap))));
-        space.refresh_selection();
+    pub fn finish(mut self, cx: &mut Context) {
+        if self.is_empty_tap {
+            cx.preview(self.protected.pop().as_slice(), []);
+        }
+        cx.commit_preview();
     }
 }

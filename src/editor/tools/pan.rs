@@ -1,9 +1,10 @@
+//! Dragging the board.
+
 use std::time::Duration;
 
 use glam::DVec2;
 
-use crate::editor::workspace::Workspace;
-use crate::motion::VelocityTracker;
+use crate::motion::{Camera, VelocityTracker};
 
 #[derive(Debug)]
 pub struct Panning {
@@ -18,13 +19,13 @@ impl Panning {
         Self { last: position, tracker }
     }
 
-    pub fn follow(&mut self, space: &mut Workspace, at: Duration, position: DVec2) {
-        space.camera.drag_by(position - self.last);
+    pub fn update(&mut self, camera: &mut Camera, at: Duration, position: DVec2) {
+        camera.drag_by(position - self.last);
         self.tracker.record(at, position);
         self.last = position;
     }
 
-    pub fn release(&self, space: &mut Workspace, at: Duration) {
-        space.camera.fling(self.tracker.velocity(at));
+    pub fn release(&self, camera: &mut Camera, at: Duration) {
+        camera.fling(self.tracker.velocity(at));
     }
 }

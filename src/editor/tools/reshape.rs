@@ -4,112 +4,115 @@ use std::sync::Arc;
 
 use glam::{DVec2, I8Vec2};
 
-use super::{DRAG_BEGINS, Sample, stepped};
-use crate::editor::grips::Grip;
-use crate::editor::snap::Snapper;
-use crate::editor::workspace::Workspace;
+use super::connect::binding_under;
+use crate::editor::sample::{DRAG_THRESHOLD, Sample};
+use crate::editor::snap::{Snapper, snap_angle};
+use crate::editor::{Context, EditorState, Grip};
 use crate::geometry::Rect;
-use crate::model::{Connector, Figure, Id, Image, Item, Route, elbow};
+use crate::model::{Connector, Figure, Id, Image, Item, Operation, Route, elbow, routing};
 
-/// In pixels.
-const SMALLEST_CROP: f64 = 12.0;
+/// An image cannot be cropped to fewer than this many pixels.
+const MIN_CROP: f64 = 12.0;
 
 #[derive(Debug)]
 pub struct Reshaping {
     original: Arc<Item>,
     grip: Grip,
     /// Where the press was, until it has become a drag.
-    pressed: Option<DVec2>,
+    pressed_at: Option<DVec2>,
     pub snapper: Snapper,
 }
 
 impl Reshaping {
-    pub fn begin(space: &Workspace, grip: Grip, sample: Sample) -> Option<Self> {
-        let original = space.selection.sole()?.clone();
-        let snapper = Snapper::new(space, original.bounds, Some(original.id));
-        Some(Self { original, grip, pressed: Some(sample.pointer.position), snapper })
-    }
-
-    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
-        self.pressed.take_if(|pressed| pressed.distance(sample.pointer.position) >= DRAG_BEGINS);
-        let (item, point) = (self.original.clone(), self.snapper.point(space, sample));
-        let reshaped = match (item.figure().filter(|_| self.pressed.is_none()), self.grip) {
-            (Some(Figure::Image(image)), Grip::Crop(side)) => {
-                cropped(&item, image, side, point, SMALLEST_CROP * space.pixel())
-            }
-            (Some(Figure::Connector(connector)), _) => self.bent(space, connector, point, sample),
-            (Some(figure), _) => {
-                let mut vertices = figure.vertices();
-                self.move_vertex(&mut vertices, item.geometry().to_local(point), sample);
-                with_vertices(&item, vertices)
-            }
-            (None, _) => return,
-        };
-        space.board.stage_item(reshaped);
-        space.refresh_selection();
+    pub fn begin(state: &EditorState, grip: Grip, sample: Sample) -> Option<Self> {
+        let original = state.selection.single()?.clone();
+        let snapper = Snapper::new(state, original.bounds, Some(original.id));
+        Some(Self { original, grip, pressed_at: Some(sample.pixel()), snapper })
     }
 
     pub fn id(&self) -> Id {
         self.original.id
     }
 
-    /// Answers the vertex's place.
+    pub fn update(&mut self, cx: &mut Context, sample: Sample) {
+        self.pressed_at.take_if(|pressed_at| pressed_at.distance(sample.pixel()) >= DRAG_THRESHOLD);
+        let point = self.snapper.snap_point(cx.state, sample);
+        let item = &self.original;
+        let Some(figure) = item.figure().filter(|_| self.pressed_at.is_none()) else { return };
+        let reshaped = match (figure, self.grip) {
+            (Figure::Image(image), Grip::Crop(side)) => {
+                crop(item, image, side, point, MIN_CROP * cx.state.pixel_size())
+            }
+            (Figure::Connector(connector), _) => self.reshape_connector(cx, connector, point, sample),
+            _ => {
+                let mut vertices = figure.vertices();
+                self.move_vertex(&mut vertices, item.geometry().to_local(point), sample);
+                with_vertices(item, vertices)
+            }
+        };
+        cx.preview_item(reshaped);
+        cx.refresh_selection();
+    }
+
+    pub fn finish(self, cx: &mut Context) {
+        cx.commit_preview();
+        cx.select(self.id());
+    }
+
+    /// Moves the grip's vertex, adding it first if the grip is a midpoint, and returns its index.
     fn move_vertex(&self, vertices: &mut Vec<DVec2>, to: DVec2, sample: Sample) -> usize {
-        let place = match self.grip {
+        let index = match self.grip {
             Grip::Midpoint(before) => {
                 vertices.insert(before + 1, to);
                 before + 1
             }
-            Grip::Vertex(place) => place,
+            Grip::Vertex(index) => index,
             Grip::Segment(_) | Grip::Crop(_) => 0,
         };
-        let neighbour = vertices[place.checked_sub(1).unwrap_or(1)];
-        vertices[place] = if sample.pointer.modifiers.shift { stepped(neighbour, to) } else { to };
-        place
+        let neighbour = vertices[index.checked_sub(1).unwrap_or(1)];
+        vertices[index] = if sample.modifiers().shift { snap_angle(neighbour, to) } else { to };
+        index
     }
 
-    fn bent(&self, space: &Workspace, connector: &Connector, point: DVec2, sample: Sample) -> Item {
-        let mut bent = Connector {
-            points: self.original.geometry().to_board(connector.points.clone()),
-            ..connector.clone()
+    fn reshape_connector(&self, cx: &Context, original: &Connector, point: DVec2, sample: Sample) -> Item {
+        let mut connector = Connector {
+            points: self.original.geometry().to_board(original.points.clone()),
+            ..original.clone()
         };
         if let Grip::Segment(index) = self.grip {
-            (bent.points, bent.pinned) = (elbow::with_segment_at(&bent.points, index, point), true);
+            connector.points = elbow::with_segment_at(&connector.points, index, point);
+            connector.pinned = true;
             // Each end now aims along its own segment, and not at wherever the route was heading.
-            let last = bent.points.len() - 1;
-            for (binding, (end, next)) in bent.bindings.iter_mut().zip([(0, 1), (last, last - 1)]) {
-                *binding = binding
-                    .and_then(|binding| space.board.hull(binding.to))
-                    .map(|hull| hull.binding_along(bent.points[next], bent.points[end]));
+            let last = connector.points.len() - 1;
+            for (binding, (end, next)) in connector.bindings.iter_mut().zip([(0, 1), (last, last - 1)]) {
+                let target = binding.and_then(|binding| cx.bind_target(binding.to));
+                *binding =
+                    target.map(|target| target.binding_along(connector.points[next], connector.points[end]));
             }
-            return self.original.with_connector(bent);
+            return self.original.with_connector(connector);
         }
-        let place = self.move_vertex(&mut bent.points, point, sample);
-        if let Some(end) = [0, bent.points.len() - 1].into_iter().position(|end| end == place) {
-            let other = bent.bindings[1 - end]
-                .and_then(|other| space.board.get(other.to))
-                .map_or(bent.ends()[1 - end], |other| other.bounds.centre());
-            bent.bindings[end] = space.binding_under(&self.original, sample, Some(other));
+        let moved = self.move_vertex(&mut connector.points, point, sample);
+        if let Some(end) = [0, connector.points.len() - 1].into_iter().position(|index| index == moved) {
+            let other_target = connector.bindings[1 - end].and_then(|binding| cx.item(binding.to));
+            let other_end = other_target.map_or(connector.ends()[1 - end], |target| target.bounds.centre());
+            connector.bindings[end] = binding_under(cx.state, &self.original, sample, Some(other_end));
         }
-        self.original.with_connector(bent).routed(|id| space.board.hull(id))
+        routing::route(&self.original.with_connector(connector), |id| cx.bind_target(id))
     }
 }
 
-impl Workspace {
-    /// Takes a point out of the selected line or polygon, unless it could not do without.
-    pub fn remove_vertex(&mut self, place: usize) {
-        let Some((item, figure)) = self.selection.sole().and_then(|item| Some((item, item.figure()?))) else {
-            return;
-        };
-        let mut vertices = figure.vertices();
-        let is_needed = item.connector().map_or(vertices.len() <= 3, |line| {
-            line.route == Route::Elbow || place == 0 || place == vertices.len() - 1
-        });
-        if !is_needed {
-            vertices.remove(place);
-            let reshaped = with_vertices(item, vertices).routed(|id| self.board.hull(id));
-            self.alter_selection(|_| reshaped.clone());
-        }
+/// Removes a vertex from the selected line or polygon, unless the figure cannot do without it.
+pub fn remove_vertex(cx: &mut Context, index: usize) {
+    let Some(item) = cx.state.selection.single() else { return };
+    let mut vertices = item.figure().map_or_else(Vec::new, |figure| figure.vertices());
+    let is_needed = match item.connector() {
+        Some(line) => line.route == Route::Elbow || index == 0 || index == vertices.len() - 1,
+        None => vertices.len() <= 3,
+    };
+    if !is_needed {
+        vertices.remove(index);
+        let reshaped = routing::route(&with_vertices(item, vertices), |id| cx.bind_target(id));
+        cx.apply([Operation::replace([reshaped])]);
     }
 }
 
@@ -126,13 +129,15 @@ fn with_vertices(item: &Item, vertices: Vec<DVec2>) -> Item {
     }
 }
 
-fn cropped(item: &Item, image: &Image, side: I8Vec2, to: DVec2, smallest: f64) -> Item {
-    let (whole, to, mut part) =
-        (image.uncropped(), item.geometry().to_local(to), Rect::at(DVec2::ZERO, image.size));
+/// Moves one side or corner of an image's crop to a point on the board.
+fn crop(item: &Item, image: &Image, side: I8Vec2, to: DVec2, min_size: f64) -> Item {
+    let whole = image.uncropped();
+    let to = item.geometry().to_local(to);
+    let mut part = Rect::at(DVec2::ZERO, image.size);
     for axis in 0..2 {
         match side[axis] {
-            -1 => part.min[axis] = to[axis].min(part.max[axis] - smallest).max(whole.min[axis]),
-            1 => part.max[axis] = to[axis].max(smallest).min(whole.max[axis]),
+            -1 => part.min[axis] = to[axis].min(part.max[axis] - min_size).max(whole.min[axis]),
+            1 => part.max[axis] = to[axis].max(min_size).min(whole.max[axis]),
             _ => {}
         }
     }

@@ -1,160 +1,177 @@
-//! Choosing items: by a click, a box or a lasso.
-
-use std::sync::Arc;
+//! Selecting items by a click, a marquee or a lasso.
 
 use glam::DVec2;
 
-use super::{Adornments, DRAG_BEGINS, Gesture, Sample, Transforming};
-use crate::editor::selection::{Selection, is_editable};
-use crate::editor::workspace::Workspace;
+use crate::editor::sample::{DRAG_THRESHOLD, Sample};
+use crate::editor::{EditorState, Overlay, Selection, handles};
 use crate::geometry::{Rect, polygon_contains, polyline};
 use crate::ink::Sweep;
 use crate::model::Item;
 
-/// The points of a stroke that vote on whether it is inside a lasso.
-const VOTERS: usize = 7;
+/// An item is inside a lasso if most of this many points along its outline are.
+const LASSO_TEST_POINTS: usize = 7;
+
+/// What a press of the select tool becomes when it is dragged. Each holds where on the board it began.
+pub enum DragStart {
+    Move(DVec2),
+    Marquee(DVec2, Sample),
+}
 
 #[derive(Debug)]
-pub struct Pressed {
-    start: Sample,
+pub struct Pressing {
+    press: Sample,
     anchor: DVec2,
     /// What is under the press, with its group.
     hit: Selection,
-    in_selection: bool,
+    is_in_selection: bool,
 }
 
-impl Pressed {
-    pub fn begin(space: &Workspace, start: Sample) -> Self {
-        let (scene, anchor) = (space.board.scene(), start.on_board(space));
-        let picked = space.pick(start.pointer.position, |item| is_editable(scene, item));
-        // Ctrl reaches inside a group.
-        let hit = if start.pointer.modifiers.ctrl {
+impl Pressing {
+    pub fn begin(state: &EditorState, press: Sample) -> Self {
+        let scene = state.scene();
+        let anchor = state.to_board(press);
+        let picked = state.pick(press.pixel(), |item| scene.is_editable(item));
+        // Ctrl picks one member of a group.
+        let hit = if press.modifiers().ctrl {
             Selection::of(scene, picked)
         } else {
-            Selection::with_groups(scene, picked.into_iter().collect())
+            Selection::with_groups(scene, Vec::from_iter(picked))
         };
         // What shows through a selected frame or outline can still be picked.
-        let is_hollow = space.selection.sole().is_some_and(|item| item.figure().is_some());
-        let in_selection = picked.is_some_and(|item| space.selection.contains(item.id))
-            || (space.is_in_selection(anchor)
-                && !start.pointer.modifiers.shift
-                && (picked.is_none() || !is_hollow));
-        Self { start, anchor, hit, in_selection }
+        let picks_through =
+            picked.is_some() && state.selection.single().is_some_and(|item| item.figure().is_some());
+        let is_in_selection = picked.is_some_and(|item| state.selection.contains(item.id))
+            || (handles::is_inside_selection(state, anchor) && !press.modifiers().shift && !picks_through);
+        Self { press, anchor, hit, is_in_selection }
     }
 
-    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) -> Option<Gesture> {
-        if sample.pointer.position.distance(self.start.pointer.position) < DRAG_BEGINS {
+    /// Returns the drag that begins, once the pointer has moved far enough.
+    pub fn update(&self, state: &mut EditorState, sample: Sample) -> Option<DragStart> {
+        if sample.pixel().distance(self.press.pixel()) < DRAG_THRESHOLD {
             return None;
         }
-        let mut next = if self.in_selection || !self.hit.is_empty() {
-            if !self.in_selection {
-                self.click(space);
+        if !self.is_in_selection {
+            if self.hit.is_empty() {
+                return Some(DragStart::Marquee(self.anchor, self.press));
             }
-            Gesture::Transforming(Box::new(Transforming::moving(space, self.anchor, sample)))
+            self.click(state);
+        }
+        Some(DragStart::Move(self.anchor))
+    }
+
+    pub fn click(&self, state: &mut EditorState) {
+        let current = state.selection.items().iter();
+        state.selection = if !self.press.modifiers().shift {
+            self.hit.clone()
+        } else if self.is_in_selection {
+            let deselected = self.hit.ids();
+            Selection::of(state.scene(), current.filter(|item| !deselected.contains(&item.id)))
         } else {
-            Gesture::Enclosing(Enclosing::begin(space, self.anchor, self.start, false))
-        };
-        next.follow(space, sample);
-        Some(next)
-    }
-
-    pub fn click(&self, space: &mut Workspace) {
-        let (scene, current) = (space.board.scene(), space.selection.items());
-        space.selection = match (self.start.pointer.modifiers.shift, self.in_selection) {
-            (false, _) => self.hit.clone(),
-            (true, false) => Selection::of(scene, current.iter().chain(self.hit.items())),
-            (true, true) => {
-                let leaving = self.hit.ids();
-                Selection::of(scene, current.iter().filter(|item| !leaving.contains(&item.id)))
-            }
+            Selection::of(state.scene(), current.chain(self.hit.items()))
         };
     }
 
-    /// Selects what a context menu here should act on.
-    pub fn aim(self, space: &mut Workspace) {
-        if !self.in_selection {
-            space.selection = self.hit;
+    /// Selects what a context menu at the press should act on.
+    pub fn select_for_menu(self, state: &mut EditorState) {
+        if !self.is_in_selection {
+            state.selection = self.hit;
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AreaShape {
+    Marquee,
+    Lasso,
 }
 
 #[derive(Debug)]
-pub struct Enclosing {
-    /// On the board: a box's two corners, or a lasso's path.
+pub struct AreaSelecting {
+    shape: AreaShape,
+    /// A marquee's two corners or a lasso's path, on the board.
     points: Vec<DVec2>,
-    is_lasso: bool,
-    adds: bool,
-    before: Selection,
-    previewed: bool,
+    extends_selection: bool,
+    previous: Selection,
+    /// The marquee has changed since the selection was last updated.
+    is_stale: bool,
 }
 
-impl Enclosing {
-    pub fn begin(space: &mut Workspace, anchor: DVec2, start: Sample, is_lasso: bool) -> Self {
-        let (adds, before) = (start.pointer.modifiers.shift, space.selection.clone());
-        if !adds {
-            space.selection = Selection::default();
+impl AreaSelecting {
+    pub fn begin(state: &mut EditorState, anchor: DVec2, press: Sample, shape: AreaShape) -> Self {
+        let extends_selection = press.modifiers().shift;
+        let previous = state.selection.clone();
+        if !extends_selection {
+            state.selection = Selection::default();
         }
-        Self { points: vec![anchor; 2], is_lasso, adds, before, previewed: true }
+        Self { shape, points: vec![anchor; 2], extends_selection, previous, is_stale: false }
     }
 
-    pub fn follow(&mut self, space: &Workspace, sample: Sample) {
-        let (here, last) = (sample.on_board(space), self.points.len() - 1);
-        if self.is_lasso && here.distance(self.points[last - 1]) >= 2.0 * DRAG_BEGINS * space.pixel() {
-            self.points.push(here);
+    pub fn update(&mut self, state: &EditorState, sample: Sample) {
+        let point = state.to_board(sample);
+        let last = self.points.len() - 1;
+        match self.shape {
+            AreaShape::Marquee => self.is_stale |= self.points[last] != point,
+            AreaShape::Lasso
+                if point.distance(self.points[last - 1]) >= 2.0 * DRAG_THRESHOLD * state.pixel_size() =>
+            {
+                self.points.push(point);
+            }
+            AreaShape::Lasso => {}
         }
-        self.previewed &= self.is_lasso || self.points[last] == here;
-        self.points[last] = here;
+        self.points[last] = point;
     }
 
-    /// Shows what a box holds so far. Called once a frame, since samples come faster than a large
-    /// selection can be found.
-    pub fn preview(&mut self, space: &mut Workspace) {
-        if !std::mem::replace(&mut self.previewed, true) {
-            self.finish(space);
+    /// Selects what a marquee holds so far. This is called once a frame, since samples come faster than
+    /// a large selection can be found.
+    pub fn refresh(&mut self, state: &mut EditorState) {
+        if std::mem::take(&mut self.is_stale) {
+            self.select(state);
         }
     }
 
-    pub fn finish(&self, space: &mut Workspace) {
-        let (scene, area) = (space.board.scene(), Rect::enclosing(self.points.iter().copied()));
-        let mut inside = scene.intersecting(area);
-        inside.retain(|item| {
-            if self.is_lasso { self.is_mostly_inside(space, item) } else { meets_box(space, item, area) }
+    pub fn select(&self, state: &mut EditorState) {
+        let area = Rect::enclosing(self.points.iter().copied());
+        let mut inside = state.scene().intersecting(area);
+        inside.retain(|item| match self.shape {
+            AreaShape::Marquee => is_in_marquee(state, item, area),
+            AreaShape::Lasso => is_in_lasso(state, item, &self.points),
         });
-        inside.extend(self.before.items().iter().filter(|_| self.adds));
-        space.selection = Selection::with_groups(scene, inside);
-    }
-
-    pub fn cancel(self, space: &mut Workspace) {
-        space.selection = self.before;
-    }
-
-    pub fn adorn(&self, adornments: &mut Adornments) {
-        if self.is_lasso {
-            adornments.lasso = self.points.iter().chain(&self.points[..1]).copied().collect();
-        } else {
-            adornments.marquee = Some(Rect::enclosing(self.points.iter().copied()));
+        if self.extends_selection {
+            inside.extend(self.previous.items());
         }
+        state.selection = Selection::with_groups(state.scene(), inside);
     }
 
-    fn is_mostly_inside(&self, space: &Workspace, item: &Arc<Item>) -> bool {
-        if item.bounds.size().max_element() < 2.0 * DRAG_BEGINS * space.pixel() {
-            return polygon_contains(&self.points, item.bounds.centre());
+    pub fn cancel(self, state: &mut EditorState) {
+        state.selection = self.previous;
+    }
+
+    pub fn add_to_overlay(&self, overlay: &mut Overlay) {
+        match self.shape {
+            AreaShape::Marquee => overlay.marquee = Some(Rect::enclosing(self.points.iter().copied())),
+            AreaShape::Lasso => {
+                overlay.lasso = self.points.iter().chain(&self.points[..1]).copied().collect()
+            }
         }
-        let line = item.geometry().outline();
-        let length = polyline::length(&line);
-        let is_inside = |voter: &usize| {
-            polygon_contains(
-                &self.points,
-                polyline::point_along(&line, length * *voter as f64 / (VOTERS - 1) as f64),
-            )
-        };
-        (0..VOTERS).filter(is_inside).count() > VOTERS / 2
     }
 }
 
-/// Whether any of the item's line is in the box. A frame or page must be wholly inside.
-fn meets_box(space: &Workspace, item: &Item, area: Rect) -> bool {
-    let view = space.camera.view();
+fn is_in_lasso(state: &EditorState, item: &Item, lasso: &[DVec2]) -> bool {
+    if item.bounds.size().max_element() < 2.0 * DRAG_THRESHOLD * state.pixel_size() {
+        return polygon_contains(lasso, item.bounds.centre());
+    }
+    let outline = item.geometry().outline();
+    let length = polyline::length(&outline);
+    let test_point = |index: usize| {
+        polyline::point_along(&outline, length * index as f64 / (LASSO_TEST_POINTS - 1) as f64)
+    };
+    (0..LASSO_TEST_POINTS).filter(|&index| polygon_contains(lasso, test_point(index))).count()
+        > LASSO_TEST_POINTS / 2
+}
+
+/// Returns whether any of the item's line is in `area`. A frame or a page must be wholly inside.
+fn is_in_marquee(state: &EditorState, item: &Item, area: Rect) -> bool {
+    let view = state.camera.view();
     let corners = view.rect_to_screen(area).corners();
     let crosses = |side: usize| {
         item.geometry()

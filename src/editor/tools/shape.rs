@@ -1,79 +1,81 @@
-//! Making a shape, a note, a frame or a text, by a drag or a click.
+//! Making a figure that has a box, by a drag or a click.
 
 use glam::DVec2;
 
-use super::{DRAG_BEGINS, Sample};
+use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::Snapper;
-use crate::editor::workspace::Workspace;
+use crate::editor::{Context, typing};
 use crate::geometry::Rect;
+use crate::i18n::tr;
 use crate::model::{Figure, Frame, Item, ItemKind, Text};
 
 #[derive(Debug)]
 pub struct Shaping {
-    /// At its usual size, with its origin where the drag began.
+    /// The figure at its default size, with its origin where the drag began.
     template: Item,
     is_dragged: bool,
     pub snapper: Snapper,
 }
 
 impl Shaping {
-    pub fn begin(space: &mut Workspace, mut figure: Figure, sample: Sample) -> Self {
+    pub fn begin(cx: &mut Context, mut figure: Figure, sample: Sample) -> Self {
         if let Figure::Frame(frame) = &mut figure {
-            frame.name.text = format!("Frame {}", space.board.scene().frames().len() + 1);
+            frame.name.text = tr!("name-frame", number = cx.state.scene().frames().len() + 1);
         }
-        let mut snapper = Snapper::new(space, Rect::around(sample.on_board(space), 0.0), None);
-        let template = space.new_item(snapper.point(space, sample), figure, sample.at);
+        let mut snapper = Snapper::at(cx.state, sample);
+        let template = cx.new_item(snapper.snap_point(cx.state, sample), figure, sample.at);
         Self { template, is_dragged: false, snapper }
     }
 
-    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
-        let (anchor, keys) = (self.template.placement.translation, sample.pointer.modifiers);
-        self.is_dragged |= sample.on_board(space).distance(anchor) >= 2.0 * DRAG_BEGINS * space.pixel();
+    pub fn update(&mut self, cx: &mut Context, sample: Sample) {
+        let anchor = self.template.placement.translation;
+        let pixel = cx.state.pixel_size();
+        self.is_dragged |= cx.state.to_board(sample).distance(anchor) >= 2.0 * DRAG_THRESHOLD * pixel;
         if self.is_dragged {
-            let drag = self.snapper.point(space, sample) - anchor;
-            let drag = drag.signum()
-                * if keys.shift {
-                    DVec2::splat(drag.abs().max_element())
-                } else {
-                    drag.abs().max(DVec2::splat(space.pixel()))
-                };
-            space.board.stage_item(
-                self.filling(Rect::spanning(if keys.alt { anchor - drag } else { anchor }, anchor + drag)),
-            );
+            let drag = self.snapper.snap_point(cx.state, sample) - anchor;
+            let size = if sample.modifiers().shift {
+                DVec2::splat(drag.abs().max_element())
+            } else {
+                drag.abs().max(DVec2::splat(pixel))
+            };
+            let drag = drag.signum() * size;
+            let start = if sample.modifiers().alt { anchor - drag } else { anchor };
+            cx.preview_item(self.resized_to(Rect::spanning(start, anchor + drag)));
         }
     }
 
-    pub fn finish(self, space: &mut Workspace) {
+    pub fn finish(self, cx: &mut Context) {
+        let item =
+            cx.item(self.template.id).map_or_else(|| self.centred_on_click(), |item| Item::clone(item));
+        if matches!(item.kind(), ItemKind::Text | ItemKind::Note) {
+            return typing::begin(cx, item);
+        }
+        cx.preview_item(item);
+        cx.commit_preview();
+        cx.select(self.template.id);
+    }
+
+    /// A text starts at the click, and any other figure is centred on it.
+    fn centred_on_click(&self) -> Item {
         let size = self.template.figure().and_then(|figure| figure.size()).unwrap_or_default();
-        let centred = || {
-            self.template.translated(
-                -size
-                    * if self.template.kind() == ItemKind::Text { DVec2::Y / 2.0 } else { DVec2::splat(0.5) },
-            )
-        };
-        let item = space.board.get(self.template.id).map_or_else(centred, |item| Item::clone(item));
-        if matches!(item.figure(), Some(Figure::Text(_) | Figure::Note(_))) {
-            return space.begin_typing(item);
-        }
-        space.board.stage_item(item);
-        space.commit_and_select(self.template.id);
+        let fraction =
+            if self.template.kind() == ItemKind::Text { DVec2::Y / 2.0 } else { DVec2::splat(0.5) };
+        self.template.translated(-size * fraction)
     }
 
-    fn filling(&self, area: Rect) -> Item {
-        let sized = self.template.edited(|figure| match figure {
+    fn resized_to(&self, area: Rect) -> Item {
+        let resized = self.template.edited(|figure| match figure {
             Figure::Text(text) => {
-                *text = Text::new(
-                    text.content.clone(),
-                    Some(area.size().x.max(text.content.typography.font_size)),
-                )
+                let width = area.size().x.max(text.content.typography.font_size);
+                *text = Text::new(text.content.clone(), Some(width));
             }
             Figure::Frame(frame) => *frame = Frame::new(std::mem::take(&mut frame.name.text), area.size()),
             Figure::Shape(shape) => shape.size = area.size(),
             _ => {
-                let by = area.size() / figure.size().unwrap_or(DVec2::ONE);
-                figure.stretch(by);
+                let factors = area.size() / figure.size().unwrap_or(DVec2::ONE);
+                figure.stretch(factors);
             }
         });
-        sized.translated(area.min - self.template.placement.translation)
+        resized.translated(area.min - self.template.placement.translation)
     }
 }

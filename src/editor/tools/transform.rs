@@ -1,225 +1,234 @@
 //! Moving, resizing and rotating the selection, and inserting space.
 //!
-//! The items come off the board when the drag begins and go back when it ends. In between only one
-//! transform changes, however many they are.
+//! While the drag lasts, the preview hides the items and the renderer draws them with one transform,
+//! so a sample costs the same however many they are.
 
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, I8Vec2, dvec2};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{ANGLE_STEP, Adornments, Sample};
-use crate::editor::arrange::{about, moved};
-use crate::editor::frame::{Frame, Handle};
-use crate::editor::selection::{Selection, grouped_with, is_editable, unit_of, units};
-use crate::editor::snap::Snapper;
-use crate::editor::workspace::Workspace;
-use crate::geometry::{Rect, View};
+use crate::editor::sample::Sample;
+use crate::editor::selection::{top_level_bounds, top_level_id, with_group_members};
+use crate::editor::selection_frame::SelectionFrame;
+use crate::editor::snap::{ANGLE_STEP, Snapper};
+use crate::editor::{Context, EditorState, Overlay, Selection, handles};
+use crate::geometry::{Rect, View, about};
 use crate::input::Modifiers;
-use crate::model::{BindTarget, Change, Figure, Id, Item, ItemKind, Scene};
+use crate::model::{BindTarget, Id, Item, ItemKind, Operation, Scene, routing, transform_together};
 use crate::render::DragPreview;
 
-/// More connectors than this follow only when the drag ends.
-const MAX_FOLLOWERS: usize = 100;
+/// If more connectors than this are bound to the items, the rest follow only when the drag ends.
+const MAX_LIVE_CONNECTORS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum Mode {
     Move,
-    Handle(Handle),
+    /// The items are new copies, and the selection stays where it is.
+    MoveCopies,
+    Rotate,
+    Resize(I8Vec2),
     InsertSpace,
 }
 
 #[derive(Debug)]
 pub struct Transforming {
-    kind: Kind,
+    mode: Mode,
     /// Where on the board the drag began.
     anchor: DVec2,
     items: Vec<Arc<Item>>,
     bounds: Rect,
-    frame: Frame,
-    /// The items are new, and the selection stays on the board.
-    are_copies: bool,
-    /// The connectors that stay on the board with an end on one of the items, and those items.
-    followers: Vec<Arc<Item>>,
-    followed: FxHashMap<Id, Arc<Item>>,
-    pub lift: DragPreview,
+    frame: SelectionFrame,
+    /// The connectors that stay on the board with an end on one of the items.
+    connectors: Vec<Arc<Item>>,
+    /// The items that those connectors are bound to, and that are being dragged.
+    moving_targets: FxHashSet<Id>,
+    pub preview: DragPreview,
     snapper: Snapper,
 }
 
 impl Transforming {
-    /// With Alt, moves copies.
-    pub fn moving(space: &mut Workspace, anchor: DVec2, sample: Sample) -> Self {
-        let selected = space.cargo();
-        if !sample.pointer.modifiers.alt {
-            return Self::lifting(space, Kind::Move, anchor, selected);
+    /// Moves the selection, or copies of it if Alt is held.
+    pub fn moving(cx: &mut Context, anchor: DVec2, sample: Sample) -> Self {
+        let items = cx.selection_with_contents();
+        if !sample.modifiers().alt {
+            return Self::take_from_board(cx, Mode::Move, anchor, items);
         }
-        let copies = space.copies(&selected, sample.at).into_iter().map(Arc::new).collect();
-        Self { are_copies: true, ..Self::holding(space, space.board.scene(), Kind::Move, anchor, copies) }
+        let copies = cx.copies(&items).into_iter().map(Arc::new).collect();
+        Self::new(cx, Mode::MoveCopies, anchor, copies)
     }
 
-    pub fn by_handle(space: &mut Workspace, handle: Handle, sample: Sample) -> Self {
-        // A frame is resized round its contents, but turns with them.
-        let items = if handle == Handle::Rotate { space.cargo() } else { space.selection.items().to_vec() };
-        Self::lifting(space, Kind::Handle(handle), sample.on_board(space), items)
+    pub fn rotating(cx: &mut Context, anchor: DVec2) -> Self {
+        Self::take_from_board(cx, Mode::Rotate, anchor, cx.selection_with_contents())
     }
 
-    /// Takes all that has its middle below the pointer, keeping groups whole. On a page it takes only what
-    /// is on that page, and elsewhere it takes the pages too, so that nothing slides off its own.
-    pub fn inserting_space(space: &mut Workspace, sample: Sample) -> Self {
-        let (scene, anchor) = (space.board.scene(), sample.on_board(space));
+    /// Resizes the selection. A frame is resized round its contents, which stay as they are.
+    pub fn resizing(cx: &mut Context, side: I8Vec2, anchor: DVec2) -> Self {
+        Self::take_from_board(cx, Mode::Resize(side), anchor, cx.state.selection.items().to_vec())
+    }
+
+    /// Moves all that has its centre below `anchor`, keeping groups whole. On a page it moves only what
+    /// is on that page. Elsewhere it moves the pages too, so that nothing slides off its page.
+    pub fn inserting_space(cx: &mut Context, anchor: DVec2) -> Self {
+        let scene = cx.state.scene();
         let page =
             scene.pages().into_iter().find(|page| (page.bounds.min.y..page.bounds.max.y).contains(&anchor.y));
-        let reach = anchor.y..page.map_or(f64::INFINITY, |page| page.bounds.max.y);
-        let mut below = grouped_with(
-            scene,
-            scene.intersecting(Rect { min: dvec2(f64::NEG_INFINITY, anchor.y), ..Rect::EVERYTHING }),
-        );
-        let units: FxHashMap<_, _> = units(below.iter().copied()).into_iter().collect();
+        let range = anchor.y..page.map_or(f64::INFINITY, |page| page.bounds.max.y);
+        let area = Rect { min: dvec2(f64::NEG_INFINITY, anchor.y), ..Rect::EVERYTHING };
+        let mut below = with_group_members(scene, scene.intersecting(area));
+        let bounds = top_level_bounds(below.iter().copied());
         below.retain(|item| {
-            reach.contains(&units[&unit_of(item)].centre().y)
-                && if item.kind() == ItemKind::Page { page.is_none() } else { is_editable(scene, item) }
+            let can_move =
+                if item.kind() == ItemKind::Page { page.is_none() } else { scene.is_editable(item) };
+            can_move && range.contains(&bounds[&top_level_id(item)].centre().y)
         });
         let items = scene.in_paint_order(below).into_iter().cloned().collect();
-        space.selection = Selection::default();
-        Self::lifting(space, Kind::InsertSpace, anchor, items)
+        cx.state.selection = Selection::default();
+        Self::take_from_board(cx, Mode::InsertSpace, anchor, items)
     }
 
-    fn lifting(space: &mut Workspace, kind: Kind, anchor: DVec2, mut items: Vec<Arc<Item>>) -> Self {
+    fn take_from_board(cx: &mut Context, mode: Mode, anchor: DVec2, mut items: Vec<Arc<Item>>) -> Self {
         let ids: FxHashSet<Id> = items.iter().map(|item| item.id).collect();
-        let mut followers: Vec<_> = space.board.attached_to(&items).into_iter().cloned().collect();
-        followers.retain(|item| !ids.contains(&item.id) || item.targets().any(|id| !ids.contains(&id)));
-        let staying: FxHashSet<Id> = followers.iter().map(|item| item.id).collect();
+        let mut connectors: Vec<_> = cx.board().connectors_of(&items).into_iter().cloned().collect();
+        connectors.retain(|item| !ids.contains(&item.id) || item.targets().any(|id| !ids.contains(&id)));
+        let staying: FxHashSet<Id> = connectors.iter().map(|item| item.id).collect();
         items.retain(|item| !staying.contains(&item.id));
-        followers.truncate(MAX_FOLLOWERS);
-        let targets = followers.iter().flat_map(|item| item.targets()).filter(|id| ids.contains(id));
-        let followed = targets.filter_map(|id| Some((id, space.board.get(id)?.clone()))).collect();
-        let whole = space.board.scene().clone();
-        space.board.stage(Change::removing(items.clone()));
-        Self { followers, followed, ..Self::holding(space, &whole, kind, anchor, items) }
+        connectors.truncate(MAX_LIVE_CONNECTORS);
+        let moving_targets =
+            connectors.iter().flat_map(|item| item.targets()).filter(|id| ids.contains(id)).collect();
+        cx.preview(&items, []);
+        Self { connectors, moving_targets, ..Self::new(cx, mode, anchor, items) }
     }
 
-    fn holding(space: &Workspace, whole: &Scene, kind: Kind, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
-        let scene = Arc::new(Scene::part_of(whole, items.iter().cloned()));
-        let (bounds, lift) = (
-            items.iter().map(|item| item.layout_bounds()).collect(),
-            DragPreview { scene, transform: DAffine2::IDENTITY },
-        );
-        let (frame, snapper) = (space.selection.frame(), Snapper::new(space, bounds, None));
+    fn new(cx: &Context, mode: Mode, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
+        let scene = Arc::new(Scene::part_of(cx.board().scene(), items.iter().cloned()));
+        let bounds = items.iter().map(|item| item.layout_bounds()).collect();
         Self {
-            kind,
+            mode,
             anchor,
             items,
             bounds,
-            frame,
-            are_copies: false,
-            followers: Vec::new(),
-            followed: FxHashMap::default(),
-            lift,
-            snapper,
+            frame: cx.state.selection.frame(),
+            connectors: Vec::new(),
+            moving_targets: FxHashSet::default(),
+            preview: DragPreview { scene, transform: DAffine2::IDENTITY },
+            snapper: Snapper::new(cx.state, bounds, None),
         }
     }
 
-    pub fn follow(&mut self, space: &mut Workspace, sample: Sample) {
-        let (here, keys) = (sample.on_board(space), sample.pointer.modifiers);
-        let drag = here - self.anchor;
-        self.lift.transform = match self.kind {
-            Kind::InsertSpace => DAffine2::from_translation(drag.with_x(0.0)),
-            Kind::Move => {
-                let free = [0, 1].map(|axis| !keys.shift || drag.abs().max_position() == axis);
-                DAffine2::from_translation(self.snapped(space, self.bounds, drag, free, !keys.ctrl))
+    pub fn update(&mut self, cx: &mut Context, sample: Sample) {
+        let point = cx.state.to_board(sample);
+        let modifiers = sample.modifiers();
+        let drag = point - self.anchor;
+        self.preview.transform = match self.mode {
+            Mode::InsertSpace => DAffine2::from_translation(drag.with_x(0.0)),
+            Mode::Move | Mode::MoveCopies => {
+                let axes = [0, 1].map(|axis| !modifiers.shift || drag.abs().max_position() == axis);
+                DAffine2::from_translation(self.constrain(cx.state, self.bounds, drag, axes, !modifiers.ctrl))
             }
-            Kind::Handle(Handle::Rotate) => self.rotation(here, keys),
-            Kind::Handle(Handle::Resize(side)) => self.stretch(space, side, here, keys),
-            Kind::Handle(Handle::Grip(_)) => return,
+            Mode::Rotate => self.rotation(point, modifiers),
+            Mode::Resize(side) => self.scaling(cx.state, side, point, modifiers),
         };
-        for follower in &self.followers {
-            let hull_of = |id| {
-                self.followed.get(&id).map_or_else(
-                    || space.board.hull(id),
-                    |item| BindTarget::of(&item.transformed(self.lift.transform)),
-                )
-            };
-            space.board.stage_item(follower.following(hull_of));
+        let target_of = |id| {
+            let target = cx.board().get(id)?;
+            if self.moving_targets.contains(&id) {
+                BindTarget::of(&target.transformed(self.preview.transform))
+            } else {
+                BindTarget::of(target)
+            }
+        };
+        let rerouted: Vec<Item> =
+            self.connectors.iter().map(|connector| routing::follow(connector, target_of)).collect();
+        cx.preview(&[], rerouted);
+    }
+
+    pub fn finish(self, cx: &mut Context) {
+        let transform = self.preview.transform;
+        if self.mode == Mode::MoveCopies {
+            cx.insert_and_select(transform_together(&self.items, transform));
+        } else if transform == DAffine2::IDENTITY {
+            cx.discard_preview();
+        } else {
+            let rerouted =
+                self.connectors.iter().filter_map(|connector| cx.item(connector.id)).cloned().collect();
+            cx.apply([Operation::transform(&self.items, transform), Operation::Replace(rerouted)]);
         }
     }
 
-    /// The part of `drag` along the `free` axes, and if it `snaps`, whatever brings `moving` into line.
-    fn snapped(
+    pub fn add_to_overlay(&self, state: &EditorState, view: View, overlay: &mut Overlay) {
+        let SelectionFrame { rect, rotation } = self.frame;
+        let transform = self.preview.transform;
+        overlay.guides = self.snapper.guides.clone();
+        match self.mode {
+            Mode::InsertSpace => {
+                let visible = view.visible(state.camera.viewport());
+                let horizontal = |y: f64| [dvec2(visible.min.x, y), dvec2(visible.max.x, y)];
+                overlay.guides =
+                    [0.0, transform.translation.y].map(|gap| horizontal(self.anchor.y + gap)).into();
+            }
+            _ if !handles::shows_frame(state) => {}
+            Mode::Resize(_) => {
+                let rect = rect.transformed(rotation.inverse() * transform * rotation);
+                overlay.frame = Some(SelectionFrame { rect, rotation }.corners(view));
+            }
+            _ => overlay.frame = Some(SelectionFrame { rect, rotation: transform * rotation }.corners(view)),
+        }
+    }
+
+    /// Returns the part of `drag` along `axes`, plus whatever snaps `moving` into line if `snaps` is set.
+    fn constrain(
         &mut self,
-        space: &Workspace,
+        state: &EditorState,
         moving: Rect,
         drag: DVec2,
-        free: [bool; 2],
+        axes: [bool; 2],
         snaps: bool,
     ) -> DVec2 {
-        let drag = DVec2::select(free.into(), drag, DVec2::ZERO);
-        let pulled = free.map(|free| free && snaps && drag != DVec2::ZERO);
-        drag + self.snapper.pull(space, moving.translated(drag), pulled)
+        let drag = DVec2::select(axes.into(), drag, DVec2::ZERO);
+        let snapping_axes = axes.map(|is_free| is_free && snaps && drag != DVec2::ZERO);
+        drag + self.snapper.snap_offset(state, moving.translated(drag), snapping_axes)
     }
 
-    fn rotation(&self, here: DVec2, keys: Modifiers) -> DAffine2 {
-        let centre = self.frame.turn.transform_point2(self.frame.rect.centre());
-        let mut angle = (here - centre).to_angle() - (self.anchor - centre).to_angle();
-        if keys.shift {
-            // The steps count from upright, so that a leaning frame can be set straight again.
-            let lean = self.frame.turn.matrix2.x_axis.to_angle();
-            angle = ((angle + lean) / ANGLE_STEP).round() * ANGLE_STEP - lean;
+    fn rotation(&self, point: DVec2, modifiers: Modifiers) -> DAffine2 {
+        let centre = self.frame.rotation.transform_point2(self.frame.rect.centre());
+        let mut angle = (point - centre).to_angle() - (self.anchor - centre).to_angle();
+        if modifiers.shift {
+            // The steps count from upright, so that a rotated frame can be set straight again.
+            let current = self.frame.rotation.matrix2.x_axis.to_angle();
+            angle = ((angle + current) / ANGLE_STEP).round() * ANGLE_STEP - current;
         }
         if angle == 0.0 { DAffine2::IDENTITY } else { about(centre, DAffine2::from_angle(angle)) }
     }
 
-    fn stretch(&mut self, space: &Workspace, side: I8Vec2, here: DVec2, keys: Modifiers) -> DAffine2 {
-        let (frame, free) = (self.frame, [side.x != 0, side.y != 0]);
-        let (centre, reach) = (frame.rect.centre(), frame.rect.size() / 2.0 * side.as_dvec2());
-        let (grip, pivot) = (centre + reach, if keys.alt { centre } else { centre - reach });
-        let drag = frame.to_local(here) - frame.to_local(self.anchor);
-        let drag = self.snapped(space, Rect::around(grip, 0.0), drag, free, !keys.ctrl && frame.is_upright());
+    fn scaling(&mut self, state: &EditorState, side: I8Vec2, point: DVec2, modifiers: Modifiers) -> DAffine2 {
+        let frame = self.frame;
+        let axes = [side.x != 0, side.y != 0];
+        let centre = frame.rect.centre();
+        let to_handle = frame.rect.size() / 2.0 * side.as_dvec2();
+        let handle = centre + to_handle;
+        let pivot = if modifiers.alt { centre } else { centre - to_handle };
+        let drag = frame.to_local(point) - frame.to_local(self.anchor);
+        let drag = self.constrain(
+            state,
+            Rect::around(handle, 0.0),
+            drag,
+            axes,
+            !modifiers.ctrl && frame.is_upright(),
+        );
         if drag == DVec2::ZERO {
             return DAffine2::IDENTITY;
         }
-        let mut scale = DVec2::select(free.into(), 1.0 + drag / (grip - pivot), DVec2::ONE);
-        // A picture or a text is seldom meant to be distorted, so for those Shift frees the corners.
-        let is_rigid = matches!(&self.items[..], [only] if matches!(only.figure(), Some(Figure::Image(_) | Figure::Text(_))))
-            && free == [true; 2];
-        if keys.shift != is_rigid {
-            scale = scale.signum() * DVec2::select(free.into(), scale.abs(), DVec2::ZERO).max_element();
+        let mut scale = DVec2::select(axes.into(), 1.0 + drag / (handle - pivot), DVec2::ONE);
+        // An image or a text is seldom meant to be distorted, so for those it is Shift that frees the corners.
+        let is_image_or_text =
+            matches!(&self.items[..], [only] if matches!(only.kind(), ItemKind::Image | ItemKind::Text));
+        if modifiers.shift != (is_image_or_text && axes == [true; 2]) {
+            scale = scale.signum() * DVec2::select(axes.into(), scale.abs(), DVec2::ZERO).max_element();
         }
-        // Passing through nothing flips; stopping on it would flatten the items for good.
-        let least = (2.0 * space.pixel() / frame.rect.size()).min(DVec2::ONE);
-        frame.turn
-            * about(pivot, DAffine2::from_scale(scale.abs().max(least) * scale.signum()))
-            * frame.turn.inverse()
-    }
-
-    pub fn finish(self, space: &mut Workspace) {
-        let transform = self.lift.transform;
-        if transform == DAffine2::IDENTITY && !self.are_copies {
-            return space.board.revert();
-        }
-        let change = Change::adding(moved(&self.items, transform));
-        if self.are_copies {
-            return space.apply_and_select(change);
-        }
-        space.board.apply(change);
-        space.refresh_selection();
-    }
-
-    pub fn adorn(&self, space: &Workspace, view: View, adornments: &mut Adornments) {
-        let Frame { rect, turn } = self.frame;
-        adornments.guides = self.snapper.guides.clone();
-        match self.kind {
-            Kind::InsertSpace => {
-                let visible = view.visible(space.camera.viewport());
-                let across = |y: f64| [dvec2(visible.min.x, y), dvec2(visible.max.x, y)];
-                adornments.guides =
-                    [0.0, self.lift.transform.translation.y].map(|gap| across(self.anchor.y + gap)).into();
-            }
-            _ if !space.shows_frame() => {}
-            Kind::Handle(Handle::Resize(_)) => {
-                let rect = rect.transformed(turn.inverse() * self.lift.transform * turn);
-                adornments.frame = Some(Frame { rect, turn }.corners(view));
-            }
-            _ => adornments.frame = Some(Frame { rect, turn: self.lift.transform * turn }.corners(view)),
-        }
+        // Passing through zero flips the items, but stopping on it would flatten them for good.
+        let min_scale = (2.0 * state.pixel_size() / frame.rect.size()).min(DVec2::ONE);
+        frame.rotation
+            * about(pivot, DAffine2::from_scale(scale.abs().max(min_scale) * scale.signum()))
+            * frame.rotation.inverse()
     }
 }

@@ -14,9 +14,10 @@ use super::{excalidraw, json, xournal};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
-use crate::model::{Scene, Snapshot};
+use crate::model::Scene;
 use crate::render::Raster;
 use crate::store;
+use crate::store::Snapshot;
 use framing::PictureSource;
 
 pub use super::error::ExportError;

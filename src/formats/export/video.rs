@@ -12,7 +12,7 @@ use super::framing::{Framing, PictureSource};
 use super::{ExportError, Options};
 use crate::jobs::Progress;
 use crate::model::Scene;
-use crate::playback::{Film, Script};
+use crate::playback::{Script, VideoFrames};
 use crate::render::Raster;
 
 pub const FRAME_RATES: RangeInclusive<u32> = 1..=60;
@@ -114,7 +114,7 @@ fn for_each_frame(
         return Err(ExportError::ReplayTooLong { hours: seconds / 3600.0, max_hours: MAX_HOURS });
     }
     let count = ((seconds * f64::from(fps)).round() as usize).max(1);
-    let mut film = Film::new(&script, framing.view, framing.raster());
+    let mut film = VideoFrames::new(&script, framing.view, framing.raster());
     for number in 0..count {
         progress.checkpoint(number, count)?;
         let time = if number + 1 == count {

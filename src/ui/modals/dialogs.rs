@@ -1,60 +1,82 @@
-//! Small dialogs that ask one thing.
+//! The title row that every dialog has, and the small dialogs that ask one thing.
 
-use super::{NAME, dialog};
-use crate::editor::{LayerEdit, Order};
+use lucide_icons::Icon;
+
+use crate::editor::{EditorAction, LayerEdit};
+use crate::i18n::tr;
 use crate::model::{Color, StyleProperty};
 use crate::text::Fonts;
 use crate::ui::Action;
-use crate::ui::field::Field;
-use crate::ui::respond::Own;
-use crate::ui::theme::{ROOMY, TARGET};
-use crate::ui::widget::{Face, Label, Panel, Widget};
+use crate::ui::action::UiAction;
+use crate::ui::field::TextField;
+use crate::ui::layout::Layout;
+use crate::ui::panel::{MODAL, Panel};
+use crate::ui::theme::{SPACE_L, SPACE_S, TARGET_SIZE};
+use crate::ui::widget::{Label, Widget};
 
+/// Begins a dialog with its title and the button that closes it.
+pub fn titled<'a>(fonts: &'a Fonts, title: &str, width: f64) -> Layout<'a> {
+    let mut column = Layout::column(fonts, width, SPACE_L);
+    column.put(Label { size: 16, bold: true, ..Label::new(title) }, width - TARGET_SIZE, TARGET_SIZE);
+    column.square(Widget::icon("button-close", Icon::X, UiAction::Close));
+    column.space(SPACE_S);
+    column
+}
+
+/// What a dialog with one text field asks for.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Asking {
+pub enum Prompt {
     LayerName,
     Color,
     PageNumber,
 }
 
-impl Asking {
-    /// What to do with the answer, if it is one.
-    pub fn orders(self, answer: &str) -> Option<Vec<Order>> {
-        let answer = Some(answer.trim().to_owned()).filter(|answer| !answer.is_empty())?;
-        Some(match self {
-            Self::LayerName => vec![Order::Layers(LayerEdit::Rename(answer))],
-            Self::PageNumber => vec![Order::GoToPage(answer.parse::<usize>().ok()?.saturating_sub(1))],
-            Self::Color => {
-                let color = Color::try_from(answer).ok()?.opaque();
+impl Prompt {
+    /// Returns what to do with the answer, which is nothing if it is not a valid one.
+    pub(super) fn actions(self, answer: &str) -> Vec<Action> {
+        let answer = answer.trim().to_owned();
+        let actions = match self {
+            Self::LayerName if !answer.is_empty() => vec![EditorAction::Layers(LayerEdit::Rename(answer))],
+            Self::PageNumber if let Ok(number) = answer.parse::<usize>() => {
+                vec![EditorAction::GoToPage(number.saturating_sub(1))]
+            }
+            Self::Color if let Ok(color) = Color::try_from(answer.clone()).map(Color::opaque) => {
                 vec![
-                    Order::StyleProperty { to: StyleProperty::Color(color), last: true },
-                    Order::RememberColor(color),
+                    EditorAction::Restyle { to: StyleProperty::Color(color), last: true },
+                    EditorAction::RememberColor(color),
                 ]
             }
-        })
+            _ => Vec::new(),
+        };
+        actions.into_iter().map(Action::Editor).collect()
+    }
+
+    pub(super) fn lay_out(self, fonts: &Fonts, field: &TextField) -> Panel {
+        let (title, hint) = match self {
+            Self::LayerName => (tr!("layer-rename"), "prompt-layer-name"),
+            Self::PageNumber => (tr!("prompt-page-title"), "prompt-page-number"),
+            Self::Color => (tr!("color-type"), "prompt-color"),
+        };
+        let mut column = titled(fonts, &title, 340.0);
+        column.line(Widget::text_field(hint, field), TARGET_SIZE);
+        column.space(SPACE_L);
+        let done = Widget::button("button-done", UiAction::Submit)
+            .primary()
+            .enabled(!self.actions(field.text()).is_empty());
+        column.buttons(vec![Widget::button("button-cancel", UiAction::Close), done]);
+        column.finish(MODAL)
     }
 }
 
-pub fn prompt(fonts: &Fonts, asking: Asking, field: &Field) -> Panel {
-    let (title, hint) = match asking {
-        Asking::LayerName => ("Rename layer", "A name"),
-        Asking::PageNumber => ("Go to page", "Its number"),
-        Asking::Color => ("Type a colour", "#1971c2, or teal"),
-    };
-    let mut column = dialog(fonts, title, 340.0);
-    column.line(Widget::new(Face::Field { field: field.clone(), hint }), TARGET);
-    column.space(ROOMY);
-    let done = Widget::button("Done", true).does(Own::Submit).enabled(asking.orders(field.text()).is_some());
-    column.buttons(vec![Widget::button("Cancel", false).does(Own::Close), done]);
-    column.finish(NAME)
-}
-
-pub fn confirm(fonts: &Fonts, title: &str, text: &str, buttons: &[(&'static str, Action)]) -> Panel {
-    let mut column = dialog(fonts, title, 440.0);
+pub fn confirm(fonts: &Fonts, title: &str, text: &str, answers: &[(&'static str, Action)]) -> Panel {
+    let mut column = titled(fonts, title, 440.0);
     column.paragraph(Label::new(text).wrapped());
-    column.space(ROOMY);
-    let answers =
-        buttons.iter().map(|(text, action)| Widget::button(*text, !action.is_risky()).does(action.clone()));
-    column.buttons([Widget::button("Cancel", false).does(Own::Close)].into_iter().chain(answers).collect());
-    column.finish(NAME)
+    column.space(SPACE_L);
+    let mut buttons = vec![Widget::button("button-cancel", UiAction::Close)];
+    for (id, action) in answers {
+        let button = Widget::button(id, action.clone());
+        buttons.push(if action.is_destructive() { button } else { button.primary() });
+    }
+    column.buttons(buttons);
+    column.finish(MODAL)
 }

@@ -1,63 +1,63 @@
+//! The find bar.
+
 use lucide_icons::Icon;
 
-use super::NAME;
-use crate::editor::{Editor, Order};
-use crate::model::Id;
+use crate::editor::EditorAction;
+use crate::i18n::tr;
+use crate::model::{Id, Scene};
+use crate::search;
 use crate::text::Fonts;
 use crate::ui::Action;
-use crate::ui::field::Field;
+use crate::ui::action::UiAction;
+use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
-use crate::ui::respond::Own;
-use crate::ui::theme::TARGET;
-use crate::ui::widget::{Face, Label, Panel, Widget};
+use crate::ui::panel::{MODAL, Panel};
+use crate::ui::theme::TARGET_SIZE;
+use crate::ui::widget::{Label, Widget};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Finder {
-    pub field: Field,
-    /// What `found` was found for.
+pub struct FindBar {
+    pub field: TextField,
+    /// The text that `matches` were found for.
     query: String,
-    found: Vec<Id>,
+    matches: Vec<Id>,
     current: usize,
 }
 
-impl Finder {
+impl FindBar {
     /// Searches again if the text has changed, and goes to the first match.
-    pub fn search(&mut self, editor: &Editor) -> Option<Action> {
+    pub fn search(&mut self, scene: &Scene) -> Option<Action> {
         if self.query == self.field.text() {
             return None;
         }
         self.query = self.field.text().into();
-        (self.found, self.current) = (editor.find(&self.query), 0);
-        self.reveal()
+        self.matches = search::find(scene, &self.query);
+        self.current = 0;
+        self.advance(0)
     }
 
-    pub fn step(&mut self, forward: bool) -> Option<Action> {
-        self.current = (self.current + if forward { 1 } else { self.found.len().checked_sub(1)? })
-            .checked_rem(self.found.len())?;
-        self.reveal()
+    /// Goes forward or back by `count` matches, wrapping round at the ends.
+    pub fn advance(&mut self, count: isize) -> Option<Action> {
+        self.current =
+            (self.current as isize + count).checked_rem_euclid(self.matches.len() as isize)? as usize;
+        Some(EditorAction::Reveal(self.matches[self.current]).into())
     }
 
     pub(super) fn lay_out(&self, fonts: &Fonts) -> Panel {
         let mut bar = Layout::bar(fonts);
-        bar.put(Widget::new(Face::Field { field: self.field.clone(), hint: "Find text" }), 220.0, TARGET);
-        let count = match self.found.len() {
+        bar.put(Widget::text_field("find-query", &self.field), 220.0, TARGET_SIZE);
+        let status = match self.matches.len() {
             0 if self.query.trim().is_empty() => String::new(),
-            0 => "No match".into(),
-            count => format!("{} of {count}", self.current + 1),
+            0 => tr!("find-no-match"),
+            count => tr!("find-position", number = self.current + 1, count = count),
         };
-        bar.put(Label::muted(count).aligned(0.5), 88.0, TARGET);
-        for (icon, tip, forward) in
-            [(Icon::ChevronUp, "Previous match", false), (Icon::ChevronDown, "Next match", true)]
-        {
-            bar.square(
-                Widget::icon(icon).tip(tip).does(Own::NextMatch(forward)).enabled(!self.found.is_empty()),
-            );
-        }
-        bar.square(Widget::icon(Icon::X).does(Own::Close));
-        bar.finish(NAME)
-    }
-
-    fn reveal(&self) -> Option<Action> {
-        self.found.get(self.current).map(|&id| Order::Reveal(id).into())
+        bar.put(Label::muted(status).aligned(0.5), 88.0, TARGET_SIZE);
+        let has_matches = !self.matches.is_empty();
+        bar.square(
+            Widget::icon("find-previous", Icon::ChevronUp, UiAction::PreviousMatch).enabled(has_matches),
+        );
+        bar.square(Widget::icon("find-next", Icon::ChevronDown, UiAction::NextMatch).enabled(has_matches));
+        bar.square(Widget::icon("button-close", Icon::X, UiAction::Close));
+        bar.finish(MODAL)
     }
 }

@@ -1,73 +1,74 @@
-use super::{NAME, dialog};
-use crate::editor::{self, Command, Edit};
+//! The list of keys and gestures.
+
+use super::dialogs::titled;
+use crate::commands::{self, Section};
+use crate::i18n::tr;
 use crate::text::Fonts;
 use crate::ui::ViewModel;
-use crate::ui::theme::{GAP, ROOMY};
-use crate::ui::widget::{Label, Panel};
+use crate::ui::layout::Layout;
+use crate::ui::panel::{MODAL, Panel};
+use crate::ui::theme::{SPACE_L, SPACE_M};
+use crate::ui::widget::Label;
 
-const COLUMN: f64 = 272.0;
-const GUTTER: f64 = 2.0 * ROOMY;
-const ROW: f64 = 24.0;
+const COLUMN_WIDTH: f64 = 272.0;
+const GUTTER: f64 = 2.0 * SPACE_L;
+const ROW_HEIGHT: f64 = 24.0;
+/// The messages that say what each gesture does, and how it is made.
 const GESTURES: [(&str, &str); 15] = [
-    ("Make ink a shape", "Hold the pen still"),
-    ("Write or edit text", "Double click"),
-    ("Connected copy", "Ctrl+arrows"),
-    ("Pan", "Wheel, or Space+drag"),
-    ("Zoom", "Ctrl+wheel, or pinch"),
-    ("Straight line", "Shift+draw"),
-    ("Pen presets", "1 to 9"),
-    ("Add to the selection", "Shift+click"),
-    ("Drag a copy", "Alt+drag"),
-    ("Keep proportions", "Shift+resize"),
-    ("Drag without snapping", "Ctrl+drag"),
-    ("Nudge", "Arrows"),
-    ("Erase with a pen", "First button"),
-    ("Pan with a pen", "Second button"),
-    ("Undo by touch", "Two-finger tap"),
+    ("gesture-shape", "gesture-shape-how"),
+    ("gesture-text", "gesture-text-how"),
+    ("gesture-connect", "gesture-connect-how"),
+    ("gesture-pan", "gesture-pan-how"),
+    ("gesture-zoom", "gesture-zoom-how"),
+    ("gesture-straight", "gesture-straight-how"),
+    ("gesture-presets", "gesture-presets-how"),
+    ("gesture-extend", "gesture-extend-how"),
+    ("gesture-copy", "gesture-copy-how"),
+    ("gesture-proportions", "gesture-proportions-how"),
+    ("gesture-no-snap", "gesture-no-snap-how"),
+    ("gesture-nudge", "gesture-nudge-how"),
+    ("gesture-pen-erase", "gesture-pen-erase-how"),
+    ("gesture-pen-pan", "gesture-pen-pan-how"),
+    ("gesture-undo", "gesture-undo-how"),
 ];
 
-fn section_of(command: Command) -> Option<&'static str> {
-    Some(match command {
-        Command::Preset(_) | Command::Edit(Edit::Nudge(_) | Edit::Branch(_)) => return None,
-        Command::Tool(_) | Command::LockTool => "Tools",
-        Command::Edit(_) | Command::Cut | Command::Copy | Command::CopyAsPng | Command::Paste => "Edit",
-        Command::File(_) | Command::Panel(editor::Panel::Recent) => "Boards",
-        Command::Debug(_) => "Debug",
-        Command::Page(_) | Command::Present | Command::Replay | Command::Panel(editor::Panel::GoToPage) => {
-            "Pages and teaching"
+pub fn dialog(fonts: &Fonts, model: &ViewModel, max_width: f64) -> Panel {
+    let columns = ((max_width - 2.0 * SPACE_L + GUTTER) / (COLUMN_WIDTH + GUTTER)).floor().clamp(1.0, 3.0);
+    let mut layout = titled(fonts, &tr!("help-title"), columns * (COLUMN_WIDTH + GUTTER) - GUTTER);
+    layout.end_header();
+    for commands in commands::ALL.chunk_by(|a, b| a.section == b.section) {
+        let section = commands[0].section;
+        let rows = commands
+            .iter()
+            .filter(|command| !command.is_in_family)
+            .map(|command| (command.label(), model.keymap.shortcut(command)));
+        add_section(
+            &mut layout,
+            columns as usize,
+            section.title(),
+            rows.filter(|(_, shortcut)| !shortcut.is_empty()).collect(),
+        );
+        if section == Section::Tools {
+            let rows = GESTURES.map(|(what, how)| (tr!(what), tr!(how)));
+            add_section(&mut layout, columns as usize, tr!("section-gestures"), rows.into());
         }
-        _ => "View",
-    })
+    }
+    layout.finish(MODAL)
 }
 
-pub fn sheet(fonts: &Fonts, facts: &ViewModel, room: f64) -> Panel {
-    let columns = ((room - 2.0 * ROOMY + GUTTER) / (COLUMN + GUTTER)).floor().clamp(1.0, 3.0);
-    let mut column = dialog(fonts, "Keys and gestures", columns * (COLUMN + GUTTER) - GUTTER);
-    column.end_header();
-    let commands = |section: &'static str| {
-        let listed = Command::all().filter(|&command| section_of(command) == Some(section));
-        let rows = listed.map(|command| (command.title(), facts.keymap.shortcut(command)));
-        (section, rows.filter(|(_, shortcut)| !shortcut.is_empty()).collect::<Vec<_>>())
-    };
-    let gestures = ("Gestures", GESTURES.map(|(what, how)| (what, how.into())).into());
-    for (section, rows) in [commands("Tools"), gestures]
-        .into_iter()
-        .chain(["Edit", "View", "Pages and teaching", "Boards", "Debug"].map(commands))
-    {
-        column.line(Label { bold: true, ..Label::new(section) }, ROW + 4.0);
-        // Read down each column, as a list is, though laid out across.
-        let height = rows.len().div_ceil(columns as usize);
-        for row in 0..height {
-            for (title, shortcut) in rows.iter().skip(row).step_by(height) {
-                let keys = Label::caption(shortcut).aligned(1.0);
-                let width = column.measure(&keys, COLUMN).x;
-                column.put(Label::new(*title), COLUMN - width, ROW);
-                column.put(keys, width, ROW);
-                column.skip(GUTTER);
-            }
-            column.end_row();
+/// Adds rows that read down each column, as a list does, though they are laid out across.
+fn add_section(layout: &mut Layout, columns: usize, title: String, rows: Vec<(String, String)>) {
+    layout.line(Label { bold: true, ..Label::new(title) }, ROW_HEIGHT + 4.0);
+    let height = rows.len().div_ceil(columns);
+    for row in 0..height {
+        for (label, shortcut) in rows.iter().skip(row).step_by(height) {
+            let keys = Label::caption(shortcut).aligned(1.0);
+            let width = layout.measure(&keys, COLUMN_WIDTH).x;
+            layout.put(Label::new(label), COLUMN_WIDTH - width, ROW_HEIGHT);
+            layout.put(keys, width, ROW_HEIGHT);
+            layout.skip(GUTTER);
         }
-        column.space(GAP);
+        layout.end_row();
     }
-    column.finish(NAME)
+    layout.space(SPACE_M);
 }

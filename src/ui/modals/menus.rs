@@ -2,153 +2,161 @@
 
 use lucide_icons::Icon;
 
-use super::{NAME, dialog};
+use super::dialogs::titled;
+use crate::commands::{self, FilePurpose};
 use crate::disk;
-use crate::editor::{Command, Edit, Filing, Paging, Panel as Show, Viewing};
-use crate::model::Ruling;
+use crate::editor::actions::styling;
+use crate::i18n::tr;
+use crate::model::{Head, StyleProperty};
 use crate::text::Fonts;
-use crate::ui::choices::{self, toolbar};
-use crate::ui::field::Field;
+use crate::ui::action::{Menu, UiAction};
+use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
-use crate::ui::respond::Own;
-use crate::ui::theme::{SNUG, TARGET, TIGHT};
-use crate::ui::widget::{Face, Label, Panel, Widget};
-use crate::ui::{Action, Choice, ViewModel};
+use crate::ui::panel::{MODAL, Panel};
+use crate::ui::panels::toolbar_groups;
+use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
+use crate::ui::widget::{Label, Widget};
+use crate::ui::{Action, ViewModel, style_buttons};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Menu {
-    Main,
-    Context,
-    /// The tools that the toolbar has no room for, given whether it is narrow.
-    Tools(bool),
-    Pages,
-    /// For a connector's end, or else its start.
-    Heads(bool),
-    /// These take the place of the menu that leads to them.
-    Edit,
-    View,
-    Arrange,
-}
-
-enum Entry {
-    Does(Command),
-    Opens(Menu, Icon, &'static str),
-    Divider,
-}
-
-impl Menu {
-    pub fn parent(self) -> Option<Self> {
-        match self {
-            Self::Main | Self::Context | Self::Tools(_) | Self::Pages | Self::Heads(_) => None,
-            Self::Edit | Self::View => Some(Self::Main),
-            Self::Arrange => Some(Self::Context),
-        }
-    }
-
-    pub(super) fn lay_out(self, fonts: &Fonts, facts: &ViewModel) -> Panel {
-        if let Self::Heads(at_end) = self {
-            return choices::heads(fonts, facts, at_end).finish(NAME);
-        }
-        let mut column = Layout::column(fonts, 276.0, TIGHT);
-        if let Some(parent) = self.parent() {
-            column.line(Widget::row(Some(Icon::ChevronLeft), "Back", "").does(Own::TurnTo(parent)), TARGET);
+pub fn menu(fonts: &Fonts, model: &ViewModel, menu: Menu) -> Panel {
+    let groups = match menu {
+        Menu::StartHeads => return heads(fonts, model, StyleProperty::StartHead),
+        Menu::EndHeads => return heads(fonts, model, StyleProperty::EndHead),
+        _ => groups(model, menu),
+    };
+    let back = menu.parent().map(|parent| {
+        vec![
+            Widget::row(Some(Icon::ChevronLeft), tr!("menu-back"), "")
+                .on_press("menu-back", UiAction::SwitchMenu(parent)),
+        ]
+    });
+    let mut column = Layout::column(fonts, 276.0, SPACE_XS);
+    for (index, group) in back.into_iter().chain(groups).enumerate() {
+        if index > 0 {
             column.divider();
         }
-        for entry in self.entries(facts) {
-            match entry {
-                Entry::Does(command) => column.line(facts.row_for(command), TARGET),
-                Entry::Opens(menu, icon, name) => {
-                    column.line(Widget::row(Some(icon), name, "›").does(Own::TurnTo(menu)), TARGET)
-                }
-                Entry::Divider => column.divider(),
-            }
-        }
-        column.finish(NAME)
-    }
-
-    #[rustfmt::skip]
-    fn entries(self, facts: &ViewModel) -> Vec<Entry> {
-        use Entry::{Divider, Does, Opens};
-        let (edit, file, show) = (|edit| Does(Command::Edit(edit)), |file| Does(Command::File(file)), |panel| Does(Command::Panel(panel)));
-        let (view, can) = (|view| Does(Command::View(view)), |edit| facts.editor.can(Command::Edit(edit)));
-        let page = |paging| Does(Command::Page(paging));
-        let if_possible = |each| can(each).then(|| edit(each));
-        match self {
-            Self::Main => vec![
-                file(Filing::New), file(Filing::Open), show(Show::Recent), file(Filing::Name), file(Filing::SaveCopy),
-                file(Filing::Export), Divider, Does(Command::Present), Does(Command::Replay), Opens(Self::Pages, Icon::Files, "Pages and slides"),
-                Opens(Self::Edit, Icon::Pencil, "Edit"), Opens(Self::View, Icon::Eye, "View"), Divider,
-                show(Show::Settings), show(Show::Help), file(Filing::Quit),
-            ],
-            Self::Tools(is_narrow) => Command::all()
-                .filter(|command| matches!(command, Command::Tool(tool) if !toolbar(is_narrow).concat().contains(tool)))
-                .chain(is_narrow.then_some(Command::LockTool))
-                .map(Does).chain([Divider, file(Filing::InsertImage), Does(Command::Page(Paging::Add))]).collect(),
-            Self::Pages => vec![
-                page(Paging::AddA4), page(Paging::AddLetter), page(Paging::AddWide), Divider,
-                page(Paging::Rule(Ruling::Plain)), page(Paging::Rule(Ruling::Ruled)), page(Paging::Rule(Ruling::Squared)),
-                page(Paging::Delete), Divider, show(Show::GoToPage), show(Show::Slides),
-            ],
-            Self::Heads(_) => Vec::new(),
-            Self::Edit => vec![
-                edit(Edit::Undo), edit(Edit::Redo), Divider,
-                Does(Command::Cut), Does(Command::Copy), Does(Command::Paste), Does(Command::CopyAsPng), Divider, edit(Edit::SelectAll), edit(Edit::UnlockAll), show(Show::Find),
-            ],
-            Self::View => vec![
-                view(Viewing::ActualSize), view(Viewing::FitAll), view(Viewing::FitSelection), Divider,
-                Does(Command::ToggleTheme), Does(Command::ToggleGridSnap), show(Show::Layers), show(Show::HideAll), Does(Command::FullScreen),
-            ],
-            Self::Context if facts.editor.selected().is_empty() => if_possible(Edit::Unlock).into_iter().chain([
-                Does(Command::Paste), Does(Command::CopyAsPng), edit(Edit::SelectAll), edit(Edit::UnlockAll), Divider,
-                view(Viewing::FitAll), show(Show::HideAll),
-            ]).collect(),
-            Self::Context => [
-                Does(Command::Cut), Does(Command::Copy), Does(Command::Paste), edit(Edit::Duplicate), Divider,
-                Does(Command::CopyAsPng), edit(Edit::CopyStyle), edit(Edit::PasteStyle), Divider,
-            ].into_iter().chain(if_possible(Edit::Enter)).chain(if_possible(Edit::Group)).chain(if_possible(Edit::Ungroup)).chain([
-                Opens(Self::Arrange, Icon::Layers2, "Arrange"), edit(Edit::Lock), edit(Edit::Delete),
-            ]).collect(),
-            Self::Arrange => vec![
-                edit(Edit::ToFront), edit(Edit::Forward), edit(Edit::Backward), edit(Edit::ToBack), Divider,
-                edit(Edit::Flip(0)), edit(Edit::Flip(1)), Divider, view(Viewing::FitSelection),
-            ],
+        for item in group {
+            column.line(item, TARGET_SIZE);
         }
     }
+    column.finish(MODAL)
 }
 
-pub fn palette(fonts: &Fonts, facts: &ViewModel, field: &Field) -> Panel {
-    let mut column = Layout::column(fonts, 460.0, SNUG);
-    column.line(Widget::new(Face::Field { field: field.clone(), hint: "Type a command" }), TARGET + TIGHT);
-    column.space(SNUG);
-    column.end_header();
-
-    let query = field.text().trim().to_lowercase();
-    let is_useful = |command: &Command| {
-        facts.editor.can(*command)
-            && !matches!(command, Command::Panel(Show::Palette) | Command::Edit(Edit::Cancel))
+/// Returns a menu's items, in groups that dividers go between.
+fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
+    use commands::*;
+    let items = |commands: &[&'static Command]| {
+        commands.iter().map(|command| model.menu_item(command)).collect::<Vec<_>>()
     };
-    let title = |command: &Command| command.title().to_lowercase();
-    let mut found: Vec<_> = Command::all()
-        .filter(|each| query.split_whitespace().all(|word| title(each).contains(word)))
-        .filter(is_useful)
-        .collect();
-    found.sort_by_key(|command| !title(command).starts_with(&query));
-    if found.is_empty() {
-        column.line(Label::muted("No such command can run now").aligned(0.5), TARGET);
+    let if_enabled =
+        |commands: &[&'static Command]| items(commands).into_iter().filter(|item| !item.disabled).collect();
+    let submenu = |id: &'static str, icon, menu| {
+        vec![Widget::row(Some(icon), tr!(id), "›").on_press(id, UiAction::SwitchMenu(menu))]
+    };
+    match menu {
+        Menu::Main => vec![
+            items(&[NEW, OPEN, RECENT, NAME, SAVE_COPY, EXPORT]),
+            [
+                items(&[PRESENT, REPLAY]),
+                submenu("menu-pages", Icon::Files, Menu::Pages),
+                submenu("menu-edit", Icon::Pencil, Menu::Edit),
+                submenu("menu-view", Icon::Eye, Menu::View),
+            ]
+            .concat(),
+            items(&[SETTINGS, HELP, QUIT]),
+        ],
+        Menu::MoreTools { is_narrow } => {
+            let in_toolbar = toolbar_groups(is_narrow).concat();
+            let others = ALL
+                .iter()
+                .copied()
+                .filter(|command| command.tool().is_some() && !in_toolbar.contains(command));
+            vec![
+                items(&Vec::from_iter(others.chain(is_narrow.then_some(LOCK_TOOL)))),
+                items(&[INSERT_IMAGE, ADD_PAGE]),
+            ]
+        }
+        Menu::Pages => vec![
+            items(&[ADD_A4_PAGE, ADD_LETTER_PAGE, ADD_WIDE_PAGE]),
+            items(&[PLAIN_PAGE, RULED_PAGE, SQUARED_PAGE, DELETE_PAGE]),
+            items(&[GO_TO_PAGE, SLIDES]),
+        ],
+        Menu::Edit => vec![
+            items(&[UNDO, REDO]),
+            items(&[CUT, COPY, PASTE, COPY_AS_PNG]),
+            items(&[SELECT_ALL, UNLOCK_ALL, FIND]),
+        ],
+        Menu::View => vec![
+            items(&[ACTUAL_SIZE, FIT_ALL, FIT_SELECTION]),
+            items(&[TOGGLE_THEME, SNAP_TO_GRID, LAYERS, HIDE_PANELS, FULL_SCREEN]),
+        ],
+        Menu::Context if model.state().selection.is_empty() => vec![
+            [if_enabled(&[UNLOCK]), items(&[PASTE, COPY_AS_PNG, SELECT_ALL, UNLOCK_ALL])].concat(),
+            items(&[FIT_ALL, HIDE_PANELS]),
+        ],
+        Menu::Context => vec![
+            items(&[CUT, COPY, PASTE, DUPLICATE]),
+            items(&[COPY_AS_PNG, COPY_STYLE, PASTE_STYLE]),
+            [
+                if_enabled(&[EDIT, GROUP, UNGROUP]),
+                submenu("menu-arrange", Icon::Layers2, Menu::Arrange),
+                items(&[LOCK, DELETE]),
+            ]
+            .concat(),
+        ],
+        Menu::Arrange => vec![
+            items(&[TO_FRONT, FORWARD, BACKWARD, TO_BACK]),
+            items(&[FLIP_HORIZONTAL, FLIP_VERTICAL]),
+            items(&[FIT_SELECTION]),
+        ],
+        Menu::StartHeads | Menu::EndHeads => Vec::new(),
     }
-    found.into_iter().for_each(|command| column.line(facts.row_for(command), TARGET));
-    column.finish(NAME)
 }
 
-pub fn recent(fonts: &Fonts, facts: &ViewModel) -> Panel {
-    let mut column = dialog(fonts, "Recent boards", 520.0);
+fn heads(fonts: &Fonts, model: &ViewModel, property: fn(Head) -> StyleProperty) -> Panel {
+    let mut grid = Layout::column(fonts, 5.0 * TARGET_SIZE, SPACE_XS);
+    for button in style_buttons::heads(property, &styling::current(model.state())) {
+        grid.square(button);
+    }
+    grid.finish(MODAL)
+}
+
+pub fn palette(fonts: &Fonts, model: &ViewModel, field: &TextField) -> Panel {
+    let mut column = Layout::column(fonts, 460.0, SPACE_S);
+    column.line(Widget::text_field("palette-query", field), TARGET_SIZE + SPACE_XS);
+    column.space(SPACE_S);
     column.end_header();
-    if facts.recent.is_empty() {
-        column.line(Label::muted("Other boards that you open will be listed here."), TARGET);
+    let query = field.text().trim().to_lowercase();
+    let mut matches: Vec<_> = commands::ALL
+        .iter()
+        .map(|&command| (command, command.label().to_lowercase()))
+        .filter(|(_, label)| query.split_whitespace().all(|word| label.contains(word)))
+        .filter(|(command, _)| {
+            model.is_enabled(command) && ![commands::PALETTE, commands::CANCEL].contains(command)
+        })
+        .collect();
+    matches.sort_by_key(|(_, label)| !label.starts_with(&query));
+    if matches.is_empty() {
+        column.line(Label::muted(tr!("palette-no-match")).aligned(0.5), TARGET_SIZE);
     }
-    for path in facts.recent {
+    for (command, _) in matches {
+        column.line(model.menu_item(command), TARGET_SIZE);
+    }
+    column.finish(MODAL)
+}
+
+pub fn recent_boards(fonts: &Fonts, model: &ViewModel) -> Panel {
+    let mut column = titled(fonts, &tr!("recent-title"), 520.0);
+    column.end_header();
+    if model.recent_boards.is_empty() {
+        column.line(Label::muted(tr!("recent-empty")), TARGET_SIZE);
+    }
+    for (index, path) in model.recent_boards.iter().enumerate() {
         let row = Widget::row(Some(Icon::File), disk::stem_of(path), disk::shown(disk::folder_of(path)));
-        column.line(row.does(Action::Chose(Choice::Open, path.clone())), TARGET);
+        column.line(
+            row.on_press(format!("recent-{index}"), Action::FileChosen(FilePurpose::Open, path.clone())),
+            TARGET_SIZE,
+        );
     }
-    column.finish(NAME)
+    column.finish(MODAL)
 }

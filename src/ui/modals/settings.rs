@@ -1,90 +1,92 @@
-use super::{NAME, dialog};
-use crate::editor::Order;
+//! The settings dialog.
+
+use super::dialogs::titled;
+use crate::editor::EditorAction;
+use crate::i18n::tr;
 use crate::settings::{Paper, Setting, Settings, Theme, Wheel};
 use crate::text::Fonts;
-use crate::ui::ViewModel;
 use crate::ui::layout::Layout;
-use crate::ui::slide::Slide;
-use crate::ui::theme::{SNUG, TARGET, TIGHT};
-use crate::ui::widget::{Face, Label, Panel, Widget};
+use crate::ui::panel::{MODAL, Panel};
+use crate::ui::slider::Slider;
+use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
+use crate::ui::widget::{Label, Visual, Widget};
 
 const WIDTH: f64 = 480.0;
-const CONTROL: f64 = 304.0;
+const CONTROL_WIDTH: f64 = 304.0;
+const SWITCH_WIDTH: f64 = 48.0;
 
-pub fn sheet(fonts: &Fonts, facts: &ViewModel) -> Panel {
-    let mut form = Form { column: dialog(fonts, "Settings", WIDTH), settings: facts.editor.space.settings };
-    let now = form.settings;
+pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
+    let mut form = Form { column: titled(fonts, &tr!("settings-title"), WIDTH), settings };
     form.column.end_header();
-    form.choices(
-        "Theme",
-        Setting::Theme,
-        [("System", Theme::System), ("Light", Theme::Light), ("Dark", Theme::Dark)],
-    );
+    let themes =
+        [("theme-system", Theme::System), ("theme-light", Theme::Light), ("theme-dark", Theme::Dark)];
+    form.choices("setting-theme", Setting::Theme, themes);
     let papers = [
-        ("Plain", Paper::Plain),
-        ("Dotted", Paper::Dotted),
-        ("Squared", Paper::Squared),
-        ("Ruled", Paper::Ruled),
+        ("paper-plain", Paper::Plain),
+        ("paper-dotted", Paper::Dotted),
+        ("paper-squared", Paper::Squared),
+        ("paper-ruled", Paper::Ruled),
     ];
-    form.choices("Paper", Setting::Paper, papers);
-    form.choices("The wheel", Setting::Wheel, [("Pans", Wheel::Pan), ("Zooms", Wheel::Zoom)]);
+    form.choices("setting-paper", Setting::Paper, papers);
+    form.choices("setting-wheel", Setting::Wheel, [("wheel-pans", Wheel::Pan), ("wheel-zooms", Wheel::Zoom)]);
     form.column.divider();
-    form.slider("Smoothing", Slide::Smoothing, now.smoothing, format!("{:.0}%", now.smoothing * 100.0));
-    let touch = if now.pressure_curve < 0.9 {
-        "Soft"
-    } else if now.pressure_curve > 1.1 {
-        "Firm"
-    } else {
-        "Even"
+    form.slider(Slider::Smoothing, settings.smoothing, format!("{:.0}%", settings.smoothing * 100.0));
+    let pressure = match settings.pressure_curve {
+        ..0.9 => tr!("pressure-soft"),
+        ..=1.1 => tr!("pressure-even"),
+        _ => tr!("pressure-firm"),
     };
-    form.slider("Pen pressure", Slide::PressureCurve, now.pressure_curve, touch.into());
+    form.slider(Slider::PressureCurve, settings.pressure_curve, pressure);
     form.column.divider();
-    form.switch("Hold the pen still to make a shape", Setting::HoldToShape, now.hold_to_shape);
-    form.switch("Snap to other items", Setting::SnapToItems, now.snap_to_items);
-    form.switch("Snap to the grid", Setting::SnapToGrid, now.snap_to_grid);
-    form.switch("Show the minimap", Setting::Minimap, now.minimap);
-    form.switch("Reduce motion", Setting::ReducedMotion, now.reduced_motion);
-    form.column.space(SNUG);
-    form.column.paragraph(
-        Label::caption("Shortcuts can be changed in settings.toml, in Inkfield's configuration folder.")
-            .wrapped(),
-    );
-    form.column.finish(NAME)
+    form.switch("setting-hold-to-shape", Setting::HoldToShape);
+    form.switch("setting-snap-to-items", Setting::SnapToItems);
+    form.switch("setting-snap-to-grid", Setting::SnapToGrid);
+    form.switch("setting-minimap", Setting::Minimap);
+    form.switch("setting-reduced-motion", Setting::ReducedMotion);
+    form.column.space(SPACE_S);
+    form.column.paragraph(Label::caption(tr!("settings-shortcuts")).wrapped());
+    form.column.finish(MODAL)
 }
 
+/// Each row is labelled by the message that has its id.
 struct Form<'a> {
     column: Layout<'a>,
     settings: Settings,
 }
 
 impl Form<'_> {
-    fn name(&mut self, name: &str, control: f64) {
-        self.column.space(TIGHT);
-        self.column.put(Label::new(name), WIDTH - control, TARGET);
+    fn label(&mut self, id: &str, control_width: f64) {
+        self.column.space(SPACE_XS);
+        self.column.put(Label::new(tr!(id)), WIDTH - control_width, TARGET_SIZE);
     }
 
-    fn choices<T, const N: usize>(&mut self, name: &str, setting: fn(T) -> Setting, choices: [(&str, T); N]) {
-        self.name(name, CONTROL);
-        for (text, value) in choices {
+    fn choices<T, const N: usize>(
+        &mut self,
+        id: &str,
+        setting: fn(T) -> Setting,
+        choices: [(&'static str, T); N],
+    ) {
+        self.label(id, CONTROL_WIDTH);
+        for (id, value) in choices {
             let setting = setting(value);
-            let button =
-                Widget::button(text, false).does(Order::Set(setting)).chosen(self.settings.has(setting));
-            self.column.put(button, (CONTROL / N as f64).floor(), TARGET);
+            let button = Widget::button(id, EditorAction::Set(setting)).selected(self.settings.has(setting));
+            self.column.put(button, (CONTROL_WIDTH / N as f64).floor(), TARGET_SIZE);
         }
     }
 
-    fn slider(&mut self, name: &str, slide: Slide, value: f64, shown: String) {
-        self.name(name, CONTROL);
-        self.column.put(
-            Widget::new(Face::Slider(slide.fraction(value))).slides(slide),
-            CONTROL - 48.0,
-            TARGET,
-        );
-        self.column.put(Label::muted(shown).aligned(1.0), 44.0, TARGET);
+    fn slider(&mut self, slider: Slider, value: f64, text: String) {
+        self.label(slider.id(), CONTROL_WIDTH);
+        self.column.put(Widget::slider(slider, value), CONTROL_WIDTH - 48.0, TARGET_SIZE);
+        self.column.put(Label::muted(text).aligned(1.0), 44.0, TARGET_SIZE);
     }
 
-    fn switch(&mut self, name: &str, setting: fn(bool) -> Setting, on: bool) {
-        self.name(name, 48.0);
-        self.column.put(Widget::new(Face::Switch(on)).does(Order::Set(setting(!on))), 48.0, TARGET);
+    fn switch(&mut self, id: &'static str, setting: fn(bool) -> Setting) {
+        let is_on = self.settings.has(setting(true));
+        self.label(id, SWITCH_WIDTH);
+        self.column.put(
+            Widget::new(Visual::Switch(is_on)).on_press(id, EditorAction::Set(setting(!is_on))),
+            SWITCH_WIDTH,
+            TARGET_SIZE,
+        );
     }
 }

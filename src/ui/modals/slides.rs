@@ -1,35 +1,40 @@
+//! The dialog that reorders the slides.
+
 use lucide_icons::Icon;
 
-use super::{NAME, dialog};
-use crate::editor::{Command, Order};
+use super::dialogs::titled;
+use crate::commands;
+use crate::editor::EditorAction;
+use crate::i18n::tr;
 use crate::text::Fonts;
 use crate::ui::ViewModel;
-use crate::ui::theme::{SNUG, TARGET};
-use crate::ui::widget::{Label, Panel, Widget};
+use crate::ui::panel::{MODAL, Panel};
+use crate::ui::theme::{SPACE_S, TARGET_SIZE};
+use crate::ui::widget::{Label, Tone, Visual, Widget};
 
-pub fn sheet(fonts: &Fonts, facts: &ViewModel) -> Panel {
-    let (mut column, scene) = (dialog(fonts, "Order of the slides", 420.0), facts.editor.space.board.scene());
-    column.buttons(vec![Widget::button("Present", true).does(Command::Present)]);
-    column.space(SNUG);
+pub fn dialog(fonts: &Fonts, model: &ViewModel) -> Panel {
+    let mut column = titled(fonts, &tr!("slides-title"), 420.0);
+    column.buttons(vec![Widget::button("command-present", commands::PRESENT).primary()]);
+    column.space(SPACE_S);
     column.end_header();
-    let (slides, pages) = (scene.slides(), scene.pages());
-    for (number, slide) in slides.iter().enumerate() {
-        let name = pages
-            .iter()
-            .position(|page| page.id == slide.id)
-            .map_or_else(|| slide.text().to_owned(), |page| format!("Page {}", page + 1));
-        column.put(Label::muted((number + 1).to_string()), TARGET, TARGET);
-        column.put(Label::new(&name), column.room() - 2.0 * TARGET, TARGET);
-        let moves = [
-            (Icon::ArrowUp, "Earlier", number.checked_sub(1)),
-            (Icon::ArrowDown, "Later", (number + 1 < slides.len()).then_some(number)),
-        ];
-        for (icon, tip, first) in moves {
-            let button = Widget::icon(icon)
-                .tip(format!("{tip}: {name}"))
-                .does(Order::PostponeSlide(first.unwrap_or(0)));
-            column.square(button.enabled(first.is_some() && !facts.editor.view_only));
+    let slides = model.state().scene().slides();
+    let pages = model.state().scene().pages();
+    for (index, slide) in slides.iter().enumerate() {
+        let name = match pages.iter().position(|page| page.id == slide.id) {
+            Some(page) => tr!("slides-page", number = page + 1),
+            None => slide.text().to_owned(),
+        };
+        column.put(Label::muted((index + 1).to_string()), TARGET_SIZE, TARGET_SIZE);
+        column.put(Label::new(&name), column.room() - 2.0 * TARGET_SIZE, TARGET_SIZE);
+        for (id, icon, first_of_pair) in [
+            ("slides-earlier", Icon::ArrowUp, index.checked_sub(1)),
+            ("slides-later", Icon::ArrowDown, (index + 1 < slides.len()).then_some(index)),
+        ] {
+            let button = Widget::new(Visual::Icon(icon.into(), Tone::Plain))
+                .on_press(format!("{id}-{}", slide.id), EditorAction::SwapSlides(first_of_pair.unwrap_or(0)))
+                .tooltip(tr!(id, name = &name));
+            column.square(button.enabled(first_of_pair.is_some() && !model.state().view_only));
         }
     }
-    column.finish(NAME)
+    column.finish(MODAL)
 }

@@ -1,147 +1,175 @@
-//! The rows of buttons along the top and bottom.
+//! The rows of buttons along the top and the bottom.
 
 use glam::dvec2;
 use lucide_icons::Icon;
 
-use crate::editor::{self, Command, Edit, Filing, Order, Paging, Viewing};
+use super::PanelInputs;
+use crate::commands::{self, Command};
+use crate::document::SaveStatus;
+use crate::editor::EditorAction;
+use crate::editor::actions::pages;
 use crate::geometry::Rect;
-use crate::text::Fonts;
-use crate::ui::choices::toolbar;
+use crate::i18n::tr;
+use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
-use crate::ui::modals::Menu;
-use crate::ui::respond::Own;
-use crate::ui::theme::{GAP, SNUG, TARGET};
-use crate::ui::widget::{Face, Label, Panel, Tone, Trigger, Widget};
-use crate::ui::{Saving, Ui, ViewModel};
+use crate::ui::panel::Panel;
+use crate::ui::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
+use crate::ui::widget::{Label, Tone, Trigger, Visual, Widget};
 
-/// The widths kept for the name at the left and the buttons at the right, when all share a row.
-const CORNER: f64 = 230.0;
-/// For the full toolbar.
-const WIDE_ENOUGH: f64 = 1000.0;
-const LONGEST_NAME: f64 = 260.0;
+/// The width that is kept for the title on the left and the buttons on the right, when all share a row.
+const CORNER_WIDTH: f64 = 230.0;
+/// A window that is narrower than this gets a shorter toolbar.
+const WIDE_WINDOW: f64 = 1000.0;
+const MAX_NAME_WIDTH: f64 = 260.0;
+const STATUS_WIDTH: f64 = 64.0;
 
-/// The title comes first. The presets go beside the tools if there is room. Otherwise they are answered
-/// apart, for the bottom row, or in a narrow window they go beneath the tools while a pen is in hand.
-pub fn top(ui: &Ui, facts: &ViewModel, area: Rect) -> (Vec<Panel>, Option<Panel>) {
-    let is_narrow = area.size().x < WIDE_ENOUGH;
-    let [mut tools, mut presets] = [tools(&ui.fonts, facts, is_narrow), presets(&ui.fonts, facts)]
-        .map(|bar| bar.within(area, [0.5, 0.0]));
-    let together = tools.sheet.size.x + SNUG + presets.sheet.size.x;
-    let (presets, apart) = if together + 2.0 * CORNER <= area.size().x {
+/// Returns the toolbar's tools, in groups. The other tools are in a menu at its end.
+pub fn toolbar_groups(is_narrow: bool) -> [&'static [&'static Command]; 3] {
+    use commands::*;
+    if is_narrow {
+        [&[SELECT, HAND], &[PEN, HIGHLIGHTER, ERASER], &[RECTANGLE, ARROW, TEXT]]
+    } else {
+        [
+            &[SELECT, LASSO, HAND],
+            &[PEN, FINELINER, HIGHLIGHTER, ERASER],
+            &[RECTANGLE, ELLIPSE, DIAMOND, ARROW, LINE, TEXT, NOTE],
+        ]
+    }
+}
+
+/// Returns the top row, with the title first, and the presets if they belong in the bottom row.
+///
+/// The presets go beside the tools if there is room. In a narrow window they go below the tools while
+/// a pen is the tool.
+pub fn top(inputs: &PanelInputs, area: Rect) -> (Vec<Panel>, Option<Panel>) {
+    let is_narrow = area.size().x < WIDE_WINDOW;
+    let mut tools = tools(inputs, is_narrow).within(area, [0.5, 0.0]);
+    let mut presets = presets(inputs).within(area, [0.5, 0.0]);
+    let together = tools.content.size.x + SPACE_S + presets.content.size.x;
+    let (top_presets, bottom_presets) = if together + 2.0 * CORNER_WIDTH <= area.size().x {
         tools.position.x = (area.centre().x - together / 2.0).round();
-        presets.position = tools.rect().corners()[1] + dvec2(SNUG, 0.0);
+        presets.position = tools.rect().corners()[1] + dvec2(SPACE_S, 0.0);
         (Some(presets), None)
     } else if is_narrow {
-        presets.position.y = tools.rect().max.y + SNUG;
-        (facts.editor.kit.pen().map(|_| presets), None)
+        presets.position.y = tools.rect().max.y + SPACE_S;
+        (inputs.model.state().tools.pen().map(|_| presets), None)
     } else {
         (None, Some(presets))
     };
-    let title = title(&ui.fonts, facts, tools.position.x - area.min.x - GAP).within(area, [0.0, 0.0]);
-
-    let mut corner = Layout::bar(&ui.fonts);
-    corner.square(facts.icon_for(Command::Panel(editor::Panel::Layers)).chosen(ui.shows_layers));
-    corner.square(facts.icon_for(Command::Panel(editor::Panel::Palette)));
-    corner.square(facts.icon_for(Command::Panel(editor::Panel::Help)));
-
-    (
-        [title, tools, corner.finish("corner").within(area, [1.0, 0.0])].into_iter().chain(presets).collect(),
-        apart,
-    )
+    let title = title(inputs, tools.position.x - area.min.x - SPACE_M).within(area, [0.0, 0.0]);
+    let mut corner = Layout::bar(inputs.fonts);
+    corner.square(inputs.model.icon_button(commands::LAYERS).selected(inputs.shows_layers));
+    corner.square(inputs.model.icon_button(commands::PALETTE));
+    corner.square(inputs.model.icon_button(commands::HELP));
+    let corner = corner.finish("corner").within(area, [1.0, 0.0]);
+    ([title, tools, corner].into_iter().chain(top_presets).collect(), bottom_presets)
 }
 
-fn title(fonts: &Fonts, facts: &ViewModel, room: f64) -> Panel {
-    let mut bar = Layout::bar(fonts);
-    bar.square(facts.icon_for(Command::Panel(editor::Panel::Menu)));
-    let (icon, tone, state) = match facts.saving {
-        Saving::Saved => (Icon::Check, Tone::Muted, "Saved"),
-        Saving::UnderWay => (Icon::RefreshCw, Tone::Muted, "Saving…"),
-        Saving::Trouble => (Icon::TriangleAlert, Tone::Trouble, "Not saved"),
-        Saving::ViewOnly => (Icon::Eye, Tone::Muted, "View only"),
-        Saving::Never => (Icon::CircleDashed, Tone::Muted, "Not kept"),
+fn title(&PanelInputs { fonts, model, .. }: &PanelInputs, max_width: f64) -> Panel {
+    let (icon, tone, status) = match model.save_status {
+        SaveStatus::Saved => (Icon::Check, Tone::Muted, tr!("status-saved")),
+        SaveStatus::Saving => (Icon::RefreshCw, Tone::Muted, tr!("status-saving")),
+        SaveStatus::Failing => (Icon::TriangleAlert, Tone::Error, tr!("status-failing")),
+        SaveStatus::ViewOnly => (Icon::Eye, Tone::Muted, tr!("status-view-only")),
+        SaveStatus::Scratch => (Icon::CircleDashed, Tone::Muted, tr!("status-scratch")),
     };
-    const STATE_WIDTH: f64 = 64.0;
-    let room = room - 2.0 * TARGET - SNUG;
-    let name = Label { bold: true, ..Label::new(&facts.name).aligned(0.5) };
-    let width = (bar.measure(&name, LONGEST_NAME).x + 2.0 * SNUG).min(room).max(TARGET);
-    let rename = Command::File(Filing::Name);
-    bar.put(Widget::from(name).does(rename).tip(facts.tip_for(rename)), width, TARGET);
-    bar.put(Widget::new(Face::Icon(icon.into(), tone)).tip(state), TARGET - SNUG, TARGET);
-    if room - width >= STATE_WIDTH {
-        bar.put(Label { tone, ..Label::caption(state) }, STATE_WIDTH, TARGET);
+    let mut bar = Layout::bar(fonts);
+    bar.square(model.icon_button(commands::MENU));
+    let room = max_width - 2.0 * TARGET_SIZE - SPACE_S;
+    let name = Label { bold: true, ..Label::new(model.document.file.name()).aligned(0.5) };
+    let width = (bar.measure(&name, MAX_NAME_WIDTH).x + 2.0 * SPACE_S).min(room).max(TARGET_SIZE);
+    bar.put(Widget { visual: Visual::Label(name), ..model.icon_button(commands::NAME) }, width, TARGET_SIZE);
+    bar.put(
+        Widget::new(Visual::Icon(icon.into(), tone)).tooltip(status.clone()),
+        TARGET_SIZE - SPACE_S,
+        TARGET_SIZE,
+    );
+    if room - width >= STATUS_WIDTH {
+        bar.put(Label { tone, ..Label::caption(status) }, STATUS_WIDTH, TARGET_SIZE);
     }
     bar.finish("title")
 }
 
-fn tools(fonts: &Fonts, facts: &ViewModel, is_narrow: bool) -> Panel {
-    let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
-    let lock = Face::Icon((if kit.tool_locked { Icon::Lock } else { Icon::LockOpen }).into(), Tone::Muted);
+fn tools(&PanelInputs { fonts, model, .. }: &PanelInputs, is_narrow: bool) -> Panel {
+    let settings = &model.state().tools;
+    let is_current = |command: &Command| command.tool() == Some(settings.tool);
+    let groups = toolbar_groups(is_narrow);
+    let mut bar = Layout::bar(fonts);
     if !is_narrow {
-        bar.square(Widget { face: lock, ..facts.icon_for(Command::LockTool).chosen(kit.tool_locked) });
+        let visual = Visual::Icon(
+            (if settings.tool_locked { Icon::Lock } else { Icon::LockOpen }).into(),
+            Tone::Muted,
+        );
+        bar.square(Widget {
+            visual,
+            ..model.icon_button(commands::LOCK_TOOL).selected(settings.tool_locked)
+        });
     }
-    for (place, group) in toolbar(is_narrow).into_iter().enumerate() {
-        if place > 0 || !is_narrow {
+    for (index, group) in groups.into_iter().enumerate() {
+        if index > 0 || !is_narrow {
             bar.divider();
         }
-        group
-            .iter()
-            .for_each(|&tool| bar.square(facts.icon_for(Command::Tool(tool)).chosen(kit.tool == tool)));
+        for command in group {
+            bar.square(model.icon_button(command).selected(is_current(command)));
+        }
     }
-    let is_in_menu = !toolbar(is_narrow).concat().contains(&kit.tool);
-    let more = if is_in_menu { facts.icon_for(Command::Tool(kit.tool)) } else { Widget::icon(Icon::Shapes) };
-    bar.square(more.does(Own::DropDown(Menu::Tools(is_narrow))).tip("More tools").chosen(is_in_menu));
+    // A tool that was chosen from the menu shows on the menu's button.
+    let from_menu =
+        commands::ALL.iter().find(|command| is_current(command) && !groups.concat().contains(command));
+    let icon = from_menu.and_then(|command| command.icon).unwrap_or(Icon::Shapes);
+    bar.square(
+        Widget::icon("more-tools", icon, UiAction::DropDown(Menu::MoreTools { is_narrow }))
+            .selected(from_menu.is_some()),
+    );
     bar.finish("tools")
 }
 
-fn presets(fonts: &Fonts, facts: &ViewModel) -> Panel {
-    let (mut bar, kit) = (Layout::bar(fonts), &facts.editor.kit);
-    for (number, &style) in kit.presets.iter().enumerate() {
-        let trigger = Trigger::PressOrHold(Command::Preset(number).into(), Order::SavePreset(number).into());
-        let tip = format!("{}\nHold to keep the pen in hand here", facts.tip_for(Command::Preset(number)));
+fn presets(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Panel {
+    let settings = &model.state().tools;
+    let mut bar = Layout::bar(fonts);
+    for (index, (style, command)) in settings.presets.into_iter().zip(commands::PRESETS).enumerate() {
         bar.square(Widget {
-            trigger,
-            ..Widget::new(Face::Pen(style)).tip(tip).chosen(kit.pen() == Some(style))
+            id: command.name.into(),
+            trigger: Trigger::PressOrHold(command.into(), EditorAction::SavePreset(index).into()),
+            tooltip: tr!("preset-tooltip", command = model.tooltip(command)),
+            ..Widget::new(Visual::Pen(style)).selected(settings.pen() == Some(style))
         });
     }
     bar.finish("presets")
 }
 
-pub fn history_and_zoom(fonts: &Fonts, facts: &ViewModel) -> Panel {
+pub fn history_and_zoom(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Panel {
     let mut bar = Layout::bar(fonts);
-    bar.square(facts.icon_for(Command::Edit(Edit::Undo)));
-    bar.square(facts.icon_for(Command::Edit(Edit::Redo)));
+    bar.square(model.icon_button(commands::UNDO));
+    bar.square(model.icon_button(commands::REDO));
     bar.divider();
-    bar.square(facts.icon_for(Command::View(Viewing::ZoomOut)));
-    let zoom = Face::Label(Label::new(percentage(facts.view.zoom)).aligned(0.5));
-    bar.put(Widget { face: zoom, ..facts.icon_for(Command::View(Viewing::ActualSize)) }, 68.0, TARGET);
-    bar.square(facts.icon_for(Command::View(Viewing::ZoomIn)));
-    bar.square(facts.icon_for(Command::View(Viewing::FitAll)));
+    bar.square(model.icon_button(commands::ZOOM_OUT));
+    let visual = Visual::Label(Label::new(percentage(model.view.zoom)).aligned(0.5));
+    bar.put(Widget { visual, ..model.icon_button(commands::ACTUAL_SIZE) }, 68.0, TARGET_SIZE);
+    bar.square(model.icon_button(commands::ZOOM_IN));
+    bar.square(model.icon_button(commands::FIT_ALL));
     bar.finish("zoom")
 }
 
-pub fn pages(fonts: &Fonts, facts: &ViewModel) -> Option<Panel> {
-    let (pages_or_frames, nearest) = facts.editor.pages_or_frames()?;
-    let (mut bar, place) =
-        (Layout::bar(fonts), Label::new(format!("{} / {}", nearest + 1, pages_or_frames.len())).aligned(0.5));
-    bar.square(facts.icon_for(Command::Page(Paging::Previous)).enabled(nearest > 0));
-    bar.put(
-        Widget { face: Face::Label(place), ..facts.icon_for(Command::Panel(editor::Panel::GoToPage)) },
-        68.0,
-        TARGET,
-    );
-    bar.square(facts.icon_for(Command::Page(Paging::Next)).enabled(nearest + 1 < pages_or_frames.len()));
-    [Command::Panel(editor::Panel::Pages), Command::Present]
-        .into_iter()
-        .for_each(|command| bar.square(facts.icon_for(command)));
+pub fn pages(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<Panel> {
+    let (pages, index) = pages::with_current(model.state())?;
+    let visual = Visual::Label(Label::new(format!("{} / {}", index + 1, pages.len())).aligned(0.5));
+    let mut bar = Layout::bar(fonts);
+    bar.square(model.icon_button(commands::PREVIOUS_PAGE).enabled(index > 0));
+    bar.put(Widget { visual, ..model.icon_button(commands::GO_TO_PAGE) }, 68.0, TARGET_SIZE);
+    bar.square(model.icon_button(commands::NEXT_PAGE).enabled(index + 1 < pages.len()));
+    bar.square(model.icon_button(commands::PAGES));
+    bar.square(model.icon_button(commands::PRESENT));
     Some(bar.finish("pages"))
 }
 
-/// With the panels hidden, a pen still needs a way to bring them back. It shows as the pointer nears.
-pub fn way_back(ui: &Ui, facts: &ViewModel) -> Panel {
-    let mut bar = Layout::bar(&ui.fonts);
-    bar.square(facts.icon_for(Command::Panel(editor::Panel::HideAll)).tip("Show the panels"));
-    let is_near = ui.hover.state.is_some() || facts.editor.pointer().max_element() < 4.0 * TARGET;
-    Panel { opacity: f64::from(is_near), ..bar.finish("way back") }
+/// With the panels hidden, a pen still needs a way to bring them back. It shows when the pointer is near.
+pub fn show_panels_button(&PanelInputs { fonts, model, pointer, .. }: &PanelInputs) -> Panel {
+    let mut bar = Layout::bar(fonts);
+    bar.square(model.icon_button(commands::HIDE_PANELS).tooltip(tr!("show-panels")));
+    let is_near =
+        pointer.hovered().is_some() || model.state().pointer_position().max_element() < 4.0 * TARGET_SIZE;
+    Panel { opacity: f64::from(is_near), ..bar.finish("show-panels") }
 }
 
 fn percentage(zoom: f64) -> String {

@@ -1,75 +1,72 @@
+//! The layers panel.
+
 use lucide_icons::Icon;
 
-use crate::editor::{LayerEdit, Order};
-use crate::text::Fonts;
-use crate::ui::ViewModel;
+use super::PanelInputs;
+use crate::editor::{EditorAction, LayerEdit};
+use crate::ui::action::UiAction;
 use crate::ui::layout::Layout;
-use crate::ui::respond::Own;
-use crate::ui::theme::{SNUG, TARGET};
-use crate::ui::widget::{Face, Panel, Tone, Widget};
+use crate::ui::panel::Panel;
+use crate::ui::theme::{SPACE_S, TARGET_SIZE};
+use crate::ui::widget::{Tone, Visual, Widget};
 
-pub fn panel(fonts: &Fonts, facts: &ViewModel) -> Panel {
-    let (editor, mut column) = (facts.editor, Layout::column(fonts, 6.0 * TARGET, SNUG));
-    let (layers, active) = (editor.space.board.scene().layers(), editor.space.active_layer());
-    let (rank, count) = (layers.rank(active.id), layers.all().len());
-    let edit = |icon: Icon, tip: &str, edit: LayerEdit, possible: bool| {
-        Widget::icon(icon).does(Order::Layers(edit)).tip(tip).enabled(possible && !editor.view_only)
+pub fn panel(inputs: &PanelInputs) -> Panel {
+    let state = inputs.model.state();
+    let layers = state.scene().layers();
+    let active = state.active_layer();
+    let rank = layers.rank(active.id);
+    let count = layers.all().len();
+    let button = |id, icon, edit, is_possible: bool| {
+        Widget::icon(id, icon, EditorAction::Layers(edit)).enabled(is_possible && !state.view_only)
     };
 
-    column.square(edit(Icon::Plus, "New layer", LayerEdit::Add, true));
+    let mut column = Layout::column(inputs.fonts, 6.0 * TARGET_SIZE, SPACE_S);
+    column.square(button("layer-add", Icon::Plus, LayerEdit::Add, true));
     column.square(
-        Widget::icon(Icon::TextCursorInput)
-            .does(Own::RenameLayer)
-            .tip("Rename layer")
-            .enabled(!editor.view_only),
+        Widget::icon("layer-rename", Icon::TextCursorInput, UiAction::RenameLayer).enabled(!state.view_only),
     );
-    column.square(edit(Icon::ArrowUp, "Raise layer", LayerEdit::Raise, rank + 1 < count));
-    column.square(edit(Icon::ArrowDown, "Lower layer", LayerEdit::Lower, rank > 0));
-    let can_take = !editor.selected().is_empty() && active.is_editable();
-    column.square(edit(
+    column.square(button("layer-raise", Icon::ArrowUp, LayerEdit::Raise, rank + 1 < count));
+    column.square(button("layer-lower", Icon::ArrowDown, LayerEdit::Lower, rank > 0));
+    let can_take_selection = !state.selection.is_empty() && active.is_editable();
+    column.square(button(
+        "layer-take-selection",
         Icon::ArrowRightToLine,
-        "Move the selection to this layer",
         LayerEdit::TakeSelection,
-        can_take,
+        can_take_selection,
     ));
-    column.square(edit(Icon::Trash, "Delete layer and all on it", LayerEdit::Delete, count > 1));
+    column.square(button("layer-delete", Icon::Trash, LayerEdit::Delete, count > 1));
     column.divider();
     column.end_header();
 
     for layer in layers.all().iter().rev() {
         let holds_selection =
-            editor.selected().last().is_some_and(|item| layers.rank(item.layer) == layers.rank(layer.id));
+            state.selection.items().last().is_some_and(|item| layers.get(item.layer).id == layer.id);
         let row = Widget::row(
             Some(if holds_selection { Icon::SquareDashed } else { Icon::Layers2 }),
             &layer.name,
             "",
         );
-        column.put(
-            row.does(Order::Layers(LayerEdit::Activate(layer.id))).chosen(layer.id == active.id),
-            4.0 * TARGET,
-            TARGET,
-        );
-        for (is_set, [unset, set], tips, toggle) in [
-            (
-                layer.hidden,
-                [Icon::Eye, Icon::EyeOff],
-                ["Hide layer", "Show layer"],
-                LayerEdit::ToggleHidden(layer.id),
-            ),
-            (
-                layer.locked,
-                [Icon::LockOpen, Icon::Lock],
-                ["Lock layer", "Unlock layer"],
-                LayerEdit::ToggleLocked(layer.id),
-            ),
-        ] {
-            let face = if is_set {
-                Face::Icon(set.into(), Tone::Trouble)
-            } else {
-                Face::Icon(unset.into(), Tone::Muted)
-            };
-            column.square(Widget { face, ..edit(unset, tips[usize::from(is_set)], toggle, true) });
-        }
+        let row =
+            row.on_press(format!("layer-{}", layer.id), EditorAction::Layers(LayerEdit::Activate(layer.id)));
+        column.put(row.selected(layer.id == active.id), 4.0 * TARGET_SIZE, TARGET_SIZE);
+
+        let toggle = |name: &str, edit, (tooltip, icon, tone): (_, Icon, _)| Widget {
+            id: format!("layer-{}-{name}", layer.id).into(),
+            visual: Visual::Icon(icon.into(), tone),
+            ..button(tooltip, icon, edit, true)
+        };
+        let visibility = if layer.hidden {
+            ("layer-show", Icon::EyeOff, Tone::Error)
+        } else {
+            ("layer-hide", Icon::Eye, Tone::Muted)
+        };
+        let lock = if layer.locked {
+            ("layer-unlock", Icon::Lock, Tone::Error)
+        } else {
+            ("layer-lock", Icon::LockOpen, Tone::Muted)
+        };
+        column.square(toggle("hidden", LayerEdit::ToggleHidden(layer.id), visibility));
+        column.square(toggle("locked", LayerEdit::ToggleLocked(layer.id), lock));
     }
     column.finish("layers")
 }

@@ -1,34 +1,40 @@
+//! The minimap.
+
 use glam::{DVec2, dvec2};
 
+use super::PanelInputs;
 use crate::geometry::{Rect, View};
 use crate::ui::layout::Layout;
-use crate::ui::slide::Slide;
-use crate::ui::theme::TIGHT;
-use crate::ui::widget::{Face, Panel, Widget};
-use crate::ui::{Ui, ViewModel};
+use crate::ui::panel::Panel;
+use crate::ui::slider::Slider;
+use crate::ui::theme::SPACE_XS;
+use crate::ui::widget::{Visual, Widget};
 
 const SIZE: DVec2 = dvec2(168.0, 104.0);
 /// The view's rectangle stays large enough to find.
-const SMALLEST_VIEW: f64 = 3.0;
+const MIN_VIEW_RADIUS: f64 = 3.0;
 
-pub fn panel(ui: &Ui, facts: &ViewModel) -> Option<Panel> {
-    let (thumbnail, visible) = (facts.thumbnail?, facts.view.visible(ui.window));
+pub fn panel(&PanelInputs { fonts, model, window, pointer, .. }: &PanelInputs) -> Option<Panel> {
+    let thumbnail = model.thumbnail?;
+    let visible = model.view.visible(window);
     // The map holds still under a drag, or the point under the pointer would run away from it.
-    let area = match ui.sliding() {
-        Some(Slide::Map(area)) => area,
+    let area = match pointer.dragged_slider() {
+        Some(Slider::Minimap(area)) => area,
         _ => {
             let both = thumbnail.area.union(visible);
-            View::pinned(both.centre(), SIZE / 2.0, ((SIZE - 2.0 * TIGHT) / both.size()).min_element())
+            View::pinned(both.centre(), SIZE / 2.0, ((SIZE - 2.0 * SPACE_XS) / both.size()).min_element())
                 .visible(SIZE)
         }
     };
     let map = View { origin: area.min, zoom: SIZE.x / area.size().x };
-    let (place, view) = (map.rect_to_screen(thumbnail.area), map.rect_to_screen(visible));
-    let view = view.union(Rect::around(view.centre(), SMALLEST_VIEW));
+    let bounds = map.rect_to_screen(thumbnail.area);
+    let view = map.rect_to_screen(visible);
+    let view = view.union(Rect::around(view.centre(), MIN_VIEW_RADIUS));
 
-    let mut column = Layout::column(&ui.fonts, SIZE.x, TIGHT);
+    let mut column = Layout::column(fonts, SIZE.x, SPACE_XS);
     column.line(
-        Widget::new(Face::Map { picture: thumbnail.picture.clone(), place, view }).slides(Slide::Map(area)),
+        Widget::new(Visual::Minimap { picture: thumbnail.picture.clone(), bounds, view })
+            .on_drag(Slider::Minimap(area)),
         SIZE.y,
     );
     Some(column.finish("minimap"))

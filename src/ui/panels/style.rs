@@ -1,79 +1,92 @@
-//! The style of the tool or selection, showing only what applies.
+//! The style panel, which shows only the properties that the tool or the selection has.
 
 use lucide_icons::Icon;
 
-use crate::editor::{self, Command, Edit, Order, Tool};
+use super::PanelInputs;
+use crate::commands;
+use crate::editor::actions::styling;
+use crate::editor::{EditorAction, Tool};
+use crate::i18n::tr;
 use crate::ink::rounded;
 use crate::model::StyleProperty;
-use crate::settings::{Eraser, Setting};
-use crate::ui::choices::{choices, swatch};
+use crate::settings::{Eraser, Setting, Settings};
+use crate::ui::action::UiAction;
 use crate::ui::layout::Layout;
-use crate::ui::respond::Own;
-use crate::ui::slide::{Slide, color_of, hsv_of};
-use crate::ui::theme::{SNUG, TARGET, TIGHT};
-use crate::ui::widget::{Face, Label, Panel, Widget};
-use crate::ui::{Ui, ViewModel};
+use crate::ui::panel::Panel;
+use crate::ui::slider::{Slider, color_of, hsv_of};
+use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
+use crate::ui::widget::{Label, Visual, Widget};
+use crate::ui::{ViewModel, style_buttons};
 
-pub fn panel(ui: &Ui, facts: &ViewModel) -> Option<Panel> {
-    let (editor, styles) = (facts.editor, facts.editor.shown_styles());
-    // Ink has few sides to its style, and its panel keeps out of the way of the writing.
-    let is_plain =
-        styles.len() <= 4 && !styles.iter().any(|style| matches!(style, StyleProperty::NoteColor(_)));
-    let columns = if is_plain { 4 } else { 6 };
-    let mut column = Layout::column(&ui.fonts, columns as f64 * TARGET, SNUG);
-    match editor.kit.tool {
-        _ if editor.view_only => return None,
-        Tool::Eraser => eraser(&mut column, facts),
-        _ if styles.is_empty() && editor.selected().is_empty() => return None,
-        _ => {}
+pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
+    let state = inputs.model.state();
+    let mut properties = styling::current(state);
+    let is_eraser = state.tools.tool == Tool::Eraser;
+    if state.view_only || (!is_eraser && properties.is_empty() && state.selection.is_empty()) {
+        return None;
     }
-    let mut sorted = styles.clone();
-    sorted.sort_by_key(|style| place_of(*style));
-    for style in sorted {
-        match style {
-            StyleProperty::Color(_) => colors(&mut column, ui, facts, style, columns),
+    // Ink has few properties, and its panel is narrow so as to keep out of the way of the writing.
+    let is_narrow = properties.len() <= 4
+        && !properties.iter().any(|property| matches!(property, StyleProperty::NoteColor(_)));
+    let columns = if is_narrow { 4 } else { 6 };
+    let mut column = Layout::column(inputs.fonts, columns as f64 * TARGET_SIZE, SPACE_S);
+    if is_eraser {
+        eraser(&mut column, state.settings);
+    }
+    if properties.contains(&StyleProperty::Fill(None)) {
+        properties.retain(|property| !matches!(property, StyleProperty::Pattern(_)));
+    }
+    properties.sort_by_key(|property| position_of(*property));
+    for property in properties {
+        match property {
+            StyleProperty::Color(_) => colors(&mut column, inputs, property, columns),
             StyleProperty::Width(width) => {
-                let shown = if width < 0.1 {
+                let number = if width < 0.1 {
                     "< 0.1".into()
                 } else {
                     rounded(width, i32::from(width < 100.0)).to_string()
                 };
-                slider(&mut column, "Width", &format!("{shown} px"), Slide::Width, width);
+                slider(&mut column, Slider::Width, width, &tr!("style-pixels", number = number));
             }
             StyleProperty::Opacity(alpha) => {
                 let opacity = f64::from(alpha) / 255.0;
-                slider(&mut column, "Opacity", &format!("{:.0}%", opacity * 100.0), Slide::Opacity, opacity);
+                slider(&mut column, Slider::Opacity, opacity, &format!("{:.0}%", opacity * 100.0));
             }
             StyleProperty::FontSize(size) => {
-                slider(&mut column, "Text size", &format!("{size:.0}"), Slide::FontSize, size)
+                slider(&mut column, Slider::FontSize, size, &format!("{size:.0}"))
             }
-            StyleProperty::Pattern(_) if styles.contains(&StyleProperty::Fill(None)) => {}
-            _ => {
-                if let StyleProperty::Fill(_) = style {
-                    column.heading("Fill", "");
-                }
-                let buttons = choices(style);
-                if column.room() < buttons.len() as f64 * TARGET
-                    || matches!(
-                        style,
-                        StyleProperty::Fill(_) | StyleProperty::NoteColor(_) | StyleProperty::Dash(_)
-                    )
-                {
-                    column.end_row();
-                }
-                buttons.into_iter().for_each(|button| column.square(button));
-            }
+            _ => buttons(&mut column, property),
         }
     }
-    if !editor.selected().is_empty() {
-        arrange(&mut column, facts);
+    if !state.selection.is_empty() {
+        selection_commands(&mut column, inputs.model);
     }
     Some(column.finish("style"))
 }
 
-/// From the top of the panel down.
-fn place_of(style: StyleProperty) -> u8 {
-    match style {
+pub fn color_picker(inputs: &PanelInputs) -> Option<Panel> {
+    let picked = inputs.pointer.picked_color?;
+    let color = inputs.model.current_color()?;
+    // Black has no hue, so the last one that was picked is kept for as long as it gives this colour.
+    let hsv = if color_of(picked) == color { picked } else { hsv_of(color) };
+    let mut column = Layout::column(inputs.fonts, 200.0, SPACE_XS);
+    column.line(Widget::new(Visual::Shades(hsv)).on_drag(Slider::Shade(hsv)), 160.0);
+    column.line(Widget::new(Visual::Hues(hsv)).on_drag(Slider::Hue(hsv)), TARGET_SIZE);
+    column.square(Widget::new(Visual::Swatch(color)));
+    let code = Widget::from(Label::new(color.to_string()).aligned(0.5));
+    column.put(
+        code.on_press("color-type", UiAction::TypeColor).tooltip(tr!("color-type")),
+        88.0,
+        TARGET_SIZE,
+    );
+    column.skip(column.room() - TARGET_SIZE);
+    column.square(Widget::icon("button-close", Icon::X, UiAction::ToggleColorPicker));
+    Some(column.finish("color-picker"))
+}
+
+/// Returns a property's position, from the top of the panel down.
+fn position_of(property: StyleProperty) -> u8 {
+    match property {
         StyleProperty::Color(_) => 0,
         StyleProperty::Fill(_) | StyleProperty::NoteColor(_) => 1,
         StyleProperty::Dash(_) => 2,
@@ -88,68 +101,68 @@ fn place_of(style: StyleProperty) -> u8 {
     }
 }
 
-/// Any colour at all.
-pub fn mixer(ui: &Ui, facts: &ViewModel) -> Option<Panel> {
-    let (mixing, color) = (ui.mixing?, facts.shown_color()?);
-    // Black has no hue, so the last one mixed is remembered for as long as it gives this colour.
-    let hsv = if color_of(mixing) == color { mixing } else { hsv_of(color) };
-    let mut column = Layout::column(&ui.fonts, 200.0, TIGHT);
-    column.line(Widget::new(Face::Shades(hsv)).slides(Slide::Shade(hsv)), 160.0);
-    column.line(Widget::new(Face::Hues(hsv)).slides(Slide::Hue(hsv)), TARGET);
-    column.square(Widget::new(Face::Swatch(color)));
-    column.put(
-        Widget::from(Label::new(color.to_string()).aligned(0.5)).does(Own::TypeColor).tip("Type a colour"),
-        88.0,
-        TARGET,
-    );
-    column.skip(column.room() - TARGET);
-    column.square(Widget::icon(Icon::X).does(Own::ToggleMixer).tip("Close"));
-    Some(column.finish("mixer"))
-}
-
-fn colors(column: &mut Layout, ui: &Ui, facts: &ViewModel, now: StyleProperty, columns: usize) {
-    choices(now).into_iter().for_each(|swatch| column.square(swatch));
+fn colors(column: &mut Layout, inputs: &PanelInputs, current: StyleProperty, columns: usize) {
+    for swatch in style_buttons::buttons(current) {
+        column.square(swatch);
+    }
     column.square(
-        Widget::icon(Icon::Palette).does(Own::ToggleMixer).tip("Any colour").chosen(ui.mixing.is_some()),
+        Widget::icon("color-any", Icon::Palette, UiAction::ToggleColorPicker)
+            .selected(inputs.pointer.picked_color.is_some()),
     );
-    for &color in facts.editor.kit.recent_colors.iter().take(columns - 1) {
-        column.square(swatch(color, &color.to_string(), now));
+    for &color in inputs.model.state().tools.recent_colors.iter().take(columns - 1) {
+        column.square(style_buttons::custom_color(color, current));
     }
 }
 
-fn slider(column: &mut Layout, name: &str, shown: &str, slide: Slide, value: f64) {
-    column.heading(name, shown);
-    column.line(Widget::new(Face::Slider(slide.fraction(value))).slides(slide), TARGET);
-}
-
-fn eraser(column: &mut Layout, facts: &ViewModel) {
-    column.heading("Erase", "");
-    for (name, eraser) in [("Whole strokes", Eraser::Whole), ("Just what it touches", Eraser::Part)] {
-        let (setting, label) = (Setting::Eraser(eraser), Label::new(name).aligned(0.5));
-        column.line(
-            Widget::from(label).does(Order::Set(setting)).chosen(facts.editor.space.settings.has(setting)),
-            TARGET,
-        );
+fn buttons(column: &mut Layout, property: StyleProperty) {
+    if let StyleProperty::Fill(_) = property {
+        column.heading(&tr!("style-fill"), "");
     }
-}
-
-fn arrange(column: &mut Layout, facts: &ViewModel) {
-    let can = |edit| facts.editor.can(Command::Edit(edit));
-    let grouping = if can(Edit::Ungroup) && !can(Edit::Group) { Edit::Ungroup } else { Edit::Group };
-    column.divider();
-    for edit in [Edit::Duplicate, Edit::Delete, grouping] {
-        column.square(facts.icon_for(Command::Edit(edit)));
-    }
-    column.square(facts.icon_for(Command::Panel(editor::Panel::ContextMenu)).tip("More"));
-    for edit in [Edit::ToBack, Edit::Backward, Edit::Forward, Edit::ToFront] {
-        column.square(facts.icon_for(Command::Edit(edit)));
-    }
-    for axis in (0..2).filter(|_| can(Edit::Align(0, 0))) {
+    let buttons = style_buttons::buttons(property);
+    let starts_row =
+        matches!(property, StyleProperty::Fill(_) | StyleProperty::NoteColor(_) | StyleProperty::Dash(_));
+    if starts_row || column.room() < buttons.len() as f64 * TARGET_SIZE {
         column.end_row();
-        for edit in
-            [Edit::Align(axis, -1), Edit::Align(axis, 0), Edit::Align(axis, 1), Edit::Distribute(axis)]
-        {
-            column.square(facts.icon_for(Command::Edit(edit)));
+    }
+    for button in buttons {
+        column.square(button);
+    }
+}
+
+fn slider(column: &mut Layout, slider: Slider, value: f64, text: &str) {
+    column.heading(&tr!(slider.id()), text);
+    column.line(Widget::slider(slider, value), TARGET_SIZE);
+}
+
+fn eraser(column: &mut Layout, settings: Settings) {
+    column.heading(&tr!("eraser-title"), "");
+    for (id, eraser) in [("eraser-whole", Eraser::Whole), ("eraser-part", Eraser::Part)] {
+        let button = Widget::from(Label::new(tr!(id)).aligned(0.5))
+            .on_press(id, EditorAction::Set(Setting::Eraser(eraser)));
+        column.line(button.selected(settings.eraser == eraser), TARGET_SIZE);
+    }
+}
+
+fn selection_commands(column: &mut Layout, model: &ViewModel) {
+    use commands::*;
+    let grouping = if model.is_enabled(UNGROUP) && !model.is_enabled(GROUP) { UNGROUP } else { GROUP };
+    column.divider();
+    for command in [DUPLICATE, DELETE, grouping] {
+        column.square(model.icon_button(command));
+    }
+    column.square(model.icon_button(CONTEXT_MENU).tooltip(tr!("style-more")));
+    for command in [TO_BACK, BACKWARD, FORWARD, TO_FRONT] {
+        column.square(model.icon_button(command));
+    }
+    if model.is_enabled(ALIGN_CENTRE) {
+        for row in [
+            [ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT, DISTRIBUTE_HORIZONTAL],
+            [ALIGN_TOP, ALIGN_MIDDLE, ALIGN_BOTTOM, DISTRIBUTE_VERTICAL],
+        ] {
+            column.end_row();
+            for command in row {
+                column.square(model.icon_button(command));
+            }
         }
     }
 }

@@ -1,0 +1,499 @@
+### The words of Inkfield's window, apart from the causes of errors. A widget's id is often also the id
+### of its text or tooltip.
+
+window-title = { $name } – Inkfield
+
+## Names that are given to boards, layers and frames
+
+name-untitled = Untitled
+name-scratch = Scratch board
+name-copy = { $name } copy
+name-kept = { $name } (kept)
+name-rescued = { $name } (rescued)
+name-layer = Layer { $number }
+name-frame = Frame { $number }
+
+## Commands, by their names in the registry
+
+command-select = Select
+command-lasso = Lasso
+command-hand = Hand
+command-pen = Pen
+command-fineliner = Fineliner
+command-highlighter = Highlighter
+command-eraser = Eraser
+command-insert_space = Insert space
+command-rectangle = Rectangle
+command-ellipse = Ellipse
+command-diamond = Diamond
+command-triangle = Triangle
+command-cylinder = Cylinder
+command-arrow = Arrow
+command-line = Line or polygon
+command-text = Text
+command-note = Sticky note
+command-frame = Frame
+command-laser = Laser
+command-lock_tool = Keep tool after use
+command-preset_1 = Pen preset 1
+command-preset_2 = Pen preset 2
+command-preset_3 = Pen preset 3
+command-preset_4 = Pen preset 4
+command-preset_5 = Pen preset 5
+command-preset_6 = Pen preset 6
+command-preset_7 = Pen preset 7
+command-preset_8 = Pen preset 8
+command-preset_9 = Pen preset 9
+command-undo = Undo
+command-redo = Redo
+command-cancel = Cancel or deselect
+command-cut = Cut
+command-copy = Copy
+command-paste = Paste
+command-copy_as_png = Copy as PNG
+command-copy_style = Copy style
+command-paste_style = Paste style
+command-select_all = Select all
+command-edit = Edit text, or crop
+command-duplicate = Duplicate
+command-delete = Delete
+command-group = Group
+command-ungroup = Ungroup
+command-lock = Lock
+command-unlock = Unlock
+command-unlock_all = Unlock all
+command-to_front = Bring to front
+command-forward = Bring forward
+command-backward = Send backward
+command-to_back = Send to back
+command-flip_horizontal = Flip horizontally
+command-flip_vertical = Flip vertically
+command-align_left = Align left
+command-align_centre = Align centres
+command-align_right = Align right
+command-align_top = Align top
+command-align_middle = Align middles
+command-align_bottom = Align bottom
+command-distribute_horizontal = Distribute horizontally
+command-distribute_vertical = Distribute vertically
+command-nudge_left = Nudge left
+command-nudge_right = Nudge right
+command-nudge_up = Nudge up
+command-nudge_down = Nudge down
+command-nudge_far_left = Nudge far left
+command-nudge_far_right = Nudge far right
+command-nudge_far_up = Nudge far up
+command-nudge_far_down = Nudge far down
+command-branch_left = Connected copy to the left
+command-branch_right = Connected copy to the right
+command-branch_up = Connected copy above
+command-branch_down = Connected copy below
+command-previous_page = Previous page
+command-next_page = Next page
+command-go_to_page = Go to page…
+command-add_page = Add a page
+command-add_a4_page = Add an A4 page
+command-add_letter_page = Add a Letter page
+command-add_wide_page = Add a 16:9 page
+command-plain_page = Make this page plain
+command-ruled_page = Make this page ruled
+command-squared_page = Make this page squared
+command-delete_page = Delete this page
+command-pages = Pages
+command-present = Present
+command-slides = Order of the slides…
+command-replay = Replay
+command-find = Find text
+command-zoom_in = Zoom in
+command-zoom_out = Zoom out
+command-actual_size = Zoom to 100%
+command-fit_all = Zoom to fit all
+command-fit_selection = Zoom to selection
+command-full_screen = Full screen
+command-toggle_theme = Light or dark theme
+command-plain_paper = Plain paper
+command-dotted_paper = Dotted paper
+command-squared_paper = Squared paper
+command-ruled_paper = Ruled paper
+command-snap_to_grid = Snap to grid
+command-hide_panels = Hide or show panels
+command-layers = Layers
+command-menu = Main menu
+command-context_menu = Context menu
+command-palette = Find a command
+command-settings = Settings
+command-help = Help
+command-new = New board
+command-open = Open…
+command-recent = Recent boards…
+command-name = Name this board…
+command-save_copy = Save a copy…
+command-insert_image = Insert an image…
+command-export = Export…
+command-quit = Quit
+command-debug_overlay = Debug overlay
+command-pause = Pause or resume
+command-step = Run one step
+command-slow_motion = Slow motion
+
+## Buttons
+
+button-ok = OK
+button-cancel = Cancel
+button-close = Close
+button-done = Done
+button-open = Open
+button-save = Save
+button-replace = Replace
+button-save-elsewhere = Save elsewhere…
+button-edit-copy = Edit a copy…
+button-resume = Resume
+button-change = Change
+button-stay = Don’t quit
+
+## The bars
+
+status-saved = Saved
+status-saving = Saving…
+status-failing = Not saved
+status-view-only = View only
+status-scratch = Not kept
+more-tools = More tools
+preset-tooltip =
+    { $command }
+    Hold to store the current pen here
+show-panels = Show the panels
+back-to-content = Back to content
+hint-draw = Draw anywhere
+hint-saved = Everything is saved as you go
+hint-keys = Hold Space and drag to move about  ·  { $help } for help
+
+## Menus, the palette and find
+
+menu-back = Back
+menu-pages = Pages and slides
+menu-edit = Edit
+menu-view = View
+menu-arrange = Arrange
+palette-query = Type a command
+palette-no-match = No such command can run now
+recent-title = Recent boards
+recent-empty = Other boards that you open will be listed here.
+find-query = Find text
+find-no-match = No match
+find-position = { $number } of { $count }
+find-previous = Previous match
+find-next = Next match
+
+## The style panel
+
+style-width = Width
+style-pixels = { $number } px
+style-opacity = Opacity
+style-font-size = Text size
+style-fill = Fill
+style-fill-color = Fill: { $color }
+style-note-color = Paper: { $color }
+style-sketchy = Sketchy
+style-rounded = Round corners
+style-bold = Bold
+style-italic = Italic
+style-start-head = Head at the start
+style-end-head = Head at the end
+style-more = More
+color-any = Any colour
+color-type = Type a colour
+color-black = Black
+color-grey = Grey
+color-blue = Blue
+color-light-blue = Light blue
+color-red = Red
+color-pink = Pink
+color-green = Green
+color-light-green = Light green
+color-orange = Orange
+color-yellow = Yellow
+color-violet = Violet
+color-brown = Brown
+fill-none = No fill
+fill-yellow = yellow
+fill-orange = orange
+fill-pink = pink
+fill-green = green
+fill-blue = blue
+fill-violet = violet
+fill-white = white
+fill-grey = grey
+fill-teal = teal
+fill-strong-blue = strong blue
+fill-dark = dark
+pattern-solid = Solid fill
+pattern-hatched = Hatched
+pattern-cross-hatched = Cross-hatched
+dash-solid = Solid line
+dash-dashed = Dashed
+dash-dotted = Dotted
+route-straight = Straight
+route-curved = Curved
+route-elbow = Elbow
+head-none = No head
+head-arrow = Open arrow
+head-triangle = Triangle
+head-hollow-triangle = Hollow triangle
+head-bar = Bar
+head-dot = Dot
+head-hollow-dot = Hollow dot
+head-diamond = Diamond
+head-hollow-diamond = Hollow diamond
+head-crows-foot = Crow's foot
+font-sans = Sans
+font-serif = Serif
+font-mono = Mono
+text-align-start = Text to the start
+text-align-centre = Text in the centre
+text-align-end = Text to the end
+paper-plain = Plain
+paper-dotted = Dotted
+paper-squared = Squared
+paper-ruled = Ruled
+eraser-title = Erase
+eraser-whole = Whole strokes
+eraser-part = Just what it touches
+
+## Layers
+
+layer-add = New layer
+layer-rename = Rename layer
+layer-raise = Raise layer
+layer-lower = Lower layer
+layer-take-selection = Move the selection to this layer
+layer-delete = Delete layer and all on it
+layer-hide = Hide layer
+layer-show = Show layer
+layer-lock = Lock layer
+layer-unlock = Unlock layer
+
+## Replays and slideshows
+
+replay-play = Play   Space
+replay-pause = Pause   Space
+replay-step-back = One item back   Left
+replay-step-forward = One item on   Right
+replay-position = Scrub
+replay-slower = Slower   Down
+replay-faster = Faster   Up
+replay-loop = Loop   L
+replay-follow = Follow the pen   F
+replay-end = End the replay   Escape
+slideshow-previous = Previous slide
+slideshow-next = Next slide
+slideshow-end = End the presentation   Escape
+slides-title = Order of the slides
+slides-page = Page { $number }
+slides-earlier = Earlier: { $name }
+slides-later = Later: { $name }
+
+## Small dialogs
+
+prompt-layer-name = A name
+prompt-page-title = Go to page
+prompt-page-number = Its number
+prompt-color = #1971c2, or teal
+replace-title = Replace this file?
+replace-text = { $path } exists already. What it holds would be lost.
+unsaved-title = This board is not saved
+unsaved-text = Its latest changes exist only in memory, because { $cause }. Leaving now loses them.
+unsaved-discard = Lose the changes
+
+## Choosing a file
+
+file-title-open = Open a board
+file-title-image = Insert an image
+file-title-rename = Name this board
+file-title-copy = Save a copy
+file-name = A name or a path
+file-in-folder = In { $path }
+file-up = Up
+file-missing = There is no { $path }
+file-missing-folder = There is no folder { $path }
+file-filter-readable = Files that Inkfield reads
+file-filter-all = All files
+file-filter-extension = .{ $extension } files
+
+## Exporting
+
+export-title = Export
+export-submit = Export…
+export-drawing = Drawing…
+export-picture = Picture
+export-replay = Replay
+export-editable = To edit in
+export-scope = Of
+export-board = The board
+export-selection = The selection
+export-container =
+    { $kind ->
+        [page] This page
+       *[frame] This frame
+    }
+export-scale = Scale
+export-background = Background
+export-paper = Paper
+export-transparent = Transparent
+export-pages = Pages
+export-page-each =
+    { $kind ->
+        [page] One for each page
+       *[frame] One for each frame
+    }
+export-one-page = One for everything
+export-speed = Speed
+export-frame-rate = Frame rate
+export-width = Width
+export-width-auto = To fit
+
+## Settings
+
+settings-title = Settings
+settings-shortcuts = Shortcuts can be changed in settings.toml, in Inkfield's configuration folder.
+settings-unknown-command = there is no command called "{ $name }"
+setting-theme = Theme
+theme-system = System
+theme-light = Light
+theme-dark = Dark
+setting-paper = Paper
+setting-wheel = The wheel
+wheel-pans = Pans
+wheel-zooms = Zooms
+setting-smoothing = Smoothing
+setting-pressure = Pen pressure
+pressure-soft = Soft
+pressure-even = Even
+pressure-firm = Firm
+setting-hold-to-shape = Hold the pen still to make a shape
+setting-snap-to-items = Snap to other items
+setting-snap-to-grid = Snap to the grid
+setting-minimap = Show the minimap
+setting-reduced-motion = Reduce motion
+
+## Help
+
+help-title = Keys and gestures
+section-tools = Tools
+section-gestures = Gestures
+section-edit = Edit
+section-teaching = Pages and teaching
+section-view = View
+section-boards = Boards
+section-debug = Debug
+gesture-shape = Make ink a shape
+gesture-shape-how = Hold the pen still
+gesture-text = Write or edit text
+gesture-text-how = Double click
+gesture-connect = Connected copy
+gesture-connect-how = Ctrl+arrows
+gesture-pan = Pan
+gesture-pan-how = Wheel, or Space+drag
+gesture-zoom = Zoom
+gesture-zoom-how = Ctrl+wheel, or pinch
+gesture-straight = Straight line
+gesture-straight-how = Shift+draw
+gesture-presets = Pen presets
+gesture-presets-how = 1 to 9
+gesture-extend = Add to the selection
+gesture-extend-how = Shift+click
+gesture-copy = Drag a copy
+gesture-copy-how = Alt+drag
+gesture-proportions = Keep proportions
+gesture-proportions-how = Shift+resize
+gesture-no-snap = Drag without snapping
+gesture-no-snap-how = Ctrl+drag
+gesture-nudge = Nudge
+gesture-nudge-how = Arrows
+gesture-pen-erase = Erase with a pen
+gesture-pen-erase-how = First button
+gesture-pen-pan = Pan with a pen
+gesture-pen-pan-how = Second button
+gesture-undo = Undo by touch
+gesture-undo-how = Two-finger tap
+
+## Toasts, which go away by themselves
+
+toast-layer-hidden = “{ $name }” is hidden. Choose another layer to draw on.
+toast-layer-locked = “{ $name }” is locked. Choose another layer to draw on.
+toast-layer-deleted = Deleted the layer and its ink. Undo brings them back.
+toast-page-deleted = Deleted the page and what was on it. Undo brings them back.
+toast-no-pages = This board has no pages or frames
+toast-edit-refused = That cannot be done, because { $cause }
+toast-text-too-long = One text holds at most { $kilobytes } kB
+toast-nothing-to-paste = The clipboard holds nothing that Inkfield can paste
+toast-paste-warning = Pasting { $warning }
+toast-preset-saved = Stored this pen as preset { $number }
+toast-locked = Locked. To unlock it, open the context menu on it.
+toast-style-copied = Copied the style
+toast-copied-png = Copied as PNG
+toast-grid-snap-on = Snapping to the grid
+toast-grid-snap-off = Not snapping to the grid
+toast-panels-hidden = The panels come back with a button that shows in the top left corner
+toast-nothing-to-replay = There is nothing to replay yet
+toast-no-slides = With no frames or pages for slides, the whole board is shown
+toast-nothing-to-export = The board is empty, so there is nothing to export
+toast-still-exporting = { $name } is still being exported
+toast-exported = Exported { $path }
+toast-export-cancelled = The export was cancelled
+toast-copy-saved = Saved a copy as { $path }
+toast-saving-to = Saving to { $path }
+toast-same-board = That is this board, and it saves itself
+toast-still-opening = A board is still opening
+toast-dialog-open = Close the file dialog first
+
+## Banners, which stay. A $cause is a clause, such as "the disk is full".
+
+task-opening = Opening { $name }
+task-exporting = Exporting { $name }
+task-cancel = Cancel this
+banner-more = and { $count } more
+banner-not-saved = Not saved, because { $cause }. Your work is still here, and Inkfield keeps trying.
+banner-in-use = This board is open in another window, so it can only be viewed here.
+banner-read-only = This board is read-only, so it can only be viewed here.
+banner-file-deleted = { $lost } was deleted or moved while it was open. Nothing is lost: the board is now saved as { $path }.
+banner-file-replaced = { $lost } was replaced while it was open. Nothing is lost: the board is now saved as { $path }.
+banner-stale-log = A crash left unsaved changes that belong to another version of this board. They were not applied, and are kept in { $path }.
+banner-import-warning = The import { $warning }
+banner-drawn-while-loading = What you drew while the board loaded is kept only if you edit a copy.
+banner-recording-stopped = Recording has stopped: { $cause }
+banner-paused = Paused. { $resume } resumes, and { $step } runs one step.
+banner-slow-motion = Slow motion: { $speed }× speed. { $key } changes it.
+banner-quitting = Inkfield will quit when it has finished what you asked for.
+error-open = Cannot open { $path }: { $cause }
+error-write = Cannot write { $path }: { $cause }
+error-insert = Cannot insert { $path }: { $cause }
+error-paste = Cannot paste the image: { $cause }
+error-job = A background job failed: { $cause }
+error-rescued = The board was not saved, because { $cause }. It went to { $path } instead.
+error-not-saved = The board's latest changes could not be saved anywhere, because { $cause }.
+
+## The debug overlay
+
+debug-frame-rate = Frames a second
+debug-update-rate = Updates a second
+debug-updates-per-frame = Updates per frame
+debug-update = Update
+debug-render = Render
+debug-draw-calls = Draw calls
+debug-triangles = Triangles
+debug-updates = Updates in all
+debug-alpha = Alpha
+debug-accumulator = Accumulator
+debug-dropped = Dropped
+debug-items = Items
+debug-zoom = Zoom
+debug-device = Device
+debug-pressure = Pressure
+debug-tilt = Tilt
+debug-sample-rate = Samples a second
+debug-latency = Input to present
+debug-no-device = none yet
+debug-touch = touch
+debug-mouse = mouse
+debug-none = none

@@ -1,0 +1,631 @@
+//! The program's main type, which routes events, runs ticks and assembles frames.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+
+use super::board_view::{FrameOptions, black_screen};
+use super::clock::Clock;
+use super::export_dialog::ExportDialog;
+use super::files::FileChooser;
+use super::input_log::{self, Header};
+use super::log_event::LogEvent;
+use super::profile::{Profile, SavedState};
+use super::stats::Stats;
+use super::tabs::{OpenReason, Tabs};
+use super::window::Window;
+use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, view_model};
+use crate::commands::{self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind};
+use crate::document::{DocumentId, ImageSource, is_image_file};
+use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
+use crate::formats::export::{Export, Options};
+use crate::geometry::{Rect, View};
+use crate::i18n::tr;
+use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer, TouchPhase};
+use crate::jobs::{JobPool, Waker};
+use crate::model::IdSource;
+use crate::render::{Appearance, Frame, Viewport};
+use crate::settings::{Setting, SettingsFile, Theme};
+use crate::ui::{Action, Cursor, CursorShape, Modal, Ui, ViewModel};
+
+/// How often the progress of an export is drawn again.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+/// A picture with twice the screen's density stays sharp when it is pasted and enlarged.
+const COPIED_PICTURE_DENSITY: f64 = 2.0;
+
+pub struct App {
+    pub stats: Stats,
+    pub(super) tabs: Tabs,
+    pub(super) window: Window,
+    pub(super) clock: Clock,
+    pub(super) keymap: Keymap,
+    export_dialog: ExportDialog,
+    /// The time of the last `advance`.
+    now: Duration,
+    /// The finger that is working the interface.
+    finger_on_ui: Option<u64>,
+    pointer_is_on_ui: bool,
+}
+
+impl App {
+    /// Begins loading the board. Nothing is written until the first `advance`.
+    pub fn new(launch: Launch, waker: Waker) -> Result<Self, AppError> {
+        let mut settings_file = SettingsFile::load(&launch.folders.settings_file());
+        let keymap = Keymap::new(&mut settings_file);
+        let saved = SavedState::load(&launch.folders);
+        let is_unattended = launch.never_idle || launch.replay.is_some();
+        let last_board = || saved.recent_boards().into_iter().next().filter(|_| !is_unattended);
+        let first = launch
+            .file
+            .map(|path| (path, OpenReason::CommandLine))
+            .or_else(|| Some((last_board()?, OpenReason::LastBoard)));
+        let header = match &launch.replay {
+            Some(log) => log.header.clone(),
+            None => Header {
+                version: input_log::VERSION,
+                id_seed: launch.id_seed,
+                start_time: launch.start_time,
+                window: launch.window,
+                update_hz: launch.update_hz,
+                settings: settings_file.settings,
+                tools: saved.tools,
+            },
+        };
+
+        let ids = IdSource::seeded(header.id_seed);
+        let editor = Editor::new(EditorState::new(
+            header.window,
+            header.settings,
+            header.tools.clone(),
+            ids,
+            header.start_time,
+        ));
+        let pool = JobPool::new(waker);
+        let mut tabs =
+            Tabs::new(editor, first, Profile::new(launch.folders, is_unattended, pool.clone()), pool);
+        let log = &mut tabs.active_mut().log;
+        if let Some(path) = launch.record {
+            log.start_recording(&path, &header).map_err(|cause| AppError::Record { path, cause })?;
+        }
+        if let Some(recorded) = launch.replay {
+            log.play(recorded);
+        }
+        let mut window = Window::new(Ui::new(header.window), launch.desktop_is_dark);
+        window.warn(settings_file.problems);
+        Ok(Self {
+            stats: Stats::new(launch.never_idle),
+            tabs,
+            window,
+            clock: Clock::new(header.update_hz, launch.time_scale, launch.never_idle, launch.debug),
+            keymap,
+            export_dialog: ExportDialog::new(),
+            now: Duration::ZERO,
+            finger_on_ui: None,
+            pointer_is_on_ui: false,
+        })
+    }
+
+    /// Runs `body`, then saves and closes every board, even if `body` failed or panicked.
+    pub fn run_then_shut_down<T, E: From<AppError>>(
+        &mut self,
+        body: impl FnOnce(&mut Self) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(self)));
+        let closed = self.tabs.shut_down(&mut self.window);
+        match outcome {
+            Ok(outcome) => closed.map_err(E::from).and(outcome),
+            Err(panic) => {
+                closed.unwrap_or_else(|error| log::error!("{error}"));
+                panic::resume_unwind(panic)
+            }
+        }
+    }
+
+    /// Runs the ticks that are due by `now`, and handles each event between the ticks that its stamp lies between.
+    pub fn advance(&mut self, now: Duration, mut events: Vec<(Duration, Event)>) {
+        let elapsed = now.saturating_sub(self.now);
+        self.now += elapsed;
+        self.stats.begin_frame();
+        events.sort_by_key(|(at, _)| *at);
+        for (at, event) in events {
+            // A log keeps microseconds, and playing it must give the very same stamps.
+            let at = Duration::from_micros(at.min(self.now).as_micros() as u64);
+            self.run_until(at);
+            self.handle(event);
+        }
+        self.run_until(self.now);
+        self.tabs.active_mut().editor.prepare_frame();
+        if self.tabs.opening.is_some() || self.tabs.running_export().is_some() {
+            self.window.ui.spin(elapsed.as_secs_f64());
+        }
+        self.wait_for_board(Duration::ZERO);
+        self.export_dialog.update_preview(self.tabs.active(), &self.window, self.tabs.pool());
+    }
+
+    /// Collects the results of background work, and waits up to `timeout` for a board that is loading.
+    pub fn wait_for_board(&mut self, timeout: Duration) {
+        self.tabs.update(&mut self.window, timeout);
+        self.handle_editor_events();
+    }
+
+    /// Returns the board, the selection and the interface, in that order.
+    pub fn frame(&mut self) -> Frame {
+        let options = self.frame_options();
+        let tab = self.tabs.active_mut();
+        if tab.is_blank() {
+            return Frame { commands: vec![black_screen(options.viewport)] };
+        }
+        let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, options);
+        self.lay_out();
+        self.window.ui.draw(Appearance { background: None, ..options.appearance }, &mut commands);
+        Frame { commands }
+    }
+
+    /// Returns whether the last frame was waiting for tiles, so that a later one will show the same view better.
+    pub fn is_sharpening(&self) -> bool {
+        let tab = self.tabs.active();
+        !tab.is_blank() && tab.view.is_sharpening(&tab.editor, self.frame_options())
+    }
+
+    pub fn wake(&self) -> Wake {
+        let is_animating = self.clock.shows_overlay
+            || self.tabs.opening.is_some()
+            || (self.is_simulating() && !self.is_resting());
+        if self.clock.never_idles || (is_animating && !self.window.is_minimised) {
+            return Wake::NextFrame;
+        }
+        let next_in_log = self.tabs.active().log.peek().filter(|_| self.is_simulating()).map(|(at, _)| at);
+        let next_progress = self.tabs.running_export().map(|_| self.now + PROGRESS_INTERVAL);
+        let file_deadlines = self.tabs.iter().filter_map(|tab| tab.document.file.deadline(self.now));
+        file_deadlines.chain(next_in_log).chain(next_progress).min().map_or(Wake::OnEvent, Wake::At)
+    }
+
+    /// Returns whether `event` puts ink on the board, which is shown at once and not at the display's pace.
+    pub fn is_ink(&self, event: &Event) -> bool {
+        match event {
+            Event::Input(Input::Pointer(Pointer { phase: Phase::Down(Button::Left), .. })) => true,
+            Event::Input(Input::Pointer(_) | Input::Touch { .. }) => {
+                self.tabs.active().editor.unfinished().stroke.is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// Returns whether the program should end.
+    pub fn is_finished(&self) -> bool {
+        self.tabs.is_finished()
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.window.requests)
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// Returns the time of the last `advance`.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    pub fn title(&self) -> String {
+        tr!("window-title", name = self.tabs.active().document.file.name())
+    }
+
+    /// Returns where text is being typed, in device pixels, for an input method to put its window beside.
+    pub fn typing_area(&self) -> Option<Rect> {
+        let ui = &self.window.ui;
+        let in_field = ui.is_typing().then(|| Rect::around(ui.size * DVec2::new(0.4, 0.2), 0.0));
+        let on_board = || {
+            self.tabs.active().editor.caret().map(|caret| self.view().rect_to_screen(Rect::enclosing(caret)))
+        };
+        in_field.or_else(on_board).map(|area| area.scaled(self.window.scale))
+    }
+
+    pub fn cursor(&self) -> Cursor {
+        let tab = self.tabs.active();
+        let is_on_ui = self.window.ui.is_modal() || (self.pointer_is_on_ui && !tab.editor.has_capture());
+        Cursor {
+            press_action: (!is_on_ui).then(|| tab.editor.press_action()),
+            appearance: tab.appearance(&self.window),
+        }
+    }
+
+    pub fn cursor_shape(&self) -> CursorShape {
+        self.window.ui.cursor_shape(self.cursor())
+    }
+
+    /// Returns whether time is being simulated. It is derived each time, so no flag can be left wrong.
+    pub(super) fn is_simulating(&self) -> bool {
+        let waits_for_user = self.window.ui.pauses_simulation() || self.window.is_in_system_dialog;
+        self.tabs.opening.is_none() && !waits_for_user && !self.window.is_minimised && !self.clock.is_paused
+    }
+
+    pub(super) fn lay_out(&mut self) {
+        let alpha = self.clock.alpha();
+        self.with_ui(|ui, model| ui.lay_out(model, alpha));
+    }
+
+    fn with_ui<T>(&mut self, use_ui: impl FnOnce(&mut Ui, &ViewModel) -> T) -> T {
+        let message = self.window.message.clone();
+        let model = view_model::build(
+            &self.tabs,
+            &self.keymap,
+            &self.export_dialog,
+            &self.clock,
+            &self.stats,
+            message,
+        );
+        use_ui(&mut self.window.ui, &model)
+    }
+
+    fn files(&mut self) -> FileChooser<'_> {
+        FileChooser { tabs: &mut self.tabs, window: &mut self.window, export_dialog: &mut self.export_dialog }
+    }
+
+    fn is_resting(&self) -> bool {
+        self.tabs.active().is_resting() && self.window.ui.is_resting()
+    }
+
+    /// Returns the view between the last two ticks, in logical pixels.
+    fn view(&self) -> View {
+        self.tabs.active().state().camera.view_at(self.clock.alpha())
+    }
+
+    fn frame_options(&self) -> FrameOptions {
+        let tab = self.tabs.active();
+        let scale = self.window.scale;
+        let view = self.view();
+        // A camera that is not being stepped will stay where it is, so that view is worth sharpening.
+        let settling = if self.is_simulating() { tab.state().camera.settling_view() } else { Some(view) };
+        let is_presenting = tab.slideshow.is_some() || tab.document.replay.is_some();
+        FrameOptions {
+            appearance: tab.appearance(&self.window),
+            viewport: Viewport {
+                view: view.magnified(scale),
+                settling: settling.map(|view| view.magnified(scale)),
+                size: (self.window.ui.size * scale).round(),
+            },
+            view,
+            alpha: self.clock.alpha(),
+            is_simulating: self.is_simulating(),
+            shows_overview: self.tabs.opening.as_ref().is_some_and(|opening| opening.shows_overview),
+            wants_thumbnail: tab.state().settings.minimap && self.window.ui.shows_panels() && !is_presenting,
+        }
+    }
+
+    /// Runs the ticks, and any events of a log that is being played, up to `instant`.
+    fn run_until(&mut self, instant: Duration) {
+        while self.is_simulating()
+            && let Some((at, tick)) = self.tabs.active().log.peek().filter(|(at, _)| *at <= instant)
+        {
+            self.step_to(at);
+            while self.tabs.active().log.ticks < tick && !self.tabs.active().editor.is_resting() {
+                self.tick();
+            }
+            self.tabs.active_mut().play_next();
+            self.handle_editor_events();
+        }
+        self.step_to(instant);
+    }
+
+    fn step_to(&mut self, instant: Duration) {
+        self.tabs.set_time(instant);
+        if !self.is_simulating() {
+            return self.clock.timeline.hold_until(instant);
+        }
+        if self.is_resting() && !self.clock.never_idles && !self.clock.shows_overlay {
+            return self.clock.timeline.skip_to(instant);
+        }
+        let dropped_before = self.clock.timeline.step.dropped();
+        let ticks = self.clock.timeline.advance_to(instant, self.now);
+        let dropped = self.clock.timeline.step.dropped() - dropped_before;
+        if !dropped.is_zero() {
+            self.tabs.active_mut().log.record(instant, &LogEvent::Dropped(dropped.as_micros() as u64));
+        }
+        for _ in 0..ticks {
+            // A tick can open a menu, and the rest are then not due.
+            if self.is_simulating() {
+                self.tick();
+            }
+        }
+    }
+
+    /// Runs one fixed step: the editor's tools, strokes and camera, then any replay, then the interface.
+    fn tick(&mut self) {
+        let started = Instant::now();
+        let dt = self.clock.timeline.step.seconds();
+        self.tabs.active_mut().tick(dt);
+        presentation::tick(self.tabs.active_mut(), dt);
+        let long_press = self.window.ui.tick(dt);
+        self.stats.record_update(self.now, started.elapsed());
+        self.handle_editor_events();
+        self.perform_all(long_press);
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Input(input) => self.route(input),
+            Event::Device(name) => self.stats.device = name,
+            Event::Resized { pixels, scale } => self.resize(pixels, scale),
+            Event::Minimised(is_minimised) => self.window.is_minimised = is_minimised,
+            Event::DesktopThemeChanged { is_dark } => self.window.desktop_is_dark = is_dark,
+            Event::CloseRequested => self.perform_all([commands::QUIT.into()]),
+            Event::Dropped(path) if is_image_file(&path) => {
+                self.tabs.active_mut().document.jobs.load_image(ImageSource::Dropped(path))
+            }
+            Event::Dropped(path) => self.perform_all([Action::FileChosen(FilePurpose::Open, path)]),
+            Event::Pasted(document, content) => self.receive_paste(document, content),
+            Event::Chosen(purpose, path) => {
+                self.window.is_in_system_dialog = false;
+                if let Some(path) = path {
+                    self.files().chosen_in_system_dialog(purpose, path);
+                }
+            }
+            Event::NoFileDialog(purpose, start) => {
+                self.window.is_in_system_dialog = false;
+                self.window.ui.open(Modal::file_browser(purpose, &start));
+            }
+        }
+        self.handle_editor_events();
+    }
+
+    fn resize(&mut self, pixels: DVec2, scale: f64) {
+        self.window.scale = scale;
+        self.window.ui.size = pixels.max(DVec2::ONE) / scale;
+        let tab = self.tabs.active_mut();
+        tab.send(EditorAction::Resize(self.window.ui.size));
+        match tab.slideshow {
+            Some(slideshow) => presentation::go_to_slide(tab, slideshow.index, EditorAction::JumpTo),
+            None => tab.refit(),
+        }
+    }
+
+    fn receive_paste(&mut self, document: DocumentId, content: ClipboardContent) {
+        let is_for_field = self.window.ui.is_typing() && self.tabs.active().document.id() == document;
+        let Some(tab) = self.tabs.find_mut(document) else { return };
+        tab.pending_pastes = tab.pending_pastes.saturating_sub(1);
+        match content {
+            ClipboardContent::Text(text) if is_for_field => self.route(Input::Text(text)),
+            ClipboardContent::Text(text) => tab.send(EditorAction::Paste(text)),
+            ClipboardContent::Image(bytes) => tab.document.jobs.load_image(ImageSource::Pasted(bytes)),
+            ClipboardContent::ImageFiles(paths) => {
+                for path in paths {
+                    tab.document.jobs.load_image(ImageSource::Chosen(path));
+                }
+            }
+        }
+    }
+
+    /// Offers an input to the interface, then to a presentation and the shortcuts, and last to the board.
+    fn route(&mut self, input: Input) {
+        self.stats.record_input(self.tabs.active().now, &input);
+        if matches!(input, Input::FocusLost | Input::Unplugged(_)) {
+            let actions = self.window.ui.end_press();
+            self.perform_all(actions);
+        }
+        if presentation::unblank(self.tabs.active_mut(), &input) {
+            return;
+        }
+        if let Some(actions) = self.offer_to_ui(&input) {
+            return self.perform_all(actions);
+        }
+        if let Input::KeyDown { chord, repeat } = input {
+            let tab = self.tabs.active_mut();
+            let is_typing = tab.state().typed_item().is_some();
+            let command = self.keymap.command(chord);
+            if !is_typing && presentation::handle_key(tab, &mut self.window, chord, command) {
+                return;
+            }
+            let works_now = |command: &&Command| {
+                !is_typing || (is_shortcut(chord) && command.is_enabled(&tab.editor, &tab.document))
+            };
+            if let Some(command) = command.filter(works_now) {
+                return self.perform_all((!repeat || command.repeats).then(|| command.into()));
+            }
+        }
+        self.tabs.active_mut().send(LogEvent::Input(input));
+    }
+
+    /// Returns what the interface asks for, or `None` if the input is not for it.
+    fn offer_to_ui(&mut self, input: &Input) -> Option<Vec<Action>> {
+        let is_keyboard = matches!(input, Input::KeyDown { .. } | Input::Text(_) | Input::Preedit(_));
+        if !is_keyboard && self.tabs.active().editor.has_capture() {
+            return None;
+        }
+        // What a press hits must not depend on when the last frame was drawn.
+        if !matches!(
+            input,
+            Input::Pointer(Pointer { phase: Phase::Move, .. }) | Input::Touch { phase: TouchPhase::Move, .. }
+        ) {
+            self.lay_out();
+        }
+        let as_pointer = self.finger_as_pointer(input);
+        let actions = self.with_ui(|ui, model| ui.handle(as_pointer.as_ref().unwrap_or(input), model));
+        if let Input::Pointer(_) = input {
+            self.pointer_is_on_ui = actions.is_some();
+        }
+        actions
+    }
+
+    /// Turns the touches of a finger that landed on the interface into what a mouse would send.
+    fn finger_as_pointer(&mut self, input: &Input) -> Option<Input> {
+        let &Input::Touch { finger, phase, position } = input else { return None };
+        let tab = self.tabs.active();
+        let phase = match (phase, self.finger_on_ui) {
+            (TouchPhase::Down, None)
+                if self.window.ui.has_pointer(position) && !tab.editor.rejects_touch(tab.now) =>
+            {
+                Phase::Down(Button::Left)
+            }
+            (TouchPhase::Move, Some(own)) if own == finger => Phase::Move,
+            (TouchPhase::Up, Some(own)) if own == finger => Phase::Up(Button::Left),
+            _ => return None,
+        };
+        self.finger_on_ui = (phase != Phase::Up(Button::Left)).then_some(finger);
+        Some(Input::Pointer(Pointer { phase, device: Device::Finger, position, ..Pointer::default() }))
+    }
+
+    fn perform_all(&mut self, actions: impl IntoIterator<Item = Action>) {
+        for action in actions {
+            self.perform(action);
+            self.release_board_for_modal();
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        let tab = self.tabs.active_mut();
+        match action {
+            Action::Command(command) => match command.host_handler() {
+                None => tab.send(command),
+                Some(run) if command.is_enabled(&tab.editor, &tab.document) || self.window.ui.is_typing() => {
+                    run(self)
+                }
+                Some(_) => {
+                    if let Some(message) = command.disabled_message {
+                        self.window.ui.toast(tr!(message));
+                    }
+                }
+            },
+            Action::Editor(EditorAction::Set(setting)) => self.change_setting(setting),
+            Action::Editor(action) => tab.send(action),
+            Action::FileChosen(purpose, path) => self.files().chosen(purpose, path, false),
+            Action::Overwrite(purpose, path) => self.files().chosen(purpose, path, true),
+            Action::DiscardChanges(action) => {
+                tab.discardable_revision = Some(tab.document.revision());
+                self.perform(*action);
+            }
+            Action::DismissMessage => self.window.message = None,
+            Action::CancelTask => self.tabs.cancel_task(),
+            Action::CancelQuit => self.tabs.is_quitting = false,
+            Action::Export(request) => {
+                self.export_dialog.request = request;
+                self.files().ask(FilePurpose::Export);
+            }
+            Action::Playback(control) => {
+                if let Some(player) = &mut tab.document.replay {
+                    player.control(control);
+                }
+            }
+            Action::GoToSlide(index) => presentation::go_to_slide(tab, index, EditorAction::FlyTo),
+            Action::Ui(_) => {}
+        }
+    }
+
+    fn handle_editor_events(&mut self) {
+        for event in self.tabs.take_editor_events() {
+            match event {
+                EditorEvent::Toast(text) => self.window.ui.toast(text),
+                EditorEvent::Copy(text) => self.window.requests.push(Request::Copy(text)),
+                EditorEvent::ContextMenu(at) => {
+                    self.window.ui.open_context_menu(at);
+                    self.release_board_for_modal();
+                }
+                EditorEvent::UndoGesture => {}
+            }
+        }
+    }
+
+    /// A modal takes the releases that the board is waiting for, so the board must stop waiting.
+    fn release_board_for_modal(&mut self) {
+        if self.window.ui.is_modal() || self.window.is_in_system_dialog {
+            self.tabs.active_mut().send(LogEvent::Input(Input::FocusLost));
+        }
+    }
+}
+
+impl Host for App {
+    fn new_board(&mut self) {
+        self.tabs.new_board(&mut self.window);
+    }
+
+    fn choose_file(&mut self, purpose: FilePurpose) {
+        if self.tabs.check_not_changing(&mut self.window) {
+            self.files().ask(purpose);
+        }
+    }
+
+    fn open_export_dialog(&mut self) {
+        if self.tabs.check_not_changing(&mut self.window) {
+            self.export_dialog.open(self.tabs.active_mut(), &mut self.window);
+        }
+    }
+
+    fn quit(&mut self) {
+        self.tabs.quit(&mut self.window);
+    }
+
+    fn show(&mut self, panel: PanelKind) {
+        match panel {
+            PanelKind::RecentBoards => self.tabs.list_recent_boards(),
+            PanelKind::Find => self.tabs.active_mut().send(LogEvent::Interrupt),
+            _ => {}
+        }
+        self.window.ui.show(panel);
+    }
+
+    fn paste(&mut self) {
+        let tab = self.tabs.active_mut();
+        tab.pending_pastes += 1;
+        self.window.requests.push(Request::Paste(tab.document.id()));
+    }
+
+    fn copy_as_png(&mut self) {
+        let tab = self.tabs.active_mut();
+        let options =
+            Options { scale: tab.state().camera.view().zoom * COPIED_PICTURE_DENSITY, ..Options::default() };
+        let export = Export { scene: tab.selection_or_board(), options, ..Export::default() };
+        tab.document.jobs.copy_picture(export);
+    }
+
+    fn toggle_slideshow(&mut self) {
+        presentation::toggle_slideshow(self.tabs.active_mut(), &mut self.window);
+        if self.tabs.active().slideshow.is_some() {
+            self.clock.shows_overlay = false;
+            self.clock.is_paused = false;
+        }
+    }
+
+    fn toggle_replay(&mut self) {
+        presentation::toggle_replay(self.tabs.active_mut(), &mut self.window);
+    }
+
+    fn toggle_theme(&mut self) {
+        let is_dark = self.tabs.active().appearance(&self.window).dark;
+        self.change_setting(Setting::Theme(if is_dark { Theme::Light } else { Theme::Dark }));
+    }
+
+    fn toggle_grid_snap(&mut self) {
+        let snaps = !self.tabs.active().state().settings.snap_to_grid;
+        self.change_setting(Setting::SnapToGrid(snaps));
+        self.window.ui.toast(if snaps { tr!("toast-grid-snap-on") } else { tr!("toast-grid-snap-off") });
+    }
+
+    fn toggle_full_screen(&mut self) {
+        self.window.requests.push(Request::ToggleFullScreen);
+    }
+
+    fn change_setting(&mut self, setting: Setting) {
+        self.tabs.change_setting(setting);
+    }
+
+    fn debug(&mut self, control: DebugControl) {
+        match control {
+            DebugControl::Overlay => self.clock.shows_overlay ^= true,
+            DebugControl::Pause => self.clock.is_paused ^= true,
+            DebugControl::SlowMotion => self.clock.cycle_slow_motion(),
+            DebugControl::Step => {
+                self.clock.is_paused = true;
+                self.tick();
+            }
+        }
+    }
+}
+
+/// Returns whether a key is a shortcut even while text is being typed, when most keys belong to the text.
+fn is_shortcut(Chord { key, modifiers }: Chord) -> bool {
+    // AltGr arrives as Ctrl and Alt on some systems, and types.
+    matches!(key, Key::Function(_)) || (modifiers.ctrl && !modifiers.alt && matches!(key, Key::Char(_)))
+}

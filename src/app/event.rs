@@ -1,0 +1,66 @@
+//! What the platform and the program say to each other.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::DVec2;
+
+use crate::commands::FilePurpose;
+use crate::document::DocumentId;
+use crate::input::Input;
+use crate::render::Raster;
+
+/// What the platform tells the program.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Input(Input),
+    /// The name of the device that the next samples come from.
+    Device(String),
+    /// `pixels` is the size in device pixels, and there are `scale` of those to a logical pixel.
+    Resized {
+        pixels: DVec2,
+        scale: f64,
+    },
+    Minimised(bool),
+    DesktopThemeChanged {
+        is_dark: bool,
+    },
+    CloseRequested,
+    Dropped(PathBuf),
+    /// The answer to `Request::Paste`. Every request gets one.
+    Pasted(DocumentId, ClipboardContent),
+    /// The system's file dialog has closed. It has already asked about replacing a file.
+    Chosen(FilePurpose, Option<PathBuf>),
+    /// The system has no file dialog to show for this request.
+    NoFileDialog(FilePurpose, PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClipboardContent {
+    /// This is empty if the clipboard is.
+    Text(String),
+    /// The bytes of an image file.
+    Image(Vec<u8>),
+    ImageFiles(Vec<PathBuf>),
+}
+
+/// What the program asks of the platform.
+pub enum Request {
+    /// Shows a file dialog that starts from this folder or suggested file.
+    ChooseFile(FilePurpose, PathBuf),
+    Copy(String),
+    CopyPicture(Raster),
+    /// Reads the clipboard for this document.
+    Paste(DocumentId),
+    ToggleFullScreen,
+    /// Goes full screen for a slideshow, or back to however the window was before it.
+    HoldFullScreen(bool),
+}
+
+/// When the next frame is needed, if no event comes first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wake {
+    NextFrame,
+    At(Duration),
+    OnEvent,
+}

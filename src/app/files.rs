@@ -1,0 +1,93 @@
+//! Asking the user for a file, and acting on the answer.
+
+use std::path::{Path, PathBuf};
+
+use super::Request;
+use super::export_dialog::ExportDialog;
+use super::tabs::Tabs;
+use super::window::Window;
+use crate::commands::FilePurpose;
+use crate::disk;
+use crate::document::ImageSource;
+use crate::formats::export::{Export, Output};
+use crate::i18n::tr;
+use crate::store::EXTENSION;
+use crate::ui::{Action, Modal};
+
+/// The parts of the program that choosing a file involves.
+pub struct FileChooser<'a> {
+    pub tabs: &'a mut Tabs,
+    pub window: &'a mut Window,
+    pub export_dialog: &'a mut ExportDialog,
+}
+
+impl FileChooser<'_> {
+    /// Opens a file dialog, unless one is open.
+    pub fn ask(self, mut purpose: FilePurpose) {
+        let file = &self.tabs.active().document.file;
+        if purpose == FilePurpose::Rename && file.refusal().is_some() {
+            purpose = FilePurpose::SaveCopy;
+        }
+        let folders = &self.tabs.profile.folders;
+        let board_folder =
+            file.path().filter(|path| !folders.is_in_default_folder(path)).map(disk::folder_of);
+        let folder = board_folder.filter(|folder| folder.is_dir()).unwrap_or(&folders.documents);
+        let start = match purpose {
+            FilePurpose::Open | FilePurpose::InsertImage => folder.into(),
+            FilePurpose::Export => {
+                disk::unused_name(folder, file.name(), self.export_dialog.request.output.extension())
+            }
+            FilePurpose::Rename => folder.join(format!("{}.{EXTENSION}", file.name())),
+            FilePurpose::SaveCopy => {
+                disk::unused_name(folder, &tr!("name-copy", name = file.name()), EXTENSION)
+            }
+        };
+        if !std::mem::replace(&mut self.window.is_in_system_dialog, true) {
+            self.window.requests.push(Request::ChooseFile(purpose, start));
+        }
+    }
+
+    /// Acts on the answer of the system's dialog, which has asked about replacing the name that was typed.
+    pub fn chosen_in_system_dialog(self, purpose: FilePurpose, path: PathBuf) {
+        let has_asked = purpose.writes() && self.with_extension(purpose, &path) == path;
+        self.chosen(purpose, path, has_asked);
+    }
+
+    /// Acts on a chosen file. Unless `overwrite` is set, it asks before it replaces one.
+    pub fn chosen(self, purpose: FilePurpose, path: PathBuf, overwrite: bool) {
+        let path = self.with_extension(purpose, &path);
+        let tab = self.tabs.active_mut();
+        match purpose {
+            _ if tab.document.file.saves_to(&path) => self.window.ui.toast(tr!("toast-same-board")),
+            FilePurpose::InsertImage => tab.document.jobs.load_image(ImageSource::Chosen(path)),
+            FilePurpose::Open => self.tabs.open(path.clone(), self.window, Action::FileChosen(purpose, path)),
+            _ if path.exists() && !overwrite => self.window.ui.open(Modal::Confirm {
+                title: tr!("replace-title"),
+                text: tr!("replace-text", path = disk::shown(&path)),
+                buttons: vec![("button-replace", Action::Overwrite(purpose, path))],
+            }),
+            FilePurpose::Export => self.export_dialog.export(tab, path, overwrite),
+            FilePurpose::Rename => tab.move_to(path, overwrite),
+            FilePurpose::SaveCopy => {
+                let scene = tab.document.board().scene().clone();
+                let export = Export { scene, view: Some(tab.state().camera.view()), ..Export::default() };
+                let revision = tab.document.revision();
+                tab.document.jobs.save_copy(export, path, overwrite, revision);
+            }
+        }
+    }
+
+    /// Adds an extension to a path that is to be written, unless it has one that will do.
+    fn with_extension(&self, purpose: FilePurpose, path: &Path) -> PathBuf {
+        match (purpose, Output::named_by(path)) {
+            (FilePurpose::Open | FilePurpose::InsertImage, _)
+            | (FilePurpose::Export, Some(_))
+            | (FilePurpose::SaveCopy, Some(Output::Json))
+            | (_, Some(Output::Inkfield)) => path.into(),
+            (FilePurpose::Export, None) => {
+                path.with_added_extension(self.export_dialog.request.output.extension())
+            }
+            _ => path.with_added_extension(EXTENSION),
+        }
+    }
+}

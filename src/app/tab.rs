@@ -1,0 +1,273 @@
+//! One document with its editor. All that reaches the editor goes through here, and into the input log.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use glam::{DAffine2, DVec2};
+
+use super::board_view::BoardView;
+use super::input_log::InputLog;
+use super::log_event::{EditorRequest, LogEvent};
+use super::window::Window;
+use crate::commands;
+use crate::document::{Document, FileEvent};
+use crate::editor::actions::pages;
+use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
+use crate::geometry::View;
+use crate::jobs::JobPool;
+use crate::model::{Item, Operation, Origin, Scene, Transaction};
+use crate::render::{Appearance, Viewport};
+use crate::settings::Theme;
+
+/// A board with fewer items loads and draws about as fast as its overview would.
+const MIN_OVERVIEW_ITEMS: usize = 20_000;
+/// A lost file is noticed in one round, put back in the next, and put elsewhere in a third.
+const FLUSH_ROUNDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slideshow {
+    pub index: usize,
+    pub is_blank: bool,
+}
+
+pub struct Tab {
+    pub document: Document,
+    pub editor: Editor,
+    pub view: BoardView,
+    pub log: InputLog,
+    pub slideshow: Option<Slideshow>,
+    /// The time stamp of whatever is being handled.
+    pub now: Duration,
+    /// How many times the clipboard has been asked for and has not answered.
+    pub pending_pastes: usize,
+    /// A revision that need not be saved, because it has been copied or the user has given it up.
+    pub discardable_revision: Option<u64>,
+    /// The view that fitted the board when it opened. While that is still the view, a resize fits again.
+    fitted_view: Option<View>,
+    editor_events: Vec<EditorEvent>,
+    file_events: Vec<FileEvent>,
+}
+
+impl Tab {
+    pub fn new(mut document: Document, mut editor: Editor, now: Duration, pool: &JobPool) -> Self {
+        editor.attach(&mut document);
+        Self {
+            document,
+            editor,
+            view: BoardView::new(pool),
+            log: InputLog::default(),
+            slideshow: None,
+            now,
+            pending_pastes: 0,
+            discardable_revision: None,
+            fitted_view: None,
+            editor_events: Vec::new(),
+            file_events: Vec::new(),
+        }
+    }
+
+    pub fn state(&self) -> &EditorState {
+        self.editor.state()
+    }
+
+    /// Passes something from the user to the editor, unless a log is being played.
+    pub fn send(&mut self, event: impl Into<LogEvent>) {
+        if !self.log.is_playing() {
+            self.deliver(event.into());
+        }
+    }
+
+    /// Records an event, and passes it to the editor.
+    pub fn deliver(&mut self, event: LogEvent) {
+        self.log.record(self.now, &event);
+        self.editor.set_time(self.now);
+        match event {
+            LogEvent::Input(input) => self.editor.handle_input(&mut self.document, &input),
+            LogEvent::Request(EditorRequest::Command(command)) => {
+                command.run_in_editor(&mut self.editor, &mut self.document)
+            }
+            LogEvent::Request(EditorRequest::Action(action)) => {
+                self.editor.handle_action(&mut self.document, action)
+            }
+            LogEvent::Interrupt => self.editor.interrupt(&mut self.document),
+            LogEvent::Dropped(_) => {}
+        }
+        self.collect_editor_events();
+    }
+
+    /// Delivers the next event of the log that is being played.
+    pub fn play_next(&mut self) {
+        if let Some(event) = self.log.pop() {
+            self.deliver(event);
+            self.keep_only_toasts();
+        }
+    }
+
+    /// Runs one fixed step of the editor, unless a log's next event came before this tick.
+    pub fn tick(&mut self, dt: f64) {
+        if self.log.peek().is_none_or(|(_, tick)| self.log.ticks < tick) {
+            self.editor.tick(&mut self.document, dt);
+            self.log.ticks += 1;
+            self.collect_editor_events();
+        }
+        if self.log.is_playing() {
+            self.keep_only_toasts();
+        }
+    }
+
+    pub fn take_editor_events(&mut self) -> Vec<EditorEvent> {
+        std::mem::take(&mut self.editor_events)
+    }
+
+    /// Returns whether closing the tab now would drop something that the user asked for.
+    pub fn is_busy(&self) -> bool {
+        self.pending_pastes > 0 || self.document.jobs.is_busy()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.slideshow.is_some_and(|slideshow| slideshow.is_blank)
+    }
+
+    /// Returns whether a tick would change nothing.
+    pub fn is_resting(&self) -> bool {
+        self.editor.is_resting() && self.document.replay.as_ref().is_none_or(|player| player.is_resting())
+    }
+
+    /// Returns the selection with its contents, or else the whole board.
+    pub fn selection_or_board(&self) -> Scene {
+        let EditorState { selection, .. } = self.state();
+        let scene = self.state().scene();
+        if selection.is_empty() {
+            return scene.clone();
+        }
+        Scene::new(selection.with_contents(scene, self.document.board()), scene.layers().clone())
+    }
+
+    pub fn appearance(&self, window: &Window) -> Appearance {
+        let settings = self.state().settings;
+        Appearance {
+            dark: settings.theme == Theme::Dark
+                || (settings.theme == Theme::System && window.desktop_is_dark),
+            paper: Some(settings.paper),
+            background: self.state().scene().layers().paper(),
+            scale: window.scale,
+        }
+    }
+
+    /// Fits the board in the window, as it is when it has no view of its own.
+    pub fn fit(&mut self) {
+        let fitting = pages::initial_view(self.state());
+        self.send(EditorAction::JumpTo(fitting.unwrap_or_default()));
+        let view = self.state().camera.view();
+        self.fitted_view = fitting.and(Some(view));
+        self.document.file.set_initial_view(view);
+    }
+
+    /// Fits the board again after a resize, unless the user has moved the view.
+    pub fn refit(&mut self) {
+        if self.fitted_view == Some(self.state().camera.view()) {
+            self.fit();
+        }
+    }
+
+    /// Puts a board that has loaded in place of the scratch one that stood in for it, and returns that.
+    pub fn replace_document(&mut self, document: Document) -> Document {
+        self.editor.interrupt(&mut self.document);
+        let scratch = std::mem::replace(&mut self.document, document);
+        self.editor.attach(&mut self.document);
+        self.fitted_view = None;
+        scratch
+    }
+
+    /// Adds what was drawn in `scene` through `drawn_in`, so that it stays where it is in the window.
+    pub fn carry_over(&mut self, scene: &Scene, drawn_in: View) {
+        let view = self.state().camera.view();
+        let layer = self.state().active_layer().id;
+        let rescale = DAffine2::from_scale(DVec2::splat(drawn_in.zoom / view.zoom));
+        let transform =
+            DAffine2::from_translation(view.origin) * rescale * DAffine2::from_translation(-drawn_in.origin);
+        for item in scene.items() {
+            let order = self.document.board().scene().order_in_front();
+            let operations = vec![Operation::insert([Item { layer, order, ..item.transformed(transform) }])];
+            if let Err(error) = self.document.apply_recovered(Transaction {
+                origin: Origin::LOCAL,
+                time: item.created,
+                operations,
+            }) {
+                log::warn!("an item that was drawn while the board loaded was left out: {error}");
+            }
+        }
+        self.editor.attach(&mut self.document);
+    }
+
+    /// Saves drafts and the view, tries for a file if there is none, and collects the writer's reports.
+    pub fn update_file(&mut self) {
+        let file = &mut self.document.file;
+        file.save_drafts(self.editor.unfinished(), self.now);
+        if self.editor.is_resting() {
+            file.save_view(self.editor.state().camera.view());
+        }
+        self.file_events.extend(file.poll(self.now));
+        if let Some(path) = file.path_to_try(self.now) {
+            self.move_to(path, false);
+        }
+    }
+
+    /// Saves the view, and for a large board a picture of it, to show while the board next loads.
+    pub fn save_view_and_overview(&mut self, scale: f64) {
+        let camera = &self.editor.state().camera;
+        let view = camera.view();
+        let viewport = Viewport {
+            view: view.magnified(scale),
+            settling: Some(view.magnified(scale)),
+            size: (camera.viewport() * scale).round(),
+        };
+        self.document.file.save_view(view);
+        if self.document.board().item_count() >= MIN_OVERVIEW_ITEMS {
+            self.view.apply_damage(&mut self.editor);
+            self.document.file.save_overview(view, self.view.renderer.overview(viewport));
+        }
+    }
+
+    pub fn take_file_events(&mut self) -> Vec<FileEvent> {
+        std::mem::take(&mut self.file_events)
+    }
+
+    /// Writes the board to `path`, and goes on saving it there.
+    pub fn move_to(&mut self, path: PathBuf, overwrite: bool) {
+        let snapshot = self.document.snapshot();
+        self.document.file.move_to(path, overwrite, snapshot, self.editor.state().camera.view());
+    }
+
+    /// Waits for all work to reach the disk, and returns why it did not, if anything would be lost.
+    pub fn flush(&mut self) -> Option<String> {
+        self.update_file();
+        for _ in 0..FLUSH_ROUNDS {
+            self.document.file.flush();
+            self.update_file();
+            if self.document.file.is_settled() {
+                break;
+            }
+        }
+        let matters =
+            !self.document.is_untouched() && self.discardable_revision != Some(self.document.revision());
+        self.document.file.failure().filter(|_| matters)
+    }
+
+    /// A log must not touch the clipboard or open a menu. What was chosen from the menu is in the log.
+    fn keep_only_toasts(&mut self) {
+        self.editor_events.retain(|event| matches!(event, EditorEvent::Toast(_)));
+    }
+
+    fn collect_editor_events(&mut self) {
+        for event in self.editor.take_events() {
+            match event {
+                // The touches are in the log already, so the command is not recorded as well.
+                EditorEvent::UndoGesture => {
+                    commands::UNDO.run_in_editor(&mut self.editor, &mut self.document)
+                }
+                event => self.editor_events.push(event),
+            }
+        }
+    }
+}

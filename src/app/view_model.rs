@@ -1,0 +1,114 @@
+//! Gathers what the interface shows.
+
+use super::clock::Clock;
+use super::export_dialog::ExportDialog;
+use super::presentation;
+use super::stats::Stats;
+use super::tabs::Tabs;
+use crate::commands::{self, Keymap};
+use crate::disk;
+use crate::i18n::tr;
+use crate::store::Refusal;
+use crate::ui::{Action, Banner, DebugInfo, Task, ViewModel};
+
+/// `message` is the window's own banner, if it has one.
+pub fn build<'a>(
+    tabs: &'a Tabs,
+    keymap: &'a Keymap,
+    export_dialog: &'a ExportDialog,
+    clock: &Clock,
+    stats: &Stats,
+    message: Option<Banner>,
+) -> ViewModel<'a> {
+    let tab = tabs.active();
+    ViewModel {
+        editor: &tab.editor,
+        document: &tab.document,
+        keymap,
+        view: tab.state().camera.view_at(clock.alpha()),
+        save_status: tab.document.file.status(tab.now),
+        banners: [file_banner(tabs), message, clock_banner(clock, keymap), quit_banner(tabs)]
+            .into_iter()
+            .flatten()
+            .collect(),
+        task: task(tabs),
+        presentation: presentation::current(tab),
+        export_preview: export_dialog.preview.as_ref(),
+        recent_boards: &tabs.profile.recent_boards,
+        thumbnail: tab.view.thumbnail.as_ref(),
+        debug_info: clock.shows_overlay.then(|| debug_info(tabs, clock, stats)),
+    }
+}
+
+fn task(tabs: &Tabs) -> Option<Task> {
+    if let Some(opening) = &tabs.opening {
+        let text = tr!("task-opening", name = disk::stem_of(opening.loader.path()));
+        return Some(Task { text, percent: opening.loader.progress().percent() });
+    }
+    let (path, progress) = tabs.running_export()?;
+    let text = tr!("task-exporting", name = path.file_name().unwrap_or_default().to_string_lossy());
+    Some(Task { text, percent: progress.percent() })
+}
+
+fn file_banner(tabs: &Tabs) -> Option<Banner> {
+    let file = &tabs.active().document.file;
+    if let Some(cause) = file.failure() {
+        let buttons = vec![("button-save-elsewhere", commands::NAME.into())];
+        return Some(Banner {
+            name: "file",
+            text: tr!("banner-not-saved", cause = cause),
+            is_error: true,
+            buttons,
+        });
+    }
+    let text = if file.refusal()? == Refusal::InUse { tr!("banner-in-use") } else { tr!("banner-read-only") };
+    let buttons =
+        vec![("button-edit-copy", commands::SAVE_COPY.into()), ("command-new", commands::NEW.into())];
+    Some(Banner { name: "file", text, is_error: false, buttons })
+}
+
+fn clock_banner(clock: &Clock, keymap: &Keymap) -> Option<Banner> {
+    let (text, button) = if clock.is_paused {
+        let text = tr!(
+            "banner-paused",
+            resume = keymap.shortcut(commands::PAUSE),
+            step = keymap.shortcut(commands::STEP)
+        );
+        (text, ("button-resume", commands::PAUSE.into()))
+    } else if clock.is_slowed() {
+        let text = tr!(
+            "banner-slow-motion",
+            speed = clock.speed().to_string(),
+            key = keymap.shortcut(commands::SLOW_MOTION)
+        );
+        (text, ("button-change", commands::SLOW_MOTION.into()))
+    } else {
+        return None;
+    };
+    Some(Banner { name: "clock", text, is_error: false, buttons: vec![button] })
+}
+
+fn quit_banner(tabs: &Tabs) -> Option<Banner> {
+    (tabs.is_quitting && !tabs.is_finished()).then(|| Banner {
+        name: "quit",
+        text: tr!("banner-quitting"),
+        is_error: false,
+        buttons: vec![("button-stay", Action::CancelQuit)],
+    })
+}
+
+fn debug_info(tabs: &Tabs, clock: &Clock, stats: &Stats) -> DebugInfo {
+    let tab = tabs.active();
+    let step = &clock.timeline.step;
+    let own_rows = [
+        ("debug-updates", stats.updates.to_string()),
+        ("debug-alpha", format!("{:.2}", step.alpha())),
+        ("debug-accumulator", format!("{:.2} ms", step.alpha() * step.seconds() * 1000.0)),
+        ("debug-dropped", format!("{:.3} s", step.dropped().as_secs_f64())),
+        ("debug-items", tab.document.board().item_count().to_string()),
+        ("debug-zoom", format!("{:.5}×", tab.state().camera.view_at(clock.alpha()).zoom)),
+    ];
+    let rows =
+        stats.loop_rows(tab.now).into_iter().chain(own_rows).chain(stats.input_rows(tab.now)).collect();
+    DebugInfo { rows, frame_ms: stats.frame_intervals(), renderer: stats.renderer.clone() }
+}

@@ -1,0 +1,60 @@
+//! What belongs to the window and not to any board: the interface, the message banner and the platform's state.
+
+use super::Request;
+use crate::i18n::tr;
+use crate::ui::{Action, Banner, Ui};
+
+const MAX_WARNINGS_SHOWN: usize = 3;
+
+pub struct Window {
+    pub ui: Ui,
+    pub requests: Vec<Request>,
+    /// A banner that stays until it is dismissed.
+    pub message: Option<Banner>,
+    /// The number of device pixels in a logical one.
+    pub scale: f64,
+    pub desktop_is_dark: bool,
+    pub is_minimised: bool,
+    pub is_in_system_dialog: bool,
+}
+
+impl Window {
+    pub fn new(ui: Ui, desktop_is_dark: bool) -> Self {
+        Self {
+            ui,
+            requests: Vec::new(),
+            message: None,
+            scale: 1.0,
+            desktop_is_dark,
+            is_minimised: false,
+            is_in_system_dialog: false,
+        }
+    }
+
+    /// Logs each line, and shows the first few in a banner.
+    pub fn warn(&mut self, lines: impl IntoIterator<Item = String>) {
+        let mut lines: Vec<String> = lines.into_iter().inspect(|line| log::warn!("{line}")).collect();
+        if lines.len() > MAX_WARNINGS_SHOWN {
+            let more = lines.split_off(MAX_WARNINGS_SHOWN).len();
+            lines.push(tr!("banner-more", count = more));
+        }
+        if !lines.is_empty() {
+            self.show_message(lines.join("\n"), false);
+        }
+    }
+
+    /// Logs an error, and shows it in a banner.
+    pub fn show_error(&mut self, text: String) {
+        log::warn!("{text}");
+        self.show_message(text, true);
+    }
+
+    fn show_message(&mut self, text: String, is_error: bool) {
+        self.message = Some(Banner {
+            name: "message",
+            text,
+            is_error,
+            buttons: vec![("button-ok", Action::DismissMessage)],
+        });
+    }
+}

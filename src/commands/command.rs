@@ -1,0 +1,185 @@
+//! One entry of the registry.
+
+use std::fmt;
+
+use lucide_icons::Icon;
+
+use super::Host;
+use crate::document::Document;
+use crate::editor::{Context, Editor, Tool};
+use crate::i18n::{self, tr};
+
+/// The headings that the help and the keys page list commands under.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Tools,
+    Edit,
+    Teaching,
+    View,
+    Boards,
+    Debug,
+}
+
+impl Section {
+    pub fn title(self) -> String {
+        match self {
+            Self::Tools => tr!("section-tools"),
+            Self::Edit => tr!("section-edit"),
+            Self::Teaching => tr!("section-teaching"),
+            Self::View => tr!("section-view"),
+            Self::Boards => tr!("section-boards"),
+            Self::Debug => tr!("section-debug"),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Handler {
+    /// Ends any gesture or typing, and switches to a tool.
+    Tool(Tool),
+    /// Ends any gesture or typing, and then runs.
+    Edit(fn(&mut Context)),
+    /// Runs in the editor, and lets a gesture or typing go on.
+    Editor(fn(&mut Editor, &mut Document)),
+    /// Runs outside the editor, and so is not in an input log.
+    Host(fn(&mut dyn Host)),
+}
+
+pub struct Command {
+    /// Its name in the settings file and in input logs. Its label is the message `command-NAME`.
+    pub name: &'static str,
+    pub section: Section,
+    /// Its default shortcuts, separated by spaces.
+    pub default_keys: &'static str,
+    pub icon: Option<Icon>,
+    /// Holding its key down runs it again and again.
+    pub repeats: bool,
+    /// Its key works while a replay is showing.
+    pub works_in_replay: bool,
+    /// It is one of a family, such as the nudges, which the help lists as one gesture.
+    pub is_in_family: bool,
+    /// The message that says why it is disabled, if the user would not guess.
+    pub disabled_message: Option<&'static str>,
+    condition: fn(&Editor, &Document) -> bool,
+    intercept: Option<fn(&mut Editor, &mut Document) -> bool>,
+    handler: Handler,
+}
+
+impl Command {
+    pub fn label(&self) -> String {
+        i18n::message(&format!("command-{}", self.name), None)
+    }
+
+    pub fn is_enabled(&self, editor: &Editor, document: &Document) -> bool {
+        (self.condition)(editor, document)
+    }
+
+    /// Returns the tool that it switches to, if that is what it does.
+    pub fn tool(&self) -> Option<Tool> {
+        if let Handler::Tool(tool) = self.handler { Some(tool) } else { None }
+    }
+
+    /// Returns the function that runs it outside the editor. If there is none, `run_in_editor` runs it.
+    pub fn host_handler(&self) -> Option<fn(&mut dyn Host)> {
+        if let Handler::Host(run) = self.handler { Some(run) } else { None }
+    }
+
+    pub fn run_in_editor(&self, editor: &mut Editor, document: &mut Document) {
+        if self.intercept.is_some_and(|intercept| intercept(editor, document)) {
+            return;
+        }
+        if matches!(self.handler, Handler::Tool(_) | Handler::Edit(_)) {
+            editor.interrupt(document);
+        }
+        if self.is_enabled(editor, document) {
+            match self.handler {
+                Handler::Tool(tool) => editor.context(document).state.tools.tool = tool,
+                Handler::Edit(run) => run(&mut editor.context(document)),
+                Handler::Editor(run) => run(editor, document),
+                Handler::Host(_) => {}
+            }
+        }
+        editor.drop_unusable_selection();
+    }
+
+    const fn new(name: &'static str, default_keys: &'static str, handler: Handler) -> Self {
+        Self {
+            name,
+            section: Section::Tools,
+            default_keys,
+            icon: None,
+            repeats: false,
+            works_in_replay: false,
+            is_in_family: false,
+            disabled_message: None,
+            condition: |_, _| true,
+            intercept: None,
+            handler,
+        }
+    }
+
+    pub(super) const fn icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    pub(super) const fn when(self, condition: fn(&Editor, &Document) -> bool) -> Self {
+        Self { condition, ..self }
+    }
+
+    pub(super) const fn or_say(self, message: &'static str) -> Self {
+        Self { disabled_message: Some(message), ..self }
+    }
+
+    /// Sets what it does instead during a gesture or typing. The function returns whether it applied.
+    pub(super) const fn unless(self, intercept: fn(&mut Editor, &mut Document) -> bool) -> Self {
+        Self { intercept: Some(intercept), ..self }
+    }
+
+    pub(super) const fn repeating(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
+    pub(super) const fn in_replay(self) -> Self {
+        Self { works_in_replay: true, ..self }
+    }
+
+    pub(super) const fn in_family(self) -> Self {
+        Self { is_in_family: true, ..self }
+    }
+
+    pub(super) const fn in_section(self, section: Section) -> Self {
+        Self { section, ..self }
+    }
+}
+
+pub(super) const fn tool(name: &'static str, keys: &'static str, tool: Tool) -> Command {
+    Command::new(name, keys, Handler::Tool(tool))
+}
+
+pub(super) const fn edit(name: &'static str, keys: &'static str, run: fn(&mut Context)) -> Command {
+    Command::new(name, keys, Handler::Edit(run))
+}
+
+pub(super) const fn editor(
+    name: &'static str,
+    keys: &'static str,
+    run: fn(&mut Editor, &mut Document),
+) -> Command {
+    Command::new(name, keys, Handler::Editor(run))
+}
+
+pub(super) const fn host(name: &'static str, keys: &'static str, run: fn(&mut dyn Host)) -> Command {
+    Command::new(name, keys, Handler::Host(run))
+}
+
+impl PartialEq for Command {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for Command {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(self.name)
+    }
+}

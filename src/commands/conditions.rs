@@ -1,0 +1,81 @@
+//! The conditions that enable commands.
+
+use crate::document::Document;
+use crate::editor::Editor;
+use crate::editor::actions::{edit, pages};
+use crate::history::Direction;
+use crate::model::{Item, ItemKind};
+
+pub fn is_writable(editor: &Editor, _: &Document) -> bool {
+    !editor.state().view_only
+}
+
+pub fn has_items(editor: &Editor, _: &Document) -> bool {
+    !editor.state().scene().is_empty() || editor.has_gesture()
+}
+
+pub fn has_selection(editor: &Editor, _: &Document) -> bool {
+    !editor.state().selection.is_empty()
+}
+
+pub fn has_pages_or_frames(editor: &Editor, _: &Document) -> bool {
+    !editor.state().scene().pages_or_frames().is_empty()
+}
+
+pub fn can_undo(editor: &Editor, document: &Document) -> bool {
+    editor.can_step(document, Direction::Undo)
+}
+
+pub fn can_redo(editor: &Editor, document: &Document) -> bool {
+    editor.can_step(document, Direction::Redo)
+}
+
+pub fn can_copy(editor: &Editor, document: &Document) -> bool {
+    editor.state().typed_item().is_some() || has_selection(editor, document)
+}
+
+pub fn can_cut(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && can_copy(editor, document)
+}
+
+pub fn can_edit_selection(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && has_selection(editor, document)
+}
+
+/// Returns whether at least `COUNT` items or groups are selected, and can be edited.
+pub fn can_edit_several<const COUNT: usize>(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && editor.state().selection.has_at_least(COUNT)
+}
+
+pub fn can_edit_in_place(editor: &Editor, document: &Document) -> bool {
+    can_edit_single(editor, document, edit::is_editable_in_place)
+}
+
+pub fn can_connect_copy(editor: &Editor, document: &Document) -> bool {
+    can_edit_single(editor, document, |item| matches!(item.kind(), ItemKind::Shape | ItemKind::Note))
+}
+
+pub fn can_ungroup(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document)
+        && editor.state().selection.items().iter().any(|item| !item.groups.is_empty())
+}
+
+pub fn can_unlock(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && edit::locked_item_under_pointer(editor.state()).is_some()
+}
+
+pub fn can_unlock_all(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && has_items(editor, document)
+}
+
+pub fn can_paste_style(editor: &Editor, document: &Document) -> bool {
+    can_edit_selection(editor, document) && !editor.state().copied_style.is_empty()
+}
+
+pub fn can_edit_page(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && pages::current(editor.state()).is_some()
+}
+
+fn can_edit_single(editor: &Editor, document: &Document, predicate: impl Fn(&Item) -> bool) -> bool {
+    is_writable(editor, document) && editor.state().selection.single().is_some_and(|item| predicate(item))
+}

@@ -1,0 +1,83 @@
+//! What a command can ask of the program round the editor.
+
+use crate::i18n::tr;
+use crate::settings::Setting;
+use crate::{formats, media};
+
+/// The program that commands run in. It is a trait because the registry is below it.
+pub trait Host {
+    fn new_board(&mut self);
+    fn choose_file(&mut self, purpose: FilePurpose);
+    fn open_export_dialog(&mut self);
+    fn quit(&mut self);
+    fn show(&mut self, panel: PanelKind);
+    fn paste(&mut self);
+    fn copy_as_png(&mut self);
+    fn toggle_slideshow(&mut self);
+    fn toggle_replay(&mut self);
+    fn toggle_theme(&mut self);
+    fn toggle_grid_snap(&mut self);
+    fn toggle_full_screen(&mut self);
+    fn change_setting(&mut self, setting: Setting);
+    fn debug(&mut self, control: DebugControl);
+}
+
+/// A menu, dialog or panel that a command opens or toggles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PanelKind {
+    MainMenu,
+    PagesMenu,
+    Palette,
+    RecentBoards,
+    Help,
+    Settings,
+    GoToPage,
+    SlideOrder,
+    Find,
+    Layers,
+    /// Every panel at once, which hides or shows them.
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DebugControl {
+    Overlay,
+    Pause,
+    Step,
+    SlowMotion,
+}
+
+/// Why a file is being chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FilePurpose {
+    Open,
+    InsertImage,
+    Rename,
+    SaveCopy,
+    Export,
+}
+
+impl FilePurpose {
+    pub fn title(self) -> String {
+        match self {
+            Self::Open => tr!("file-title-open"),
+            Self::InsertImage => tr!("file-title-image"),
+            Self::Rename => tr!("file-title-rename"),
+            Self::SaveCopy => tr!("file-title-copy"),
+            Self::Export => tr!("export-title"),
+        }
+    }
+
+    /// Returns the usual extensions of what it reads. There are none if it writes.
+    pub fn readable(self) -> &'static [&'static str] {
+        match self {
+            Self::Open => &formats::READABLE,
+            Self::InsertImage => &media::EXTENSIONS,
+            Self::Rename | Self::SaveCopy | Self::Export => &[],
+        }
+    }
+
+    pub fn writes(self) -> bool {
+        self.readable().is_empty()
+    }
+}

@@ -1,0 +1,237 @@
+//! Every command: its name, default keys, the function that runs it, and the condition that enables it.
+
+use glam::DVec2;
+use lucide_icons::Icon;
+
+use super::command::{edit, editor, host, tool};
+use super::conditions::*;
+use super::{Command, DebugControl, FilePurpose, PanelKind, Section};
+use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
+use crate::editor::actions::{clipboard, edit as edits, insert, pages, styling, view};
+use crate::editor::{Editor, Tool};
+use crate::history::Direction;
+use crate::model::{Page, Ruling};
+use crate::settings::{Paper, Setting};
+
+/// Declares a constant for each command, and `ALL`, which lists them in this order.
+macro_rules! commands {
+    ($($section:ident { $($constant:ident = $command:expr;)+ })+) => {
+        $($(pub const $constant: &Command = &$command.in_section(Section::$section);)+)+
+
+        pub const ALL: &[&Command] = &[$($($constant),+),+];
+    };
+}
+
+commands! {
+    Tools {
+        SELECT = tool("select", "V", Tool::Select).icon(Icon::MousePointer2);
+        LASSO = tool("lasso", "S", Tool::Lasso).icon(Icon::Lasso);
+        HAND = tool("hand", "H", Tool::Hand).icon(Icon::Hand).in_replay();
+        PEN = tool("pen", "P", Tool::Pen).icon(Icon::PenTool);
+        FINELINER = tool("fineliner", "I", Tool::Fineliner).icon(Icon::Pencil);
+        HIGHLIGHTER = tool("highlighter", "M", Tool::Highlighter).icon(Icon::Highlighter);
+        ERASER = tool("eraser", "E", Tool::Eraser).icon(Icon::Eraser);
+        INSERT_SPACE = tool("insert_space", "J", Tool::InsertSpace).icon(Icon::UnfoldVertical);
+        RECTANGLE = tool("rectangle", "R", Tool::Rectangle).icon(Icon::Square);
+        ELLIPSE = tool("ellipse", "O", Tool::Ellipse).icon(Icon::Circle);
+        DIAMOND = tool("diamond", "D", Tool::Diamond).icon(Icon::Diamond);
+        TRIANGLE = tool("triangle", "G", Tool::Triangle).icon(Icon::Triangle);
+        CYLINDER = tool("cylinder", "C", Tool::Cylinder).icon(Icon::Cylinder);
+        ARROW = tool("arrow", "A", Tool::Arrow).icon(Icon::MoveUpRight);
+        LINE = tool("line", "L", Tool::Line).icon(Icon::Slash);
+        TEXT = tool("text", "T", Tool::Text).icon(Icon::Type);
+        NOTE = tool("note", "N", Tool::Note).icon(Icon::StickyNote);
+        FRAME = tool("frame", "F", Tool::Frame).icon(Icon::Frame);
+        LASER = tool("laser", "K", Tool::Laser).icon(Icon::WandSparkles).in_replay();
+        LOCK_TOOL = edit("lock_tool", "Q", |cx| cx.state.tools.tool_locked ^= true).icon(Icon::LockOpen);
+        PRESET_1 = edit("preset_1", "1", |cx| cx.state.tools.use_preset(0)).in_family();
+        PRESET_2 = edit("preset_2", "2", |cx| cx.state.tools.use_preset(1)).in_family();
+        PRESET_3 = edit("preset_3", "3", |cx| cx.state.tools.use_preset(2)).in_family();
+        PRESET_4 = edit("preset_4", "4", |cx| cx.state.tools.use_preset(3)).in_family();
+        PRESET_5 = edit("preset_5", "5", |cx| cx.state.tools.use_preset(4)).in_family();
+        PRESET_6 = edit("preset_6", "6", |cx| cx.state.tools.use_preset(5)).in_family();
+        PRESET_7 = edit("preset_7", "7", |cx| cx.state.tools.use_preset(6)).in_family();
+        PRESET_8 = edit("preset_8", "8", |cx| cx.state.tools.use_preset(7)).in_family();
+        PRESET_9 = edit("preset_9", "9", |cx| cx.state.tools.use_preset(8)).in_family();
+    }
+
+    Edit {
+        UNDO = edit("undo", "Ctrl+Z", |cx| edits::step(cx, Direction::Undo))
+            .icon(Icon::Undo2).when(can_undo).unless(Editor::undo_in_progress).repeating();
+        REDO = edit("redo", "Ctrl+Shift+Z Ctrl+Y", |cx| edits::step(cx, Direction::Redo))
+            .icon(Icon::Redo2).when(can_redo).unless(Editor::redo_in_text).repeating();
+        CANCEL = editor("cancel", "Escape", Editor::cancel).unless(Editor::finish_polyline);
+        CUT = edit("cut", "Ctrl+X", clipboard::cut)
+            .icon(Icon::Scissors).when(can_cut).unless(Editor::cut_text);
+        COPY = editor("copy", "Ctrl+C", |editor, document| clipboard::copy(&mut editor.context(document)))
+            .icon(Icon::Copy).when(can_copy);
+        PASTE = host("paste", "Ctrl+V", |host| host.paste()).icon(Icon::ClipboardPaste).when(is_writable);
+        COPY_AS_PNG = host("copy_as_png", "Ctrl+Shift+C Alt+Shift+C", |host| host.copy_as_png())
+            .icon(Icon::Image).when(has_items);
+        COPY_STYLE = edit("copy_style", "Ctrl+Alt+C", styling::copy_style)
+            .icon(Icon::Pipette).when(has_selection);
+        PASTE_STYLE = edit("paste_style", "Ctrl+Alt+V", styling::paste_style)
+            .icon(Icon::Paintbrush).when(can_paste_style);
+        SELECT_ALL = edit("select_all", "Ctrl+A", edits::select_all)
+            .icon(Icon::SquareDashedMousePointer).when(has_items).unless(Editor::select_all_text);
+        EDIT = edit("edit", "Enter", edits::edit_selected_in_place)
+            .icon(Icon::TextCursorInput).when(can_edit_in_place).unless(Editor::finish_polyline);
+        DUPLICATE = edit("duplicate", "Ctrl+D", edits::duplicate)
+            .icon(Icon::CopyPlus).when(can_edit_selection);
+        DELETE = edit("delete", "Delete Backspace", edits::delete).icon(Icon::Trash).when(can_edit_selection);
+        GROUP = edit("group", "Ctrl+G", arrange::group).icon(Icon::Group).when(can_edit_several::<2>);
+        UNGROUP = edit("ungroup", "Ctrl+Shift+G", arrange::ungroup).icon(Icon::Ungroup).when(can_ungroup);
+        LOCK = edit("lock", "Ctrl+Shift+L Shift+L", edits::lock).icon(Icon::Lock).when(can_edit_selection);
+        UNLOCK = edit("unlock", "", edits::unlock_under_pointer).icon(Icon::LockOpen).when(can_unlock);
+        UNLOCK_ALL = edit("unlock_all", "", edits::unlock_all).icon(Icon::LockOpen).when(can_unlock_all);
+        TO_FRONT = edit("to_front", "Ctrl+Shift+]", |cx| arrange::reorder(cx, Reorder::ToFront))
+            .icon(Icon::ArrowUpToLine).when(can_edit_selection);
+        FORWARD = edit("forward", "Ctrl+]", |cx| arrange::reorder(cx, Reorder::Forward))
+            .icon(Icon::ArrowUp).when(can_edit_selection);
+        BACKWARD = edit("backward", "Ctrl+[", |cx| arrange::reorder(cx, Reorder::Backward))
+            .icon(Icon::ArrowDown).when(can_edit_selection);
+        TO_BACK = edit("to_back", "Ctrl+Shift+[", |cx| arrange::reorder(cx, Reorder::ToBack))
+            .icon(Icon::ArrowDownToLine).when(can_edit_selection);
+        FLIP_HORIZONTAL = edit("flip_horizontal", "Shift+H", |cx| arrange::flip(cx, Axis::X))
+            .icon(Icon::MoveHorizontal).when(can_edit_selection);
+        FLIP_VERTICAL = edit("flip_vertical", "Shift+V", |cx| arrange::flip(cx, Axis::Y))
+            .icon(Icon::MoveVertical).when(can_edit_selection);
+        ALIGN_LEFT = edit("align_left", "Alt+A", |cx| arrange::align(cx, Axis::X, Alignment::Start))
+            .icon(Icon::AlignStartVertical).when(can_edit_several::<2>);
+        ALIGN_CENTRE = edit("align_centre", "Alt+H", |cx| arrange::align(cx, Axis::X, Alignment::Centre))
+            .icon(Icon::AlignCenterVertical).when(can_edit_several::<2>);
+        ALIGN_RIGHT = edit("align_right", "Alt+D", |cx| arrange::align(cx, Axis::X, Alignment::End))
+            .icon(Icon::AlignEndVertical).when(can_edit_several::<2>);
+        ALIGN_TOP = edit("align_top", "Alt+W", |cx| arrange::align(cx, Axis::Y, Alignment::Start))
+            .icon(Icon::AlignStartHorizontal).when(can_edit_several::<2>);
+        ALIGN_MIDDLE = edit("align_middle", "Alt+V", |cx| arrange::align(cx, Axis::Y, Alignment::Centre))
+            .icon(Icon::AlignCenterHorizontal).when(can_edit_several::<2>);
+        ALIGN_BOTTOM = edit("align_bottom", "Alt+S", |cx| arrange::align(cx, Axis::Y, Alignment::End))
+            .icon(Icon::AlignEndHorizontal).when(can_edit_several::<2>);
+        DISTRIBUTE_HORIZONTAL = edit("distribute_horizontal", "Alt+Shift+H", |cx| arrange::distribute(cx, Axis::X))
+            .icon(Icon::AlignHorizontalDistributeCenter).when(can_edit_several::<3>);
+        DISTRIBUTE_VERTICAL = edit("distribute_vertical", "Alt+Shift+V", |cx| arrange::distribute(cx, Axis::Y))
+            .icon(Icon::AlignVerticalDistributeCenter).when(can_edit_several::<3>);
+        NUDGE_LEFT = edit("nudge_left", "Left", |cx| arrange::nudge(cx, -1.0, 0.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_RIGHT = edit("nudge_right", "Right", |cx| arrange::nudge(cx, 1.0, 0.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_UP = edit("nudge_up", "Up", |cx| arrange::nudge(cx, 0.0, -1.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_DOWN = edit("nudge_down", "Down", |cx| arrange::nudge(cx, 0.0, 1.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_FAR_LEFT = edit("nudge_far_left", "Shift+Left", |cx| arrange::nudge(cx, -10.0, 0.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_FAR_RIGHT = edit("nudge_far_right", "Shift+Right", |cx| arrange::nudge(cx, 10.0, 0.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_FAR_UP = edit("nudge_far_up", "Shift+Up", |cx| arrange::nudge(cx, 0.0, -10.0))
+            .when(can_edit_selection).repeating().in_family();
+        NUDGE_FAR_DOWN = edit("nudge_far_down", "Shift+Down", |cx| arrange::nudge(cx, 0.0, 10.0))
+            .when(can_edit_selection).repeating().in_family();
+        BRANCH_LEFT = edit("branch_left", "Ctrl+Left", |cx| insert::connected_copy(cx, DVec2::NEG_X))
+            .icon(Icon::Workflow).when(can_connect_copy).in_family();
+        BRANCH_RIGHT = edit("branch_right", "Ctrl+Right", |cx| insert::connected_copy(cx, DVec2::X))
+            .icon(Icon::Workflow).when(can_connect_copy).in_family();
+        BRANCH_UP = edit("branch_up", "Ctrl+Up", |cx| insert::connected_copy(cx, DVec2::NEG_Y))
+            .icon(Icon::Workflow).when(can_connect_copy).in_family();
+        BRANCH_DOWN = edit("branch_down", "Ctrl+Down", |cx| insert::connected_copy(cx, DVec2::Y))
+            .icon(Icon::Workflow).when(can_connect_copy).in_family();
+    }
+
+    Teaching {
+        PREVIOUS_PAGE = edit("previous_page", "PageUp", |cx| pages::turn(cx, -1))
+            .icon(Icon::ChevronUp).when(has_pages_or_frames).repeating();
+        NEXT_PAGE = edit("next_page", "PageDown", |cx| pages::turn(cx, 1))
+            .icon(Icon::ChevronDown).when(has_pages_or_frames).repeating();
+        GO_TO_PAGE = host("go_to_page", "Ctrl+J", |host| host.show(PanelKind::GoToPage))
+            .icon(Icon::Hash).when(has_pages_or_frames).or_say("toast-no-pages");
+        ADD_PAGE = edit("add_page", "Ctrl+Enter", |cx| pages::add(cx, None))
+            .icon(Icon::FilePlus).when(is_writable);
+        ADD_A4_PAGE = edit("add_a4_page", "", |cx| pages::add(cx, Some(Page::A4)))
+            .icon(Icon::FilePlus).when(is_writable);
+        ADD_LETTER_PAGE = edit("add_letter_page", "", |cx| pages::add(cx, Some(Page::LETTER)))
+            .icon(Icon::FilePlus).when(is_writable);
+        ADD_WIDE_PAGE = edit("add_wide_page", "", |cx| pages::add(cx, Some(Page::WIDE)))
+            .icon(Icon::FilePlus).when(is_writable);
+        PLAIN_PAGE = edit("plain_page", "", |cx| pages::set_ruling(cx, Ruling::Plain))
+            .icon(Icon::FileText).when(can_edit_page);
+        RULED_PAGE = edit("ruled_page", "", |cx| pages::set_ruling(cx, Ruling::Ruled))
+            .icon(Icon::FileText).when(can_edit_page);
+        SQUARED_PAGE = edit("squared_page", "", |cx| pages::set_ruling(cx, Ruling::Squared))
+            .icon(Icon::FileText).when(can_edit_page);
+        DELETE_PAGE = edit("delete_page", "", pages::delete).icon(Icon::Trash).when(can_edit_page);
+        PAGES = host("pages", "", |host| host.show(PanelKind::PagesMenu)).icon(Icon::Files);
+        PRESENT = host("present", "F9", |host| host.toggle_slideshow()).icon(Icon::Presentation).in_replay();
+        SLIDES = host("slides", "", |host| host.show(PanelKind::SlideOrder))
+            .icon(Icon::ListOrdered).when(has_pages_or_frames).or_say("toast-no-pages");
+        REPLAY = host("replay", "Ctrl+R", |host| host.toggle_replay())
+            .icon(Icon::Play).when(has_items).or_say("toast-nothing-to-replay").in_replay();
+    }
+
+    View {
+        FIND = host("find", "Ctrl+F", |host| host.show(PanelKind::Find)).icon(Icon::Search);
+        ZOOM_IN = editor("zoom_in", "Ctrl+= Ctrl++ Ctrl+Shift+=", |editor, document| view::zoom_in(editor.context(document).state))
+            .icon(Icon::Plus).repeating().in_replay();
+        ZOOM_OUT = editor("zoom_out", "Ctrl+-", |editor, document| view::zoom_out(editor.context(document).state))
+            .icon(Icon::Minus).repeating().in_replay();
+        ACTUAL_SIZE = editor("actual_size", "Ctrl+0", |editor, document| view::zoom_to_actual_size(editor.context(document).state))
+            .icon(Icon::Percent).in_replay();
+        FIT_ALL = editor("fit_all", "Shift+1", |editor, document| view::zoom_to_all(editor.context(document).state))
+            .icon(Icon::Scan).when(has_items).in_replay();
+        FIT_SELECTION = editor("fit_selection", "Shift+2", |editor, document| view::zoom_to_selection(editor.context(document).state))
+            .icon(Icon::ScanSearch).when(has_selection).in_replay();
+        FULL_SCREEN = host("full_screen", "F11", |host| host.toggle_full_screen())
+            .icon(Icon::Maximize2).in_replay();
+        TOGGLE_THEME = host("toggle_theme", "Alt+Shift+D", |host| host.toggle_theme()).icon(Icon::SunMoon);
+        PLAIN_PAPER = host("plain_paper", "", |host| host.change_setting(Setting::Paper(Paper::Plain)))
+            .icon(Icon::StickyNote);
+        DOTTED_PAPER = host("dotted_paper", "", |host| host.change_setting(Setting::Paper(Paper::Dotted)))
+            .icon(Icon::StickyNote);
+        SQUARED_PAPER = host("squared_paper", "", |host| host.change_setting(Setting::Paper(Paper::Squared)))
+            .icon(Icon::StickyNote);
+        RULED_PAPER = host("ruled_paper", "", |host| host.change_setting(Setting::Paper(Paper::Ruled)))
+            .icon(Icon::StickyNote);
+        SNAP_TO_GRID = host("snap_to_grid", "Ctrl+'", |host| host.toggle_grid_snap()).icon(Icon::Magnet);
+        HIDE_PANELS = host("hide_panels", "Alt+Z", |host| host.show(PanelKind::All))
+            .icon(Icon::PanelsTopLeft);
+        LAYERS = host("layers", "Ctrl+L", |host| host.show(PanelKind::Layers)).icon(Icon::Layers);
+        MENU = host("menu", "F10", |host| host.show(PanelKind::MainMenu)).icon(Icon::Menu);
+        CONTEXT_MENU = edit("context_menu", "Shift+F10", edits::open_context_menu).icon(Icon::Ellipsis);
+        PALETTE = host("palette", "Ctrl+K", |host| host.show(PanelKind::Palette)).icon(Icon::Command);
+        SETTINGS = host("settings", "Ctrl+,", |host| host.show(PanelKind::Settings)).icon(Icon::Settings);
+        HELP = host("help", "? Shift+/ F1", |host| host.show(PanelKind::Help)).icon(Icon::CircleQuestionMark);
+    }
+
+    Boards {
+        NEW = host("new", "Ctrl+N", |host| host.new_board()).icon(Icon::FilePlus).in_replay();
+        OPEN = host("open", "Ctrl+O", |host| host.choose_file(FilePurpose::Open)).icon(Icon::FolderOpen);
+        RECENT = host("recent", "Ctrl+Shift+O", |host| host.show(PanelKind::RecentBoards)).icon(Icon::Clock);
+        NAME = host("name", "Ctrl+S", |host| host.choose_file(FilePurpose::Rename))
+            .icon(Icon::TextCursorInput);
+        SAVE_COPY = host("save_copy", "Ctrl+Shift+S", |host| host.choose_file(FilePurpose::SaveCopy))
+            .icon(Icon::Save);
+        INSERT_IMAGE = host("insert_image", "Ctrl+U", |host| host.choose_file(FilePurpose::InsertImage))
+            .icon(Icon::ImagePlus).when(is_writable);
+        EXPORT = host("export", "Ctrl+E", |host| host.open_export_dialog())
+            .icon(Icon::Download).when(has_items).or_say("toast-nothing-to-export").in_replay();
+        QUIT = host("quit", "Ctrl+Q", |host| host.quit()).icon(Icon::LogOut).in_replay();
+    }
+
+    Debug {
+        DEBUG_OVERLAY = host("debug_overlay", "F3", |host| host.debug(DebugControl::Overlay))
+            .icon(Icon::Bug).in_replay();
+        PAUSE = host("pause", "F5", |host| host.debug(DebugControl::Pause)).icon(Icon::Bug).in_replay();
+        STEP = host("step", "F6", |host| host.debug(DebugControl::Step))
+            .icon(Icon::Bug).repeating().in_replay();
+        SLOW_MOTION = host("slow_motion", "F7", |host| host.debug(DebugControl::SlowMotion))
+            .icon(Icon::Bug).in_replay();
+    }
+}
+
+/// The commands that switch to each pen preset, in order.
+pub const PRESETS: [&Command; 9] =
+    [PRESET_1, PRESET_2, PRESET_3, PRESET_4, PRESET_5, PRESET_6, PRESET_7, PRESET_8, PRESET_9];
+
+pub fn find(name: &str) -> Option<&'static Command> {
+    ALL.iter().copied().find(|command| command.name == name)
+}

@@ -1,0 +1,277 @@
+//! Ties a document to its file, and finds it another if it has none or loses the one that it has.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Unfinished;
+use super::drafts::Drafts;
+use crate::disk;
+use crate::geometry::View;
+use crate::i18n::tr;
+use crate::jobs::Waker;
+use crate::library::Folders;
+use crate::store::{
+    self, Access, Destination, EXTENSION, Entry, Loss, Notice, Overview, Refusal, SaveState, Snapshot, Store,
+};
+
+/// How often a board with no file tries to get one.
+const RETRY_INTERVAL: Duration = Duration::from_secs(2);
+/// A save that is quicker than this is not shown, or the indicator would flicker with every stroke.
+const NOTICEABLE_SAVE: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SaveStatus {
+    Saved,
+    Saving,
+    Failing,
+    ViewOnly,
+    /// The board is not meant to be kept.
+    Scratch,
+}
+
+/// Something that happened to the file, which the user may need to be told.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FileEvent {
+    /// The board is now saved at this path.
+    Moved(PathBuf),
+    /// The board's file was lost while it was open, and the board is now saved again.
+    Recovered {
+        lost: PathBuf,
+        how: Loss,
+        path: PathBuf,
+    },
+    MoveFailed {
+        path: PathBuf,
+        cause: String,
+    },
+}
+
+pub struct DocumentFile {
+    store: Store,
+    folders: Folders,
+    name: String,
+    /// The file that is open only for viewing, and why.
+    refusal: Option<(PathBuf, Refusal)>,
+    is_scratch: bool,
+    deletes_on_close: bool,
+    /// The file that was lost, which is reported once the board has another.
+    loss: Option<(PathBuf, Loss)>,
+    /// Where to try first when the board has no file. After that, the default folder is tried.
+    preferred_path: Option<PathBuf>,
+    next_retry: Duration,
+    drafts: Drafts,
+    /// The view that needs no saving. If there is none, the next view is saved.
+    known_view: Option<View>,
+    has_saved_view: bool,
+    saving_since: Option<Duration>,
+}
+
+impl DocumentFile {
+    /// Makes the file of a board that is not saved unless the user names it.
+    pub fn scratch(name: String, folders: &Folders, waker: &Waker) -> Self {
+        Self { is_scratch: true, ..Self::unplaced(name, folders, waker) }
+    }
+
+    /// Makes the file of a board that will be saved in the default folder.
+    pub fn unplaced(name: String, folders: &Folders, waker: &Waker) -> Self {
+        Self::new(Store::new(None, waker.clone()), name, folders)
+    }
+
+    pub fn opened(path: &Path, access: Access, folders: &Folders, waker: &Waker) -> Self {
+        match access {
+            Access::Write(file) => {
+                Self::new(Store::new(Some(*file), waker.clone()), disk::stem_of(path), folders)
+            }
+            Access::View(refusal) => {
+                let path = path.canonicalize().unwrap_or_else(|_| path.into());
+                Self {
+                    refusal: Some((path.clone(), refusal)),
+                    ..Self::scratch(disk::stem_of(&path), folders, waker)
+                }
+            }
+        }
+    }
+
+    fn new(store: Store, name: String, folders: &Folders) -> Self {
+        Self {
+            store,
+            folders: folders.clone(),
+            name,
+            refusal: None,
+            is_scratch: false,
+            deletes_on_close: false,
+            loss: None,
+            preferred_path: None,
+            next_retry: Duration::ZERO,
+            drafts: Drafts::default(),
+            known_view: None,
+            has_saved_view: false,
+            saving_since: None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Returns the file that the board is saved in, or that it was read from if it can only be viewed.
+    pub fn path(&self) -> Option<&Path> {
+        self.store.path().or(self.refusal.as_ref().map(|(path, _)| path.as_path()))
+    }
+
+    /// Returns whether the board is being saved in the file at `path`.
+    pub fn saves_to(&self, path: &Path) -> bool {
+        self.store.path().is_some_and(|own| disk::same_file(own, path))
+    }
+
+    pub fn refusal(&self) -> Option<Refusal> {
+        self.refusal.as_ref().map(|(_, refusal)| *refusal)
+    }
+
+    /// Returns whether the board still has the name and the place that Inkfield gave it.
+    pub fn is_untitled(&self) -> bool {
+        self.name.starts_with(&tr!("name-untitled")) && self.is_in_default_folder()
+    }
+
+    /// Returns whether nothing is left to save, or nothing is meant to be saved.
+    pub fn is_settled(&self) -> bool {
+        !self.store.is_moving() && (self.is_scratch || self.store.state() == SaveState::Saved)
+    }
+
+    /// Returns why there is work that exists only in memory, if there is.
+    pub fn failure(&self) -> Option<String> {
+        match self.store.state() {
+            SaveState::Failing(cause) if !self.is_scratch => Some(cause),
+            _ => None,
+        }
+    }
+
+    pub fn status(&self, now: Duration) -> SaveStatus {
+        match self.saving_since {
+            _ if self.refusal.is_some() => SaveStatus::ViewOnly,
+            _ if self.is_scratch => SaveStatus::Scratch,
+            _ if self.failure().is_some() => SaveStatus::Failing,
+            Some(since) if now >= since + NOTICEABLE_SAVE => SaveStatus::Saving,
+            _ => SaveStatus::Saved,
+        }
+    }
+
+    /// Returns when `update` next has something to do, even if nothing else happens.
+    pub fn deadline(&self, now: Duration) -> Option<Duration> {
+        let timers = self.drafts.deadlines().chain(self.saving_since.map(|since| since + NOTICEABLE_SAVE));
+        timers.filter(|&due| due > now).chain(self.needs_file().then_some(self.next_retry)).min()
+    }
+
+    pub(super) fn save(&mut self, entry: Entry) {
+        self.store.save(entry);
+        self.drafts = Drafts::default();
+        // Once it has been drawn on, a board must reopen where it was left, and not be fitted.
+        if !self.has_saved_view {
+            self.known_view = None;
+        }
+    }
+
+    pub fn save_drafts(&mut self, unfinished: Unfinished, now: Duration) {
+        self.drafts.update(unfinished, &mut self.store, now);
+    }
+
+    pub fn save_view(&mut self, view: View) {
+        if self.known_view.replace(view) != Some(view) {
+            self.store.save_view(view);
+            self.has_saved_view = true;
+        }
+    }
+
+    /// Notes the view that the board opened with, which needs no saving.
+    pub fn set_initial_view(&mut self, view: View) {
+        self.known_view = Some(view);
+    }
+
+    pub fn save_overview(&self, view: View, overview: Overview) {
+        self.store.save_overview(view, overview);
+    }
+
+    /// Collects what the writer thread has to report.
+    pub fn poll(&mut self, now: Duration) -> Vec<FileEvent> {
+        let events = self.store.poll().into_iter().filter_map(|notice| self.handle(notice)).collect();
+        let is_saving = self.store.state() == SaveState::Saving || self.store.is_moving();
+        self.saving_since = is_saving.then_some(self.saving_since.unwrap_or(now));
+        events
+    }
+
+    /// Returns the path to try next, if the board has no file and it is time to try for one.
+    pub fn path_to_try(&mut self, now: Duration) -> Option<PathBuf> {
+        if !self.needs_file() || now < self.next_retry {
+            return None;
+        }
+        let preferred = self.preferred_path.take();
+        self.next_retry = if preferred.is_some() { now } else { now + RETRY_INTERVAL };
+        Some(preferred.unwrap_or_else(|| self.folders.new_board_path(&self.name)))
+    }
+
+    /// Writes the board to `path`, and goes on saving it there. The old file stays if the user placed it.
+    pub fn move_to(&mut self, path: PathBuf, overwrite: bool, board: Snapshot, view: View) {
+        let destination = Destination { path, overwrite, remove_old: self.is_in_default_folder() };
+        self.store.move_to(destination, board, Some(view));
+        // The new file has no draft, so the next one must start from the stroke's first point.
+        self.drafts = Drafts::default();
+    }
+
+    /// Waits until all that is queued has been tried, and lets the next try for a file come at once.
+    pub fn flush(&mut self) {
+        self.store.flush();
+        self.next_retry = Duration::ZERO;
+    }
+
+    /// Writes the board to a new file wherever one can be made, and returns its path.
+    pub fn rescue(&self, board: &Snapshot) -> Option<PathBuf> {
+        let name = tr!("name-rescued", name = &self.name);
+        let paths =
+            [self.folders.new_board_path(&name), disk::unused_name(&std::env::temp_dir(), &name, EXTENSION)];
+        paths.into_iter().find(|path| store::write_whole(path, board, None, false).is_ok())
+    }
+
+    pub fn delete_on_close(&mut self) {
+        self.deletes_on_close = true;
+    }
+
+    pub(super) fn close(self) {
+        if self.deletes_on_close {
+            self.store.discard();
+        }
+    }
+
+    fn is_in_default_folder(&self) -> bool {
+        self.store.path().is_some_and(|path| self.folders.is_in_default_folder(path))
+    }
+
+    fn needs_file(&self) -> bool {
+        !self.is_scratch && self.store.path().is_none() && !self.store.is_moving()
+    }
+
+    fn handle(&mut self, notice: Notice) -> Option<FileEvent> {
+        match notice {
+            Notice::Moved(path) => {
+                self.name = disk::stem_of(&path);
+                self.is_scratch = false;
+                Some(match self.loss.take() {
+                    Some((lost, how)) => FileEvent::Recovered { lost, how, path },
+                    None => FileEvent::Moved(path),
+                })
+            }
+            Notice::Lost(path, how) => {
+                let beside = || {
+                    disk::unused_name(disk::folder_of(&path), &tr!("name-kept", name = &self.name), EXTENSION)
+                };
+                self.preferred_path =
+                    Some(if path.symlink_metadata().is_ok() { beside() } else { path.clone() });
+                self.next_retry = Duration::ZERO;
+                self.loss = Some((path, how));
+                None
+            }
+            // With no file at all, `failure` already reports the cause.
+            Notice::NotMoved(path, cause) => (self.store.path().is_some() || self.is_scratch)
+                .then_some(FileEvent::MoveFailed { path, cause }),
+        }
+    }
+}

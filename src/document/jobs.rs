@@ -1,0 +1,150 @@
+//! The background jobs that a document has started. Their results come back only to it.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::images::ImageError;
+use super::{ImageSource, LoadedImage};
+use crate::formats::export::{Export, ExportError, Output};
+use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
+use crate::model::Scene;
+use crate::playback::Script;
+use crate::render::Raster;
+
+/// The longest side of a picture for the clipboard, in pixels.
+const MAX_COPIED_SIDE: f64 = 4096.0;
+
+pub enum JobResult {
+    Image(LoadedImage),
+    Exported {
+        path: PathBuf,
+        warnings: Vec<String>,
+    },
+    ExportCancelled,
+    /// A copy holds the board as it was at this revision.
+    CopySaved {
+        path: PathBuf,
+        revision: u64,
+    },
+    /// A picture for the clipboard, unless there was nothing to draw.
+    Picture(Option<Raster>),
+    /// The script of a replay of the board as it was at this revision.
+    Replay {
+        script: Script,
+        revision: u64,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum JobError {
+    /// A pasted image has no path.
+    #[error("{cause}")]
+    Image { path: Option<PathBuf>, cause: ImageError },
+    #[error("{cause}")]
+    Write { path: PathBuf, cause: ExportError },
+    #[error(transparent)]
+    Panicked(#[from] JobPanicked),
+}
+
+type Outcome = Result<JobResult, JobError>;
+
+pub struct DocumentJobs {
+    pool: JobPool,
+    /// Images are placed in the order in which they were asked for, so only the first is polled.
+    images: VecDeque<Job<Outcome>>,
+    /// The export that is running, and the file that it writes.
+    export: Option<(PathBuf, Job<Outcome>)>,
+    /// Copies of the board, for a file or for the clipboard.
+    copies: Vec<Job<Outcome>>,
+    replay: Option<Job<Outcome>>,
+}
+
+impl DocumentJobs {
+    pub(super) fn new(pool: JobPool) -> Self {
+        Self { pool, images: VecDeque::new(), export: None, copies: Vec::new(), replay: None }
+    }
+
+    pub fn load_image(&mut self, source: ImageSource) {
+        self.images.push_back(self.pool.spawn(Priority::Interactive, |_| {
+            let path = source.path().map(Path::to_owned);
+            source.load().map(JobResult::Image).map_err(|cause| JobError::Image { path, cause })
+        }));
+    }
+
+    /// Starts an export. Only one runs at a time, so the caller checks `running_export` first.
+    pub fn export(&mut self, export: Export, output: Output, path: PathBuf, overwrite: bool) {
+        let target = path.clone();
+        let job = self.pool.spawn(Priority::Background, move |progress| {
+            match export.write(output, &path, overwrite, progress) {
+                Ok(warnings) => Ok(JobResult::Exported { path, warnings }),
+                Err(_) if progress.is_cancelled() => Ok(JobResult::ExportCancelled),
+                Err(cause) => Err(JobError::Write { path, cause }),
+            }
+        });
+        self.export = Some((target, job));
+    }
+
+    /// Writes a copy of the board as it is at `revision`, without its history.
+    pub fn save_copy(&mut self, export: Export, path: PathBuf, overwrite: bool, revision: u64) {
+        self.copies.push(self.pool.spawn(Priority::Interactive, move |progress| {
+            let output = Output::named_by(&path).unwrap_or(Output::Inkfield);
+            match export.write(output, &path, overwrite, progress) {
+                Ok(_) => Ok(JobResult::CopySaved { path, revision }),
+                Err(cause) => Err(JobError::Write { path, cause }),
+            }
+        }));
+    }
+
+    pub fn copy_picture(&mut self, export: Export) {
+        let draw =
+            move |progress: &Progress| Ok(JobResult::Picture(export.picture(MAX_COPIED_SIDE, progress).ok()));
+        self.copies.push(self.pool.spawn(Priority::Interactive, draw));
+    }
+
+    pub fn prepare_replay(&mut self, scene: Scene, revision: u64) {
+        let prepare = move |_: &Progress| Ok(JobResult::Replay { script: Script::of(&scene), revision });
+        self.replay = Some(self.pool.spawn(Priority::Interactive, prepare));
+    }
+
+    pub fn cancel_replay(&mut self) {
+        self.replay = None;
+    }
+
+    pub fn running_export(&self) -> Option<(&Path, &Progress)> {
+        self.export.as_ref().map(|(path, job)| (path.as_path(), job.progress()))
+    }
+
+    /// Returns whether a job is running that may still edit the board or write a copy of it.
+    pub fn is_editing_or_copying(&self) -> bool {
+        !self.images.is_empty() || !self.copies.is_empty()
+    }
+
+    /// Returns whether closing the document now would drop something that the user asked for.
+    pub fn is_busy(&self) -> bool {
+        self.is_editing_or_copying() || self.export.is_some()
+    }
+
+    /// Returns the results of the jobs that have finished. It waits up to `timeout` for each job but
+    /// an export or a replay.
+    pub fn take_results(&mut self, timeout: Duration) -> Vec<Outcome> {
+        let mut results = Vec::new();
+        while let Some(result) = self.images.front().and_then(|job| job.wait(timeout)) {
+            self.images.pop_front();
+            results.push(result);
+        }
+        self.copies.retain(|job| job.wait(timeout).map(|result| results.push(result)).is_none());
+        if let Some(result) = self.replay.as_ref().and_then(Job::poll) {
+            self.replay = None;
+            results.push(result);
+        }
+        results.into_iter().map(|result| result?).chain(self.take_export(Duration::ZERO)).collect()
+    }
+
+    /// Returns the export's result if it finishes within `timeout`.
+    pub fn take_export(&mut self, timeout: Duration) -> Option<Outcome> {
+        let result = self.export.as_ref()?.1.wait(timeout)?;
+        self.export = None;
+        Some(result.unwrap_or_else(|panicked| Err(panicked.into())))
+    }
+}

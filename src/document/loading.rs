@@ -1,0 +1,153 @@
+//! Reads a board in the background, so that the window responds meanwhile.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use super::{Document, DocumentFile};
+use crate::disk;
+use crate::formats::{self, ReadError};
+use crate::geometry::View;
+use crate::history::History;
+use crate::i18n::tr;
+use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
+use crate::library::Folders;
+use crate::model::{Board, Item, Operation, Origin, Transaction};
+use crate::store::{self, Access, OpenNotice, Preview, Snapshot, StoreError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Panicked(#[from] JobPanicked),
+}
+
+/// What to do about a board that does not exist.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IfMissing {
+    Create,
+    Fail,
+}
+
+pub struct Loaded {
+    pub document: Document,
+    /// The view that the board was left at. An import has none.
+    pub view: Option<View>,
+    /// What the user should be told, such as what an import could not keep.
+    pub warnings: Vec<String>,
+}
+
+/// What the job hands back.
+struct Parts {
+    board: Board,
+    history: History,
+    draft: Option<Item>,
+    view: Option<View>,
+    /// An import has no file of its own yet.
+    access: Option<Access>,
+    warnings: Vec<String>,
+}
+
+/// A board that is being read. Dropping the loader cancels that.
+pub struct Loader {
+    path: PathBuf,
+    job: Job<Result<Parts, OpenError>>,
+    preview: Receiver<Preview>,
+    pool: JobPool,
+}
+
+impl Loader {
+    pub fn start(path: PathBuf, if_missing: IfMissing, pool: &JobPool) -> Self {
+        let (sender, preview) = mpsc::channel();
+        let waker = pool.waker().clone();
+        let source = path.clone();
+        let job = pool.spawn(Priority::Interactive, move |progress| {
+            load(&source, if_missing, progress, move |preview| {
+                let _ = sender.send(preview);
+                waker.wake();
+            })
+        });
+        Self { path, job, preview, pool: pool.clone() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn progress(&self) -> &Progress {
+        self.job.progress()
+    }
+
+    /// Returns what can be shown before the items have loaded, if that arrives within `timeout`.
+    pub fn take_preview(&self, timeout: Duration) -> Option<Preview> {
+        self.preview.recv_timeout(timeout).ok()
+    }
+
+    /// Returns the document if it loads within `timeout`.
+    pub fn take_result(&self, timeout: Duration, folders: &Folders) -> Option<Result<Loaded, OpenError>> {
+        let parts = self.job.wait(timeout)?.unwrap_or_else(|panicked| Err(panicked.into()));
+        Some(parts.map(|parts| self.assemble(parts, folders)))
+    }
+
+    fn assemble(&self, parts: Parts, folders: &Folders) -> Loaded {
+        let Parts { board, history, draft, view, access, warnings } = parts;
+        let file = match access {
+            Some(access) => DocumentFile::opened(&self.path, access, folders, self.pool.waker()),
+            None => DocumentFile::unplaced(disk::stem_of(&self.path), folders, self.pool.waker()),
+        };
+        let mut document = Document::new(board, history, file, &self.pool);
+        if let Some(draft) = draft {
+            let time = draft.created;
+            let exists = document.board().get(draft.id).is_some();
+            let operation = if exists { Operation::replace([draft]) } else { Operation::insert([draft]) };
+            let transaction = Transaction { origin: Origin::LOCAL, time, operations: vec![operation] };
+            if let Err(error) = document.apply_recovered(transaction) {
+                log::warn!("unfinished work could not be recovered: {error}");
+            }
+        }
+        Loaded { document, view, warnings }
+    }
+}
+
+fn load(
+    path: &Path,
+    if_missing: IfMissing,
+    progress: &Progress,
+    show: impl FnOnce(Preview),
+) -> Result<Parts, OpenError> {
+    let is_missing = formats::has_extension(path, store::EXTENSION) && path.symlink_metadata().is_err();
+    if if_missing == IfMissing::Create && is_missing {
+        // Losing a race to create the file is no failure: it is then opened like any other.
+        store::write_whole(path, &Snapshot::default(), None, false)
+            .or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
+    }
+    let (contents, access, warnings) = if formats::is_own_format(path)? {
+        let (contents, access) = store::open(path, progress, show)?;
+        let warnings = contents.notices.iter().map(describe).collect();
+        (contents, Some(access), warnings)
+    } else {
+        // An import has no preview, and nobody should wait for one.
+        drop(show);
+        let import = formats::read(path, progress)?;
+        let warnings =
+            import.warnings.into_iter().map(|warning| tr!("banner-import-warning", warning = warning));
+        (import.contents, None, warnings.collect())
+    };
+    Ok(Parts {
+        board: Board::new(contents.items, contents.layers),
+        history: contents.history,
+        draft: contents.draft,
+        view: contents.view.filter(|_| access.is_some()),
+        access,
+        warnings,
+    })
+}
+
+fn describe(notice: &OpenNotice) -> String {
+    match notice {
+        OpenNotice::StaleLogSetAside(path) => tr!("banner-stale-log", path = disk::shown(path)),
+    }
+}

@@ -1,0 +1,62 @@
+//! Requests to the editor that carry a value, and so are not commands. Input logs hold them by these names.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::View;
+use crate::media::Asset;
+use crate::model::{Color, Id, StyleProperty};
+use crate::settings::Setting;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EditorAction {
+    /// Restyles the selection, or else the tool. A slider sends many of these, which are previewed
+    /// until the `last` and then become one step.
+    Restyle {
+        to: StyleProperty,
+        last: bool,
+    },
+    RememberColor(Color),
+    /// Stores the current pen as the preset with this index.
+    SavePreset(usize),
+    Layers(LayerEdit),
+    Set(Setting),
+    CentreOn(DVec2),
+    #[serde(rename = "jump")]
+    JumpTo(View),
+    #[serde(rename = "fly")]
+    FlyTo(View),
+    /// Goes to the page with this index.
+    GoToPage(usize),
+    /// Swaps the slide that has this index with the next.
+    #[serde(rename = "postpone_slide")]
+    SwapSlides(usize),
+    /// Selects an item and flies to its text.
+    Reveal(Id),
+    /// Inserts an image, given its size in pixels.
+    #[serde(rename = "place")]
+    InsertImage(Asset, DVec2),
+    /// Pastes the clipboard's text.
+    Paste(String),
+    ViewOnly(bool),
+    /// Sets the window's size, in logical pixels.
+    Resize(DVec2),
+}
+
+/// An edit that names no layer acts on the active one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LayerEdit {
+    Activate(Id),
+    ToggleHidden(Id),
+    ToggleLocked(Id),
+    Add,
+    Rename(String),
+    Raise,
+    Lower,
+    /// Deletes the layer and all that is on it.
+    Delete,
+    /// Moves the selection onto the layer.
+    TakeSelection,
+}

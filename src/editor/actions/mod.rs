@@ -1,0 +1,13 @@
+//! What commands and `EditorAction`s do, with a file for each subject.
+
+pub mod arrange;
+pub mod clipboard;
+pub mod edit;
+pub mod insert;
+mod layers;
+pub mod pages;
+mod perform;
+pub mod styling;
+pub mod view;
+
+pub(super) use perform::perform;

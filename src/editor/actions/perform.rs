@@ -1,0 +1,46 @@
+//! Dispatches an `EditorAction`.
+
+use super::{clipboard, insert, layers, pages, styling, view};
+use crate::editor::{Context, EditorAction};
+use crate::i18n::tr;
+
+pub fn perform(cx: &mut Context, action: EditorAction) {
+    let state = &mut *cx.state;
+    match action {
+        EditorAction::Layers(_)
+        | EditorAction::Paste(_)
+        | EditorAction::InsertImage(..)
+        | EditorAction::SwapSlides(_)
+            if state.view_only => {}
+        EditorAction::Layers(edit) => layers::edit(cx, edit),
+        EditorAction::Paste(text) => clipboard::paste(cx, &text),
+        EditorAction::InsertImage(asset, size) => insert::image(cx, asset, size),
+        EditorAction::SwapSlides(index) => pages::swap_slides(cx, index),
+        EditorAction::Restyle { to, last } => {
+            styling::restyle(cx, to);
+            if last && cx.state.text.is_none() {
+                cx.commit_preview();
+            }
+        }
+        EditorAction::RememberColor(color) => state.tools.remember_color(color),
+        EditorAction::SavePreset(index) => {
+            if let (Some(pen), Some(preset)) = (state.tools.pen(), state.tools.presets.get_mut(index)) {
+                *preset = pen;
+                state.toast(tr!("toast-preset-saved", number = index + 1));
+            }
+        }
+        EditorAction::Set(setting) => {
+            state.settings.set(setting);
+            state.camera.reduced_motion = state.settings.reduced_motion;
+        }
+        EditorAction::ViewOnly(view_only) => state.view_only = view_only,
+        EditorAction::GoToPage(index) => pages::go_to(state, index),
+        EditorAction::Reveal(id) => view::reveal(cx, id),
+        EditorAction::FlyTo(view) => state.camera.fly_to(view),
+        EditorAction::JumpTo(view) => state.camera.jump_to(view),
+        EditorAction::CentreOn(point) => {
+            state.camera.jump_to(state.camera.centred_on(point, state.camera.view().zoom))
+        }
+        EditorAction::Resize(viewport) => state.camera.resize(viewport),
+    }
+}

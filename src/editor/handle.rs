@@ -1,0 +1,23 @@
+//! The kinds of handle that a selection has.
+
+use glam::I8Vec2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Handle {
+    /// A side or a corner of the frame. Each of x and y is -1, 0 or 1, from the frame's centre.
+    Resize(I8Vec2),
+    Rotate,
+    Grip(Grip),
+}
+
+/// A handle that reshapes a single item.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grip {
+    Vertex(usize),
+    /// The point between this vertex and the next, where dragging adds a vertex.
+    Midpoint(usize),
+    /// A segment of an elbow connector.
+    Segment(usize),
+    /// A side or a corner of an image. Each of x and y is -1, 0 or 1, from the image's centre.
+    Crop(I8Vec2),
+}

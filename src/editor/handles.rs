@@ -1,0 +1,84 @@
+//! Which handles the selection has, and where they are.
+
+use glam::{DVec2, I8Vec2};
+
+use super::{EditorState, Grip, Handle};
+use crate::geometry::{View, polyline};
+use crate::model::{Figure, Route};
+
+/// A press within this many pixels of a grip hits it.
+const TOLERANCE: f64 = 9.0;
+/// A segment that is shorter than this many pixels has no grip in its middle.
+const MIN_SEGMENT: f64 = 36.0;
+const MAX_GRIPS: usize = 200;
+
+/// Returns every handle with its position in the pixels of `view`.
+pub fn all(state: &EditorState, view: View) -> Vec<(Handle, DVec2)> {
+    let mut handles = if shows_frame(state) { state.selection.frame().handles(view) } else { Vec::new() };
+    handles.extend(grips(state, view));
+    handles
+}
+
+pub fn at(state: &EditorState, pixel: DVec2) -> Option<Handle> {
+    let view = state.camera.view();
+    let grip = grips(state, view).into_iter().find(|(_, position)| position.distance(pixel) <= TOLERANCE);
+    grip.map(|(handle, _)| handle)
+        .or_else(|| state.selection.frame().handle_at(view, pixel).filter(|_| shows_frame(state)))
+}
+
+/// Returns whether the selection has a frame. A single connector has only grips, as has an image being cropped.
+pub fn shows_frame(state: &EditorState) -> bool {
+    !state.selection.is_empty()
+        && state
+            .selection
+            .single()
+            .is_none_or(|item| item.connector().is_none() && state.cropping != Some(item.id))
+}
+
+/// Returns whether a drag from `point` on the board would move the selection, even if no item is there.
+pub fn is_inside_selection(state: &EditorState, point: DVec2) -> bool {
+    state.selection.single().is_none_or(|item| item.connector().is_none())
+        && state.selection.frame().contains(point)
+}
+
+fn grips(state: &EditorState, view: View) -> Vec<(Handle, DVec2)> {
+    let Some(item) = state.selection.single() else { return Vec::new() };
+    let grips = match item.figure() {
+        Some(Figure::Image(image)) if state.cropping == Some(item.id) => crop_grips(image.size),
+        Some(figure) => {
+            vertex_grips(figure.vertices(), item.connector().map(|line| line.route), MIN_SEGMENT / view.zoom)
+        }
+        None => Vec::new(),
+    };
+    let place = |(grip, point)| (Handle::Grip(grip), view.to_screen(item.placement.transform_point2(point)));
+    grips.into_iter().take(MAX_GRIPS).map(place).collect()
+}
+
+fn crop_grips(size: DVec2) -> Vec<(Grip, DVec2)> {
+    let sides =
+        (-1..=1).flat_map(|x| (-1..=1).map(move |y| I8Vec2::new(x, y))).filter(|&side| side != I8Vec2::ZERO);
+    sides.map(|side| (Grip::Crop(side), (side.as_dvec2() + 1.0) * size / 2.0)).collect()
+}
+
+/// Returns the grips of a connector that has this `route`, or of a polygon if there is no route.
+fn vertex_grips(vertices: Vec<DVec2>, route: Option<Route>, min_segment: f64) -> Vec<(Grip, DVec2)> {
+    let can_move = |index: usize| route != Some(Route::Elbow) || index == 0 || index == vertices.len() - 1;
+    let movable = vertices.iter().enumerate().filter(|(index, _)| can_move(*index));
+    let mut grips: Vec<_> = movable.map(|(index, &point)| (Grip::Vertex(index), point)).collect();
+    let line = if route.is_some() { vertices } else { polyline::closed(vertices) };
+    for (index, &[a, b]) in
+        line.array_windows().enumerate().filter(|(_, [a, b])| a.distance(*b) >= min_segment)
+    {
+        grips.push(match route {
+            Some(Route::Elbow) => (Grip::Segment(index), a.midpoint(b)),
+            Some(Route::Curved) => {
+                // This is the point half way along a Catmull-Rom span.
+                let before = line[index.saturating_sub(1)];
+                let after = line[(index + 2).min(line.len() - 1)];
+                (Grip::Midpoint(index), (9.0 * (a + b) - before - after) / 16.0)
+            }
+            _ => (Grip::Midpoint(index), a.midpoint(b)),
+        });
+    }
+    grips
+}

@@ -1,0 +1,92 @@
+//! The board as the user sees it: the document's items, with the gesture in progress drawn over them.
+
+use std::sync::Arc;
+
+use crate::document::Document;
+use crate::model::{Board, Change, Damage, Id, Item, Operation, PendingEdits, Scene};
+
+/// The document does not change until a gesture ends. Until then its edits are here, in a copy of the
+/// scene that shares nearly all of its memory with the document's.
+#[derive(Debug)]
+pub struct Preview {
+    scene: Scene,
+    edits: PendingEdits,
+    damage: Vec<Damage>,
+}
+
+impl Preview {
+    pub fn new(board: &Board) -> Self {
+        Self { scene: board.scene().clone(), edits: PendingEdits::default(), damage: Vec::new() }
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty()
+    }
+
+    pub fn get<'a>(&'a self, board: &'a Board, id: Id) -> Option<&'a Arc<Item>> {
+        self.edits.get(board, id)
+    }
+
+    /// Hides the items with the ids `removed`, and shows `added` in place of any with the same ids.
+    pub fn edit(&mut self, board: &Board, removed: impl IntoIterator<Item = Id>, added: Vec<Arc<Item>>) {
+        let mut change = Change::default();
+        for id in removed {
+            change.record(self.edits.get(board, id), None);
+            self.edits.remove(id);
+        }
+        for item in added {
+            let shown = self.edits.get(board, item.id);
+            if shown != Some(&item) {
+                change.record(shown, Some(&item));
+                self.edits.put(item);
+            }
+        }
+        if !change.is_empty() {
+            self.damage.push(self.scene.apply(Arc::new(change)));
+        }
+    }
+
+    /// Returns the operations that would make the document look like the preview.
+    pub fn operations(&self, board: &Board) -> Vec<Operation> {
+        Operation::from_edits(&self.edits, board)
+    }
+
+    /// Drops the edits, and shows the document as it is now. Only what looks different is damaged.
+    pub fn reset(&mut self, document: &mut Document) {
+        let applied = document.take_damage();
+        let board = document.board();
+        let old_scene = std::mem::replace(&mut self.scene, board.scene().clone());
+        self.scene.reserve_orders(old_scene.used_orders());
+        let mut shown = std::mem::take(&mut self.edits);
+        if shown.is_empty() {
+            return self.damage.extend(applied);
+        }
+        // Where the preview had no edit, it showed the item as it was before its first change.
+        for Damage { change, .. } in &applied {
+            for item in &change.removed {
+                if !shown.contains(item.id) {
+                    shown.put(item.clone());
+                }
+            }
+            for item in &change.added {
+                if !shown.contains(item.id) {
+                    shown.remove(item.id);
+                }
+            }
+        }
+        let layers =
+            Some([old_scene.layers().clone(), self.scene.layers().clone()]).filter(|[old, new]| old != new);
+        let change = Change { layers, ..shown.to_change(board).inverted() };
+        if !change.is_empty() {
+            self.damage.push(self.scene.damage_from(Arc::new(change), false));
+        }
+    }
+
+    pub fn take_damage(&mut self) -> Vec<Damage> {
+        std::mem::take(&mut self.damage)
+    }
+}

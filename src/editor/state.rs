@@ -1,0 +1,152 @@
+//! What tools and commands work on, apart from the document.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::DVec2;
+
+use super::laser::LaserTrail;
+use super::preview::Preview;
+use super::sample::Sample;
+use super::text_editor::TextEditor;
+use super::{EditorEvent, Selection, Tool, ToolSettings};
+use crate::geometry::Rect;
+use crate::ink::Sweep;
+use crate::model::{Board, Id, IdSource, Item, Layer, Scene, StyleProperty};
+use crate::motion::Camera;
+use crate::settings::Settings;
+
+/// A click picks ink that is within this many pixels.
+const PICK_RADIUS: f64 = 6.0;
+
+#[derive(Debug)]
+pub struct EditorState {
+    pub camera: Camera,
+    pub selection: Selection,
+    pub settings: Settings,
+    pub tools: ToolSettings,
+    /// The board may be looked at and copied from, but not changed.
+    pub view_only: bool,
+    pub copied_style: Vec<StyleProperty>,
+    pub(super) preview: Preview,
+    /// The layer that new items go on.
+    pub(super) active_layer: Id,
+    pub(super) text: Option<TextEditor>,
+    /// The image whose handles crop it, for as long as it alone is selected.
+    pub(super) cropping: Option<Id>,
+    pub(super) laser: LaserTrail,
+    /// The newest sample from the device that is in control.
+    pub(super) pointer: Sample,
+    /// The time stamp of the input or command that is being handled.
+    pub(super) now: Duration,
+    /// The time of day at time stamp zero, in milliseconds since 1970.
+    pub(super) start_time: i64,
+    pub(super) ids: IdSource,
+    pub(super) events: Vec<EditorEvent>,
+}
+
+impl EditorState {
+    /// `viewport` is the window's size in logical pixels.
+    pub fn new(
+        viewport: DVec2,
+        settings: Settings,
+        tools: ToolSettings,
+        ids: IdSource,
+        start_time: i64,
+    ) -> Self {
+        let mut camera = Camera::new(viewport);
+        camera.reduced_motion = settings.reduced_motion;
+        let mut pointer = Sample::default();
+        pointer.pointer.position = viewport / 2.0;
+        Self {
+            camera,
+            selection: Selection::default(),
+            settings,
+            tools,
+            view_only: false,
+            copied_style: Vec::new(),
+            preview: Preview::new(&Board::default()),
+            active_layer: Layer::FIRST,
+            text: None,
+            cropping: None,
+            laser: LaserTrail::default(),
+            pointer,
+            now: Duration::ZERO,
+            start_time,
+            ids,
+            events: Vec::new(),
+        }
+    }
+
+    /// Returns the board as it is shown, including the preview of any gesture.
+    pub fn scene(&self) -> &Scene {
+        self.preview.scene()
+    }
+
+    pub fn active_layer(&self) -> &Layer {
+        self.scene().layers().get(self.active_layer)
+    }
+
+    /// Returns the item whose text is being edited, with the text as it is so far.
+    pub fn typed_item(&self) -> Option<&Arc<Item>> {
+        self.text.as_ref().map(TextEditor::item)
+    }
+
+    /// Returns the pointer's position in the window.
+    pub fn pointer_position(&self) -> DVec2 {
+        self.pointer.pixel()
+    }
+
+    pub fn toast(&mut self, message: String) {
+        self.events.push(EditorEvent::Toast(message));
+    }
+
+    /// Returns the frontmost item under a pixel that passes `filter`, preferring a hit to a near miss.
+    pub fn pick(&self, pixel: DVec2, filter: impl Fn(&Item) -> bool) -> Option<&Arc<Item>> {
+        let frontmost = |radius| self.touched_by(Sweep { from: pixel, to: pixel, radius }, &filter).pop();
+        [1.0, PICK_RADIUS].into_iter().find_map(frontmost)
+    }
+
+    /// Returns the visible items that a sweep across the window touches and that pass `filter`, back to front.
+    pub(super) fn touched_by(&self, sweep: Sweep, filter: impl Fn(&Item) -> bool) -> Vec<&Arc<Item>> {
+        let scene = self.scene();
+        let view = self.camera.view();
+        let near = scene.intersecting(view.rect_to_board(sweep.bounds())).into_iter();
+        scene.in_paint_order(
+            near.filter(|item| {
+                scene.is_visible(item) && filter(item) && item.geometry().touches(view, sweep)
+            }),
+        )
+    }
+
+    /// Returns where on the board a sample points.
+    pub(super) fn to_board(&self, sample: Sample) -> DVec2 {
+        self.camera.view().to_board(sample.pixel())
+    }
+
+    /// Returns the size of a logical pixel in board units.
+    pub(super) fn pixel_size(&self) -> f64 {
+        1.0 / self.camera.view().zoom
+    }
+
+    /// Converts a time stamp to milliseconds since 1970.
+    pub(super) fn time_of_day(&self, at: Duration) -> i64 {
+        self.start_time.saturating_add(at.as_millis() as i64)
+    }
+
+    /// Switches to the select tool if anything is selected, since no other tool can work on a selection.
+    pub(super) fn activate_selection(&mut self) {
+        if !self.selection.is_empty() && self.tools.tool != Tool::Lasso {
+            self.tools.tool = Tool::Select;
+        }
+    }
+
+    /// Flies to `bounds` unless they are in view.
+    pub(super) fn bring_into_view(&mut self, bounds: Rect) {
+        let camera = &mut self.camera;
+        if !camera.visible().encloses(bounds) {
+            let zoom = camera.view().zoom.min(camera.fitting(bounds).zoom);
+            camera.fly_to(camera.centred_on(bounds.centre(), zoom));
+        }
+    }
+}

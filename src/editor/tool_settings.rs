@@ -1,0 +1,155 @@
+//! The current tool, each pen's style, the presets and the recent colours.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, dvec2};
+use serde::{Deserialize, Serialize};
+
+use crate::ink::Nib;
+use crate::model::{
+    Color, Connector, Figure, Frame, Head, Note, Shape, ShapeKind, StrokeStyle, StyleProperty, Text,
+    TextContent,
+};
+
+/// The widths that a pen can have, in screen pixels.
+pub const PEN_WIDTHS: RangeInclusive<f64> = 1.0..=48.0;
+const MAX_RECENT_COLORS: usize = 3;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tool {
+    Select,
+    Lasso,
+    Hand,
+    #[default]
+    Pen,
+    Fineliner,
+    Highlighter,
+    Eraser,
+    InsertSpace,
+    Rectangle,
+    Ellipse,
+    Diamond,
+    Triangle,
+    Cylinder,
+    Arrow,
+    Line,
+    Text,
+    Note,
+    Frame,
+    Laser,
+}
+
+/// These are kept between launches, except for the tool: every launch starts with the pen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ToolSettings {
+    #[serde(skip)]
+    pub tool: Tool,
+    /// Tools that make a figure, the lasso and insert space give way to the select tool after one use,
+    /// unless this is set.
+    pub tool_locked: bool,
+    /// The styles of the pen, the fineliner and the highlighter.
+    pens: [StrokeStyle; 3],
+    pub presets: [StrokeStyle; 9],
+    /// The colours that the user has mixed, newest first.
+    pub recent_colors: Vec<Color>,
+    /// The latest choice for each style property of a figure.
+    styles: Vec<StyleProperty>,
+}
+
+impl Default for ToolSettings {
+    fn default() -> Self {
+        let style = |nib, hex, width| StrokeStyle { nib, color: Color::rgb(hex), width };
+        let presets = [
+            StrokeStyle::default(),
+            style(Nib::Pen, 0x1971c2, 2.0),
+            style(Nib::Pen, 0xe03131, 2.0),
+            style(Nib::Pen, 0x2f9e44, 2.0),
+            style(Nib::Pen, 0x000000, 5.0),
+            style(Nib::Fineliner, 0x000000, 2.0),
+            style(Nib::Highlighter, 0xffd43b, 20.0),
+            style(Nib::Highlighter, 0x69db7c, 20.0),
+            style(Nib::Highlighter, 0xf783ac, 20.0),
+        ];
+        let pens = [presets[0], presets[5], presets[6]];
+        Self {
+            tool: Tool::Pen,
+            tool_locked: false,
+            pens,
+            presets,
+            recent_colors: Vec::new(),
+            styles: Vec::new(),
+        }
+    }
+}
+
+const PENS: [(Tool, Nib); 3] =
+    [(Tool::Pen, Nib::Pen), (Tool::Fineliner, Nib::Fineliner), (Tool::Highlighter, Nib::Highlighter)];
+
+impl ToolSettings {
+    /// Returns the style that the current tool draws in, if it is a pen.
+    pub fn pen(&self) -> Option<StrokeStyle> {
+        let index = PENS.iter().position(|(tool, _)| *tool == self.tool)?;
+        // The settings come from a file, so the width may be anything.
+        let width = self.pens[index].width.clamp(*PEN_WIDTHS.start(), *PEN_WIDTHS.end());
+        Some(StrokeStyle { nib: PENS[index].1, width, ..self.pens[index] })
+    }
+
+    /// Switches to the pen that has this style's nib, and gives it the style.
+    pub fn set_pen(&mut self, style: StrokeStyle) {
+        let index = PENS.iter().position(|(_, nib)| *nib == style.nib).unwrap_or(0);
+        self.tool = PENS[index].0;
+        self.pens[index] = style;
+    }
+
+    pub fn use_preset(&mut self, index: usize) {
+        self.set_pen(self.presets[index]);
+    }
+
+    /// Returns the figure that a click with `tool` would make, if it makes one.
+    pub fn figure(&self, tool: Tool) -> Option<Figure> {
+        let shape = |form, width, height| Figure::Shape(Shape::new(form, dvec2(width, height)));
+        let line = Connector::new(vec![DVec2::ZERO, DVec2::X]);
+        let mut figure = match tool {
+            Tool::Rectangle => shape(ShapeKind::Rectangle, 160.0, 80.0),
+            Tool::Ellipse => shape(ShapeKind::Ellipse, 160.0, 100.0),
+            Tool::Diamond => shape(ShapeKind::Diamond, 180.0, 120.0),
+            Tool::Triangle => shape(ShapeKind::Triangle, 160.0, 140.0),
+            Tool::Cylinder => shape(ShapeKind::Cylinder, 140.0, 120.0),
+            Tool::Arrow => Figure::Connector(Connector { heads: [Head::None, Head::Arrow], ..line }),
+            Tool::Line => Figure::Connector(line),
+            Tool::Text => Figure::Text(Text::new(TextContent::default(), None)),
+            Tool::Note => Figure::Note(Note::default()),
+            Tool::Frame => return Some(Figure::Frame(Frame::new(String::new(), dvec2(960.0, 540.0)))),
+            _ => return None,
+        };
+        for &style in self.styles.iter().filter(|&&style| applies_to(tool, style)) {
+            figure.restyle(style);
+        }
+        Some(figure)
+    }
+
+    /// Remembers a style property for the figures that are made from now on.
+    pub fn remember_style(&mut self, style: StyleProperty) {
+        self.styles = StyleProperty::distinct([style].into_iter().chain(self.styles.iter().copied()));
+    }
+
+    pub fn remember_color(&mut self, color: Color) {
+        self.recent_colors.retain(|&recent| recent != color);
+        self.recent_colors.insert(0, color);
+        self.recent_colors.truncate(MAX_RECENT_COLORS);
+    }
+}
+
+/// Returns whether a remembered style property applies to what `tool` makes.
+fn applies_to(tool: Tool, style: StyleProperty) -> bool {
+    match style {
+        StyleProperty::StartHead(_) | StyleProperty::EndHead(_) | StyleProperty::Route(_) => {
+            tool == Tool::Arrow
+        }
+        StyleProperty::Align(_) => tool == Tool::Text,
+        StyleProperty::Color(_) | StyleProperty::Opacity(_) => tool != Tool::Note,
+        _ => true,
+    }
+}

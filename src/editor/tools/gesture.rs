@@ -1,0 +1,128 @@
+//! The gesture in progress. Its data exists only while it lasts.
+
+use std::time::Duration;
+
+use super::Panning;
+use super::connect::Connecting;
+use super::draw::Drawing;
+use super::erase::Erasing;
+use super::reshape::Reshaping;
+use super::select::{AreaSelecting, AreaShape, DragStart, Pressing};
+use super::shape::Shaping;
+use super::transform::Transforming;
+use crate::editor::sample::Sample;
+use crate::editor::{Context, EditorState, Overlay, typing};
+use crate::geometry::View;
+use crate::model::{BindTarget, Board};
+
+#[derive(Debug, Default)]
+pub enum Gesture {
+    #[default]
+    Idle,
+    Drawing(Box<Drawing>),
+    Erasing(Erasing),
+    Panning(Panning),
+    /// The select tool is down, and may yet become a click, a drag or a long press.
+    Pressing(Pressing),
+    AreaSelecting(AreaSelecting),
+    Transforming(Box<Transforming>),
+    Shaping(Box<Shaping>),
+    Connecting(Box<Connecting>),
+    Reshaping(Reshaping),
+    SelectingText,
+    Lasering,
+}
+
+impl Gesture {
+    /// Follows the pointer. Returns the next gesture if this one has turned into another.
+    pub fn update(&mut self, cx: &mut Context, sample: Sample) -> Option<Self> {
+        let point = cx.state.to_board(sample);
+        match self {
+            Self::Idle => {}
+            Self::Drawing(drawing) => drawing.update(cx, sample),
+            Self::Erasing(erasing) => erasing.update(cx, sample),
+            Self::Panning(panning) => panning.update(&mut cx.state.camera, sample.at, sample.pixel()),
+            Self::Pressing(pressing) => {
+                let mut next = match pressing.update(cx.state, sample)? {
+                    DragStart::Move(anchor) => {
+                        Self::Transforming(Box::new(Transforming::moving(cx, anchor, sample)))
+                    }
+                    DragStart::Marquee(anchor, press) => {
+                        Self::AreaSelecting(AreaSelecting::begin(cx.state, anchor, press, AreaShape::Marquee))
+                    }
+                };
+                next.update(cx, sample);
+                return Some(next);
+            }
+            Self::AreaSelecting(selecting) => selecting.update(cx.state, sample),
+            Self::Transforming(transforming) => transforming.update(cx, sample),
+            Self::Shaping(shaping) => shaping.update(cx, sample),
+            Self::Connecting(connecting) => connecting.update(cx, sample),
+            Self::Reshaping(reshaping) => reshaping.update(cx, sample),
+            Self::SelectingText => {
+                typing::edit(cx, |text| {
+                    let offset = text.offset_at(point);
+                    text.edit(|buffer| buffer.move_to(offset, true));
+                });
+            }
+            Self::Lasering => cx.state.laser.line_to(point),
+        }
+        None
+    }
+
+    /// Ends the gesture and keeps its work. `released` is when the pointer let go, if that is what ended it.
+    pub fn finish(self, cx: &mut Context, released: Option<Duration>) {
+        match (self, released) {
+            (Self::Drawing(drawing), _) => drawing.finish(cx),
+            (Self::Erasing(erasing), _) => erasing.finish(cx),
+            (Self::Shaping(shaping), _) => shaping.finish(cx),
+            (Self::Connecting(connecting), _) => connecting.finish(cx),
+            (Self::Reshaping(reshaping), _) => reshaping.finish(cx),
+            (Self::AreaSelecting(selecting), _) => selecting.select(cx.state),
+            (Self::Transforming(transforming), _) => transforming.finish(cx),
+            (Self::Panning(panning), Some(at)) => panning.release(&mut cx.state.camera, at),
+            (Self::Pressing(pressing), Some(_)) => pressing.click(cx.state),
+            (Self::Idle | Self::Panning(_) | Self::Pressing(_) | Self::SelectingText | Self::Lasering, _) => {
+            }
+        }
+    }
+
+    /// Ends the gesture as though it had never begun.
+    pub fn cancel(self, cx: &mut Context) {
+        if cx.state.text.is_none() {
+            cx.discard_preview();
+        }
+        match self {
+            Self::AreaSelecting(selecting) => selecting.cancel(cx.state),
+            _ => cx.refresh_selection(),
+        }
+    }
+
+    /// Returns whether holding the pointer near the window's edge scrolls the board.
+    pub fn auto_scrolls(&self) -> bool {
+        match self {
+            Self::AreaSelecting(_) | Self::Transforming(_) | Self::Shaping(_) | Self::Reshaping(_) => true,
+            Self::Connecting(_) => !self.awaits_click(),
+            _ => false,
+        }
+    }
+
+    /// Returns whether it goes on while no button is held.
+    pub fn awaits_click(&self) -> bool {
+        matches!(self, Self::Connecting(connecting) if connecting.awaits_click())
+    }
+
+    pub fn add_to_overlay(&self, state: &EditorState, board: &Board, view: View, overlay: &mut Overlay) {
+        let (snapper, item) = match self {
+            Self::Transforming(transforming) => return transforming.add_to_overlay(state, view, overlay),
+            Self::AreaSelecting(selecting) => return selecting.add_to_overlay(overlay),
+            Self::Shaping(shaping) => (&shaping.snapper, None),
+            Self::Connecting(connecting) => (&connecting.snapper, state.preview.get(board, connecting.id())),
+            Self::Reshaping(reshaping) => (&reshaping.snapper, state.preview.get(board, reshaping.id())),
+            _ => return,
+        };
+        let targets = item.into_iter().flat_map(|item| item.targets());
+        overlay.guides = snapper.guides.clone();
+        overlay.targets = targets.filter_map(|id| Some(BindTarget::of(board.get(id)?)?.outline)).collect();
+    }
+}

@@ -1,0 +1,114 @@
+//! What the interface can ask for.
+
+use std::path::PathBuf;
+
+use crate::commands::{Command, FilePurpose};
+use crate::editor::EditorAction;
+use crate::formats::export::{Options, Output};
+use crate::model::Id;
+use crate::playback::Control;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Command(&'static Command),
+    Editor(EditorAction),
+    FileChosen(FilePurpose, PathBuf),
+    /// Writes a file that exists already, which the user has agreed to.
+    Overwrite(FilePurpose, PathBuf),
+    /// Gives up the board's unsaved changes, and then does what would lose them.
+    DiscardChanges(Box<Action>),
+    DismissMessage,
+    CancelTask,
+    /// Stops waiting for jobs in order to quit, and lets them go on.
+    CancelQuit,
+    Export(ExportRequest),
+    Playback(Control),
+    /// Goes to the slide with this index.
+    GoToSlide(usize),
+    /// The interface handles these itself.
+    Ui(UiAction),
+}
+
+impl Action {
+    pub(super) fn is_destructive(&self) -> bool {
+        matches!(self, Self::Overwrite(..) | Self::DiscardChanges(_))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum UiAction {
+    Close,
+    /// Accepts the dialog that is open.
+    Submit,
+    /// Shows another menu in place of the open one.
+    SwitchMenu(Menu),
+    /// Opens a menu below the widget that was pressed.
+    DropDown(Menu),
+    Browse(PathBuf),
+    ToggleColorPicker,
+    TypeColor,
+    RenameLayer,
+    SetExport(ExportRequest),
+    NextMatch,
+    PreviousMatch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Menu {
+    Main,
+    Context,
+    /// The tools that the toolbar has no room for.
+    MoreTools {
+        is_narrow: bool,
+    },
+    Pages,
+    StartHeads,
+    EndHeads,
+    Edit,
+    View,
+    Arrange,
+}
+
+impl Menu {
+    pub(super) fn parent(self) -> Option<Self> {
+        match self {
+            Self::Edit | Self::View => Some(Self::Main),
+            Self::Arrange => Some(Self::Context),
+            _ => None,
+        }
+    }
+}
+
+/// What the export dialog is set to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ExportRequest {
+    pub output: Output,
+    pub scope: ExportScope,
+    pub options: Options,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExportScope {
+    Board,
+    Selection,
+    /// A frame or a page.
+    Container(Id),
+}
+
+impl From<&'static Command> for Action {
+    fn from(command: &'static Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl From<EditorAction> for Action {
+    fn from(action: EditorAction) -> Self {
+        Self::Editor(action)
+    }
+}
+
+impl From<UiAction> for Action {
+    fn from(action: UiAction) -> Self {
+        Self::Ui(action)
+    }
+}

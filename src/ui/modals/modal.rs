@@ -1,0 +1,132 @@
+//! Which menu or dialog is open, with its state.
+
+use std::path::Path;
+
+use glam::{DVec2, dvec2};
+
+use super::dialogs::{self, Prompt};
+use super::file_browser::FileBrowser;
+use super::find::FindBar;
+use super::{export, help, menus, settings, slides};
+use crate::commands::{self, Command, FilePurpose};
+use crate::geometry::Rect;
+use crate::text::Fonts;
+use crate::ui::action::{Menu, UiAction};
+use crate::ui::field::TextField;
+use crate::ui::panel::Panel;
+use crate::ui::theme::{SPACE_L, SPACE_M, TARGET_SIZE};
+use crate::ui::{Action, ExportRequest, ViewModel};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Modal {
+    /// A menu, and the position of its top left.
+    Menu(Menu, DVec2),
+    Palette(TextField),
+    RecentBoards,
+    Help,
+    Settings,
+    SlideOrder,
+    Export(ExportRequest),
+    Find(FindBar),
+    FileBrowser(FileBrowser),
+    Prompt(Prompt, TextField),
+    /// A question. Enter presses the first button that destroys nothing, if there is one.
+    Confirm {
+        title: String,
+        text: String,
+        /// Each button's message id, and its action.
+        buttons: Vec<(&'static str, Action)>,
+    },
+}
+
+impl Modal {
+    /// Makes the file dialog for a system that has none. `start` is a folder to open or a file to suggest.
+    pub fn file_browser(purpose: FilePurpose, start: &Path) -> Self {
+        Self::FileBrowser(FileBrowser::new(purpose, start))
+    }
+
+    pub(in crate::ui) fn has_field(&self) -> bool {
+        matches!(self, Self::Palette(_) | Self::Prompt(..) | Self::FileBrowser(_) | Self::Find(_))
+    }
+
+    pub(in crate::ui) fn field_mut(&mut self) -> Option<&mut TextField> {
+        match self {
+            Self::Palette(field) | Self::Prompt(_, field) => Some(field),
+            Self::FileBrowser(browser) => Some(&mut browser.field),
+            Self::Find(bar) => Some(&mut bar.field),
+            _ => None,
+        }
+    }
+
+    /// Returns whether the first row has the focus at first, so that Enter takes it.
+    pub(in crate::ui) fn starts_focused(&self) -> bool {
+        matches!(self, Self::Palette(_) | Self::RecentBoards)
+    }
+
+    pub(in crate::ui) fn opening_command(&self) -> Option<&'static Command> {
+        Some(match self {
+            Self::Menu(Menu::Context | Menu::Arrange, _) => commands::CONTEXT_MENU,
+            Self::Menu(Menu::Pages, _) => commands::PAGES,
+            Self::Menu(..) => commands::MENU,
+            Self::Palette(_) => commands::PALETTE,
+            Self::RecentBoards => commands::RECENT,
+            Self::Help => commands::HELP,
+            Self::Settings => commands::SETTINGS,
+            Self::SlideOrder => commands::SLIDES,
+            Self::Find(_) => commands::FIND,
+            Self::Prompt(Prompt::PageNumber, _) => commands::GO_TO_PAGE,
+            Self::Export(_) | Self::FileBrowser(_) | Self::Prompt(..) | Self::Confirm { .. } => return None,
+        })
+    }
+
+    /// Handles an action of one of its own widgets, and returns the actions that follow from it.
+    pub(in crate::ui) fn perform(&mut self, action: UiAction) -> Vec<Action> {
+        let result = match (action, self) {
+            (UiAction::Submit, Self::Prompt(prompt, field)) => return prompt.actions(field.text()),
+            (UiAction::Submit, Self::FileBrowser(browser)) => browser.submit(),
+            (UiAction::Submit, Self::Export(request)) => Some(Action::Export(*request)),
+            (UiAction::Submit, Self::Confirm { buttons, .. }) => {
+                buttons.iter().map(|(_, action)| action).find(|action| !action.is_destructive()).cloned()
+            }
+            (UiAction::NextMatch, Self::Find(bar)) => bar.advance(1),
+            (UiAction::PreviousMatch, Self::Find(bar)) => bar.advance(-1),
+            (UiAction::Browse(folder), Self::FileBrowser(browser)) => {
+                browser.browse(&folder);
+                None
+            }
+            (UiAction::SetExport(new), Self::Export(request)) => {
+                *request = new;
+                None
+            }
+            _ => None,
+        };
+        Vec::from_iter(result)
+    }
+
+    pub(in crate::ui) fn lay_out(&self, fonts: &Fonts, model: &ViewModel, window: Rect) -> Panel {
+        let area = window.inflated(-SPACE_M);
+        // Lists hang from a fixed line, so that their tops stay still as they grow and shrink.
+        let top = area.min.y + (area.size().y * 0.14).round();
+        let list_area =
+            Rect { min: area.min.with_y(top), max: area.max.with_y((top + 480.0).min(area.max.y)) };
+        match self {
+            Self::Menu(menu, at) => menus::menu(fonts, model, *menu).near(*at, area),
+            Self::Palette(field) => menus::palette(fonts, model, field).within(list_area, [0.5, 0.0]),
+            Self::RecentBoards => menus::recent_boards(fonts, model).within(list_area, [0.5, 0.0]),
+            Self::FileBrowser(browser) => browser.lay_out(fonts).within(list_area, [0.5, 0.0]),
+            Self::SlideOrder => slides::dialog(fonts, model).within(list_area, [0.5, 0.0]),
+            Self::Export(request) => export::dialog(fonts, model, *request, area.size().y)
+                .near(area.centre() - export::MAX_SIZE / 2.0, area),
+            Self::Find(bar) => {
+                let below_toolbar = Rect { min: area.min + dvec2(0.0, TARGET_SIZE + SPACE_L), ..area };
+                bar.lay_out(fonts).within(below_toolbar, [1.0, 0.0])
+            }
+            Self::Help => help::dialog(fonts, model, area.size().x).within(area, [0.5, 0.5]),
+            Self::Settings => settings::dialog(fonts, model.state().settings).within(area, [0.5, 0.5]),
+            Self::Prompt(prompt, field) => prompt.lay_out(fonts, field).within(area, [0.5, 0.4]),
+            Self::Confirm { title, text, buttons } => {
+                dialogs::confirm(fonts, title, text, buttons).within(area, [0.5, 0.4])
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The selection's frame and handles, the lasso, guides, the caret and the laser, drawn over the board.
+
+use glam::DVec2;
+
+use super::theme::Theme;
+use crate::editor::{Grip, Handle, LaserPoint, Overlay};
+use crate::geometry::{Rect, View};
+use crate::ink::{self, Disc};
+use crate::model::Color;
+use crate::render::{Appearance, DrawCommand};
+
+const HANDLE_RADIUS: f64 = 4.5;
+pub const LASER: Color = Color::rgb(0xff2b2b);
+
+/// Adds the overlay to a frame. `view` and `size` are in device pixels.
+pub fn draw_overlay(
+    overlay: Overlay,
+    appearance: Appearance,
+    view: View,
+    size: DVec2,
+    commands: &mut Vec<DrawCommand>,
+) {
+    let theme = Theme::new(appearance.dark);
+    let thin = appearance.scale.round().max(1.0);
+    // Points are clamped to where they cannot be seen, and still fit an `f32`.
+    let limit = Rect::at(DVec2::ZERO, size).inflated(1e5);
+    let crisp = |point: DVec2| (point.clamp(limit.min, limit.max) - thin / 2.0).round() + thin / 2.0;
+    let crisp_box = |rect: Rect| Rect { min: crisp(rect.min), max: crisp(rect.max) };
+    let boxes = |commands: &mut Vec<DrawCommand>, rects: Vec<Rect>, radius: f64, fill, edge| {
+        if !rects.is_empty() {
+            commands.push(DrawCommand::Boxes {
+                rects: rects.into_iter().map(crisp_box).collect(),
+                radius,
+                fill,
+                edge,
+                edge_width: thin,
+            });
+        }
+    };
+    let on_screen = |rects: Vec<Rect>| rects.into_iter().map(|rect| view.rect_to_screen(rect)).collect();
+    boxes(commands, on_screen(overlay.outlines), 0.0, None, theme.accent.with_alpha(90));
+    boxes(
+        commands,
+        on_screen(Vec::from_iter(overlay.marquee)),
+        0.0,
+        Some(theme.accent.with_alpha(18)),
+        theme.accent,
+    );
+    if let Some(corners) = overlay.frame {
+        let points =
+            corners.iter().chain(&corners[..1]).map(|&corner| crisp(view.to_screen(corner))).collect();
+        commands.push(DrawCommand::Line { points, color: theme.accent, width: thin });
+    }
+    let placed = |line: &[DVec2]| {
+        line.iter().map(|&point| view.to_screen(point).clamp(limit.min, limit.max)).collect::<Vec<_>>()
+    };
+    let lines = |lines: Vec<Vec<DVec2>>, color: Color, width: f64| {
+        lines.into_iter().map(move |line| DrawCommand::Line { points: placed(&line), color, width })
+    };
+    commands.extend(lines(overlay.targets, theme.accent.with_alpha(110), 4.0 * appearance.scale));
+    commands.extend(lines(
+        overlay.carets.into_iter().map(Vec::from).collect(),
+        theme.accent,
+        2.0 * appearance.scale,
+    ));
+    commands.extend(lines(
+        Vec::from_iter(Some(overlay.lasso).filter(|lasso| !lasso.is_empty())),
+        theme.accent,
+        1.25 * appearance.scale,
+    ));
+    if !overlay.highlights.is_empty() {
+        let polygons = overlay.highlights.iter().map(|corners| placed(corners)).collect();
+        commands.push(DrawCommand::Polygons { polygons, color: theme.accent.with_alpha(70) });
+    }
+    for (radius, fill) in
+        [(2.0, theme.card), (HANDLE_RADIUS, theme.card), (HANDLE_RADIUS, theme.selected), (2.0, theme.accent)]
+    {
+        let handles =
+            overlay.handles.iter().filter(|(handle, _)| handle_style(*handle, theme) == (radius, fill));
+        let rects = handles.map(|(_, place)| {
+            Rect::around(crisp(*place * appearance.scale), (HANDLE_RADIUS * appearance.scale).floor())
+        });
+        boxes(commands, rects.collect(), radius * appearance.scale, Some(fill), theme.accent);
+    }
+
+    commands.extend(laser(&overlay.laser, appearance, view, size));
+    for guide in overlay.guides {
+        commands.push(DrawCommand::Line {
+            points: guide.map(|end| crisp(view.to_screen(end))).into(),
+            color: theme.error,
+            width: thin,
+        });
+    }
+}
+
+/// Returns the radius of a handle's corners, and its colour.
+fn handle_style(handle: Handle, theme: Theme) -> (f64, Color) {
+    match handle {
+        Handle::Resize(_) => (2.0, theme.card),
+        Handle::Rotate | Handle::Grip(Grip::Vertex(_)) => (HANDLE_RADIUS, theme.card),
+        Handle::Grip(Grip::Midpoint(_) | Grip::Segment(_)) => (HANDLE_RADIUS, theme.selected),
+        Handle::Grip(Grip::Crop(_)) => (2.0, theme.accent),
+    }
+}
+
+/// Draws a glow, a beam and a bright core, each of which thins as it fades.
+fn laser(
+    points: &[LaserPoint],
+    appearance: Appearance,
+    view: View,
+    size: DVec2,
+) -> impl Iterator<Item = DrawCommand> {
+    let layers = [(8.0, LASER.with_alpha(50)), (3.2, LASER), (1.1, Color::rgb(0xffe3e3))];
+    layers.into_iter().filter(|_| !points.is_empty()).map(move |(radius, color)| {
+        let mut polygons = Vec::new();
+        for run in points.chunk_by(|_, next| next.continues) {
+            let disc = |point: &LaserPoint| Disc {
+                centre: view.to_screen(point.position),
+                radius: radius * appearance.scale * point.strength.sqrt(),
+            };
+            let discs: Vec<Disc> = run.iter().map(disc).collect();
+            ink::outline(&discs, 0..discs.len(), true, Rect::at(DVec2::ZERO, size), 0.2, |polygon| {
+                polygons.push(polygon.to_vec())
+            });
+        }
+        DrawCommand::Polygons { polygons, color }
+    })
+}

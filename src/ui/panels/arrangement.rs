@@ -1,0 +1,84 @@
+//! Where each panel goes.
+
+use glam::{DVec2, dvec2};
+
+use super::{PanelInputs, bars, debug, layers, minimap, notices, presentation, style};
+use crate::geometry::Rect;
+use crate::ui::panel::Panel;
+use crate::ui::theme::{SPACE_M, SPACE_S};
+
+/// The room that the panels so far have left for others.
+struct FreeSpace {
+    /// The area between the top row and the bottom row.
+    sides: Rect,
+    /// The area below the toolbar.
+    middle: Rect,
+}
+
+/// Returns the panels from back to front.
+pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
+    let area = Rect::at(DVec2::ZERO, inputs.window).inflated(-SPACE_M);
+    let mut free = FreeSpace { sides: area, middle: area };
+    let mut panels = match inputs.model.presentation {
+        Some(showing) => vec![presentation::bar(inputs, showing).within(area, [0.5, 1.0])],
+        None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
+        None => editing_panels(inputs, area, &mut free),
+    };
+    if let Some(info) = &inputs.model.debug_info {
+        let down_to_bottom = Rect { max: free.sides.max.with_y(area.max.y), ..free.sides };
+        panels.push(debug::panel(inputs.fonts, info).within(down_to_bottom, [1.0, 0.0]));
+    }
+    for banner in notices::banners(inputs) {
+        let banner = banner.within(free.middle, [0.5, 0.0]);
+        free.middle.min.y = banner.rect().max.y + SPACE_S;
+        panels.push(banner);
+    }
+    panels
+}
+
+fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec<Panel> {
+    let mut panels = Vec::from_iter(notices::hints(inputs).map(|hints| hints.within(area, [0.5, 0.5])));
+    let (top, presets) = bars::top(inputs, area);
+    let zoom = bars::history_and_zoom(inputs).within(area, [0.0, 1.0]);
+    free.sides = Rect {
+        min: area.min.with_y(top[0].rect().max.y + SPACE_M),
+        max: area.max.with_y(zoom.position.y - SPACE_M),
+    };
+    free.middle.min.y = top.iter().map(|panel| panel.rect().max.y).fold(0.0, f64::max) + SPACE_M;
+    // In a narrow window the presets take a second row, which a side panel may have to start below.
+    let second_row = top.last().map_or(Rect::EMPTY, Panel::rect);
+    let at_side = |panel: Panel, free: &FreeSpace, side: f64| {
+        let placed = panel.clone().within(free.sides, [side, 0.0]);
+        let below = Rect { min: free.sides.min.with_y(free.middle.min.y), ..free.sides };
+        if placed.rect().intersects(second_row) { panel.within(below, [side, 0.0]) } else { placed }
+    };
+
+    let mut bottom_row: Vec<Panel> = presets.into_iter().chain(bars::pages(inputs)).collect();
+    let width: f64 = bottom_row.iter().map(|bar| bar.content.size.x + SPACE_S).sum();
+    let mut row_end = (area.centre().x - width / 2.0).round().max(zoom.rect().max.x);
+    for bar in &mut bottom_row {
+        bar.position = dvec2(row_end + SPACE_S, zoom.position.y);
+        row_end = bar.rect().max.x;
+    }
+    panels.extend(top.into_iter().chain([zoom]).chain(bottom_row));
+
+    if let Some(style) = style::panel(inputs).map(|style| at_side(style, free, 0.0)) {
+        let beside = style.rect().corners()[1] + dvec2(SPACE_S, 0.0);
+        panels.push(style);
+        panels
+            .extend(style::color_picker(inputs).map(|picker| picker.near(beside.max(free.middle.min), area)));
+    }
+    let minimap = minimap::panel(inputs).map(|minimap| minimap.within(area, [1.0, 1.0]));
+    if let Some(minimap) = minimap.filter(|minimap| minimap.position.x > row_end) {
+        free.sides.max.y = minimap.position.y - SPACE_M;
+        panels.push(minimap);
+    }
+    if inputs.shows_layers {
+        let layers = at_side(layers::panel(inputs), free, 1.0);
+        free.sides.max.x = layers.position.x - SPACE_M;
+        panels.push(layers);
+    }
+    let above_bars = Rect { max: area.max - dvec2(0.0, 56.0), ..area };
+    panels.extend(notices::back_to_content(inputs).map(|button| button.within(above_bars, [0.5, 1.0])));
+    panels
+}

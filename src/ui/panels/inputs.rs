@@ -1,0 +1,20 @@
+//! What the panels are made from.
+
+use glam::DVec2;
+
+use crate::text::Fonts;
+use crate::ui::ViewModel;
+use crate::ui::pointer::PointerState;
+
+/// The view model, with the state that the interface keeps itself.
+pub struct PanelInputs<'a> {
+    pub fonts: &'a Fonts,
+    pub model: &'a ViewModel<'a>,
+    /// The window's size in logical pixels.
+    pub window: DVec2,
+    pub pointer: &'a PointerState,
+    pub hides_panels: bool,
+    pub shows_layers: bool,
+    /// How far round the spinner has turned, from 0 to 1.
+    pub spinner: f64,
+}

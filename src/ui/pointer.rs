@@ -1,0 +1,185 @@
+//! How the interface responds to the pointer: hovering, pressing, holding, dragging and scrolling.
+
+use glam::DVec2;
+
+use super::Action;
+use super::action::UiAction;
+use super::panel_stack::{PanelStack, WidgetPath};
+use super::slider::{Slider, color_of};
+use super::widget::Trigger;
+use crate::editor::EditorAction;
+use crate::geometry::Rect;
+use crate::input::{Button, Device, Phase, Pointer};
+use crate::motion::TimedState;
+
+/// A press that moves this many pixels in a panel that can scroll is a scroll.
+const SCROLL_THRESHOLD: f64 = 8.0;
+const TOOLTIP_SECONDS: f64 = 0.45;
+const LONG_PRESS_SECONDS: f64 = 0.6;
+
+/// A press that began on the interface.
+#[derive(Clone, Debug)]
+struct Press {
+    source: (Device, Button),
+    panel: &'static str,
+    /// Where the pressed widget is in the window.
+    rect: Rect,
+    trigger: Trigger,
+    start: DVec2,
+    start_scroll: f64,
+    position: DVec2,
+}
+
+pub struct PointerState {
+    hover: TimedState<Option<WidgetPath>>,
+    press: TimedState<Option<Press>>,
+    /// Where the widget that was last pressed is, for a menu to drop down from.
+    pub last_pressed: Rect,
+    /// The hue, saturation and value that were last picked, while the colour picker is open.
+    pub picked_color: Option<[f64; 3]>,
+}
+
+impl PointerState {
+    pub fn new() -> Self {
+        Self {
+            hover: TimedState::default(),
+            press: TimedState::default(),
+            last_pressed: Rect::EMPTY,
+            picked_color: None,
+        }
+    }
+
+    pub fn hovered(&self) -> Option<&WidgetPath> {
+        self.hover.state.as_ref()
+    }
+
+    /// Returns the widget whose tooltip should show.
+    pub fn tooltip_target(&self) -> Option<&WidgetPath> {
+        self.hovered().filter(|_| self.hover.time_in_state() >= TOOLTIP_SECONDS && !self.is_pressed())
+    }
+
+    pub fn is_pressed(&self) -> bool {
+        self.press.state.is_some()
+    }
+
+    pub fn dragged_slider(&self) -> Option<Slider> {
+        if let Trigger::Drag(slider) = self.press.state.as_ref()?.trigger { Some(slider) } else { None }
+    }
+
+    /// Returns whether a tick would change nothing.
+    pub fn is_resting(&self) -> bool {
+        !self.is_pressed() && (self.hovered().is_none() || self.tooltip_target().is_some())
+    }
+
+    /// Runs one fixed step, and returns what a long press asks for.
+    pub fn tick(&mut self, dt: f64) -> Option<Action> {
+        self.hover.step(dt);
+        self.press.step(dt);
+        let is_long = self.press.time_in_state() >= LONG_PRESS_SECONDS;
+        let press = self.press.state.as_mut().filter(|_| is_long)?;
+        let Trigger::PressOrHold(_, action) = press.trigger.clone() else { return None };
+        press.trigger = Trigger::None;
+        Some(action)
+    }
+
+    pub fn clear_hover(&mut self) {
+        self.hover.enter(None);
+    }
+
+    /// Forgets both the hover and any press, since their panel has gone.
+    pub fn reset(&mut self) {
+        self.clear_hover();
+        self.press.enter(None);
+    }
+
+    /// Ends any press without a click, and keeps the value that a slider had reached.
+    pub fn end_press(&mut self) -> Vec<Action> {
+        self.press.enter(None).map(|press| self.drag(&press, true)).unwrap_or_default()
+    }
+
+    pub fn handle(&mut self, pointer: Pointer, stack: &mut PanelStack, is_modal: bool) -> Vec<Action> {
+        let Pointer { phase, device, position, .. } = pointer;
+        let under = stack.at(position, is_modal).and_then(|panel| {
+            Some(WidgetPath { panel: panel.name, widget: panel.widget_at(position)?.id.clone() })
+        });
+        match (phase, self.press.state.clone()) {
+            (Phase::Down(button), press)
+                if press.as_ref().is_none_or(|press| press.source == (device, button)) =>
+            {
+                self.begin_press((device, button), position, stack, is_modal)
+            }
+            (Phase::Move, None) if under != self.hover.state => {
+                self.hover.enter(under);
+                Vec::new()
+            }
+            (Phase::Move, Some(press)) if press.source.0 == device => {
+                self.move_press(Press { position, ..press }, stack)
+            }
+            (Phase::Up(button), Some(press)) if press.source == (device, button) => {
+                // A finger is not over anything once it has lifted.
+                self.hover.enter(under.filter(|_| device != Device::Finger));
+                let dragged = self.end_press();
+                match (press.trigger, button) {
+                    _ if !press.rect.contains(position) => dragged,
+                    (Trigger::PressOrHold(_, action), Button::Right)
+                    | (Trigger::Press(action) | Trigger::PressOrHold(action, _), Button::Left) => {
+                        vec![action]
+                    }
+                    _ => dragged,
+                }
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn begin_press(
+        &mut self,
+        source: (Device, Button),
+        position: DVec2,
+        stack: &PanelStack,
+        is_modal: bool,
+    ) -> Vec<Action> {
+        let Some(panel) = stack.at(position, is_modal) else { return vec![UiAction::Close.into()] };
+        let widget = panel.widget_at(position).filter(|widget| widget.is_interactive());
+        let press = Press {
+            source,
+            panel: panel.name,
+            rect: widget.map_or(Rect::EMPTY, |widget| panel.rect_of(widget)),
+            trigger: widget.map_or(Trigger::None, |widget| widget.trigger.clone()),
+            start: position,
+            start_scroll: panel.content.scroll,
+            position,
+        };
+        self.last_pressed = press.rect;
+        self.press.enter(Some(press.clone()));
+        self.drag(&press, false)
+    }
+
+    fn move_press(&mut self, mut press: Press, stack: &mut PanelStack) -> Vec<Action> {
+        let distance = press.start.y - press.position.y;
+        let can_scroll = stack.get(press.panel).is_some_and(|panel| panel.content.scroll_limit() > 0.0);
+        if can_scroll
+            && self.dragged_slider().is_none()
+            && (distance.abs() > SCROLL_THRESHOLD || press.trigger == Trigger::None)
+        {
+            press.trigger = Trigger::None;
+            stack.scroll_to(press.panel, press.start_scroll + distance);
+        }
+        self.press.state = Some(press.clone());
+        self.drag(&press, false)
+    }
+
+    /// Returns what a press on a slider asks for. `is_last` is set when the drag ends.
+    fn drag(&mut self, press: &Press, is_last: bool) -> Vec<Action> {
+        let Trigger::Drag(slider) = press.trigger else { return Vec::new() };
+        let at = slider.fraction_at(press.rect, press.position);
+        let mut actions = vec![slider.action(at, is_last)];
+        if let Some(hsv) = slider.mixed(at) {
+            self.picked_color = Some(hsv);
+            if is_last {
+                actions.push(EditorAction::RememberColor(color_of(hsv)).into());
+            }
+        }
+        actions
+    }
+}

@@ -1,0 +1,169 @@
+//! The buttons that set each style property.
+
+use glam::{DVec2, dvec2};
+use lucide_icons::Icon;
+
+use super::action::{Menu, UiAction};
+use super::widget::{Label, Tone, Visual, Widget, WidgetId};
+use crate::editor::EditorAction;
+use crate::i18n::tr;
+use crate::model::{
+    Color, Connector, Dash, Figure, Head, Id, Item, Pattern, Route, Ruling, Shape, ShapeKind, StyleProperty,
+};
+use crate::text::{Align, FontFamily};
+
+const INK_COLORS: [(u32, &str); 12] = [
+    (0x000000, "color-black"),
+    (0x868e96, "color-grey"),
+    (0x1971c2, "color-blue"),
+    (0x4dabf7, "color-light-blue"),
+    (0xe03131, "color-red"),
+    (0xf783ac, "color-pink"),
+    (0x2f9e44, "color-green"),
+    (0x69db7c, "color-light-green"),
+    (0xf76707, "color-orange"),
+    (0xffd43b, "color-yellow"),
+    (0x7048e8, "color-violet"),
+    (0x8d5524, "color-brown"),
+];
+const FILL_COLORS: [(u32, &str); 11] = [
+    (0xfff0a0, "fill-yellow"),
+    (0xffd8a8, "fill-orange"),
+    (0xffc9d6, "fill-pink"),
+    (0xc3f0ca, "fill-green"),
+    (0xc5e4ff, "fill-blue"),
+    (0xdcd0ff, "fill-violet"),
+    (0xffffff, "fill-white"),
+    (0xe9ecef, "fill-grey"),
+    (0xb2f2e4, "fill-teal"),
+    (0x74b8f5, "fill-strong-blue"),
+    (0x343a40, "fill-dark"),
+];
+/// A note can have this many of the fill colours, from the first.
+const NOTE_COLORS: usize = 6;
+const HEADS: [(Head, &str); 10] = [
+    (Head::None, "head-none"),
+    (Head::Arrow, "head-arrow"),
+    (Head::Triangle, "head-triangle"),
+    (Head::HollowTriangle, "head-hollow-triangle"),
+    (Head::Bar, "head-bar"),
+    (Head::Dot, "head-dot"),
+    (Head::HollowDot, "head-hollow-dot"),
+    (Head::Diamond, "head-diamond"),
+    (Head::HollowDiamond, "head-hollow-diamond"),
+    (Head::CrowsFoot, "head-crows-foot"),
+];
+
+/// Returns the buttons for the property whose value is `current`. A property that has a slider has none.
+pub fn buttons(current: StyleProperty) -> Vec<Widget> {
+    use StyleProperty as P;
+    let option = |id: &'static str, value: P, visual: Visual| {
+        button(id, value, visual).tooltip(tr!(id)).selected(value == current)
+    };
+    let icon = |id, value, icon: Icon| option(id, value, Visual::Icon(icon.into(), Tone::Plain));
+    let drawn = |id, value| option(id, value, sample(value));
+    let toggle = |id, property: fn(bool) -> P, is_on: bool, glyph| {
+        vec![icon(id, property(!is_on), glyph).selected(is_on)]
+    };
+    let font = |id: &'static str, family| {
+        let label = Label { size: 12, ..Label::new(tr!(id)).aligned(0.5) };
+        button(id, P::Font(family), Visual::Label(label)).selected(P::Font(family) == current)
+    };
+    let paper = |id, value, color| option(id, value, Visual::Paper(color));
+    match current {
+        P::Color(_) => INK_COLORS
+            .map(|(hex, id)| option(id, P::Color(Color::rgb(hex)), Visual::Swatch(Color::rgb(hex))))
+            .into(),
+        P::Fill(_) => {
+            let fills = FILL_COLORS.map(|(hex, id)| {
+                paper(id, P::Fill(Some(Color::rgb(hex))), Color::rgb(hex))
+                    .tooltip(tr!("style-fill-color", color = tr!(id)))
+            });
+            [icon("fill-none", P::Fill(None), Icon::Ban)].into_iter().chain(fills).collect()
+        }
+        P::NoteColor(_) => {
+            let note = |&(hex, id): &(u32, &'static str)| {
+                let widget = paper(id, P::NoteColor(Color::rgb(hex)), Color::rgb(hex));
+                Widget {
+                    id: format!("note-{id}").into(),
+                    ..widget.tooltip(tr!("style-note-color", color = tr!(id)))
+                }
+            };
+            FILL_COLORS[..NOTE_COLORS].iter().map(note).collect()
+        }
+        P::Pattern(_) => vec![
+            drawn("pattern-solid", P::Pattern(Pattern::Solid)),
+            drawn("pattern-hatched", P::Pattern(Pattern::Hatched)),
+            drawn("pattern-cross-hatched", P::Pattern(Pattern::CrossHatched)),
+        ],
+        P::Dash(_) => vec![
+            drawn("dash-solid", P::Dash(Dash::Solid)),
+            drawn("dash-dashed", P::Dash(Dash::Dashed)),
+            drawn("dash-dotted", P::Dash(Dash::Dotted)),
+        ],
+        P::Sketchy(is_on) => toggle("style-sketchy", P::Sketchy, is_on, Icon::LineSquiggle),
+        P::Rounded(is_on) => toggle("style-rounded", P::Rounded, is_on, Icon::SquareRoundCorner),
+        P::Bold(is_on) => toggle("style-bold", P::Bold, is_on, Icon::Bold),
+        P::Italic(is_on) => toggle("style-italic", P::Italic, is_on, Icon::Italic),
+        P::Route(_) => vec![
+            icon("route-straight", P::Route(Route::Straight), Icon::MoveUpRight),
+            icon("route-curved", P::Route(Route::Curved), Icon::Redo),
+            icon("route-elbow", P::Route(Route::Elbow), Icon::CornerUpRight),
+        ],
+        P::Font(_) => vec![
+            font("font-sans", FontFamily::Sans),
+            font("font-serif", FontFamily::Serif),
+            font("font-mono", FontFamily::Mono),
+        ],
+        P::Align(_) => vec![
+            icon("text-align-start", P::Align(Align::Start), Icon::TextAlignStart),
+            icon("text-align-centre", P::Align(Align::Centre), Icon::TextAlignCenter),
+            icon("text-align-end", P::Align(Align::End), Icon::TextAlignEnd),
+        ],
+        P::Ruling(_) => vec![
+            icon("paper-plain", P::Ruling(Ruling::Plain), Icon::File),
+            icon("paper-ruled", P::Ruling(Ruling::Ruled), Icon::FileText),
+            icon("paper-squared", P::Ruling(Ruling::Squared), Icon::Grid3x3),
+        ],
+        P::StartHead(_) => vec![drop_down("style-start-head", Menu::StartHeads, current)],
+        P::EndHead(_) => vec![drop_down("style-end-head", Menu::EndHeads, current)],
+        P::Width(_) | P::Opacity(_) | P::FontSize(_) | P::Nib(_) => Vec::new(),
+    }
+}
+
+/// Returns a button for each arrowhead, where `property` says which end they are for.
+pub fn heads(property: fn(Head) -> StyleProperty, current: &[StyleProperty]) -> [Widget; 10] {
+    HEADS.map(|(head, id)| {
+        let value = property(head);
+        button(id, value, sample(value)).tooltip(tr!(id)).selected(current.contains(&value))
+    })
+}
+
+/// Returns a button for a colour that the user has mixed.
+pub fn custom_color(color: Color, current: StyleProperty) -> Widget {
+    let value = StyleProperty::Color(color);
+    button(color.to_string(), value, Visual::Swatch(color))
+        .tooltip(color.to_string())
+        .selected(value == current)
+}
+
+fn button(id: impl Into<WidgetId>, value: StyleProperty, visual: Visual) -> Widget {
+    Widget::new(visual).on_press(id, EditorAction::Restyle { to: value, last: true })
+}
+
+fn drop_down(id: &'static str, menu: Menu, current: StyleProperty) -> Widget {
+    Widget::new(sample(current)).on_press(id, UiAction::DropDown(menu)).tooltip(tr!(id))
+}
+
+/// Returns a small figure that has `property`, which is drawn as the board would draw it.
+fn sample(property: StyleProperty) -> Visual {
+    let (mut figure, origin) = match property {
+        StyleProperty::Pattern(_) => {
+            (Figure::Shape(Shape::new(ShapeKind::Rectangle, DVec2::splat(24.0))), DVec2::splat(-12.0))
+        }
+        _ => (Figure::Connector(Connector::new(vec![DVec2::ZERO, dvec2(34.0, 0.0)])), dvec2(-17.0, 0.0)),
+    };
+    figure.restyle(StyleProperty::Fill(Some(Color::rgb(0x868e96))));
+    figure.restyle(property);
+    Visual::Sample(Box::new(Item::new(Id(0), origin, figure)))
+}

@@ -1,0 +1,100 @@
+//! All that the interface is told about the program.
+
+use std::path::PathBuf;
+
+use lucide_icons::Icon;
+
+use super::Action;
+use super::widget::{Tone, Visual, Widget};
+use crate::commands::{Command, Keymap};
+use crate::document::{Document, SaveStatus};
+use crate::editor::actions::styling;
+use crate::editor::{Editor, EditorState};
+use crate::geometry::View;
+use crate::model::{Color, StyleProperty};
+use crate::playback::Player;
+use crate::render::{Picture, Thumbnail};
+
+pub struct ViewModel<'a> {
+    pub editor: &'a Editor,
+    pub document: &'a Document,
+    pub keymap: &'a Keymap,
+    /// The view as it is drawn, in logical pixels.
+    pub view: View,
+    pub save_status: SaveStatus,
+    pub banners: Vec<Banner>,
+    pub task: Option<Task>,
+    pub presentation: Option<Presentation<'a>>,
+    /// The export dialog's preview, and a line that describes it.
+    pub export_preview: Option<&'a (Picture, String)>,
+    pub recent_boards: &'a [PathBuf],
+    pub thumbnail: Option<&'a Thumbnail>,
+    pub debug_info: Option<DebugInfo>,
+}
+
+impl ViewModel<'_> {
+    pub(super) fn state(&self) -> &EditorState {
+        self.editor.state()
+    }
+
+    pub(super) fn is_enabled(&self, command: &Command) -> bool {
+        command.is_enabled(self.editor, self.document)
+    }
+
+    /// Makes an icon button for a command.
+    pub(super) fn icon_button(&self, command: &'static Command) -> Widget {
+        let icon = Widget::new(Visual::Icon(command.icon.unwrap_or(Icon::Circle).into(), Tone::Plain));
+        icon.on_press(command.name, command).tooltip(self.tooltip(command)).enabled(self.is_enabled(command))
+    }
+
+    pub(super) fn menu_item(&self, command: &'static Command) -> Widget {
+        let row = Widget::row(command.icon, command.label(), self.keymap.shortcut(command));
+        row.on_press(command.name, command).enabled(self.is_enabled(command))
+    }
+
+    /// Returns a command's label and shortcut.
+    pub(super) fn tooltip(&self, command: &Command) -> String {
+        format!("{}   {}", command.label(), self.keymap.shortcut(command)).trim_end().into()
+    }
+
+    /// Returns the colour that the style panel shows.
+    pub(super) fn current_color(&self) -> Option<Color> {
+        styling::current(self.state()).into_iter().find_map(|property| match property {
+            StyleProperty::Color(color) => Some(color),
+            _ => None,
+        })
+    }
+}
+
+/// What is showing in place of the panels.
+#[derive(Clone, Copy)]
+pub enum Presentation<'a> {
+    Replay(&'a Player),
+    Slideshow { index: usize, count: usize },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Banner {
+    /// Banners that show together have different names.
+    pub name: &'static str,
+    pub text: String,
+    pub is_error: bool,
+    /// Each button's message id, and its action.
+    pub buttons: Vec<(&'static str, Action)>,
+}
+
+/// A long job that the user can cancel.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub text: String,
+    pub percent: u32,
+}
+
+/// What the debug overlay shows.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DebugInfo {
+    /// Each row's message id, and its value.
+    pub rows: Vec<(&'static str, String)>,
+    pub frame_ms: Vec<f32>,
+    pub renderer: String,
+}

@@ -1,0 +1,42 @@
+//! The message catalogue and the source agree.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+const CATALOGUE: &str = include_str!("../assets/locales/en.ftl");
+
+fn source_in(folder: &Path) -> String {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| if path.is_dir() { source_in(&path) } else { fs::read_to_string(path).unwrap() })
+        .collect()
+}
+
+fn source() -> String {
+    source_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"))
+}
+
+fn message_ids() -> BTreeSet<&'static str> {
+    let lines = CATALOGUE.lines().filter(|line| line.starts_with(|first: char| first.is_ascii_lowercase()));
+    lines.filter_map(|line| Some(line.split_once(" =")?.0)).collect()
+}
+
+#[test]
+fn every_message_that_the_source_names_is_in_the_catalogue() {
+    let source = source();
+    let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let calls =
+        code.split("tr!(").zip(code.split("tr!(").skip(1)).filter(|(before, _)| !before.ends_with("_s"));
+    let named: BTreeSet<_> =
+        calls.filter_map(|(_, call)| call.trim_start().strip_prefix('"')?.split('"').next()).collect();
+    assert!(named.len() > 100);
+    assert_eq!(&named - &message_ids(), BTreeSet::new());
+}
+
+#[test]
+fn every_message_of_the_catalogue_is_used() {
+    let source = source();
+    let is_used = |id: &&str| source.contains(&format!("\"{}\"", id.strip_prefix("command-").unwrap_or(id)));
+    assert_eq!(message_ids().into_iter().filter(|id| !is_used(id)).collect::<Vec<_>>(), [""; 0]);
+}
