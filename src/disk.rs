@@ -36,6 +36,8 @@ pub struct Replacement {
     file: File,
     path: TempPath,
     target: PathBuf,
+    /// It may be copied onto the target where it cannot be renamed.
+    may_copy: bool,
 }
 
 impl Replacement {
@@ -53,13 +55,18 @@ impl Replacement {
             .rand_bytes(TEMPORARY_RANDOM_CHARACTERS)
             .make_in(folder_of(&target), |path| File::create_new(path))?
             .into_parts();
-        Ok(Self { file, path, target })
+        Ok(Self { file, path, target, may_copy: true })
     }
 
     pub fn write(target: &Path, bytes: &[u8]) -> io::Result<()> {
         let replacement = Self::beside(target)?;
         io::Write::write_all(&mut replacement.file(), bytes)?;
         replacement.finish(true)
+    }
+
+    /// Makes `finish` fail rather than copy, for a target whose contents must survive a crash.
+    pub fn atomic(self) -> Self {
+        Self { may_copy: false, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -81,7 +88,7 @@ impl Replacement {
     }
 
     fn finish_with(self, overwrite: bool, rename: Rename) -> io::Result<()> {
-        let Self { file, path, target } = self;
+        let Self { file, path, target, may_copy } = self;
         if let Ok(old) = fs::metadata(&target) {
             // Some mounts have no permissions to set.
             let _ = file.set_permissions(old.permissions());
@@ -91,7 +98,9 @@ impl Replacement {
         drop(file);
         match rename(path, &target) {
             Ok(()) => {}
-            Err(failure) if is_rename_refused(&failure.error) => copy(&failure.path, &target, overwrite)?,
+            Err(failure) if may_copy && is_rename_refused(&failure.error) => {
+                copy(&failure.path, &target, overwrite)?
+            }
             Err(failure) => return Err(failure.error),
         }
         // Not every system can sync a folder, and the file itself is safe already.

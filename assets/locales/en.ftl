@@ -9,6 +9,8 @@ name-untitled = Untitled
 name-scratch = Scratch board
 name-copy = { $name } copy
 name-kept = { $name } (kept)
+name-recovered = { $name } (recovered)
+name-drawn-while-loading = { $name } (drawn while opening)
 name-rescued = { $name } (rescued)
 name-layer = Layer { $number }
 name-frame = Frame { $number }
@@ -127,7 +129,9 @@ command-new = New board
 command-open = Open…
 command-recent = Recent boards…
 command-name = Name this board…
-command-save_copy = Save a copy…
+command-save_copy = Save a copy without history…
+command-history = History
+command-clear_history = Clear history…
 command-insert_image = Insert an image…
 command-export = Export…
 command-quit = Quit
@@ -149,6 +153,7 @@ button-save-elsewhere = Save elsewhere…
 button-edit-copy = Edit a copy…
 button-resume = Resume
 button-change = Change
+button-quit-now = Quit now
 button-stay = Don’t quit
 
 ## The bars
@@ -285,6 +290,20 @@ replay-faster = Faster   Up
 replay-loop = Loop   L
 replay-follow = Follow the pen   F
 replay-end = End the replay   Escape
+
+## The history view
+
+history-earlier = One edit earlier   Left
+history-later = One edit later   Right
+history-position = Edit { $done } of { $total }
+history-now = Now
+history-start = At the start
+history-restore = Restore
+history-save-copy = Save this version as a copy…
+history-end = Close the history   Escape
+clear-history-title = Clear this board's history?
+clear-history-text = All that was erased or changed will be removed from the file for good, and nothing so far can be undone. The board itself stays as it is.
+clear-history-confirm = Clear history
 slideshow-previous = Previous slide
 slideshow-next = Next slide
 slideshow-end = End the presentation   Escape
@@ -435,6 +454,9 @@ toast-copied-png = Copied as PNG
 toast-grid-snap-on = Snapping to the grid
 toast-grid-snap-off = Not snapping to the grid
 toast-panels-hidden = The panels come back with a button that shows in the top left corner
+toast-no-history = This board has no history yet
+toast-restored = Restored. Undo goes back to the latest version.
+toast-history-cleared = The history has been cleared
 toast-nothing-to-replay = There is nothing to replay yet
 toast-no-slides = With no frames or pages for slides, the whole board is shown
 toast-nothing-to-export = The board is empty, so there is nothing to export
@@ -459,8 +481,15 @@ banner-read-only = This board is read-only, so it can only be viewed here.
 banner-file-deleted = { $lost } was deleted or moved while it was open. Nothing is lost: the board is now saved as { $path }.
 banner-file-replaced = { $lost } was replaced while it was open. Nothing is lost: the board is now saved as { $path }.
 banner-stale-log = A crash left unsaved changes that belong to another version of this board. They were not applied, and are kept in { $path }.
+banner-damaged = { $path } is damaged: { $cause }. The rest is open here as a new board, and the damaged file has not been touched.
+banner-partial = Inkfield stopped before it had written all of this board, so it has only what you drew meanwhile. Open the original file again for the rest.
+banner-not-migrated = This board is from an older Inkfield and could not be converted, because { $cause }.
+banner-placeholders = { $count ->
+        [one] One item needs a newer Inkfield. It shows as a crossed box, and is kept as it is.
+       *[other] { $count } items need a newer Inkfield. They show as crossed boxes, and are kept as they are.
+    }
 banner-import-warning = The import { $warning }
-banner-drawn-while-loading = What you drew while the board loaded is kept only if you edit a copy.
+banner-drawn-while-loading = What you drew while the board loaded is not saved in it. It is among the recent boards.
 banner-recording-stopped = Recording has stopped: { $cause }
 banner-paused = Paused. { $resume } resumes, and { $step } runs one step.
 banner-slow-motion = Slow motion: { $speed }× speed. { $key } changes it.
@@ -470,6 +499,7 @@ error-write = Cannot write { $path }: { $cause }
 error-insert = Cannot insert { $path }: { $cause }
 error-paste = Cannot paste the image: { $cause }
 error-job = A background job failed: { $cause }
+error-history = The history cannot be read, because { $cause }.
 error-rescued = The board was not saved, because { $cause }. It went to { $path } instead.
 error-not-saved = The board's latest changes could not be saved anywhere, because { $cause }.
 

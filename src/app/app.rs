@@ -1,5 +1,6 @@
 //! The program's main type, which routes events, runs ticks and assembles frames.
 
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 
@@ -106,13 +107,18 @@ impl App {
         })
     }
 
-    /// Runs `body`, then saves and closes every board, even if `body` failed or panicked.
+    /// Finishes every job, and saves and closes every board. Only the statistics are of use afterwards.
+    pub fn shut_down(&mut self) -> Result<(), AppError> {
+        self.tabs.shut_down(&mut self.window)
+    }
+
+    /// Runs `body`, then shuts `app` down, even if `body` failed or panicked.
     pub fn run_then_shut_down<T, E: From<AppError>>(
-        &mut self,
-        body: impl FnOnce(&mut Self) -> Result<T, E>,
+        app: &RefCell<Self>,
+        body: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(self)));
-        let closed = self.tabs.shut_down(&mut self.window);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(body));
+        let closed = app.borrow_mut().shut_down();
         match outcome {
             Ok(outcome) => closed.map_err(E::from).and(outcome),
             Err(panic) => {
@@ -423,6 +429,9 @@ impl App {
                 !is_typing || (is_shortcut(chord) && command.is_enabled(&tab.editor, &tab.document))
             };
             if let Some(command) = command.filter(works_now) {
+                if let Some(pixels) = command.nudge() {
+                    return tab.send(EditorAction::Nudge { pixels, key: chord.key });
+                }
                 return self.perform_all((!repeat || command.repeats).then(|| command.into()));
             }
         }
@@ -499,6 +508,7 @@ impl App {
             }
             Action::DismissMessage => self.window.message = None,
             Action::CancelTask => self.tabs.cancel_task(),
+            Action::QuitNow => self.tabs.stop_waiting(),
             Action::CancelQuit => self.tabs.is_quitting = false,
             Action::Export(request) => {
                 self.export_dialog.request = request;
@@ -508,6 +518,11 @@ impl App {
                 if let Some(player) = &mut tab.document.replay {
                     player.control(control);
                 }
+            }
+            Action::Restore(number) => presentation::restore(tab, &mut self.window, number),
+            Action::ClearHistory => {
+                presentation::end(tab, &mut self.window);
+                tab.send(EditorAction::ClearHistory);
             }
             Action::GoToSlide(index) => presentation::go_to_slide(tab, index, EditorAction::FlyTo),
             Action::Ui(_) => {}
@@ -590,6 +605,18 @@ impl Host for App {
 
     fn toggle_replay(&mut self) {
         presentation::toggle_replay(self.tabs.active_mut(), &mut self.window);
+    }
+
+    fn toggle_history(&mut self) {
+        presentation::toggle_history(self.tabs.active_mut(), &mut self.window);
+    }
+
+    fn ask_to_clear_history(&mut self) {
+        self.window.ui.open(Modal::Confirm {
+            title: tr!("clear-history-title"),
+            text: tr!("clear-history-text"),
+            buttons: vec![("clear-history-confirm", Action::ClearHistory)],
+        });
     }
 
     fn toggle_theme(&mut self) {

@@ -57,13 +57,13 @@ impl BoardView {
         let scene = editor.state().scene();
         let mut commands = Vec::new();
         if let Some(player) = &mut document.replay {
-            let moment = player.moment(options.alpha);
-            if let Some(damage) = &moment.damage {
+            let snapshot = player.snapshot(options.alpha);
+            if let Some(damage) = &snapshot.damage {
                 self.renderer.apply_damage(damage);
             }
-            self.renderer.draw_board(Some(&moment.scene), viewport, &mut commands);
-            if let Some(stroke) = moment.unfinished {
-                self.renderer.draw_item(stroke, &moment.scene, viewport, &mut commands);
+            self.renderer.draw_board(Some(&snapshot.scene), viewport, &mut commands);
+            if let Some(stroke) = snapshot.unfinished {
+                self.renderer.draw_item(stroke, &snapshot.scene, viewport, &mut commands);
             }
         } else {
             self.renderer.draw_board((!options.shows_overview).then_some(scene), viewport, &mut commands);

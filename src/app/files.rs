@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Request;
 use super::export_dialog::ExportDialog;
 use super::tabs::Tabs;
 use super::window::Window;
+use super::{Request, presentation};
 use crate::commands::FilePurpose;
 use crate::disk;
 use crate::document::ImageSource;
 use crate::formats::export::{Export, Output};
 use crate::i18n::tr;
+use crate::playback::Player;
 use crate::store::EXTENSION;
 use crate::ui::{Action, Modal};
 
@@ -69,9 +70,10 @@ impl FileChooser<'_> {
             FilePurpose::Export => self.export_dialog.export(tab, path, overwrite),
             FilePurpose::Rename => tab.move_to(path, overwrite),
             FilePurpose::SaveCopy => {
-                let scene = tab.document.board().scene().clone();
+                let earlier = presentation::history_view(tab).map(Player::scene_now);
+                let revision = earlier.is_none().then(|| tab.document.revision());
+                let scene = earlier.unwrap_or_else(|| tab.document.board().scene().clone());
                 let export = Export { scene, view: Some(tab.state().camera.view()), ..Export::default() };
-                let revision = tab.document.revision();
                 tab.document.jobs.save_copy(export, path, overwrite, revision);
             }
         }

@@ -1,4 +1,4 @@
-//! Replaying the board, and presenting it as a slideshow. Each hides the panels and takes some of the keys.
+//! Replaying the board, going through its history, and presenting it as a slideshow. Each hides the panels and takes some of the keys.
 
 use glam::DVec2;
 
@@ -12,7 +12,7 @@ use crate::editor::{EditorAction, Tool};
 use crate::geometry::{Rect, View};
 use crate::i18n::tr;
 use crate::input::{Chord, Input, Key, Phase, Pointer, TouchPhase};
-use crate::playback::{Control, Player, Script};
+use crate::playback::{Control, Player};
 use crate::ui::Presentation;
 
 /// The camera follows a pen that leaves this fraction of the window.
@@ -54,20 +54,48 @@ pub fn toggle_replay(tab: &mut Tab, window: &mut Window) {
     if scene.visible_bounds().is_empty() {
         return window.ui.toast(tr!("toast-nothing-to-replay"));
     }
+    let is_whole = is_one_figure || tab.state().selection.is_empty();
+    let area = if is_whole { Rect::EVERYTHING } else { scene.bounds() };
+    let board = tab.document.snapshot();
     let revision = tab.document.revision();
-    tab.document.jobs.prepare_replay(scene, revision);
+    tab.document.jobs.prepare_replay(move || Player::replay(&scene, area, &board), revision);
 }
 
-pub fn start_replay(tab: &mut Tab, window: &mut Window, script: Script) {
+pub fn toggle_history(tab: &mut Tab, window: &mut Window) {
+    let was_showing = history_view(tab).is_some();
+    end(tab, window);
+    if !was_showing {
+        tab.send(LogEvent::Interrupt);
+        let board = tab.document.snapshot();
+        let revision = tab.document.revision();
+        tab.document.jobs.prepare_replay(move || Player::history(&board), revision);
+    }
+}
+
+/// Returns the player of the history view, if that is showing.
+pub fn history_view(tab: &Tab) -> Option<&Player> {
+    tab.document.replay.as_deref().filter(|player| player.position_in_history().is_some())
+}
+
+/// Leaves the history view, and puts the board back as it was before the entry with this number.
+pub fn restore(tab: &mut Tab, window: &mut Window, number: u64) {
+    end(tab, window);
+    let revision = tab.document.revision();
+    tab.send(EditorAction::Restore(number));
+    if tab.document.revision() != revision {
+        window.ui.toast(tr!("toast-restored"));
+    }
+}
+
+pub fn start_replay(tab: &mut Tab, window: &mut Window, mut player: Box<Player>) {
     end(tab, window);
     tab.send(LogEvent::Interrupt);
     tab.send(commands::CANCEL);
     tab.send(EditorAction::ViewOnly(true));
     let starts_out_of_view =
-        script.pen_at(0.0).is_some_and(|pen| !tab.state().camera.visible().contains(pen));
-    let mut player = Player::new(script);
-    player.follows = starts_out_of_view;
-    tab.document.replay = Some(Box::new(player));
+        player.first_point().is_some_and(|pen| !tab.state().camera.visible().contains(pen));
+    player.follows = starts_out_of_view && player.is_playing;
+    tab.document.replay = Some(player);
     tab.view.apply_damage(&mut tab.editor);
     tab.view.renderer.clear();
 }
@@ -147,6 +175,14 @@ pub fn handle_key(tab: &mut Tab, window: &mut Window, chord: Chord, command: Opt
             // A presenter's remote control sends F5, which must not pause the simulation.
             None => return command.is_some_and(|command| command.section == Section::Debug),
         },
+        (None, Some(player), Some(Key::Enter)) if let Some(position) = player.position_in_history() => {
+            restore(tab, window, position.next_entry)
+        }
+        (None, Some(player), _)
+            if player.position_in_history().is_some() && command == Some(commands::SAVE_COPY) =>
+        {
+            return false;
+        }
         (None, Some(player), key) => match key.and_then(replay_control_for) {
             Some(control) => player.control(control),
             None => return !command.is_some_and(|command| command.works_in_replay),

@@ -30,7 +30,7 @@ pub fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Opti
         }
         JobResult::ExportCancelled => window.ui.toast(tr!("toast-export-cancelled")),
         JobResult::CopySaved { path, revision } => {
-            tab.discardable_revision = Some(revision);
+            tab.discardable_revision = revision.or(tab.discardable_revision);
             window.ui.toast(tr!("toast-copy-saved", path = disk::shown(&path)));
             // A copy of a board that can only be viewed is made in order to work on it.
             return Some(path).filter(|path| {
@@ -41,8 +41,8 @@ pub fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Opti
             window.requests.push(Request::CopyPicture(picture));
             window.ui.toast(tr!("toast-copied-png"));
         }
-        JobResult::Replay { script, revision } if revision == tab.document.revision() => {
-            presentation::start_replay(tab, window, script)
+        JobResult::Replay { player, revision } if revision == tab.document.revision() => {
+            presentation::start_replay(tab, window, player)
         }
         JobResult::Picture(None) | JobResult::Replay { .. } => {}
     }
@@ -57,6 +57,7 @@ pub fn job_error(window: &mut Window, error: JobError) {
         }
         JobError::Image { path: None, .. } => tr!("error-paste", cause = cause),
         JobError::Write { path, .. } => tr!("error-write", path = disk::shown(&path), cause = cause),
+        JobError::History(_) => tr!("error-history", cause = cause),
         JobError::Panicked(_) => tr!("error-job", cause = cause),
     });
 }
@@ -69,6 +70,11 @@ pub fn file_event(window: &mut Window, folders: &Folders, event: FileEvent) -> O
                 window.ui.toast(tr!("toast-saving-to", path = disk::shown(&path)));
             }
             Some(path)
+        }
+        FileEvent::PartlySaved(path) => Some(path),
+        FileEvent::Rewritten => {
+            window.ui.toast(tr!("toast-history-cleared"));
+            None
         }
         FileEvent::Recovered { lost, how, path } => {
             let id = if how == Loss::Replaced { "banner-file-replaced" } else { "banner-file-deleted" };

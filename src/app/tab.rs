@@ -44,6 +44,8 @@ pub struct Tab {
     pub discardable_revision: Option<u64>,
     /// The view that fitted the board when it opened. While that is still the view, a resize fits again.
     fitted_view: Option<View>,
+    /// The board that was drawn on while this one loaded. Its file goes once this one's has that work.
+    pub stand_in: Option<Document>,
     editor_events: Vec<EditorEvent>,
     file_events: Vec<FileEvent>,
 }
@@ -61,6 +63,7 @@ impl Tab {
             pending_pastes: 0,
             discardable_revision: None,
             fitted_view: None,
+            stand_in: None,
             editor_events: Vec::new(),
             file_events: Vec::new(),
         }
@@ -188,7 +191,8 @@ impl Tab {
             DAffine2::from_translation(view.origin) * rescale * DAffine2::from_translation(-drawn_in.origin);
         for item in scene.items() {
             let order = self.document.board().scene().order_in_front();
-            let operations = vec![Operation::insert([Item { layer, order, ..item.transformed(transform) }])];
+            let operations =
+                vec![Operation::insert([Item { layer, order: order.into(), ..item.transformed(transform) }])];
             if let Err(error) = self.document.apply_recovered(Transaction {
                 origin: Origin::LOCAL,
                 time: item.created,
@@ -210,6 +214,15 @@ impl Tab {
         self.file_events.extend(file.poll(self.now));
         if let Some(path) = file.path_to_try(self.now) {
             self.move_to(path, false);
+        }
+    }
+
+    /// Lets go of what the board's file now holds: old history, and the stand-in's file.
+    pub fn release_saved(&mut self, pool: &JobPool) {
+        self.document.trim_history(pool);
+        if let Some(mut stand_in) = self.stand_in.take_if(|_| self.document.file.is_saved()) {
+            stand_in.file.delete_on_close();
+            stand_in.close(pool);
         }
     }
 

@@ -177,6 +177,16 @@ impl Tabs {
         self.is_quitting = self.may_leave(window, commands::QUIT.into());
     }
 
+    /// Gives up on the clipboard, whose owner may never answer, and cancels any export.
+    pub fn stop_waiting(&mut self) {
+        for tab in &mut self.tabs {
+            tab.pending_pastes = 0;
+            if let Some((_, progress)) = tab.document.jobs.running_export() {
+                progress.cancel();
+            }
+        }
+    }
+
     /// Returns whether the program should end now.
     pub fn is_finished(&self) -> bool {
         let is_unattended_failure = self.launch_error.is_some() && self.profile.is_read_only;
@@ -218,6 +228,9 @@ impl Tabs {
 
     /// Finishes every job and saves every board. No tab is left afterwards.
     pub fn shut_down(&mut self, window: &mut Window) -> Result<(), AppError> {
+        if self.tabs.is_empty() {
+            return Ok(());
+        }
         for index in 0..self.tabs.len() {
             self.tabs[index].deliver(LogEvent::Interrupt);
             self.tabs[index].pending_pastes = 0;
@@ -308,7 +321,9 @@ impl Tabs {
     /// Gets a tab's work onto the disk. If its file will not take it, it goes anywhere that will.
     fn secure(&mut self, tab: &mut Tab) -> Result<(), AppError> {
         tab.log.flush();
-        let Some(cause) = tab.flush() else { return Ok(()) };
+        let failure = tab.flush();
+        tab.release_saved(&self.pool);
+        let Some(cause) = failure else { return Ok(()) };
         let Some(path) = tab.document.file.rescue(&tab.document.snapshot()) else {
             return Err(AppError::NotSaved { cause });
         };
@@ -326,6 +341,7 @@ impl Tabs {
             self.report_job(index, window, result);
         }
         self.tabs[index].update_file();
+        self.tabs[index].release_saved(&self.pool);
         self.report_file_events(index, window);
         if let Some(error) = self.tabs[index].log.flush() {
             window.warn([tr!("banner-recording-stopped", cause = error.to_string())]);
@@ -348,8 +364,9 @@ impl Tabs {
 
     fn report_file_events(&mut self, index: usize, window: &mut Window) {
         for event in self.tabs[index].take_file_events() {
-            if reports::file_event(window, &self.profile.folders, event).is_some() && index == self.active {
-                self.remember_active();
+            let path = reports::file_event(window, &self.profile.folders, event);
+            if path.is_some() && index == self.active {
+                self.profile.remember(path, &self.tabs[index].state().tools);
             }
         }
     }
@@ -367,6 +384,12 @@ impl Tabs {
         let Some(opening) = &mut self.opening else { return };
         let tab = &mut self.tabs[self.active];
         let replaces_scratch = opening.reason != OpenReason::User;
+        let has_work = !tab.document.is_untouched() || tab.editor.unfinished().stroke.is_some();
+        if replaces_scratch && has_work && tab.document.file.is_scratch() {
+            // The load may take long, and what is drawn meanwhile must not wait for it.
+            let name = tr!("name-drawn-while-loading", name = tab.document.file.name());
+            tab.document.file.keep_as(name);
+        }
         // Changing boards now would cut a stroke short, or drop an image that is on its way to the scratch board.
         let is_receiving = tab.pending_pastes > 0 || tab.document.jobs.is_editing_or_copying();
         if tab.editor.has_gesture() || (replaces_scratch && is_receiving) {
@@ -423,7 +446,12 @@ impl Tabs {
             if let Some(Err(error)) = scratch.jobs.take_export(Duration::MAX) {
                 reports::job_error(window, error);
             }
-            if opening.shows_overview { tab.view.renderer.invalidate() } else { tab.view.renderer.clear() }
+            if opening.shows_overview {
+                tab.view.renderer.invalidate()
+            } else {
+                tab.view.renderer.clear()
+            }
+            tab.stand_in = Some(scratch);
         }
         self.remember_active();
     }
@@ -443,15 +471,19 @@ impl Tabs {
     /// Makes a board of its own out of the scratch board that stood in for one that will not load.
     fn give_up_opening(&mut self, reason: OpenReason) {
         if reason != OpenReason::User {
-            let file = untitled_file(&self.profile, &self.pool);
-            let tab = self.active_mut();
-            tab.document.file = file;
+            let tab = &mut self.tabs[self.active];
+            if tab.document.file.is_scratch() {
+                tab.document.file.keep_as(untitled_name());
+            }
             tab.view.renderer.clear();
         }
     }
 }
 
 fn untitled_file(profile: &Profile, pool: &JobPool) -> DocumentFile {
-    let name = format!("{} {}", tr!("name-untitled"), jiff::ZonedDateTime::now().date());
-    DocumentFile::unplaced(name, &profile.folders, pool.waker())
+    DocumentFile::unplaced(untitled_name(), &profile.folders, pool.waker())
+}
+
+fn untitled_name() -> String {
+    format!("{} {}", tr!("name-untitled"), jiff::ZonedDateTime::now().date())
 }

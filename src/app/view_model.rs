@@ -93,7 +93,7 @@ fn quit_banner(tabs: &Tabs) -> Option<Banner> {
         name: "quit",
         text: tr!("banner-quitting"),
         is_error: false,
-        buttons: vec![("button-stay", Action::CancelQuit)],
+        buttons: vec![("button-quit-now", Action::QuitNow), ("button-stay", Action::CancelQuit)],
     })
 }
 

@@ -28,8 +28,14 @@ pub fn convert(conversion: &Conversion) -> Result<()> {
         with_progress_bar("Reading", &Progress::default(), |progress| read(input, *salvage, progress))?
             .contents;
     let view = contents.view;
-    let board = contents.into_board();
-    let export = Export { scene: board.scene().clone(), crop: None, view, options: conversion.options() };
+    let board = contents.into_snapshot();
+    let export = Export {
+        scene: board.scene.clone(),
+        board: Some(board),
+        crop: None,
+        view,
+        options: conversion.options(),
+    };
 
     // From here on there is an unfinished file, so a signal must let the work stop and remove it.
     let progress = Progress::default();
@@ -42,7 +48,7 @@ pub fn convert(conversion: &Conversion) -> Result<()> {
     for note in notes {
         eprintln!("inkfield: warning: {}: {note}", path.display());
     }
-    if *salvage { print(format_args!("items rescued: {}", board.item_count())) } else { Ok(()) }
+    if *salvage { print(format_args!("items rescued: {}", export.scene.items().len())) } else { Ok(()) }
 }
 
 /// Runs `work` with a progress bar, which shows only if standard error is a terminal.

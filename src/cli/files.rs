@@ -24,6 +24,8 @@ struct Info {
     images: usize,
     frames: usize,
     pages: usize,
+    /// The number of items of kinds that this build does not know.
+    unknown: usize,
     layers: usize,
     bounds: Option<[f64; 4]>,
     warnings: Vec<String>,
@@ -51,6 +53,7 @@ impl Info {
             images: count(ItemKind::Image),
             frames: count(ItemKind::Frame),
             pages: count(ItemKind::Page),
+            unknown: count(ItemKind::Unknown),
             layers: scene.layers().all().len(),
             bounds,
             warnings,
@@ -78,7 +81,11 @@ pub fn info(path: &Path, as_json: bool) -> Result<()> {
         ("layers:", &info.layers),
         ("bounds:", &bounds),
     ];
-    print(rows.map(|(name, value)| format!("{name:12}{value}")).join("\n"))
+    let unknown = (info.unknown > 0).then_some(("unknown:", &info.unknown as &dyn std::fmt::Display));
+    print(
+        Vec::from_iter(rows.into_iter().chain(unknown).map(|(name, value)| format!("{name:12}{value}")))
+            .join("\n"),
+    )
 }
 
 pub fn check(path: &Path) -> Result<()> {

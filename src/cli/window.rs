@@ -51,6 +51,7 @@ pub fn open(window: Window) -> Result<()> {
     if let Some((path, png)) = window.screenshot.zip(screenshot) {
         Replacement::write(&path, &png).with_context(|| format!("cannot write {}", path.display()))?;
     }
+    let app = app.borrow();
     let stats = &app.stats;
     let report = Report {
         seconds,

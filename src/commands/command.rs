@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use glam::DVec2;
 use lucide_icons::Icon;
 
 use super::Host;
 use crate::document::Document;
+use crate::editor::actions::arrange;
 use crate::editor::{Context, Editor, Tool};
 use crate::i18n::{self, tr};
 
@@ -39,6 +41,8 @@ enum Handler {
     Tool(Tool),
     /// Ends any gesture or typing, and then runs.
     Edit(fn(&mut Context)),
+    /// Moves the selection by some pixels.
+    Nudge(DVec2),
     /// Runs in the editor, and lets a gesture or typing go on.
     Editor(fn(&mut Editor, &mut Document)),
     /// Runs outside the editor, and so is not in an input log.
@@ -79,6 +83,11 @@ impl Command {
         if let Handler::Tool(tool) = self.handler { Some(tool) } else { None }
     }
 
+    /// Returns how many pixels it moves the selection by, if that is what it does.
+    pub fn nudge(&self) -> Option<DVec2> {
+        if let Handler::Nudge(pixels) = self.handler { Some(pixels) } else { None }
+    }
+
     /// Returns the function that runs it outside the editor. If there is none, `run_in_editor` runs it.
     pub fn host_handler(&self) -> Option<fn(&mut dyn Host)> {
         if let Handler::Host(run) = self.handler { Some(run) } else { None }
@@ -88,13 +97,14 @@ impl Command {
         if self.intercept.is_some_and(|intercept| intercept(editor, document)) {
             return;
         }
-        if matches!(self.handler, Handler::Tool(_) | Handler::Edit(_)) {
+        if matches!(self.handler, Handler::Tool(_) | Handler::Edit(_) | Handler::Nudge(_)) {
             editor.interrupt(document);
         }
         if self.is_enabled(editor, document) {
             match self.handler {
                 Handler::Tool(tool) => editor.context(document).state.tools.tool = tool,
                 Handler::Edit(run) => run(&mut editor.context(document)),
+                Handler::Nudge(pixels) => arrange::nudge(&mut editor.context(document), pixels),
                 Handler::Editor(run) => run(editor, document),
                 Handler::Host(_) => {}
             }
@@ -182,4 +192,8 @@ impl fmt::Debug for Command {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.name)
     }
+}
+
+pub(super) const fn nudge(name: &'static str, keys: &'static str, x: f64, y: f64) -> Command {
+    Command::new(name, keys, Handler::Nudge(DVec2::new(x, y)))
 }

@@ -30,6 +30,14 @@ pub fn can_redo(editor: &Editor, document: &Document) -> bool {
     editor.can_step(document, Direction::Redo)
 }
 
+pub fn has_history(_: &Editor, document: &Document) -> bool {
+    !document.history().numbers().is_empty()
+}
+
+pub fn can_clear_history(editor: &Editor, document: &Document) -> bool {
+    has_history(editor, document) && document.file.refusal().is_none()
+}
+
 pub fn can_copy(editor: &Editor, document: &Document) -> bool {
     editor.state().typed_item().is_some() || has_selection(editor, document)
 }

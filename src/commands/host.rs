@@ -15,6 +15,8 @@ pub trait Host {
     fn copy_as_png(&mut self);
     fn toggle_slideshow(&mut self);
     fn toggle_replay(&mut self);
+    fn toggle_history(&mut self);
+    fn ask_to_clear_history(&mut self);
     fn toggle_theme(&mut self);
     fn toggle_grid_snap(&mut self);
     fn toggle_full_screen(&mut self);

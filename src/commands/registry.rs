@@ -3,7 +3,7 @@
 use glam::DVec2;
 use lucide_icons::Icon;
 
-use super::command::{edit, editor, host, tool};
+use super::command::{edit, editor, host, nudge, tool};
 use super::conditions::*;
 use super::{Command, DebugControl, FilePurpose, PanelKind, Section};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
@@ -112,21 +112,21 @@ commands! {
             .icon(Icon::AlignHorizontalDistributeCenter).when(can_edit_several::<3>);
         DISTRIBUTE_VERTICAL = edit("distribute_vertical", "Alt+Shift+V", |cx| arrange::distribute(cx, Axis::Y))
             .icon(Icon::AlignVerticalDistributeCenter).when(can_edit_several::<3>);
-        NUDGE_LEFT = edit("nudge_left", "Left", |cx| arrange::nudge(cx, -1.0, 0.0))
+        NUDGE_LEFT = nudge("nudge_left", "Left", -1.0, 0.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_RIGHT = edit("nudge_right", "Right", |cx| arrange::nudge(cx, 1.0, 0.0))
+        NUDGE_RIGHT = nudge("nudge_right", "Right", 1.0, 0.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_UP = edit("nudge_up", "Up", |cx| arrange::nudge(cx, 0.0, -1.0))
+        NUDGE_UP = nudge("nudge_up", "Up", 0.0, -1.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_DOWN = edit("nudge_down", "Down", |cx| arrange::nudge(cx, 0.0, 1.0))
+        NUDGE_DOWN = nudge("nudge_down", "Down", 0.0, 1.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_FAR_LEFT = edit("nudge_far_left", "Shift+Left", |cx| arrange::nudge(cx, -10.0, 0.0))
+        NUDGE_FAR_LEFT = nudge("nudge_far_left", "Shift+Left", -10.0, 0.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_FAR_RIGHT = edit("nudge_far_right", "Shift+Right", |cx| arrange::nudge(cx, 10.0, 0.0))
+        NUDGE_FAR_RIGHT = nudge("nudge_far_right", "Shift+Right", 10.0, 0.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_FAR_UP = edit("nudge_far_up", "Shift+Up", |cx| arrange::nudge(cx, 0.0, -10.0))
+        NUDGE_FAR_UP = nudge("nudge_far_up", "Shift+Up", 0.0, -10.0)
             .when(can_edit_selection).repeating().in_family();
-        NUDGE_FAR_DOWN = edit("nudge_far_down", "Shift+Down", |cx| arrange::nudge(cx, 0.0, 10.0))
+        NUDGE_FAR_DOWN = nudge("nudge_far_down", "Shift+Down", 0.0, 10.0)
             .when(can_edit_selection).repeating().in_family();
         BRANCH_LEFT = edit("branch_left", "Ctrl+Left", |cx| insert::connected_copy(cx, DVec2::NEG_X))
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
@@ -210,6 +210,10 @@ commands! {
             .icon(Icon::TextCursorInput);
         SAVE_COPY = host("save_copy", "Ctrl+Shift+S", |host| host.choose_file(FilePurpose::SaveCopy))
             .icon(Icon::Save);
+        HISTORY = host("history", "Ctrl+H", |host| host.toggle_history())
+            .icon(Icon::History).when(has_history).or_say("toast-no-history").in_replay();
+        CLEAR_HISTORY = host("clear_history", "", |host| host.ask_to_clear_history())
+            .icon(Icon::Trash2).when(can_clear_history);
         INSERT_IMAGE = host("insert_image", "Ctrl+U", |host| host.choose_file(FilePurpose::InsertImage))
             .icon(Icon::ImagePlus).when(is_writable);
         EXPORT = host("export", "Ctrl+E", |host| host.open_export_dialog())

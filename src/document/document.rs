@@ -3,44 +3,49 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxHashMap;
-
 use super::{DocumentFile, DocumentJobs};
-use crate::history::{Direction, History};
+use crate::history::{Cause, Direction, Entry, History};
 use crate::jobs::JobPool;
-use crate::model::{Board, Change, Damage, EditError, Origin, Transaction};
-use crate::playback::Player;
-use crate::store::{Entry, Snapshot};
+use crate::model::{Board, Change, Damage, EditError, Operation, Origin, Transaction};
+use crate::playback::{self, Player};
+use crate::store::{Snapshot, StoreError, UndoReader};
 
 /// Identifies a document for as long as the program runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DocumentId(u64);
 
+/// Why the history could not be gone back through.
+#[derive(Debug, thiserror::Error)]
+pub enum HistoryError {
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error("the board's file cannot be read: {0}")]
+    Read(#[from] StoreError),
+    #[error("the older part of the history has been lost")]
+    Lost,
+}
+
 pub struct Document {
     id: DocumentId,
     board: Board,
-    local_history: History,
-    /// The histories of other origins, which are not saved.
-    other_histories: FxHashMap<Origin, History>,
+    history: History,
+    undo_reader: UndoReader,
     revision: u64,
     damage: Vec<Damage>,
     pub file: DocumentFile,
     pub jobs: DocumentJobs,
-    /// The replay that is showing in place of the board.
+    /// The replay or the history view that is showing in place of the board.
     pub replay: Option<Box<Player>>,
 }
 
 impl Document {
-    pub fn new(mut board: Board, history: History, file: DocumentFile, pool: &JobPool) -> Self {
+    pub fn new(board: Board, history: History, file: DocumentFile, pool: &JobPool) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        for item in history.steps().flat_map(|(_, step)| step.items()) {
-            board.reserve_orders(item.order..=item.order);
-        }
         Self {
             id: DocumentId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             board,
-            local_history: history,
-            other_histories: FxHashMap::default(),
+            history,
+            undo_reader: UndoReader::default(),
             revision: 0,
             damage: Vec::new(),
             file,
@@ -66,14 +71,22 @@ impl Document {
         self.revision
     }
 
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
     /// Returns whether the board is empty and has no history.
     pub fn is_untouched(&self) -> bool {
-        self.board.item_count() == 0 && self.local_history.steps().next().is_none()
+        self.board.item_count() == 0 && self.history.numbers().is_empty()
     }
 
     /// Returns all that a file holds of the board.
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { scene: self.board.scene().clone(), history: self.local_history.clone() }
+        Snapshot {
+            scene: self.board.scene().clone(),
+            history: self.history.clone(),
+            saved_log: self.file.saved_log().clone(),
+        }
     }
 
     /// Validates a transaction and applies it as one step of its origin's history. The change goes to
@@ -87,15 +100,14 @@ impl Document {
     pub fn apply_recovered(&mut self, transaction: Transaction) -> Result<Arc<Change>, EditError> {
         let change = Arc::new(transaction.resolve(&self.board)?);
         if !change.is_empty() {
-            self.history_mut(transaction.origin).record(change.clone());
-            self.commit(&transaction, change.clone(), transaction.origin == Origin::LOCAL);
+            self.commit(&transaction, Cause::Edit, change.clone());
         }
         Ok(change)
     }
 
     /// Returns whether the local user has a step to undo or redo.
     pub fn can_step(&self, direction: Direction) -> bool {
-        self.local_history.can(direction)
+        self.history.top(direction, Origin::LOCAL).is_some()
     }
 
     /// Undoes or redoes one of `origin`'s steps and returns the change, or `None` if there is no step.
@@ -105,21 +117,54 @@ impl Document {
         direction: Direction,
         origin: Origin,
         time: i64,
-    ) -> Result<Option<Arc<Change>>, EditError> {
+    ) -> Result<Option<Arc<Change>>, HistoryError> {
         self.check_writable()?;
-        loop {
-            let history = if origin == Origin::LOCAL {
-                &mut self.local_history
-            } else {
-                self.other_histories.entry(origin).or_default()
+        while let Some(number) = self.history.top(direction, origin) {
+            let Some(entry) = self.entry_on_top(number, origin)? else {
+                self.history.pop(direction, origin, None);
+                return Err(HistoryError::Lost);
             };
-            let Some(operations) = history.step(direction, &self.board) else { return Ok(None) };
-            let transaction = Transaction { origin, time, operations };
+            let transaction =
+                Transaction { origin, time, operations: self.history.revert(&entry, &self.board) };
             let change = Arc::new(transaction.resolve(&self.board)?);
+            self.history.pop(direction, origin, entry.below.filter(|&below| below < number));
             if !change.is_empty() {
-                self.commit(&transaction, change.clone(), false);
+                self.commit(&transaction, Cause::Step(direction), change.clone());
                 return Ok(Some(change));
             }
+        }
+        Ok(None)
+    }
+
+    /// Puts the board back as it was before the entry with this number, as an edit that can be undone.
+    pub fn restore(&mut self, number: u64, time: i64) -> Result<Arc<Change>, HistoryError> {
+        let entries = self.snapshot().entries_from(number)?;
+        if entries.first().is_some_and(|oldest| oldest.number != number) {
+            return Err(HistoryError::Lost);
+        }
+        let change = playback::reverting(&self.board, entries.iter().map(|entry| &*entry.change));
+        Ok(self.apply(Transaction {
+            origin: Origin::LOCAL,
+            time,
+            operations: vec![Operation::Restore(Arc::new(change))],
+        })?)
+    }
+
+    /// Forgets every entry, and rewrites the file so that nothing that was erased is left in it.
+    pub fn clear_history(&mut self) -> Result<(), EditError> {
+        self.check_writable()?;
+        self.history = self.history.cleared();
+        self.undo_reader = UndoReader::default();
+        self.revision += 1;
+        self.file.rewrite(self.snapshot());
+        Ok(())
+    }
+
+    /// Frees the memory of old entries, once the file has them.
+    pub fn trim_history(&mut self, pool: &JobPool) {
+        let dropped = if self.file.is_saved() { self.history.trim() } else { Vec::new() };
+        if !dropped.is_empty() {
+            pool.drop_later(dropped);
         }
     }
 
@@ -131,32 +176,33 @@ impl Document {
     /// Closes the file once all that is queued has been written, and frees the board in the background.
     pub fn close(self, pool: &JobPool) {
         self.file.close();
-        pool.drop_later((self.board, self.local_history));
+        pool.drop_later((self.board, self.history));
     }
 
     fn check_writable(&self) -> Result<(), EditError> {
         if self.file.refusal().is_some() { Err(EditError::ReadOnly) } else { Ok(()) }
     }
 
-    fn history_mut(&mut self, origin: Origin) -> &mut History {
-        if origin == Origin::LOCAL {
-            &mut self.local_history
+    fn entry_on_top(&mut self, number: u64, origin: Origin) -> Result<Option<Entry>, StoreError> {
+        if let Some(entry) = self.history.recent_entry(number) {
+            Ok(Some(entry.clone()))
+        } else if self.history.is_undisturbed(number, origin) {
+            self.undo_reader.entry(number, &self.board, &self.history, self.file.saved_log())
         } else {
-            self.other_histories.entry(origin).or_default()
+            // An entry can be decoded only on the board that it left, so all later ones are gone through.
+            Ok(self
+                .snapshot()
+                .entries_from(number)?
+                .into_iter()
+                .next()
+                .filter(|entry| entry.number == number))
         }
     }
 
-    fn commit(&mut self, transaction: &Transaction, change: Arc<Change>, is_new_step: bool) {
-        log::trace!("{:?} edited the board at {}", transaction.origin, transaction.time);
-        let others = self.other_histories.iter_mut().map(|(&origin, history)| (origin, history));
-        for (origin, history) in others.chain([(Origin::LOCAL, &mut self.local_history)]) {
-            if origin != transaction.origin {
-                history.note_foreign_edit();
-            }
-        }
+    fn commit(&mut self, transaction: &Transaction, cause: Cause, change: Arc<Change>) {
         self.damage.push(self.board.apply(change.clone()));
         self.revision += 1;
-        let history = &self.local_history;
-        self.file.save(Entry { change, is_new_step, first_step: history.first(), cursor: history.cursor() });
+        let entry = self.history.record(transaction.time, transaction.origin, cause, change);
+        self.file.save(entry, self.history.stacks(Origin::LOCAL));
     }
 }

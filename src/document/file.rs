@@ -7,11 +7,13 @@ use super::Unfinished;
 use super::drafts::Drafts;
 use crate::disk;
 use crate::geometry::View;
+use crate::history::{Entry, Stacks};
 use crate::i18n::tr;
 use crate::jobs::Waker;
 use crate::library::Folders;
 use crate::store::{
-    self, Access, Destination, EXTENSION, Entry, Loss, Notice, Overview, Refusal, SaveState, Snapshot, Store,
+    self, Access, Destination, EXTENSION, Loss, Notice, Overview, Refusal, SaveState, SavedLog, Snapshot,
+    Store,
 };
 
 /// How often a board with no file tries to get one.
@@ -34,6 +36,10 @@ pub enum SaveStatus {
 pub enum FileEvent {
     /// The board is now saved at this path.
     Moved(PathBuf),
+    /// The file has been written afresh, without its history.
+    Rewritten,
+    /// What is drawn is being saved at this path, while the rest of the board is still being written.
+    PartlySaved(PathBuf),
     /// The board's file was lost while it was open, and the board is now saved again.
     Recovered {
         lost: PathBuf,
@@ -64,6 +70,8 @@ pub struct DocumentFile {
     known_view: Option<View>,
     has_saved_view: bool,
     saving_since: Option<Duration>,
+    /// What the store reported before `poll` was called.
+    early_notices: Vec<Notice>,
 }
 
 impl DocumentFile {
@@ -74,19 +82,25 @@ impl DocumentFile {
 
     /// Makes the file of a board that will be saved in the default folder.
     pub fn unplaced(name: String, folders: &Folders, waker: &Waker) -> Self {
-        Self::new(Store::new(None, waker.clone()), name, folders)
+        Self::unplaced_with_log(name, SavedLog::default(), folders, waker)
     }
 
-    pub fn opened(path: &Path, access: Access, folders: &Folders, waker: &Waker) -> Self {
+    /// Does the same for a board whose history is in a file that will not be written.
+    pub fn unplaced_with_log(name: String, log: SavedLog, folders: &Folders, waker: &Waker) -> Self {
+        Self::new(Store::new(None, log, waker.clone()), name, folders)
+    }
+
+    pub fn opened(path: &Path, access: Access, log: SavedLog, folders: &Folders, waker: &Waker) -> Self {
         match access {
             Access::Write(file) => {
-                Self::new(Store::new(Some(*file), waker.clone()), disk::stem_of(path), folders)
+                Self::new(Store::new(Some(*file), log, waker.clone()), disk::stem_of(path), folders)
             }
             Access::View(refusal) => {
                 let path = path.canonicalize().unwrap_or_else(|_| path.into());
                 Self {
                     refusal: Some((path.clone(), refusal)),
-                    ..Self::scratch(disk::stem_of(&path), folders, waker)
+                    is_scratch: true,
+                    ..Self::unplaced_with_log(disk::stem_of(&path), log, folders, waker)
                 }
             }
         }
@@ -107,6 +121,7 @@ impl DocumentFile {
             known_view: None,
             has_saved_view: false,
             saving_since: None,
+            early_notices: Vec::new(),
         }
     }
 
@@ -138,6 +153,25 @@ impl DocumentFile {
         !self.store.is_moving() && (self.is_scratch || self.store.state() == SaveState::Saved)
     }
 
+    /// Returns whether the board's file holds all of it.
+    pub fn is_saved(&self) -> bool {
+        self.store.path().is_some() && self.is_settled()
+    }
+
+    pub(super) fn saved_log(&self) -> &SavedLog {
+        self.store.saved_log()
+    }
+
+    /// Starts saving a scratch board in the default folder, under another name.
+    pub fn keep_as(&mut self, name: String) {
+        self.name = name;
+        self.is_scratch = false;
+    }
+
+    pub fn is_scratch(&self) -> bool {
+        self.is_scratch
+    }
+
     /// Returns why there is work that exists only in memory, if there is.
     pub fn failure(&self) -> Option<String> {
         match self.store.state() {
@@ -162,8 +196,8 @@ impl DocumentFile {
         timers.filter(|&due| due > now).chain(self.needs_file().then_some(self.next_retry)).min()
     }
 
-    pub(super) fn save(&mut self, entry: Entry) {
-        self.store.save(entry);
+    pub(super) fn save(&mut self, entry: Entry, stacks: Stacks) {
+        self.store.save(entry, stacks);
         self.drafts = Drafts::default();
         // Once it has been drawn on, a board must reopen where it was left, and not be fitted.
         if !self.has_saved_view {
@@ -193,7 +227,8 @@ impl DocumentFile {
 
     /// Collects what the writer thread has to report.
     pub fn poll(&mut self, now: Duration) -> Vec<FileEvent> {
-        let events = self.store.poll().into_iter().filter_map(|notice| self.handle(notice)).collect();
+        let notices = [std::mem::take(&mut self.early_notices), self.store.poll()].concat();
+        let events = notices.into_iter().filter_map(|notice| self.handle(notice)).collect();
         let is_saving = self.store.state() == SaveState::Saving || self.store.is_moving();
         self.saving_since = is_saving.then_some(self.saving_since.unwrap_or(now));
         events
@@ -217,6 +252,24 @@ impl DocumentFile {
         self.drafts = Drafts::default();
     }
 
+    /// Writes the board afresh over its own file, which drops all that `board` does not hold.
+    pub(super) fn rewrite(&mut self, board: Snapshot) {
+        // A move that is under way holds the old contents, and decides which file is the board's.
+        if self.store.is_moving() {
+            self.store.flush();
+            let notices = self.store.poll();
+            self.early_notices.extend(notices);
+        }
+        if let Some(path) = self.store.path().map(Path::to_owned) {
+            self.store.move_to(
+                Destination { path, overwrite: false, remove_old: false },
+                board,
+                self.known_view,
+            );
+            self.drafts = Drafts::default();
+        }
+    }
+
     /// Waits until all that is queued has been tried, and lets the next try for a file come at once.
     pub fn flush(&mut self) {
         self.store.flush();
@@ -228,7 +281,10 @@ impl DocumentFile {
         let name = tr!("name-rescued", name = &self.name);
         let paths =
             [self.folders.new_board_path(&name), disk::unused_name(&std::env::temp_dir(), &name, EXTENSION)];
-        paths.into_iter().find(|path| store::write_whole(path, board, None, false).is_ok())
+        // The history is left out if there is no room for it, or it cannot be read.
+        let without_history = Snapshot { scene: board.scene.clone(), ..Snapshot::default() };
+        let write = |board| paths.iter().find(|path| store::write_whole(path, board, None, false).is_ok());
+        [board, &without_history].into_iter().find_map(write).cloned()
     }
 
     pub fn delete_on_close(&mut self) {
@@ -251,6 +307,8 @@ impl DocumentFile {
 
     fn handle(&mut self, notice: Notice) -> Option<FileEvent> {
         match notice {
+            Notice::PartlySaved(path) => Some(FileEvent::PartlySaved(path)),
+            Notice::Rewritten => Some(FileEvent::Rewritten),
             Notice::Moved(path) => {
                 self.name = disk::stem_of(&path);
                 self.is_scratch = false;

@@ -8,9 +8,9 @@ use super::images::ImageError;
 use super::{ImageSource, LoadedImage};
 use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
-use crate::model::Scene;
-use crate::playback::Script;
+use crate::playback::Player;
 use crate::render::Raster;
+use crate::store::StoreError;
 
 /// The longest side of a picture for the clipboard, in pixels.
 const MAX_COPIED_SIDE: f64 = 4096.0;
@@ -22,16 +22,16 @@ pub enum JobResult {
         warnings: Vec<String>,
     },
     ExportCancelled,
-    /// A copy holds the board as it was at this revision.
+    /// A copy holds the board as it was at this revision, unless it is of an earlier version.
     CopySaved {
         path: PathBuf,
-        revision: u64,
+        revision: Option<u64>,
     },
     /// A picture for the clipboard, unless there was nothing to draw.
     Picture(Option<Raster>),
-    /// The script of a replay of the board as it was at this revision.
+    /// A replay or a history view of the board as it was at this revision.
     Replay {
-        script: Script,
+        player: Box<Player>,
         revision: u64,
     },
 }
@@ -43,6 +43,8 @@ pub enum JobError {
     Image { path: Option<PathBuf>, cause: ImageError },
     #[error("{cause}")]
     Write { path: PathBuf, cause: ExportError },
+    #[error(transparent)]
+    History(StoreError),
     #[error(transparent)]
     Panicked(#[from] JobPanicked),
 }
@@ -86,7 +88,7 @@ impl DocumentJobs {
     }
 
     /// Writes a copy of the board as it is at `revision`, without its history.
-    pub fn save_copy(&mut self, export: Export, path: PathBuf, overwrite: bool, revision: u64) {
+    pub fn save_copy(&mut self, export: Export, path: PathBuf, overwrite: bool, revision: Option<u64>) {
         self.copies.push(self.pool.spawn(Priority::Interactive, move |progress| {
             let output = Output::named_by(&path).unwrap_or(Output::Inkfield);
             match export.write(output, &path, overwrite, progress) {
@@ -102,9 +104,16 @@ impl DocumentJobs {
         self.copies.push(self.pool.spawn(Priority::Interactive, draw));
     }
 
-    pub fn prepare_replay(&mut self, scene: Scene, revision: u64) {
-        let prepare = move |_: &Progress| Ok(JobResult::Replay { script: Script::of(&scene), revision });
-        self.replay = Some(self.pool.spawn(Priority::Interactive, prepare));
+    /// Makes a player in the background, since that reads the board's whole log.
+    pub fn prepare_replay(
+        &mut self,
+        prepare: impl FnOnce() -> Result<Player, StoreError> + Send + 'static,
+        revision: u64,
+    ) {
+        let job = move |_: &Progress| {
+            Ok(JobResult::Replay { player: Box::new(prepare().map_err(JobError::History)?), revision })
+        };
+        self.replay = Some(self.pool.spawn(Priority::Interactive, job));
     }
 
     pub fn cancel_replay(&mut self) {

@@ -8,12 +8,11 @@ use super::{Document, DocumentFile};
 use crate::disk;
 use crate::formats::{self, ReadError};
 use crate::geometry::View;
-use crate::history::History;
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
 use crate::library::Folders;
-use crate::model::{Board, Item, Operation, Origin, Transaction};
-use crate::store::{self, Access, OpenNotice, Preview, Snapshot, StoreError};
+use crate::model::{Board, Operation, Origin, Transaction};
+use crate::store::{self, Access, Contents, OpenNotice, Preview, Snapshot, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -40,14 +39,19 @@ pub struct Loaded {
     pub warnings: Vec<String>,
 }
 
+/// Where a board that has been read will be saved.
+enum Home {
+    Own(Access),
+    /// It gets a new file with this name, as an import does.
+    New(String),
+}
+
 /// What the job hands back.
 struct Parts {
     board: Board,
-    history: History,
-    draft: Option<Item>,
-    view: Option<View>,
-    /// An import has no file of its own yet.
-    access: Option<Access>,
+    /// The items have been taken out of this.
+    contents: Contents,
+    home: Home,
     warnings: Vec<String>,
 }
 
@@ -93,10 +97,12 @@ impl Loader {
     }
 
     fn assemble(&self, parts: Parts, folders: &Folders) -> Loaded {
-        let Parts { board, history, draft, view, access, warnings } = parts;
-        let file = match access {
-            Some(access) => DocumentFile::opened(&self.path, access, folders, self.pool.waker()),
-            None => DocumentFile::unplaced(disk::stem_of(&self.path), folders, self.pool.waker()),
+        let Parts { board, contents: Contents { history, saved_log, draft, view, .. }, home, warnings } =
+            parts;
+        let waker = self.pool.waker();
+        let file = match home {
+            Home::Own(access) => DocumentFile::opened(&self.path, access, saved_log, folders, waker),
+            Home::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
         };
         let mut document = Document::new(board, history, file, &self.pool);
         if let Some(draft) = draft {
@@ -124,30 +130,49 @@ fn load(
         store::write_whole(path, &Snapshot::default(), None, false)
             .or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
     }
-    let (contents, access, warnings) = if formats::is_own_format(path)? {
-        let (contents, access) = store::open(path, progress, show)?;
-        let warnings = contents.notices.iter().map(describe).collect();
-        (contents, Some(access), warnings)
+    let (mut contents, home, mut warnings) = if formats::is_own_format(path)? {
+        open_board(path, progress, show)?
     } else {
         // An import has no preview, and nobody should wait for one.
         drop(show);
         let import = formats::read(path, progress)?;
         let warnings =
             import.warnings.into_iter().map(|warning| tr!("banner-import-warning", warning = warning));
-        (import.contents, None, warnings.collect())
+        (Contents { view: None, ..import.contents }, Home::New(disk::stem_of(path)), warnings.collect())
     };
-    Ok(Parts {
-        board: Board::new(contents.items, contents.layers),
-        history: contents.history,
-        draft: contents.draft,
-        view: contents.view.filter(|_| access.is_some()),
-        access,
-        warnings,
-    })
+    let placeholders = contents.items.iter().filter(|item| item.is_placeholder()).count();
+    if placeholders > 0 {
+        warnings.push(tr!("banner-placeholders", count = placeholders));
+    }
+    Ok(Parts { board: contents.take_board(), contents, home, warnings })
+}
+
+/// Opens a board. Of a damaged one it opens what can be read as a new board, and leaves the file alone.
+fn open_board(
+    path: &Path,
+    progress: &Progress,
+    show: impl FnOnce(Preview),
+) -> Result<(Contents, Home, Vec<String>), StoreError> {
+    match store::open(path, progress, show) {
+        Ok((contents, access)) => {
+            let warnings = contents.notices.iter().map(describe).collect();
+            Ok((contents, Home::Own(access), warnings))
+        }
+        Err(StoreError::Damaged(damage)) => {
+            let Ok((contents, losses)) = store::salvage(path) else { return Err(damage.into()) };
+            let cause = if losses.is_empty() { damage.to_string() } else { losses.join("; ") };
+            let name = tr!("name-recovered", name = disk::stem_of(path));
+            let warning = tr!("banner-damaged", path = disk::shown(path), cause = cause);
+            Ok((contents, Home::New(name), vec![warning]))
+        }
+        Err(error) => Err(error),
+    }
 }
 
 fn describe(notice: &OpenNotice) -> String {
     match notice {
         OpenNotice::StaleLogSetAside(path) => tr!("banner-stale-log", path = disk::shown(path)),
+        OpenNotice::Partial => tr!("banner-partial"),
+        OpenNotice::NotMigrated(cause) => tr!("banner-not-migrated", cause = cause),
     }
 }

@@ -4,6 +4,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::View;
+use crate::input::Key;
 use crate::media::Asset;
 use crate::model::{Color, Id, StyleProperty};
 use crate::settings::Setting;
@@ -39,6 +40,14 @@ pub enum EditorAction {
     InsertImage(Asset, DVec2),
     /// Pastes the clipboard's text.
     Paste(String),
+    /// Moves the selection by some pixels, as part of one edit that ends when `key` is released.
+    Nudge {
+        pixels: DVec2,
+        key: Key,
+    },
+    /// Puts the board back as it was before the log's entry with this number.
+    Restore(u64),
+    ClearHistory,
     ViewOnly(bool),
     /// Sets the window's size, in logical pixels.
     Resize(DVec2),

@@ -10,7 +10,7 @@ use super::{EditorState, Selection};
 use crate::document::Document;
 use crate::history::Direction;
 use crate::i18n::tr;
-use crate::model::{BindTarget, Board, Change, Content, EditError, Id, Item, Operation, Origin, Transaction};
+use crate::model::{BindTarget, Board, Change, Content, Id, Item, Operation, Origin, Transaction};
 
 /// Tools and commands edit through this, either as a preview or as a transaction.
 pub struct Context<'a> {
@@ -62,6 +62,17 @@ impl<'a> Context<'a> {
     pub(super) fn step(&mut self, direction: Direction) -> Option<Arc<Change>> {
         let result = self.document.step(direction, Origin::LOCAL, self.state.time_of_day(self.state.now));
         self.finish_edit(result).flatten()
+    }
+
+    /// Puts the board back as it was before the entry with this number.
+    pub(super) fn restore(&mut self, number: u64) {
+        let result = self.document.restore(number, self.state.time_of_day(self.state.now));
+        self.finish_edit(result);
+    }
+
+    pub(super) fn clear_history(&mut self) {
+        let result = self.document.clear_history();
+        self.finish_edit(result);
     }
 
     /// Previews the removal of some items, and the addition or replacement of others. If one of those
@@ -133,9 +144,8 @@ impl<'a> Context<'a> {
     pub(super) fn new_item(&mut self, origin: DVec2, content: impl Into<Content>, at: Duration) -> Item {
         Item {
             layer: self.state.active_layer().id,
-            order: self.state.scene().order_in_front(),
             created: self.state.time_of_day(at),
-            ..Item::new(self.new_id(), origin, content)
+            ..Item::new(self.new_id(), origin, content).at_order(self.state.scene().order_in_front())
         }
     }
 
@@ -150,15 +160,14 @@ impl<'a> Context<'a> {
         let copy = |(index, item): (usize, &Arc<Item>)| Item {
             id: ids[&item.id],
             groups: item.groups.iter().map(&mut new_group).collect(),
-            order: front + index as f64,
             created,
             locked: false,
-            ..Item::clone(item).with_targets(|id| ids.get(&id).copied())
+            ..Item::clone(item).with_targets(|id| ids.get(&id).copied()).at_order(front + index as i64)
         };
         items.iter().enumerate().map(copy).collect()
     }
 
-    fn finish_edit<T>(&mut self, result: Result<T, EditError>) -> Option<T> {
+    fn finish_edit<T>(&mut self, result: Result<T, impl ToString>) -> Option<T> {
         self.discard_preview();
         self.refresh_selection();
         result

@@ -100,7 +100,10 @@ impl Editor {
             }
             Input::KeyDown { chord, .. } if is_typing => typing::press(cx, chord),
             Input::KeyDown { chord, .. } => pointer.space_is_down |= chord.key == Key::Space,
-            Input::KeyUp(key) => pointer.space_is_down &= key != Key::Space,
+            Input::KeyUp(key) => {
+                pointer.space_is_down &= key != Key::Space;
+                pointer.end_nudge(cx, |held| held == key);
+            }
             Input::Text(ref text) if is_typing => typing::insert(cx, text),
             Input::Preedit(ref text) if is_typing => typing::compose(cx, text),
             Input::Text(_) | Input::Preedit(_) => {}
@@ -123,6 +126,7 @@ impl Editor {
             Input::FocusLost => {
                 touch.reset(cx, pointer);
                 pointer.release_capture(cx, |_| true);
+                pointer.end_nudge(cx, |_| true);
                 pointer.space_is_down = false;
                 pointer.barrel_is_down = false;
             }
@@ -130,6 +134,11 @@ impl Editor {
     }
 
     pub fn handle_action(&mut self, document: &mut Document, action: EditorAction) {
+        if let EditorAction::Nudge { pixels, key } = action
+            && !self.state.view_only
+        {
+            return self.pointer.nudge(&mut Context::new(&mut self.state, document), pixels, key);
+        }
         let is_typing = self.state.text.is_some();
         let ends_gesture = match action {
             EditorAction::Resize(_)
@@ -303,11 +312,7 @@ impl Editor {
     }
 
     pub fn drag_preview(&self) -> Option<&DragPreview> {
-        if let Gesture::Transforming(transforming) = self.pointer.gesture() {
-            Some(&transforming.preview)
-        } else {
-            None
-        }
+        self.pointer.gesture().transforming().map(|transforming| &transforming.preview)
     }
 
     /// Returns the caret's two ends, on the board.
@@ -323,7 +328,7 @@ impl Editor {
             text.add_to_overlay(&mut overlay);
         }
         gesture.add_to_overlay(state, document.board(), view, &mut overlay);
-        if matches!(gesture, Gesture::Transforming(_)) {
+        if gesture.transforming().is_some() {
             return overlay;
         }
         let selection = &state.selection;

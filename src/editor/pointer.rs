@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::actions::arrange;
 use super::sample::{DRAG_THRESHOLD, Sample};
-use super::tools::{self, Gesture, Panning, Pressing};
+use super::tools::{self, Gesture, Nudging, Panning, Pressing};
 use super::{Context, EditorEvent, EditorState, PressAction, Selection, Tool, typing};
-use crate::input::{Button, Device, Phase};
+use crate::input::{Button, Device, Key, Phase};
 use crate::motion::TimedState;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -56,6 +57,9 @@ impl PointerInput {
             Phase::Up(Button::Middle) if device.is_pen() => self.release_barrel(cx),
             _ => {}
         }
+        if matches!(phase, Phase::Down(_)) {
+            self.end_nudge(cx, |_| true);
+        }
         match (self.captured, phase) {
             (None, Phase::Down(button)) => self.press(cx, sample, button),
             // The release was lost, and waiting for it would leave the board unresponsive.
@@ -96,6 +100,28 @@ impl PointerInput {
         cx.state.pointer = sample;
         if let Some(next) = self.gesture.state.update(cx, sample) {
             self.gesture.enter(next);
+        }
+    }
+
+    /// Moves the selection for one press or repeat of `key`.
+    pub fn nudge(&mut self, cx: &mut Context, pixels: DVec2, key: Key) {
+        if !matches!(self.gesture(), Gesture::Nudging(_)) {
+            self.interrupt(cx);
+            if cx.state.selection.is_empty() {
+                return;
+            }
+            self.gesture.enter(Gesture::Nudging(Box::new(Nudging::begin(cx, key))));
+        }
+        if let Gesture::Nudging(nudging) = &mut self.gesture.state {
+            nudging.key = key;
+            nudging.move_by(cx, arrange::nudge_offset(cx.state, pixels));
+        }
+    }
+
+    /// Ends a nudge if `is_released` holds for its key.
+    pub fn end_nudge(&mut self, cx: &mut Context, is_released: impl Fn(Key) -> bool) {
+        if matches!(self.gesture(), Gesture::Nudging(nudging) if is_released(nudging.key)) {
+            self.interrupt(cx);
         }
     }
 

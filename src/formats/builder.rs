@@ -53,7 +53,7 @@ impl ImportBuilder {
         {
             self.warnings.add(format!("kept an image that cannot be shown: {:.120}", cause.to_string()));
         }
-        self.items.push(Arc::new(Item { order: self.items.len() as f64, ..item }));
+        self.items.push(Arc::new(item.at_order(self.items.len() as i64)));
     }
 
     /// Returns whether an item is valid, and warns if it is not.
@@ -87,7 +87,7 @@ impl ImportBuilder {
         for (order, (origin, page)) in (-(pages.len() as i32)..).zip(pages) {
             let page = Item::new(self.ids.next(), origin, Figure::Page(page));
             if self.check_item(&page) {
-                self.items.push(Arc::new(Item { order: order.into(), locked: true, ..page }));
+                self.items.push(Arc::new(Item { locked: true, ..page.at_order(order.into()) }));
             }
         }
         let layers = self.layers.try_into().unwrap_or_default();

@@ -36,7 +36,9 @@ pub fn merge_item(current: &Item, before: &Item, after: &Item) -> Item {
         layer: merge(&current.layer, &before.layer, &after.layer),
         groups: merge(&current.groups, &before.groups, &after.groups),
         order: merge(&current.order, &before.order, &after.order),
+        seed: current.seed,
         created: current.created,
+        unknown: current.unknown.clone(),
         locked: merge(&current.locked, &before.locked, &after.locked),
         placement: if keeps_geometry {
             current.placement
@@ -74,6 +76,7 @@ pub fn merge_layers(current: &Layers, before: &Layers, after: &Layers, in_use: &
             hidden: merge(&layer.hidden, &before.hidden, &after.hidden),
             locked: merge(&layer.locked, &before.locked, &after.locked),
             paper: merge(&layer.paper, &before.paper, &after.paper),
+            unknown: layer.unknown.clone(),
         }),
         (Some(before), None) if before == *layer && !in_use.contains(&layer.id) => None,
         _ => Some(layer.clone()),

@@ -1,9 +1,7 @@
-//! Undo and redo for one origin, which leave other origins' edits alone.
+//! The timed log of all edits, and undo and redo for each origin, which leave other origins' edits alone.
 
+mod log;
 mod merge;
 mod rebase;
-mod stack;
-#[cfg(test)]
-pub mod testing;
 
-pub use stack::{Direction, History};
+pub use log::{Cause, Direction, Entry, History, Stacks};

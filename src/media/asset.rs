@@ -13,6 +13,8 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use sha2::{Digest, Sha256};
+
 use super::Format;
 
 const MAX_MEMORY_BYTES: usize = 64 << 10;
@@ -21,12 +23,22 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 
 static NEWEST_FILE: Mutex<Weak<Mutex<File>>> = Mutex::new(Weak::new());
 
+/// The SHA-256 hash of an asset's bytes. Nobody can make other bytes that have the same id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct AssetId(#[serde(with = "hex")] pub [u8; 32]);
+
+impl AssetId {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+}
+
 /// An immutable file that is cheap to clone. Two assets are equal if their bytes are.
 #[derive(Clone)]
 pub struct Asset(Arc<Inner>);
 
 struct Inner {
-    hash: u128,
+    id: AssetId,
     format: Format,
     length: usize,
     storage: Storage,
@@ -40,14 +52,14 @@ enum Storage {
 
 impl Asset {
     pub fn new(bytes: &[u8]) -> Self {
+        Self::with_id(bytes, AssetId::of(bytes))
+    }
+
+    /// Makes an asset whose id is known already, which saves hashing it.
+    pub fn with_id(bytes: &[u8], id: AssetId) -> Self {
         let on_disk = (bytes.len() > MAX_MEMORY_BYTES).then(|| store_on_disk(bytes).ok()).flatten();
         let storage = on_disk.unwrap_or_else(|| Storage::Memory(bytes.to_vec()));
-        Self(Arc::new(Inner {
-            hash: xxhash_rust::xxh3::xxh3_128(bytes),
-            format: Format::of(bytes),
-            length: bytes.len(),
-            storage,
-        }))
+        Self(Arc::new(Inner { id, format: Format::of(bytes), length: bytes.len(), storage }))
     }
 
     /// Decodes an asset from base64, ignoring white space and padding.
@@ -61,9 +73,13 @@ impl Asset {
         Ok(BASE64_STANDARD.encode(self.bytes()?))
     }
 
-    /// Returns the XXH3-128 hash of the bytes.
+    pub fn id(&self) -> AssetId {
+        self.0.id
+    }
+
+    /// Returns the first half of its id, as a key for caches and a name in exported files.
     pub fn hash(&self) -> u128 {
-        self.0.hash
+        u128::from_be_bytes(self.0.id.0.as_chunks().0[0])
     }
 
     pub fn format(&self) -> Format {
@@ -102,7 +118,7 @@ fn store_on_disk(bytes: &[u8]) -> io::Result<Storage> {
 
 impl PartialEq for Asset {
     fn eq(&self, other: &Self) -> bool {
-        self.hash() == other.hash()
+        self.id() == other.id()
     }
 }
 

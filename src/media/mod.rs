@@ -15,7 +15,7 @@ use skia_safe::{Canvas, Paint};
 
 use skia::draw_image;
 
-pub use asset::Asset;
+pub use asset::{Asset, AssetId};
 pub use bitmap::{MAX_PIXELS, encode_png};
 pub use cache::catch_panic;
 pub use error::MediaError;

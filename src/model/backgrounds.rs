@@ -28,7 +28,7 @@ impl Backgrounds {
     }
 
     pub fn background_of(&self, item: &Item, layers: &Layers) -> Background {
-        let depth_of = |item: &Item| (layers.rank(item.layer), item.order);
+        let depth_of = |item: &Item| (layers.rank(item.layer), item.order.clone());
         let mut whole = None;
         let mut parts = Vec::new();
         let _ = self.0.search(item.bounds, &mut |other| {
@@ -45,13 +45,13 @@ impl Backgrounds {
                         color,
                         rect.corners().map(|corner| other.placement.transform_point2(corner)),
                     ));
-                } else if whole.is_none_or(|(topmost, _)| topmost < depth) {
+                } else if whole.as_ref().is_none_or(|(topmost, _)| *topmost < depth) {
                     whole = Some((depth, color));
                 }
             }
             ControlFlow::Continue(())
         });
-        parts.retain(|(depth, ..)| whole.is_none_or(|(topmost, _)| topmost < *depth));
+        parts.retain(|(depth, ..)| whole.as_ref().is_none_or(|(topmost, _)| *topmost < *depth));
         Background {
             whole: whole.map(|(_, color)| color),
             parts: parts.into_iter().map(|(_, color, corners)| (color, corners)).collect(),

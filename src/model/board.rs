@@ -47,7 +47,7 @@ impl Board {
     }
 
     /// Keeps new items in front of, or behind, the orders of items that an undo may bring back.
-    pub fn reserve_orders(&mut self, orders: RangeInclusive<f64>) {
+    pub fn reserve_orders(&mut self, orders: RangeInclusive<i64>) {
         self.scene.reserve_orders(orders);
     }
 

@@ -178,6 +178,6 @@ impl Geometry<'_> {
 }
 
 fn tolerance_for(figure: &Figure) -> f64 {
-    figure.size().unwrap_or_else(|| Rect::enclosing(figure.vertices()).size()).max_element()
+    figure.size().unwrap_or_else(|| Rect::enclosing(figure.vertices()).size()).max_element().max(0.0)
         * RELATIVE_TOLERANCE
 }

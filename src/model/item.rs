@@ -5,10 +5,11 @@ use glam::{DAffine2, DMat2, DVec2, dvec2};
 use super::stroke::scale_of;
 use super::{
     Binding, Connector, Content, Decoration, DrawContext, DrawOptions, Figure, Geometry, Id, ItemKind, Layer,
-    Primitive, Stroke, StrokeStyle, StyleProperty,
+    OrderKey, Primitive, Stroke, StrokeStyle, StyleProperty, UnknownProperties,
 };
 use crate::geometry::Rect;
 use crate::ink::{InkPoint, Points};
+use crate::media::Asset;
 
 /// No part of an item lies further from the origin than this, which is well past where the camera can go.
 const MAX_DISTANCE: f64 = 1e11;
@@ -35,14 +36,17 @@ pub struct Item {
     pub layer: Id,
     /// The groups that it belongs to, innermost first.
     pub groups: Box<[Id]>,
-    /// Its place in its layer, from back to front. It is fractional, so reordering rewrites only what moves.
-    pub order: f64,
+    /// Its place in its layer, from back to front.
+    pub order: OrderKey,
+    /// Decides how its sketchy lines wobble.
+    pub seed: u64,
     /// When it was made, in milliseconds since 1970, or 0 if that is unknown.
     pub created: i64,
     pub locked: bool,
     /// Maps the content's local coordinates to the board.
     pub placement: DAffine2,
     pub content: Content,
+    pub unknown: UnknownProperties,
     /// The bounds follow from the placement and the content, and the methods that change those update them.
     pub bounds: Rect,
 }
@@ -59,11 +63,13 @@ impl Item {
             id,
             layer: Layer::FIRST,
             groups: Box::default(),
-            order: 0.0,
+            order: OrderKey::default(),
+            seed: 0,
             created: 0,
             locked: false,
             placement,
             content: content.into(),
+            unknown: UnknownProperties::default(),
             bounds: Rect::EMPTY,
         };
         unmeasured.measured()
@@ -91,6 +97,18 @@ impl Item {
         self.figure().map_or(ItemKind::Stroke, ItemKind::of)
     }
 
+    /// Returns its kind's name in files, even if this build does not know the kind.
+    pub fn kind_name(&self) -> &str {
+        match self.figure() {
+            Some(Figure::Unknown(unknown)) => unknown.kind_name(),
+            _ => self.kind().name(),
+        }
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        self.kind() == ItemKind::Unknown
+    }
+
     pub fn stroke(&self) -> Option<&Stroke> {
         self.content.stroke()
     }
@@ -108,8 +126,9 @@ impl Item {
         self.figure().map_or("", Figure::text)
     }
 
-    pub fn has_asset(&self) -> bool {
-        self.figure().is_some_and(|figure| figure.asset().is_some())
+    /// Returns the image or PDF that it shows.
+    pub fn asset(&self) -> Option<&Asset> {
+        self.figure()?.asset()
     }
 
     /// Returns whether it moves with what lies on it, as a frame or a page does.
@@ -150,8 +169,7 @@ impl Item {
             visible: options.visible.intersection(self.bounds).transformed(self.placement.inverse()),
             text_bounds: text_corners
                 .map(|corners| Rect::enclosing(corners.map(|corner| geometry.to_local(corner)))),
-            // The id would not do as a seed, since an import gets new ids each time that it is read.
-            seed: self.order.to_bits(),
+            seed: self.seed,
         });
         if text_corners.is_some()
             && let Some((content, area)) = figure.text_content()
@@ -186,7 +204,7 @@ impl Item {
         let has_valid_width =
             |stroke: &Stroke| (MIN_WIDTH..MAX_DISTANCE).contains(&stroke.style.width_after(self.placement));
         let has_valid_size = |figure: &Figure| figure.is_drawable() && (self.scale() - 1.0).abs() <= 1e-3;
-        if !self.placement.is_finite() || !self.order.is_finite() {
+        if !self.placement.is_finite() {
             Err(InvalidItem::NotFinite)
         } else if !self.stroke().is_none_or(has_valid_width) {
             Err(InvalidItem::Width)
@@ -199,6 +217,12 @@ impl Item {
         }
     }
 
+    /// Gives a new item its place, and a seed that follows from that. The id would not do as a seed, since
+    /// an import gets new ids each time that it is read.
+    pub fn at_order(self, order: i64) -> Self {
+        Self { order: order.into(), seed: (order as f64).to_bits(), ..self }
+    }
+
     /// Recomputes its bounds.
     pub fn measured(mut self) -> Self {
         self.bounds = self.geometry().measure();
@@ -208,7 +232,7 @@ impl Item {
     /// Returns a copy with other content, whose origin is at `origin` in the present local coordinates.
     pub fn with_content(&self, origin: DVec2, content: impl Into<Content>) -> Self {
         let placement = self.placement * DAffine2::from_translation(origin);
-        Self { placement, content: content.into(), groups: self.groups.clone(), ..*self }.measured()
+        self.with_placed_content(placement, content.into())
     }
 
     /// Returns a copy that is `connector`, whose points are on the board.
@@ -217,9 +241,19 @@ impl Item {
         for point in &mut connector.points {
             *point -= origin;
         }
-        let placement = DAffine2::from_translation(origin);
-        let content = Figure::Connector(connector).into();
-        Self { placement, content, groups: self.groups.clone(), ..*self }.measured()
+        self.with_placed_content(DAffine2::from_translation(origin), Figure::Connector(connector).into())
+    }
+
+    fn with_placed_content(&self, placement: DAffine2, content: Content) -> Self {
+        Self {
+            placement,
+            content,
+            groups: self.groups.clone(),
+            order: self.order.clone(),
+            unknown: self.unknown.clone(),
+            ..*self
+        }
+        .measured()
     }
 
     /// Returns a copy of a stroke with other points. Any other item is returned unchanged.

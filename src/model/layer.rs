@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Color, Id};
+use super::{Color, Id, UnknownProperties};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layer {
@@ -18,6 +18,8 @@ pub struct Layer {
     /// The colour of the board's background, which an import from a dark board sets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paper: Option<Color>,
+    #[serde(flatten)]
+    pub unknown: UnknownProperties,
 }
 
 impl Layer {
@@ -25,7 +27,7 @@ impl Layer {
     pub const FIRST: Id = Id(0);
 
     pub fn new(id: Id, name: String) -> Self {
-        Self { id, name, hidden: false, locked: false, paper: None }
+        Self { id, name, hidden: false, locked: false, paper: None, unknown: UnknownProperties::default() }
     }
 
     pub fn is_editable(&self) -> bool {

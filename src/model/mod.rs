@@ -14,7 +14,9 @@ mod index;
 mod item;
 mod layer;
 mod live_stroke;
+mod order;
 mod pending;
+mod properties;
 pub mod routing;
 mod scene;
 mod stroke;
@@ -32,13 +34,16 @@ pub use content::Content;
 pub use figure::{
     BORDER_COLOR, Binding, Connector, DrawContext, DrawOptions, Figure, Frame, Image, ItemKind, LineWidth,
     MAX_VERTICES, Note, Page, Paint, Primitive, Shape, ShapeKind, ShapeStyle, Text, TextArea, TextContent,
+    Unknown,
 };
 pub use geometry::Geometry;
 pub use id::{Id, IdSource};
 pub use item::{InvalidItem, Item};
 pub use layer::{Layer, Layers};
 pub use live_stroke::LiveStroke;
+pub use order::OrderKey;
 pub use pending::PendingEdits;
+pub use properties::UnknownProperties;
 pub use scene::{Damage, Scene};
 pub use stroke::{Decoration, Stroke, StrokeStyle};
 pub use style::{Dash, Head, Pattern, Route, Ruling, StyleProperty};

@@ -30,11 +30,9 @@ pub struct Scene {
     backgrounds: Backgrounds,
     layers: Layers,
     item_count: usize,
-    /// No item has had an order outside these.
-    back: f64,
-    front: f64,
-    /// Items that were created after this time are hidden. Playback uses it for what is yet to be drawn.
-    pub until: Option<i64>,
+    /// No item has had an order key whose whole part is outside these.
+    back: i64,
+    front: i64,
 }
 
 impl Scene {
@@ -43,7 +41,7 @@ impl Scene {
         let mut backgrounds = Vec::new();
         let index = Index::packed(items.into_iter().inspect(|item| {
             scene.item_count += 1;
-            scene.reserve_orders(item.order..=item.order);
+            scene.reserve_orders(item.order.whole()..=item.order.whole());
             if Backgrounds::includes(item) {
                 backgrounds.push(item.clone());
             }
@@ -53,7 +51,7 @@ impl Scene {
 
     /// Makes a scene of `items` that keeps the layers and backgrounds of `whole`, so their colours stay.
     pub fn part_of(whole: &Self, items: impl IntoIterator<Item = Arc<Item>>) -> Self {
-        Self { index: Index::packed(items), until: None, ..whole.clone() }
+        Self { index: Index::packed(items), ..whole.clone() }
     }
 
     /// Makes a change whose removed items are in this scene.
@@ -64,8 +62,8 @@ impl Scene {
         let top_layer = self.layers.all().iter().rfind(|layer| !layer.hidden).map(|layer| layer.id);
         let mut on_top = change.removed.is_empty() && change.layers.is_none();
         for item in &change.added {
-            on_top &= item.order > self.front && Some(item.layer) == top_layer;
-            self.reserve_orders(item.order..=item.order);
+            on_top &= item.order.whole() > self.front && Some(item.layer) == top_layer;
+            self.reserve_orders(item.order.whole()..=item.order.whole());
         }
         if change.items().count() >= BULK_CHANGE.max(self.item_count / 8) {
             self.rebuild(&change);
@@ -89,32 +87,28 @@ impl Scene {
         self.item_count == 0
     }
 
-    /// Returns a range that holds every order that has been used.
-    pub fn used_orders(&self) -> RangeInclusive<f64> {
+    /// Returns a range that holds the whole part of every order key that has been used.
+    pub fn used_orders(&self) -> RangeInclusive<i64> {
         self.back..=self.front
     }
 
-    pub fn reserve_orders(&mut self, orders: RangeInclusive<f64>) {
+    pub fn reserve_orders(&mut self, orders: RangeInclusive<i64>) {
         self.back = self.back.min(*orders.start());
         self.front = self.front.max(*orders.end());
     }
 
     /// Returns an order in front of every item. So is any greater one.
-    pub fn order_in_front(&self) -> f64 {
-        self.front + 1.0
+    pub fn order_in_front(&self) -> i64 {
+        self.front + 1
     }
 
     /// Returns an order behind every item. So is any lesser one.
-    pub fn order_behind(&self) -> f64 {
-        self.back - 1.0
+    pub fn order_behind(&self) -> i64 {
+        self.back - 1
     }
 
     pub fn layers(&self) -> &Layers {
         &self.layers
-    }
-
-    pub fn backgrounds(&self) -> &Backgrounds {
-        &self.backgrounds
     }
 
     pub fn background_of(&self, item: &Item) -> Background {
@@ -185,7 +179,7 @@ impl Scene {
     }
 
     pub fn is_visible(&self, item: &Item) -> bool {
-        !self.layers.get(item.layer).hidden && self.until.is_none_or(|until| item.created <= until)
+        !self.layers.get(item.layer).hidden
     }
 
     /// Returns whether neither the item nor its layer is locked or hidden.
@@ -225,9 +219,9 @@ impl Scene {
     pub fn in_paint_order<'a>(&self, items: impl IntoIterator<Item = &'a Arc<Item>>) -> Vec<&'a Arc<Item>> {
         // Keys beside the references keep the sort from chasing a pointer at every comparison.
         let mut keyed: Vec<_> =
-            items.into_iter().map(|item| (self.layers.rank(item.layer), item.order, item)).collect();
+            items.into_iter().map(|item| (self.layers.rank(item.layer), item.order.whole(), item)).collect();
         keyed.sort_unstable_by(|a, b| {
-            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then_with(|| a.2.id.cmp(&b.2.id))
+            (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| (&a.2.order, a.2.id).cmp(&(&b.2.order, b.2.id)))
         });
         keyed.dedup_by(|a, b| Arc::ptr_eq(a.2, b.2));
         keyed.into_iter().map(|(_, _, item)| item).collect()

@@ -55,7 +55,7 @@ pub fn random_operation(board: &Board, random: &mut Rng) -> Operation {
         4 if !some.is_empty() => {
             let groups: Box<[Id]> = [Id(random.u128(..))].into();
             Operation::replace(some.iter().map(|item| Item {
-                order: item.order - 2.5,
+                order: OrderKey::from_number(item.order.whole() as f64 - 2.5),
                 groups: groups.clone(),
                 locked: true,
                 ..Item::clone(item)
@@ -81,7 +81,7 @@ pub fn random_operation(board: &Board, random: &mut Rng) -> Operation {
             } else {
                 scribble(random, origin, size, count)
             };
-            Operation::insert([Item { order: board.scene().order_in_front(), layer, created, ..item }])
+            Operation::insert([Item { layer, created, ..item.at_order(board.scene().order_in_front()) }])
         }
     }
 }

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::{BindTarget, Board, Change, Id, InvalidItem, Item, Layers, PendingEdits, Route, routing};
 
+/// A change is saved in one row, and SQLite allows a row 1,000 MB.
+const MAX_CHANGE_BYTES: usize = 900_000_000;
+
 /// Who made a transaction. Each origin undoes only its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Origin(pub u64);
@@ -73,6 +76,8 @@ pub enum EditError {
     NoSuchItem(Id),
     #[error("there is an item {0} already")]
     DuplicateId(Id),
+    #[error("it changes more than {} MB at once", MAX_CHANGE_BYTES / 1_000_000)]
+    TooLarge,
     #[error("the board can only be viewed")]
     ReadOnly,
 }
@@ -142,7 +147,8 @@ impl Transaction {
         }
         let old_layers = board.scene().layers();
         let layers = (layers != old_layers).then(|| [old_layers.clone(), layers.clone()]);
-        Ok(Change { layers, ..edits.to_change(board) })
+        let change = Change { layers, ..edits.to_change(board) };
+        if change.bytes() > MAX_CHANGE_BYTES { Err(EditError::TooLarge) } else { Ok(change) }
     }
 }
 

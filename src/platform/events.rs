@@ -59,6 +59,10 @@ impl Events {
         let queue = subsystem.event_sender();
         let is_queued = is_wake_queued.clone();
         let mut waker = Waker::new(move || {
+            #[cfg(target_os = "linux")]
+            if super::x11::has_failed() {
+                return;
+            }
             if !is_queued.swap(true, Ordering::AcqRel) {
                 let null = std::ptr::null_mut();
                 let type_ = sys::SDL_EventType::SDL_USEREVENT as u32;

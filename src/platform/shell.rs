@@ -1,5 +1,7 @@
 //! The main loop: wait, advance, draw.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
@@ -34,11 +36,12 @@ pub struct RunOptions {
 
 /// A run that has ended, with its board saved.
 pub struct FinishedRun {
-    pub app: App,
+    pub app: Rc<RefCell<App>>,
     pub seconds: f64,
     pub screenshot: Option<Vec<u8>>,
 }
 
+/// Its methods borrow the app only between calls of SDL, so that a fatal error in one can still save the board.
 pub struct Shell {
     clipboard: Sender<ClipboardRequest>,
     events: Events,
@@ -66,13 +69,17 @@ impl Shell {
             opened => opened,
         }?;
         let stop = shell.catch_signals().map_err(RunError::Signals)?;
-        let mut app = App::new(launch, shell.events.mailbox.waker.clone())?;
-        app.stats.renderer = shell.display.renderer().into();
-        let (seconds, screenshot) = app.run_then_shut_down(|app| {
-            shell.start(app, must_be_loaded)?;
-            shell.main_loop(app, &stop)?;
-            let seconds = app.now().as_secs_f64();
-            Ok::<_, RunError>((seconds, options.screenshot.then(|| shell.screenshot(app)).transpose()?))
+        let app = Rc::new(RefCell::new(App::new(launch, shell.events.mailbox.waker.clone())?));
+        app.borrow_mut().stats.renderer = shell.display.renderer().into();
+        #[cfg(target_os = "linux")]
+        if shell.display.window.subsystem().current_video_driver() == "x11" {
+            super::x11::save_on_fatal_error(&app);
+        }
+        let (seconds, screenshot) = App::run_then_shut_down(&app, || {
+            shell.start(&app, must_be_loaded)?;
+            shell.main_loop(&app, &stop)?;
+            let seconds = app.borrow().now().as_secs_f64();
+            Ok::<_, RunError>((seconds, options.screenshot.then(|| shell.screenshot(&app)).transpose()?))
         })?;
         Ok(FinishedRun { app, seconds, screenshot })
     }
@@ -107,8 +114,8 @@ impl Shell {
         let stop = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
         {
-            use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-            let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGHUP])?;
+            use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+            let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGHUP, SIGQUIT])?;
             let stop = stop.clone();
             let waker = self.events.mailbox.waker.clone();
             std::thread::spawn(move || {
@@ -122,24 +129,26 @@ impl Shell {
     }
 
     /// A timed, recorded or replayed run starts its clock once the board has loaded and the shaders have compiled.
-    fn start(&mut self, app: &mut App, must_be_loaded: bool) -> Result<(), PlatformError> {
+    fn start(&mut self, app: &RefCell<App>, must_be_loaded: bool) -> Result<(), PlatformError> {
         let mut events = Vec::new();
         self.events.wait(Some(Instant::now()), &mut self.display, &mut events);
-        app.advance(Duration::ZERO, events.into_iter().map(|(_, event)| (Duration::ZERO, event)).collect());
-        app.wait_for_board(if must_be_loaded { Duration::MAX } else { BRIEF_LOAD });
+        app.borrow_mut()
+            .advance(Duration::ZERO, events.into_iter().map(|(_, event)| (Duration::ZERO, event)).collect());
+        app.borrow_mut().wait_for_board(if must_be_loaded { Duration::MAX } else { BRIEF_LOAD });
         if must_be_loaded {
-            self.display.present(app.frame(), false)?;
+            let frame = app.borrow_mut().frame();
+            self.display.present(frame, false)?;
             self.origin = Instant::now();
         }
         Ok(())
     }
 
-    fn main_loop(&mut self, app: &mut App, stop: &AtomicBool) -> Result<(), PlatformError> {
+    fn main_loop(&mut self, app: &RefCell<App>, stop: &AtomicBool) -> Result<(), PlatformError> {
         let mut events = Vec::new();
         let mut wake = Wake::NextFrame;
         let mut trimmer = Trimmer::default();
         loop {
-            if app.is_finished() {
+            if app.borrow().is_finished() {
                 return Ok(());
             }
             let deadline = match wake {
@@ -152,23 +161,26 @@ impl Shell {
             let now = self.origin.elapsed();
             let is_last =
                 stop.load(Ordering::Relaxed) || self.options.run_for.is_some_and(|length| now >= length);
-            if now < self.pacer.due() && !is_last && !events.iter().any(|(_, event)| app.is_ink(event)) {
+            if now < self.pacer.due()
+                && !is_last
+                && !events.iter().any(|(_, event)| app.borrow().is_ink(event))
+            {
                 wake = Wake::NextFrame;
                 continue;
             }
             let stamped = |(at, event): (Instant, Event)| (at.saturating_duration_since(self.origin), event);
-            app.advance(now, events.drain(..).map(stamped).collect());
+            app.borrow_mut().advance(now, events.drain(..).map(stamped).collect());
             self.handle_requests(app);
             self.draw(app, now)?;
             if is_last {
                 return Ok(());
             }
             trimmer.keep_up(now);
-            wake = app.wake();
+            wake = app.borrow().wake();
         }
     }
 
-    fn draw(&mut self, app: &mut App, began: Duration) -> Result<(), PlatformError> {
+    fn draw(&mut self, app: &RefCell<App>, began: Duration) -> Result<(), PlatformError> {
         let started = Instant::now();
         let is_timed = self.options.run_for.is_some();
         if is_timed {
@@ -178,10 +190,12 @@ impl Shell {
         let drawn = if self.display.window.is_minimized() {
             None
         } else {
-            self.display.present(app.frame(), is_timed || app.clock().shows_overlay)?
+            let frame = app.borrow_mut().frame();
+            let is_measured = is_timed || app.borrow().clock().shows_overlay;
+            self.display.present(frame, is_measured)?
         };
         if let Some((draw_calls, triangles)) = drawn {
-            app.stats.record_frame(Presented {
+            app.borrow_mut().stats.record_frame(Presented {
                 at: self.origin.elapsed(),
                 took: started.elapsed(),
                 draw_calls,
@@ -193,8 +207,9 @@ impl Shell {
     }
 
     /// Does what the program asked, and keeps the window's title, cursor and keyboard in step with it.
-    fn handle_requests(&mut self, app: &mut App) {
-        for request in app.take_requests() {
+    fn handle_requests(&mut self, app: &RefCell<App>) {
+        let requests = app.borrow_mut().take_requests();
+        for request in requests {
             match request {
                 Request::Copy(text) => self.use_clipboard(ClipboardRequest::Copy(text)),
                 Request::CopyPicture(picture) => self.use_clipboard(ClipboardRequest::CopyPicture(picture)),
@@ -206,12 +221,15 @@ impl Shell {
                 Request::ToggleFullScreen => self.display.toggle_full_screen(),
             }
         }
-        if self.display.window.title() != app.title() {
-            let _ = self.display.window.set_title(&app.title());
+        let title = app.borrow().title();
+        if self.display.window.title() != title {
+            let _ = self.display.window.set_title(&title);
         }
-        self.typing.follow(app.typing_area().map(|area| area.scaled(1.0 / self.display.density())));
-        if self.cursor.replace(app.cursor()) != self.cursor {
-            self.display.set_cursor(app.cursor_shape());
+        let typing_area = app.borrow().typing_area();
+        self.typing.follow(typing_area.map(|area| area.scaled(1.0 / self.display.density())));
+        if self.cursor.replace(app.borrow().cursor()) != self.cursor {
+            let shape = app.borrow().cursor_shape();
+            self.display.set_cursor(shape);
         }
     }
 
@@ -230,11 +248,12 @@ impl Shell {
         self.went_full_screen = holds && !is_full;
     }
 
-    fn screenshot(&mut self, app: &mut App) -> Result<Vec<u8>, PlatformError> {
+    fn screenshot(&mut self, app: &RefCell<App>) -> Result<Vec<u8>, PlatformError> {
         let give_up = Instant::now() + TILE_TIMEOUT;
-        while app.is_sharpening() && Instant::now() < give_up {
+        while app.borrow().is_sharpening() && Instant::now() < give_up {
             self.events.wait(Some(give_up), &mut self.display, &mut Vec::new());
-            self.display.present(app.frame(), false)?;
+            let frame = app.borrow_mut().frame();
+            self.display.present(frame, false)?;
         }
         self.display.screenshot().ok_or(PlatformError::NoScreenshot)
     }

@@ -1,13 +1,15 @@
 //! Plays a script on the fixed step.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 
 use glam::DVec2;
 
 use super::Script;
-use crate::model::{Change, Damage, Item, Scene};
+use super::playhead::Playhead;
+use crate::geometry::Rect;
+use crate::model::{Board, Damage, Item, Scene};
 use crate::motion::Interpolated;
+use crate::store::{self, StoreError};
 
 pub const SPEEDS: RangeInclusive<f64> = 0.25..=16.0;
 
@@ -16,9 +18,9 @@ pub enum Control {
     PlayOrPause,
     /// Jumps to this fraction of the script's length.
     Seek(f64),
-    /// Pauses at the end of the next item.
+    /// Pauses at the end of the next step.
     StepForward,
-    /// Pauses at the end of the previous item.
+    /// Pauses at the end of the previous step.
     StepBack,
     /// Doubles the speed.
     Faster,
@@ -32,13 +34,25 @@ pub enum Control {
 pub struct Player {
     script: Script,
     time: Interpolated<f64>,
-    /// The number of items that the last snapshot showed.
-    shown_count: usize,
+    playhead: Playhead,
+    /// In the history view, the number of the entry that is the script's first step.
+    first_entry: Option<u64>,
     pub is_playing: bool,
     pub speed: f64,
     pub loops: bool,
     /// Whether the camera follows the pen.
     pub follows: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HistoryPosition {
+    /// How many of the entries are in effect.
+    pub done: usize,
+    pub total: usize,
+    /// When the last of those was made, if that is known.
+    pub time: Option<i64>,
+    /// The number of the first entry that is not in effect.
+    pub next_entry: u64,
 }
 
 /// The state of the board in one frame of playback.
@@ -51,11 +65,29 @@ pub struct Snapshot {
 }
 
 impl Player {
-    pub fn new(script: Script) -> Self {
+    /// Makes a player for `Script::replay`, which starts playing on an empty board.
+    pub fn replay(part: &Scene, area: Rect, board: &store::Snapshot) -> Result<Self, StoreError> {
+        let script = Script::replay(part, area, &board.entries_from(0)?);
+        Ok(Self::new(script, Playhead::new(Board::new(Vec::new(), part.layers().clone()), 0)))
+    }
+
+    /// Makes a player for the history view, which starts paused at the present.
+    pub fn history(board: &store::Snapshot) -> Result<Self, StoreError> {
+        let entries = board.entries_from(0)?;
+        let first_entry = Some(board.history.numbers().end - entries.len() as u64);
+        let items = board.scene.intersecting(Rect::EVERYTHING).into_iter().cloned().collect();
+        let playhead = Playhead::new(Board::new(items, board.scene.layers().clone()), entries.len());
+        let mut player = Self { first_entry, ..Self::new(Script::history(entries), playhead) };
+        player.pause_at(player.length());
+        Ok(player)
+    }
+
+    fn new(script: Script, playhead: Playhead) -> Self {
         Self {
             script,
             time: Interpolated::new(0.0),
-            shown_count: 0,
+            playhead,
+            first_entry: None,
             is_playing: true,
             speed: 1.0,
             loops: false,
@@ -68,7 +100,25 @@ impl Player {
     }
 
     pub fn length(&self) -> f64 {
-        self.script.length()
+        self.script.length
+    }
+
+    /// Returns where in the history it is, if it is the history view.
+    pub fn position_in_history(&self) -> Option<HistoryPosition> {
+        let steps = &self.script.steps;
+        let done = self.script.finished_by(self.time());
+        let time = done.checked_sub(1).map(|last| steps[last].time).filter(|&time| time != 0);
+        Some(HistoryPosition { done, total: steps.len(), time, next_entry: self.first_entry? + done as u64 })
+    }
+
+    /// Returns the board at the player's time, and leaves what is showing as it is.
+    pub fn scene_now(&self) -> Scene {
+        self.playhead.scene_after(&self.script, self.script.finished_by(self.time()))
+    }
+
+    /// Returns where the first thing is drawn.
+    pub fn first_point(&self) -> Option<DVec2> {
+        self.script.pen_at(0.0)
     }
 
     pub fn is_resting(&self) -> bool {
@@ -90,13 +140,13 @@ impl Player {
             }
             Control::Seek(fraction) => self.time.snap(fraction.clamp(0.0, 1.0) * self.length()),
             Control::StepForward => {
-                let next = self.script.entries.get(self.script.finished_by(self.time()));
-                self.pause_at(next.map_or(self.length(), |entry| entry.end));
+                let next = self.script.steps.get(self.script.finished_by(self.time()));
+                self.pause_at(next.map_or(self.length(), |step| step.end));
             }
             Control::StepBack => {
-                let entries = &self.script.entries;
-                let previous = entries[..entries.partition_point(|entry| entry.end < self.time())].last();
-                self.pause_at(previous.map_or(0.0, |entry| entry.end));
+                let steps = &self.script.steps;
+                let previous = steps[..steps.partition_point(|step| step.end < self.time())].last();
+                self.pause_at(previous.map_or(0.0, |step| step.end));
             }
             Control::Faster => self.set_speed(self.speed * 2.0),
             Control::Slower => self.set_speed(self.speed * 0.5),
@@ -126,23 +176,10 @@ impl Player {
         });
     }
 
-    /// Returns the board at `alpha` between the last two steps. After a seek, the only extra cost is
-    /// listing the items that were skipped.
-    pub fn moment(&mut self, alpha: f64) -> Snapshot {
+    /// Returns the board at `alpha` between the last two ticks.
+    pub fn snapshot(&mut self, alpha: f64) -> Snapshot {
         let time = self.time.at(alpha);
-        let count = self.script.finished_by(time);
-        let before = std::mem::replace(&mut self.shown_count, count);
-        let scene = self.script.scene_after(count);
-        let between = &self.script.entries[before.min(count)..before.max(count)];
-        let damage = (count != before).then(|| Damage {
-            change: Arc::new(Change {
-                added: between.iter().map(|entry| entry.item.clone()).collect(),
-                ..Change::default()
-            }),
-            on_top: count > before && between.iter().all(|entry| entry.is_on_top),
-            backgrounds: scene.backgrounds().clone(),
-            layers: scene.layers().clone(),
-        });
-        Snapshot { scene, damage, unfinished: self.script.unfinished_at(time) }
+        let damage = self.playhead.seek(&self.script, self.script.finished_by(time));
+        Snapshot { scene: self.playhead.scene().clone(), damage, unfinished: self.script.unfinished_at(time) }
     }
 }

@@ -1,11 +1,14 @@
-//! The schedule of a playback: when each item is drawn, in seconds from the start.
+//! The schedule of a playback: when each change is made, in seconds from the start.
 
 use std::sync::Arc;
 
 use glam::DVec2;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::geometry::Rect;
+use crate::history::{Cause, Entry};
 use crate::ink::InkPoint;
-use crate::model::{Item, ItemKind, Scene, Stroke};
+use crate::model::{Change, Id, Item, ItemKind, Scene, Stroke};
 
 /// The longest pauses that are played, between items and within a stroke.
 const MAX_PAUSE: f64 = 0.8;
@@ -16,79 +19,110 @@ const UNTIMED_SPEED: f64 = 220.0;
 const UNTIMED_DURATION: [f64; 2] = [0.06, 1.5];
 /// The minimum pause after a stroke.
 const STROKE_PAUSE: f64 = 0.06;
-/// A figure appears at once, and is followed by at least this pause.
+/// Any other change is made at once, and is followed by at least this pause.
 const FIGURE_PAUSE: f64 = 0.25;
 /// The finished board stays this long at the end.
 const FINAL_PAUSE: f64 = 0.5;
+/// In the history view, every entry takes this long.
+const HISTORY_STEP: f64 = 0.25;
 
-/// One item and the time during which it is drawn.
+/// One change and the time during which it is played. Only a new stroke takes any time.
 #[derive(Debug)]
-pub struct Entry {
-    /// The item, whose `created` is replaced by its index in the script so that the scene can hide later
-    /// items.
-    pub item: Arc<Item>,
+pub struct Step {
+    pub change: Arc<Change>,
     pub start: f64,
     pub end: f64,
-    /// Whether the item is in front of all earlier items.
-    pub is_on_top: bool,
+    /// When it really happened, in milliseconds since 1970, or 0 if that is unknown.
+    pub time: i64,
 }
 
 #[derive(Debug)]
 pub struct Script {
-    pub entries: Vec<Entry>,
-    scene: Scene,
+    pub steps: Vec<Step>,
+    pub length: f64,
 }
 
 impl Script {
-    pub fn of(scene: &Scene) -> Self {
-        let items = scene.items().into_iter().filter(|item| scene.is_visible(item));
-        let mut timed: Vec<_> =
-            items.enumerate().map(|(z_index, item)| (Timing::of(item), z_index, item)).collect();
-        // Pages are present from the start. Items with equal times keep their back-to-front order.
-        timed.sort_by_key(|(timing, _, item)| (item.kind() != ItemKind::Page, timing.began));
+    /// Schedules how the visible items of `part` came to be, from a board's `entries`. Items that were
+    /// erased within `area` are played too. Items that are older than the log are drawn first.
+    pub fn replay(part: &Scene, area: Rect, entries: &[Entry]) -> Self {
+        let mut items: FxHashMap<Id, &Arc<Item>> =
+            part.visible_in([Rect::EVERYTHING]).into_iter().map(|item| (item.id, item)).collect();
+        let mut played: FxHashSet<Id> = items.keys().copied().collect();
+        let mut seen = FxHashSet::default();
+        let mut changes = Vec::new();
+        for entry in entries.iter().rev() {
+            seen.extend(entry.change.added.iter().map(|item| item.id));
+            // Going backwards, an item that is first met as it is removed is not on the board now.
+            let erased = entry.change.removed.iter().filter(|item| seen.insert(item.id));
+            played.extend(
+                erased
+                    .filter(|item| part.is_visible(item) && item.bounds.intersects(area))
+                    .map(|item| item.id),
+            );
+            let is_played = |item: &&Arc<Item>| played.contains(&item.id);
+            let [removed, added] =
+                [&entry.change.removed, &entry.change.added].map(|side| side.iter().filter(is_played));
+            for item in added.clone() {
+                items.remove(&item.id);
+            }
+            items.extend(removed.clone().map(|item| (item.id, item)));
+            let change =
+                Change { removed: removed.cloned().collect(), added: added.cloned().collect(), layers: None };
+            if !change.is_empty() {
+                changes.push((Timing::of_entry(entry, &change), change));
+            }
+        }
 
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut older: Vec<_> = part
+            .in_paint_order(items.into_values())
+            .into_iter()
+            .map(|item| (Timing::of(item), item))
+            .collect();
+        // Pages are present from the start. Items with equal times keep their back-to-front order.
+        older.sort_by_key(|(timing, item)| (item.kind() != ItemKind::Page, timing.began));
+        let older = older
+            .into_iter()
+            .map(|(timing, item)| (timing, Change { added: vec![item.clone()], ..Change::default() }));
+
+        let mut steps: Vec<Step> = Vec::new();
         let mut last: Option<Timing> = None;
-        let mut top = 0;
-        for (timing, z_index, item) in timed {
-            let start =
-                entries.last().zip(last).map_or(0.0, |(entry, last)| entry.end + last.pause_before(timing));
-            let numbered = Arc::new(Item { created: entries.len() as i64, ..Item::clone(item) });
-            entries.push(Entry {
-                item: numbered,
+        for (timing, change) in older.chain(changes.into_iter().rev()) {
+            let previous_end = steps.last().map_or(0.0, |step| step.end);
+            let start = previous_end + last.map_or(0.0, |last| last.pause_before(timing));
+            let only_adds_pages =
+                change.removed.is_empty() && change.added.iter().all(|item| item.kind() == ItemKind::Page);
+            last = Some(timing).filter(|_| !only_adds_pages);
+            steps.push(Step {
+                change: Arc::new(change),
                 start,
                 end: start + timing.seconds,
-                is_on_top: z_index >= top,
+                time: timing.ended,
             });
-            last = Some(timing).filter(|_| item.kind() != ItemKind::Page);
-            top = top.max(z_index);
         }
-        Self {
-            scene: Scene::new(entries.iter().map(|entry| entry.item.clone()), scene.layers().clone()),
-            entries,
-        }
+        Self { length: steps.last().map_or(0.0, |last| last.end) + FINAL_PAUSE, steps }
     }
 
-    pub fn length(&self) -> f64 {
-        self.entries.last().map_or(0.0, |last| last.end) + FINAL_PAUSE
+    /// Schedules every entry exactly as it was made, at an even pace.
+    pub fn history(entries: Vec<Entry>) -> Self {
+        let step = |(count, entry): (u32, Entry)| {
+            let end = f64::from(count) * HISTORY_STEP;
+            Step { change: entry.change, start: end, end, time: entry.time }
+        };
+        let steps: Vec<_> = (1..).zip(entries).map(step).collect();
+        Self { length: steps.last().map_or(HISTORY_STEP, |last| last.end), steps }
     }
 
-    /// Returns the number of items that are completely drawn at `time`.
+    /// Returns the number of steps that are complete at `time`.
     pub fn finished_by(&self, time: f64) -> usize {
-        self.entries.partition_point(|entry| entry.end <= time)
-    }
-
-    /// Returns the scene with only the first `count` items visible.
-    pub fn scene_after(&self, count: usize) -> Scene {
-        let mut scene = self.scene.clone();
-        scene.until = Some(count as i64 - 1);
-        scene
+        self.steps.partition_point(|step| step.end <= time)
     }
 
     /// Returns the drawn part of the stroke that is in progress at `time`.
     pub fn unfinished_at(&self, time: f64) -> Option<Item> {
-        let Entry { item, start, .. } =
-            self.entries.get(self.finished_by(time)).filter(|entry| entry.start < time)?;
+        let Step { change, start, .. } =
+            self.steps.get(self.finished_by(time)).filter(|step| step.start < time)?;
+        let item = change.added.first()?;
         let mut points = retimed_points(item.stroke()?);
         let elapsed = (time - start) * 1000.0;
         let reached = points.partition_point(|point| point.milliseconds <= elapsed).max(1);
@@ -104,9 +138,10 @@ impl Script {
     pub fn pen_at(&self, time: f64) -> Option<DVec2> {
         match self.unfinished_at(time) {
             Some(stroke) => stroke.geometry().outline().pop(),
-            None => self.entries.get(self.finished_by(time)).map(|next| {
-                next.item.stroke().map_or(next.item.bounds.centre(), |_| next.item.geometry().outline()[0])
-            }),
+            None => {
+                let next = self.steps.get(self.finished_by(time))?.change.items().last()?;
+                Some(next.stroke().map_or(next.bounds.centre(), |_| next.geometry().outline()[0]))
+            }
         }
     }
 }
@@ -122,9 +157,21 @@ struct Timing {
 }
 
 impl Timing {
+    fn at_once(time: i64) -> Self {
+        Self { began: time, ended: time, seconds: 0.0, min_pause: FIGURE_PAUSE }
+    }
+
+    /// `change` is the part of the entry that is played.
+    fn of_entry(entry: &Entry, change: &Change) -> Self {
+        match (entry.cause, &change.removed[..], &change.added[..]) {
+            (Cause::Edit, [], [item]) => Self::of(item),
+            _ => Self::at_once(entry.time),
+        }
+    }
+
     fn of(item: &Item) -> Self {
         let Some(stroke) = item.stroke() else {
-            return Self { began: item.created, ended: item.created, seconds: 0.0, min_pause: FIGURE_PAUSE };
+            return Self::at_once(item.created);
         };
         let mut points = stroke.points.unpack();
         let [began, ended] = [points[0], points[points.len() - 1]]

@@ -1,45 +1,40 @@
 //! Renders a script as a sequence of video frames.
 
 use super::Script;
+use super::playhead::Playhead;
 use crate::geometry::View;
+use crate::model::{Board, Layers};
 use crate::render::{Appearance, Painter, Raster, paint_scene};
 
 pub struct VideoFrames<'a> {
     script: &'a Script,
     appearance: Appearance,
     view: View,
-    /// An image of the first `finished_count` items, which are completely drawn.
+    playhead: Playhead,
+    /// An image of the steps that are complete.
     finished: Raster,
-    finished_count: usize,
 }
 
 impl<'a> VideoFrames<'a> {
-    pub fn new(script: &'a Script, view: View, mut blank: Raster) -> Self {
-        let scene = script.scene_after(0);
-        paint_scene(&mut blank, &scene, Appearance::PRINT, view);
-        Self {
-            script,
-            appearance: Appearance::PRINT.on(scene.layers().paper()),
-            view,
-            finished: blank,
-            finished_count: 0,
-        }
+    pub fn new(script: &'a Script, layers: &Layers, view: View, mut blank: Raster) -> Self {
+        let playhead = Playhead::new(Board::new(Vec::new(), layers.clone()), 0);
+        paint_scene(&mut blank, playhead.scene(), Appearance::PRINT, view);
+        Self { script, appearance: Appearance::PRINT.on(layers.paper()), view, playhead, finished: blank }
     }
 
-    /// Returns the frame at `time`, which must not be earlier than in the previous call.
     pub fn frame_at(&mut self, time: f64) -> Raster {
-        let finished_count = self.script.finished_by(time);
-        let new =
-            &self.script.entries[std::mem::replace(&mut self.finished_count, finished_count)..finished_count];
-        let scene = self.script.scene_after(finished_count);
-        if new.iter().all(|entry| entry.is_on_top) {
-            let canvas = self.finished.canvas();
-            let mut painter = Painter::new(&canvas, self.appearance, self.view);
-            for entry in new {
-                painter.paint(&entry.item, &scene.background_of(&entry.item));
+        let damage = self.playhead.seek(self.script, self.script.finished_by(time));
+        let scene = self.playhead.scene();
+        match damage {
+            Some(damage) if damage.on_top => {
+                let canvas = self.finished.canvas();
+                let mut painter = Painter::new(&canvas, self.appearance, self.view);
+                for item in &damage.change.added {
+                    painter.paint(item, &scene.background_of(item));
+                }
             }
-        } else {
-            paint_scene(&mut self.finished, &scene, self.appearance, self.view);
+            Some(_) => paint_scene(&mut self.finished, scene, self.appearance, self.view),
+            None => {}
         }
         let mut frame = self.finished.clone();
         if let Some(stroke) = self.script.unfinished_at(time) {
@@ -59,8 +54,12 @@ mod tests {
     use crate::model::testing::random_board;
     use crate::model::{Id, Item, Scene, StrokeStyle};
 
-    fn video(script: &Script) -> VideoFrames<'_> {
-        VideoFrames::new(script, View::default(), Raster::color((700, 500)))
+    fn script_of(scene: &Scene) -> Script {
+        Script::replay(scene, crate::geometry::Rect::EVERYTHING, &[])
+    }
+
+    fn video<'a>(script: &'a Script, layers: &Layers) -> VideoFrames<'a> {
+        VideoFrames::new(script, layers, View::default(), Raster::color((700, 500)))
     }
 
     /// Returns a horizontal stroke that goes from x = 100 to 300 in two seconds.
@@ -87,24 +86,24 @@ mod tests {
     #[test]
     fn the_last_frame_is_the_boards_picture() {
         let board = random_board(3, 120);
-        let script = Script::of(board.scene());
+        let script = script_of(board.scene());
         let mut expected = Raster::color((700, 500));
         paint_scene(&mut expected, board.scene(), Appearance::PRINT, View::default());
-        let mut video = video(&script);
+        let mut video = video(&script, board.scene().layers());
         let last =
-            (0..=40).map(|frame| video.frame_at(script.length() * f64::from(frame) / 40.0)).last().unwrap();
+            (0..=40).map(|frame| video.frame_at(script.length * f64::from(frame) / 40.0)).last().unwrap();
         assert!(last.bytes == expected.bytes);
     }
 
     #[test]
     fn a_frame_half_way_holds_just_the_ink_drawn_by_then() {
         let an_hour = 3_600_000;
-        let script = Script::of(&Scene::new(
+        let script = script_of(&Scene::new(
             [line(300.0, 2 * an_hour), line(100.0, 1), line(200.0, an_hour)],
             Default::default(),
         ));
-        assert!((script.length() - (6.0 + 2.0 * 0.8 + 0.5)).abs() < 1e-9, "long pauses are shortened");
-        let frame = video(&script).frame_at(2.8 + 1.0);
+        assert!((script.length - (6.0 + 2.0 * 0.8 + 0.5)).abs() < 1e-9, "long pauses are shortened");
+        let frame = video(&script, &Layers::default()).frame_at(2.8 + 1.0);
         let inked = |y: usize| (0..700).filter(|x| frame.bytes[4 * (y * 700 + x)] < 128).collect::<Vec<_>>();
         assert_eq!([inked(100).last(), inked(200).last(), inked(300).last()], [Some(&301), Some(&201), None]);
     }

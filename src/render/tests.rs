@@ -11,12 +11,11 @@ use skia_safe::IRect;
 
 use super::*;
 use crate::geometry::View;
-use crate::history::testing::UndoableBoard;
-use crate::history::{Direction, History};
+use crate::history::Direction;
 use crate::ink::{InkPoint, Nib, Smoothing};
 use crate::jobs::{JobPool, Waker};
-use crate::model::testing::{random_board, scribble};
-use crate::model::{Color, Id, Item, LiveStroke, Operation, Scene, StrokeStyle};
+use crate::model::testing::{damage_of, random_board, random_operation, scribble};
+use crate::model::{Board, Change, Color, Damage, Id, Item, LiveStroke, Operation, Scene, StrokeStyle};
 use crate::settings::Paper;
 use crate::testing::seeded;
 
@@ -24,6 +23,39 @@ const SIZE: (i32, i32) = (600, 400);
 const DOTTED: Appearance =
     Appearance { dark: false, paper: Some(Paper::Dotted), background: None, scale: 1.0 };
 const PLAIN: Appearance = Appearance { paper: Some(Paper::Plain), ..DOTTED };
+
+/// A board that keeps its damage for the screen, and can undo.
+#[derive(Default)]
+struct UndoableBoard {
+    board: Board,
+    damage: Vec<Damage>,
+    done: Vec<Arc<Change>>,
+    undone: Vec<Arc<Change>>,
+}
+
+impl UndoableBoard {
+    fn new(board: Board) -> Self {
+        Self { board, ..Self::default() }
+    }
+
+    fn apply(&mut self, operation: Operation) {
+        let damage = damage_of(&mut self.board, operation);
+        self.done.push(damage.change.clone());
+        self.undone.clear();
+        self.damage.push(damage);
+    }
+
+    fn step(&mut self, direction: Direction) {
+        let (from, to) = match direction {
+            Direction::Undo => (&mut self.done, &mut self.undone),
+            Direction::Redo => (&mut self.undone, &mut self.done),
+        };
+        let Some(change) = from.pop() else { return };
+        let damage = damage_of(&mut self.board, Operation::Restore(Arc::new(change.inverted())));
+        to.push(damage.change.clone());
+        self.damage.push(damage);
+    }
+}
 
 /// A test window that, like the real one, redraws only the damage of each frame.
 struct Screen {
@@ -50,7 +82,7 @@ impl Screen {
             self.renderer.apply_damage(damage);
         }
         let mut frame = Frame::default();
-        self.renderer.draw_board(Some(board.scene()), viewport, &mut frame.commands);
+        self.renderer.draw_board(Some(board.board.scene()), viewport, &mut frame.commands);
         draw_overlay(&mut self.renderer, &mut frame.commands);
         let damage = frame.damage_since(&self.frame, IRect::from_size(SIZE));
         for &area in &damage {
@@ -102,7 +134,7 @@ fn stroke(id: u128, style: StrokeStyle, through: &[[f64; 2]]) -> Item {
     let point =
         |&position: &[f64; 2]| InkPoint { position: position.into(), pressure: 0.5, ..InkPoint::default() };
     Item {
-        order: id as f64,
+        order: (id as i64).into(),
         ..Item::new_stroke(Id(id), DVec2::ZERO, style, &through.iter().map(point).collect::<Vec<_>>())
     }
 }
@@ -135,7 +167,7 @@ proptest! {
         seed: u64,
         rounds in vec((action(), any::<bool>()), 150),
     ) {
-        let mut board = UndoableBoard::new(random_board(seed, 600), History::default());
+        let mut board = UndoableBoard::new(random_board(seed, 600));
         let mut random = fastrand::Rng::with_seed(seed);
         let mut screen = Screen::new(DOTTED);
         let mut view = View::default();
@@ -143,11 +175,11 @@ proptest! {
             match action {
                 Action::Pan(origin) => view.origin = origin,
                 Action::Zoom(zoom) => view.zoom = zoom,
-                Action::Undo => drop(board.step(Direction::Undo)),
-                Action::Redo => drop(board.step(Direction::Redo)),
+                Action::Undo => board.step(Direction::Undo),
+                Action::Redo => board.step(Direction::Redo),
                 Action::Edit { count } => {
                     for _ in 0..count {
-                        board.apply_random(&mut random);
+                        board.apply(random_operation(&board.board, &mut random));
                     }
                 }
             }
@@ -159,7 +191,7 @@ proptest! {
                 let mut fresh = Screen::new(DOTTED);
                 fresh.settle(&mut board, view);
                 prop_assert!(screen.pixels.bytes == fresh.pixels.bytes, "round {round}");
-                let expected = direct(board.scene(), DOTTED, view);
+                let expected = direct(board.board.scene(), DOTTED, view);
                 prop_assert_eq!(differences(&screen.pixels, &expected), 0, "round {}", round);
             }
         }
@@ -228,7 +260,7 @@ proptest! {
         seed: u64,
         pans in vec((-30.0..30.0, -30.0..30.0), 40),
     ) {
-        let mut board = UndoableBoard::new(random_board(seed, 200), History::default());
+        let mut board = UndoableBoard::new(random_board(seed, 200));
         let mut random = fastrand::Rng::with_seed(seed);
         let mut screen = Screen::new(DOTTED);
         let mut translucent = Raster::color((80, 60));

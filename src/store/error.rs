@@ -73,6 +73,10 @@ pub enum Damage {
     WrongBounds(Id),
     #[error("its layers are malformed: {0}")]
     MalformedLayers(serde_json::Error),
+    #[error("it has {found} of its {expected} items")]
+    ItemCount { found: usize, expected: usize },
+    #[error("an entry of its history is malformed")]
+    MalformedEntry,
     #[error("its history has a gap")]
     HistoryGap,
     #[error("its history does not lead to its items")]

@@ -90,6 +90,40 @@ impl BoardFile {
         Ok(Access::Write(Box::new(file)))
     }
 
+    /// Becomes the writer of a file that has just been installed.
+    pub(super) fn adopt(path: &Path) -> Result<Self> {
+        let mut file = Self::relock(path)?;
+        if side_files::log_size(file.path()) > Some(0) {
+            // A new file has no log of its own yet.
+            file.reject_log();
+        }
+        if let Err(error) = file.connection() {
+            log::warn!("{} cannot be written yet: {error}", path.display());
+        }
+        Ok(file)
+    }
+
+    /// Becomes the writer of a file that this program has just closed.
+    pub(super) fn relock(path: &Path) -> Result<Self> {
+        if let Access::Write(file) = Self::lock(path)? { Ok(*file) } else { Err(StoreError::NotWritable) }
+    }
+
+    /// Closes the file, renames a new one over it, and becomes the writer of that.
+    pub(super) fn replace(mut self, replacement: disk::Replacement) -> Result<Self> {
+        // Closing a connection empties the log, so that none is left beside the new file.
+        self.connection()?;
+        let path = self.path.clone();
+        drop(self);
+        install(replacement.atomic(), true)?;
+        Self::adopt(&path)
+    }
+
+    /// Reads through the writer's own connection, unless another program has overwritten the file.
+    pub(super) fn read_if_intact<T>(&mut self, read: impl FnOnce(&Connection) -> Result<T>) -> Option<T> {
+        let is_intact = Fingerprint::read(&self.handle).ok()? == self.fingerprint;
+        read(self.connection.as_ref().filter(|_| is_intact)?).ok()
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

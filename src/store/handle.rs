@@ -6,9 +6,10 @@ use std::thread::{self, JoinHandle};
 
 use super::file::{BoardFile, Loss, remove_board};
 use super::overview::Overview;
-use super::writer::{Destination, Job, Report, Write, Writer};
-use super::{Entry, Snapshot};
+use super::writer::{Destination, Job, Move, Report, Write, Writer};
+use super::{SavedLog, Snapshot};
 use crate::geometry::View;
+use crate::history::{Entry, Stacks};
 use crate::jobs::Waker;
 use crate::model::Item;
 
@@ -25,7 +26,11 @@ pub enum SaveState {
 pub enum Notice {
     /// The file was lost while it was open. Only `move_to` gets the board saved again.
     Lost(PathBuf, Loss),
+    /// New work is being saved at this path, while the rest of the board is still being written.
+    PartlySaved(PathBuf),
     Moved(PathBuf),
+    /// The board has been moved onto its own file.
+    Rewritten,
     NotMoved(PathBuf, String),
 }
 
@@ -35,6 +40,7 @@ pub struct Store {
     reports: Receiver<Report>,
     thread: Option<JoinHandle<()>>,
     path: Option<PathBuf>,
+    saved_log: SavedLog,
     /// The serial numbers of the last edit queued and the last saved. Views and overviews are not
     /// numbered, because losing one loses no work.
     queued: u64,
@@ -45,17 +51,31 @@ pub struct Store {
 
 impl Store {
     /// Returns a store that saves to `file`. With no file, nothing is saved until `move_to` gives it one.
-    pub fn new(file: Option<BoardFile>, waker: Waker) -> Self {
+    pub fn new(file: Option<BoardFile>, saved_log: SavedLog, waker: Waker) -> Self {
         let (jobs, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
         let path = file.as_ref().map(|file| file.path().to_owned());
-        let writer = Writer::new(file, outbox, waker);
+        let writer = Writer::new(file, saved_log.clone(), outbox, waker);
         let thread = Some(thread::spawn(move || writer.run(&inbox)));
-        Self { jobs: Some(jobs), reports, thread, path, queued: 0, saved: 0, failure: None, pending_moves: 0 }
+        Self {
+            jobs: Some(jobs),
+            reports,
+            thread,
+            path,
+            saved_log,
+            queued: 0,
+            saved: 0,
+            failure: None,
+            pending_moves: 0,
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
+    }
+
+    pub fn saved_log(&self) -> &SavedLog {
+        &self.saved_log
     }
 
     pub fn is_moving(&self) -> bool {
@@ -70,8 +90,9 @@ impl Store {
         }
     }
 
-    pub fn save(&mut self, entry: Entry) {
-        self.send_edit(Write::Entry(entry));
+    /// Saves an entry, and the local user's stacks as they are after it.
+    pub fn save(&mut self, entry: Entry, stacks: Stacks) {
+        self.send_edit(Write::Entry(entry, stacks));
     }
 
     /// Saves a stroke that is still being drawn, from its point number `first_point` on.
@@ -92,12 +113,14 @@ impl Store {
         self.send(Job::Write(Write::Overview(overview), self.queued));
     }
 
-    /// Writes the whole board to a new file and goes on saving there. If that fails, saving goes on
-    /// as before.
+    /// Writes the whole board to a new file and goes on saving there. Meanwhile, and if
+    /// that fails, saving goes on as before.
     pub fn move_to(&mut self, to: Destination, board: Snapshot, view: Option<View>) {
         self.queued += u64::from(self.path.is_none());
         self.pending_moves += 1;
-        self.send(Job::Move { to, board, view, serial: self.queued });
+        if let Some(jobs) = self.jobs.clone() {
+            self.send(Job::Move(Box::new(Move { to, board, view, jobs }), self.queued));
+        }
     }
 
     /// Waits until all that was queued has been tried. `poll` then tells how it went.
@@ -122,10 +145,11 @@ impl Store {
                     self.failure = Some(format!("its file was {loss}"));
                     notices.extend(self.path.take().map(|path| Notice::Lost(path, loss)));
                 }
+                Report::PartlySaved(path) => notices.push(Notice::PartlySaved(path)),
                 Report::Moved(path) => {
                     self.pending_moves -= 1;
-                    self.path = Some(path.clone());
-                    notices.push(Notice::Moved(path));
+                    let is_same = self.path.replace(path.clone()).is_some_and(|old| old == path);
+                    notices.push(if is_same { Notice::Rewritten } else { Notice::Moved(path) });
                 }
                 Report::NotMoved(path, cause) => {
                     self.pending_moves -= 1;
@@ -136,6 +160,9 @@ impl Store {
                     notices.push(Notice::NotMoved(path, cause));
                 }
             }
+        }
+        if self.thread.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.failure = Some("the thread that saves it has stopped".into());
         }
         notices
     }

@@ -1,31 +1,44 @@
 //! The `.inkfield` file and the thread that writes it. Saving never blocks a frame.
 //! docs/format.md describes the file.
 
+mod blobs;
+mod content;
+mod contents;
+mod delta;
 mod error;
 mod file;
 mod handle;
 mod header;
 mod lock;
+mod log_rows;
 mod overview;
 mod read;
 mod reader;
 mod rows;
+mod saved_log;
 mod schema;
 mod side_files;
+mod snapshot;
+mod sql;
 #[cfg(test)]
 mod tests;
+mod version1;
+mod version2;
 mod vfs;
 mod wal;
 mod write;
 mod writer;
 
+pub use contents::{Contents, OpenNotice};
 pub use error::StoreError;
 pub use file::{Access, Loss, Refusal};
 pub use handle::{Notice, SaveState, Store};
 pub use header::MAGIC;
 pub use overview::{Overview, OverviewTile};
-pub use read::{Contents, OpenNotice, Preview, check, open, read, salvage};
-pub use write::{Entry, Snapshot, write_whole};
+pub use read::{Preview, check, open, read, salvage};
+pub use saved_log::SavedLog;
+pub use snapshot::{Snapshot, UndoReader};
+pub use write::write_whole;
 pub use writer::Destination;
 
 pub const EXTENSION: &str = "inkfield";

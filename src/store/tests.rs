@@ -1,5 +1,6 @@
 //! Tests of saving boards and reading them back.
 
+mod log;
 mod recovery;
 
 use std::fs;
@@ -14,57 +15,72 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::geometry::View;
-use crate::history::Direction;
-use crate::history::testing::UndoableBoard;
+use crate::history::{Cause, Direction, Entry, History, Stacks};
 use crate::jobs::{Progress, Waker};
 use crate::model::testing::{contents, random_operation, scribble};
-use crate::model::{Board, Change, Item, Operation};
+use crate::model::{self, Board, Change, Item, Operation, Origin};
 
 /// A board that lists what a document would ask the store to save.
 #[derive(Default)]
 struct TestBoard {
-    board: UndoableBoard,
-    unsaved: Vec<Entry>,
+    board: Board,
+    history: History,
+    saved_log: SavedLog,
+    undo_reader: UndoReader,
+    unsaved: Vec<(Entry, Stacks)>,
 }
 
 impl TestBoard {
     fn new(mut contents: Contents) -> Self {
-        let draft = contents.draft.take();
-        let history = std::mem::take(&mut contents.history);
+        let board = contents.take_board();
         let mut board =
-            Self { board: UndoableBoard::new(contents.into_board(), history), unsaved: Vec::new() };
-        board.apply(Operation::insert(draft));
+            Self { board, history: contents.history, saved_log: contents.saved_log, ..Self::default() };
+        if let Some(draft) = contents.draft {
+            board.apply(Operation::insert([draft]));
+        }
         board
     }
 
     fn apply(&mut self, operation: Operation) -> Arc<Change> {
-        let change = self.board.apply(operation);
+        self.commit(operation, Cause::Edit)
+    }
+
+    fn step(&mut self, direction: Direction) -> Option<()> {
+        let number = self.history.top(direction, Origin::LOCAL)?;
+        let entry = match self.history.recent_entry(number) {
+            Some(entry) => entry.clone(),
+            None => self.undo_reader.entry(number, &self.board, &self.history, &self.saved_log).unwrap()?,
+        };
+        self.history.pop(direction, Origin::LOCAL, entry.below);
+        self.commit(Operation::Restore(Arc::new(entry.change.inverted())), Cause::Step(direction));
+        Some(())
+    }
+
+    fn commit(&mut self, operation: Operation, cause: Cause) -> Arc<Change> {
+        let change = model::testing::edit(&mut self.board, operation);
         if !change.is_empty() {
-            self.note(change.clone(), true);
+            let entry =
+                self.history.record(self.history.numbers().end as i64, Origin::LOCAL, cause, change.clone());
+            self.unsaved.push((entry, self.history.stacks(Origin::LOCAL)));
         }
         change
     }
 
-    fn step(&mut self, direction: Direction) -> Option<()> {
-        self.board.step(direction).map(|change| self.note(change, false))
-    }
-
-    fn note(&mut self, change: Arc<Change>, is_new_step: bool) {
-        let history = &self.board.history;
-        self.unsaved.push(Entry {
-            change,
-            is_new_step,
-            first_step: history.first(),
-            cursor: history.cursor(),
-        });
-    }
-
-    fn take_unsaved(&mut self) -> Vec<Entry> {
+    fn take_unsaved(&mut self) -> Vec<(Entry, Stacks)> {
         std::mem::take(&mut self.unsaved)
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot { scene: self.scene().clone(), history: self.board.history.clone() }
+        Snapshot {
+            scene: self.scene().clone(),
+            history: self.history.clone(),
+            saved_log: self.saved_log.clone(),
+        }
+    }
+
+    /// Undoes every step, and returns how many there were.
+    fn undo_all(&mut self) -> usize {
+        std::iter::from_fn(|| self.step(Direction::Undo)).count()
     }
 }
 
@@ -100,7 +116,8 @@ fn try_open(path: &Path) -> Result<(Contents, Access), StoreError> {
 
 fn edit(path: &Path) -> (TestBoard, Store) {
     let (contents, Access::Write(file)) = try_open(path).unwrap() else { panic!("not writable") };
-    (TestBoard::new(contents), Store::new(Some(*file), Waker::default()))
+    let store = Store::new(Some(*file), contents.saved_log.clone(), Waker::default());
+    (TestBoard::new(contents), store)
 }
 
 fn on_disk(path: &Path) -> TestBoard {
@@ -108,24 +125,20 @@ fn on_disk(path: &Path) -> TestBoard {
 }
 
 fn sync(board: &mut TestBoard, store: &mut Store) -> Vec<Notice> {
-    for entry in board.take_unsaved() {
-        store.save(entry);
+    for (entry, stacks) in board.take_unsaved() {
+        store.save(entry, stacks);
     }
     store.flush();
     store.poll()
 }
 
 fn draw(board: &mut TestBoard) {
-    let mut random = fastrand::Rng::with_seed(board.board.history.cursor() + 1000);
+    let mut random = fastrand::Rng::with_seed(board.history.numbers().end + 1000);
     board.apply(Operation::insert([scribble(&mut random, DVec2::ZERO, 50.0, 30)]));
 }
 
 fn files_in(folder: &TempDir) -> usize {
     fs::read_dir(folder).unwrap().count()
-}
-
-fn blob_count(path: &Path) -> i64 {
-    Connection::open(path).unwrap().query_row("SELECT count(*) FROM blobs", [], |row| row.get(0)).unwrap()
 }
 
 fn eventually(mut condition: impl FnMut() -> bool) {
@@ -170,16 +183,16 @@ if change.is_empty() { continue; }
                     items.extend(change.added.iter().map(|item| (**item).clone()));
                     layers = change.layers.clone().map_or(layers, |[_, after]| after);
                     items.sort_by(|a, b| {
-                        let key = |item: &Item| (layers.rank(item.layer), item.order, item.id);
-                        key(a).partial_cmp(&key(b)).unwrap()
+                        let key = |item: &Item| (layers.rank(item.layer), item.order.clone(), item.id);
+key(a).cmp(&key(b))
                     });
                     past.truncate(present + 1);
                     past.push((items, layers));
                     present += 1;
                 }
             }
-            for entry in board.take_unsaved() {
-                store.save(entry);
+            for (entry, stacks) in board.take_unsaved() {
+                store.save(entry, stacks);
             }
             assert_eq!(contents(board.scene()), past[present], "seed {seed}");
         }
@@ -196,23 +209,7 @@ fn ten_thousand_steps_undo_after_a_restart() {
     sync(&mut board, &mut store);
     drop(store);
     let mut board = on_disk(&path);
-    assert_eq!((std::iter::from_fn(|| board.step(Direction::Undo)).count(), board.item_count()), (10_000, 0));
-}
-
-#[test]
-fn moving_stores_no_points_and_forgotten_points_are_swept_out() {
-    let (_folder, path) = saved(&random_board(1, 40));
-    let before = blob_count(&path);
-    let (mut board, mut store) = edit(&path);
-    draw(&mut board);
-    board.step(Direction::Undo);
-    let items: Vec<_> = board.scene().items().into_iter().cloned().collect();
-    board.apply(Operation::transform(&items, DAffine2::from_angle(1.0)));
-    sync(&mut board, &mut store);
-    drop(store);
-    assert_eq!(blob_count(&path), before + 1);
-    drop(edit(&path));
-    assert_eq!(blob_count(&path), before);
+    assert_eq!((board.undo_all(), board.item_count()), (10_000, 0));
 }
 
 #[test]
@@ -360,10 +357,10 @@ fn bad_files_are_named_for_what_they_are_and_left_byte_for_byte() {
         (good[..good.len() - 100].to_vec(), "cut short"),
         (b"Dear diary".to_vec(), "not an Inkfield board"),
         (altered("PRAGMA application_id = 7"), "another program's"),
-        (altered("PRAGMA user_version = 2"), "newer Inkfield"),
+        (altered("PRAGMA user_version = 3"), "newer Inkfield"),
         (altered("UPDATE items SET max_x = 9e999 WHERE rowid = 3"), "checksum"),
-        (altered("UPDATE blobs SET data = zeroblob(40) WHERE rowid = 3"), "checksum"),
-        (altered("DELETE FROM steps WHERE step = 5"), "gap"),
+        (altered("UPDATE items SET data = zeroblob(40) WHERE rowid = 3"), "checksum"),
+        (altered("DELETE FROM items WHERE rowid = 5"), "of its"),
         (altered("DROP TABLE items"), "damaged"),
     ] {
         fs::write(&path, &bytes).unwrap();

@@ -1,176 +1,173 @@
-//! The statements that change a board's file.
+//! The statements that make and change a board's file.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rusqlite::{Connection, params};
 use rustc_hash::FxHashSet;
 
+use super::delta::DeltaEncoder;
 use super::error::{Result, StoreError};
-use super::file;
 use super::lock::is_in_use;
-use super::rows::{self, BlobId};
-use super::schema;
+use super::snapshot::Snapshot;
+use super::{file, log_rows, rows, schema};
 use crate::disk::Replacement;
 use crate::geometry::View;
-use crate::history::History;
-use crate::media::Asset;
-use crate::model::{Change, Content, Item, Scene};
+use crate::history::{Entry, Stacks};
+use crate::model::{Item, Origin};
 
-const INSERT_ITEM: &str = "INSERT OR REPLACE INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
-const INSERT_STEP_ITEM: &str = "INSERT INTO step_items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?,?)";
-const INSERT_BLOB: &str = "INSERT OR IGNORE INTO blobs VALUES (?, ?)";
-const INSERT_DRAFT: &str = "INSERT INTO draft VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?)";
-
-/// All that a file holds of a board.
-#[derive(Clone, Debug, Default)]
-pub struct Snapshot {
-    pub scene: Scene,
-    pub history: History,
-}
-
-/// One change to save, and the state of the history after it.
-#[derive(Clone, Debug)]
-pub struct Entry {
-    pub change: Arc<Change>,
-    /// The change is a new step, and not an undo or a redo.
-    pub is_new_step: bool,
-    /// The number of the oldest step that is still kept.
-    pub first_step: u64,
-    pub cursor: u64,
-}
+const INSERT_ITEM: &str = "INSERT INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
+/// This changes a row where it is, which keeps neighbours on the board together in the file.
+const UPSERT_ITEM: &str = concat!(
+    "INSERT INTO items VALUES (?1,?2,?3,?4,?5,?6,?7,?8,?9,?10,?11,?12,?13,?14,?15,?16,?17) ",
+    "ON CONFLICT (id) DO UPDATE SET layer = ?2, groups = ?3, order_key = ?4, seed = ?5, created = ?6, ",
+    "locked = ?7, placement = ?8, min_x = ?9, min_y = ?10, max_x = ?11, max_y = ?12, kind = ?13, ",
+    "properties = ?14, data = ?15, blob = ?16, checksum = ?17"
+);
+const INSERT_DRAFT: &str = "INSERT INTO draft VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?, ?)";
 
 /// Writes a complete, closed board file, which appears at `path` only once it is whole.
 pub fn write_whole(path: &Path, board: &Snapshot, view: Option<View>, overwrite: bool) -> Result<()> {
     if is_in_use(path) {
         return Err(StoreError::InUse);
     }
-    let replacement = Replacement::beside(path)?;
-    let connection = Connection::open(replacement.path())?;
-    // Not every file system offers the shared memory that SQLite would otherwise want.
-    connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
-    // Nothing can see this file yet, and it is synced once, before it is renamed.
-    connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")?;
-    connection.execute_batch(&schema::tables())?;
-    let layers = serde_json::to_string(board.scene.layers())?;
-    let revision = fastrand::i64(0..1 << 60);
-    let cursor = board.history.cursor() as i64;
-    connection.execute("INSERT INTO board VALUES (?, ?, ?, NULL)", params![revision, layers, cursor])?;
-    if let Some(view) = view {
-        write_view(&connection, view)?;
-    }
-    let mut rows = Rows::new(&connection);
-    for item in board.scene.items() {
-        rows.insert(INSERT_ITEM, item, &[])?;
-    }
-    for (number, step) in board.history.steps() {
-        rows.insert_step(number, step)?;
-    }
-    connection.execute_batch(schema::INDEXES)?;
-    connection.execute_batch("COMMIT; PRAGMA journal_mode = WAL")?;
-    connection.close().map_err(|(_, error)| error)?;
-    file::install(replacement, overwrite)
+    file::install(NewFile::build(path, board, view)?.close()?, overwrite)
 }
 
-pub(super) fn write_entry(connection: &Connection, entry: &Entry) -> Result<()> {
-    let mut rows = Rows::new(connection);
+/// A board's file that is being made under a temporary name. Dropping it deletes it.
+pub struct NewFile {
+    connection: Connection,
+    replacement: Replacement,
+}
+
+impl NewFile {
+    /// Writes the board and its history beside `target`. It holds nothing else, not even in free pages.
+    pub fn build(target: &Path, board: &Snapshot, view: Option<View>) -> Result<Self> {
+        let replacement = Replacement::beside(target)?;
+        let connection = Connection::open(replacement.path())?;
+        // Not every file system offers the shared memory that SQLite would otherwise want.
+        connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+        // Nothing can see this file yet, and it is synced before it is renamed.
+        connection.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
+        let mut new = Self { connection, replacement };
+        new.amend(|connection| write_board(connection, board, view))?;
+        // Syncing the bulk now leaves little to sync when the file takes over from another.
+        new.replacement.file().sync_all()?;
+        Ok(new)
+    }
+
+    pub fn target(&self) -> &Path {
+        self.replacement.target()
+    }
+
+    pub fn amend(&mut self, change: impl FnOnce(&Connection) -> Result<()>) -> Result<()> {
+        let transaction = self.connection.transaction()?;
+        change(&transaction)?;
+        Ok(transaction.commit()?)
+    }
+
+    pub fn close(self) -> Result<Replacement> {
+        self.connection.execute_batch("PRAGMA journal_mode = WAL")?;
+        self.connection.close().map_err(|(_, error)| error)?;
+        Ok(self.replacement)
+    }
+}
+
+fn write_board(connection: &Connection, board: &Snapshot, view: Option<View>) -> Result<()> {
+    let Snapshot { scene, history, saved_log } = board;
+    connection.execute_batch(&schema::tables())?;
+    let items = scene.items();
+    let saved = saved_log.read(history.saved_numbers(), usize::MAX)?;
+    let first_entry = history.saved_numbers().end - saved.rows.len() as u64;
+    connection.execute(
+        "INSERT INTO board VALUES (?, ?, ?, ?, ?, 0, NULL, NULL, 0, 0, NULL, ?)",
+        params![
+            fastrand::i64(0..1 << 60),
+            items.len() as i64,
+            scene.used_orders().start(),
+            scene.used_orders().end(),
+            first_entry as i64,
+            serde_json::to_string(scene.layers())?
+        ],
+    )?;
+    write_stacks(connection, history.numbers().end, history.stacks(Origin::LOCAL))?;
+    if let Some(view) = view {
+        write_view(connection, view)?;
+    }
+    for item in items {
+        rows::insert(connection, INSERT_ITEM, item, &[])?;
+    }
+    connection.execute_batch(schema::INDEXES)?;
+    saved.insert(connection)?;
+    let mut encoder = DeltaEncoder::new();
+    history.recent().try_for_each(|entry| log_rows::insert_entry(connection, &mut encoder, entry))
+}
+
+/// Applies an entry to the items, and adds it to the log. `stacks` are the local user's after it.
+pub(super) fn write_entry(
+    connection: &Connection,
+    encoder: &mut DeltaEncoder,
+    entry: &Entry,
+    stacks: Stacks,
+) -> Result<()> {
+    let change = &entry.change;
+    let staying: FxHashSet<_> = change.added.iter().map(|item| item.id).collect();
     let mut delete = connection.prepare_cached("DELETE FROM items WHERE id = ?")?;
-    for item in &entry.change.removed {
+    for item in change.removed.iter().filter(|item| !staying.contains(&item.id)) {
         delete.execute([item.id.0.to_be_bytes()])?;
     }
-    for item in &entry.change.added {
-        rows.insert(INSERT_ITEM, item, &[])?;
+    for item in &change.added {
+        rows::insert(connection, UPSERT_ITEM, item, &[])?;
     }
-    if let Some([_, after]) = &entry.change.layers {
+    if let Some([_, after]) = &change.layers {
         connection.execute("UPDATE board SET layers = ?", [serde_json::to_string(after)?])?;
     }
-    if entry.is_new_step {
-        let number = entry.cursor - 1;
-        for table in ["steps", "step_items"] {
-            connection.execute(&format!("DELETE FROM {table} WHERE step < ?"), [entry.first_step as i64])?;
-            connection.execute(&format!("DELETE FROM {table} WHERE step >= ?"), [number as i64])?;
-        }
-        rows.insert_step(number, &entry.change)?;
-    }
-    // The draft goes in the step's transaction, so that a stroke is never both finished and a draft.
-    clear_draft(connection)?;
-    connection.execute("UPDATE board SET revision = revision + 1, cursor = ?", [entry.cursor as i64])?;
+    let orders = change.added.iter().map(|item| item.order.whole());
+    let growth = change.added.len() as i64 - change.removed.len() as i64;
+    // A partial board lacks most of the items that its entries edit, so its own are counted.
+    let update = "UPDATE board SET revision = revision + 1, back = min(back, ?), front = max(front, ?),
+        item_count = CASE WHEN is_partial THEN (SELECT count(*) FROM items) ELSE item_count + ? END";
+    connection.prepare_cached(update)?.execute([
+        orders.clone().min().unwrap_or(0),
+        orders.max().unwrap_or(0),
+        growth,
+    ])?;
+    write_stacks(connection, entry.number + 1, stacks)?;
+    log_rows::insert_entry(connection, encoder, entry)?;
+    // The draft goes in the entry's transaction, so that a stroke is never both finished and a draft.
+    clear_draft(connection)
+}
+
+fn write_stacks(connection: &Connection, next_entry: u64, stacks: Stacks) -> Result<()> {
+    let values = [Some(next_entry), stacks.undo, stacks.redo, Some(stacks.alone_since)];
+    let mut update =
+        connection.prepare_cached("UPDATE board SET next_entry = ?, undo = ?, redo = ?, alone_since = ?")?;
+    update.execute(values.map(|value| value.map(u64::cast_signed)))?;
     Ok(())
+}
+
+/// Marks a board as holding only what was drawn while the whole of it was being written.
+pub(super) fn mark_partial(connection: &Connection) -> Result<()> {
+    Ok(connection.execute_batch("UPDATE board SET is_partial = 1")?)
+}
+
+/// Makes a partial board an ordinary one, once the user has been told about it.
+pub(super) fn accept_partial(connection: &Connection) -> Result<()> {
+    Ok(connection.execute_batch("UPDATE board SET is_partial = 0")?)
 }
 
 pub(super) fn write_draft(connection: &Connection, piece: &Item, first_point: usize) -> Result<()> {
     if first_point == 0 {
         clear_draft(connection)?;
     }
-    Rows::new(connection).insert(INSERT_DRAFT, piece, &[first_point as i64])
+    rows::insert(connection, INSERT_DRAFT, piece, &[first_point as i64])
 }
 
 pub(super) fn clear_draft(connection: &Connection) -> Result<()> {
-    connection.execute("DELETE FROM draft", [])?;
+    connection.prepare_cached("DELETE FROM draft")?.execute([])?;
     Ok(())
 }
 
 pub(super) fn write_view(connection: &Connection, view: View) -> Result<()> {
     connection.execute("UPDATE board SET view = ?", [serde_json::to_string(&view)?])?;
     Ok(())
-}
-
-pub(super) fn delete_blobs(connection: &Connection, ids: &[BlobId]) -> Result<()> {
-    for id in ids {
-        connection.prepare_cached("DELETE FROM blobs WHERE id = ?")?.execute([id])?;
-    }
-    Ok(())
-}
-
-/// Inserts item rows, and each one's blob unless the file has it.
-struct Rows<'a> {
-    connection: &'a Connection,
-    /// A new file has no index yet to refuse a repeat.
-    written: FxHashSet<BlobId>,
-}
-
-impl<'a> Rows<'a> {
-    fn new(connection: &'a Connection) -> Self {
-        Self { connection, written: FxHashSet::default() }
-    }
-
-    fn insert(&mut self, statement: &str, item: &Item, extra: &[i64]) -> Result<()> {
-        let blob = match &item.content {
-            Content::Stroke(stroke) => Some(self.insert_points(stroke.points.as_bytes())?),
-            Content::Figure(figure) => figure.asset().map(|asset| self.insert_asset(asset)).transpose()?,
-        };
-        rows::insert(&mut *self.connection.prepare_cached(statement)?, item, blob, extra)
-    }
-
-    fn insert_points(&mut self, data: &[u8]) -> Result<BlobId> {
-        let id = rows::blob_id(data);
-        if self.written.insert(id) {
-            self.connection.prepare_cached(INSERT_BLOB)?.execute(params![id, data])?;
-        }
-        Ok(id)
-    }
-
-    /// Returns the asset's id. Its bytes are read only if the file lacks them, so moving a photo is cheap.
-    fn insert_asset(&mut self, asset: &Asset) -> Result<BlobId> {
-        let id = asset.hash().to_be_bytes();
-        if self.written.insert(id)
-            && !self.connection.prepare_cached("SELECT 1 FROM blobs WHERE id = ?")?.exists([id])?
-        {
-            self.connection.prepare_cached(INSERT_BLOB)?.execute(params![id, &*asset.bytes()?])?;
-        }
-        Ok(id)
-    }
-
-    fn insert_step(&mut self, number: u64, step: &Change) -> Result<()> {
-        let layers = step.layers.as_ref().map(serde_json::to_string).transpose()?;
-        self.connection
-            .prepare_cached("INSERT INTO steps VALUES (?, ?)")?
-            .execute(params![number as i64, layers])?;
-        for (added, items) in [(0, &step.removed), (1, &step.added)] {
-            for item in items {
-                self.insert(INSERT_STEP_ITEM, item, &[number as i64, added])?;
-            }
-        }
-        Ok(())
-    }
 }

@@ -21,8 +21,14 @@ pub enum Action {
     CancelTask,
     /// Stops waiting for jobs in order to quit, and lets them go on.
     CancelQuit,
+    /// Stops waiting for the clipboard and for exports, and so quits.
+    QuitNow,
     Export(ExportRequest),
     Playback(Control),
+    /// Leaves the history view, and puts the board back as it was before the entry with this number.
+    Restore(u64),
+    /// Clears the history, which the user has agreed to.
+    ClearHistory,
     /// Goes to the slide with this index.
     GoToSlide(usize),
     /// The interface handles these itself.
@@ -31,7 +37,7 @@ pub enum Action {
 
 impl Action {
     pub(super) fn is_destructive(&self) -> bool {
-        matches!(self, Self::Overwrite(..) | Self::DiscardChanges(_))
+        matches!(self, Self::Overwrite(..) | Self::DiscardChanges(_) | Self::ClearHistory)
     }
 }
 

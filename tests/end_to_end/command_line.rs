@@ -33,6 +33,18 @@ fn assert_fails(home: &Home, arguments: &[&str], code: i32, message: &str) {
     );
 }
 
+/// Puts each asset's bytes in place of its key, which is only a name. Version 1 had no seeds to write.
+fn comparable(mut board: Value) -> Value {
+    let assets = board["assets"].take();
+    for item in board["items"].as_array_mut().unwrap() {
+        item.as_object_mut().unwrap().remove("seed");
+        if let Some(key) = item["asset"].as_str() {
+            item["asset"] = assets.get(key).unwrap().clone();
+        }
+    }
+    board
+}
+
 #[test]
 fn a_board_of_each_format_version_opens_whole() {
     let home = Home::new();
@@ -45,7 +57,7 @@ fn a_board_of_each_format_version_opens_whole() {
         home.succeed(&["convert", "--force", &board, "now.json"]);
         let [now, then] = ["now.json", &json]
             .map(|name| serde_json::from_slice::<Value>(&fs::read(home.path(name)).unwrap()).unwrap());
-        assert_eq!(now, then);
+        assert_eq!(comparable(now), comparable(then));
     }
 }
 
@@ -107,7 +119,9 @@ fn bad_files_exit_with_1_and_bad_arguments_with_2_and_each_says_why() {
         ("info .", 1, "it is a folder"),
         ("info bomb.xopp", 1, "inflates past"),
         ("check short.inkfield", 1, "cut short"),
-        ("short.inkfield --run-for 0.1", 1, "short.inkfield: it is damaged"),
+        ("info short.inkfield", 1, "short.inkfield: it is damaged"),
+        ("short.inkfield --run-for 0.1", 0, "short.inkfield is damaged"),
+        ("bomb.xopp --run-for 0.1", 1, "inflates past"),
         ("convert format-1.inkfield short.inkfield", 1, "--force"),
         ("convert format-1.inkfield format-1.inkfield --force", 1, "onto itself"),
         ("convert format-1.inkfield no/where.json", 1, "cannot write no/where.json"),

@@ -140,3 +140,15 @@ fn a_gesture_changes_the_model_only_when_it_ends() {
         assert_eq!(rig.tab().document.revision(), revision + 1, "{keys}");
     }
 }
+
+#[test]
+fn quitting_need_not_wait_for_a_clipboard_that_never_answers() {
+    let mut rig = with_a_stroke();
+    let press = crate::input::Input::KeyDown { chord: "Ctrl+V".parse().unwrap(), repeat: false };
+    rig.app.advance(rig.now, vec![(rig.now, Event::Input(press))]);
+    rig.app.take_requests();
+    rig.keys("Ctrl+Q");
+    assert!(!rig.app.is_finished());
+    rig.tap("Quit now");
+    assert!(rig.app.is_finished());
+}

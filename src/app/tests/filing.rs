@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use super::rig::Rig;
-use crate::app::Event;
+use crate::app::{App, AppError, Event};
 use crate::document::SaveStatus;
 use crate::input::Button;
 use crate::model::Board;
@@ -59,7 +59,7 @@ fn naming_copying_and_switching_all_work_from_the_keyboard() {
     rig.keys("Ctrl+Shift+S Enter");
     rig.until(|rig| rig.find("Saved a copy").is_some());
     let copy = store::read(&rig.path("Week 1.2 copy.inkfield"), &Default::default()).unwrap();
-    assert_eq!(copy.history.steps().count(), 0);
+    assert_eq!(copy.history.numbers().count(), 0);
     assert_eq!(contents(copy.into_board().scene()), rig.board());
     rig.keys("Ctrl+Shift+S");
     rig.enter("Week 1.2 copy");
@@ -157,11 +157,12 @@ fn a_panic_flushes_what_was_drawn_even_in_the_middle_of_a_stroke() {
     let mut rig = named("a.inkfield");
     draw(&mut rig, 300.0);
     rig.begin_drag([300.0, 400.0], [500.0, 400.0]);
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-        rig.app.run_then_shut_down::<(), crate::app::AppError>(|_| panic!("a bug"))
-    }));
+    let path = rig.path("a.inkfield");
+    let app = std::cell::RefCell::new(rig.app);
+    let run = || App::run_then_shut_down::<(), AppError>(&app, || panic!("a bug"));
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(run));
     assert!(outcome.is_err());
-    assert_eq!(store::check(&rig.path("a.inkfield")).unwrap(), 2);
+    assert_eq!(store::check(&path).unwrap(), 2);
 }
 
 #[test]
@@ -231,7 +232,7 @@ fn work_that_its_file_refuses_is_rescued_on_the_way_out_and_opens_next_time() {
     let mut rig = named("a.inkfield");
     rig.until_saved();
     let saboteur = rusqlite::Connection::open(rig.file()).unwrap();
-    saboteur.execute_batch("DROP TABLE steps").unwrap();
+    saboteur.execute_batch("DROP TABLE log").unwrap();
     draw(&mut rig, 300.0);
     let (board, error) = (rig.board(), rig.shut_down().unwrap_err());
     assert!(error.to_string().contains("a (rescued).inkfield"), "{error}");

@@ -5,6 +5,7 @@ mod diagrams;
 mod documents;
 mod editing;
 mod filing;
+mod history;
 mod interface;
 mod media;
 mod released;

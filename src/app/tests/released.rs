@@ -9,8 +9,10 @@ use flate2::read::GzDecoder;
 use super::rig::{MS, Rig};
 use crate::app::RecordedLog;
 use crate::history::Direction;
-use crate::model::{Item, Layers};
+use crate::model::testing::{contents, edit};
+use crate::model::{Item, Layers, Operation, Origin};
 use crate::settings::{Paper, Theme};
+use crate::store;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/release-1").join(name)
@@ -22,12 +24,10 @@ fn unpack(name: &str, folder: &Path) -> PathBuf {
     folder.join(name)
 }
 
-/// Undoes every step, and returns the board before each one and after the last.
-fn past_boards(rig: &mut Rig) -> Vec<(Vec<Item>, Layers)> {
-    let mut boards = vec![rig.board()];
-    while rig.tab().document.can_step(Direction::Undo) {
-        rig.keys("Ctrl+Z");
-        boards.push(rig.board());
+/// Returns the boards without the numbers that stand for the items' order, which the lists are in anyway.
+fn without_orders(mut boards: Vec<(Vec<Item>, Layers)>) -> Vec<(Vec<Item>, Layers)> {
+    for item in boards.iter_mut().flat_map(|(items, _)| items) {
+        *item = item.clone().at_order(0);
     }
     boards
 }
@@ -39,8 +39,8 @@ fn assert_log_replays_to(log: &Path, board: PathBuf) -> usize {
         replayed.now += 33 * MS;
         replayed.app.advance(replayed.now, Vec::new());
     }
-    let expected = past_boards(&mut Rig::with(|launch| launch.file = Some(board)));
-    assert!(past_boards(&mut replayed) == expected, "{}", log.display());
+    let expected = without_orders(Rig::with(|launch| launch.file = Some(board)).past_boards());
+    assert!(without_orders(replayed.past_boards()) == expected, "{}", log.display());
     assert!(expected[expected.len() - 1].0.is_empty());
     expected.len()
 }
@@ -67,4 +67,41 @@ fn the_settings_and_pens_that_the_release_saved_come_back() {
     assert_eq!((rig.state().settings.theme, rig.state().settings.paper), (Theme::Dark, Paper::Dotted));
     assert!(rig.state().settings.snap_to_grid);
     assert_eq!(rig.state().tools.pen(), Some(rig.state().tools.presets[2]));
+}
+
+#[test]
+fn a_version_1_board_is_migrated_only_for_editing_and_then_undoes_to_its_beginning() {
+    let folder = tempfile::tempdir().unwrap();
+    let fixtures = ["../format-1.inkfield", "../format-1-figures.inkfield"].map(fixture);
+    for source in fixtures.into_iter().chain([unpack("result.inkfield", folder.path())]) {
+        let path = folder.path().join("board.inkfield");
+        fs::copy(&source, &path).unwrap();
+        let old = store::read(&path, &Default::default()).unwrap().into_snapshot();
+        let entries = old.entries_from(0).unwrap();
+        store::check(&path).unwrap();
+        assert!(fs::read(&path).unwrap() == fs::read(&source).unwrap());
+
+        Rig::with(|launch| launch.file = Some(path.clone())).close();
+        let version: i32 = rusqlite::Connection::open(&path)
+            .unwrap()
+            .pragma_query_value(None, "user_version", |row| row.get(0))
+            .unwrap();
+        assert_eq!(version, 2);
+        let mut rig = Rig::with(|launch| launch.file = Some(path.clone()));
+        assert_eq!(rig.board(), contents(&old.scene));
+        assert_eq!(rig.tab().document.snapshot().entries_from(0).unwrap().len(), entries.len());
+        assert_eq!(
+            rig.tab().document.can_step(Direction::Redo),
+            old.history.top(Direction::Redo, Origin::LOCAL).is_some()
+        );
+
+        // The beginning is worked out here from the steps as version 1 stored them.
+        let mut beginning = store::read(&source, &Default::default()).unwrap().into_board();
+        for entry in entries.iter().rev() {
+            edit(&mut beginning, Operation::Restore(Arc::new(entry.change.inverted())));
+        }
+        assert_eq!(rig.past_boards().pop(), Some(contents(beginning.scene())));
+        rig.close();
+        store::check(&path).unwrap();
+    }
 }

@@ -9,6 +9,7 @@ use crate::app::tab::Tab;
 use crate::app::{App, AppError, ClipboardContent, Event, Launch, RecordedLog, Request};
 use crate::editor::{EditorState, Overlay};
 use crate::geometry::View;
+use crate::history::Direction;
 use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
 use crate::library::Folders;
@@ -96,7 +97,7 @@ impl Rig {
     }
 
     pub fn shut_down(&mut self) -> Result<(), AppError> {
-        self.app.run_then_shut_down(|_| Ok(()))
+        self.app.shut_down()
     }
 
     pub fn tab(&self) -> &Tab {
@@ -340,6 +341,16 @@ impl Rig {
 
     pub fn view(&self) -> View {
         self.state().camera.view()
+    }
+
+    /// Undoes every step, and returns the board before each one and after the last.
+    pub fn past_boards(&mut self) -> Vec<(Vec<Item>, Layers)> {
+        let mut boards = vec![self.board()];
+        while self.tab().document.can_step(Direction::Undo) {
+            self.keys("Ctrl+Z");
+            boards.push(self.board());
+        }
+        boards
     }
 
     /// Checks that `act` changes the board in exactly one step, which undoes and redoes exactly.

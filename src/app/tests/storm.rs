@@ -6,8 +6,6 @@ use crate::app::Event;
 use crate::app::log_event::LogEvent;
 use crate::app::presentation;
 use crate::commands::{self, Command};
-use crate::history::Direction;
-use crate::history::testing::UndoableBoard;
 use crate::input::{Button, Device, Input, Modifiers, TouchPhase};
 use crate::model::Board;
 use crate::model::testing::contents;
@@ -99,12 +97,10 @@ fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
         let home = rig.home.clone();
         rig.assert_replays();
         crate::store::check(&path).unwrap();
-        let mut saved = crate::store::read(&path, &Default::default()).unwrap();
-        let history = std::mem::take(&mut saved.history);
-        let mut board = UndoableBoard::new(saved.into_board(), history);
-        assert_eq!(contents(board.scene()), expected, "seed {seed}");
-        steps += std::iter::from_fn(|| board.step(Direction::Undo)).count();
-        assert_eq!(contents(board.scene()), contents(Board::default().scene()), "seed {seed}");
+        let mut reopened = Rig::in_home(home.clone(), |launch| launch.file = Some(path));
+        assert_eq!(reopened.board(), expected, "seed {seed}");
+        steps += reopened.past_boards().len() - 1;
+        assert_eq!(reopened.board(), contents(Board::default().scene()), "seed {seed}");
         drop(home);
     }
     assert!(steps > 500, "the storms made only {steps} steps");

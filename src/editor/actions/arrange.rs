@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::editor::selection::{top_level_bounds, top_level_id};
 use crate::editor::{Context, EditorState};
 use crate::geometry::{Grid, Rect, about};
-use crate::model::{Id, Item, Operation};
+use crate::model::{Id, Item, Operation, OrderKey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Axis {
@@ -30,15 +30,17 @@ pub enum Reorder {
     ToBack,
 }
 
-/// Moves the selection by some pixels, or by one square if it snaps to the grid.
-pub fn nudge(cx: &mut Context, x: f64, y: f64) {
-    let pixels = DVec2::new(x, y);
-    let offset = if cx.state.settings.snap_to_grid {
-        pixels.normalize_or_zero() * Grid::at_zoom(cx.state.camera.view().zoom).spacing
+pub fn nudge(cx: &mut Context, pixels: DVec2) {
+    transform_selection(cx, DAffine2::from_translation(nudge_offset(cx.state, pixels)));
+}
+
+/// Returns how far a nudge goes on the board: some pixels, or one square if the selection snaps to the grid.
+pub fn nudge_offset(state: &EditorState, pixels: DVec2) -> DVec2 {
+    if state.settings.snap_to_grid {
+        pixels.normalize_or_zero() * Grid::at_zoom(state.camera.view().zoom).spacing
     } else {
-        pixels * cx.state.pixel_size()
-    };
-    transform_selection(cx, DAffine2::from_translation(offset));
+        pixels * state.pixel_size()
+    }
 }
 
 pub fn flip(cx: &mut Context, axis: Axis) {
@@ -72,27 +74,22 @@ pub fn distribute(cx: &mut Context, axis: Axis) {
 }
 
 pub fn reorder(cx: &mut Context, reorder: Reorder) {
-    let count = cx.state.selection.items().len() as f64;
-    // Orders are negated for a move backward, so that one calculation serves both directions.
+    let count = cx.state.selection.items().len();
     let is_forward = matches!(reorder, Reorder::ToFront | Reorder::Forward);
-    let beyond_all =
-        if is_forward { cx.state.scene().order_in_front() } else { -cx.state.scene().order_behind() };
-    let mut gap = [beyond_all, beyond_all + count + 1.0];
+    let scene = cx.state.scene();
+    let first = if is_forward { scene.order_in_front() + 1 } else { scene.order_behind() - count as i64 };
+    let mut orders: Vec<OrderKey> = (first..).take(count).map(OrderKey::from).collect();
     if matches!(reorder, Reorder::Forward | Reorder::Backward) {
-        let Some((passed, limit)) = next_overlapped(cx.state, if is_forward { 1.0 } else { -1.0 }) else {
-            return;
-        };
-        // Halving one gap again and again uses it up, and then the selection goes all the way.
-        if let Some(limit) = limit.filter(|limit| limit - passed > count * limit.abs() * 1e-14) {
-            gap = [passed, limit];
+        match next_overlapped(cx.state, is_forward) {
+            None => return,
+            Some((passed, Some(limit))) => {
+                orders = OrderKey::between(passed.min(limit), passed.max(limit), count)
+            }
+            Some((_, None)) => {}
         }
     }
-    let [low, high] = if is_forward { gap } else { [-gap[1], -gap[0]] };
-    let mut position = 0.0;
-    cx.edit_selection(|item| {
-        position += 1.0;
-        Item { order: low + (high - low) * position / (count + 1.0), ..item.clone() }
-    });
+    let items = cx.state.selection.items().iter().zip(orders);
+    cx.apply([Operation::replace(items.map(|(item, order)| Item { order, ..Item::clone(item) }))]);
 }
 
 pub fn group(cx: &mut Context) {
@@ -111,23 +108,24 @@ fn transform_selection(cx: &mut Context, transform: DAffine2) {
     cx.apply([Operation::transform(&cx.selection_with_contents(), transform)]);
 }
 
-/// Returns the order of the next item that the selection overlaps, and of the one after that. All
-/// orders are multiplied by `sign`.
-fn next_overlapped(state: &EditorState, sign: f64) -> Option<(f64, Option<f64>)> {
+/// Returns the order of the next item that the selection overlaps, and of the one after that.
+fn next_overlapped(state: &EditorState, is_forward: bool) -> Option<(&OrderKey, Option<&OrderKey>)> {
+    let compare = |a: &&OrderKey, b: &&OrderKey| if is_forward { a.cmp(b) } else { b.cmp(a) };
     let selection = &state.selection;
     let ids = selection.ids();
     let mut layers: Vec<Id> = selection.items().iter().map(|item| item.layer).collect();
     layers.dedup();
-    let own_orders = selection.items().iter().map(|item| item.order * sign);
-    let lowest = own_orders.clone().reduce(f64::min)?;
-    let highest = own_orders.reduce(f64::max)?;
+    let own_orders = selection.items().iter().map(|item| &item.order);
+    let hindmost = own_orders.clone().min_by(compare)?;
+    let foremost = own_orders.max_by(compare)?;
     let overlapping = state.scene().intersecting(selection.bounds()).into_iter();
     let others = overlapping.filter(|other| !ids.contains(&other.id) && layers.contains(&other.layer));
-    let mut ahead: Vec<f64> =
-        others.map(|other| other.order * sign).filter(|&order| order >= lowest).collect();
-    ahead.sort_by(f64::total_cmp);
+    let mut ahead: Vec<_> =
+        others.map(|other| &other.order).filter(|order| compare(order, &hindmost).is_ge()).collect();
+    ahead.sort_by(compare);
     ahead.dedup();
-    let passed = ahead.partition_point(|&order| order < highest).min(ahead.len().checked_sub(1)?);
+    let passed =
+        ahead.partition_point(|order| compare(order, &foremost).is_lt()).min(ahead.len().checked_sub(1)?);
     Some((ahead[passed], ahead.get(passed + 1).copied()))
 }
 

@@ -67,7 +67,7 @@ pub fn add(cx: &mut Context, size: Option<DVec2>) {
     };
     let item = Item {
         layer: cx.state.scene().layers().all()[0].id,
-        order: cx.state.scene().order_behind(),
+        order: cx.state.scene().order_behind().into(),
         locked: true,
         ..cx.new_item(corner, Figure::Page(page), cx.state.now)
     };

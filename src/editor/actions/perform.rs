@@ -11,7 +11,13 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         | EditorAction::Paste(_)
         | EditorAction::InsertImage(..)
         | EditorAction::SwapSlides(_)
+        | EditorAction::Restore(_)
+        | EditorAction::ClearHistory
             if state.view_only => {}
+        // The editor makes a gesture of this, unless the board can only be viewed.
+        EditorAction::Nudge { .. } => {}
+        EditorAction::Restore(number) => cx.restore(number),
+        EditorAction::ClearHistory => cx.clear_history(),
         EditorAction::Layers(edit) => layers::edit(cx, edit),
         EditorAction::Paste(text) => clipboard::paste(cx, &text),
         EditorAction::InsertImage(asset, size) => insert::image(cx, asset, size),

@@ -41,7 +41,7 @@ pub(super) fn restyle(cx: &mut Context, property: StyleProperty) {
         return state.tools.set_pen(pen.restyled(property));
     }
     // What suits ink or a photo need not suit the next shape.
-    if selected.iter().all(|item| item.figure().is_some() && !item.has_asset()) {
+    if selected.iter().all(|item| item.figure().is_some() && item.asset().is_none()) {
         state.tools.remember_style(property);
     }
     if !state.view_only {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::Panning;
 use super::connect::Connecting;
 use super::draw::Drawing;
 use super::erase::Erasing;
@@ -10,6 +9,7 @@ use super::reshape::Reshaping;
 use super::select::{AreaSelecting, AreaShape, DragStart, Pressing};
 use super::shape::Shaping;
 use super::transform::Transforming;
+use super::{Nudging, Panning};
 use crate::editor::sample::Sample;
 use crate::editor::{Context, EditorState, Overlay, typing};
 use crate::geometry::View;
@@ -26,6 +26,7 @@ pub enum Gesture {
     Pressing(Pressing),
     AreaSelecting(AreaSelecting),
     Transforming(Box<Transforming>),
+    Nudging(Box<Nudging>),
     Shaping(Box<Shaping>),
     Connecting(Box<Connecting>),
     Reshaping(Reshaping),
@@ -38,7 +39,7 @@ impl Gesture {
     pub fn update(&mut self, cx: &mut Context, sample: Sample) -> Option<Self> {
         let point = cx.state.to_board(sample);
         match self {
-            Self::Idle => {}
+            Self::Idle | Self::Nudging(_) => {}
             Self::Drawing(drawing) => drawing.update(cx, sample),
             Self::Erasing(erasing) => erasing.update(cx, sample),
             Self::Panning(panning) => panning.update(&mut cx.state.camera, sample.at, sample.pixel()),
@@ -80,6 +81,7 @@ impl Gesture {
             (Self::Reshaping(reshaping), _) => reshaping.finish(cx),
             (Self::AreaSelecting(selecting), _) => selecting.select(cx.state),
             (Self::Transforming(transforming), _) => transforming.finish(cx),
+            (Self::Nudging(nudging), _) => nudging.transforming.finish(cx),
             (Self::Panning(panning), Some(at)) => panning.release(&mut cx.state.camera, at),
             (Self::Pressing(pressing), Some(_)) => pressing.click(cx.state),
             (Self::Idle | Self::Panning(_) | Self::Pressing(_) | Self::SelectingText | Self::Lasering, _) => {
@@ -107,6 +109,15 @@ impl Gesture {
         }
     }
 
+    /// Returns the items that it is moving, by a drag or by a key.
+    pub fn transforming(&self) -> Option<&Transforming> {
+        match self {
+            Self::Transforming(transforming) => Some(transforming),
+            Self::Nudging(nudging) => Some(&nudging.transforming),
+            _ => None,
+        }
+    }
+
     /// Returns whether it goes on while no button is held.
     pub fn awaits_click(&self) -> bool {
         matches!(self, Self::Connecting(connecting) if connecting.awaits_click())
@@ -115,6 +126,7 @@ impl Gesture {
     pub fn add_to_overlay(&self, state: &EditorState, board: &Board, view: View, overlay: &mut Overlay) {
         let (snapper, item) = match self {
             Self::Transforming(transforming) => return transforming.add_to_overlay(state, view, overlay),
+            Self::Nudging(nudging) => return nudging.transforming.add_to_overlay(state, view, overlay),
             Self::AreaSelecting(selecting) => return selecting.add_to_overlay(overlay),
             Self::Shaping(shaping) => (&shaping.snapper, None),
             Self::Connecting(connecting) => (&connecting.snapper, state.preview.get(board, connecting.id())),

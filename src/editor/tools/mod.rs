@@ -4,6 +4,7 @@ mod connect;
 mod draw;
 mod erase;
 mod gesture;
+mod nudge;
 mod pan;
 mod press;
 mod reshape;
@@ -13,6 +14,7 @@ mod transform;
 
 pub use erase::ERASER_RADIUS;
 pub use gesture::Gesture;
+pub use nudge::Nudging;
 pub use pan::Panning;
 pub use press::{PressAction, begin_gesture, double_click, press_action};
 pub use select::Pressing;

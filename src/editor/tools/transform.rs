@@ -50,12 +50,16 @@ pub struct Transforming {
 impl Transforming {
     /// Moves the selection, or copies of it if Alt is held.
     pub fn moving(cx: &mut Context, anchor: DVec2, sample: Sample) -> Self {
-        let items = cx.selection_with_contents();
         if !sample.modifiers().alt {
-            return Self::take_from_board(cx, Mode::Move, anchor, items);
+            return Self::moving_selection(cx, anchor);
         }
+        let items = cx.selection_with_contents();
         let copies = cx.copies(&items).into_iter().map(Arc::new).collect();
         Self::new(cx, Mode::MoveCopies, anchor, copies)
+    }
+
+    pub fn moving_selection(cx: &mut Context, anchor: DVec2) -> Self {
+        Self::take_from_board(cx, Mode::Move, anchor, cx.selection_with_contents())
     }
 
     pub fn rotating(cx: &mut Context, anchor: DVec2) -> Self {
@@ -120,7 +124,7 @@ impl Transforming {
         let point = cx.state.to_board(sample);
         let modifiers = sample.modifiers();
         let drag = point - self.anchor;
-        self.preview.transform = match self.mode {
+        let transform = match self.mode {
             Mode::InsertSpace => DAffine2::from_translation(drag.with_x(0.0)),
             Mode::Move | Mode::MoveCopies => {
                 let axes = [0, 1].map(|axis| !modifiers.shift || drag.abs().max_position() == axis);
@@ -129,6 +133,12 @@ impl Transforming {
             Mode::Rotate => self.rotation(point, modifiers),
             Mode::Resize(side) => self.scaling(cx.state, side, point, modifiers),
         };
+        self.set_transform(cx, transform);
+    }
+
+    /// Shows the items after `transform`, with their connectors following.
+    pub fn set_transform(&mut self, cx: &mut Context, transform: DAffine2) {
+        self.preview.transform = transform;
         let target_of = |id| {
             let target = cx.board().get(id)?;
             if self.moving_targets.contains(&id) {

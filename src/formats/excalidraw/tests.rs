@@ -85,7 +85,7 @@ fn assert_is_the_sample(scene: &Scene) {
     assert_eq!(figure!(Text, rotated).content.typography.font, FontFamily::Mono);
     assert_eq!(figure!(Image, flag).crop, [dvec2(0.25, 0.0), dvec2(0.75, 1.0)]);
     assert_near(flag.placement.translation, dvec2(530.0, 300.0));
-    assert!(flag.locked && flag.has_asset() && frame.text() == "Overview");
+    assert!(flag.locked && flag.asset().is_some() && frame.text() == "Overview");
 }
 
 #[test]
@@ -194,7 +194,7 @@ fn what_cannot_be_kept_is_counted() {
     });
     let (scene, warnings) =
         imported(json!({"type": "excalidraw", "elements": elements, "files": files}).to_string());
-    assert!(kinds(&scene) == "image image image shape" && scene.items()[0].has_asset());
+    assert!(kinds(&scene) == "image image image shape" && scene.items()[0].asset().is_some());
     let causes = [
         "web content",
         "no bytes for an image (2 times)",

@@ -9,6 +9,7 @@ use crate::geometry::{Rect, View};
 use crate::ink;
 use crate::model::{Item, ItemKind, Scene};
 use crate::render::{Appearance, Raster};
+use crate::store::Snapshot;
 
 /// The longest side of a PNG, in pixels. A larger picture is drawn at a smaller scale.
 pub const MAX_SIDE: u32 = 16_384;
@@ -54,6 +55,7 @@ impl Framing {
 #[derive(Clone, Copy)]
 pub struct PictureSource<'a> {
     pub scene: &'a Scene,
+    pub board: Option<&'a Snapshot>,
     pub crop: Option<Rect>,
     pub options: Options,
 }

@@ -29,6 +29,8 @@ pub use video::FRAME_RATES;
 #[derive(Clone, Debug, Default)]
 pub struct Export {
     pub scene: Scene,
+    /// The whole board with its history, from which a video shows how the scene was made.
+    pub board: Option<Snapshot>,
     /// The part of the board to show, edge to edge. Without it, all of the scene shows, with a margin.
     pub crop: Option<Rect>,
     /// The view that an exported board opens at.
@@ -80,7 +82,12 @@ impl Export {
     }
 
     fn source(&self) -> PictureSource<'_> {
-        PictureSource { scene: &self.scene, crop: self.crop, options: self.options }
+        PictureSource {
+            scene: &self.scene,
+            board: self.board.as_ref(),
+            crop: self.crop,
+            options: self.options,
+        }
     }
 
     fn write_file(

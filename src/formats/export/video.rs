@@ -107,22 +107,23 @@ fn for_each_frame(
     progress: &Progress,
     mut on_frame: impl FnMut(usize, Raster) -> Result<(), ExportError>,
 ) -> Result<(), ExportError> {
-    let script =
-        Script::of(&Scene::new(source.items_in(framing).into_iter().cloned(), source.scene.layers().clone()));
-    let seconds = script.length() / source.options.speed;
+    let part = Scene::new(source.items_in(framing).into_iter().cloned(), source.scene.layers().clone());
+    let entries = source.board.map(|board| board.entries_from(0)).transpose()?.unwrap_or_default();
+    let script = Script::replay(&part, framing.view.visible(framing.size), &entries);
+    let seconds = script.length / source.options.speed;
     if seconds > MAX_HOURS * 3600.0 {
         return Err(ExportError::ReplayTooLong { hours: seconds / 3600.0, max_hours: MAX_HOURS });
     }
     let count = ((seconds * f64::from(fps)).round() as usize).max(1);
-    let mut film = VideoFrames::new(&script, framing.view, framing.raster());
+    let mut video = VideoFrames::new(&script, part.layers(), framing.view, framing.raster());
     for number in 0..count {
         progress.checkpoint(number, count)?;
         let time = if number + 1 == count {
-            script.length()
+            script.length
         } else {
             number as f64 / f64::from(fps) * source.options.speed
         };
-        on_frame(number, film.frame_at(time))?;
+        on_frame(number, video.frame_at(time))?;
     }
     Ok(())
 }

@@ -2,15 +2,27 @@
 
 use glam::{DAffine2, DVec2, dvec2};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
+use crate::geometry::Rect;
 use crate::ink::rounded;
-use crate::model::{Figure, Id, Item};
+use crate::model::{Figure, Id, Item, ItemKind, Unknown, UnknownProperties};
+
+/// The side of the placeholder for an item that gives neither a size nor bounds.
+const PLACEHOLDER_SIDE: f64 = 100.0;
 
 /// A figure's own fields and its placement.
-#[derive(Serialize, Deserialize)]
-pub struct Record {
+#[derive(Serialize)]
+pub struct Record<'a> {
     #[serde(flatten)]
-    figure: Figure,
+    figure: &'a Figure,
+    #[serde(flatten)]
+    common: Common,
+}
+
+/// The fields that every figure has.
+#[derive(Serialize, Deserialize)]
+struct Common {
     /// The position of its origin on the board.
     #[serde(default)]
     position: DVec2,
@@ -22,45 +34,68 @@ pub struct Record {
     mirrored: bool,
     /// A key of the document's `assets`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub asset: Option<Id>,
+    asset: Option<Id>,
 }
 
-impl Record {
-    pub fn of(item: &Item, figure: &Figure) -> Self {
-        Self {
-            figure: figure.clone(),
+const COMMON_FIELDS: [&str; 4] = ["position", "angle", "mirrored", "asset"];
+
+impl<'a> Record<'a> {
+    pub fn of(item: &Item, figure: &'a Figure) -> Self {
+        let common = Common {
             position: item.placement.translation,
             angle: rounded(item.placement.matrix2.x_axis.to_angle().to_degrees(), 10) + 0.0,
             mirrored: item.placement.matrix2.determinant() < 0.0,
             asset: figure.asset().map(|asset| Id(asset.hash())),
-        }
+        };
+        Self { figure, common }
     }
+}
 
-    /// Parses a record, accepting 255.0 for 255 in a field for a whole number, as scripts write it.
-    pub fn from_value(mut value: serde_json::Value) -> serde_json::Result<Self> {
-        for field in value.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()) {
-            if let Some(whole) =
-                field.as_f64().filter(|number| number.fract() == 0.0 && (0.0..1e9).contains(number))
-            {
-                *field = (whole as u64).into();
-            }
+/// Makes an item of the fields that are left of a figure's record, and returns it with the key of its asset.
+pub fn read(
+    id: Id,
+    kind: String,
+    mut fields: Map<String, Value>,
+    bounds: Option<[f64; 4]>,
+) -> serde_json::Result<(Item, Option<Id>)> {
+    let Common { position, angle, mirrored, asset } = Common::deserialize(&fields)?;
+    fields.retain(|name, _| !COMMON_FIELDS.contains(&name.as_str()));
+    let mirror = dvec2(1.0, if mirrored { -1.0 } else { 1.0 });
+    let placement = DAffine2::from_scale_angle_translation(mirror, angle.to_radians(), position);
+    let is_known = ItemKind::named(&kind) != ItemKind::Unknown;
+    fields.insert("kind".into(), kind.into());
+    let item = if is_known {
+        let figure = parse_known(fields.clone())?;
+        Item {
+            unknown: UnknownProperties::left_over(fields, &figure)?,
+            ..Item::placed_by(id, placement, figure)
         }
-        serde_json::from_value(value)
-    }
+    } else {
+        let on_board =
+            |[left, top, right, bottom]: [f64; 4]| Rect::enclosing([dvec2(left, top), dvec2(right, bottom)]);
+        let default = Rect::at(DVec2::ZERO, DVec2::splat(PLACEHOLDER_SIDE));
+        let area = bounds.map_or(default, |edges| on_board(edges).transformed(placement.inverse()));
+        Item::placed_by(id, placement, Figure::Unknown(Unknown::new(fields, area)))
+    };
+    Ok((item, asset))
+}
 
-    pub fn into_item(mut self, id: Id) -> Item {
-        // A script may leave out the size of its text, which is then measured here.
-        if self.figure.is_valid()
-            && self
-                .figure
-                .text_content()
-                .is_some_and(|(content, area)| area.rect.size().y == 0.0 && !content.text.is_empty())
+fn parse_known(mut fields: Map<String, Value>) -> serde_json::Result<Figure> {
+    // Scripts write 255.0 for 255, even in a field for a whole number.
+    for field in fields.values_mut() {
+        if let Some(whole) =
+            field.as_f64().filter(|number| number.fract() == 0.0 && (0.0..1e9).contains(number))
         {
-            self.figure.edit_text(&|_| {});
+            *field = (whole as u64).into();
         }
-        let mirror = dvec2(1.0, if self.mirrored { -1.0 } else { 1.0 });
-        let placement =
-            DAffine2::from_scale_angle_translation(mirror, self.angle.to_radians(), self.position);
-        Item { placement, ..Item::new(id, DVec2::ZERO, self.figure) }.measured()
     }
+    let mut figure: Figure = serde_json::from_value(fields.into())?;
+    // A script may leave out the size of its text, which is then measured here.
+    let lacks_size = figure
+        .text_content()
+        .is_some_and(|(content, area)| area.rect.size().y == 0.0 && !content.text.is_empty());
+    if figure.is_valid() && lacks_size {
+        figure.edit_text(&|_| {});
+    }
+    Ok(figure)
 }

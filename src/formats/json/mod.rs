@@ -8,10 +8,11 @@ use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use serde::de::{SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::error::Category;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::Import;
 use super::error::{ItemError, ReadError};
@@ -19,7 +20,7 @@ use super::warnings::Warnings;
 use crate::geometry::View;
 use crate::ink::{decimal_step, rounded};
 use crate::media::Asset;
-use crate::model::{Content, Id, IdSource, Item, ItemKind, Layer, Layers};
+use crate::model::{Content, Id, IdSource, Item, ItemKind, Layer, Layers, StyleProperty};
 use crate::store::Contents;
 
 const VERSION: u32 = 1;
@@ -37,22 +38,37 @@ struct Document {
 }
 
 /// The fields that every item has, followed by those of its kind in `own`.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 struct Record<Own> {
-    id: Option<Id>,
+    id: Id,
     /// This is written only for a stroke, because a figure's own fields include its kind.
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<ItemKind>,
-    #[serde(skip_deserializing)]
+    kind: Option<&'static str>,
     bounds: [f64; 4],
-    layer: Option<Id>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    layer: Id,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     groups: Vec<Id>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     locked: bool,
-    created: Option<serde_json::Number>,
-    #[serde(flatten, skip_deserializing)]
+    created: i64,
+    /// This is written only where it shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(flatten)]
     own: Own,
+}
+
+/// An item's fields, each parsed when it is taken. Those that are never taken are unknown.
+struct RawFields<'a>(BTreeMap<String, &'a RawValue>);
+
+impl RawFields<'_> {
+    fn take<T: DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>, ItemError> {
+        self.0.remove(name).map_or(Ok(None), |value| parse(value.get()))
+    }
+
+    fn into_values(self) -> Result<Map<String, Value>, ItemError> {
+        self.0.into_iter().map(|(name, value)| Ok((name, parse(value.get())?))).collect()
+    }
 }
 
 /// Returns whether the first key in `start` is one of a board's own fields.
@@ -105,16 +121,12 @@ pub fn write(
     for (index, item) in items.iter().enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
         match &item.content {
-            Content::Stroke(ink) => {
-                serde_json::to_writer(&mut *out, &record_of(item, stroke::Record::of(item, ink)))
-            }
-            Content::Figure(figure) => {
-                serde_json::to_writer(&mut *out, &record_of(item, figure::Record::of(item, figure)))
-            }
+            Content::Stroke(ink) => write_item(out, item, stroke::Record::of(item, ink)),
+            Content::Figure(figure) => write_item(out, item, figure::Record::of(item, figure)),
         }?;
     }
     write!(out, "\n]")?;
-    let assets = items.iter().filter_map(|item| item.figure()?.asset());
+    let assets = items.iter().filter_map(|item| item.asset());
     let assets: BTreeMap<Id, &Asset> = assets.map(|asset| (Id(asset.hash()), asset)).collect();
     if !assets.is_empty() {
         write!(out, ",\n\"assets\":")?;
@@ -123,18 +135,22 @@ pub fn write(
     writeln!(out, "}}")
 }
 
-fn record_of<Own>(item: &Item, own: Own) -> Record<Own> {
+fn write_item(out: &mut impl Write, item: &Item, own: impl Serialize) -> serde_json::Result<()> {
     let step = decimal_step(item.bounds.size().max_element() * 1e-5);
-    Record {
-        id: Some(item.id),
-        kind: item.stroke().map(|_| ItemKind::Stroke),
+    let is_sketchy =
+        item.figure().is_some_and(|figure| figure.styles().contains(&StyleProperty::Sketchy(true)));
+    let record = Record {
+        id: item.id,
+        kind: item.stroke().map(|_| ItemKind::Stroke.name()),
         bounds: item.bounds.edges().map(|edge| rounded(edge, step)),
-        layer: Some(item.layer),
+        layer: item.layer,
         groups: item.groups.to_vec(),
         locked: item.locked,
-        created: Some(item.created.into()),
+        created: item.created,
+        seed: (is_sketchy || item.is_placeholder()).then_some(item.seed),
         own,
-    }
+    };
+    serde_json::to_writer(out, &item.unknown.beside(&record))
 }
 
 /// The items of a list, each converted as it is read so that the text is never all in memory.
@@ -149,26 +165,25 @@ struct Items {
 
 impl Items {
     fn add(&mut self, text: &str) -> Result<(), ItemError> {
-        let record: Record<()> = parse(text)?;
-        let id = record.id.filter(|&id| self.seen_ids.insert(id)).unwrap_or_else(|| self.ids.next());
-        let (own, asset) = match record.kind.ok_or(ItemError::Missing("kind"))? {
-            ItemKind::Stroke => {
-                (parse::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?, None)
-            }
-            _ => {
-                let figure = figure::Record::from_value(parse(text)?).map_err(bad_field)?;
-                let asset = figure.asset;
-                (figure.into_item(id), asset)
-            }
+        let mut fields = RawFields(parse(text)?);
+        let id = fields.take("id")?.filter(|&id| self.seen_ids.insert(id)).unwrap_or_else(|| self.ids.next());
+        let layer = fields.take("layer")?.unwrap_or(Layer::FIRST);
+        let groups = fields.take("groups")?.unwrap_or_default();
+        let created = fields.take::<f64>("created")?.unwrap_or(0.0) as i64;
+        let locked = fields.take("locked")?.unwrap_or(false);
+        // A bad seed or bad bounds are no reason to lose the item.
+        let seed = fields.take("seed").unwrap_or(None);
+        let bounds = fields.take("bounds").unwrap_or(None);
+        let kind: String = fields.take("kind")?.ok_or(ItemError::Missing("kind"))?;
+        let (own, asset) = if kind == ItemKind::Stroke.name() {
+            let stroke = parse::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?;
+            fields.0.retain(|name, _| !stroke::FIELDS.contains(&name.as_str()));
+            (Item { unknown: fields.into_values()?.into(), ..stroke }, None)
+        } else {
+            figure::read(id, kind, fields.into_values()?, bounds).map_err(bad_field)?
         };
-        let item = Item {
-            layer: record.layer.unwrap_or(Layer::FIRST),
-            groups: record.groups.into(),
-            order: self.items.len() as f64,
-            created: record.created.and_then(|time| time.as_f64()).unwrap_or(0.0) as i64,
-            locked: record.locked,
-            ..own
-        };
+        let own = own.at_order(self.items.len() as i64);
+        let item = Item { layer, groups, created, locked, seed: seed.unwrap_or(own.seed), ..own };
         item.validate()?;
         self.awaiting_assets.extend(asset.map(|key| (self.items.len(), key)));
         self.items.push(Arc::new(item));
@@ -218,7 +233,7 @@ impl<'de> Visitor<'de> for Items {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::json;
 
     use super::*;
     use crate::model::Scene;
@@ -273,7 +288,7 @@ mod tests {
             {"kind": "stroke", "points": []}, {"kind": "stroke", "points": [[1e300, 0], [-1e300, 0]]},
             {"kind": "stroke", "points": [[0, 0], [1e999, 0]]}, {"kind": "stroke", "points": [[0, null]]},
             {"kind": "stroke", "points": [[0, 0]], "width": -1}, {"kind": "stroke", "points": [[0, 0]], "width": 1e99},
-            {"kind": "stroke", "points": [[0, 0]], "color": "plaid"}, {"kind": "hologram"}, 7]}"#;
+            {"kind": "stroke", "points": [[0, 0]], "color": "plaid"}, {"kind": "shape", "size": [9, 9], "form": "hologram"}, 7]}"#;
         let import = read(text.as_bytes()).unwrap();
         assert_eq!(import.contents.into_board().item_count(), 2);
         let warnings = import.warnings.join("\n");
@@ -282,6 +297,26 @@ mod tests {
         {
             assert!(warnings.contains(cause), "{cause} is not in {warnings}");
         }
+    }
+
+    #[test]
+    fn unknown_kinds_and_properties_are_written_back() {
+        let items = json!([
+            {"kind": "hologram", "size": [30, 20], "position": [5.0, 6.0], "frames": [{"depth": 3}]},
+            {"kind": "comet", "bounds": [10.0, 20.0, 110.0, 70.0], "tail": "long"},
+            {"kind": "stroke", "points": [[0.0, 0.0, 0.5, 0.0]], "author": "Kim"},
+            {"kind": "note", "text": "Hi", "link": {"to": "page 2"}},
+        ]);
+        let layers = json!([{"id": "0".repeat(32), "opacity": 0.5}]);
+        let scene = scene_of(&json!({"inkfield": 1, "items": items, "layers": layers}).to_string());
+        assert_eq!(scene.items()[0].bounds.edges(), [5.0, 6.0, 35.0, 26.0]);
+        let out: Value = serde_json::from_str(&to_json(&scene)).unwrap();
+        for (index, item) in items.as_array().unwrap().iter().enumerate() {
+            for (name, value) in item.as_object().unwrap() {
+                assert_eq!(&out["items"][index][name], value, "{name}");
+            }
+        }
+        assert_eq!(out["layers"][0]["opacity"], 0.5);
     }
 
     #[test]

@@ -11,6 +11,9 @@ use crate::model::{Color, Decoration, Id, Item, Stroke, StrokeStyle};
 /// The latest time of a point: about 30,000 years, which is well inside what packed points can hold.
 const MAX_MILLISECONDS: f64 = 1e15;
 
+/// The names of the fields of `Record`.
+pub const FIELDS: [&str; 7] = ["nib", "color", "width", "fill", "dashes", "points", "tilt"];
+
 /// A stroke's own fields, in board coordinates.
 #[derive(Serialize, Deserialize)]
 pub struct Record<Point> {

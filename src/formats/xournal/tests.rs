@@ -44,7 +44,7 @@ fn assert_is_the_sample(scene: &Scene) {
     assert_eq!((text.text(), typography.font_size), ("a & b\n测试", 16.0));
     assert!(typography.font == FontFamily::Serif && typography.bold && typography.italic);
     assert_near(text.placement.translation, dvec2(40.0, 80.0));
-    assert!(image.has_asset() && image.bounds.edges() == [400.0, 40.0, 560.0, 120.0]);
+    assert!(image.asset().is_some() && image.bounds.edges() == [400.0, 40.0, 560.0, 120.0]);
     assert_eq!(scene.layers().get(image.layer).name, "Sketch & notes");
 }
 

@@ -14,11 +14,12 @@ mod shape_style;
 mod sketch;
 mod text;
 mod text_content;
+mod unknown;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::StyleProperty;
 
@@ -33,6 +34,7 @@ pub use shape::{Shape, ShapeKind};
 pub use shape_style::ShapeStyle;
 pub use text::Text;
 pub use text_content::{TextArea, TextContent};
+pub use unknown::Unknown;
 
 /// Declares `Figure` and `ItemKind` from a list of types and their names in files.
 macro_rules! figures {
@@ -40,23 +42,35 @@ macro_rules! figures {
         /// The content of any item but a stroke. Its lengths are in board units, because its
         /// placement only rotates, mirrors and moves it.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[serde(tag = "kind")]
+        #[serde(remote = "Self", tag = "kind")]
         pub enum Figure {
-            $(#[serde(rename = $name)] $kind($kind)),+
+            $(#[serde(rename = $name)] $kind($kind),)+
+            #[serde(skip)]
+            Unknown(Unknown),
         }
 
         /// Which kind an item is, without its data.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum ItemKind {
-            #[serde(rename = "stroke")]
             Stroke,
-            $(#[serde(rename = $name)] $kind),+
+            $($kind,)+
+            Unknown,
         }
 
         impl ItemKind {
             pub fn of(figure: &Figure) -> Self {
                 match figure {
-                    $(Figure::$kind(_) => Self::$kind),+
+                    $(Figure::$kind(_) => Self::$kind,)+
+                    Figure::Unknown(_) => Self::Unknown,
+                }
+            }
+
+            /// Returns the kind that has this name in files.
+            pub fn named(name: &str) -> Self {
+                match name {
+                    "stroke" => Self::Stroke,
+                    $($name => Self::$kind,)+
+                    _ => Self::Unknown,
                 }
             }
 
@@ -64,7 +78,8 @@ macro_rules! figures {
             pub fn name(self) -> &'static str {
                 match self {
                     Self::Stroke => "stroke",
-                    $(Self::$kind => $name),+
+                    $(Self::$kind => $name,)+
+                    Self::Unknown => "unknown",
                 }
             }
         }
@@ -74,7 +89,8 @@ macro_rules! figures {
 
             fn deref(&self) -> &Self::Target {
                 match self {
-                    $(Self::$kind(kind) => kind),+
+                    $(Self::$kind(kind) => kind,)+
+                    Self::Unknown(unknown) => unknown,
                 }
             }
         }
@@ -82,7 +98,8 @@ macro_rules! figures {
         impl DerefMut for Figure {
             fn deref_mut(&mut self) -> &mut Self::Target {
                 match self {
-                    $(Self::$kind(kind) => kind),+
+                    $(Self::$kind(kind) => kind,)+
+                    Self::Unknown(unknown) => unknown,
                 }
             }
         }
@@ -97,6 +114,23 @@ figures! {
     Image = "image",
     Frame = "frame",
     Page = "page",
+}
+
+impl Serialize for Figure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Unknown(unknown) => unknown.properties.serialize(serializer),
+            // This is the derived function, which `remote = "Self"` has kept out of the trait.
+            known => Self::serialize(known, serializer),
+        }
+    }
+}
+
+/// Only known kinds are read. A reader makes an `Unknown` itself, since that needs the item's bounds.
+impl<'de> Deserialize<'de> for Figure {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
 }
 
 impl fmt::Display for ItemKind {

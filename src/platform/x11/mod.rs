@@ -6,9 +6,11 @@ mod connection;
 mod copy;
 mod devices;
 mod error;
+mod fatal_errors;
 mod handles;
 mod queue;
 mod scroll;
 
 pub use connection::{XInput, desktop_scale};
 pub use copy::PartialPresenter;
+pub use fatal_errors::{has_failed, save_on_fatal_error};

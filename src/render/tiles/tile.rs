@@ -98,7 +98,7 @@ impl DirtyRegion {
     }
 
     pub fn add_on_top(&mut self, key: TileKey, item: &Arc<Item>, background: Background) {
-        if self.additions.len() < MAX_ADDITIONS && !item.has_asset() {
+        if self.additions.len() < MAX_ADDITIONS && item.asset().is_none() {
             self.additions.push((item.clone(), background));
         } else {
             // The patch is repainted after the earlier additions, so this item still ends up in front of

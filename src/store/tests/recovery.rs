@@ -47,7 +47,12 @@ impl TestWriter {
             draw(board);
         }
         let entries = board.take_unsaved();
-        self.commit(|connection| entries.iter().try_for_each(|entry| write::write_entry(connection, entry)));
+        self.commit(|connection| {
+            let mut encoder = delta::DeltaEncoder::new();
+            entries
+                .iter()
+                .try_for_each(|(entry, stacks)| write::write_entry(connection, &mut encoder, entry, *stacks))
+        });
     }
 
     fn checkpoint(&mut self) {

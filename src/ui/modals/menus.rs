@@ -55,7 +55,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
     };
     match menu {
         Menu::Main => vec![
-            items(&[NEW, OPEN, RECENT, NAME, SAVE_COPY, EXPORT]),
+            items(&[NEW, OPEN, RECENT, NAME, SAVE_COPY, EXPORT, HISTORY]),
             [
                 items(&[PRESENT, REPLAY]),
                 submenu("menu-pages", Icon::Files, Menu::Pages),

@@ -1,11 +1,11 @@
-//! The one bar that shows during a replay or a slideshow.
+//! The one bar that shows during a replay, the history view or a slideshow.
 
 use lucide_icons::Icon;
 
 use super::PanelInputs;
 use crate::commands;
 use crate::i18n::tr;
-use crate::playback::{Control, Player};
+use crate::playback::{Control, HistoryPosition, Player};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
 use crate::ui::slider::Slider;
@@ -15,7 +15,10 @@ use crate::ui::{Action, Presentation};
 
 pub fn bar(inputs: &PanelInputs, presentation: Presentation) -> Panel {
     match presentation {
-        Presentation::Replay(player) => replay(inputs, player),
+        Presentation::Replay(player) => match player.position_in_history() {
+            Some(position) => history(inputs, player, position),
+            None => replay(inputs, player),
+        },
         Presentation::Slideshow { index, count } => slideshow(inputs, index, count),
     }
 }
@@ -46,6 +49,50 @@ fn replay(inputs: &PanelInputs, player: &Player) -> Panel {
     bar.square(button("replay-follow", Icon::Focus, Control::Follow).selected(player.follows));
     bar.square(Widget::icon("replay-end", Icon::X, commands::REPLAY));
     bar.finish("replay")
+}
+
+fn history(inputs: &PanelInputs, player: &Player, position: HistoryPosition) -> Panel {
+    let HistoryPosition { done, total, time, next_entry } = position;
+    let mut bar = Layout::bar(inputs.fonts);
+    bar.square(
+        Widget::icon("history-earlier", Icon::StepBack, Action::Playback(Control::StepBack))
+            .enabled(done > 0),
+    );
+    bar.square(
+        Widget::icon("history-later", Icon::StepForward, Action::Playback(Control::StepForward))
+            .enabled(done < total),
+    );
+    let track = (inputs.window.x - 540.0).clamp(100.0, 560.0);
+    let knob = (player.time() / player.length() * track).round() / track;
+    bar.put(
+        Widget::slider(Slider::Time, knob).tooltip(tr!("history-position", done = done, total = total)),
+        track,
+        TARGET_SIZE,
+    );
+    let moment = match time.and_then(local_time) {
+        _ if done == total => tr!("history-now"),
+        Some(time) => time,
+        None if done == 0 => tr!("history-start"),
+        None => tr!("history-position", done = done, total = total),
+    };
+    bar.put(Label::new(moment).aligned(0.5), 156.0, TARGET_SIZE);
+    let is_writable = inputs.model.is_enabled(commands::CLEAR_HISTORY);
+    let restore = Widget::button("history-restore", Action::Restore(next_entry)).primary();
+    bar.put(
+        restore.enabled(is_writable && done < total),
+        bar.button_width(&tr!("history-restore")),
+        TARGET_SIZE,
+    );
+    bar.square(Widget::icon("history-save-copy", Icon::Save, commands::SAVE_COPY));
+    bar.square(inputs.model.icon_button(commands::CLEAR_HISTORY));
+    bar.square(Widget::icon("history-end", Icon::X, commands::HISTORY));
+    bar.finish("history")
+}
+
+fn local_time(milliseconds: i64) -> Option<String> {
+    let time =
+        jiff::Timestamp::from_millisecond(milliseconds).ok()?.to_zoned_datetime(jiff::tz::TimeZone::system());
+    Some(time.strftime("%-d %b %Y, %H:%M:%S").to_string())
 }
 
 /// The bar shows only when the pointer is near the bottom, so that the audience does not see it.
