@@ -33,6 +33,12 @@ impl Folders {
         self.data.join("state.json")
     }
 
+    /// Returns where a board's newest items are kept while its own file is busy.
+    pub fn pending_ink_file(&self, board: &Path) -> PathBuf {
+        let key = xxhash_rust::xxh3::xxh3_128(board.as_os_str().as_encoded_bytes());
+        self.data.join("pending").join(format!("{key:032x}.{EXTENSION}"))
+    }
+
     /// Returns an unused path in the default folder, which holds the boards that the user has not placed.
     pub fn new_board_path(&self, name: &str) -> PathBuf {
         // If this fails, so will writing the board, and that is reported.

@@ -219,7 +219,7 @@ impl Tab {
 
     /// Lets go of what the board's file now holds: old history, and the stand-in's file.
     pub fn release_saved(&mut self, pool: &JobPool) {
-        self.document.trim_history(pool);
+        self.document.follow_file(pool);
         if let Some(mut stand_in) = self.stand_in.take_if(|_| self.document.file.is_saved()) {
             stand_in.file.delete_on_close();
             stand_in.close(pool);

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
+use super::pending_ink::PendingInk;
 use super::{DocumentFile, DocumentJobs};
 use crate::history::{Cause, Direction, Entry, History};
 use crate::jobs::JobPool;
-use crate::model::{Board, Change, Damage, EditError, Operation, Origin, Transaction};
+use crate::model::{Board, Change, Damage, EditError, Item, Operation, Origin, Transaction};
 use crate::playback::{self, Player};
 use crate::store::{Snapshot, StoreError, UndoReader};
 
@@ -30,6 +32,7 @@ pub struct Document {
     board: Board,
     history: History,
     undo_reader: UndoReader,
+    pending_ink: PendingInk,
     revision: u64,
     damage: Vec<Damage>,
     pub file: DocumentFile,
@@ -46,6 +49,7 @@ impl Document {
             board,
             history,
             undo_reader: UndoReader::default(),
+            pending_ink: PendingInk::default(),
             revision: 0,
             damage: Vec::new(),
             file,
@@ -160,8 +164,28 @@ impl Document {
         Ok(())
     }
 
-    /// Frees the memory of old entries, once the file has them.
-    pub fn trim_history(&mut self, pool: &JobPool) {
+    /// Adds the work that a crash kept out of the log: a draft, and items that waited behind a large edit.
+    pub(super) fn recover(&mut self, draft: Option<Item>) {
+        let mut items = match self.file.path().filter(|_| self.file.refusal().is_none()) {
+            Some(path) => self.pending_ink.recover(path, self.history.numbers().end, self.file.folders()),
+            None => Vec::new(),
+        };
+        items.retain(|item| self.board.get(item.id).is_none());
+        for item in draft.map(Arc::new).into_iter().chain(items) {
+            let time = item.created;
+            let operation =
+                if self.board.get(item.id).is_some() { Operation::Replace } else { Operation::Insert };
+            let transaction =
+                Transaction { origin: Origin::LOCAL, time, operations: vec![operation(vec![item])] };
+            if let Err(error) = self.apply_recovered(transaction) {
+                log::warn!("unfinished work could not be recovered: {error}");
+            }
+        }
+    }
+
+    /// Keeps new items safe while the file is behind, and frees old entries once it has caught up.
+    pub fn follow_file(&mut self, pool: &JobPool) {
+        self.pending_ink.update(&self.file, pool, Duration::ZERO);
         let dropped = if self.file.is_saved() { self.history.trim() } else { Vec::new() };
         if !dropped.is_empty() {
             pool.drop_later(dropped);
@@ -174,7 +198,8 @@ impl Document {
     }
 
     /// Closes the file once all that is queued has been written, and frees the board in the background.
-    pub fn close(self, pool: &JobPool) {
+    pub fn close(mut self, pool: &JobPool) {
+        self.pending_ink.update(&self.file, pool, Duration::MAX);
         self.file.close();
         pool.drop_later((self.board, self.history));
     }
@@ -203,6 +228,7 @@ impl Document {
         self.damage.push(self.board.apply(change.clone()));
         self.revision += 1;
         let entry = self.history.record(transaction.time, transaction.origin, cause, change);
+        self.pending_ink.note(&entry);
         self.file.save(entry, self.history.stacks(Origin::LOCAL));
     }
 }

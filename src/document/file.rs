@@ -158,6 +158,10 @@ impl DocumentFile {
         self.store.path().is_some() && self.is_settled()
     }
 
+    pub(super) fn folders(&self) -> &Folders {
+        &self.folders
+    }
+
     pub(super) fn saved_log(&self) -> &SavedLog {
         self.store.saved_log()
     }

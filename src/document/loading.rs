@@ -11,7 +11,7 @@ use crate::geometry::View;
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
 use crate::library::Folders;
-use crate::model::{Board, Operation, Origin, Transaction};
+use crate::model::Board;
 use crate::store::{self, Access, Contents, OpenNotice, Preview, Snapshot, StoreError};
 
 #[derive(Debug, thiserror::Error)]
@@ -105,15 +105,7 @@ impl Loader {
             Home::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
         };
         let mut document = Document::new(board, history, file, &self.pool);
-        if let Some(draft) = draft {
-            let time = draft.created;
-            let exists = document.board().get(draft.id).is_some();
-            let operation = if exists { Operation::replace([draft]) } else { Operation::insert([draft]) };
-            let transaction = Transaction { origin: Origin::LOCAL, time, operations: vec![operation] };
-            if let Err(error) = document.apply_recovered(transaction) {
-                log::warn!("unfinished work could not be recovered: {error}");
-            }
-        }
+        document.recover(draft);
         Loaded { document, view, warnings }
     }
 }

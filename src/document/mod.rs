@@ -7,6 +7,7 @@ mod file;
 mod images;
 mod jobs;
 mod loading;
+mod pending_ink;
 #[cfg(test)]
 mod tests;
 

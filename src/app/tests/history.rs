@@ -237,3 +237,34 @@ fn the_history_outlives_a_rename_and_the_deletion_of_its_file() {
     rig.until(|rig| rig.app.window.message.is_some());
     assert_eq!(reopened(rig).past_boards().len(), 6);
 }
+
+#[test]
+fn a_stroke_that_waits_behind_a_large_edit_survives_a_crash() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let strokes = (0..8000).map(|index| scribble(&mut random, dvec2(f64::from(index), 0.0), 20.0, 40));
+    let mut rig = with_scene(Scene::new(strokes.map(Arc::new), Layers::default()));
+    rig.until_saved();
+    let path = rig.file().to_owned();
+    let pending = rig.app.tabs.profile.folders.pending_ink_file(&path);
+    // This holds the writer up, as the large edit itself does for a moment.
+    let blocker = rusqlite::Connection::open(&path).unwrap();
+    blocker.execute_batch("BEGIN IMMEDIATE").unwrap();
+    rig.keys("Ctrl+A Delete P");
+    rig.drag([300.0, 600.0], [500.0, 600.0]);
+    let stroke = rig.items().remove(0);
+    rig.until(|_| pending.exists());
+    let at_crash = [&path, &pending].map(|file| fs::read(file).unwrap());
+    drop(blocker);
+    rig.until(|_| !pending.exists());
+    let home = rig.close();
+
+    // The file is removed soon after, so it must do no harm if the board has already caught up.
+    for (board, count) in [(fs::read(&path).unwrap(), 1), (at_crash[0].clone(), 8001)] {
+        fs::write(&path, board).unwrap();
+        fs::write(&pending, &at_crash[1]).unwrap();
+        let rig = Rig::in_home(home.clone(), |launch| launch.file = Some(path.clone()));
+        assert!(rig.items().len() == count && rig.items().contains(&stroke));
+        rig.close();
+        assert!(!pending.exists() && store::check(&path).unwrap() == count);
+    }
+}

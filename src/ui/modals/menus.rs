@@ -30,7 +30,8 @@ pub fn menu(fonts: &Fonts, model: &ViewModel, menu: Menu) -> Panel {
                 .on_press("menu-back", UiAction::SwitchMenu(parent)),
         ]
     });
-    let mut column = Layout::column(fonts, 276.0, SPACE_XS);
+    let width = if menu == Menu::Main { 328.0 } else { 276.0 };
+    let mut column = Layout::column(fonts, width, SPACE_XS);
     for (index, group) in back.into_iter().chain(groups).enumerate() {
         if index > 0 {
             column.divider();

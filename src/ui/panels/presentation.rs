@@ -62,7 +62,7 @@ fn history(inputs: &PanelInputs, player: &Player, position: HistoryPosition) -> 
         Widget::icon("history-later", Icon::StepForward, Action::Playback(Control::StepForward))
             .enabled(done < total),
     );
-    let track = (inputs.window.x - 540.0).clamp(100.0, 560.0);
+    let track = (inputs.window.x - 556.0).clamp(80.0, 560.0);
     let knob = (player.time() / player.length() * track).round() / track;
     bar.put(
         Widget::slider(Slider::Time, knob).tooltip(tr!("history-position", done = done, total = total)),
@@ -75,7 +75,7 @@ fn history(inputs: &PanelInputs, player: &Player, position: HistoryPosition) -> 
         None if done == 0 => tr!("history-start"),
         None => tr!("history-position", done = done, total = total),
     };
-    bar.put(Label::new(moment).aligned(0.5), 156.0, TARGET_SIZE);
+    bar.put(Label::new(moment).aligned(0.5), 172.0, TARGET_SIZE);
     let is_writable = inputs.model.is_enabled(commands::CLEAR_HISTORY);
     let restore = Widget::button("history-restore", Action::Restore(next_entry)).primary();
     bar.put(
