@@ -397,6 +397,9 @@ impl App {
             ClipboardContent::Text(text) if is_for_field => self.route(Input::Text(text)),
             ClipboardContent::Text(text) => tab.send(EditorAction::Paste(text)),
             ClipboardContent::Image(bytes) => tab.document.jobs.load_image(ImageSource::Pasted(bytes)),
+            ClipboardContent::Unreadable(cause) => {
+                self.window.show_error(tr!("error-clipboard", cause = cause))
+            }
             ClipboardContent::ImageFiles(paths) => {
                 for path in paths {
                     tab.document.jobs.load_image(ImageSource::Chosen(path));

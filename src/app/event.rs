@@ -42,6 +42,8 @@ pub enum ClipboardContent {
     /// The bytes of an image file.
     Image(Vec<u8>),
     ImageFiles(Vec<PathBuf>),
+    /// The clipboard could not be read, for this reason.
+    Unreadable(String),
 }
 
 /// What the program asks of the platform.

@@ -59,14 +59,51 @@ fn handle(
 
 /// Returns what the clipboard holds. Text comes before a picture, since office programs offer both.
 fn read(clipboard: &mut Clipboard) -> ClipboardContent {
-    let mut files = clipboard.get().file_list().unwrap_or_default();
-    files.retain(|file| is_image_file(file));
-    if !files.is_empty() {
-        return ClipboardContent::ImageFiles(files);
+    #[cfg(target_os = "linux")]
+    match read_listed_formats(clipboard) {
+        Ok(Some(content)) => return content,
+        Ok(None) => {}
+        Err(error) => return ClipboardContent::Unreadable(error.to_string()),
     }
-    let text = clipboard.get_text().unwrap_or_default();
-    let image = text.is_empty().then(|| clipboard.get_image().ok()).flatten();
-    let png = image
-        .and_then(|image| media::encode_png(&image.bytes, [image.width as u32, image.height as u32]).ok());
-    png.map_or(ClipboardContent::Text(text), ClipboardContent::Image)
+    let content = read_files(clipboard).or_else(|| read_text(clipboard)).or_else(|| read_pixels(clipboard));
+    content.unwrap_or(ClipboardContent::Text(String::new()))
+}
+
+/// Asks only for formats that the owner lists, since some answer any request with whatever they have.
+#[cfg(target_os = "linux")]
+fn read_listed_formats(clipboard: &mut Clipboard) -> Result<Option<ClipboardContent>, super::x11::X11Error> {
+    const TEXT_FORMATS: [&str; 5] =
+        ["UTF8_STRING", "STRING", "TEXT", "text/plain", "text/plain;charset=utf-8"];
+    const IMAGE_FORMATS: [&str; 5] = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/bmp"];
+
+    let reader = super::x11::ClipboardReader::connect()?;
+    let Some(formats) = reader.formats()? else { return Ok(None) };
+    let is_listed = |format: &str| formats.iter().any(|listed| listed.eq_ignore_ascii_case(format));
+    let files = is_listed("text/uri-list").then(|| read_files(clipboard)).flatten();
+    if let Some(content) =
+        files.or_else(|| TEXT_FORMATS.into_iter().any(is_listed).then(|| read_text(clipboard))?)
+    {
+        return Ok(Some(content));
+    }
+    Ok(Some(match IMAGE_FORMATS.into_iter().find(|format| is_listed(format)) {
+        Some(format) => ClipboardContent::Image(reader.read(format)?),
+        None => ClipboardContent::Text(String::new()),
+    }))
+}
+
+fn read_files(clipboard: &mut Clipboard) -> Option<ClipboardContent> {
+    let mut files = clipboard.get().file_list().ok()?;
+    files.retain(|file| is_image_file(file));
+    (!files.is_empty()).then_some(ClipboardContent::ImageFiles(files))
+}
+
+fn read_text(clipboard: &mut Clipboard) -> Option<ClipboardContent> {
+    clipboard.get_text().ok().filter(|text| !text.is_empty()).map(ClipboardContent::Text)
+}
+
+fn read_pixels(clipboard: &mut Clipboard) -> Option<ClipboardContent> {
+    let image = clipboard.get_image().ok()?;
+    media::encode_png(&image.bytes, [image.width as u32, image.height as u32])
+        .ok()
+        .map(ClipboardContent::Image)
 }

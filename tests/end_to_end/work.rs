@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Desktop, until};
+use crate::support::{Desktop, Program, until};
 use crate::{Point, line, points_of};
 
 const SELECT: Point = (404.0, 34.0);
@@ -93,6 +93,27 @@ fn ink_is_copied_to_another_running_window_and_as_a_picture_to_other_programs() 
     desktop.screen.keys("Ctrl+V");
     desktop.until_inked(720, 600);
     desktop.until_saved("b.inkfield", 1);
+}
+
+#[test]
+fn an_image_that_is_sent_in_pieces_is_pasted_on_the_board_that_asked_for_it() {
+    let desktop = Desktop::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = image::RgbImage::from_fn(1300, 1300, |_, _| [(); 3].map(|()| random.u8(..)).into());
+    noise.save(desktop.home.path("noise.png")).unwrap();
+    let mut xclip = desktop.home.command("/usr/bin/xclip");
+    let owner = Program::start(xclip.args([
+        "-quiet",
+        "-selection",
+        "clipboard",
+        "-target",
+        "image/png",
+        "noise.png",
+    ]));
+    until("xclip owns the clipboard", || owner.output().contains("Waiting"));
+    let _program = desktop.open(&["a.inkfield"]);
+    desktop.screen.keys("Ctrl+V Ctrl+N");
+    desktop.until_saved("a.inkfield", 1);
 }
 
 #[test]

@@ -14,6 +14,8 @@ pub enum X11Error {
     ReplyOrId(#[from] ReplyOrIdError),
     #[error("the server has only version {major}.{minor}")]
     OldXInput { major: u16, minor: u16 },
+    #[error("the program that holds the clipboard does not answer")]
+    ClipboardTimeout,
     #[error("SDL does not give the window's id")]
     NoWindowId,
     #[error("XInput 1 cannot address device {0}")]

@@ -1,6 +1,7 @@
 //! X11 support: pens, touch and trackpads through XInput 2 on a second connection to the server, and
 //! partial updates of the window.
 
+mod clipboard;
 mod clock;
 mod connection;
 mod copy;
@@ -11,6 +12,8 @@ mod handles;
 mod queue;
 mod scroll;
 
+pub use clipboard::ClipboardReader;
 pub use connection::{XInput, desktop_scale};
 pub use copy::PartialPresenter;
+pub use error::X11Error;
 pub use fatal_errors::{has_failed, save_on_fatal_error};
