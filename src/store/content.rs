@@ -89,7 +89,7 @@ impl ContentDecoder {
                 (figure, unknown)
             }
             Err(_) => {
-                let mut unknown = Unknown::new(properties, bounds.transformed(placement.inverse()));
+                let mut unknown = Unknown::new(properties, placement, bounds);
                 unknown.data = data.map(Vec::from);
                 (Figure::Unknown(unknown), UnknownProperties::default())
             }

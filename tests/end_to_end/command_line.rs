@@ -48,8 +48,8 @@ fn comparable(mut board: Value) -> Value {
 #[test]
 fn a_board_of_each_format_version_opens_whole() {
     let home = Home::new();
-    for [board, json] in
-        ["format-1", "format-1-figures"].map(|name| [format!("{name}.inkfield"), format!("{name}.json")])
+    for [board, json] in ["format-1", "format-1-figures", "format-2"]
+        .map(|name| [format!("{name}.inkfield"), format!("{name}.json")])
     {
         copy_fixture(&home, &board);
         copy_fixture(&home, &json);

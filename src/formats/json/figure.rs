@@ -1,5 +1,7 @@
 //! The JSON fields of a figure.
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use glam::{DAffine2, DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -35,9 +37,13 @@ struct Common {
     /// A key of the document's `assets`.
     #[serde(skip_serializing_if = "Option::is_none")]
     asset: Option<Id>,
+    /// The data of an item that this build does not understand, in base64.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    raw_data: Option<String>,
 }
 
-const COMMON_FIELDS: [&str; 4] = ["position", "angle", "mirrored", "asset"];
+pub const RAW_DATA: &str = "raw_data";
+const COMMON_FIELDS: [&str; 5] = ["position", "angle", "mirrored", "asset", RAW_DATA];
 
 impl<'a> Record<'a> {
     pub fn of(item: &Item, figure: &'a Figure) -> Self {
@@ -46,6 +52,16 @@ impl<'a> Record<'a> {
             angle: rounded(item.placement.matrix2.x_axis.to_angle().to_degrees(), 10) + 0.0,
             mirrored: item.placement.matrix2.determinant() < 0.0,
             asset: figure.asset().map(|asset| Id(asset.hash())),
+            raw_data: match figure {
+                // This also marks a known kind that has a value which is not known.
+                Figure::Unknown(unknown)
+                    if unknown.data.is_some()
+                        || ItemKind::named(unknown.kind_name()) != ItemKind::Unknown =>
+                {
+                    Some(BASE64_STANDARD.encode(unknown.data.as_deref().unwrap_or_default()))
+                }
+                _ => None,
+            },
         };
         Self { figure, common }
     }
@@ -58,11 +74,11 @@ pub fn read(
     mut fields: Map<String, Value>,
     bounds: Option<[f64; 4]>,
 ) -> serde_json::Result<(Item, Option<Id>)> {
-    let Common { position, angle, mirrored, asset } = Common::deserialize(&fields)?;
+    let Common { position, angle, mirrored, asset, raw_data } = Common::deserialize(&fields)?;
     fields.retain(|name, _| !COMMON_FIELDS.contains(&name.as_str()));
     let mirror = dvec2(1.0, if mirrored { -1.0 } else { 1.0 });
     let placement = DAffine2::from_scale_angle_translation(mirror, angle.to_radians(), position);
-    let is_known = ItemKind::named(&kind) != ItemKind::Unknown;
+    let is_known = ItemKind::named(&kind) != ItemKind::Unknown && raw_data.is_none();
     fields.insert("kind".into(), kind.into());
     let item = if is_known {
         let figure = parse_known(fields.clone())?;
@@ -73,9 +89,14 @@ pub fn read(
     } else {
         let on_board =
             |[left, top, right, bottom]: [f64; 4]| Rect::enclosing([dvec2(left, top), dvec2(right, bottom)]);
-        let default = Rect::at(DVec2::ZERO, DVec2::splat(PLACEHOLDER_SIDE));
-        let area = bounds.map_or(default, |edges| on_board(edges).transformed(placement.inverse()));
-        Item::placed_by(id, placement, Figure::Unknown(Unknown::new(fields, area)))
+        let bounds = bounds.map_or(Rect::at(position, DVec2::splat(PLACEHOLDER_SIDE)), on_board);
+        let mut unknown = Unknown::new(fields, placement, bounds);
+        unknown.data = raw_data
+            .filter(|digits| !digits.is_empty())
+            .map(|digits| BASE64_STANDARD.decode(digits))
+            .transpose()
+            .map_err(serde::de::Error::custom)?;
+        Item::placed_by(id, placement, Figure::Unknown(unknown))
     };
     Ok((item, asset))
 }

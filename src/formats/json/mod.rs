@@ -175,7 +175,7 @@ impl Items {
         let seed = fields.take("seed").unwrap_or(None);
         let bounds = fields.take("bounds").unwrap_or(None);
         let kind: String = fields.take("kind")?.ok_or(ItemError::Missing("kind"))?;
-        let (own, asset) = if kind == ItemKind::Stroke.name() {
+        let (own, asset) = if kind == ItemKind::Stroke.name() && !fields.0.contains_key(figure::RAW_DATA) {
             let stroke = parse::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?;
             fields.0.retain(|name, _| !stroke::FIELDS.contains(&name.as_str()));
             (Item { unknown: fields.into_values()?.into(), ..stroke }, None)
@@ -303,8 +303,10 @@ mod tests {
     fn unknown_kinds_and_properties_are_written_back() {
         let items = json!([
             {"kind": "hologram", "size": [30, 20], "position": [5.0, 6.0], "frames": [{"depth": 3}]},
-            {"kind": "comet", "bounds": [10.0, 20.0, 110.0, 70.0], "tail": "long"},
+            {"kind": "comet", "bounds": [10.0, 20.0, 110.0, 70.0], "angle": 30.0, "tail": "long"},
             {"kind": "stroke", "points": [[0.0, 0.0, 0.5, 0.0]], "author": "Kim"},
+            {"kind": "stroke", "nib": "brush", "raw_data": "AQID"},
+            {"kind": "shape", "size": [9, 9], "form": "hexagon", "raw_data": ""},
             {"kind": "note", "text": "Hi", "link": {"to": "page 2"}},
         ]);
         let layers = json!([{"id": "0".repeat(32), "opacity": 0.5}]);

@@ -1,5 +1,7 @@
 //! A figure's appearance as paths, text and images, which the renderer and the exporters work from.
 
+use glam::DVec2;
+
 use super::{TextArea, TextContent};
 use crate::geometry::{Polyline, Rect};
 use crate::media::Asset;
@@ -99,8 +101,7 @@ impl DrawContext {
 }
 
 /// Draws a crossed box, which stands for something that cannot be shown.
-pub fn placeholder(rect: Rect) -> Vec<Primitive<'static>> {
-    let [a, b, c, d] = rect.corners();
+pub fn placeholder([a, b, c, d]: [DVec2; 4]) -> Vec<Primitive<'static>> {
     let border = vec![a, b, c, d, a];
     vec![
         Primitive::Fill { polygon: border.clone(), paint: Paint::Fixed(BORDER_COLOR.faded(0.25)) },

@@ -53,7 +53,7 @@ impl Kind for Image {
     }
 
     fn draw(&self, _: &DrawContext) -> Vec<Primitive<'_>> {
-        let fallback = placeholder(Rect::at(DVec2::ZERO, self.size));
+        let fallback = placeholder(Rect::at(DVec2::ZERO, self.size).corners());
         let Some(asset) = &self.asset else { return fallback };
         vec![Primitive::Image { asset, page: 0, rect: self.uncropped(), opacity: self.opacity, fallback }]
     }

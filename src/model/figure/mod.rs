@@ -79,7 +79,7 @@ macro_rules! figures {
                 match self {
                     Self::Stroke => "stroke",
                     $(Self::$kind => $name,)+
-                    Self::Unknown => "unknown",
+                    Self::Unknown => "placeholder",
                 }
             }
         }

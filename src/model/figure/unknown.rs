@@ -1,6 +1,6 @@
 //! An item of a kind that this build does not know. It shows as a placeholder, and is saved as it was read.
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -15,17 +15,17 @@ pub struct Unknown {
     pub properties: Map<String, Value>,
     /// The bytes that its row held, as a stroke's holds points.
     pub data: Option<Vec<u8>>,
-    /// The area that it covers, if it has no `size`.
-    area: Rect,
+    /// The corners of what it covers, if it has no `size`.
+    corners: [DVec2; 4],
     asset: Option<Asset>,
 }
 
 impl Unknown {
-    /// `area` is what it covers, in its local coordinates.
-    pub fn new(properties: Map<String, Value>, area: Rect) -> Self {
-        let mut unknown = Self { properties, data: None, area, asset: None };
-        if unknown.size().is_some() {
-            unknown.area = Rect::EMPTY;
+    /// `bounds` is what it covers on the board, where `placement` puts it.
+    pub fn new(properties: Map<String, Value>, placement: DAffine2, bounds: Rect) -> Self {
+        let mut unknown = Self { properties, data: None, corners: Default::default(), asset: None };
+        if unknown.size().is_none() {
+            unknown.corners = bounds.corners().map(|corner| placement.inverse().transform_point2(corner));
         }
         unknown
     }
@@ -34,8 +34,8 @@ impl Unknown {
         self.properties.get("kind").and_then(Value::as_str).unwrap_or_default()
     }
 
-    fn rect(&self) -> Rect {
-        self.size().map_or(self.area, |size| Rect::at(DVec2::ZERO, size))
+    fn corners(&self) -> [DVec2; 4] {
+        self.size().map_or(self.corners, |size| Rect::at(DVec2::ZERO, size).corners())
     }
 }
 
@@ -53,11 +53,11 @@ impl Kind for Unknown {
     }
 
     fn draw(&self, _: &DrawContext) -> Vec<Primitive<'_>> {
-        placeholder(self.rect())
+        placeholder(self.corners())
     }
 
     fn outline(&self, _: f64) -> Polyline {
-        polyline::closed(self.rect().corners().into())
+        polyline::closed(self.corners().into())
     }
 
     fn asset(&self) -> Option<&Asset> {

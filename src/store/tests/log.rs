@@ -87,7 +87,11 @@ fn unknown_kinds_and_properties_survive_edits_undo_and_reopening() {
         json!({"kind": "comet", "tail": [1, 2]}),
     ];
     let placeholders = (1..).zip(future.clone()).map(|(id, properties)| {
-        Item::new(Id(id), DVec2::ZERO, Figure::Unknown(Unknown::new(object(properties), area)))
+        Item::new(
+            Id(id),
+            DVec2::ZERO,
+            Figure::Unknown(Unknown::new(object(properties), DAffine2::IDENTITY, area)),
+        )
     });
     let known = all_items(&random_board(2, 30))
         .into_iter()
