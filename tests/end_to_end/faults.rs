@@ -1,5 +1,7 @@
 //! Kills, failing writes and competing windows.
 
+mod crash;
+mod rescue;
 mod storage;
 
 use std::fmt::Write;

@@ -33,7 +33,7 @@ pub struct Desktop {
     pub trackpad: Device,
     pub screen: Screen,
     _window_manager: Program,
-    _server: Program,
+    server: Program,
     pub home: Home,
 }
 
@@ -87,9 +87,15 @@ impl Desktop {
             trackpad,
             screen,
             _window_manager: window_manager,
-            _server: server,
+            server,
             home,
         }
+    }
+
+    /// Kills the X server, as a crash would. The screen and the devices cannot be used afterwards.
+    pub fn kill_server(&mut self) {
+        self.server.signal(libc::SIGKILL);
+        self.server.wait();
     }
 
     pub fn open(&self, arguments: &[&str]) -> Program {

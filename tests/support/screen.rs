@@ -177,6 +177,16 @@ impl Screen {
             .unwrap();
     }
 
+    /// Makes the server drop the connection of the active window's program, as `xkill` does.
+    pub fn kill_client(&self) {
+        self.x.kill_client(self.wait_for_active_window()).unwrap().check().unwrap();
+    }
+
+    /// Destroys the active window without asking its program.
+    pub fn destroy_window(&self) {
+        self.x.destroy_window(self.wait_for_active_window()).unwrap().check().unwrap();
+    }
+
     pub fn set_dpi(&self, dpi: u32) {
         let resources = format!("Xft.dpi:\t{dpi}\n");
         let changed = self.x.change_property8(
