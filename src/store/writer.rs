@@ -22,9 +22,9 @@ use super::snapshot::Snapshot;
 use super::write::{self, NewFile};
 use crate::disk;
 use crate::geometry::View;
-use crate::history::{Entry, Stacks};
+use crate::history::{Entry, History, Stacks};
 use crate::jobs::Waker;
-use crate::model::{Item, Scene};
+use crate::model::{Item, Origin, Scene};
 
 /// After this long without a write, the write-ahead log is checkpointed into the file.
 const CHECKPOINT_DELAY: Duration = Duration::from_millis(200);
@@ -91,7 +91,7 @@ struct PendingMove {
 
 pub struct Writer {
     file: Option<BoardFile>,
-    /// The file only holds the writes since the oldest move began.
+    /// The file holds only the entries that are in memory, until the oldest move finishes.
     is_partial: bool,
     saved_log: SavedLog,
     /// The writes that are not on disk yet.
@@ -247,7 +247,13 @@ impl Writer {
     fn start_partial_file(&mut self) {
         let Some(PendingMove { request, missed }) = self.moves.front() else { return };
         let scene = Scene::new([], request.board.scene.layers().clone());
-        let empty = Snapshot { scene, history: request.board.history.cleared(), ..Snapshot::default() };
+        let history = &request.board.history;
+        let first = history.saved_numbers().end;
+        let empty = Snapshot {
+            scene,
+            history: History::resume(first..first, Stacks::default()),
+            ..Snapshot::default()
+        };
         let create = || {
             let mut new = NewFile::build(&request.to.path, &empty, request.view)?;
             new.amend(write::mark_partial)?;
@@ -256,7 +262,10 @@ impl Writer {
         };
         match create() {
             Ok(file) => {
-                self.backlog.clone_from(missed);
+                // The entries from before the snapshot may be in no file either.
+                let stacks = history.stacks(Origin::LOCAL);
+                let earlier = history.recent().map(|entry| Arc::new(Write::Entry(entry.clone(), stacks)));
+                self.backlog = earlier.chain(missed.iter().cloned()).collect();
                 self.report(Report::PartlySaved(file.path().into()));
                 self.file = Some(file);
                 self.is_partial = true;

@@ -127,6 +127,9 @@ fn a_stroke_is_saved_while_the_whole_board_is_still_being_written() {
         if !has_file {
             store = Store::new(None, board.saved_log.clone(), Waker::default());
         }
+        draw(&mut board);
+        let earlier = board.unsaved[0].0.change.added[0].id;
+        sync(&mut board, &mut store);
         let steps = board.history.numbers().count();
         let new = folder.path().join("new.inkfield");
         // Writing the new file has to read the log, and so waits for as long as this is held.
@@ -145,7 +148,8 @@ fn a_stroke_is_saved_while_the_whole_board_is_still_being_written() {
         });
         let meanwhile = read(if has_file { &old } else { &new }, &Progress::default()).unwrap();
         assert_eq!(meanwhile.notices.contains(&OpenNotice::Partial), !has_file);
-        assert!(store.is_moving() && meanwhile.into_board().get(id).is_some());
+        let meanwhile = meanwhile.into_board();
+        assert!(store.is_moving() && meanwhile.get(id).is_some() && meanwhile.get(earlier).is_some());
 
         drop(blocked);
         drop(store);
