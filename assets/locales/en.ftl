@@ -483,6 +483,7 @@ banner-file-replaced = { $lost } was replaced while it was open. Your work is sa
 banner-stale-log = A crash left unsaved changes that belong to another version of this board. They were not applied, and are kept in { $path }.
 banner-damaged = { $path } is damaged: { $cause }. The rest is open here as a new board, and the damaged file has not been touched.
 banner-partial = Inkfield stopped before it had written all of this board, so it has only what you drew meanwhile. Open the original file again for the rest.
+banner-stand-in = This board has only what you drew while another was opening. That one is as it was: open it again from the main menu.
 banner-not-migrated = This board is from an older Inkfield and could not be converted, because { $cause }.
 banner-placeholders = { $count ->
         [one] One item needs a newer Inkfield. It shows as a crossed box, and is kept as it is.

@@ -55,6 +55,7 @@ impl App {
         let mut settings_file = SettingsFile::load(&launch.folders.settings_file());
         let keymap = Keymap::new(&mut settings_file);
         let saved = SavedState::load(&launch.folders);
+        saved.clean_up_after_moves();
         let is_unattended = launch.never_idle || launch.replay.is_some();
         let last_board = || saved.recent_boards().into_iter().next().filter(|_| !is_unattended);
         let first = launch
@@ -523,10 +524,7 @@ impl App {
                 }
             }
             Action::Restore(number) => presentation::restore(tab, &mut self.window, number),
-            Action::ClearHistory => {
-                presentation::end(tab, &mut self.window);
-                tab.send(EditorAction::ClearHistory);
-            }
+            Action::ClearHistory => tab.send(EditorAction::ClearHistory),
             Action::GoToSlide(index) => presentation::go_to_slide(tab, index, EditorAction::FlyTo),
             Action::Ui(_) => {}
         }
@@ -615,6 +613,8 @@ impl Host for App {
     }
 
     fn ask_to_clear_history(&mut self) {
+        // The question is about the board as it is now, so no earlier version may show behind it.
+        presentation::end(self.tabs.active_mut(), &mut self.window);
         self.window.ui.open(Modal::Confirm {
             title: tr!("clear-history-title"),
             text: tr!("clear-history-text"),

@@ -68,7 +68,12 @@ impl FileChooser<'_> {
                 buttons: vec![("button-replace", Action::Overwrite(purpose, path))],
             }),
             FilePurpose::Export => self.export_dialog.export(tab, path, overwrite),
-            FilePurpose::Rename => tab.move_to(path, overwrite),
+            FilePurpose::Rename => {
+                tab.move_to(path.clone(), overwrite);
+                // If a kill comes first, this tells the next launch where to clean up.
+                let tools = tab.state().tools.clone();
+                self.tabs.profile.remember((!overwrite).then_some(path), &tools);
+            }
             FilePurpose::SaveCopy => {
                 let earlier = presentation::history_view(tab).map(Player::scene_now);
                 let revision = earlier.is_none().then(|| tab.document.revision());

@@ -51,7 +51,7 @@ pub fn toggle_replay(tab: &mut Tab, window: &mut Window) {
     let is_one_figure =
         tab.state().selection.single().is_some_and(|item| item.figure().is_some() && !item.is_container());
     let scene = if is_one_figure { tab.state().scene().clone() } else { tab.selection_or_board() };
-    if scene.visible_bounds().is_empty() {
+    if scene.visible_bounds().is_empty() && tab.document.history().numbers().is_empty() {
         return window.ui.toast(tr!("toast-nothing-to-replay"));
     }
     let is_whole = is_one_figure || tab.state().selection.is_empty();
@@ -176,7 +176,9 @@ pub fn handle_key(tab: &mut Tab, window: &mut Window, chord: Chord, command: Opt
             None => return command.is_some_and(|command| command.section == Section::Debug),
         },
         (None, Some(player), Some(Key::Enter)) if let Some(position) = player.position_in_history() => {
-            restore(tab, window, position.next_entry)
+            if tab.document.file.refusal().is_none() {
+                restore(tab, window, position.next_entry);
+            }
         }
         (None, Some(player), _)
             if player.position_in_history().is_some() && command == Some(commands::SAVE_COPY) =>

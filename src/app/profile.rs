@@ -93,11 +93,22 @@ impl SavedState {
 
     /// Returns the recent boards that still exist, newest first.
     pub fn recent_boards(&self) -> Vec<PathBuf> {
+        self.recent_paths().filter(|path| path.exists()).collect()
+    }
+
+    /// Removes what a kill left of any board that was being written to a new place.
+    pub fn clean_up_after_moves(&self) {
+        for path in self.recent_paths().filter(|path| !path.exists()) {
+            disk::remove_abandoned_temporary_files(disk::folder_of(&path));
+        }
+    }
+
+    fn recent_paths(&self) -> impl Iterator<Item = PathBuf> {
         let to_path = |stored: &StoredPath| match stored {
             StoredPath::Text(text) => PathBuf::from(text),
             StoredPath::Raw(raw) => PathBuf::from(raw),
         };
-        self.recent.iter().map(to_path).filter(|path| path.exists()).collect()
+        self.recent.iter().map(to_path)
     }
 
     /// Reads the file again before writing it, since another window may have changed it.

@@ -165,7 +165,7 @@ commands! {
         SLIDES = host("slides", "", |host| host.show(PanelKind::SlideOrder))
             .icon(Icon::ListOrdered).when(has_pages_or_frames).or_say("toast-no-pages");
         REPLAY = host("replay", "Ctrl+R", |host| host.toggle_replay())
-            .icon(Icon::Play).when(has_items).or_say("toast-nothing-to-replay").in_replay();
+            .icon(Icon::Play).when(|editor, document| has_items(editor, document) || has_history(editor, document)).or_say("toast-nothing-to-replay").in_replay();
     }
 
     View {

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::pending_ink::PendingInk;
 use super::{DocumentFile, DocumentJobs};
-use crate::history::{Cause, Direction, Entry, History};
+use crate::history::{Cause, Direction, Entry, History, revert_all};
 use crate::jobs::JobPool;
 use crate::model::{Board, Change, Damage, EditError, Item, Operation, Origin, Transaction};
-use crate::playback::{self, Player};
+use crate::playback::Player;
 use crate::store::{Snapshot, StoreError, UndoReader};
 
 /// Identifies a document for as long as the program runs.
@@ -146,7 +146,7 @@ impl Document {
         if entries.first().is_some_and(|oldest| oldest.number != number) {
             return Err(HistoryError::Lost);
         }
-        let change = playback::reverting(&self.board, entries.iter().map(|entry| &*entry.change));
+        let change = revert_all(&self.board, &entries);
         Ok(self.apply(Transaction {
             origin: Origin::LOCAL,
             time,

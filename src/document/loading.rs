@@ -132,6 +132,9 @@ fn load(
             import.warnings.into_iter().map(|warning| tr!("banner-import-warning", warning = warning));
         (Contents { view: None, ..import.contents }, Home::New(disk::stem_of(path)), warnings.collect())
     };
+    if disk::stem_of(path).contains(&tr!("name-drawn-while-loading", name = "")) {
+        warnings.push(tr!("banner-stand-in"));
+    }
     let placeholders = contents.items.iter().filter(|item| item.is_placeholder()).count();
     if placeholders > 0 {
         warnings.push(tr!("banner-placeholders", count = placeholders));

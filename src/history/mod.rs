@@ -3,5 +3,7 @@
 mod log;
 mod merge;
 mod rebase;
+mod revert;
 
 pub use log::{Cause, Direction, Entry, History, Stacks};
+pub use revert::revert_all;

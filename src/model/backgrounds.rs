@@ -6,12 +6,16 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::index::Index;
-use super::{Color, Item, Layers};
+use super::{Color, Item, Layers, Moment};
 use crate::geometry::Rect;
 
 /// Backgrounds have an index of their own, so that asking about them costs nothing on a board of ink.
 #[derive(Clone, Debug, Default)]
-pub struct Backgrounds(pub(super) Index);
+pub struct Backgrounds {
+    pub(super) index: Index,
+    /// In playback, only the versions that this shows count.
+    pub(super) moment: Option<Moment>,
+}
 
 /// The colours that one item lies on.
 #[derive(Clone, Debug, Default)]
@@ -31,12 +35,13 @@ impl Backgrounds {
         let depth_of = |item: &Item| (layers.rank(item.layer), item.order.clone());
         let mut whole = None;
         let mut parts = Vec::new();
-        let _ = self.0.search(item.bounds, &mut |other| {
+        let _ = self.index.search(item.bounds, &mut |other| {
             let depth = depth_of(other);
             if let Some((color, size)) =
                 other.figure().and_then(|figure| figure.background().zip(figure.size()))
                 && depth < depth_of(item)
                 && !layers.get(other.layer).hidden
+                && self.moment.as_ref().is_none_or(|moment| moment.shows(other))
             {
                 let rect = Rect::at(DVec2::ZERO, size);
                 if !rect.encloses(item.bounds.transformed(other.placement.inverse())) {
@@ -61,7 +66,7 @@ impl Backgrounds {
     /// Returns the pages and frames, in no particular order.
     pub(super) fn containers(&self) -> Vec<&Arc<Item>> {
         let mut containers = Vec::new();
-        let _ = self.0.search(Rect::EVERYTHING, &mut |item| {
+        let _ = self.index.search(Rect::EVERYTHING, &mut |item| {
             if item.is_container() {
                 containers.push(item);
             }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Background, Backgrounds, Change, Color, Item, ItemKind, Layers};
+use super::{Background, Backgrounds, Change, Color, Item, ItemKind, Layers, Moment};
 use crate::geometry::{Rect, polygon_contains};
 
 /// A change to at least this many items, and to an eighth of the scene, rebuilds the index.
@@ -33,6 +33,8 @@ pub struct Scene {
     /// No item has had an order key whose whole part is outside these.
     back: i64,
     front: i64,
+    /// In playback a scene holds every version of its items, and hides those that this does not show.
+    moment: Option<Moment>,
 }
 
 impl Scene {
@@ -46,12 +48,18 @@ impl Scene {
                 backgrounds.push(item.clone());
             }
         }));
-        Self { index, backgrounds: Backgrounds(Index::packed(backgrounds)), ..scene }
+        Self { index, backgrounds: Backgrounds { index: Index::packed(backgrounds), moment: None }, ..scene }
     }
 
     /// Makes a scene of `items` that keeps the layers and backgrounds of `whole`, so their colours stay.
     pub fn part_of(whole: &Self, items: impl IntoIterator<Item = Arc<Item>>) -> Self {
         Self { index: Index::packed(items), ..whole.clone() }
+    }
+
+    /// Returns a scene that holds every version of its items as it is at one moment.
+    pub fn at(&self, moment: Moment, layers: Layers) -> Self {
+        let backgrounds = Backgrounds { moment: Some(moment.clone()), ..self.backgrounds.clone() };
+        Self { backgrounds, layers, moment: Some(moment), ..self.clone() }
     }
 
     /// Makes a change whose removed items are in this scene.
@@ -179,7 +187,7 @@ impl Scene {
     }
 
     pub fn is_visible(&self, item: &Item) -> bool {
-        !self.layers.get(item.layer).hidden
+        !self.layers.get(item.layer).hidden && self.moment.as_ref().is_none_or(|moment| moment.shows(item))
     }
 
     /// Returns whether neither the item nor its layer is locked or hidden.
@@ -241,7 +249,7 @@ impl Scene {
         self.item_count += 1;
         self.index.insert(item.clone());
         if Backgrounds::includes(item) {
-            self.backgrounds.0.insert(item.clone());
+            self.backgrounds.index.insert(item.clone());
         }
     }
 
@@ -249,7 +257,7 @@ impl Scene {
         self.item_count -= 1;
         self.index.remove(item);
         if Backgrounds::includes(item) {
-            self.backgrounds.0.remove(item);
+            self.backgrounds.index.remove(item);
         }
     }
 

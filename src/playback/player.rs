@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 
 use super::Script;
-use super::playhead::Playhead;
 use crate::geometry::Rect;
-use crate::model::{Board, Damage, Item, Scene};
+use crate::model::{Damage, Item, Scene};
 use crate::motion::Interpolated;
 use crate::store::{self, StoreError};
 
@@ -34,7 +33,8 @@ pub enum Control {
 pub struct Player {
     script: Script,
     time: Interpolated<f64>,
-    playhead: Playhead,
+    /// The number of steps that the last snapshot showed.
+    shown_count: usize,
     /// In the history view, the number of the entry that is the script's first step.
     first_entry: Option<u64>,
     pub is_playing: bool,
@@ -67,26 +67,24 @@ pub struct Snapshot {
 impl Player {
     /// Makes a player for `Script::replay`, which starts playing on an empty board.
     pub fn replay(part: &Scene, area: Rect, board: &store::Snapshot) -> Result<Self, StoreError> {
-        let script = Script::replay(part, area, &board.entries_from(0)?);
-        Ok(Self::new(script, Playhead::new(Board::new(Vec::new(), part.layers().clone()), 0)))
+        Ok(Self::new(Script::replay(part, area, &board.entries_from(0)?)))
     }
 
     /// Makes a player for the history view, which starts paused at the present.
     pub fn history(board: &store::Snapshot) -> Result<Self, StoreError> {
         let entries = board.entries_from(0)?;
         let first_entry = Some(board.history.numbers().end - entries.len() as u64);
-        let items = board.scene.intersecting(Rect::EVERYTHING).into_iter().cloned().collect();
-        let playhead = Playhead::new(Board::new(items, board.scene.layers().clone()), entries.len());
-        let mut player = Self { first_entry, ..Self::new(Script::history(entries), playhead) };
+        let mut player = Self { first_entry, ..Self::new(Script::history(&board.scene, entries)) };
+        player.shown_count = player.script.steps.len();
         player.pause_at(player.length());
         Ok(player)
     }
 
-    fn new(script: Script, playhead: Playhead) -> Self {
+    fn new(script: Script) -> Self {
         Self {
             script,
             time: Interpolated::new(0.0),
-            playhead,
+            shown_count: 0,
             first_entry: None,
             is_playing: true,
             speed: 1.0,
@@ -111,9 +109,9 @@ impl Player {
         Some(HistoryPosition { done, total: steps.len(), time, next_entry: self.first_entry? + done as u64 })
     }
 
-    /// Returns the board at the player's time, and leaves what is showing as it is.
+    /// Returns the board at the player's time.
     pub fn scene_now(&self) -> Scene {
-        self.playhead.scene_after(&self.script, self.script.finished_by(self.time()))
+        self.script.versions.board_after(self.script.finished_by(self.time()))
     }
 
     /// Returns where the first thing is drawn.
@@ -179,7 +177,9 @@ impl Player {
     /// Returns the board at `alpha` between the last two ticks.
     pub fn snapshot(&mut self, alpha: f64) -> Snapshot {
         let time = self.time.at(alpha);
-        let damage = self.playhead.seek(&self.script, self.script.finished_by(time));
-        Snapshot { scene: self.playhead.scene().clone(), damage, unfinished: self.script.unfinished_at(time) }
+        let count = self.script.finished_by(time);
+        let versions = &self.script.versions;
+        let damage = versions.damage(std::mem::replace(&mut self.shown_count, count), count);
+        Snapshot { scene: versions.scene_after(count), damage, unfinished: self.script.unfinished_at(time) }
     }
 }

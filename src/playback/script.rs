@@ -5,10 +5,11 @@ use std::sync::Arc;
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::versions::Versions;
 use crate::geometry::Rect;
-use crate::history::{Cause, Entry};
+use crate::history::{Cause, Entry, revert_all};
 use crate::ink::InkPoint;
-use crate::model::{Change, Id, Item, ItemKind, Scene, Stroke};
+use crate::model::{Board, Change, Id, Item, ItemKind, Scene, Stroke};
 
 /// The longest pauses that are played, between items and within a stroke.
 const MAX_PAUSE: f64 = 0.8;
@@ -40,6 +41,7 @@ pub struct Step {
 pub struct Script {
     pub steps: Vec<Step>,
     pub length: f64,
+    pub versions: Versions,
 }
 
 impl Script {
@@ -100,17 +102,25 @@ impl Script {
                 time: timing.ended,
             });
         }
-        Self { length: steps.last().map_or(0.0, |last| last.end) + FINAL_PAUSE, steps }
+        let versions =
+            Versions::new(&[], part.layers().clone(), steps.iter().map(|step| step.change.clone()));
+        Self { length: steps.last().map_or(0.0, |last| last.end) + FINAL_PAUSE, steps, versions }
     }
 
-    /// Schedules every entry exactly as it was made, at an even pace.
-    pub fn history(entries: Vec<Entry>) -> Self {
+    /// Schedules every entry exactly as it was made, at an even pace. They have led to `present`.
+    pub fn history(present: &Scene, entries: Vec<Entry>) -> Self {
+        let items_of =
+            |scene: &Scene| Vec::from_iter(scene.intersecting(Rect::EVERYTHING).into_iter().cloned());
+        let mut start = Board::new(items_of(present), present.layers().clone());
+        start.apply(Arc::new(revert_all(&start, &entries)));
+        let changes = entries.iter().map(|entry| entry.change.clone());
+        let versions = Versions::new(&items_of(start.scene()), start.scene().layers().clone(), changes);
         let step = |(count, entry): (u32, Entry)| {
             let end = f64::from(count) * HISTORY_STEP;
             Step { change: entry.change, start: end, end, time: entry.time }
         };
         let steps: Vec<_> = (1..).zip(entries).map(step).collect();
-        Self { length: steps.last().map_or(HISTORY_STEP, |last| last.end), steps }
+        Self { length: steps.last().map_or(HISTORY_STEP, |last| last.end), steps, versions }
     }
 
     /// Returns the number of steps that are complete at `time`.

@@ -1,30 +1,30 @@
 //! Renders a script as a sequence of video frames.
 
 use super::Script;
-use super::playhead::Playhead;
 use crate::geometry::View;
-use crate::model::{Board, Layers};
 use crate::render::{Appearance, Painter, Raster, paint_scene};
 
 pub struct VideoFrames<'a> {
     script: &'a Script,
     appearance: Appearance,
     view: View,
-    playhead: Playhead,
-    /// An image of the steps that are complete.
+    /// An image of the board after the first `finished_count` steps.
     finished: Raster,
+    finished_count: usize,
 }
 
 impl<'a> VideoFrames<'a> {
-    pub fn new(script: &'a Script, layers: &Layers, view: View, mut blank: Raster) -> Self {
-        let playhead = Playhead::new(Board::new(Vec::new(), layers.clone()), 0);
-        paint_scene(&mut blank, playhead.scene(), Appearance::PRINT, view);
-        Self { script, appearance: Appearance::PRINT.on(layers.paper()), view, playhead, finished: blank }
+    pub fn new(script: &'a Script, view: View, mut blank: Raster) -> Self {
+        let scene = script.versions.scene_after(0);
+        paint_scene(&mut blank, &scene, Appearance::PRINT, view);
+        let appearance = Appearance::PRINT.on(scene.layers().paper());
+        Self { script, appearance, view, finished: blank, finished_count: 0 }
     }
 
     pub fn frame_at(&mut self, time: f64) -> Raster {
-        let damage = self.playhead.seek(self.script, self.script.finished_by(time));
-        let scene = self.playhead.scene();
+        let count = self.script.finished_by(time);
+        let damage = self.script.versions.damage(std::mem::replace(&mut self.finished_count, count), count);
+        let scene = &self.script.versions.scene_after(count);
         match damage {
             Some(damage) if damage.on_top => {
                 let canvas = self.finished.canvas();
@@ -58,8 +58,8 @@ mod tests {
         Script::replay(scene, crate::geometry::Rect::EVERYTHING, &[])
     }
 
-    fn video<'a>(script: &'a Script, layers: &Layers) -> VideoFrames<'a> {
-        VideoFrames::new(script, layers, View::default(), Raster::color((700, 500)))
+    fn video(script: &Script) -> VideoFrames<'_> {
+        VideoFrames::new(script, View::default(), Raster::color((700, 500)))
     }
 
     /// Returns a horizontal stroke that goes from x = 100 to 300 in two seconds.
@@ -89,7 +89,7 @@ mod tests {
         let script = script_of(board.scene());
         let mut expected = Raster::color((700, 500));
         paint_scene(&mut expected, board.scene(), Appearance::PRINT, View::default());
-        let mut video = video(&script, board.scene().layers());
+        let mut video = video(&script);
         let last =
             (0..=40).map(|frame| video.frame_at(script.length * f64::from(frame) / 40.0)).last().unwrap();
         assert!(last.bytes == expected.bytes);
@@ -103,7 +103,7 @@ mod tests {
             Default::default(),
         ));
         assert!((script.length - (6.0 + 2.0 * 0.8 + 0.5)).abs() < 1e-9, "long pauses are shortened");
-        let frame = video(&script, &Layers::default()).frame_at(2.8 + 1.0);
+        let frame = video(&script).frame_at(2.8 + 1.0);
         let inked = |y: usize| (0..700).filter(|x| frame.bytes[4 * (y * 700 + x)] < 128).collect::<Vec<_>>();
         assert_eq!([inked(100).last(), inked(200).last(), inked(300).last()], [Some(&301), Some(&201), None]);
     }

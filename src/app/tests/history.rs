@@ -8,6 +8,7 @@ use glam::dvec2;
 
 use super::rig::Rig;
 use crate::app::presentation;
+use crate::formats::export::{Export, Output};
 use crate::input::{Button, Input, Key};
 use crate::jobs::Priority;
 use crate::model::testing::{contents, flag_png, random_board, scribble};
@@ -94,6 +95,18 @@ fn a_replay_shows_erasing_and_moving() {
 }
 
 #[test]
+fn a_board_that_has_been_wiped_can_still_be_replayed() {
+    let mut rig = lesson();
+    rig.keys("Ctrl+A Delete Ctrl+R");
+    rig.until(|rig| rig.tab().document.replay.is_some());
+    rig.keys("Home Right Right");
+    assert_eq!(inked(&mut rig), [true, true, false]);
+    let export = Export { board: Some(rig.tab().document.snapshot()), ..Export::default() };
+    export.write(Output::Gif, &rig.path("a.gif"), false, &Default::default()).unwrap();
+    assert!(image::open(rig.path("a.gif")).unwrap().height() > 200);
+}
+
+#[test]
 fn restoring_and_clearing_are_in_the_input_log() {
     let mut rig = Rig::recording();
     for y in [300.0, 400.0, 500.0] {
@@ -125,7 +138,9 @@ fn clearing_the_history_or_copying_without_it_leaves_no_trace_of_what_was_erased
     rig.enter("handout");
     rig.until(|rig| rig.find("Saved a copy").is_some());
     open_history(&mut rig);
+    rig.keys("Home");
     rig.tap("Clear history");
+    assert!(presentation::history_view(rig.tab()).is_none());
     rig.tap("Clear history");
     rig.drag([300.0, 600.0], [350.0, 600.0]);
     rig.until(|rig| rig.find("The history has been cleared").is_some());

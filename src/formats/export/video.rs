@@ -10,6 +10,8 @@ use glam::UVec2;
 
 use super::framing::{Framing, PictureSource};
 use super::{ExportError, Options};
+use crate::geometry::Rect;
+use crate::history::Entry;
 use crate::jobs::Progress;
 use crate::model::Scene;
 use crate::playback::{Script, VideoFrames};
@@ -94,9 +96,20 @@ pub fn write_mp4(
     piped
 }
 
-fn video_framing(source: PictureSource, notes: &mut Vec<String>) -> Result<Framing, ExportError> {
+fn video_framing(mut source: PictureSource, notes: &mut Vec<String>) -> Result<Framing, ExportError> {
+    if source.crop.is_none() && source.scene.is_empty() {
+        // A board that has been wiped is framed by all that was ever on it.
+        let entries = entries_of(source)?;
+        let area: Rect =
+            entries.iter().flat_map(|entry| &entry.change.removed).map(|item| item.bounds).collect();
+        source.crop = (!area.is_empty()).then_some(area);
+    }
     let scale = (DEFAULT_SIDE / source.area()?.size().max_element()).min(2.0 * source.options.scale);
     PictureSource { options: Options { scale, ..source.options }, ..source }.framing(MAX_SIDE, notes)
+}
+
+fn entries_of(source: PictureSource) -> Result<Vec<Entry>, ExportError> {
+    Ok(source.board.map(|board| board.entries_from(0)).transpose()?.unwrap_or_default())
 }
 
 /// Draws each frame of the replay in turn, and passes it to `on_frame` with its number.
@@ -108,14 +121,14 @@ fn for_each_frame(
     mut on_frame: impl FnMut(usize, Raster) -> Result<(), ExportError>,
 ) -> Result<(), ExportError> {
     let part = Scene::new(source.items_in(framing).into_iter().cloned(), source.scene.layers().clone());
-    let entries = source.board.map(|board| board.entries_from(0)).transpose()?.unwrap_or_default();
+    let entries = entries_of(source)?;
     let script = Script::replay(&part, framing.view.visible(framing.size), &entries);
     let seconds = script.length / source.options.speed;
     if seconds > MAX_HOURS * 3600.0 {
         return Err(ExportError::ReplayTooLong { hours: seconds / 3600.0, max_hours: MAX_HOURS });
     }
     let count = ((seconds * f64::from(fps)).round() as usize).max(1);
-    let mut video = VideoFrames::new(&script, part.layers(), framing.view, framing.raster());
+    let mut video = VideoFrames::new(&script, framing.view, framing.raster());
     for number in 0..count {
         progress.checkpoint(number, count)?;
         let time = if number + 1 == count {

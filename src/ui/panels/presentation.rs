@@ -62,7 +62,7 @@ fn history(inputs: &PanelInputs, player: &Player, position: HistoryPosition) -> 
         Widget::icon("history-later", Icon::StepForward, Action::Playback(Control::StepForward))
             .enabled(done < total),
     );
-    let track = (inputs.window.x - 556.0).clamp(80.0, 560.0);
+    let track = (inputs.window.x - 500.0).clamp(80.0, 560.0);
     let knob = (player.time() / player.length() * track).round() / track;
     bar.put(
         Widget::slider(Slider::Time, knob).tooltip(tr!("history-position", done = done, total = total)),
