@@ -81,6 +81,16 @@ impl ContentDecoder {
             let stroke = Stroke { style: ink.style, points, decoration: ink.decoration.clone().boxed() };
             return Ok((Content::Stroke(stroke), ink.unknown.clone()));
         }
+        // Nearly every figure has exactly the properties that this build would write, and that is quick to see.
+        if let Ok(mut figure) = serde_json::from_str::<Figure>(properties)
+            && ItemKind::of(&figure).name() == kind
+            && serde_json::to_string(&figure)? == properties
+        {
+            if let Some(asset) = asset {
+                figure.set_asset(asset);
+            }
+            return Ok((figure.into(), UnknownProperties::default()));
+        }
         let mut properties: Map<String, Value> = serde_json::from_str(properties)?;
         properties.insert("kind".into(), kind.into());
         let (mut figure, unknown) = match Figure::deserialize(&properties) {
