@@ -67,7 +67,8 @@ fn medians(home: &Home, before: &[&str], after: &[&str]) -> [f64; 2] {
 
 fn main() {
     println!("| Strokes | Measure | No history | {EDITS} edits | Ratio |\n{}|", "| --- ".repeat(5));
-    for strokes in common::sizes(&[10_000]) {
+    let sizes: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    for strokes in if sizes.is_empty() { vec![10_000] } else { sizes } {
         let home = Home::new();
         make_boards(&home, strokes);
         let megabytes = [PLAIN, LONG].map(|board| fs::metadata(home.path(board)).unwrap().len() as f64 / 1e6);

@@ -19,6 +19,12 @@ const TEMPORARY_RANDOM_CHARACTERS: usize = 6;
 /// A temporary file whose owner cannot be looked up counts as abandoned once it is unchanged for this long.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
+/// Creates an unnamed file for data that would otherwise fill the memory.
+pub fn overflow_file() -> io::Result<File> {
+    // `/var/tmp` comes first, because `/tmp` is often held in memory.
+    tempfile::tempfile_in("/var/tmp").or_else(|_| tempfile::tempfile())
+}
+
 /// Identifies the processes that share this one's process ids, by their machine, boot and namespace.
 static PROCESS_SPACE: LazyLock<Option<String>> = LazyLock::new(|| {
     let boot = fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;

@@ -11,12 +11,6 @@ use flate2::write::GzEncoder;
 const PAGE: (f64, f64) = (1600.0, 900.0);
 const POINTS: u32 = 40;
 
-/// Returns the board sizes given on the command line, or `default` if there are none.
-pub fn sizes(default: &[u32]) -> Vec<u32> {
-    let requested: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
-    if requested.is_empty() { default.into() } else { requested }
-}
-
 /// Returns the path of a cached Xournal++ page with this many blue loops of varying width. The loops shrink
 /// so that all are on screen, which is the case that culling cannot help.
 pub fn board(strokes: u32) -> PathBuf {

@@ -1,90 +1,150 @@
-//! Measures Inkfield beside Xournal++ in one run, and prints the tables of docs/performance.md.
+//! Measures Inkfield from outside, each figure beside a baseline from the same run, and prints the table
+//! of docs/performance.md. Arguments choose which of the `CASES` to run.
 
 mod boards;
 #[path = "../common/mod.rs"]
 mod common;
+mod edits;
 mod measure;
 mod probe;
 #[path = "../../tests/support/mod.rs"]
 mod support;
+mod table;
 
-use measure::Measurements;
-use support::{Home, INKFIELD};
+use std::sync::LazyLock;
+
+use boards::OwnCopy;
+use measure::{FULL_HD, Measurements, inkfield, session};
+use table::Figure::{Megabytes, Milliseconds, PerSecond, Percent, Seconds};
+use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
-/// Xournal++ is not run on a board with more strokes than this.
-const MAX_PEER_STROKES: u32 = 100_000;
-const EDITED_SIZE: u32 = 100_000;
 
-fn print_figures(board: impl std::fmt::Display, name: &str, measurements: Measurements) {
-    let Measurements { open, idle_percent, ink, ink_p95, pan, zoom, megabytes } = measurements;
-    println!(
-        "| {board} | {name} | {open:.2} | {ink:.1} ({ink_p95:.1}) | {:.0} ({:.0}) | {:.0} ({:.0}) | {megabytes:.0} | {idle_percent:.1} |",
-        pan.rate, pan.stall, zoom.rate, zoom.stall
-    );
-}
+const CASES: [(&str, fn()); 11] = [
+    ("1000", || beside_peer(1000, "135 MB, or 1.1")),
+    ("100000", || beside_peer(100_000, "below 1")),
+    ("million", million),
+    ("stacked", stacked),
+    ("shapes", shapes),
+    ("photos", photos),
+    ("pdf", pdf),
+    ("typing", typing),
+    ("edits", edits),
+    ("selection", selection),
+    ("4k", ink_at_4k),
+];
 
-fn print_ratios(name: &str, ours: Measurements, other: Measurements) {
-    let ratio = |figure: fn(&Measurements) -> f64| figure(&ours) / figure(&other);
-    println!(
-        "| | *{name}* | {:.2} | {:.2} ({:.2}) | {:.2} | {:.2} | {:.2} | |",
-        ratio(|measurements| measurements.open),
-        ratio(|measurements| measurements.ink),
-        ratio(|measurements| measurements.ink_p95),
-        ratio(|measurements| measurements.pan.rate),
-        ratio(|measurements| measurements.zoom.rate),
-        ratio(|measurements| measurements.megabytes),
-    );
-}
+/// The baseline for boards that Xournal++ cannot hold.
+static SMALL: LazyLock<Measurements> =
+    LazyLock::new(|| session(&inkfield(), &OwnCopy::of(&common::board(1000)).path));
 
 fn main() {
-    let sizes = common::sizes(&[1000, 10_000, 100_000, 1_000_000]);
-    let mut smallest = None;
-    let mut openings = Vec::new();
-    let boards: Vec<_> = sizes.iter().map(|&strokes| (strokes, common::board(strokes))).collect();
-    println!(
-        "| Board | Program | Open, s | Ink, ms (p95) | Pan, fps (stall, ms) | Zoom, fps (stall, ms) | MB | Idle, % |"
-    );
-    println!("{}|", "| --- ".repeat(8));
-    for (strokes, board) in &boards {
-        let ours = measure::session(INKFIELD, board);
-        print_figures(*strokes, "Inkfield", ours);
-        let peer = (*strokes <= MAX_PEER_STROKES).then(|| measure::session(PEER, board));
-        if let Some(peer) = peer {
-            print_figures(*strokes, "Xournal++", peer);
-            print_ratios("ratio", ours, peer);
-        } else if let Some(smallest) = smallest {
-            print_ratios(&format!("against {}", sizes[0]), ours, smallest);
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let names = CASES.map(|(name, _)| name);
+    assert!(wanted.iter().all(|name| names.contains(&name.as_str())), "the cases are {names:?}");
+    table::print_header();
+    for (name, run) in CASES {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            run();
         }
-        smallest.get_or_insert(ours);
+    }
+}
 
-        let home = Home::new();
-        home.succeed(&["convert", board.to_str().unwrap(), "own.inkfield"]);
-        let [[_, open], [first_again, _]] = [(); 2].map(|()| measure::opening(&home.path("own.inkfield")));
-        let ratio = peer.map_or(String::new(), |peer| format!("{:.2}", open / peer.open));
-        openings.push(format!("| {strokes} | {open:.2} | {ratio} | {first_again:.2} |"));
-    }
-    for (name, board) in [("10000 shapes", boards::diagram(10_000)), ("200 photos", boards::photos(200))] {
-        // The session draws on the board, so it uses a copy and the next run starts from the same state.
-        let copy = board.with_extension("copy.inkfield");
-        std::fs::copy(&board, &copy).unwrap();
-        let ours = measure::session(INKFIELD, &copy);
-        std::fs::remove_file(copy).unwrap();
-        print_figures(name, "Inkfield", ours);
-        if let Some(smallest) = smallest {
-            print_ratios(&format!("against {}", sizes[0]), ours, smallest);
-        }
-    }
-    println!(
-        "\n| Strokes | Sharp from its own file, s | Against Xournal++ | First picture on reopening, s |\n{}|",
-        "| --- ".repeat(4)
-    );
-    println!("{}", openings.join("\n"));
+fn print_session(section: &Section, both: [Measurements; 2], [open, stall, memory]: [&str; 3]) {
+    section.row("Open", Seconds, both.map(|each| each.open), open);
+    section.row("Ink delay", Milliseconds, both.map(|each| each.ink), "");
+    section.row("Pan", PerSecond, both.map(|each| each.pan.rate), "");
+    section.row("Zoom", PerSecond, both.map(|each| each.zoom.rate), "");
+    section.row("Longest stall", Milliseconds, both.map(|each| each.pan.stall.max(each.zoom.stall)), stall);
+    section.row("Memory", Megabytes, both.map(|each| each.megabytes), memory);
+    section.row("Memory while zooming", Megabytes, both.map(|each| each.busy_megabytes), "");
+}
 
-    if let Some((strokes, board)) = boards.iter().find(|(strokes, _)| *strokes == EDITED_SIZE) {
-        println!("\n| On {strokes} strokes | Until the picture is final, or its rate |\n| --- | --- |");
-        for (name, figure) in measure::edits(board) {
-            println!("| {name} | {figure} |");
-        }
+fn beside_peer(strokes: u32, memory_target: &str) {
+    let board = common::board(strokes);
+    let section = Section { board: &format!("{strokes} strokes"), baseline: "Xournal++" };
+    let both = [&inkfield(), PEER].map(|program| session(program, &board));
+    print_session(&section, both, ["", "50 ms", memory_target]);
+    section.row("Ink delay, p95", Milliseconds, both.map(|each| each.ink_p95), "");
+    section.row("Idle", Percent, both.map(|each| each.idle_percent), "");
+}
+
+fn million() {
+    let section = Section { board: "A million strokes", baseline: "10,000" };
+    let copies = [1_000_000, 10_000].map(|strokes| OwnCopy::of(&common::board(strokes)));
+    let first = copies.each_ref().map(|copy| measure::opening(&copy.path)[1]);
+    section.row("Open for the first time", Seconds, first, "3");
+    print_session(
+        &section,
+        copies.each_ref().map(|copy| session(&inkfield(), &copy.path)),
+        ["3", "50 ms", "500 MB"],
+    );
+}
+
+fn stacked() {
+    let section = Section { board: "100,000 in one spot", baseline: "100" };
+    let both =
+        [100_000, 100].map(|strokes| measure::while_drawing(&OwnCopy::of(&boards::pile(strokes)).path));
+    section.row("Shown", Seconds, both.map(|[shown, _]| shown), "2 s");
+    section.row("Ink delay meanwhile", Milliseconds, both.map(|[_, ink]| ink), "");
+}
+
+fn shapes() {
+    let ours = session(&inkfield(), &OwnCopy::of(&boards::diagram(10_000)).path);
+    print_session(
+        &Section { board: "10,000 shapes", baseline: "1000 strokes" },
+        [ours, *SMALL],
+        ["", "50 ms", ""],
+    );
+}
+
+fn photos() {
+    let ours = session(&inkfield(), &OwnCopy::of(&boards::photos(200)).path);
+    print_session(
+        &Section { board: "200 photos", baseline: "1000 strokes" },
+        [ours, *SMALL],
+        ["1 s", "50 ms", ""],
+    );
+}
+
+fn pdf() {
+    let section = Section { board: "A PDF of 1,000 pages", baseline: "20 pages" };
+    let both = [1000, 20].map(|pages| measure::reading(&boards::pdf(pages), pages));
+    section.row("Open", Seconds, both.map(|each| each.open), "1 s");
+    section.row("Longest stall", Milliseconds, both.map(|each| each.stall), "50 ms");
+    let section = Section { baseline: "the first 30", ..section };
+    section.row("Memory over pages 60 to 90", Megabytes, both[0].megabytes, "flat");
+}
+
+fn typing() {
+    for (board, words_per_paragraph) in [("100 kB of text", 60), ("100 kB in one paragraph", usize::MAX)] {
+        let both = [99_000, 6000]
+            .map(|bytes| edits::typing(&OwnCopy::of(&boards::text(bytes, words_per_paragraph)).path));
+        Section { board, baseline: "6 kB" }.row("A key", Milliseconds, both, "8 ms");
     }
+}
+
+fn edits() {
+    let [ours, baseline] = [100_000, 1000].map(|strokes| edits::small_edits(&common::board(strokes)));
+    for ((name, unit, ours, target), (_, _, baseline, _)) in ours.into_iter().zip(baseline) {
+        Section { board: "100000 strokes", baseline: "1000" }.row(name, unit, [ours, baseline], target);
+    }
+}
+
+fn selection() {
+    let [ours, baseline] = [100_000, 1000].map(|strokes| edits::whole_board(&common::board(strokes)));
+    for ((name, ours), (_, baseline)) in ours.into_iter().zip(baseline) {
+        Section { board: "100,000 selected", baseline: "1000" }.row(
+            name,
+            Milliseconds,
+            [ours, baseline],
+            "100 ms",
+        );
+    }
+}
+
+fn ink_at_4k() {
+    let both = [(3840, 2160), FULL_HD].map(|screen| measure::ink_delay(&common::board(1000), screen));
+    Section { board: "3840 × 2160", baseline: "1920 × 1080" }.row("Ink delay", Milliseconds, both, "1.25");
 }

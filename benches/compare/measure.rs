@@ -1,4 +1,4 @@
-//! The measurements: one scripted session for any program, and a few edits for Inkfield alone.
+//! Measures opening, ink, panning and zooming.
 
 use std::f64::consts::TAU;
 use std::path::Path;
@@ -8,10 +8,14 @@ use std::time::{Duration, Instant};
 use crate::probe::{FrameRate, Probe};
 use crate::support::{Area, Desktop, INKFIELD, Program, WindowSize};
 
-const STRIP: Area = [700, 536, 512, 8];
-const SAMPLE_HZ: f64 = 240.0;
+pub const FULL_HD: (u32, u32) = (1920, 1080);
+pub const STRIP: Area = [700, 536, 512, 8];
+pub const COLUMN: Area = [950, 110, 8, 860];
+/// A thin strip would lie between two rows of ink at some zooms, and show no change.
+const ACROSS_ROWS: Area = [1100, 300, 64, 400];
+pub const SAMPLE_HZ: f64 = 240.0;
 const WHEEL_HZ: f64 = 30.0;
-const GESTURE_SECONDS: f64 = 4.0;
+pub const GESTURE_SECONDS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measurements {
@@ -23,16 +27,34 @@ pub struct Measurements {
     pub pan: FrameRate,
     pub zoom: FrameRate,
     pub megabytes: f64,
+    /// The memory in use in the middle of a zoom.
+    pub busy_megabytes: f64,
 }
 
-fn on_desktop<T>(program: &str, board: &Path, measure: impl FnOnce(&Probe, Instant) -> T) -> T {
-    let desktop = Desktop::start(1920, 1080, WindowSize::Maximised);
+/// Returns the program to measure. `INKFIELD` names another build, such as an earlier release.
+pub fn inkfield() -> String {
+    std::env::var("INKFIELD").unwrap_or(INKFIELD.into())
+}
+
+pub fn on_desktop<T>(program: &str, board: &Path, measure: impl FnOnce(&Probe, Instant) -> T) -> T {
+    on_screen(program, board, FULL_HD, measure)
+}
+
+fn on_screen<T>(
+    program: &str,
+    board: &Path,
+    (width, height): (u32, u32),
+    measure: impl FnOnce(&Probe, Instant) -> T,
+) -> T {
+    let desktop = Desktop::start(width, height, WindowSize::Maximised);
+    // The predicted tip would hide the delay that is being measured.
+    desktop.home.write_settings("predict_ink = false");
     let launched = Instant::now();
     let program = Program::start(desktop.home.command(program).env("PATH", "/usr/bin").arg(board));
     measure(&Probe { desktop: &desktop, program: &program }, launched)
 }
 
-fn zoom_in(desktop: &Desktop, notches: u32) {
+pub fn zoom_in(desktop: &Desktop, notches: u32) {
     desktop.mouse.move_to((960.0, 500.0));
     for notch in 0..notches {
         // The notches come at a human pace, because Xournal++ treats a burst differently.
@@ -44,7 +66,7 @@ fn zoom_in(desktop: &Desktop, notches: u32) {
 }
 
 /// Drags round a circle once a second, and pauses before releasing so that there is no fling.
-fn circle(probe: &Probe, button: u32, centre: (f64, f64), radius: f64) -> FrameRate {
+pub fn circle(probe: &Probe, button: u32, centre: (f64, f64), radius: f64) -> FrameRate {
     let mouse = &probe.desktop.mouse;
     let step = |sample: u32| {
         let angle = TAU * f64::from(sample) / SAMPLE_HZ;
@@ -61,11 +83,26 @@ fn circle(probe: &Probe, button: u32, centre: (f64, f64), radius: f64) -> FrameR
 
 /// Returns the seconds from launch until the first and the final picture.
 pub fn opening(board: &Path) -> [f64; 2] {
-    on_desktop(INKFIELD, board, opened)
+    on_desktop(&inkfield(), board, opened)
 }
 
 fn opened(probe: &Probe, launched: Instant) -> [f64; 2] {
     <[Instant; 2]>::from(probe.settle()).map(|time| (time - launched).as_secs_f64())
+}
+
+pub fn percentile(mut values: Vec<f64>, percent: usize) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() * percent / 100]
+}
+
+/// Returns the median and the 95th percentile of the ink delay along three lines.
+fn ink_percentiles(probe: &Probe) -> [f64; 2] {
+    let mut delays = Vec::new();
+    for y in [440, 500, 600] {
+        delays.extend(probe.ink_delays(y));
+        probe.settle();
+    }
+    [50, 95].map(|percent| percentile(delays.clone(), percent))
 }
 
 pub fn session(program: &str, board: &Path) -> Measurements {
@@ -76,13 +113,7 @@ pub fn session(program: &str, board: &Path) -> Measurements {
         sleep(Duration::from_secs(5));
         let idle_percent = (probe.cpu_seconds() - before) / 5.0 * 100.0;
 
-        let mut delays = Vec::new();
-        for y in [440, 500, 600] {
-            delays.extend(probe.ink_delays(y));
-            probe.settle();
-        }
-        delays.sort_by(f64::total_cmp);
-        let [ink, ink_p95] = [50, 95].map(|percent| delays[delays.len() * percent / 100]);
+        let [ink, ink_p95] = ink_percentiles(probe);
 
         // A program with pages cannot pan one that fits its window.
         zoom_in(desktop, 4);
@@ -90,76 +121,56 @@ pub fn session(program: &str, board: &Path) -> Measurements {
         let pan = circle(probe, 2, (810.0, 500.0), 150.0);
         desktop.mouse.move_to((960.0, 500.0));
         desktop.screen.press("Ctrl");
-        let zoom = probe.frame_rate(STRIP, WHEEL_HZ, GESTURE_SECONDS, |notch| {
+        let zoom = probe.frame_rate(ACROSS_ROWS, WHEEL_HZ, GESTURE_SECONDS, |notch| {
             desktop.mouse.click(if notch % 16 < 8 { 4 } else { 5 })
         });
+        let busy_megabytes = probe.program.megabytes();
         desktop.screen.release("Ctrl");
         probe.settle();
-        Measurements { open, idle_percent, ink, ink_p95, pan, zoom, megabytes: probe.program.megabytes() }
+        let megabytes = probe.program.megabytes();
+        Measurements { open, idle_percent, ink, ink_p95, pan, zoom, megabytes, busy_megabytes }
     })
 }
 
-/// Scrubs over a third of the replay and back, once a second.
-fn scrub(probe: &Probe) -> FrameRate {
-    let desktop = probe.desktop;
-    let column = [950, 110, 8, 860];
-    probe.response_time(STRIP, || desktop.screen.keys("Ctrl+R"));
-    let step = |sample: u32| {
-        desktop.mouse.move_to((950.0 + 80.0 * (TAU * f64::from(sample) / SAMPLE_HZ).sin(), 1046.0))
-    };
-    step(0);
-    desktop.mouse.press(1);
-    let frame_rate = probe.frame_rate(column, SAMPLE_HZ, GESTURE_SECONDS, step);
-    desktop.mouse.release(1);
-    desktop.screen.keys("Escape");
-    probe.settle();
-    frame_rate
+/// Returns the median ink delay on a screen of this size.
+pub fn ink_delay(board: &Path, screen: (u32, u32)) -> f64 {
+    on_screen(&inkfield(), board, screen, |probe, _| {
+        probe.settle();
+        ink_percentiles(probe)[0]
+    })
 }
 
-/// Returns each edit's name and result. The selection is a tenth of the board.
-pub fn edits(board: &Path) -> Vec<(&'static str, String)> {
-    on_desktop(INKFIELD, board, |probe, _| {
-        let desktop = probe.desktop;
-        let timed = |area, act: &dyn Fn()| format!("{:.0} ms", probe.response_time(area, act));
-        let format_rate = |frame_rate: FrameRate| {
-            format!("{:.0} a second (stall {:.0} ms)", frame_rate.rate, frame_rate.stall)
-        };
-        let mut rows = Vec::new();
-        probe.settle();
+/// Returns the seconds until the board shows, and the median ink delay just after that. It does not wait
+/// for the program to finish drawing.
+pub fn while_drawing(board: &Path) -> [f64; 2] {
+    on_desktop(&inkfield(), board, |probe, launched| {
+        let shown = probe.until_still() - launched;
+        [shown.as_secs_f64(), percentile(probe.ink_delays(540), 50)]
+    })
+}
 
-        probe.ink_delays(540);
-        probe.settle();
-        rows.push(("Undo a stroke across the window", timed(STRIP, &|| desktop.screen.keys("Ctrl+Z"))));
-        rows.push(("Redo it", timed(STRIP, &|| desktop.screen.keys("Ctrl+Y"))));
-        rows.push(("Erase it", timed(STRIP, &|| desktop.eraser.write(&[(600.0, 540.0); 2], |_| 0.5))));
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub open: f64,
+    pub stall: f64,
+    /// The most memory that was in use in the last third of the scrolling, and in the first.
+    pub megabytes: [f64; 2],
+}
 
-        // The board is 1540 by 866 pixels, and this box 487 by 274. It begins where there is no ink.
-        desktop.screen.keys("V");
-        desktop.eraser.write(&[(700.0, 393.0); 2], |_| 0.5);
-        probe.settle();
-        desktop.mouse.move_to((700.0, 393.0));
-        desktop.mouse.press(1);
-        let widening = |sample: u32| {
-            desktop.mouse.move_to((700.0 + 487.0 * (f64::from(sample) / SAMPLE_HZ).min(1.0), 667.0))
-        };
-        rows.push((
-            "Select a tenth of the board by a box",
-            format_rate(probe.frame_rate(STRIP, SAMPLE_HZ, 1.0, widening)),
-        ));
-        desktop.mouse.move_to((1187.0, 667.0));
-        desktop.mouse.release(1);
-        probe.settle();
-        rows.push(("Drag the selection", format_rate(circle(probe, 1, (900.0, 540.0), 60.0))));
-        rows.push(("Delete it", timed(STRIP, &|| desktop.screen.keys("Delete"))));
-        rows.push(("Undo that", timed(STRIP, &|| desktop.screen.keys("Ctrl+Z"))));
-        desktop.screen.keys("Escape");
-        probe.settle();
-        rows.push(("Scrub a replay to and fro", format_rate(scrub(probe))));
-        zoom_in(desktop, 3);
-        rows.push((
-            "Sharp after the last of four notches in",
-            timed([160, 200, 1600, 700], &|| zoom_in(desktop, 1)),
-        ));
-        rows
+/// Scrolls through a PDF at about three pages a second, to and fro if it is short.
+pub fn reading(pdf: &Path, pages: u32) -> Reading {
+    const SECONDS: u32 = 30;
+    on_desktop(&inkfield(), pdf, |probe, launched| {
+        let mut reading = Reading { open: opened(probe, launched)[1], stall: 0.0, megabytes: [0.0; 2] };
+        probe.desktop.mouse.move_to((960.0, 500.0));
+        for second in 0..SECONDS {
+            let button = if (second / (pages / 5)).is_multiple_of(2) { 5 } else { 4 };
+            let scrolling = probe.frame_rate(COLUMN, WHEEL_HZ, 1.0, |_| probe.desktop.mouse.click(button));
+            reading.stall = reading.stall.max(scrolling.stall);
+            if let Some(third) = [2, 0].iter().position(|&third| third == second * 3 / SECONDS) {
+                reading.megabytes[third] = reading.megabytes[third].max(probe.program.megabytes());
+            }
+        }
+        reading
     })
 }

@@ -8,7 +8,7 @@ use crate::support::{Area, Desktop, Program};
 
 const MIDDLE: Area = [560, 340, 800, 400];
 const SECOND: Duration = Duration::from_secs(1);
-const TIMEOUT: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The number of distinct frames per second, and the longest time without a new one in milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,6 +45,16 @@ impl Probe<'_> {
     /// Waits until the board's blue ink is visible, the picture is still and the program is idle. Returns
     /// the times at which the picture first and last changed.
     pub fn settle(&self) -> (Instant, Instant) {
+        self.watch(0.3)
+    }
+
+    /// Does the same however busy the program is, and returns when the picture last changed.
+    pub fn until_still(&self) -> Instant {
+        self.watch(f64::INFINITY).1
+    }
+
+    /// Waits for a second in which the picture is still and the program uses less than `max_cpu_seconds`.
+    fn watch(&self, max_cpu_seconds: f64) -> (Instant, Instant) {
         let start = Instant::now();
         let mut picture = Vec::new();
         let mut changes: Option<(Instant, Instant)> = None;
@@ -61,8 +71,8 @@ impl Probe<'_> {
             }
             if quiet_since.0.elapsed() > SECOND {
                 let (_, before) = std::mem::replace(&mut quiet_since, (Instant::now(), self.cpu_seconds()));
-                if let Some(changes) =
-                    changes.filter(|(_, last)| last.elapsed() > SECOND && quiet_since.1 - before < 0.3)
+                if let Some(changes) = changes
+                    .filter(|(_, last)| last.elapsed() > SECOND && quiet_since.1 - before < max_cpu_seconds)
                 {
                     return changes;
                 }
@@ -98,11 +108,16 @@ impl Probe<'_> {
 
     /// Returns the milliseconds from `act` until the last change in `area`.
     pub fn response_time(&self, area: Area, act: impl FnOnce()) -> f64 {
+        self.response_time_within(area, 1.0, act)
+    }
+
+    /// Does the same, and takes a change for the last if no other follows within `quiet_seconds`.
+    pub fn response_time_within(&self, area: Area, quiet_seconds: f64, act: impl FnOnce()) -> f64 {
         let mut picture = self.desktop.screen.pixels(area);
         let start = Instant::now();
         act();
         let mut last = None::<Instant>;
-        while last.is_none_or(|last| last.elapsed() < SECOND) {
+        while last.is_none_or(|last| last.elapsed().as_secs_f64() < quiet_seconds) {
             assert!(start.elapsed() < TIMEOUT, "nothing happened");
             let pixels = self.desktop.screen.pixels(area);
             if pixels != picture {

@@ -25,6 +25,7 @@ use crate::geometry::{Rect, View};
 use crate::i18n::tr;
 use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer, TouchPhase};
 use crate::jobs::{JobPool, Waker};
+use crate::media;
 use crate::model::IdSource;
 use crate::render::{Appearance, Frame, Viewport};
 use crate::settings::{Setting, SettingsFile, Theme};
@@ -159,11 +160,12 @@ impl App {
     /// Returns the board, the selection and the interface, in that order.
     pub fn frame(&mut self) -> Frame {
         let options = self.frame_options();
+        let preview_scene = self.tabs.opening.as_ref().and_then(|opening| opening.preview_scene.clone());
         let tab = self.tabs.active_mut();
         if tab.is_blank() {
             return Frame { commands: vec![black_screen(options.viewport)] };
         }
-        let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, options);
+        let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene.as_ref(), options);
         self.lay_out();
         self.window.ui.draw(Appearance { background: None, ..options.appearance }, &mut commands);
         Frame { commands }
@@ -188,14 +190,39 @@ impl App {
         file_deadlines.chain(next_in_log).chain(next_progress).min().map_or(Wake::OnEvent, Wake::At)
     }
 
-    /// Returns whether `event` puts ink on the board, which is shown at once and not at the display's pace.
-    pub fn is_ink(&self, event: &Event) -> bool {
+    /// Returns whether `event` writes on the board, which is shown at once and not at the display's pace.
+    pub fn is_urgent(&self, event: &Event) -> bool {
         match event {
             Event::Input(Input::Pointer(Pointer { phase: Phase::Down(Button::Left), .. })) => true,
-            Event::Input(Input::Pointer(_) | Input::Touch { .. }) => {
-                self.tabs.active().editor.unfinished().stroke.is_some()
+            Event::Input(Input::Pointer(_) | Input::Touch { .. }) => self.is_inking(),
+            Event::Input(Input::Text(_) | Input::KeyDown { .. }) => {
+                self.tabs.active().state().typed_item().is_some()
             }
             _ => false,
+        }
+    }
+
+    pub fn is_inking(&self) -> bool {
+        self.tabs.active().editor.unfinished().stroke.is_some()
+    }
+
+    /// Returns whether slides or a replay are being watched, so that the screen must not blank.
+    pub fn is_presenting(&self) -> bool {
+        let tab = self.tabs.active();
+        tab.slideshow.is_some() || tab.document.replay.as_ref().is_some_and(|player| !player.is_resting())
+    }
+
+    /// Returns the scale that the settings ask for, or `None` if the desktop decides it.
+    pub fn chosen_scale(&self) -> Option<f64> {
+        self.tabs.active().state().settings.scale.factor()
+    }
+
+    /// Frees the decoded images that have not been used since the last call. At rest, it frees all that
+    /// the present view does not need.
+    pub fn trim_caches(&mut self, is_at_rest: bool) {
+        media::trim_caches(is_at_rest);
+        if is_at_rest {
+            self.tabs.active_mut().view.renderer.free_spare_tiles();
         }
     }
 
@@ -490,6 +517,8 @@ impl App {
 
     fn perform(&mut self, action: Action) {
         let tab = self.tabs.active_mut();
+        // An export, a copy or a replay must have the edit that the user has just made.
+        tab.finish_large_edit(Duration::MAX);
         match action {
             Action::Command(command) => match command.host_handler() {
                 None => tab.send(command),

@@ -6,8 +6,8 @@ use crate::document::Document;
 use crate::editor::Editor;
 use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
-use crate::model::Color;
-use crate::render::{Appearance, DrawCommand, Renderer, Thumbnail, Viewport, skia_rect};
+use crate::model::{Color, Scene};
+use crate::render::{Appearance, DrawCommand, Renderer, Thumbnail, Viewport, WetStroke, skia_rect};
 use crate::ui;
 
 /// How the board is to be drawn in one frame.
@@ -44,11 +44,13 @@ impl BoardView {
         }
     }
 
-    /// Draws the board, any dragged items, the live stroke and the selection, in that order.
+    /// Draws the board, any dragged items, the live stroke and the selection, in that order. While
+    /// the board loads, it draws `preview_scene` instead.
     pub fn draw(
         &mut self,
         document: &mut Document,
         editor: &mut Editor,
+        preview_scene: Option<&Scene>,
         options: FrameOptions,
     ) -> Vec<DrawCommand> {
         let FrameOptions { appearance, viewport, .. } = options;
@@ -66,17 +68,17 @@ impl BoardView {
                 self.renderer.draw_item(stroke, &snapshot.scene, viewport, &mut commands);
             }
         } else {
-            self.renderer.draw_board((!options.shows_overview).then_some(scene), viewport, &mut commands);
+            let shown = if options.shows_overview { preview_scene } else { Some(scene) };
+            self.renderer.draw_board(shown, viewport, &mut commands);
         }
         self.renderer.draw_drag_preview(editor.drag_preview().cloned(), viewport, &mut commands);
         let background = editor.wet_stroke().and_then(|stroke| scene.background_color(stroke.template()));
-        self.renderer.draw_live_stroke(
-            editor.wet_stroke(),
-            options.is_simulating,
-            background,
-            viewport,
-            &mut commands,
-        );
+        let wet = editor.wet_stroke().map(|stroke| WetStroke {
+            stroke,
+            is_smoothed: options.is_simulating,
+            tip: editor.predicted_tip().filter(|_| options.is_simulating),
+        });
+        self.renderer.draw_live_stroke(wet, background, viewport, &mut commands);
         ui::draw_overlay(
             editor.overlay(document, options.view),
             appearance,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::i18n::tr;
 use crate::ink;
@@ -22,10 +22,10 @@ pub struct Presented {
     pub triangles: u32,
 }
 
-#[derive(Debug, Default, PartialEq, Serialize)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Percentiles {
-    median: f64,
-    p99: f64,
+    pub median: f64,
+    pub p99: f64,
     max: f64,
 }
 

@@ -124,7 +124,7 @@ impl Tab {
 
     /// Returns whether closing the tab now would drop something that the user asked for.
     pub fn is_busy(&self) -> bool {
-        self.pending_pastes > 0 || self.document.jobs.is_busy()
+        self.pending_pastes > 0 || self.document.jobs.is_busy() || self.editor.has_large_edit()
     }
 
     pub fn is_blank(&self) -> bool {
@@ -159,7 +159,7 @@ impl Tab {
 
     /// Fits the board in the window, as it is when it has no view of its own.
     pub fn fit(&mut self) {
-        let fitting = pages::initial_view(self.state());
+        let fitting = pages::initial_view(self.state().scene(), &self.state().camera);
         self.send(EditorAction::JumpTo(fitting.unwrap_or_default()));
         let view = self.state().camera.view();
         self.fitted_view = fitting.and(Some(view));
@@ -202,6 +202,12 @@ impl Tab {
             }
         }
         self.editor.attach(&mut self.document);
+    }
+
+    /// Applies an edit that is being worked out in the background, if it is ready within `timeout`.
+    pub fn finish_large_edit(&mut self, timeout: Duration) {
+        self.editor.finish_large_edit(&mut self.document, timeout);
+        self.collect_editor_events();
     }
 
     /// Saves drafts and the view, tries for a file if there is none, and collects the writer's reports.
@@ -254,6 +260,7 @@ impl Tab {
 
     /// Waits for all work to reach the disk, and returns why it did not, if anything would be lost.
     pub fn flush(&mut self) -> Option<String> {
+        self.finish_large_edit(Duration::MAX);
         self.update_file();
         for _ in 0..FLUSH_ROUNDS {
             self.document.file.flush();

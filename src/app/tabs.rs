@@ -16,9 +16,11 @@ use crate::disk;
 use crate::document::{
     Document, DocumentFile, DocumentId, IfMissing, JobError, JobResult, Loaded, Loader, OpenError,
 };
+use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorAction, EditorEvent};
 use crate::i18n::tr;
 use crate::jobs::{JobPool, Progress};
+use crate::model::Scene;
 use crate::settings::Setting;
 use crate::ui::{Action, Modal};
 
@@ -36,6 +38,8 @@ pub struct Opening {
     reason: OpenReason,
     /// The tab shows the board's stored overview, with the camera where the board was left.
     pub shows_overview: bool,
+    /// What is drawn until the board has loaded, if it has thumbnails.
+    pub preview_scene: Option<Scene>,
 }
 
 pub struct Tabs {
@@ -334,6 +338,7 @@ impl Tabs {
     /// Acts on one tab's finished jobs, waiting up to `timeout` for each, and keeps its file up to date.
     fn update_tab(&mut self, index: usize, window: &mut Window, timeout: Duration) {
         let tab = &mut self.tabs[index];
+        tab.finish_large_edit(timeout);
         // An image that arrived now would cut short the stroke that is being drawn.
         let is_held = index == self.active && tab.editor.has_capture() && timeout.is_zero();
         let results = if is_held { Vec::new() } else { tab.document.jobs.take_results(timeout) };
@@ -377,6 +382,7 @@ impl Tabs {
             loader: Loader::start(path, if_missing, &self.pool),
             reason,
             shows_overview: false,
+            preview_scene: None,
         });
     }
 
@@ -400,7 +406,10 @@ impl Tabs {
             && tab.state().scene().is_empty()
         {
             opening.shows_overview = true;
-            tab.send(EditorAction::JumpTo(preview.view));
+            let fitting = || pages::initial_view(preview.scene.as_ref()?, &tab.state().camera);
+            tab.send(EditorAction::JumpTo(preview.view.or_else(fitting).unwrap_or_default()));
+            opening.preview_scene = preview.scene;
+            tab.view.renderer.clear();
             tab.view.renderer.set_appearance(tab.appearance(window));
             tab.view.renderer.load_overview(preview.overview);
         }

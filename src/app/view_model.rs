@@ -7,6 +7,7 @@ use super::stats::Stats;
 use super::tabs::Tabs;
 use crate::commands::{self, Keymap};
 use crate::disk;
+use crate::document::SaveStatus;
 use crate::i18n::tr;
 use crate::store::Refusal;
 use crate::ui::{Action, Banner, DebugInfo, Task, ViewModel};
@@ -26,7 +27,10 @@ pub fn build<'a>(
         document: &tab.document,
         keymap,
         view: tab.state().camera.view_at(clock.alpha()),
-        save_status: tab.document.file.status(tab.now),
+        save_status: match tab.document.file.status(tab.now) {
+            SaveStatus::Saved if tab.editor.has_large_edit() => SaveStatus::Saving,
+            status => status,
+        },
         banners: [file_banner(tabs), message, clock_banner(clock, keymap), quit_banner(tabs)]
             .into_iter()
             .flatten()

@@ -76,6 +76,15 @@ pub enum Command {
     Convert(Conversion),
     /// Verify a board's file
     Check { file: PathBuf },
+    /// Time drawing, panning and zooming on this computer, and print the GL renderer and the figures
+    Bench {
+        /// The sizes of the boards to measure
+        #[arg(default_values_t = [1000, 100_000], value_parser = value_parser!(u32).range(1..=2_000_000))]
+        strokes: Vec<u32>,
+        /// How long each gesture lasts
+        #[arg(long, default_value_t = 4.0, value_parser = number_in(0.1..=60.0))]
+        seconds: f64,
+    },
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for man

@@ -2,6 +2,7 @@
 
 mod about;
 mod arguments;
+mod bench;
 mod convert;
 mod files;
 mod stdout;
@@ -31,6 +32,7 @@ pub fn run() -> ExitCode {
         Some(Command::Info { file, json }) => files::info(&file, json),
         Some(Command::Check { file }) => files::check(&file),
         Some(Command::Convert(conversion)) => convert::convert(&conversion),
+        Some(Command::Bench { strokes, seconds }) => bench::bench(&strokes, seconds),
         Some(Command::Completions { shell }) => about::completions(shell),
         Some(Command::Manual) => about::manual(),
         None => window::open(arguments.window),

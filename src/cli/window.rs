@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::arguments::{Switch, Window};
 use super::print;
@@ -13,17 +13,20 @@ use crate::disk::Replacement;
 use crate::library::Folders;
 use crate::platform::{self, FinishedRun, RunOptions, Shell};
 
-#[derive(Serialize)]
-struct Report<'a> {
-    seconds: f64,
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    pub seconds: f64,
     update_hz: u32,
     updates: u64,
-    frames: u64,
+    pub frames: u64,
     max_updates_per_frame: u32,
     dropped_seconds: f64,
-    update_ms: Percentiles,
-    render_ms: Percentiles,
-    renderer: &'a str,
+    pub update_ms: Percentiles,
+    pub render_ms: Percentiles,
+    pub renderer: String,
+    pub vsync: bool,
+    pub sharp_seconds: Option<f64>,
+    pub peak_megabytes: Option<f64>,
 }
 
 pub fn open(window: Window) -> Result<()> {
@@ -46,7 +49,7 @@ pub fn open(window: Window) -> Result<()> {
     let run_for = window.run_for.map(Duration::from_secs_f64);
     let options =
         RunOptions { vsync: window.vsync == Switch::On, run_for, screenshot: window.screenshot.is_some() };
-    let FinishedRun { app, seconds, screenshot } = Shell::run(launch, options)?;
+    let FinishedRun { app, seconds, until_sharp, vsync, screenshot } = Shell::run(launch, options)?;
 
     if let Some((path, png)) = window.screenshot.zip(screenshot) {
         Replacement::write(&path, &png).with_context(|| format!("cannot write {}", path.display()))?;
@@ -62,7 +65,10 @@ pub fn open(window: Window) -> Result<()> {
         dropped_seconds: app.clock().timeline.step.dropped().as_secs_f64(),
         update_ms: Percentiles::of(&stats.update_ms),
         render_ms: Percentiles::of(&stats.render_ms),
-        renderer: &stats.renderer,
+        renderer: stats.renderer.clone(),
+        vsync,
+        sharp_seconds: until_sharp.map(|time| time.as_secs_f64()),
+        peak_megabytes: platform::peak_megabytes(),
     };
     if run_for.is_some() { print(serde_json::to_string(&report)?) } else { Ok(()) }
 }

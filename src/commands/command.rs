@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use std::time::Duration;
+
 use glam::DVec2;
 use lucide_icons::Icon;
 
@@ -94,6 +96,7 @@ impl Command {
     }
 
     pub fn run_in_editor(&self, editor: &mut Editor, document: &mut Document) {
+        editor.finish_large_edit(document, Duration::MAX);
         if self.intercept.is_some_and(|intercept| intercept(editor, document)) {
             return;
         }

@@ -64,8 +64,7 @@ pub fn can_connect_copy(editor: &Editor, document: &Document) -> bool {
 }
 
 pub fn can_ungroup(editor: &Editor, document: &Document) -> bool {
-    is_writable(editor, document)
-        && editor.state().selection.items().iter().any(|item| !item.groups.is_empty())
+    is_writable(editor, document) && editor.state().selection.has_groups()
 }
 
 pub fn can_unlock(editor: &Editor, document: &Document) -> bool {

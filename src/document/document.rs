@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::pending_ink::PendingInk;
-use super::{DocumentFile, DocumentJobs};
+use super::{DocumentFile, DocumentJobs, PreparedEdit};
 use crate::history::{Cause, Direction, Entry, History, revert_all};
 use crate::jobs::JobPool;
 use crate::model::{Board, Change, Damage, EditError, Item, Operation, Origin, Transaction};
@@ -29,7 +29,7 @@ pub enum HistoryError {
 
 pub struct Document {
     id: DocumentId,
-    board: Board,
+    board: Arc<Board>,
     history: History,
     undo_reader: UndoReader,
     pending_ink: PendingInk,
@@ -46,7 +46,7 @@ impl Document {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
             id: DocumentId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
-            board,
+            board: Arc::new(board),
             history,
             undo_reader: UndoReader::default(),
             pending_ink: PendingInk::default(),
@@ -68,6 +68,11 @@ impl Document {
 
     pub fn board(&self) -> &Board {
         &self.board
+    }
+
+    /// Returns the board for another thread to read. An edit that is made meanwhile has to copy it.
+    pub fn shared_board(&self) -> Arc<Board> {
+        self.board.clone()
     }
 
     /// Returns a number that goes up with every edit.
@@ -106,6 +111,23 @@ impl Document {
         if !change.is_empty() {
             self.commit(&transaction, Cause::Edit, change.clone());
         }
+        Ok(change)
+    }
+
+    /// Does the same as `apply` for an edit that has been prepared. If the board has changed since then,
+    /// the work is done again.
+    pub fn apply_prepared(&mut self, edit: PreparedEdit) -> Result<Arc<Change>, EditError> {
+        let PreparedEdit { transaction, before, after, damage } = edit;
+        if !Arc::ptr_eq(&before, &self.board) {
+            return self.apply(transaction);
+        }
+        self.check_writable()?;
+        let change = damage.change.clone();
+        if !change.is_empty() {
+            self.board = Arc::new(after);
+            self.record(&transaction, Cause::Edit, damage);
+        }
+        self.jobs.pool.drop_later((before, transaction));
         Ok(change)
     }
 
@@ -225,7 +247,14 @@ impl Document {
     }
 
     fn commit(&mut self, transaction: &Transaction, cause: Cause, change: Arc<Change>) {
-        self.damage.push(self.board.apply(change.clone()));
+        let damage = Arc::make_mut(&mut self.board).apply(change);
+        self.record(transaction, cause, damage);
+    }
+
+    /// Passes a change that the board has had to the tiles, the history and the file.
+    fn record(&mut self, transaction: &Transaction, cause: Cause, damage: Damage) {
+        let change = damage.change.clone();
+        self.damage.push(damage);
         self.revision += 1;
         let entry = self.history.record(transaction.time, transaction.origin, cause, change);
         self.pending_ink.note(&entry);

@@ -52,7 +52,7 @@ pub enum JobError {
 type Outcome = Result<JobResult, JobError>;
 
 pub struct DocumentJobs {
-    pool: JobPool,
+    pub pool: JobPool,
     /// Images are placed in the order in which they were asked for, so only the first is polled.
     images: VecDeque<Job<Outcome>>,
     /// The export that is running, and the file that it writes.

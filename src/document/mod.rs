@@ -8,6 +8,7 @@ mod images;
 mod jobs;
 mod loading;
 mod pending_ink;
+mod prepared;
 #[cfg(test)]
 mod tests;
 
@@ -17,3 +18,4 @@ pub use file::{DocumentFile, FileEvent, SaveStatus};
 pub use images::{ImageSource, LoadedImage, is_image_file};
 pub use jobs::{DocumentJobs, JobError, JobResult};
 pub use loading::{IfMissing, Loaded, Loader, OpenError};
+pub use prepared::PreparedEdit;

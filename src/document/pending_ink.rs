@@ -42,8 +42,10 @@ impl PendingInk {
 
     pub fn note(&mut self, entry: &Entry) {
         let Change { removed, added, .. } = &*entry.change;
-        let assets: usize = added.iter().filter_map(|item| item.asset()).map(|asset| asset.len()).sum();
-        if entry.change.bytes() + assets > LARGE_EDIT_BYTES {
+        let assets = || added.iter().filter_map(|item| item.asset()).map(|asset| asset.len()).sum::<usize>();
+        // The number of items settles it for the largest edits, without a look at each.
+        let has_many_items = (removed.len() + added.len()) * size_of::<Item>() > LARGE_EDIT_BYTES;
+        if has_many_items || entry.change.bytes() + assets() > LARGE_EDIT_BYTES {
             self.items.get_or_insert_default();
         } else if let Some(items) = &mut self.items {
             let is_known = |item: &Item, list: &[Arc<Item>]| list.iter().any(|other| other.id == item.id);

@@ -6,11 +6,13 @@ use std::time::Duration;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 
+use super::large_edit::LargeEdit;
 use super::{EditorState, Selection};
 use crate::document::Document;
 use crate::history::Direction;
 use crate::i18n::tr;
 use crate::model::{BindTarget, Board, Change, Content, Id, Item, Operation, Origin, Transaction};
+use crate::render::DragPreview;
 
 /// Tools and commands edit through this, either as a preview or as a transaction.
 pub struct Context<'a> {
@@ -19,7 +21,15 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// Waits for any large edit first, so that whatever is done next builds on it.
     pub(super) fn new(state: &'a mut EditorState, document: &'a mut Document) -> Self {
+        let mut cx = Self::without_waiting(state, document);
+        cx.finish_large_edit(Duration::MAX);
+        cx
+    }
+
+    /// This is for input that neither edits nor begins a gesture.
+    pub(super) fn without_waiting(state: &'a mut EditorState, document: &'a mut Document) -> Self {
         Self { state, document }
     }
 
@@ -44,6 +54,34 @@ impl<'a> Context<'a> {
             Transaction { origin: Origin::LOCAL, time, operations: operations.into_iter().collect() };
         let result = self.document.apply(transaction);
         self.finish_edit(result).unwrap_or_default()
+    }
+
+    /// Starts a transaction that is too large to work out between two frames. Nothing else may be done with
+    /// this context afterwards.
+    pub(super) fn apply_later(
+        &mut self,
+        dragged: Option<DragPreview>,
+        operations: impl FnOnce(&Selection) -> Vec<Operation> + Send + 'static,
+    ) {
+        let time = self.state.time_of_day(self.state.now);
+        let selection = self.state.selection.clone();
+        self.state.large_edit = Some(LargeEdit::start(self.document, time, selection, dragged, operations));
+    }
+
+    /// Applies the large edit, if there is one and it is ready within `timeout`.
+    pub(super) fn finish_large_edit(&mut self, timeout: Duration) {
+        let Some(outcome) = self.state.large_edit.as_ref().and_then(|edit| edit.wait(timeout)) else {
+            return;
+        };
+        let finished = self.state.large_edit.take();
+        match outcome.and_then(|(edit, selection)| Ok((self.document.apply_prepared(edit)?, selection))) {
+            Ok((change, selection)) if !change.is_empty() => {
+                let old_edits = self.state.preview.follow(self.document);
+                let old_selection = std::mem::replace(&mut self.state.selection, selection);
+                self.document.jobs.pool.drop_later((finished, old_edits, old_selection));
+            }
+            unchanged => drop(self.finish_edit(unchanged)),
+        }
     }
 
     /// Applies one transaction, and selects the items that it inserts.
@@ -80,7 +118,7 @@ impl<'a> Context<'a> {
     pub(super) fn preview(&mut self, removed: &[Arc<Item>], added: impl IntoIterator<Item = Item>) {
         let added: Vec<_> = added.into_iter().map(Arc::new).collect();
         if added.iter().all(|item| item.validate().is_ok()) {
-            self.state.preview.edit(self.document.board(), removed.iter().map(|item| item.id), added);
+            self.state.preview.edit(self.document.board(), removed, added);
         } else {
             self.discard_preview();
         }

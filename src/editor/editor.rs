@@ -18,7 +18,8 @@ use super::{
 use crate::document::{Document, Unfinished};
 use crate::geometry::{View, polyline};
 use crate::history::Direction;
-use crate::input::{Device, Input, Key};
+use crate::ink::InkPoint;
+use crate::input::{Device, Input, Key, Phase, Pointer};
 use crate::model::{Damage, Figure, IdSource, Layer, LiveStroke};
 use crate::render::DragPreview;
 
@@ -77,7 +78,16 @@ impl Editor {
 
     pub fn handle_input(&mut self, document: &mut Document, input: &Input) {
         let Self { state, pointer, touch, pen } = self;
-        let cx = &mut Context::new(state, document);
+        let is_passive = matches!(
+            input,
+            Input::Pointer(Pointer { phase: Phase::Move, .. })
+                | Input::PenNear(false)
+                | Input::PointerLeft
+                | Input::Scroll { .. }
+                | Input::Pinch { .. }
+        );
+        let context = if is_passive { Context::without_waiting } else { Context::new };
+        let cx = &mut context(state, document);
         let is_typing = cx.state.text.is_some();
         match *input {
             Input::Pointer(sample) => {
@@ -158,6 +168,15 @@ impl Editor {
     /// Lends the editor's state to a command, together with its document.
     pub fn context<'a>(&'a mut self, document: &'a mut Document) -> Context<'a> {
         Context::new(&mut self.state, document)
+    }
+
+    /// Applies an edit that is being worked out in the background, if it is ready within `timeout`.
+    pub fn finish_large_edit(&mut self, document: &mut Document, timeout: Duration) {
+        Context::without_waiting(&mut self.state, document).finish_large_edit(timeout);
+    }
+
+    pub fn has_large_edit(&self) -> bool {
+        self.state.large_edit.is_some()
     }
 
     /// Clears the selection if the current tool cannot show one.
@@ -242,7 +261,7 @@ impl Editor {
 
     /// Runs one fixed step: the gesture, then the laser, then the camera.
     pub fn tick(&mut self, document: &mut Document, dt: f64) {
-        let cx = &mut Context::new(&mut self.state, document);
+        let cx = &mut Context::without_waiting(&mut self.state, document);
         self.pointer.tick(cx, dt);
         cx.state.laser.step(dt, matches!(self.pointer.gesture(), Gesture::Lasering));
         let view = cx.state.camera.view();
@@ -311,8 +330,17 @@ impl Editor {
         }
     }
 
+    /// Returns where the stroke that is being drawn is expected to go next, in the stroke's coordinates.
+    pub fn predicted_tip(&self) -> Option<InkPoint> {
+        match self.pointer.gesture() {
+            Gesture::Drawing(drawing) if self.state.settings.predict_ink => drawing.predicted_tip(),
+            _ => None,
+        }
+    }
+
     pub fn drag_preview(&self) -> Option<&DragPreview> {
-        self.pointer.gesture().transforming().map(|transforming| &transforming.preview)
+        let dropped = || self.state.large_edit.as_ref()?.dragged.as_ref();
+        self.pointer.gesture().transforming().map(|transforming| &transforming.preview).or_else(dropped)
     }
 
     /// Returns the caret's two ends, on the board.
@@ -325,10 +353,10 @@ impl Editor {
         let gesture = self.pointer.gesture();
         let mut overlay = Overlay { laser: state.laser.points(), ..Overlay::default() };
         if let Some(text) = &state.text {
-            text.add_to_overlay(&mut overlay);
+            text.add_to_overlay(view.visible(state.camera.viewport()), &mut overlay);
         }
         gesture.add_to_overlay(state, document.board(), view, &mut overlay);
-        if gesture.transforming().is_some() {
+        if self.drag_preview().is_some() {
             return overlay;
         }
         let selection = &state.selection;

@@ -9,6 +9,7 @@ mod editor;
 mod event;
 mod handle;
 mod handles;
+mod large_edit;
 mod laser;
 mod overlay;
 mod pointer;

@@ -31,10 +31,11 @@ impl Preview {
         self.edits.get(board, id)
     }
 
-    /// Hides the items with the ids `removed`, and shows `added` in place of any with the same ids.
-    pub fn edit(&mut self, board: &Board, removed: impl IntoIterator<Item = Id>, added: Vec<Arc<Item>>) {
+    /// Hides the items with the ids of `removed`, and shows `added` in place of any with the same ids.
+    pub fn edit(&mut self, board: &Board, removed: &[Arc<Item>], added: Vec<Arc<Item>>) {
         let mut change = Change::default();
-        for id in removed {
+        self.edits.reserve(removed.len() + added.len());
+        for id in removed.iter().map(|item| item.id) {
             change.record(self.edits.get(board, id), None);
             self.edits.remove(id);
         }
@@ -84,6 +85,15 @@ impl Preview {
         if !change.is_empty() {
             self.damage.push(self.scene.damage_from(Arc::new(change), false));
         }
+    }
+
+    /// Does the same more quickly, for when the document's latest change covers every item that has an edit.
+    /// Returns what is no longer shown, which may be slow to free.
+    pub fn follow(&mut self, document: &mut Document) -> impl Send + use<> {
+        self.damage.extend(document.take_damage());
+        let old_scene = std::mem::replace(&mut self.scene, document.board().scene().clone());
+        self.scene.reserve_orders(old_scene.used_orders());
+        (old_scene, std::mem::take(&mut self.edits))
     }
 
     pub fn take_damage(&mut self) -> Vec<Damage> {

@@ -14,13 +14,14 @@ use crate::model::{Board, Id, Item, Scene};
 pub struct Selection {
     items: Vec<Arc<Item>>,
     bounds: Rect,
+    has_groups: bool,
     /// This is worked out when first needed, since a rotated frame means measuring every item again.
     frame: OnceLock<SelectionFrame>,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { items: Vec::new(), bounds: Rect::EMPTY, frame: OnceLock::new() }
+        Self { items: Vec::new(), bounds: Rect::EMPTY, has_groups: false, frame: OnceLock::new() }
     }
 }
 
@@ -31,6 +32,7 @@ impl Selection {
         let items: Vec<_> = scene.in_paint_order(editable).into_iter().cloned().collect();
         Self {
             bounds: items.iter().map(|item| item.layout_bounds()).collect(),
+            has_groups: items.iter().any(|item| !item.groups.is_empty()),
             items,
             frame: OnceLock::new(),
         }
@@ -63,6 +65,10 @@ impl Selection {
         self.items.is_empty()
     }
 
+    pub fn has_groups(&self) -> bool {
+        self.has_groups
+    }
+
     pub fn contains(&self, id: Id) -> bool {
         self.items.iter().any(|item| item.id == id)
     }
@@ -85,6 +91,9 @@ impl Selection {
         let mut items: Vec<_> =
             contents.filter(|item| !scene.layers().get(item.layer).locked).chain(&self.items).collect();
         let connectors = board.connectors_of(items.iter().copied());
+        if connectors.is_empty() && items.len() == self.items.len() {
+            return self.items.clone();
+        }
         if !connectors.is_empty() {
             let ids: FxHashSet<Id> = items.iter().map(|item| item.id).collect();
             items.extend(

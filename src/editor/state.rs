@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::large_edit::LargeEdit;
 use super::laser::LaserTrail;
 use super::preview::Preview;
 use super::sample::Sample;
@@ -29,6 +30,7 @@ pub struct EditorState {
     pub view_only: bool,
     pub copied_style: Vec<StyleProperty>,
     pub(super) preview: Preview,
+    pub(super) large_edit: Option<LargeEdit>,
     /// The layer that new items go on.
     pub(super) active_layer: Id,
     pub(super) text: Option<TextEditor>,
@@ -66,6 +68,7 @@ impl EditorState {
             view_only: false,
             copied_style: Vec::new(),
             preview: Preview::new(&Board::default()),
+            large_edit: None,
             active_layer: Layer::FIRST,
             text: None,
             cropping: None,
@@ -103,7 +106,13 @@ impl EditorState {
 
     /// Returns the frontmost item under a pixel that passes `filter`, preferring a hit to a near miss.
     pub fn pick(&self, pixel: DVec2, filter: impl Fn(&Item) -> bool) -> Option<&Arc<Item>> {
-        let frontmost = |radius| self.touched_by(Sweep { from: pixel, to: pixel, radius }, &filter).pop();
+        let view = self.camera.view();
+        // Testing from the front stops early, however many items lie on top of each other.
+        let frontmost = |radius| {
+            let sweep = Sweep { from: pixel, to: pixel, radius };
+            let near = self.scene().visible_in([view.rect_to_board(sweep.bounds())]);
+            near.into_iter().rfind(|item| filter(item) && item.geometry().touches(view, sweep))
+        };
         [1.0, PICK_RADIUS].into_iter().find_map(frontmost)
     }
 

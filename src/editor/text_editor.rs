@@ -135,13 +135,15 @@ impl TextEditor {
         Some([caret.min, caret.max].map(|end| placement.transform_point2(end)))
     }
 
-    pub fn add_to_overlay(&self, overlay: &mut Overlay) {
+    /// Adds the caret, and as much of the selection as is in `visible`.
+    pub fn add_to_overlay(&self, visible: Rect, overlay: &mut Overlay) {
         let Some((block, placement)) = self.item.geometry().typeset(0) else { return };
         let on_board = |rect: Rect| rect.corners().map(|corner| placement.transform_point2(corner));
+        let area = visible.transformed(placement.inverse());
         let composing = self.buffer.caret()..self.buffer.caret() + self.preedit.len();
         let underlines =
-            block.boxes(composing).into_iter().map(on_board).map(|[.., right, left]| [left, right]);
-        overlay.highlights = block.boxes(self.buffer.selection()).into_iter().map(on_board).collect();
+            block.boxes(composing, area).into_iter().map(on_board).map(|[.., right, left]| [left, right]);
+        overlay.highlights = block.boxes(self.buffer.selection(), area).into_iter().map(on_board).collect();
         overlay.carets = underlines.chain(self.caret()).collect();
     }
 

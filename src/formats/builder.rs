@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Import;
 use super::error::LimitError;
 use super::warnings::Warnings;
+use crate::ink::PointBudget;
 use crate::media::{self, MediaError};
 use crate::model::{Color, Figure, IdSource, Item, ItemKind, Layer, Layers, Page};
 use crate::store::Contents;
@@ -26,6 +27,7 @@ pub struct ImportBuilder {
     /// The pages, each with its top left corner.
     pub pages: Vec<(DVec2, Page)>,
     items: Vec<Arc<Item>>,
+    budget: PointBudget,
     /// The result of decoding each asset so far, by its hash.
     examined_assets: FxHashMap<u128, Result<DVec2, MediaError>>,
 }
@@ -38,6 +40,7 @@ impl ImportBuilder {
             layers: Layers::default().into(),
             pages: Vec::new(),
             items: Vec::new(),
+            budget: PointBudget::default(),
             examined_assets: FxHashMap::default(),
         }
     }
@@ -53,7 +56,7 @@ impl ImportBuilder {
         {
             self.warnings.add(format!("kept an image that cannot be shown: {:.120}", cause.to_string()));
         }
-        self.items.push(Arc::new(item.at_order(self.items.len() as i64)));
+        self.items.push(Arc::new(item.at_order(self.items.len() as i64).within(&mut self.budget)));
     }
 
     /// Returns whether an item is valid, and warns if it is not.

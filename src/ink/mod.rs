@@ -7,8 +7,10 @@ mod nib;
 mod outline;
 mod point;
 mod points;
+mod prediction;
 mod recognition;
 mod smoothing;
+mod spill;
 
 pub use curve::span_bounds;
 pub use cut::{Sweep, cut, touches};
@@ -16,6 +18,6 @@ pub use disc::Disc;
 pub use nib::Nib;
 pub use outline::{clip_polygon, outline};
 pub use point::InkPoint;
-pub use points::{MAX_POINTS, Points, decimal_step, rounded};
+pub use points::{MAX_POINTS, PointBudget, Points, decimal_step, rounded};
 pub use recognition::{RotatedRect, Sketch};
 pub use smoothing::{Smoother, Smoothing};

@@ -1,11 +1,17 @@
 //! A stroke's points, packed the same way in memory and in the file. docs/format.md has the layout.
 
+use std::borrow::Cow;
+use std::io;
 use std::sync::Arc;
 
 use super::InkPoint;
+use super::spill::SpillFile;
 
 /// The maximum number of points in one stroke, which is over an hour of writing without lifting the pen.
 pub const MAX_POINTS: usize = 4_000_000;
+
+/// A board keeps this many bytes of points in memory, which is over 100,000 ordinary strokes.
+const MAX_MEMORY_BYTES: usize = 28 << 20;
 
 const CHANNELS: usize = 6;
 /// The significant digits kept of each channel's largest value. The channels are x, y, pressure, time, x
@@ -19,8 +25,66 @@ const HEADER_BYTES: usize = 12 + CHANNELS;
 
 /// An immutable, shared list of points. Each channel is delta-encoded on a decimal grid, so a point takes
 /// about 7 bytes and decimal numbers round-trip exactly.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Points(Arc<[u8]>);
+#[derive(Clone, Debug)]
+pub struct Points(Storage);
+
+#[derive(Clone, Debug)]
+enum Storage {
+    Memory(Arc<[u8]>),
+    /// The header's figures stay in memory, since they are all that a stroke smaller than a pixel needs.
+    Disk {
+        file: Arc<SpillFile>,
+        offset: u32,
+        size: u16,
+        count: u16,
+        length: f32,
+        mean_pressure: f32,
+    },
+}
+
+/// Limits the memory that the points of a board take as it is read. Those over the limit go to a
+/// temporary file.
+#[derive(Debug)]
+pub struct PointBudget {
+    bytes_left: usize,
+    /// This is made when it is first needed, and holds `None` if that failed.
+    file: Option<Option<Arc<SpillFile>>>,
+}
+
+impl Default for PointBudget {
+    fn default() -> Self {
+        Self { bytes_left: MAX_MEMORY_BYTES, file: None }
+    }
+}
+
+impl PointBudget {
+    /// Counts `points` against the budget, and moves them to the disk if it is spent.
+    pub fn admit(&mut self, points: &mut Points) {
+        match self.bytes_left.checked_sub(points.size()) {
+            Some(left) => self.bytes_left = left,
+            None => {
+                let file = self.file.get_or_insert_with(|| SpillFile::new().ok().map(Arc::new));
+                if let Some(spilled) = file.as_ref().and_then(|file| points.spilled(file)) {
+                    *points = spilled;
+                }
+            }
+        }
+    }
+}
+
+impl PartialEq for Points {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Storage::Memory(a), Storage::Memory(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Storage::Disk { file: a, offset: here, .. }, Storage::Disk { file: b, offset: there, .. })
+                if Arc::ptr_eq(a, b) && here == there =>
+            {
+                true
+            }
+            _ => self.size() == other.size() && self.readable_bytes() == other.readable_bytes(),
+        }
+    }
+}
 
 impl Points {
     /// Packs one or more points. Callers first round them to their real precision, which packs smaller.
@@ -47,7 +111,7 @@ impl Points {
                 previous = value;
             }
         }
-        Self(bytes.into())
+        Self(Storage::Memory(bytes.into()))
     }
 
     /// Returns the points in `bytes`, or `None` if they are malformed. It does not unpack them.
@@ -55,7 +119,7 @@ impl Points {
         let (header, body) = bytes.split_at_checked(HEADER_BYTES)?;
         let decimals = header[HEADER_BYTES - CHANNELS..].iter().filter(|&&decimals| decimals != ALL_ZERO);
         let numbers = body.iter().filter(|&&byte| byte < 0x80).count();
-        let points = Self(bytes.into());
+        let points = Self(Storage::Memory(bytes.into()));
         let is_valid = (1..=MAX_POINTS).contains(&points.count())
             && numbers == points.count() * decimals.clone().count()
             && decimals.max().is_none_or(|&most| i32::from(most) <= MAX_DECIMALS)
@@ -64,21 +128,42 @@ impl Points {
         is_valid.then_some(points)
     }
 
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.0
+    /// Returns the packed bytes. It fails only if they are in a temporary file that cannot be read.
+    pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match &self.0 {
+            Storage::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            Storage::Disk { file, offset, .. } => file.read(*offset, self.size()).map(Cow::Owned),
+        }
+    }
+
+    /// Returns the number of packed bytes.
+    pub fn size(&self) -> usize {
+        match &self.0 {
+            Storage::Memory(bytes) => bytes.len(),
+            Storage::Disk { size, .. } => usize::from(*size),
+        }
     }
 
     pub fn count(&self) -> usize {
-        u32::from_le_bytes(self.word(0)) as usize
+        match &self.0 {
+            Storage::Memory(bytes) => u32::from_le_bytes(header_word(bytes, 0)) as usize,
+            Storage::Disk { count, .. } => usize::from(*count),
+        }
     }
 
     /// Returns the length of the polyline through the points.
     pub fn length(&self) -> f64 {
-        f32::from_le_bytes(self.word(1)).into()
+        f64::from(match &self.0 {
+            Storage::Memory(bytes) => f32::from_le_bytes(header_word(bytes, 1)),
+            Storage::Disk { length, .. } => *length,
+        })
     }
 
     pub fn mean_pressure(&self) -> f64 {
-        f32::from_le_bytes(self.word(2)).into()
+        f64::from(match &self.0 {
+            Storage::Memory(bytes) => f32::from_le_bytes(header_word(bytes, 2)),
+            Storage::Disk { mean_pressure, .. } => *mean_pressure,
+        })
     }
 
     pub fn unpack(&self) -> Vec<InkPoint> {
@@ -90,23 +175,50 @@ impl Points {
     pub fn unpack_into(&self, points: &mut Vec<InkPoint>) {
         points.clear();
         points.resize(self.count(), InkPoint::default());
-        let mut body = self.0[HEADER_BYTES..].iter();
-        for (channel, &decimals) in self.0[HEADER_BYTES - CHANNELS..HEADER_BYTES].iter().enumerate() {
+        let bytes = self.readable_bytes();
+        let mut body = bytes[HEADER_BYTES..].iter();
+        for (channel, &decimals) in bytes[HEADER_BYTES - CHANNELS..HEADER_BYTES].iter().enumerate() {
             if decimals == ALL_ZERO {
                 continue;
             }
             let per_unit = 10f64.powi(decimals.into());
             let mut value = 0i64;
-            for point in points.iter_mut() {
+            let mut next = || {
                 value = value.wrapping_add(read_varint(&mut body));
-                *channel_of(point, channel) = value as f64 / per_unit;
+                value as f64 / per_unit
+            };
+            // Choosing the field outside the loops makes them much quicker.
+            match channel {
+                0 => points.iter_mut().for_each(|point| point.position.x = next()),
+                1 => points.iter_mut().for_each(|point| point.position.y = next()),
+                2 => points.iter_mut().for_each(|point| point.pressure = next()),
+                _ => points.iter_mut().for_each(|point| *channel_of(point, channel) = next()),
             }
         }
     }
 
-    fn word(&self, index: usize) -> [u8; 4] {
-        self.0.as_chunks().0[index]
+    /// The temporary file stands in for memory, so failing to read it is as fatal as a bad swap device.
+    /// Going on with wrong points could save them over the right ones.
+    fn readable_bytes(&self) -> Cow<'_, [u8]> {
+        self.bytes().expect("the temporary file that holds the board's points cannot be read")
     }
+
+    /// Returns the same points in `file`, unless it is full or they are too many.
+    fn spilled(&self, file: &Arc<SpillFile>) -> Option<Self> {
+        let Storage::Memory(bytes) = &self.0 else { return None };
+        Some(Self(Storage::Disk {
+            size: bytes.len().try_into().ok()?,
+            count: self.count().try_into().ok()?,
+            offset: file.append(bytes)?,
+            file: file.clone(),
+            length: self.length() as f32,
+            mean_pressure: self.mean_pressure() as f32,
+        }))
+    }
+}
+
+fn header_word(bytes: &[u8], index: usize) -> [u8; 4] {
+    bytes.as_chunks().0[index]
 }
 
 /// Returns the decimal places needed to tell apart values that differ by `precision`.
@@ -160,7 +272,16 @@ fn write_varint(value: i64, bytes: &mut Vec<u8>) {
     bytes.push(zigzag as u8);
 }
 
+#[inline(always)]
 fn read_varint(bytes: &mut std::slice::Iter<u8>) -> i64 {
+    // Nearly every number takes one byte or two, in no order that a processor could predict.
+    if let &[first, second, ..] = bytes.as_slice()
+        && first & second < 0x80
+    {
+        let has_second = first >> 7;
+        *bytes = bytes.as_slice()[1 + usize::from(has_second)..].iter();
+        return from_zigzag(u64::from(first & 0x7f) | u64::from(second * has_second) << 7);
+    }
     let mut zigzag = 0u64;
     let mut shift = 0u32;
     for &byte in bytes {
@@ -170,6 +291,10 @@ fn read_varint(bytes: &mut std::slice::Iter<u8>) -> i64 {
             break;
         }
     }
+    from_zigzag(zigzag)
+}
+
+fn from_zigzag(zigzag: u64) -> i64 {
     (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
 }
 
@@ -197,7 +322,7 @@ mod tests {
     fn decimal_numbers_come_back_exactly_and_compactly() {
         let points = Points::pack(&handwriting());
         assert_eq!(points.unpack(), handwriting());
-        assert!(points.as_bytes().len() < 200 * 7);
+        assert!(points.size() < 200 * 7);
     }
 
     #[test]
@@ -214,8 +339,27 @@ mod tests {
     #[test]
     fn intact_bytes_are_accepted_and_truncated_bytes_are_rejected() {
         let points = Points::pack(&handwriting());
-        assert_eq!(Points::from_bytes(points.as_bytes()), Some(points.clone()));
-        assert_eq!(Points::from_bytes(&points.as_bytes()[..100]), None);
+        assert_eq!(Points::from_bytes(&points.bytes().unwrap()), Some(points.clone()));
+        assert_eq!(Points::from_bytes(&points.bytes().unwrap()[..100]), None);
+    }
+
+    #[test]
+    fn points_beyond_the_budget_go_to_the_disk_and_come_back_the_same() {
+        let mut budget = PointBudget { bytes_left: 100_000, file: None };
+        let handwriting = handwriting();
+        let originals: Vec<_> = (0..3000).map(|index| Points::pack(&handwriting[index % 150..])).collect();
+        let mut admitted = originals.clone();
+        for points in &mut admitted {
+            budget.admit(points);
+        }
+        let in_memory = admitted.iter().filter(|points| matches!(points.0, Storage::Memory(_)));
+        assert!((90_000..=100_000).contains(&in_memory.map(Points::size).sum::<usize>()));
+        let figures = |points: &Points| (points.unpack(), points.length(), points.mean_pressure());
+        for (admitted, original) in admitted.iter().zip(&originals) {
+            assert_eq!(admitted, original);
+            assert_eq!(figures(admitted), figures(original));
+        }
+        assert_ne!(admitted[2998], admitted[2999]);
     }
 
     proptest! {
@@ -223,7 +367,7 @@ mod tests {
 
         #[test]
         fn corrupt_bytes_are_rejected_or_unpack_to_finite_points(index in 0..40usize, byte: u8) {
-            let mut bytes = Points::pack(&handwriting()).as_bytes().to_vec();
+            let mut bytes = Points::pack(&handwriting()).bytes().unwrap().to_vec();
             bytes[index] = byte;
             if let Some(points) = Points::from_bytes(&bytes) {
                 prop_assert!(points.unpack().iter().all(|point| point.position.is_finite()));

@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 use glam::{DMat3, DVec2, DVec3, dvec3};
 
 use super::InkPoint;
+use super::prediction::predict;
 
 /// A sample that is nearer to the last one than this many screen pixels updates its pressure but adds no
 /// point.
@@ -82,6 +83,12 @@ impl Smoother {
     /// Returns the unsettled points without smoothing.
     pub fn raw_tail(&self) -> &[InkPoint] {
         &self.raw[self.settled.len()..]
+    }
+
+    /// Returns where the pen is expected to be in a moment. It is no part of the stroke.
+    pub fn predicted(&self) -> Option<InkPoint> {
+        let tip = predict(&self.raw, self.smoothing.pixel)?;
+        Some(InkPoint { pressure: self.smoothed(self.raw.len() - 1).pressure, ..tip })
     }
 
     pub fn sample_count(&self) -> usize {

@@ -18,16 +18,18 @@ pub enum Priority {
     Sequential,
     /// A tile. These use every core, but give way to the main loop.
     Tile,
+    /// The exact picture of a tile that shows a draft, which can take far longer than any other tile.
+    Refinement,
     /// Long work, such as an export. It gives way to the main loop.
     Background,
 }
 
 impl Priority {
-    const COUNT: usize = 4;
+    const COUNT: usize = 5;
 
     fn max_threads(self) -> usize {
         match self {
-            Self::Sequential => 1,
+            Self::Sequential | Self::Refinement => 1,
             Self::Interactive | Self::Background => 2,
             Self::Tile => thread::available_parallelism().map_or(1, usize::from).min(MAX_TILE_THREADS),
         }
@@ -154,7 +156,7 @@ impl JobPool {
             let queue = queue.clone();
             let lower_thread_priority = self.waker.lower_thread_priority;
             state.threads.push(thread::spawn(move || {
-                if matches!(priority, Priority::Tile | Priority::Background) {
+                if matches!(priority, Priority::Tile | Priority::Refinement | Priority::Background) {
                     lower_thread_priority();
                 }
                 while let Some(task) = queue.next() {

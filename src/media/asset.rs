@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -16,6 +16,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 use super::Format;
+use crate::disk;
 
 const MAX_MEMORY_BYTES: usize = 64 << 10;
 /// A temporary file is deleted with its last asset, so starting a new file at this size lets space be freed.
@@ -42,6 +43,7 @@ struct Inner {
     format: Format,
     length: usize,
     storage: Storage,
+    thumbnail: OnceLock<Asset>,
 }
 
 enum Storage {
@@ -59,7 +61,13 @@ impl Asset {
     pub fn with_id(bytes: &[u8], id: AssetId) -> Self {
         let on_disk = (bytes.len() > MAX_MEMORY_BYTES).then(|| store_on_disk(bytes).ok()).flatten();
         let storage = on_disk.unwrap_or_else(|| Storage::Memory(bytes.to_vec()));
-        Self(Arc::new(Inner { id, format: Format::of(bytes), length: bytes.len(), storage }))
+        Self(Arc::new(Inner {
+            id,
+            format: Format::of(bytes),
+            length: bytes.len(),
+            storage,
+            thumbnail: OnceLock::new(),
+        }))
     }
 
     /// Decodes an asset from base64, ignoring white space and padding.
@@ -90,6 +98,15 @@ impl Asset {
         self.0.length
     }
 
+    /// Returns a small PNG of the picture, if one has been made or read.
+    pub fn thumbnail(&self) -> Option<&Self> {
+        self.0.thumbnail.get()
+    }
+
+    pub fn set_thumbnail(&self, thumbnail: Self) {
+        self.0.thumbnail.get_or_init(|| thumbnail);
+    }
+
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.0.storage {
             Storage::Memory(bytes) => Ok(bytes.into()),
@@ -106,9 +123,8 @@ impl Asset {
 
 fn store_on_disk(bytes: &[u8]) -> io::Result<Storage> {
     let mut newest = NEWEST_FILE.lock().unwrap_or_else(PoisonError::into_inner);
-    // `/var/tmp` comes first, because `/tmp` is often held in memory.
-    let create = || tempfile::tempfile_in("/var/tmp").or_else(|_| tempfile::tempfile());
-    let shared = newest.upgrade().map_or_else(|| create().map(|file| Arc::new(Mutex::new(file))), Ok)?;
+    let create = || disk::overflow_file().map(|file| Arc::new(Mutex::new(file)));
+    let shared = newest.upgrade().map_or_else(create, Ok)?;
     let mut file = shared.lock().unwrap_or_else(PoisonError::into_inner);
     let start = file.seek(SeekFrom::End(0))?;
     file.write_all(bytes)?;

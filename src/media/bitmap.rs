@@ -7,7 +7,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageFormat, ImageReader, RgbaImage};
 use skia_safe::{AlphaType, Codec, ColorType, Data, Image, ImageInfo};
 
-use super::cache::Cache;
+use super::cache::{Cache, catch_panic};
 use super::skia::image_from_rgba;
 use super::{Asset, Format, MediaError};
 
@@ -15,21 +15,39 @@ pub const MAX_PIXELS: u64 = 120_000_000;
 /// Images are decoded with their longer side at this size or a doubling of it.
 const MIN_SIDE: u32 = 256;
 const MAX_SIDE: u32 = 8192;
+/// A smaller file decodes about as fast as its thumbnail would.
+const MIN_THUMBNAILED_BYTES: usize = 256 << 10;
 
 pub(super) static DECODED: Cache<Image> = Cache::new(160 << 20);
 
 /// Returns the size of the upright image in pixels, after checking that it can be decoded.
 pub fn examine(asset: &Asset) -> Result<DVec2, MediaError> {
     let (size, orientation) = read_header(&asset.bytes()?)?;
+    make_thumbnail(asset);
     decode_at_size(asset, 0.0)?;
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
     let is_sideways = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
     Ok(if is_sideways { UVec2::new(size.y, size.x) } else { size }.as_dvec2())
 }
 
+/// Gives a large bitmap a thumbnail, unless it has one. It holds exactly the pixels of the smallest size
+/// that is decoded, so a picture is the same with it and without.
+pub fn make_thumbnail(asset: &Asset) {
+    if asset.thumbnail().is_none()
+        && asset.len() >= MIN_THUMBNAILED_BYTES
+        && matches!(asset.format(), Format::Bitmap(_))
+        && let Ok(pixels) = catch_panic(|| decode(asset, MIN_SIDE))
+        && let Ok(png) = encode_png(&pixels, pixels.dimensions().into())
+        && png.len() < asset.len() / 2
+    {
+        asset.set_thumbnail(Asset::new(&png));
+    }
+}
+
 /// Returns the upright image, with a longer side of at least `side` pixels if the original has that many.
 pub fn decode_at_size(asset: &Asset, side: f64) -> Result<Image, MediaError> {
     let side = (side as u32).clamp(MIN_SIDE, MAX_SIDE).next_power_of_two();
+    let asset = asset.thumbnail().filter(|_| side == MIN_SIDE).unwrap_or(asset);
     DECODED.get((asset.hash(), [0, side]), || {
         let pixels = decode(asset, side)?;
         let image = image_from_rgba(&pixels, pixels.dimensions().into(), AlphaType::Unpremul)?;

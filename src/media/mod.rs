@@ -16,7 +16,7 @@ use skia_safe::{Canvas, Paint};
 use skia::draw_image;
 
 pub use asset::{Asset, AssetId};
-pub use bitmap::{MAX_PIXELS, encode_png};
+pub use bitmap::{MAX_PIXELS, encode_png, make_thumbnail};
 pub use cache::catch_panic;
 pub use error::MediaError;
 pub use format::Format;
@@ -25,6 +25,14 @@ pub use format::Format;
 const MAX_BYTES: u64 = 512 << 20;
 /// The usual extensions of images, for file dialogs.
 pub const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "svg"];
+
+/// Decoded pixels are kept up to this size even when they are not in use. It is two pages of a PDF.
+const KEPT_DECODED_BYTES: usize = 16 << 20;
+
+/// Frees the decoded pixels that have not been used since the last call or, with `all`, whether used or not.
+pub fn trim_caches(all: bool) {
+    bitmap::DECODED.trim(KEPT_DECODED_BYTES, all);
+}
 
 /// Refuses an image or a PDF of more than `MAX_BYTES`.
 pub fn check_size(bytes: u64) -> Result<(), MediaError> {

@@ -1,15 +1,41 @@
 //! A board's items, by id and by area.
 
+use std::borrow::Borrow;
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Damage, Id, Item, Layers, Scene};
 
-#[derive(Debug, Default)]
+/// An item that is hashed by its id. A set of these takes a quarter of the memory of a map from ids.
+#[derive(Clone, Debug)]
+struct ById(Arc<Item>);
+
+impl Borrow<Id> for ById {
+    fn borrow(&self) -> &Id {
+        &self.0.id
+    }
+}
+
+impl Hash for ById {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.id.hash(state);
+    }
+}
+
+impl PartialEq for ById {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl Eq for ById {}
+
+#[derive(Clone, Debug, Default)]
 pub struct Board {
-    by_id: FxHashMap<Id, Arc<Item>>,
+    by_id: FxHashSet<ById>,
     scene: Scene,
     /// The connectors that are bound to each item.
     connectors: FxHashMap<Id, Vec<Id>>,
@@ -17,15 +43,18 @@ pub struct Board {
 
 impl Board {
     /// Of several items with the same id, the last is kept.
-    pub fn new(items: Vec<Arc<Item>>, layers: Layers) -> Self {
-        let by_id: FxHashMap<_, _> = items.into_iter().map(|item| (item.id, item)).collect();
+    pub fn new(mut items: Vec<Arc<Item>>, layers: Layers) -> Self {
+        #[expect(clippy::mutable_key_type, reason = "only the id is hashed, and that never changes")]
+        let mut by_id = FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
+        items.reverse();
+        items.retain(|item| by_id.insert(ById(item.clone())));
         let mut connectors: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
-        for item in by_id.values() {
+        for item in &items {
             for target in item.targets() {
                 connectors.entry(target).or_default().push(item.id);
             }
         }
-        Self { scene: Scene::new(by_id.values().cloned(), layers), by_id, connectors }
+        Self { scene: Scene::new(items, layers), by_id, connectors }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -33,7 +62,7 @@ impl Board {
     }
 
     pub fn get(&self, id: Id) -> Option<&Arc<Item>> {
-        self.by_id.get(&id)
+        self.by_id.get(&id).map(|ById(item)| item)
     }
 
     pub fn item_count(&self) -> usize {
@@ -64,7 +93,7 @@ impl Board {
             }
         }
         for item in &change.added {
-            self.by_id.insert(item.id, item.clone());
+            self.by_id.replace(ById(item.clone()));
             for target in item.targets() {
                 self.connectors.entry(target).or_default().push(item.id);
             }

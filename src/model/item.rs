@@ -8,7 +8,7 @@ use super::{
     OrderKey, Primitive, Stroke, StrokeStyle, StyleProperty, UnknownProperties,
 };
 use crate::geometry::Rect;
-use crate::ink::{InkPoint, Points};
+use crate::ink::{InkPoint, PointBudget, Points};
 use crate::media::Asset;
 
 /// No part of an item lies further from the origin than this, which is well past where the camera can go.
@@ -192,7 +192,7 @@ impl Item {
     /// Estimates the memory that its content takes. An asset is on disk, and does not count.
     pub fn content_bytes(&self) -> usize {
         match &self.content {
-            Content::Stroke(stroke) => stroke.points.as_bytes().len(),
+            Content::Stroke(stroke) => stroke.points.size(),
             Content::Figure(figure) => {
                 size_of::<Figure>() + figure.text().len() + size_of_val(&figure.vertices()[..])
             }
@@ -263,6 +263,14 @@ impl Item {
             DVec2::ZERO,
             Content::Stroke(Stroke { points: Points::pack(points), ..stroke.clone() }),
         )
+    }
+
+    /// Counts a stroke's points against the memory that a board may use for them.
+    pub fn within(mut self, budget: &mut PointBudget) -> Self {
+        if let Content::Stroke(stroke) = &mut self.content {
+            budget.admit(&mut stroke.points);
+        }
+        self
     }
 
     pub fn with_decoration(mut self, decoration: Decoration) -> Self {

@@ -69,6 +69,11 @@ impl LiveStroke {
         }
     }
 
+    /// Returns where the pen is expected to be in a moment. It is only shown, and never stored.
+    pub fn predicted(&self) -> Option<InkPoint> {
+        self.smoother.predicted().filter(|_| self.line.is_none())
+    }
+
     pub fn sample_count(&self) -> usize {
         self.smoother.sample_count()
     }

@@ -29,6 +29,10 @@ impl PendingEdits {
         BindTarget::of(self.get(board, id)?)
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.0.reserve(additional);
+    }
+
     /// Adds `item`, or replaces the item that has its id.
     pub fn put(&mut self, item: Arc<Item>) {
         self.0.insert(item.id, Some(item));

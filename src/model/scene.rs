@@ -18,6 +18,8 @@ pub struct Damage {
     pub change: Arc<Change>,
     /// The change only adds items in front of all others, so they can be painted over the old picture.
     pub on_top: bool,
+    /// The bounds of everything that the change removes or adds.
+    pub bounds: Rect,
     /// The backgrounds and layers just after the change, which decide the colours of what it adds.
     pub backgrounds: Backgrounds,
     pub layers: Layers,
@@ -88,7 +90,8 @@ impl Scene {
 
     /// Describes a change that led to this scene.
     pub fn damage_from(&self, change: Arc<Change>, on_top: bool) -> Damage {
-        Damage { change, on_top, backgrounds: self.backgrounds.clone(), layers: self.layers.clone() }
+        let bounds = change.items().map(|item| item.bounds).collect();
+        Damage { change, on_top, bounds, backgrounds: self.backgrounds.clone(), layers: self.layers.clone() }
     }
 
     pub fn is_empty(&self) -> bool {

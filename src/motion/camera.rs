@@ -20,8 +20,13 @@ const STOPPING_SPEED: f64 = 12.0;
 /// The time constant of wheel zooming and scrolling: the seconds in which 63% of the remainder is covered.
 const EASING_SECONDS: f64 = 0.035;
 const FLIGHT_SECONDS: f64 = 0.32;
-/// The seconds for which a wheel or a pinch must be still before tiles are drawn at its zoom.
-const WHEEL_PAUSE: f64 = 0.06;
+/// The picture runs this far ahead of an eased zoom, as a logarithm. It so skips the easing's long tail, in
+/// which nothing would seem to move and everything would be blurred.
+const ZOOM_LEAD: f64 = 0.012;
+/// A wheel is spinning if its notches are closer than this many seconds. Tiles are drawn at the zoom of a
+/// single notch at once, and at that of a spinning wheel only when it has paused for this long.
+const WHEEL_PAUSE: f64 = 0.045;
+/// The seconds for which a pinch must be still before tiles are drawn at its zoom.
 const PINCH_PAUSE: f64 = 0.1;
 /// The margin that keeps fitted content clear of the panels, if the window has room for it.
 const FIT_MARGIN: DVec2 = DVec2::new(190.0, 72.0);
@@ -40,6 +45,7 @@ enum Motion {
         anchor: DVec2,
         pixel: DVec2,
         target: f64,
+        is_spinning: bool,
     },
     Pinching,
     Flying {
@@ -74,8 +80,13 @@ impl Camera {
         self.view.current()
     }
 
+    /// Returns the view to draw, a fraction `alpha` of the way between the last two ticks.
     pub fn view_at(&self, alpha: f64) -> View {
-        self.view.at(alpha)
+        let view = self.view.at(alpha);
+        let Motion::Zooming { anchor, pixel, target, .. } = self.motion.state else { return view };
+        let remaining = (target / view.zoom).ln();
+        let shortened = remaining.signum() * (remaining.abs() - ZOOM_LEAD).max(0.0);
+        self.clamped(View::pinned(anchor, pixel, target / shortened.exp()))
     }
 
     pub fn viewport(&self) -> DVec2 {
@@ -94,9 +105,8 @@ impl Camera {
     /// `None` while the user is still changing the zoom.
     pub fn settling_view(&self) -> Option<View> {
         match self.motion.state {
-            Motion::Zooming { anchor, pixel, target } => {
-                (self.motion.time_in_state() >= WHEEL_PAUSE).then(|| View::pinned(anchor, pixel, target))
-            }
+            Motion::Zooming { is_spinning: true, .. } if self.motion.time_in_state() < WHEEL_PAUSE => None,
+            Motion::Zooming { anchor, pixel, target, .. } => Some(View::pinned(anchor, pixel, target)),
             Motion::Flying { to, .. } => Some(to),
             Motion::Pinching => None,
             _ => Some(self.view()),
@@ -145,13 +155,15 @@ impl Camera {
     pub fn zoom_by(&mut self, pixel: DVec2, factor: f64) {
         let view = self.view();
         let (anchor, zoom) = match self.motion.state {
-            Motion::Zooming { anchor, pixel: same, target } if same == pixel => (anchor, target),
+            Motion::Zooming { anchor, pixel: same, target, .. } if same == pixel => (anchor, target),
             Motion::Zooming { target, .. } => (view.to_board(pixel), target),
             _ => (view.to_board(pixel), view.zoom),
         };
         // Zooming in and then out by the same notches must give exactly 100%, despite rounding.
         let target = if (zoom * factor - 1.0).abs() < 1e-9 { 1.0 } else { clamp_zoom(zoom * factor) };
-        self.motion.enter(Motion::Zooming { anchor, pixel, target });
+        let is_spinning =
+            matches!(self.motion.state, Motion::Zooming { .. }) && self.motion.time_in_state() < WHEEL_PAUSE;
+        self.motion.enter(Motion::Zooming { anchor, pixel, target, is_spinning });
     }
 
     pub fn fly_to(&mut self, view: View) {
@@ -176,10 +188,14 @@ impl Camera {
     /// Advances the motion by one tick, and then clamps the view to the board's limits.
     pub fn step(&mut self, dt: f64) {
         let (moved, finished) = self.integrate(dt);
+        self.view.push(self.clamped(moved));
         if finished {
+            if matches!(self.motion.state, Motion::Zooming { .. }) {
+                // The picture is at the target already, and must not go back to the tick before.
+                self.view.snap(self.view());
+            }
             self.motion.enter(Motion::Still);
         }
-        self.view.push(self.clamped(moved));
     }
 
     /// Returns the view after `dt` seconds, and whether the motion has finished.
@@ -200,7 +216,7 @@ impl Camera {
                 *remaining -= part;
                 (panned(view, part), *remaining == DVec2::ZERO)
             }
-            Motion::Zooming { anchor, pixel, target } => {
+            Motion::Zooming { anchor, pixel, target, .. } => {
                 let remaining = (*target / view.zoom).ln() * (1.0 - eased);
                 let arrived = remaining.abs() < 0.001;
                 let zoom = if arrived { *target } else { *target / remaining.exp() };
@@ -299,6 +315,19 @@ mod tests {
             assert!(camera.view_at(0.4).to_screen(pointer).distance(pointer) < 1e-9);
         });
         assert_eq!(view.zoom, 6.0);
+    }
+
+    #[test]
+    fn the_picture_reaches_a_notchs_zoom_within_an_eighth_of_a_second_and_stays_there() {
+        let mut camera = camera();
+        camera.zoom_by(dvec2(610.0, 95.0), 1.25);
+        let mut zooms = Vec::new();
+        settled(camera, |camera| {
+            camera.step(DT);
+            zooms.push(camera.view_at(0.5).zoom);
+        });
+        assert!(zooms.is_sorted() && zooms[0] < 1.1);
+        assert!(zooms[14..].iter().all(|&zoom| zoom == 1.25), "{:?}", &zooms[14..30]);
     }
 
     #[test]

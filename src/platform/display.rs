@@ -1,39 +1,40 @@
-//! The window, with a GPU-backed Skia surface on its GL context.
+//! The window, and how each frame gets into it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glam::{DVec2, UVec2};
 use sdl2::VideoSubsystem;
 use sdl2::mouse::{Cursor, SystemCursor};
 use sdl2::pixels::PixelFormatEnum;
-use sdl2::video::{FullscreenType, GLContext, GLProfile, SwapInterval, Window};
-use skia_safe::gpu::{self, DirectContext, SurfaceOrigin};
-use skia_safe::{ColorType, EncodedImageFormat, IRect, Surface};
+use sdl2::video::{FullscreenType, Window};
 
 use super::PartialPresenter;
 use super::error::PlatformError;
-use super::gl::{DrawMeter, address_for_skia};
+use super::gpu::{self, Gpu, no_opengl};
+use super::pacing::Swap;
 use crate::render::{Frame, Scroll};
 use crate::ui::{CursorShape, MIN_WINDOW_SIZE};
 
-const STENCIL_BITS: u8 = 8;
 const DEFAULT_REFRESH_HZ: u32 = 60;
-/// Skia may cache this many bytes of textures per pixel of the window, which matches the tile cache's
-/// budget.
-const TEXTURE_BYTES_PER_PIXEL: usize = 24;
+/// A driver refuses new contexts while the GPU is being reset, which can take seconds.
+const RESET_TIMEOUT: Duration = Duration::from_secs(10);
+const RESET_RETRY_DELAY: Duration = Duration::from_millis(200);
 
-/// Rust drops fields from top to bottom, and each of these needs the ones below it when it is dropped: the
-/// frame's pictures, the surface, Skia's context, the GL context and the window.
+/// What it took to show a frame. The counts are zero unless the frame was measured.
+#[derive(Clone, Copy, Debug)]
+pub struct Presentation {
+    pub draw_calls: u32,
+    pub triangles: u32,
+    /// The times of the swap, if it waited for vsync.
+    pub swap: Option<Swap>,
+}
+
+/// Rust drops fields from top to bottom: the frame's pictures need the GPU, and that needs the window.
 pub struct Display {
     last_frame: Frame,
-    surface: Surface,
-    skia: DirectContext,
-    meter: DrawMeter,
-    partial: Option<PartialPresenter>,
-    _gl: GLContext,
+    gpu: Gpu,
     cursor: Option<Cursor>,
     pub window: Window,
-    pub vsync: bool,
 }
 
 impl Display {
@@ -45,15 +46,7 @@ impl Display {
         scale: f64,
         wants_vsync: bool,
     ) -> Result<Self, PlatformError> {
-        let attributes = video.gl_attr();
-        attributes.set_context_profile(GLProfile::Core);
-        attributes.set_context_version(3, 3);
-        attributes.set_stencil_size(STENCIL_BITS);
-        attributes.set_depth_size(0);
-        attributes.set_red_size(8);
-        attributes.set_green_size(8);
-        attributes.set_blue_size(8);
-
+        gpu::request_features(video);
         let screen =
             video.display_usable_bounds(0).ok().filter(|_| video.current_video_driver() != "offscreen");
         let size =
@@ -66,32 +59,16 @@ impl Display {
             .position_centered()
             .build()
             .map_err(no_opengl)?;
-        let gl = window.gl_create_context().map_err(no_opengl)?;
-        let interval = if wants_vsync { SwapInterval::VSync } else { SwapInterval::Immediate };
-        let vsync = video.gl_set_swap_interval(interval).is_ok() && wants_vsync && screen.is_some();
-
-        let meter = DrawMeter::load(video).ok_or_else(|| no_opengl("its functions cannot be found"))?;
-        let interface = gpu::gl::Interface::new_load_with(|name| address_for_skia(video, name))
-            .ok_or_else(|| no_opengl("Skia cannot load it"))?;
-        let mut skia =
-            gpu::direct_contexts::make_gl(interface, None).ok_or_else(|| no_opengl("Skia cannot use it"))?;
-        log::info!("drawing with {}, vsync {}", meter.renderer, if vsync { "on" } else { "off" });
-        Ok(Self {
-            last_frame: Frame::default(),
-            surface: wrap_window(&mut skia, &window).map_err(no_opengl)?,
-            skia,
-            // A copy cannot wait for vsync, so it is used only when vsync is off.
-            partial: PartialPresenter::load(&window, &meter.renderer).filter(|_| !vsync),
-            meter,
-            _gl: gl,
-            cursor: None,
-            window,
-            vsync,
-        })
+        let gpu = Gpu::new(&window, wants_vsync && screen.is_some())?;
+        Ok(Self { last_frame: Frame::default(), gpu, cursor: None, window })
     }
 
     pub fn renderer(&self) -> &str {
-        &self.meter.renderer
+        self.gpu.renderer()
+    }
+
+    pub fn has_vsync(&self) -> bool {
+        self.gpu.vsync
     }
 
     pub fn pixels(&self) -> DVec2 {
@@ -132,19 +109,25 @@ impl Display {
         self.last_frame = Frame::default();
     }
 
-    /// Draws and presents what differs from the last frame. Returns `None` if nothing differs, and
-    /// otherwise the number of draw calls and triangles, which are counted only if `measured` is set.
-    pub fn present(&mut self, frame: Frame, measured: bool) -> Result<Option<(u32, u32)>, PlatformError> {
-        if UVec2::from(self.window.drawable_size()).as_ivec2()
-            != (self.surface.width(), self.surface.height()).into()
-        {
-            // Some drivers resize the back buffer only at a swap.
+    /// Draws and presents what differs from the last frame, and returns `None` if nothing does. Times count
+    /// from `origin`.
+    pub fn present(
+        &mut self,
+        frame: Frame,
+        measured: bool,
+        origin: Instant,
+    ) -> Result<Option<Presentation>, PlatformError> {
+        if self.gpu.is_lost() {
+            self.replace_gpu()?;
+        }
+        if self.gpu.follow_size(&self.window)? {
+            // Some drivers resize the back buffer only at a swap, and that swap must not show an undrawn one.
+            self.gpu.draw(&frame, &[self.gpu.bounds()], false);
             self.window.gl_swap_window();
-            self.surface = wrap_window(&mut self.skia, &self.window)?;
             self.forget_contents();
         }
-        let bounds = IRect::from_wh(self.surface.width(), self.surface.height());
-        let can_scroll = self.partial.as_ref().is_some_and(PartialPresenter::can_scroll);
+        let bounds = self.gpu.bounds();
+        let can_scroll = self.gpu.partial.as_ref().is_some_and(PartialPresenter::can_scroll);
         let scroll = can_scroll.then(|| Scroll::between(&self.last_frame, &frame, bounds)).flatten();
         let mut damage = scroll
             .as_ref()
@@ -153,31 +136,42 @@ impl Display {
         if damage.is_empty() {
             return Ok(None);
         }
-        if self.partial.is_none() {
+        if self.gpu.partial.is_none() {
             damage = vec![bounds];
         }
-        let mut counts = self.draw(&damage, measured);
-        if scroll.zip(self.partial.as_ref()).is_some_and(|(scroll, partial)| !partial.scroll(&scroll)) {
+        let mut counts = self.gpu.draw(&self.last_frame, &damage, measured);
+        if scroll.zip(self.gpu.partial.as_ref()).is_some_and(|(scroll, partial)| !partial.scroll(&scroll)) {
             damage = vec![bounds];
-            counts = self.draw(&damage, measured);
+            counts = self.gpu.draw(&self.last_frame, &damage, measured);
         }
-        match &self.partial {
+        let swap = match &self.gpu.partial {
             Some(partial) => {
                 for &area in &damage {
                     partial.present(area, bounds.height());
                 }
+                None
             }
-            None => self.window.gl_swap_window(),
-        }
-        Ok(Some(counts))
+            None => Some(self.gpu.swap(&self.window, origin)).filter(|_| self.gpu.vsync),
+        };
+        Ok(Some(Presentation { draw_calls: counts.0, triangles: counts.1, swap }))
     }
 
-    /// Returns the last frame as a PNG file, redrawn on the GPU and read back.
+    /// Returns the last frame as a PNG file.
     pub fn screenshot(&mut self) -> Option<Vec<u8>> {
-        let bounds = IRect::from_wh(self.surface.width(), self.surface.height());
-        self.last_frame.draw(self.surface.canvas(), bounds);
-        let picture = self.surface.image_snapshot();
-        Some(picture.encode(&mut self.skia, EncodedImageFormat::PNG, None)?.to_vec())
+        self.gpu.screenshot(&self.last_frame)
+    }
+
+    pub fn free_textures(&mut self) {
+        self.gpu.free_textures(&self.last_frame);
+    }
+
+    pub fn keep_screen_on(&self, keeps_on: bool) {
+        let video = self.window.subsystem();
+        match (keeps_on, video.is_screen_saver_enabled()) {
+            (true, true) => video.disable_screen_saver(),
+            (false, false) => video.enable_screen_saver(),
+            _ => {}
+        }
     }
 
     pub fn toggle_full_screen(&mut self) {
@@ -219,43 +213,17 @@ impl Display {
         }
     }
 
-    fn draw(&mut self, areas: &[IRect], measured: bool) -> (u32, u32) {
-        let mut draw = || {
-            for &area in areas {
-                self.last_frame.draw(self.surface.canvas(), area);
+    /// Makes a new context after a reset. Every picture is in main memory, so nothing else is lost.
+    fn replace_gpu(&mut self) -> Result<(), PlatformError> {
+        log::warn!("the graphics card was reset, so the window is drawn afresh");
+        let give_up = Instant::now() + RESET_TIMEOUT;
+        self.gpu = loop {
+            match Gpu::new(&self.window, self.gpu.vsync) {
+                Err(_) if Instant::now() < give_up => std::thread::sleep(RESET_RETRY_DELAY),
+                gpu => break gpu?,
             }
-            self.skia.flush_and_submit();
         };
-        if measured {
-            return self.meter.measure(draw);
-        }
-        draw();
-        (0, 0)
+        self.forget_contents();
+        Ok(())
     }
-}
-
-fn no_opengl(cause: impl ToString) -> PlatformError {
-    PlatformError::NoOpenGl(cause.to_string())
-}
-
-fn wrap_window(skia: &mut DirectContext, window: &Window) -> Result<Surface, PlatformError> {
-    let (width, height) = window.drawable_size();
-    skia.set_resource_cache_limit((width as usize * height as usize).max(1 << 20) * TEXTURE_BYTES_PER_PIXEL);
-    let framebuffer =
-        gpu::gl::FramebufferInfo { fboid: 0, format: gpu::gl::Format::RGBA8.into(), ..Default::default() };
-    let target = gpu::backend_render_targets::make_gl(
-        (width.max(1) as i32, height.max(1) as i32),
-        0,
-        STENCIL_BITS.into(),
-        framebuffer,
-    );
-    gpu::surfaces::wrap_backend_render_target(
-        skia,
-        &target,
-        SurfaceOrigin::BottomLeft,
-        ColorType::RGBA8888,
-        None,
-        None,
-    )
-    .ok_or(PlatformError::NoSurface)
 }

@@ -48,6 +48,8 @@ pub struct Events {
     from_sdl: Vec<(Option<Stamp>, Event)>,
     /// The desktop's scale at start-up, which is used if there is no pointer source to track it.
     initial_scale: f64,
+    /// The scale that the settings ask for, in place of the desktop's.
+    chosen_scale: Option<f64>,
     /// The size in device pixels and the scale that were last reported.
     size: Option<(DVec2, f64)>,
 }
@@ -88,8 +90,20 @@ impl Events {
             mouse: DVec2::ZERO,
             from_sdl: Vec::new(),
             initial_scale,
+            chosen_scale: None,
             size: None,
         })
+    }
+
+    /// Uses `scale` in place of the desktop's, or goes back to the desktop's for `None`.
+    pub fn choose_scale(&mut self, scale: Option<f64>, display: &mut Display) {
+        if std::mem::replace(&mut self.chosen_scale, scale) != scale {
+            if let Some(pointers) = &mut self.pointers {
+                pointers.choose_scale(scale);
+            }
+            self.report_size(display);
+            self.mailbox.waker.wake();
+        }
     }
 
     /// Blocks until an event arrives or `deadline` passes, and then appends every event so far, in order.
@@ -170,8 +184,9 @@ impl Events {
     }
 
     fn scale(&self, display: &Display) -> f64 {
-        display.density()
-            * self.pointers.as_ref().map_or(self.initial_scale, |pointers| pointers.scale().unwrap_or(1.0))
+        let desktop_scale =
+            self.pointers.as_ref().map_or(self.initial_scale, |pointers| pointers.scale().unwrap_or(1.0));
+        self.chosen_scale.unwrap_or(display.density() * desktop_scale)
     }
 
     fn translate(&mut self, event: SdlEvent, display: &mut Display) -> Option<Event> {

@@ -1,4 +1,4 @@
-//! The direct uses of OpenGL: the renderer's name, and counts of Skia's draw calls and triangles.
+//! The direct uses of OpenGL: fences, resets, the renderer's name, and counts of draw calls and triangles.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::OnceLock;
@@ -9,6 +9,11 @@ use sdl2::VideoSubsystem;
 const RENDERER: u32 = 0x1f01;
 const PRIMITIVES_GENERATED: u32 = 0x8c87;
 const QUERY_RESULT: u32 = 0x8866;
+const SYNC_GPU_COMMANDS_COMPLETE: u32 = 0x9117;
+const SYNC_FLUSH_COMMANDS_BIT: u32 = 1;
+const NO_ERROR: u32 = 0;
+/// A hidden window may never be given its next buffer, and must not stop the loop.
+const FENCE_TIMEOUT_NS: u64 = 100_000_000;
 
 static DRAW_CALLS: AtomicU32 = AtomicU32::new(0);
 
@@ -21,6 +26,11 @@ pub unsafe fn function<F: Copy>(video: &VideoSubsystem, name: &str) -> Option<F>
     let address = video.gl_get_proc_address(name);
     // SAFETY: the caller vouches for the type, and the address is not null.
     (!address.is_null()).then(|| unsafe { std::mem::transmute_copy(&address) })
+}
+
+/// Returns whether the renderer with this name draws on the CPU.
+pub fn is_software(renderer: &str) -> bool {
+    renderer.starts_with("llvmpipe")
 }
 
 /// Returns the address that Skia should call for `name`. Draw functions get a wrapper that counts calls.
@@ -69,6 +79,53 @@ pub fn address_for_skia(video: &VideoSubsystem, name: &str) -> *const c_void {
             counted!(mode: u32, kind: u32, commands: Indices, count: i32, stride: i32)
         }
         _ => video.gl_get_proc_address(name).cast(),
+    }
+}
+
+/// Waits for the GPU. It must be used only while the context that it was loaded in is current.
+pub struct Fences {
+    create: unsafe extern "system" fn(u32, u32) -> *const c_void,
+    wait: unsafe extern "system" fn(*const c_void, u32, u64) -> u32,
+    delete: unsafe extern "system" fn(*const c_void),
+}
+
+impl Fences {
+    pub fn load(video: &VideoSubsystem) -> Option<Self> {
+        // SAFETY: these are the signatures of OpenGL 3.3.
+        unsafe {
+            Some(Self {
+                create: function(video, "glFenceSync")?,
+                wait: function(video, "glClientWaitSync")?,
+                delete: function(video, "glDeleteSync")?,
+            })
+        }
+    }
+
+    /// Waits until the GPU has run every command so far.
+    pub fn wait_for_gpu(&self) {
+        // SAFETY: the context is current, and the fence is its own. OpenGL rejects a null fence harmlessly.
+        unsafe {
+            let fence = (self.create)(SYNC_GPU_COMMANDS_COMPLETE, 0);
+            (self.wait)(fence, SYNC_FLUSH_COMMANDS_BIT, FENCE_TIMEOUT_NS);
+            (self.delete)(fence);
+        }
+    }
+}
+
+/// Asks whether the GPU has been reset, which destroys the current context.
+pub struct ResetStatus(unsafe extern "system" fn() -> u32);
+
+impl ResetStatus {
+    /// Returns `None` if the driver cannot tell.
+    pub fn load(video: &VideoSubsystem) -> Option<Self> {
+        // SAFETY: this is the signature that the extension gives the function.
+        let status = unsafe { function(video, "glGetGraphicsResetStatusARB") };
+        status.filter(|_| video.gl_extension_supported("GL_ARB_robustness")).map(Self)
+    }
+
+    pub fn has_reset(&self) -> bool {
+        // SAFETY: takes no arguments, and may be called on a context that has been lost.
+        unsafe { (self.0)() != NO_ERROR }
     }
 }
 

@@ -7,6 +7,7 @@ mod display;
 mod error;
 mod events;
 mod gl;
+mod gpu;
 mod icon;
 mod keys;
 mod memory;
@@ -26,4 +27,5 @@ use portable::PartialPresenter;
 use x11::PartialPresenter;
 
 pub use desktop::prefers_dark;
+pub use memory::peak_megabytes;
 pub use shell::{FinishedRun, RunOptions, Shell};

@@ -31,4 +31,7 @@ pub trait PointerSource {
 
     /// Returns the desktop's scale, on a system where SDL does not report it.
     fn scale(&self) -> Option<f64>;
+
+    /// Makes positions count in logical pixels of this scale, or of the desktop's for `None`.
+    fn choose_scale(&mut self, scale: Option<f64>);
 }

@@ -11,14 +11,15 @@ use glam::DVec2;
 use sdl2::{VideoSubsystem, hint};
 
 use super::clipboard::{self, ClipboardRequest};
-use super::display::Display;
+use super::display::{Display, Presentation};
 use super::error::{PlatformError, RunError};
 use super::events::Events;
-use super::memory::Trimmer;
+use super::memory::{Trim, Trimmer};
 use super::pacing::Pacer;
 use super::typing::Typing;
 use super::{desktop, icon, pens};
 use crate::app::{App, Event, Launch, Presented, Request, Wake};
+use crate::settings::SettingsFile;
 use crate::ui::Cursor;
 
 /// A board that loads this quickly is shown in the first frame.
@@ -38,6 +39,9 @@ pub struct RunOptions {
 pub struct FinishedRun {
     pub app: Rc<RefCell<App>>,
     pub seconds: f64,
+    /// The time from the launch until the board was first drawn sharply, if it was.
+    pub until_sharp: Option<Duration>,
+    pub vsync: bool,
     pub screenshot: Option<Vec<u8>>,
 }
 
@@ -49,7 +53,9 @@ pub struct Shell {
     options: RunOptions,
     /// The instant that time stamps count from.
     origin: Instant,
+    first_sharp: Option<Instant>,
     pacer: Pacer,
+    trimmer: Trimmer,
     cursor: Option<Cursor>,
     typing: Typing,
     /// The window is full screen only because a slideshow is running.
@@ -59,12 +65,14 @@ pub struct Shell {
 impl Shell {
     /// Runs the program until it ends. However it ends, even by a panic, the board is saved first.
     pub fn run(launch: Launch, options: RunOptions) -> Result<FinishedRun, RunError> {
+        let launched = Instant::now();
+        let scale = SettingsFile::load(&launch.folders.settings_file()).settings.scale.factor();
         let size = launch.replay.as_ref().map_or(launch.window, |replay| replay.header.window);
         let must_be_loaded = options.run_for.is_some() || launch.record.is_some() || launch.replay.is_some();
-        let mut shell = match Self::open(size, options, false) {
+        let mut shell = match Self::open(size, scale, options, false) {
             Err(error) if options.run_for.is_some() => {
                 log::info!("drawing offscreen: {error}");
-                Self::open(size, options, true)
+                Self::open(size, scale, options, true)
             }
             opened => opened,
         }?;
@@ -81,20 +89,27 @@ impl Shell {
             let seconds = app.borrow().now().as_secs_f64();
             Ok::<_, RunError>((seconds, options.screenshot.then(|| shell.screenshot(&app)).transpose()?))
         })?;
-        Ok(FinishedRun { app, seconds, screenshot })
+        let until_sharp = shell.first_sharp.map(|time| time - launched);
+        Ok(FinishedRun { app, seconds, until_sharp, vsync: shell.display.has_vsync(), screenshot })
     }
 
-    fn open(size: DVec2, options: RunOptions, offscreen: bool) -> Result<Self, PlatformError> {
+    fn open(
+        size: DVec2,
+        chosen_scale: Option<f64>,
+        options: RunOptions,
+        offscreen: bool,
+    ) -> Result<Self, PlatformError> {
         let video = start_video(offscreen, options.run_for.is_some())?;
         #[cfg(target_os = "linux")]
         let scale =
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
         #[cfg(not(target_os = "linux"))]
         let scale = 1.0;
-        let mut display = Display::open(&video, size, scale, options.vsync)?;
+        let mut display = Display::open(&video, size, chosen_scale.unwrap_or(scale), options.vsync)?;
         icon::set(&mut display.window);
         let mut events = Events::new(&video.sdl(), scale)?;
         events.pointers = pens::connect(&display.window, &events.mailbox.waker);
+        events.choose_scale(chosen_scale, &mut display);
         desktop::watch_color_scheme(events.mailbox.clone());
         let clipboard = clipboard::start(events.mailbox.clone());
         Ok(Self {
@@ -103,7 +118,9 @@ impl Shell {
             display,
             options,
             origin: Instant::now(),
+            first_sharp: None,
             pacer: Pacer::default(),
+            trimmer: Trimmer::default(),
             cursor: None,
             typing: Typing::new(&video),
             went_full_screen: false,
@@ -137,7 +154,7 @@ impl Shell {
         app.borrow_mut().wait_for_board(if must_be_loaded { Duration::MAX } else { BRIEF_LOAD });
         if must_be_loaded {
             let frame = app.borrow_mut().frame();
-            self.display.present(frame, false)?;
+            self.display.present(frame, false, self.origin)?;
             self.origin = Instant::now();
         }
         Ok(())
@@ -146,27 +163,27 @@ impl Shell {
     fn main_loop(&mut self, app: &RefCell<App>, stop: &AtomicBool) -> Result<(), PlatformError> {
         let mut events = Vec::new();
         let mut wake = Wake::NextFrame;
-        let mut trimmer = Trimmer::default();
         loop {
             if app.borrow().is_finished() {
                 return Ok(());
             }
             let deadline = match wake {
                 Wake::NextFrame => Some(self.pacer.due().min(self.options.run_for.unwrap_or(Duration::MAX))),
-                Wake::At(time) => Some(time),
-                Wake::OnEvent => None,
+                Wake::At(time) => Some(time.min(self.trimmer.deadline().unwrap_or(time))),
+                Wake::OnEvent => self.trimmer.deadline(),
             };
             self.events.wait(deadline.map(|time| self.origin + time), &mut self.display, &mut events);
 
             let now = self.origin.elapsed();
             let is_last =
                 stop.load(Ordering::Relaxed) || self.options.run_for.is_some_and(|length| now >= length);
-            if now < self.pacer.due()
-                && !is_last
-                && !events.iter().any(|(_, event)| app.borrow().is_ink(event))
-            {
+            let is_urgent = events.iter().any(|(_, event)| app.borrow().is_urgent(event));
+            if !is_last && !self.pacer.may_begin(now, is_urgent) {
                 wake = Wake::NextFrame;
                 continue;
+            }
+            if !events.is_empty() {
+                self.trimmer.note_activity(now);
             }
             let stamped = |(at, event): (Instant, Event)| (at.saturating_duration_since(self.origin), event);
             app.borrow_mut().advance(now, events.drain(..).map(stamped).collect());
@@ -175,13 +192,13 @@ impl Shell {
             if is_last {
                 return Ok(());
             }
-            trimmer.keep_up(now);
+            self.trim(app, now);
             wake = app.borrow().wake();
         }
     }
 
     fn draw(&mut self, app: &RefCell<App>, began: Duration) -> Result<(), PlatformError> {
-        let started = Instant::now();
+        let started = self.origin.elapsed();
         let is_timed = self.options.run_for.is_some();
         if is_timed {
             // A timed run measures whole frames, though nothing in them has changed.
@@ -192,18 +209,33 @@ impl Shell {
         } else {
             let frame = app.borrow_mut().frame();
             let is_measured = is_timed || app.borrow().clock().shows_overlay;
-            self.display.present(frame, is_measured)?
+            self.display.present(frame, is_measured, self.origin)?
         };
-        if let Some((draw_calls, triangles)) = drawn {
-            app.borrow_mut().stats.record_frame(Presented {
-                at: self.origin.elapsed(),
-                took: started.elapsed(),
-                draw_calls,
-                triangles,
-            });
+        let now = self.origin.elapsed();
+        let swap = drawn.and_then(|drawn| drawn.swap);
+        if let Some(Presentation { draw_calls, triangles, .. }) = drawn {
+            let took = swap.map_or(now, |swap| swap.drawn) - started;
+            app.borrow_mut().stats.record_frame(Presented { at: now, took, draw_calls, triangles });
+            self.trimmer.note_activity(now);
         }
-        self.pacer.note_frame(began, self.display.refresh_period(), self.display.vsync && drawn.is_some());
+        if self.first_sharp.is_none() && !app.borrow().is_sharpening() {
+            self.first_sharp = Some(Instant::now());
+        }
+        let period = self.display.refresh_period();
+        match swap {
+            Some(swap) => self.pacer.note_swap(began, swap, period, app.borrow().is_inking()),
+            None => self.pacer.note_frame(began, period),
+        }
         Ok(())
+    }
+
+    fn trim(&mut self, app: &RefCell<App>, now: Duration) {
+        self.trimmer.trim(now, |trim| {
+            app.borrow_mut().trim_caches(trim == Trim::AtRest);
+            if trim == Trim::AtRest {
+                self.display.free_textures();
+            }
+        });
     }
 
     /// Does what the program asked, and keeps the window's title, cursor and keyboard in step with it.
@@ -225,6 +257,10 @@ impl Shell {
         if self.display.window.title() != title {
             let _ = self.display.window.set_title(&title);
         }
+        let is_presenting = app.borrow().is_presenting();
+        self.display.keep_screen_on(is_presenting);
+        let scale = app.borrow().chosen_scale();
+        self.events.choose_scale(scale, &mut self.display);
         let typing_area = app.borrow().typing_area();
         self.typing.follow(typing_area.map(|area| area.scaled(1.0 / self.display.density())));
         if self.cursor.replace(app.borrow().cursor()) != self.cursor {
@@ -253,7 +289,7 @@ impl Shell {
         while app.borrow().is_sharpening() && Instant::now() < give_up {
             self.events.wait(Some(give_up), &mut self.display, &mut Vec::new());
             let frame = app.borrow_mut().frame();
-            self.display.present(frame, false)?;
+            self.display.present(frame, false, self.origin)?;
         }
         self.display.screenshot().ok_or(PlatformError::NoScreenshot)
     }

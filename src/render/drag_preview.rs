@@ -36,7 +36,7 @@ impl DragTiles {
     pub fn new(preview: DragPreview, appearance: Appearance) -> Self {
         let mut points = 0;
         let is_cheap = !preview.scene.any_in(Rect::EVERYTHING, |item| {
-            points += paint_cost(item);
+            points += paint_cost(item, Rect::EVERYTHING);
             points > MAX_POINTS_REDRAWN
         });
         Self {

@@ -7,10 +7,11 @@ use super::surface::{Surface, Target, skia_matrix, skia_rect};
 use super::{Appearance, skia_color};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::media::{self, Asset, Format, Medium};
-use crate::model::{Color, DrawOptions, Item, LineWidth, Primitive, TextArea, TextContent};
+use crate::model::{Change, Color, DrawOptions, Item, ItemKind, LineWidth, Primitive, TextArea, TextContent};
 
 /// Text that is smaller than this many pixels is drawn as a tinted box, with no shaping.
 const MIN_TEXT_SIZE: f64 = 2.5;
+const MAX_STAMPED_TEXT_SIZE: f64 = 100.0;
 /// Lines that are closer than this many pixels run together.
 const MIN_LINE_GAP: f64 = 2.5;
 
@@ -23,6 +24,47 @@ pub fn paint_figure(surface: &Surface, item: &Item, appearance: Appearance) {
         for_print: surface.target == Target::Pdf,
     };
     FigurePainter { surface, item, appearance, options }.paint(item.drawing(options));
+}
+
+/// A change that does nothing but edit the words of a text item, as each key does while typing.
+pub struct RetypedText {
+    /// The part of the board where lines have changed or moved.
+    area: Rect,
+    font_size: f64,
+}
+
+impl RetypedText {
+    pub fn of(change: &Change) -> Option<Self> {
+        let ([before], [after]) = (&change.removed[..], &change.added[..]) else { return None };
+        let look = |item: &Item| {
+            let (content, _) = item.figure().filter(|_| item.kind() == ItemKind::Text)?.text_content()?;
+            Some((
+                item.id,
+                item.layer,
+                item.order.clone(),
+                item.placement,
+                content.typography,
+                content.text_color,
+            ))
+        };
+        if look(before)? != look(after)? {
+            return None;
+        }
+        let (old, old_placement) = before.geometry().typeset(0)?;
+        let (new, placement) = after.geometry().typeset(0)?;
+        let font_size = new.font_size();
+        let has_stayed =
+            old.font_size() == font_size && old_placement.abs_diff_eq(placement, font_size * 1e-6);
+        has_stayed.then(|| {
+            let lines = new.difference(&old);
+            Self { area: if lines.is_empty() { lines } else { lines.transformed(placement) }, font_size }
+        })
+    }
+
+    /// Returns where the picture changes, or `None` if the text is too small to be drawn line by line.
+    pub fn area_at(&self, zoom: f64) -> Option<Rect> {
+        (self.font_size * zoom >= MIN_TEXT_SIZE).then_some(self.area)
+    }
 }
 
 struct FigurePainter<'a> {
@@ -100,7 +142,7 @@ impl FigurePainter<'_> {
     fn paint_text(&self, content: &TextContent, area: TextArea, color: Color) {
         /// The fraction of an em square that a letter darkens.
         const LETTER_COVERAGE: f64 = 0.14;
-        let Surface { canvas, target, view, clip } = *self.surface;
+        let Surface { canvas, target, view, clip, needed } = *self.surface;
         let corners = self.item.geometry().corners_of(area).map(|corner| view.to_screen(corner));
         let size = content.typography.font_size;
         if !Rect::enclosing(corners).inflated(size * view.zoom).intersects(clip) {
@@ -113,6 +155,10 @@ impl FigurePainter<'_> {
         }
         let (block, placement) = self.item.geometry().typeset_in(content, area, color.argb());
         let _restore = AutoCanvasRestore::guard(canvas, true);
+        // Glyphs of an ordinary size are stamped whole, so a clip does not shift their edges as it does a path's.
+        if let Some(needed) = needed.filter(|_| size * view.zoom < MAX_STAMPED_TEXT_SIZE) {
+            canvas.clip_irect(needed, None);
+        }
         block.paint(canvas.concat(&skia_matrix(view.compose(placement))));
     }
 }

@@ -1,6 +1,8 @@
 //! A frame as a list of draw commands. Comparing two lists gives the damage, so no other code has to report
 //! what it invalidated.
 
+use std::ops::RangeInclusive;
+
 use glam::{DAffine2, DVec2};
 use skia_safe::canvas::{PointMode, SrcRectConstraint};
 use skia_safe::region::RegionOp;
@@ -15,6 +17,17 @@ use crate::model::Color;
 /// Each damaged rectangle costs one pass over the commands. Beyond this many, a single pass over their
 /// bounds is faster.
 const MAX_PASSES: usize = 6;
+
+/// Within these factors, a tile that is scaled without filtering passes for a smooth one while it moves.
+const FAST_SCALES: RangeInclusive<f64> = 0.65..=1.6;
+
+/// How tiles are scaled for the moment that they stand in for those of another zoom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scaling {
+    Smooth,
+    /// This halves the cost of a frame when there is no GPU.
+    Fast,
+}
 
 /// One thing to draw, in device pixels.
 #[derive(Clone, Debug, PartialEq)]
@@ -76,12 +89,36 @@ impl DrawCommand {
         if bounds.is_empty() { IRect::new_empty() } else { skia_rect(bounds).round_out() }
     }
 
-    fn draw(&self, canvas: &Canvas) {
+    /// Returns the pixels that differ from `earlier`'s, if that drew the same tile before a part was repainted.
+    fn patch_since(&self, earlier: &Self) -> Option<IRect> {
+        let Self::Picture { picture, from, to, warp: None, tint, blend } = self else { return None };
+        let Self::Picture { picture: base, .. } = earlier else { return None };
+        let patch = picture.difference_from(base)?;
+        let unpatched = Self::Picture {
+            picture: base.clone(),
+            from: *from,
+            to: *to,
+            warp: None,
+            tint: *tint,
+            blend: *blend,
+        };
+        let offset = (to.min - from.min).as_ivec2();
+        let is_aligned = from.size() == to.size() && offset.as_dvec2() == to.min - from.min;
+        (is_aligned && unpatched == *earlier).then(|| {
+            IRect::intersect(&patch.with_offset((offset.x, offset.y)), &self.bounds()).unwrap_or_default()
+        })
+    }
+
+    fn draw(&self, canvas: &Canvas, scaling: Scaling) {
         let mut paint = Paint::default();
         match self {
             Self::Picture { picture, from, to, warp, tint, blend } => {
                 let is_unscaled = warp.is_none() && from.size() == to.size();
-                let filter = if is_unscaled { FilterMode::Nearest } else { FilterMode::Linear };
+                let is_tile = warp.is_none() && *blend == BlendMode::Src;
+                let is_coarse = scaling == Scaling::Fast
+                    && is_tile
+                    && FAST_SCALES.contains(&(to.size().x / from.size().x));
+                let filter = if is_unscaled || is_coarse { FilterMode::Nearest } else { FilterMode::Linear };
                 let _restore = skia_safe::AutoCanvasRestore::guard(canvas, warp.is_some());
                 if let Some(warp) = warp {
                     canvas.concat(&skia_matrix(*warp));
@@ -89,7 +126,7 @@ impl DrawCommand {
                 paint.set_color(skia_color(*tint)).set_blend_mode(*blend);
                 let from = Some((&skia_rect(*from), SrcRectConstraint::Fast));
                 canvas.draw_image_rect_with_sampling_options(
-                    &picture.0,
+                    &picture.image,
                     from,
                     skia_rect(*to),
                     filter,
@@ -143,8 +180,16 @@ impl Frame {
         let old = &old[..old.len() - common_suffix];
 
         let mut damage = Region::new();
-        let removed = old.iter().filter(|command| !new.contains(command));
-        for command in new.iter().filter(|command| !old.contains(command)).chain(removed) {
+        let mut removed: Vec<_> = old.iter().filter(|command| !new.contains(command)).collect();
+        for command in new.iter().filter(|command| !old.contains(command)) {
+            let patch =
+                (0..removed.len()).find_map(|index| Some((index, command.patch_since(removed[index])?)));
+            if let Some((index, _)) = patch {
+                removed.swap_remove(index);
+            }
+            damage.op_rect(patch.map_or_else(|| command.bounds(), |(_, area)| area), RegionOp::Union);
+        }
+        for command in removed {
             damage.op_rect(command.bounds(), RegionOp::Union);
         }
         damage.op_rect(window, RegionOp::Intersect);
@@ -153,11 +198,15 @@ impl Frame {
     }
 
     pub fn draw(&self, canvas: &Canvas, area: IRect) {
+        self.draw_with(canvas, area, Scaling::Smooth);
+    }
+
+    pub fn draw_with(&self, canvas: &Canvas, area: IRect, scaling: Scaling) {
         let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
         canvas.clip_irect(area, None);
         for command in &self.commands {
             if IRect::intersects(&command.bounds(), &area) {
-                command.draw(canvas);
+                command.draw(canvas, scaling);
             }
         }
     }

@@ -20,10 +20,11 @@ mod wet;
 
 pub use appearance::{Appearance, skia_color};
 pub use drag_preview::DragPreview;
-pub use frame::{DrawCommand, Frame};
+pub use frame::{DrawCommand, Frame, Scaling};
 pub use paint::{Painter, paint_scene};
 pub use raster::{Picture, Raster};
 pub use renderer::{Renderer, Viewport};
 pub use scroll::Scroll;
 pub use surface::{Target, skia_rect};
 pub use thumbnail::Thumbnail;
+pub use wet::WetStroke;

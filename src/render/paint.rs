@@ -43,11 +43,17 @@ impl<'a> Painter<'a> {
     pub fn onto(canvas: &'a Canvas, target: Target, size: DVec2, appearance: Appearance, view: View) -> Self {
         let clip = Rect::at(DVec2::ZERO, size).inflated(BLEED);
         Self {
-            surface: Surface { canvas, target, view, clip },
+            surface: Surface { canvas, target, view, clip, needed: None },
             appearance,
             points: Vec::new(),
             subpixel: SubpixelStrokes::default(),
         }
+    }
+
+    /// Lets the painter leave out what lies outside `area`, where that does not change the rest.
+    pub fn needing_only(mut self, area: IRect) -> Self {
+        self.surface.needed = Some(area);
+        self
     }
 
     pub fn paint_all(&mut self, scene: &Scene) {
@@ -148,12 +154,36 @@ impl<'a> Painter<'a> {
     }
 }
 
-/// Returns the approximate cost of painting an item, in stroke points. An item that may need decoding costs
-/// more than any frame's budget.
-pub fn paint_cost(item: &Item) -> usize {
+/// Returns the approximate cost of painting the part of an item that is in `area`, in stroke points. An item
+/// that may need decoding costs more than any frame's budget.
+pub fn paint_cost(item: &Item, area: Rect) -> usize {
+    /// Text is painted by the paragraph, so about this many bytes outside the area are painted too.
+    const NEARBY_TEXT: usize = 100;
     match &item.content {
         Content::Stroke(stroke) => stroke.points.count(),
         Content::Figure(figure) if figure.asset().is_some() => 1 << 30,
-        Content::Figure(figure) => 100 + 4 * figure.text().len() + figure.vertices().len(),
+        Content::Figure(figure) => {
+            let length = figure.text().len();
+            let share = item.bounds.intersection(area).area() / item.bounds.area();
+            100 + 4 * length.min((length as f64 * share) as usize + NEARBY_TEXT) + figure.vertices().len()
+        }
+    }
+}
+
+/// Returns the approximate cost of painting an item on a tile at `zoom`, in tenths of a microsecond.
+pub fn paint_cost_at(item: &Item, zoom: f64) -> usize {
+    let extent = item.bounds.size().max_element() * zoom;
+    let edge_cost = 4 * extent.min(512.0) as usize;
+    match &item.content {
+        Content::Stroke(_) if extent < SubpixelStrokes::MIN_PATH_SIZE => 1,
+        Content::Stroke(Stroke { style, points, .. }) => {
+            let is_thin = style.width_after(item.placement) * zoom < MIN_OUTLINE_WIDTH;
+            if is_thin && extent < SubpixelStrokes::MAX_SIZE {
+                points.count()
+            } else {
+                10 * points.count() + edge_cost
+            }
+        }
+        Content::Figure(_) => 100 + edge_cost,
     }
 }

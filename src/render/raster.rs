@@ -1,21 +1,35 @@
 //! Pixel buffers: the mutable `Raster` and the immutable `Picture`.
 
 use glam::DVec2;
-use skia_safe::{AlphaType, ColorType, Data, ISize, Image, ImageInfo, OwnedCanvas, images};
+use skia_safe::{AlphaType, ColorType, Data, IRect, ISize, Image, ImageInfo, OwnedCanvas, images};
 
 /// An immutable image, compared by identity. Skia uploads it on first use and keeps the texture.
 #[derive(Clone, Debug)]
-pub struct Picture(pub Image);
+pub struct Picture {
+    pub image: Image,
+    /// The id of the image that this one was made from, and the only area in which they differ.
+    patched: Option<(u32, IRect)>,
+}
 
 impl PartialEq for Picture {
     fn eq(&self, other: &Self) -> bool {
-        self.0.unique_id() == other.0.unique_id()
+        self.image.unique_id() == other.image.unique_id()
     }
 }
 
 impl Picture {
     pub fn size(&self) -> DVec2 {
-        DVec2::new(self.0.width().into(), self.0.height().into())
+        DVec2::new(self.image.width().into(), self.image.height().into())
+    }
+
+    /// Records that it is the same as `base` outside `area`.
+    pub fn patched_from(self, base: &Self, area: IRect) -> Self {
+        Self { patched: Some((base.image.unique_id(), area)), ..self }
+    }
+
+    /// Returns the area in which it differs from `base`, if it was made from that.
+    pub fn difference_from(&self, base: &Self) -> Option<IRect> {
+        self.patched.filter(|(id, _)| *id == base.image.unique_id()).map(|(_, area)| area)
     }
 }
 
@@ -38,8 +52,11 @@ impl Raster {
     }
 
     pub fn copy_of(picture: &Picture) -> Self {
-        let bytes = picture.0.peek_pixels().and_then(|pixels| pixels.bytes().map(<[u8]>::to_vec));
-        Self { info: picture.0.image_info().clone(), bytes: bytes.expect("pictures are made from rasters") }
+        let bytes = picture.image.peek_pixels().and_then(|pixels| pixels.bytes().map(<[u8]>::to_vec));
+        Self {
+            info: picture.image.image_info().clone(),
+            bytes: bytes.expect("pictures are made from rasters"),
+        }
     }
 
     fn blank(size: ISize, color_type: ColorType) -> Self {
@@ -60,7 +77,7 @@ impl Raster {
     pub fn to_picture(&self) -> Picture {
         let image =
             images::raster_from_data(&self.info, Data::new_copy(&self.bytes), self.info.min_row_bytes());
-        Picture(image.expect("the bytes fit the size"))
+        Picture { image: image.expect("the bytes fit the size"), patched: None }
     }
 
     /// Returns the pixels as red, green, blue and alpha, not premultiplied.

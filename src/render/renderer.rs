@@ -5,18 +5,19 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 
 use super::drag_preview::{DragTiles, redraw};
+use super::paint::BLEED;
 use super::thumbnail::ThumbnailTiles;
 use super::tiles::{STORED_TILE_SIZE, TILE_SIZE, TileCache, TileKey, TileRequest};
 use super::wet::WetInk;
-use super::{Appearance, DragPreview, DrawCommand, Raster, Thumbnail};
+use super::{Appearance, DragPreview, DrawCommand, Raster, Thumbnail, WetStroke};
 use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
-use crate::model::{Color, Damage, Item, LiveStroke, Scene};
+use crate::model::{Color, Damage, Item, Scene};
 use crate::store::{Overview, OverviewTile};
 
-/// Besides the tiles in use, the cache keeps this many bytes per pixel of the window. That is three
-/// windows' worth, or 25 MB at 1920 x 1080.
-const SPARE_BYTES_PER_PIXEL: f64 = 12.0;
+/// Besides the tiles in use, the cache keeps this many bytes per pixel of the window. That is two
+/// windows' worth, or 17 MB at 1920 x 1080.
+const SPARE_BYTES_PER_PIXEL: f64 = 8.0;
 /// The backdrop is a low-resolution image that extends this many windows in each direction. It is the
 /// fallback after a fast pan or zoom out.
 const BACKDROP_MARGIN: f64 = 2.0;
@@ -51,28 +52,29 @@ impl Viewport {
         self.view.zoom.log2().round().exp2()
     }
 
-    fn backdrop(self) -> TileRequest {
+    /// Beyond `content` there is only paper, which needs no tiles.
+    fn backdrop(self, content: Rect) -> TileRequest {
         let visible = self.view.visible(self.size);
         let zoom = self.nearest_power_of_two_zoom() / BACKDROP_DOWNSCALE;
         let margin = visible.size() * BACKDROP_MARGIN;
-        TileRequest { zoom, area: Rect { min: visible.min - margin, max: visible.max + margin } }
+        let around = Rect { min: visible.min - margin, max: visible.max + margin };
+        TileRequest { zoom, area: around.intersection(content.inflated(BLEED / zoom)) }
     }
 
-    /// Returns the tiles to keep ready, most urgent first.
-    fn requests(self) -> Vec<TileRequest> {
-        let sharp = self.sharp(self.view);
-        if self.is_settled() {
-            return vec![
-                sharp,
-                self.backdrop(),
-                TileRequest { area: sharp.area.inflated(TILE_SIZE / 2.0 / sharp.zoom), ..sharp },
-            ];
-        }
-        let coarse = TileRequest { zoom: self.nearest_power_of_two_zoom(), ..sharp };
+    /// Returns the tiles that give the best picture: those of the view that it will settle on, if that is known.
+    fn best(self) -> TileRequest {
         match self.settling {
-            Some(settling) => vec![self.sharp(settling), self.backdrop()],
-            None => vec![coarse, self.backdrop()],
+            Some(_) if self.is_settled() => self.sharp(self.view),
+            Some(settling) => self.sharp(settling),
+            None => TileRequest { zoom: self.nearest_power_of_two_zoom(), ..self.sharp(self.view) },
         }
+    }
+
+    /// Returns the tiles to keep ready for a board with these bounds, most urgent first.
+    fn requests(self, content: Rect) -> Vec<TileRequest> {
+        let best = self.best();
+        let border = TileRequest { area: best.area.inflated(TILE_SIZE / 2.0 / best.zoom), ..best };
+        [best, self.backdrop(content)].into_iter().chain(self.is_settled().then_some(border)).collect()
     }
 }
 
@@ -113,6 +115,11 @@ impl Renderer {
         self.reset_thumbnail_and_drag();
     }
 
+    /// Frees the tiles that the present view does not need.
+    pub fn free_spare_tiles(&mut self) {
+        self.tiles.free_spare_tiles();
+    }
+
     /// Marks everything as out of date. The old tiles are shown until new ones are drawn.
     pub fn invalidate(&mut self) {
         self.tiles.invalidate_all(self.appearance());
@@ -136,7 +143,7 @@ impl Renderer {
         if let Some(scene) = scene {
             let spare = viewport.size.element_product().max(1e6) * SPARE_BYTES_PER_PIXEL
                 / (4.0 * TILE_SIZE * TILE_SIZE);
-            self.tiles.update_tiles(scene, &viewport.requests(), spare as usize, &self.jobs);
+            self.tiles.update_tiles(scene, &viewport.requests(scene.bounds()), spare as usize, &self.jobs);
         }
         self.tiles.draw(viewport.drawn(), viewport.size, None, commands);
     }
@@ -166,8 +173,7 @@ impl Renderer {
     /// Draws the stroke in progress, which lies on `background`.
     pub fn draw_live_stroke(
         &mut self,
-        stroke: Option<&LiveStroke>,
-        smoothed: bool,
+        stroke: Option<WetStroke>,
         background: Option<Color>,
         viewport: Viewport,
         commands: &mut Vec<DrawCommand>,
@@ -175,7 +181,6 @@ impl Renderer {
         match stroke {
             Some(stroke) => self.wet.draw(
                 stroke,
-                smoothed,
                 self.appearance().on(background),
                 viewport.drawn(),
                 viewport.size,
@@ -209,12 +214,12 @@ impl Renderer {
 
     /// Returns whether the best tiles for `viewport` are all drawn and up to date.
     pub fn is_sharp(&self, viewport: Viewport) -> bool {
-        self.tiles.is_ready(viewport.requests()[0])
+        self.tiles.is_ready(viewport.best())
     }
 
     /// Returns the tiles to save with the board, so that it has a picture as soon as it is reopened.
     pub fn overview(&self, viewport: Viewport) -> Overview {
-        let pictures = [viewport.sharp(viewport.view), viewport.backdrop()]
+        let pictures = [viewport.sharp(viewport.view), viewport.backdrop(Rect::EVERYTHING)]
             .into_iter()
             .flat_map(|request| self.tiles.pictures(request));
         let tile = |(key, picture): (TileKey, _)| OverviewTile {
@@ -222,12 +227,12 @@ impl Renderer {
             place: key.position,
             pixels: Raster::copy_of(picture).bytes,
         };
-        Overview { look: self.theme_name(), tiles: pictures.map(tile).collect() }
+        Overview { look: self.look(), tiles: pictures.map(tile).collect() }
     }
 
-    /// Shows a saved overview until the real tiles are drawn. One from another theme is ignored.
+    /// Shows a saved overview until the real tiles are drawn. One with another look is ignored.
     pub fn load_overview(&mut self, overview: Overview) {
-        if overview.look != self.theme_name() {
+        if overview.look != self.look() {
             return;
         }
         let mut raster = Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE));
@@ -239,7 +244,9 @@ impl Renderer {
         }
     }
 
-    fn theme_name(&self) -> String {
-        (if self.appearance().dark { "dark" } else { "light" }).into()
+    /// Returns a name for all that decides the tiles' pixels, apart from the board.
+    fn look(&self) -> String {
+        let Appearance { dark, paper, scale, .. } = self.appearance();
+        format!("{} {paper:?} {scale}", if dark { "dark" } else { "light" })
     }
 }

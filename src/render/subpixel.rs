@@ -3,7 +3,7 @@
 //! A zoomed-out window can hold a million of them. Accumulating each one's coverage directly is many times
 //! faster than filling its outline, and gives the right darkness where an outline would round to nothing.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2, Vec4, vec4};
 use skia_safe::{BlendMode, Canvas};
 
 use super::surface::MIN_VISIBLE_WIDTH;
@@ -64,7 +64,7 @@ impl SubpixelStrokes {
         let rows = target.info.height() as usize;
         let pixels = target.pixels.as_chunks_mut::<4>().0;
         let [red, green, blue, opacity] = color.0.map(|channel| f32::from(channel) / 255.0);
-        let source = [blue, green, red, 1.0];
+        let ink = vec4(blue, green, red, 1.0);
         for (y, row) in (self.corner.y..).zip(self.coverage.chunks_exact(self.width)) {
             for (x, &coverage) in (self.corner.x..).zip(row) {
                 // A negative coordinate wraps to a huge one, so it is rejected too.
@@ -72,18 +72,13 @@ impl SubpixelStrokes {
                     continue;
                 }
                 let pixel = &mut pixels[y as usize * columns + x as usize];
-                let alpha = coverage.min(1.0) * opacity;
-                let transparency = 255.0 - f32::from(pixel[3]);
-                *pixel = std::array::from_fn(|channel| {
-                    let under = f32::from(pixel[channel]);
-                    let ink = source[channel];
-                    let inked = match blend {
-                        BlendMode::Multiply => ink * (under + transparency),
-                        BlendMode::Screen => under + ink * (255.0 - under),
-                        _ => ink * 255.0,
-                    };
-                    (under + (inked - under) * alpha + 0.5) as u8
-                });
+                let under = Vec4::from(pixel.map(f32::from));
+                let inked = match blend {
+                    BlendMode::Multiply => ink * (under + (255.0 - under.w)),
+                    BlendMode::Screen => under + ink * (255.0 - under),
+                    _ => ink * 255.0,
+                };
+                *pixel = to_bytes(under + (inked - under) * (coverage.min(1.0) * opacity));
             }
         }
     }
@@ -111,4 +106,10 @@ impl SubpixelStrokes {
             *bottom_right += ink * fraction.x * fraction.y;
         }
     }
+}
+
+/// Rounds channels from 0 to 255. Adding 2²³ leaves the rounded number in a float's lowest bits, which is
+/// several times quicker than a cast that must handle every value.
+fn to_bytes(channels: Vec4) -> [u8; 4] {
+    (channels + (1 << 23) as f32).to_array().map(|channel| channel.to_bits() as u8)
 }

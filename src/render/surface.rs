@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{DAffine2, DVec2};
-use skia_safe::{Canvas, Matrix, Paint, PaintCap, PaintJoin, PaintStyle, Path, PathBuilder, Point};
+use skia_safe::{Canvas, IRect, Matrix, Paint, PaintCap, PaintJoin, PaintStyle, Path, PathBuilder, Point};
 
 use crate::geometry::{Polyline, Rect, View};
 use crate::ink::{self, Disc};
@@ -32,6 +32,8 @@ pub struct Surface<'a> {
     pub view: View,
     /// The pixels that can be seen, with a margin for antialiasing.
     pub clip: Rect,
+    /// The pixels that will be used, if they are fewer than those that can be seen.
+    pub needed: Option<IRect>,
 }
 
 impl Surface<'_> {

@@ -13,11 +13,15 @@ use super::*;
 use crate::geometry::View;
 use crate::history::Direction;
 use crate::ink::{InkPoint, Nib, Smoothing};
-use crate::jobs::{JobPool, Waker};
+use crate::jobs::{JobPool, Priority, Waker};
 use crate::model::testing::{damage_of, random_board, random_operation, scribble};
-use crate::model::{Board, Change, Color, Damage, Id, Item, LiveStroke, Operation, Scene, StrokeStyle};
+use crate::model::{
+    Board, Change, Color, Damage, Figure, Id, Item, LiveStroke, Operation, Scene, StrokeStyle, Text,
+    TextContent,
+};
 use crate::settings::Paper;
 use crate::testing::seeded;
+use crate::text::{Align, Typography};
 
 const SIZE: (i32, i32) = (600, 400);
 const DOTTED: Appearance =
@@ -314,8 +318,8 @@ fn a_stroke_looks_the_same_live_as_finished() {
             live.feed(sample(n));
             live.settle();
             let damage = screen.draw(&mut board, viewport, |renderer, commands| {
-                let is_smoothed = true;
-                renderer.draw_live_stroke(Some(&live), is_smoothed, None, viewport, commands)
+                let wet = WetStroke { stroke: &live, is_smoothed: true, tip: None };
+                renderer.draw_live_stroke(Some(wet), None, viewport, commands)
             });
             assert!(
                 n < 9 || damage.iter().map(|area| area.width() * area.height()).sum::<i32>() <= 6 * 128 * 128
@@ -404,4 +408,86 @@ fn ink_far_from_the_origin_at_high_zoom_looks_the_same_as_near_it() {
     screen.settle(&mut board, View { origin: DVec2::splat(1e6), zoom: 1e3 });
     assert!(ink(&screen.pixels) > 500.0);
     assert_eq!(differences(&screen.pixels, &drawn([near], PLAIN, View::default())), 0);
+}
+
+#[test]
+fn a_pile_of_strokes_is_shown_as_a_draft_that_keeps_lone_items_and_then_exactly() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let lone = stroke(1, StrokeStyle { width: 6.0, ..StrokeStyle::default() }, &[[20.0, 20.0], [40.0, 20.0]]);
+    let piled = (2..3000).map(|id| {
+        // Only the stroke at the very bottom of the pile has a tail.
+        let height = if id == 2 { 14.0 } else { random.f64() };
+        let path: Vec<_> =
+            (0..120).map(|n| [130.0 + f64::from(n) / 2.0, 135.0 + height * f64::from(n) / 120.0]).collect();
+        stroke(id, StrokeStyle::default(), &path)
+    });
+    let mut board = UndoableBoard::default();
+    board.apply(Operation::insert(piled.chain([lone])));
+    let (wake, woken) = mpsc::channel();
+    let pool = JobPool::new(Waker::new(move || _ = wake.send(())));
+    let blocked = pool.block(Priority::Refinement);
+    let mut screen = Screen { renderer: Renderer::new(PLAIN, pool), woken, ..Screen::new(PLAIN) };
+    let inked = |screen: &Screen| {
+        [(30, 20), (160, 135), (188, 148)].map(|(x, y)| pixel(&screen.pixels, x, y)[0] < 128)
+    };
+
+    screen.settle(&mut board, View::default());
+    assert_eq!(inked(&screen), [true, true, false]);
+    board.apply(Operation::Remove(vec![Id(1)]));
+    screen.settle(&mut board, View::default());
+    assert_eq!(inked(&screen), [false, true, false], "an edit does not wait for the exact picture");
+
+    drop(blocked);
+    while inked(&screen) != [false, true, true] {
+        screen.woken.recv_timeout(Duration::from_secs(60)).expect("the draft was never refined");
+        screen.draw(&mut board, still(View::default()), |_, _| {});
+    }
+    assert_eq!(differences(&screen.pixels, &direct(board.board.scene(), PLAIN, View::default())), 0);
+}
+
+#[test]
+fn retyping_a_text_repaints_few_tiles_and_leaves_the_same_picture_as_drawing_it_afresh() {
+    let lines = |count| (0..count).map(|line| format!("Égy line {line} of the text\n")).collect::<String>();
+    for (align, wrap, zoom) in
+        [(Align::Start, None, 1.0), (Align::Centre, Some(300.0), 1.0), (Align::End, None, 0.1)]
+    {
+        let text_item = |text: String| {
+            let typography = Typography { align, ..Typography::default() };
+            let content = TextContent { text, typography, ..TextContent::default() };
+            Item::new(Id(1), dvec2(20.0, 10.0), Figure::Text(Text::new(content, wrap)))
+        };
+        let view = View { origin: DVec2::ZERO, zoom };
+        let mut board = UndoableBoard::default();
+        let mut screen = Screen::new(PLAIN);
+        board.apply(Operation::insert([text_item(lines(15))]));
+        screen.settle(&mut board, view);
+
+        board.apply(Operation::replace([text_item(lines(15).replace("line 1 ", "lane 1 "))]));
+        let damage = screen.draw(&mut board, still(view), |_, _| {});
+        assert!(!damage.is_empty() && damage.iter().all(|area| area.bottom <= 256), "{damage:?}");
+        let longer = lines(15).replace("line 3", "a line that is much longer than all the others");
+        for text in [longer, lines(15).replace("line 2", "line\n2"), lines(4), "x".into()] {
+            board.apply(Operation::replace([text_item(text)]));
+            screen.settle(&mut board, view);
+            let mut fresh = Screen::new(PLAIN);
+            fresh.settle(&mut board, view);
+            assert!(screen.pixels.bytes == fresh.pixels.bytes, "{align:?}");
+        }
+    }
+}
+
+#[test]
+fn an_overview_is_shown_only_with_the_theme_paper_and_scale_that_it_was_drawn_with() {
+    let mut screen = Screen::new(DOTTED);
+    screen.settle(&mut UndoableBoard::default(), View::default());
+    let overview = screen.renderer.overview(still(View::default()));
+    let looks = [DOTTED, PLAIN, Appearance { dark: true, ..DOTTED }, Appearance { scale: 2.0, ..DOTTED }];
+    let is_shown = looks.map(|appearance| {
+        let mut renderer = Renderer::new(appearance, JobPool::default());
+        let mut commands = Vec::new();
+        renderer.load_overview(overview.clone());
+        renderer.draw_board(None, still(View::default()), &mut commands);
+        commands.iter().any(|command| matches!(command, DrawCommand::Picture { .. }))
+    });
+    assert_eq!(is_shown, [true, false, false, false]);
 }

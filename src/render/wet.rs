@@ -13,7 +13,7 @@ use skia_safe::Paint;
 use super::surface::outline_path;
 use super::{Appearance, DrawCommand, Picture, Raster};
 use crate::geometry::{Rect, View};
-use crate::ink::{Disc, span_bounds};
+use crate::ink::{Disc, InkPoint, span_bounds};
 use crate::model::{Id, LiveStroke};
 
 const CELL_SIZE: i32 = 128;
@@ -23,6 +23,15 @@ const BATCH: usize = 16;
 const OVERLAP: usize = 3;
 
 type Cell = [i32; 2];
+
+/// The stroke in progress, as one frame shows it.
+#[derive(Clone, Copy)]
+pub struct WetStroke<'a> {
+    pub stroke: &'a LiveStroke,
+    pub is_smoothed: bool,
+    /// A predicted point that is drawn after the stroke's last.
+    pub tip: Option<InkPoint>,
+}
 
 #[derive(Default)]
 pub struct WetInk {
@@ -38,19 +47,18 @@ pub struct WetInk {
 impl WetInk {
     pub fn draw(
         &mut self,
-        stroke: &LiveStroke,
-        smoothed: bool,
+        wet: WetStroke,
         appearance: Appearance,
         view: View,
         size: DVec2,
         commands: &mut Vec<DrawCommand>,
     ) {
-        let item = stroke.template();
+        let item = wet.stroke.template();
         if self.cache_key != Some((item.id, view, size)) {
             *self = Self { cache_key: Some((item.id, view, size)), ..Self::default() };
         }
-        self.update(stroke, smoothed, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
-        let (tint, blend) = appearance.ink(stroke.style());
+        self.update(wet, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
+        let (tint, blend) = appearance.ink(wet.stroke.style());
         commands.extend(
             self.pictures
                 .iter()
@@ -58,12 +66,18 @@ impl WetInk {
         );
     }
 
-    fn update(&mut self, stroke: &LiveStroke, smoothed: bool, transform: DAffine2, window: Rect) {
+    fn update(
+        &mut self,
+        WetStroke { stroke, is_smoothed, tip }: WetStroke,
+        transform: DAffine2,
+        window: Rect,
+    ) {
         // The curve through a point depends on its neighbours, so one more is taken than is drawn.
         let first = self.baked_points.saturating_sub(OVERLAP + 1);
         let settled = stroke.settled();
         let style = stroke.style();
-        let discs = style.discs(settled[first..].iter().chain(&stroke.tail(smoothed)), transform);
+        let discs =
+            style.discs(settled[first..].iter().chain(&stroke.tail(is_smoothed)).chain(&tip), transform);
         if discs == self.tail_discs {
             return;
         }

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::statements::{self, Statement};
-use super::values::{PRESSURE_CURVES, Setting, Settings};
+use super::values::{PRESSURE_CURVES, SCALES, Scale, Setting, Settings};
 use crate::disk;
 use crate::input::Chord;
 
@@ -156,6 +156,7 @@ fn parse_setting(key: &str, value: &Item) -> Result<Setting, LineError> {
 fn check_range(setting: Setting) -> Result<Setting, LineError> {
     let (value, range) = match setting {
         Setting::PressureCurve(value) => (value, PRESSURE_CURVES),
+        Setting::Scale(Scale::Fixed(value)) => (value, SCALES),
         Setting::Smoothing(value) => (value, 0.0..=1.0),
         _ => return Ok(setting),
     };
@@ -285,6 +286,21 @@ mod tests {
         let file = file_holding(text.as_bytes());
         SettingsFile::save(file.path(), setting).unwrap();
         std::fs::read_to_string(&file).unwrap()
+    }
+
+    #[test]
+    fn the_scale_is_a_number_or_the_systems() {
+        for (value, scale) in
+            [("2", Scale::Fixed(2.0)), ("1.25", Scale::Fixed(1.25)), ("'system'", Scale::System)]
+        {
+            assert_eq!(load(&format!("scale = {value}")).settings.scale, scale);
+            assert_eq!(load(&saved("scale = 3", Setting::Scale(scale))).settings.scale, scale);
+        }
+        for (value, cause) in [("150", "from 0.5 to 4"), ("nan", "from 0.5 to 4"), ("'150%'", "such as 1.5")]
+        {
+            let problems = load(&format!("scale = {value}")).problems;
+            assert!(problems[0].contains(cause), "{problems:?}");
+        }
     }
 
     #[test]

@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub const PRESSURE_CURVES: RangeInclusive<f64> = 0.25..=4.0;
+pub const SCALES: RangeInclusive<f64> = 0.5..=4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
     pub theme: Theme,
+    pub scale: Scale,
     pub paper: Paper,
     pub wheel: Wheel,
     pub eraser: Eraser,
@@ -23,12 +25,15 @@ pub struct Settings {
     pub minimap: bool,
     /// Holding the pen still at the end of a rough shape makes it a clean one.
     pub hold_to_shape: bool,
+    /// Ink is shown a little ahead of the pen, where the pen is expected to be.
+    pub predict_ink: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             theme: Theme::System,
+            scale: Scale::System,
             paper: Paper::Dotted,
             wheel: Wheel::Pan,
             eraser: Eraser::Whole,
@@ -39,6 +44,7 @@ impl Default for Settings {
             reduced_motion: false,
             minimap: true,
             hold_to_shape: true,
+            predict_ink: true,
         }
     }
 }
@@ -47,6 +53,7 @@ impl Settings {
     pub fn set(&mut self, setting: Setting) {
         match setting {
             Setting::Theme(value) => self.theme = value,
+            Setting::Scale(value) => self.scale = value,
             Setting::Paper(value) => self.paper = value,
             Setting::Wheel(value) => self.wheel = value,
             Setting::Eraser(value) => self.eraser = value,
@@ -57,6 +64,7 @@ impl Settings {
             Setting::ReducedMotion(value) => self.reduced_motion = value,
             Setting::Minimap(value) => self.minimap = value,
             Setting::HoldToShape(value) => self.hold_to_shape = value,
+            Setting::PredictInk(value) => self.predict_ink = value,
         }
     }
 
@@ -73,6 +81,7 @@ impl Settings {
 #[serde(rename_all = "snake_case")]
 pub enum Setting {
     Theme(Theme),
+    Scale(Scale),
     Paper(Paper),
     Wheel(Wheel),
     Eraser(Eraser),
@@ -83,6 +92,7 @@ pub enum Setting {
     ReducedMotion(bool),
     Minimap(bool),
     HoldToShape(bool),
+    PredictInk(bool),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +101,25 @@ pub enum Theme {
     System,
     Light,
     Dark,
+}
+
+/// The number of device pixels to a logical pixel, which sets the size of the whole interface.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", expecting = "the scale is \"system\" or a number such as 1.5")]
+pub enum Scale {
+    System,
+    #[serde(untagged)]
+    Fixed(f64),
+}
+
+impl Scale {
+    /// Returns the factor, or `None` if the desktop decides it.
+    pub fn factor(self) -> Option<f64> {
+        match self {
+            Self::System => None,
+            Self::Fixed(factor) => Some(factor.clamp(*SCALES.start(), *SCALES.end())),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

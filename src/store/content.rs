@@ -1,5 +1,7 @@
 //! Converts what an item shows to the kind, properties and data that a file holds, and back.
 
+use std::borrow::Cow;
+
 use glam::DAffine2;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -48,14 +50,14 @@ pub fn properties_of(item: &Item) -> Result<String> {
 }
 
 /// Returns an item's bytes, which for a stroke are its points.
-pub fn data_of(item: &Item) -> Option<&[u8]> {
-    match &item.content {
-        Content::Stroke(stroke) => Some(stroke.points.as_bytes()),
+pub fn data_of(item: &Item) -> Result<Option<Cow<'_, [u8]>>> {
+    Ok(match &item.content {
+        Content::Stroke(stroke) => Some(stroke.points.bytes()?),
         Content::Figure(figure) => match &**figure {
-            Figure::Unknown(unknown) => unknown.data.as_deref(),
+            Figure::Unknown(unknown) => unknown.data.as_deref().map(Cow::Borrowed),
             _ => None,
         },
-    }
+    })
 }
 
 #[derive(Default)]

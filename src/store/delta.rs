@@ -186,10 +186,12 @@ impl Fields {
         let shares_content =
             other.is_some_and(|other| other.content == item.content && other.unknown == item.unknown);
         let content = (!shares_content).then(|| properties_of(item)).transpose()?;
-        let own_data =
-            data_of(item).filter(|&bytes| !shares_content && other.and_then(data_of) != Some(bytes));
+        let mut own_data = if shares_content { None } else { data_of(item)? };
+        if own_data.is_some() && own_data == other.map(data_of).transpose()?.flatten() {
+            own_data = None;
+        }
         let offset = data.len();
-        data.extend_from_slice(own_data.unwrap_or_default());
+        data.extend_from_slice(own_data.as_deref().unwrap_or_default());
         Ok(Self {
             layer: unshared(item, other, |item| &item.layer),
             groups: unshared(item, other, |item| &item.groups),
@@ -234,7 +236,8 @@ impl FieldDecoder<'_> {
     }
 
     fn set(&mut self, item: &mut Item, fields: &Fields) -> Result<()> {
-        if let Some(decoded) = self.content(fields, data_of(item), item.placement, item.bounds)? {
+        let present_data = if fields.content.is_some() { data_of(item)? } else { None };
+        if let Some(decoded) = self.content(fields, present_data.as_deref(), item.placement, item.bounds)? {
             (item.content, item.unknown) = decoded;
         }
         set_plain_fields(item, fields);

@@ -22,6 +22,7 @@ mod snapshot;
 mod sql;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 mod version1;
 mod version2;
 mod vfs;

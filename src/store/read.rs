@@ -26,8 +26,10 @@ const SMALLEST_ROW: u64 = 32;
 /// What can be shown before the items have loaded.
 #[derive(Debug)]
 pub struct Preview {
-    pub view: View,
+    pub view: Option<View>,
     pub overview: Overview,
+    /// The items of a board of photos, with a thumbnail in place of each photo.
+    pub scene: Option<Scene>,
 }
 
 /// Opens a board to edit it or, where that is refused, to view it. Opening to edit converts a board of
@@ -39,10 +41,12 @@ pub fn open(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Res
     }
     let mut show = Some(show);
     let ((mut contents, is_old), log) = read_consistently(path, Strictness::Strict, verify, |connection| {
-        if let Ok(Some(view)) = read_view(connection)
-            && let Some(show) = show.take()
-        {
-            show(Preview { view, overview: Overview::read(connection).unwrap_or_default() });
+        if let Some(show) = show.take() {
+            let view = read_view(connection).unwrap_or(None);
+            let scene = version2::read_with_thumbnails(connection).unwrap_or(None);
+            if view.is_some() || scene.is_some() {
+                show(Preview { view, overview: Overview::read(connection).unwrap_or_default(), scene });
+            }
         }
         Ok((read_tables(connection, progress)?, is_version_1(connection)?))
     })?;

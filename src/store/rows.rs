@@ -10,6 +10,7 @@ use super::error::{Damage, Result};
 use super::schema::ITEM_COLUMN_COUNT;
 use super::sql::{checked_values, checksum};
 use crate::geometry::Rect;
+use crate::ink::PointBudget;
 use crate::media::AssetId;
 use crate::model::{Id, Item, OrderKey};
 
@@ -24,6 +25,7 @@ pub fn insert(connection: &Connection, statement: &str, item: &Item, extra: &[i6
     let order = item.order.to_string();
     let placement = item.placement.to_cols_array().map(f64::to_le_bytes);
     let properties = properties_of(item)?;
+    let data = data_of(item)?;
     let blob = item.asset().map(|asset| asset.id().0);
     let [left, top, right, bottom] = item.bounds.edges().map(ValueRef::Real);
     let values = [
@@ -41,7 +43,7 @@ pub fn insert(connection: &Connection, statement: &str, item: &Item, extra: &[i6
         bottom,
         ValueRef::Text(item.kind_name().as_bytes()),
         ValueRef::Text(properties.as_bytes()),
-        data_of(item).map_or(ValueRef::Null, ValueRef::Blob),
+        data.as_deref().map_or(ValueRef::Null, ValueRef::Blob),
         blob.as_ref().map_or(ValueRef::Null, |blob| ValueRef::Blob(blob)),
     ];
     let last = std::iter::once(checksum(&values)).chain(extra.iter().copied()).map(ValueRef::Integer);
@@ -54,11 +56,17 @@ pub struct RowDecoder<'a> {
     connection: &'a Connection,
     assets: Assets,
     contents: ContentDecoder,
+    budget: PointBudget,
 }
 
 impl<'a> RowDecoder<'a> {
     pub fn new(connection: &'a Connection) -> Self {
-        Self { connection, assets: Assets::default(), contents: ContentDecoder::default() }
+        Self::with_assets(connection, Assets::default())
+    }
+
+    /// Returns a decoder that reads only the assets that are not among `assets`.
+    pub fn with_assets(connection: &'a Connection, assets: Assets) -> Self {
+        Self { connection, assets, contents: ContentDecoder::default(), budget: PointBudget::default() }
     }
 
     /// Reads a row that begins with the item columns.
@@ -104,7 +112,7 @@ impl<'a> RowDecoder<'a> {
             bounds,
         };
         item.validate().map_err(Damage::InvalidItem)?;
-        Ok(item)
+        Ok(item.within(&mut self.budget))
     }
 }
 

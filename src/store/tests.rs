@@ -2,6 +2,7 @@
 
 mod log;
 mod recovery;
+mod thumbnails;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -255,7 +256,8 @@ fn the_view_comes_back_and_the_overview_only_while_it_is_current() {
     let overview = Overview { look: "light".into(), tiles: vec![tile] };
     let preview = || {
         let mut shown = None;
-        open(&path, &Progress::default(), |preview| shown = Some((preview.view, preview.overview))).unwrap();
+        open(&path, &Progress::default(), |preview| shown = Some((preview.view.unwrap(), preview.overview)))
+            .unwrap();
         shown.unwrap()
     };
     let (mut board, mut store) = edit(&path);

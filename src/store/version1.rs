@@ -174,12 +174,12 @@ impl Decoder {
         let blob =
             blob.as_blob_or_null()?.map(|id| self.blobs.get(id).ok_or(Damage::MissingBlob)).transpose()?;
         let (data, asset) = match blob {
-            Some(Blob::Points(points)) if kind == "stroke" => (Some(points.as_bytes()), None),
-            Some(Blob::Points(alike)) => (None, Some(Asset::new(alike.as_bytes()))),
+            Some(Blob::Points(points)) if kind == "stroke" => (Some(points.bytes()?), None),
+            Some(Blob::Points(alike)) => (None, Some(Asset::new(&alike.bytes()?))),
             Some(Blob::Asset(asset)) => (None, Some(asset.clone())),
             None => (None, None),
         };
-        let stored = StoredContent { kind, properties: properties.as_str()?, data, asset };
+        let stored = StoredContent { kind, properties: properties.as_str()?, data: data.as_deref(), asset };
         let (content, unknown) = self.contents.decode(stored, placement, bounds)?;
         let position = position.as_f64()?;
         let item = Item {

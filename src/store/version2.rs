@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rusqlite::Connection;
 
-use super::blobs;
+use super::blobs::{self, Assets};
 use super::contents::{Contents, OpenNotice, read_draft, read_layers, read_view};
 use super::error::{Damage, Result};
 use super::log_rows::LogRows;
@@ -15,10 +15,14 @@ use super::snapshot::Rewinder;
 use super::sql::{each_row, run_check, scan_past_damage};
 use crate::history::{History, Stacks};
 use crate::jobs::Progress;
-use crate::model::OrderKey;
+use crate::model::{OrderKey, Scene};
 
 /// The log is checked in pieces of about this size.
 const CHECK_BYTES: usize = 16 << 20;
+/// Photos that take fewer bytes than this are read before anybody could look at their thumbnails.
+const MIN_PREVIEWED_BYTES: f64 = 4e6;
+/// Reading an item takes about as long as reading this many bytes of a photo.
+const BYTES_READ_PER_ITEM: f64 = 4000.0;
 
 pub fn read(connection: &Connection, progress: &Progress) -> Result<Contents> {
     run_check(connection, "quick_check(items)")?;
@@ -39,6 +43,21 @@ pub fn read(connection: &Connection, progress: &Progress) -> Result<Contents> {
         draft: read_draft(connection, item_columns!(), |row| decoder.item(row))?,
         ..read_board_row(connection)?
     })
+}
+
+/// Returns the board with thumbnails in place of its photos, if that is much quicker to read than all of it.
+pub fn read_with_thumbnails(connection: &Connection) -> Result<Option<Scene>> {
+    let query = "SELECT total(length(blobs.data)) FROM blobs JOIN thumbnails ON id = blob";
+    let photo_bytes: f64 = connection.query_row(query, [], |row| row.get(0))?;
+    if photo_bytes < MIN_PREVIEWED_BYTES.max(item_count(connection)? as f64 * BYTES_READ_PER_ITEM) {
+        return Ok(None);
+    }
+    let mut decoder = RowDecoder::with_assets(connection, Assets::thumbnails());
+    let mut items = Vec::new();
+    each_row(connection, concat!("SELECT ", item_columns!(), " FROM items"), |row| {
+        decoder.item(row).map(|item| items.push(Arc::new(item)))
+    })?;
+    Ok(Some(Scene::new(items, read_layers(connection)?)))
 }
 
 /// Returns what can be read, apart from the layers and the view, and whether any row could not be.

@@ -13,6 +13,7 @@ use super::{file, log_rows, rows, schema};
 use crate::disk::Replacement;
 use crate::geometry::View;
 use crate::history::{Entry, Stacks};
+use crate::media;
 use crate::model::{Item, Origin};
 
 const INSERT_ITEM: &str = "INSERT INTO items VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)";
@@ -94,6 +95,8 @@ fn write_board(connection: &Connection, board: &Snapshot, view: Option<View>) ->
         write_view(connection, view)?;
     }
     for item in items {
+        // This runs beside the writer, so decoding a photo here holds up no stroke.
+        item.asset().inspect(|asset| media::make_thumbnail(asset));
         rows::insert(connection, INSERT_ITEM, item, &[])?;
     }
     connection.execute_batch(schema::INDEXES)?;

@@ -4,6 +4,8 @@ mod block;
 mod buffer;
 mod fonts;
 mod interface;
+mod segments;
+mod shaping;
 mod typography;
 
 pub use block::{Block, Line};

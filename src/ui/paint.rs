@@ -198,7 +198,7 @@ impl WidgetPainter<'_> {
                 // At this size ink is too faint to navigate by, so it is drawn three times.
                 for _ in 0..3 {
                     self.canvas.draw_image_rect_with_sampling_options(
-                        &picture.0,
+                        &picture.image,
                         None,
                         place,
                         sampling,
@@ -274,7 +274,7 @@ impl WidgetPainter<'_> {
         );
         let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
         self.canvas.draw_image_rect_with_sampling_options(
-            &picture.0,
+            &picture.image,
             None,
             skia_rect(place),
             sampling,
@@ -296,7 +296,7 @@ impl WidgetPainter<'_> {
         self.canvas.save();
         self.canvas.clip_rrect(rounded(area, RADIUS), None, true);
         self.canvas.draw_image_rect_with_sampling_options(
-            &colors.to_picture().0,
+            &colors.to_picture().image,
             None,
             skia_rect(area),
             FilterMode::Linear,

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod command_line;
+mod display;
 mod exports;
 mod faults;
 mod foreign_files;

@@ -126,10 +126,10 @@ fn server_config(home: &Home, width: u32, height: u32) -> String {
     };
     let devices = DEVICES.map(device).concat();
     let uses = DEVICES.map(|(name, _)| format!("InputDevice \"{name}\"\n")).concat();
-    // These timings give a refresh rate of 120 Hz.
+    // These timings give a refresh rate of 120 Hz, or the most that the driver's 300 MHz allow.
     let total_width = width + 280;
     let total_height = height + 45;
-    let clock = f64::from(total_width * total_height) * 120e-6;
+    let clock = (f64::from(total_width * total_height) * 120e-6).min(299.0);
     format!(
         r#"Section "ServerFlags"
             Option "AutoAddDevices" "false"

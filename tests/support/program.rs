@@ -42,6 +42,12 @@ impl Home {
         command
     }
 
+    pub fn write_settings(&self, text: &str) {
+        let folder = self.path(".config/inkfield");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join("settings.toml"), text).unwrap();
+    }
+
     pub fn inkfield(&self, arguments: &[&str]) -> Command {
         let mut command = self.command(INKFIELD);
         command.args(arguments);

@@ -75,7 +75,22 @@ impl Screen {
         self.send_key(key, xproto::KEY_RELEASE_EVENT);
     }
 
+    /// Presses and releases a key with no pause, for when the response is timed.
+    pub fn tap(&self, key: &str) {
+        for kind in [xproto::KEY_PRESS_EVENT, xproto::KEY_RELEASE_EVENT] {
+            self.send_key_now(key, kind);
+        }
+    }
+
     fn send_key(&self, key: &str, kind: u8) {
+        // X stamps events in milliseconds, so a key needs its own millisecond for its order to be known.
+        let pause = || std::thread::sleep(std::time::Duration::from_millis(2));
+        pause();
+        self.send_key_now(key, kind);
+        pause();
+    }
+
+    fn send_key_now(&self, key: &str, kind: u8) {
         let function = key
             .strip_prefix('F')
             .and_then(|number| number.parse::<u32>().ok())
@@ -83,12 +98,7 @@ impl Screen {
         let named = NAMED_KEYS.iter().find(|(name, _)| *name == key).map(|(_, symbol)| *symbol);
         let symbol = named.or(function).unwrap_or_else(|| key.as_bytes()[0].to_ascii_lowercase().into());
         let (code, _) = self.keys.iter().find(|(_, symbols)| symbols.contains(&symbol)).unwrap();
-
-        // X stamps events in milliseconds, so a key needs its own millisecond for its order to be known.
-        let pause = || std::thread::sleep(std::time::Duration::from_millis(2));
-        pause();
         self.x.xtest_fake_input(kind, *code, 0, self.root, 0, 0, 0).unwrap().check().unwrap();
-        pause();
     }
 
     /// Turns the server's own wheel, which has no smooth axis, up by one notch.

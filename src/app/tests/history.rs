@@ -128,7 +128,7 @@ fn clearing_the_history_or_copying_without_it_leaves_no_trace_of_what_was_erased
     rig.drag([300.0, 300.0], [500.0, 333.0]);
     rig.paste_image(png.clone());
     rig.until(|rig| rig.items().len() == 2);
-    let points = rig.items()[0].points().as_bytes().to_vec();
+    let points = rig.items()[0].points().bytes().unwrap().to_vec();
     rig.keys("Ctrl+A Delete P");
     rig.drag([300.0, 500.0], [350.0, 500.0]);
     let mut rig = reopened(rig);

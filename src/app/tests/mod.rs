@@ -2,11 +2,13 @@
 
 mod devices;
 mod diagrams;
+mod display;
 mod documents;
 mod editing;
 mod filing;
 mod history;
 mod interface;
+mod large_edits;
 mod media;
 mod released;
 mod rig;

@@ -8,7 +8,8 @@ use super::view;
 use crate::editor::{Context, EditorState};
 use crate::geometry::{Rect, View};
 use crate::i18n::tr;
-use crate::model::{Figure, Item, Operation, Page, Ruling, StyleProperty};
+use crate::model::{Figure, Item, Operation, Page, Ruling, Scene, StyleProperty};
+use crate::motion::Camera;
 
 /// The margin in pixels round a page that fills the window, which leaves room for the bars.
 const PAGE_MARGIN: DVec2 = dvec2(24.0, 68.0);
@@ -32,10 +33,10 @@ pub fn current(state: &EditorState) -> Option<(Arc<Item>, Page)> {
 }
 
 /// Returns the view for a board that has none of its own: all of it, or a long document's first page.
-pub fn initial_view(state: &EditorState) -> Option<View> {
-    match state.scene().pages()[..] {
-        [first, _, _, ..] => Some(state.camera.framing(first.bounds, PAGE_MARGIN)),
-        _ => view::fitting_all(state),
+pub fn initial_view(scene: &Scene, camera: &Camera) -> Option<View> {
+    match scene.pages()[..] {
+        [first, _, _, ..] => Some(camera.framing(first.bounds, PAGE_MARGIN)),
+        _ => view::fitting(scene, camera, scene.visible_bounds()),
     }
 }
 

@@ -22,12 +22,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         EditorAction::Paste(text) => clipboard::paste(cx, &text),
         EditorAction::InsertImage(asset, size) => insert::image(cx, asset, size),
         EditorAction::SwapSlides(index) => pages::swap_slides(cx, index),
-        EditorAction::Restyle { to, last } => {
-            styling::restyle(cx, to);
-            if last && cx.state.text.is_none() {
-                cx.commit_preview();
-            }
-        }
+        EditorAction::Restyle { to, last } => styling::restyle(cx, to, last),
         EditorAction::RememberColor(color) => state.tools.remember_color(color),
         EditorAction::SavePreset(index) => {
             if let (Some(pen), Some(preset)) = (state.tools.pen(), state.tools.presets.get_mut(index)) {

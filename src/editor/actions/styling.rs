@@ -1,8 +1,8 @@
 //! The style of the text that is being typed, or else of the selection, or else of the tool.
 
-use crate::editor::{Context, EditorState, Tool, typing};
+use crate::editor::{Context, EditorState, Selection, Tool, large_edit, typing};
 use crate::i18n::tr;
-use crate::model::{Item, StyleProperty};
+use crate::model::{Item, Operation, StyleProperty};
 
 /// The style panel shows the properties of this many of the frontmost selected items.
 const MAX_INSPECTED_ITEMS: usize = 64;
@@ -17,7 +17,7 @@ pub fn current(state: &EditorState) -> Vec<StyleProperty> {
     if !state.selection.is_empty() {
         let inspected = state.selection.items().iter().rev().take(MAX_INSPECTED_ITEMS);
         return StyleProperty::distinct(inspected.flat_map(|item| {
-            let factor = 1.0 / width_unit(state, item);
+            let factor = 1.0 / width_unit(state.pixel_size(), item);
             item.styles().into_iter().map(move |property| property.scale_width(factor))
         }));
     }
@@ -30,8 +30,9 @@ pub fn current(state: &EditorState) -> Vec<StyleProperty> {
     }
 }
 
-/// Sets a property of what the style panel shows. A change to the board is only previewed.
-pub(super) fn restyle(cx: &mut Context, property: StyleProperty) {
+/// Sets a property of what the style panel shows. A change to the board is only previewed until the `last`
+/// of a slider's drag, and is not previewed at all for a very large selection.
+pub(super) fn restyle(cx: &mut Context, property: StyleProperty, last: bool) {
     if typing::edit(cx, |text| text.restyle(property)).is_some() {
         return cx.state.tools.remember_style(property);
     }
@@ -44,13 +45,25 @@ pub(super) fn restyle(cx: &mut Context, property: StyleProperty) {
     if selected.iter().all(|item| item.figure().is_some() && item.asset().is_none()) {
         state.tools.remember_style(property);
     }
-    if !state.view_only {
-        let restyled: Vec<Item> = selected
+    if state.view_only {
+        return;
+    }
+    let pixel_size = state.pixel_size();
+    let restyled = move |selection: &Selection| -> Vec<Item> {
+        selection
+            .items()
             .iter()
-            .map(|item| item.restyled(property.scale_width(width_unit(state, item))))
-            .collect();
-        cx.preview(&[], restyled);
+            .map(|item| item.restyled(property.scale_width(width_unit(pixel_size, item))))
+            .collect()
+    };
+    if selected.len() < large_edit::MIN_ITEMS {
+        cx.preview(&[], restyled(&cx.state.selection));
         cx.refresh_selection();
+        if last {
+            cx.commit_preview();
+        }
+    } else if last {
+        cx.apply_later(None, move |selection| vec![Operation::replace(restyled(selection))]);
     }
 }
 
@@ -65,6 +78,6 @@ pub fn paste_style(cx: &mut Context) {
 }
 
 /// Returns the size in board units of the unit that the style panel shows an item's width in.
-fn width_unit(state: &EditorState, item: &Item) -> f64 {
-    if item.stroke().is_some() { state.pixel_size() } else { 1.0 }
+fn width_unit(pixel_size: f64, item: &Item) -> f64 {
+    if item.stroke().is_some() { pixel_size } else { 1.0 }
 }

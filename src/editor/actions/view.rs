@@ -5,7 +5,8 @@ use glam::DVec2;
 use crate::editor::{Context, EditorState};
 use crate::geometry::{Rect, View};
 use crate::input::Modifiers;
-use crate::model::Id;
+use crate::model::{Id, Scene};
+use crate::motion::Camera;
 use crate::settings::Wheel;
 
 /// One notch of the wheel zooms by this factor, and a zoom command by two notches.
@@ -52,7 +53,7 @@ pub fn zoom_to_actual_size(state: &mut EditorState) {
 
 /// Returns the view that fits all that is visible, if anything is.
 pub fn fitting_all(state: &EditorState) -> Option<View> {
-    fitting(state, state.scene().visible_bounds())
+    fitting(state.scene(), &state.camera, state.scene().visible_bounds())
 }
 
 /// Selects an item and flies to its text.
@@ -69,17 +70,17 @@ pub fn reveal(cx: &mut Context, id: Id) {
 }
 
 fn zoom_to_fit(state: &mut EditorState, content: Rect) {
-    if let Some(view) = fitting(state, content) {
+    if let Some(view) = fitting(state.scene(), &state.camera, content) {
         state.camera.fly_to(view);
     }
 }
 
-fn fitting(state: &EditorState, content: Rect) -> Option<View> {
+pub(super) fn fitting(scene: &Scene, camera: &Camera, content: Rect) -> Option<View> {
     let mut widths = Vec::new();
-    state.scene().any_in(content, |item| {
+    scene.any_in(content, |item| {
         widths.push(item.stroke().map_or(FIGURE_WIDTH, |stroke| stroke.style.width_after(item.placement)));
         widths.len() == MAX_SAMPLED_ITEMS
     });
     let min_size = widths.into_iter().reduce(f64::min)? * MIN_FITTED_WIDTHS;
-    Some(state.camera.fitting(content.union(Rect::around(content.centre(), min_size / 2.0))))
+    Some(camera.fitting(content.union(Rect::around(content.centre(), min_size / 2.0))))
 }

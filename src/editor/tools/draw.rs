@@ -18,6 +18,8 @@ const HOLD_RADIUS: f64 = 4.0;
 const HOLD_SECONDS: f64 = 0.7;
 /// A stroke with more samples than this is not taken for a shape.
 const MAX_SHAPE_SAMPLES: usize = 10_000;
+/// A pen that has not moved for this many seconds has stopped, and gets no predicted tip.
+const STOPPED_SECONDS: f64 = 0.02;
 
 #[derive(Debug)]
 pub struct Drawing {
@@ -26,6 +28,7 @@ pub struct Drawing {
     /// The pixel that the pen has stayed near, and for how long.
     hold_position: DVec2,
     hold_seconds: f64,
+    seconds_since_move: f64,
     /// The shape that the stroke has been recognised as, which is previewed in place of the ink.
     pub shape: Option<Item>,
 }
@@ -48,6 +51,7 @@ impl Drawing {
             began: sample.at,
             hold_position: sample.pixel(),
             hold_seconds: 0.0,
+            seconds_since_move: 0.0,
             shape: None,
         }
     }
@@ -61,14 +65,23 @@ impl Drawing {
                 cx.discard_preview();
             }
         }
-        if self.stroke.sample_count() < MAX_POINTS {
+        let count = self.stroke.sample_count();
+        if count < MAX_POINTS {
             self.stroke.feed(ink_point(cx.state, sample, self.began));
         }
+        if self.stroke.sample_count() > count {
+            self.seconds_since_move = 0.0;
+        }
+    }
+
+    pub fn predicted_tip(&self) -> Option<InkPoint> {
+        self.stroke.predicted().filter(|_| self.seconds_since_move < STOPPED_SECONDS)
     }
 
     pub fn tick(&mut self, cx: &mut Context, dt: f64) {
         self.stroke.settle();
         self.hold_seconds += dt;
+        self.seconds_since_move += dt;
         let has_just_held = (HOLD_SECONDS..HOLD_SECONDS + dt).contains(&self.hold_seconds);
         let may_be_shape =
             self.stroke.style().nib != Nib::Highlighter && self.stroke.sample_count() < MAX_SHAPE_SAMPLES;

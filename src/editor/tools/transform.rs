@@ -12,7 +12,7 @@ use crate::editor::sample::Sample;
 use crate::editor::selection::{top_level_bounds, top_level_id, with_group_members};
 use crate::editor::selection_frame::SelectionFrame;
 use crate::editor::snap::{ANGLE_STEP, Snapper};
-use crate::editor::{Context, EditorState, Overlay, Selection, handles};
+use crate::editor::{Context, EditorState, Overlay, Selection, handles, large_edit};
 use crate::geometry::{Rect, View, about};
 use crate::input::Modifiers;
 use crate::model::{BindTarget, Id, Item, ItemKind, Operation, Scene, routing, transform_together};
@@ -92,8 +92,13 @@ impl Transforming {
     }
 
     fn take_from_board(cx: &mut Context, mode: Mode, anchor: DVec2, mut items: Vec<Arc<Item>>) -> Self {
-        let ids: FxHashSet<Id> = items.iter().map(|item| item.id).collect();
         let mut connectors: Vec<_> = cx.board().connectors_of(&items).into_iter().cloned().collect();
+        // The ids matter only to connectors, and a board of ink has none.
+        let ids: FxHashSet<Id> = if connectors.is_empty() {
+            FxHashSet::default()
+        } else {
+            items.iter().map(|item| item.id).collect()
+        };
         connectors.retain(|item| !ids.contains(&item.id) || item.targets().any(|id| !ids.contains(&id)));
         let staying: FxHashSet<Id> = connectors.iter().map(|item| item.id).collect();
         items.retain(|item| !staying.contains(&item.id));
@@ -159,10 +164,28 @@ impl Transforming {
         } else if transform == DAffine2::IDENTITY {
             cx.discard_preview();
         } else {
-            let rerouted =
-                self.connectors.iter().filter_map(|connector| cx.item(connector.id)).cloned().collect();
-            cx.apply([Operation::transform(&self.items, transform), Operation::Replace(rerouted)]);
+            cx.apply([Operation::transform(&self.items, transform), self.rerouting(cx)]);
         }
+    }
+
+    /// Does the same when the pointer lets go, but without holding up the frames if the items are many.
+    pub fn release(self, cx: &mut Context) {
+        let transform = self.preview.transform;
+        if self.items.len() < large_edit::MIN_ITEMS
+            || self.mode == Mode::MoveCopies
+            || transform == DAffine2::IDENTITY
+        {
+            return self.finish(cx);
+        }
+        let rerouting = self.rerouting(cx);
+        let Self { items, preview, .. } = self;
+        cx.apply_later(Some(preview), move |_| vec![Operation::transform(&items, transform), rerouting]);
+    }
+
+    fn rerouting(&self, cx: &Context) -> Operation {
+        Operation::Replace(
+            self.connectors.iter().filter_map(|connector| cx.item(connector.id)).cloned().collect(),
+        )
     }
 
     pub fn add_to_overlay(&self, state: &EditorState, view: View, overlay: &mut Overlay) {

@@ -18,6 +18,7 @@ use super::Import;
 use super::error::{ItemError, ReadError};
 use super::warnings::Warnings;
 use crate::geometry::View;
+use crate::ink::PointBudget;
 use crate::ink::{decimal_step, rounded};
 use crate::media::Asset;
 use crate::model::{Content, Id, IdSource, Item, ItemKind, Layer, Layers, StyleProperty};
@@ -161,6 +162,7 @@ struct Items {
     /// Indexes into `items`, each with the key of an asset that may come later in the file.
     awaiting_assets: Vec<(usize, Id)>,
     ids: IdSource,
+    budget: PointBudget,
 }
 
 impl Items {
@@ -186,7 +188,7 @@ impl Items {
         let item = Item { layer, groups, created, locked, seed: seed.unwrap_or(own.seed), ..own };
         item.validate()?;
         self.awaiting_assets.extend(asset.map(|key| (self.items.len(), key)));
-        self.items.push(Arc::new(item));
+        self.items.push(Arc::new(item.within(&mut self.budget)));
         Ok(())
     }
 }
@@ -209,6 +211,7 @@ impl<'de> Deserialize<'de> for Items {
             seen_ids: FxHashSet::default(),
             awaiting_assets: Vec::new(),
             ids: IdSource::random(),
+            budget: PointBudget::default(),
         };
         deserializer.deserialize_seq(empty)
     }

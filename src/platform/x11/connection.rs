@@ -50,6 +50,7 @@ pub struct XInput {
     last_device: u16,
     pinch_scale: f64,
     desktop_scale: Option<f64>,
+    chosen_scale: Option<f64>,
     queue: EventQueue,
     /// Tells the thread that watches the socket to start watching again.
     resume_watching: SyncSender<()>,
@@ -133,6 +134,7 @@ impl XInput {
             last_device: 0,
             pinch_scale: 1.0,
             desktop_scale: read_scale(&connection),
+            chosen_scale: None,
             queue,
             resume_watching: watch_socket(connection.clone(), waker),
             connection,
@@ -304,7 +306,7 @@ impl XInput {
     }
 
     fn to_logical(&self, x: Fp1616, y: Fp1616) -> DVec2 {
-        dvec2(from_fixed(x), from_fixed(y)) / self.desktop_scale.unwrap_or(1.0)
+        dvec2(from_fixed(x), from_fixed(y)) / self.chosen_scale.or(self.desktop_scale).unwrap_or(1.0)
     }
 }
 
@@ -344,6 +346,10 @@ impl PointerSource for XInput {
 
     fn scale(&self) -> Option<f64> {
         self.desktop_scale
+    }
+
+    fn choose_scale(&mut self, scale: Option<f64>) {
+        self.chosen_scale = scale;
     }
 }
 

@@ -6,7 +6,7 @@ use sdl2::video::Window;
 use skia_safe::IRect;
 
 use super::scroll::Scroller;
-use crate::platform::gl::function;
+use crate::platform::gl::{function, is_software};
 use crate::render::Scroll;
 
 type Display = *mut c_void;
@@ -40,7 +40,7 @@ impl PartialPresenter {
                 Some(display).filter(|display| !display.is_null()).map(|display| query(display, 0))?;
             let is_offered = !extensions.is_null()
                 && CStr::from_ptr(extensions).to_string_lossy().contains("GLX_MESA_copy_sub_buffer");
-            let scroller = renderer.starts_with("llvmpipe").then(|| Scroller::connect(window)).flatten();
+            let scroller = is_software(renderer).then(|| Scroller::connect(window)).flatten();
             Some(Self {
                 display,
                 drawable,

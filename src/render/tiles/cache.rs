@@ -5,18 +5,21 @@ use rustc_hash::FxHashMap;
 use skia_safe::BlendMode;
 
 use super::cover::cover;
-use super::tile::DirtyRegion;
+use super::tile::{DirtyRegion, Quality};
 use super::{STORED_TILE_SIZE, TileKey};
 use crate::geometry::{Rect, View};
 use crate::jobs::{Job, JobPool, Priority};
 use crate::model::{Color, Damage, Scene};
+use crate::render::figure::RetypedText;
 use crate::render::{Appearance, DrawCommand, Picture, Raster};
 
-/// A change to more items than this invalidates their combined bounds, not each item's footprint.
+/// A change to more items than this invalidates each one's bounds, not its footprint.
 const MAX_FOOTPRINTS: usize = 32;
+/// A change to more items than this invalidates their combined bounds.
+const MAX_SEPARATE_BOUNDS: usize = 2000;
 /// The number of points that one frame may paint itself, which takes a few milliseconds. A small repair
 /// then appears in the same frame, without waiting for a worker.
-const FRAME_BUDGET: usize = 8000;
+const FRAME_BUDGET: usize = 12_000;
 
 /// A part of the board that should be in the cache at one zoom.
 #[derive(Clone, Copy, Debug)]
@@ -25,30 +28,48 @@ pub struct TileRequest {
     pub area: Rect,
 }
 
+/// A worker's repainting of a tile.
+struct Repaint {
+    job: Job<Option<(Picture, Quality)>>,
+    /// What has become dirty since the job started.
+    dirty_since: DirtyRegion,
+    /// The job makes a draft exact, which may take long.
+    is_refining: bool,
+}
+
 struct Tile {
     picture: Option<Picture>,
+    quality: Quality,
     dirty: DirtyRegion,
-    /// The job that is repainting this tile, and what has become dirty since it started.
-    job: Option<(Job<Option<Picture>>, DirtyRegion)>,
+    repaint: Option<Repaint>,
     last_used: u64,
 }
 
 impl Tile {
+    fn dirty(picture: Option<Picture>, last_used: u64) -> Self {
+        Self { picture, quality: Quality::Exact, dirty: DirtyRegion::everything(), repaint: None, last_used }
+    }
+
     fn dirty_regions(&mut self) -> impl Iterator<Item = &mut DirtyRegion> {
-        std::iter::once(&mut self.dirty).chain(self.job.as_mut().map(|(_, since)| since))
+        std::iter::once(&mut self.dirty).chain(self.repaint.as_mut().map(|repaint| &mut repaint.dirty_since))
     }
 
     /// Takes the result of a finished job, and then repaints what is still dirty if `budget` allows.
     fn refresh(&mut self, key: TileKey, appearance: Appearance, scene: &Scene, budget: &mut usize) {
-        if let Some(result) = self.job.as_ref().and_then(|(job, _)| job.poll())
-            && let Some((_, dirty_since)) = self.job.take()
+        // An edit must not wait for a refinement, which begins again afterwards.
+        self.repaint.take_if(|repaint| repaint.is_refining && self.dirty.has_patches());
+        if let Some(result) = self.repaint.as_ref().and_then(|repaint| repaint.job.poll())
+            && let Some(Repaint { dirty_since, is_refining, .. }) = self.repaint.take()
         {
             // A tile whose job panicked is left as it was, since drawing it again would panic again.
-            self.picture = result
-                .ok()
-                .flatten()
-                .or(self.picture.take())
-                .or_else(|| Some(Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE)).to_picture()));
+            let (picture, quality) = result.ok().flatten().unwrap_or_else(|| {
+                let blank = || Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE)).to_picture();
+                (self.picture.take().unwrap_or_else(blank), Quality::Exact)
+            });
+            if is_refining || quality == Quality::Draft || self.dirty.is_everything() {
+                self.quality = quality;
+            }
+            self.picture = Some(picture);
             self.dirty = dirty_since;
         }
         match &mut self.picture {
@@ -56,11 +77,37 @@ impl Tile {
             None => self.dirty = DirtyRegion::everything(),
         }
         if !self.dirty.is_clean() && self.dirty.reserve_budget(key, scene, budget) {
-            self.picture =
-                self.dirty.repaint_patches(key, appearance, scene, self.picture.as_ref(), || false);
+            let base = self.picture.as_ref();
+            let repainted =
+                self.dirty.repaint_patches(key, appearance, scene, base, Quality::Exact, || false);
+            self.picture = repainted.map(|(picture, _)| picture);
             self.dirty = DirtyRegion::default();
-            self.job = None;
+            self.repaint = None;
         }
+    }
+
+    /// Makes sure that a worker is repainting the tile if it is dirty, or refining it if it is a draft.
+    fn schedule(&mut self, key: TileKey, appearance: Appearance, scene: &Scene, rank: u32, jobs: &JobPool) {
+        let is_refining = self.dirty.is_clean();
+        if is_refining && self.quality == Quality::Exact {
+            return;
+        }
+        let repaint = self.repaint.get_or_insert_with(|| {
+            let (priority, dirty, quality) = if is_refining {
+                (Priority::Refinement, DirtyRegion::everything(), Quality::Exact)
+            } else {
+                (Priority::Tile, self.dirty.clone(), Quality::Draft)
+            };
+            let scene = scene.clone();
+            let base = self.picture.clone();
+            let job = jobs.spawn_ranked(priority, rank, move |progress| {
+                dirty.repaint_patches(key, appearance, &scene, base.as_ref(), quality, || {
+                    progress.is_cancelled()
+                })
+            });
+            Repaint { job, dirty_since: DirtyRegion::default(), is_refining }
+        });
+        repaint.job.set_rank(rank);
     }
 }
 
@@ -84,24 +131,32 @@ impl TileCache {
         self.appearance = appearance;
         for tile in self.tiles.values_mut() {
             tile.dirty = DirtyRegion::everything();
-            tile.job = None;
+            tile.repaint = None;
         }
     }
 
-    pub fn apply_damage(&mut self, Damage { change, on_top, backgrounds, layers }: &Damage) {
+    pub fn apply_damage(&mut self, Damage { change, on_top, bounds, backgrounds, layers }: &Damage) {
         if change.layers.as_ref().is_some_and(|[before, after]| !before.paints_like(after)) {
             return self.invalidate_all(self.appearance);
         }
-        let is_small = change.items().count() <= MAX_FOOTPRINTS;
+        let count = change.removed.len() + change.added.len();
+        let is_small = count <= MAX_FOOTPRINTS;
         let footprints: Vec<Vec<Rect>> = if is_small {
             change.items().map(|item| item.geometry().footprint()).collect()
-        } else {
+        } else if count <= MAX_SEPARATE_BOUNDS {
             vec![change.items().map(|item| item.bounds).collect()]
+        } else {
+            vec![vec![*bounds]]
         };
         let everything: Rect = footprints.iter().flatten().copied().collect();
+        let retyped = RetypedText::of(change);
         for (&key, tile) in &mut self.tiles {
             let tile_area = key.source_area();
             if !tile_area.intersects(everything) {
+                continue;
+            }
+            if let Some(area) = retyped.as_ref().and_then(|text| text.area_at(key.zoom())) {
+                tile.dirty_regions().for_each(|dirty| dirty.invalidate(key, area));
                 continue;
             }
             for (item, footprint) in change.items().zip(&footprints) {
@@ -126,34 +181,13 @@ impl TileCache {
         let mut budget = FRAME_BUDGET;
         for (tier, request) in (0..).zip(requests) {
             for key in TileKey::covering(request.zoom, request.area) {
-                let new_tile =
-                    || Tile { picture: None, dirty: DirtyRegion::everything(), job: None, last_used: 0 };
-                let tile = self.tiles.entry(key).or_insert_with(new_tile);
+                let tile = self.tiles.entry(key).or_insert_with(|| Tile::dirty(None, 0));
                 if std::mem::replace(&mut tile.last_used, self.generation) == self.generation {
                     continue;
                 }
                 tile.refresh(key, self.appearance, scene, &mut budget);
-                if tile.dirty.is_clean() {
-                    continue;
-                }
                 let from_centre = key.pixels().centre().distance(request.area.centre() * request.zoom);
-                let rank = tier << 16 | u32::from(from_centre as u16);
-                let (job, _) = tile.job.get_or_insert_with(|| {
-                    let appearance = self.appearance;
-                    let scene = scene.clone();
-                    let base = tile.picture.clone();
-                    let dirty = tile.dirty.clone();
-                    let job = jobs.spawn_ranked(Priority::Tile, rank, move |progress| {
-                        let is_cancelled = || progress.is_cancelled();
-                        if is_cancelled() {
-                            None
-                        } else {
-                            dirty.repaint_patches(key, appearance, &scene, base.as_ref(), is_cancelled)
-                        }
-                    });
-                    (job, DirtyRegion::default())
-                });
-                job.set_rank(rank);
+                tile.schedule(key, self.appearance, scene, tier << 16 | u32::from(from_centre as u16), jobs);
             }
             budget = 0;
         }
@@ -206,15 +240,12 @@ impl TileCache {
 
     /// Inserts a picture that is shown until the tile is drawn.
     pub fn insert_placeholder(&mut self, key: TileKey, picture: Picture) {
-        self.tiles.insert(
-            key,
-            Tile {
-                picture: Some(picture),
-                dirty: DirtyRegion::everything(),
-                job: None,
-                last_used: self.generation,
-            },
-        );
+        self.tiles.insert(key, Tile::dirty(Some(picture), self.generation));
+    }
+
+    /// Drops every tile that the last frame neither asked for nor showed.
+    pub fn free_spare_tiles(&mut self) {
+        self.tiles.retain(|_, tile| tile.last_used == self.generation);
     }
 
     /// Cancels the jobs that are no longer needed, and evicts the least recently used tiles.
@@ -222,13 +253,13 @@ impl TileCache {
         let mut spare = Vec::new();
         self.tiles.retain(|&key, tile| {
             if tile.last_used < self.generation {
-                if tile.job.is_some() {
+                if tile.repaint.is_some() {
                     tile.refresh(key, self.appearance, scene, &mut 0);
-                    tile.job = None;
+                    tile.repaint = None;
                 }
                 spare.extend(tile.picture.as_ref().map(|_| (tile.last_used, key)));
             }
-            tile.picture.is_some() || tile.job.is_some()
+            tile.picture.is_some() || tile.repaint.is_some()
         });
         spare.sort_unstable();
         for (_, key) in &spare[..spare.len().saturating_sub(capacity)] {

@@ -2,6 +2,7 @@
 
 mod cache;
 mod cover;
+mod draft;
 mod tile;
 
 pub use cache::{TileCache, TileRequest};

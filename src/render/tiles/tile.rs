@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 use skia_safe::{IRect, RoundOut};
 
+use super::draft::thin_out;
 use crate::geometry::{Rect, View};
 use crate::model::{Background, Item, Scene};
 use crate::render::paint::{BLEED, Painter, paint_cost};
@@ -79,6 +80,14 @@ impl TileKey {
     }
 }
 
+/// How faithfully a tile is painted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quality {
+    /// Items that are buried under many others may be left out.
+    Draft,
+    Exact,
+}
+
 /// The changes to the board that a tile's picture does not show yet.
 #[derive(Clone, Debug, Default)]
 pub struct DirtyRegion {
@@ -95,6 +104,14 @@ impl DirtyRegion {
 
     pub fn is_clean(&self) -> bool {
         self.additions.is_empty() && self.patches.is_empty()
+    }
+
+    pub fn has_patches(&self) -> bool {
+        !self.patches.is_empty()
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.patches == [WHOLE_TILE]
     }
 
     pub fn add_on_top(&mut self, key: TileKey, item: &Arc<Item>, background: Background) {
@@ -135,35 +152,46 @@ impl DirtyRegion {
     pub fn reserve_budget(&self, key: TileKey, scene: &Scene, budget: &mut usize) -> bool {
         const TILE_COST: usize = 600;
         let mut cost = TILE_COST;
-        let mut exceeds_budget = |item: &Arc<Item>| {
-            cost += paint_cost(item);
-            cost > *budget
+        let mut exceeds_budget = |area: Rect| {
+            scene.any_in(area, |item| {
+                cost += paint_cost(item, area);
+                cost > *budget
+            })
         };
         let is_within_budget = TILE_COST <= *budget
-            && !self
-                .patches
-                .iter()
-                .any(|&patch| scene.any_in(key.area_affecting(patch), &mut exceeds_budget));
+            && !self.patches.iter().any(|&patch| exceeds_budget(key.area_affecting(patch)));
         // Estimating the cost takes time too, so the budget is spent even if it was too small.
         *budget = budget.saturating_sub(cost);
         is_within_budget
     }
 
-    /// Returns `base` with its patches repainted, or `None` if the job is cancelled first.
+    /// Returns `base` with its patches repainted, and their quality, which is `wanted` or better. Returns
+    /// `None` if the job is cancelled first.
     pub fn repaint_patches(
         &self,
         key: TileKey,
         appearance: Appearance,
         scene: &Scene,
         base: Option<&Picture>,
+        wanted: Quality,
         is_cancelled: impl Fn() -> bool,
-    ) -> Option<Picture> {
+    ) -> Option<(Picture, Quality)> {
+        if is_cancelled() {
+            return None;
+        }
+        let mut items = scene.visible_in(self.patches.iter().map(|&patch| key.area_affecting(patch)));
+        let is_draft = wanted == Quality::Draft && thin_out(&mut items, key.zoom());
+        let quality = if is_draft { Quality::Draft } else { Quality::Exact };
+
         // Items are drawn whole and the patches copied out, since clipping shifts their edges a little.
         let mut fresh = Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE));
         let canvas = fresh.canvas();
-        paint_paper(&canvas, appearance, key.view(), WHOLE_TILE);
-        let mut painter = Painter::new(&canvas, appearance, key.view());
-        for item in scene.visible_in(self.patches.iter().map(|&patch| key.area_affecting(patch))) {
+        let patched =
+            self.patches.iter().copied().reduce(|all, each| IRect::join(&all, &each)).unwrap_or_default();
+        let needed = if base.is_some() { patched } else { WHOLE_TILE };
+        paint_paper(&canvas, appearance, key.view(), needed);
+        let mut painter = Painter::new(&canvas, appearance, key.view()).needing_only(needed);
+        for item in items {
             if is_cancelled() {
                 return None;
             }
@@ -171,9 +199,10 @@ impl DirtyRegion {
         }
         drop(canvas);
 
-        let Some(mut repaired) = base.filter(|_| self.patches != [WHOLE_TILE]).map(Raster::copy_of) else {
-            return Some(fresh.to_picture());
+        let Some(base) = base.filter(|_| !self.is_everything()) else {
+            return Some((fresh.to_picture(), quality));
         };
+        let mut repaired = Raster::copy_of(base);
         for patch in &self.patches {
             for row in patch.top..patch.bottom {
                 let [start, end] =
@@ -181,6 +210,6 @@ impl DirtyRegion {
                 repaired.bytes[start..end].copy_from_slice(&fresh.bytes[start..end]);
             }
         }
-        Some(repaired.to_picture())
+        Some((repaired.to_picture().patched_from(base, patched), quality))
     }
 }

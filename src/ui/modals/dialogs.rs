@@ -42,8 +42,8 @@ impl Prompt {
             }
             Self::Color if let Ok(color) = Color::try_from(answer.clone()).map(Color::opaque) => {
                 vec![
-                    EditorAction::Restyle { to: StyleProperty::Color(color), last: true },
                     EditorAction::RememberColor(color),
+                    EditorAction::Restyle { to: StyleProperty::Color(color), last: true },
                 ]
             }
             _ => Vec::new(),

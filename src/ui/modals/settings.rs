@@ -3,7 +3,7 @@
 use super::dialogs::titled;
 use crate::editor::EditorAction;
 use crate::i18n::tr;
-use crate::settings::{Paper, Setting, Settings, Theme, Wheel};
+use crate::settings::{Paper, Scale, Setting, Settings, Theme, Wheel};
 use crate::text::Fonts;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
@@ -29,6 +29,13 @@ pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     ];
     form.choices("setting-paper", Setting::Paper, papers);
     form.choices("setting-wheel", Setting::Wheel, [("wheel-pans", Wheel::Pan), ("wheel-zooms", Wheel::Zoom)]);
+    let scales = [
+        ("scale-system", Scale::System),
+        ("scale-100", Scale::Fixed(1.0)),
+        ("scale-150", Scale::Fixed(1.5)),
+        ("scale-200", Scale::Fixed(2.0)),
+    ];
+    form.choices("setting-scale", Setting::Scale, scales);
     form.column.divider();
     form.slider(Slider::Smoothing, settings.smoothing, format!("{:.0}%", settings.smoothing * 100.0));
     let pressure = match settings.pressure_curve {
@@ -38,6 +45,7 @@ pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     };
     form.slider(Slider::PressureCurve, settings.pressure_curve, pressure);
     form.column.divider();
+    form.switch("setting-predict-ink", Setting::PredictInk);
     form.switch("setting-hold-to-shape", Setting::HoldToShape);
     form.switch("setting-snap-to-items", Setting::SnapToItems);
     form.switch("setting-snap-to-grid", Setting::SnapToGrid);
