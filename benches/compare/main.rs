@@ -84,10 +84,10 @@ fn million() {
 
 fn stacked() {
     let section = Section { board: "100,000 in one spot", baseline: "100" };
-    let both =
-        [100_000, 100].map(|strokes| measure::while_drawing(&OwnCopy::of(&boards::pile(strokes)).path));
-    section.row("Shown", Seconds, both.map(|[shown, _]| shown), "2 s");
-    section.row("Ink delay meanwhile", Milliseconds, both.map(|[_, ink]| ink), "");
+    let both = [100_000, 100].map(|strokes| measure::pile(&OwnCopy::of(&boards::pile(strokes)).path));
+    section.row("Shown", Seconds, both.map(|[shown, ..]| shown), "2 s");
+    section.row("Ink delay meanwhile", Milliseconds, both.map(|[_, ink, _]| ink), "");
+    section.row("Exact and idle", Seconds, both.map(|[.., idle]| idle), "");
 }
 
 fn shapes() {

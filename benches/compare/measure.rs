@@ -140,12 +140,17 @@ pub fn ink_delay(board: &Path, screen: (u32, u32)) -> f64 {
     })
 }
 
-/// Returns the seconds until the board shows, and the median ink delay just after that. It does not wait
-/// for the program to finish drawing.
-pub fn while_drawing(board: &Path) -> [f64; 2] {
+/// Returns the seconds until all of a pile of strokes shows, the median ink delay just after that, and the
+/// seconds until the program has finished drawing.
+pub fn pile(board: &Path) -> [f64; 3] {
+    let all_over: Vec<_> =
+        [420, 680, 940, 1200, 1440].into_iter().flat_map(|x| [[x, 220], [x, 500], [x, 800]]).collect();
     on_desktop(&inkfield(), board, |probe, launched| {
-        let shown = probe.until_still() - launched;
-        [shown.as_secs_f64(), percentile(probe.ink_delays(540), 50)]
+        let shown = probe.until_inked(&all_over) - launched;
+        let ink = percentile(probe.ink_delays(540), 50);
+        probe.settle();
+        // Settling takes at least a second of quiet.
+        [shown.as_secs_f64(), ink, launched.elapsed().as_secs_f64() - 1.0]
     })
 }
 

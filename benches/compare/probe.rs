@@ -8,7 +8,7 @@ use crate::support::{Area, Desktop, Program};
 
 const MIDDLE: Area = [560, 340, 800, 400];
 const SECOND: Duration = Duration::from_secs(1);
-const TIMEOUT: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
 /// The number of distinct frames per second, and the longest time without a new one in milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +24,10 @@ pub struct Probe<'a> {
 
 pub fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
+}
+
+fn is_blue([blue, _, red, _]: &[u8; 4]) -> bool {
+    blue.saturating_sub(*red) > 12
 }
 
 impl Probe<'_> {
@@ -45,16 +49,6 @@ impl Probe<'_> {
     /// Waits until the board's blue ink is visible, the picture is still and the program is idle. Returns
     /// the times at which the picture first and last changed.
     pub fn settle(&self) -> (Instant, Instant) {
-        self.watch(0.3)
-    }
-
-    /// Does the same however busy the program is, and returns when the picture last changed.
-    pub fn until_still(&self) -> Instant {
-        self.watch(f64::INFINITY).1
-    }
-
-    /// Waits for a second in which the picture is still and the program uses less than `max_cpu_seconds`.
-    fn watch(&self, max_cpu_seconds: f64) -> (Instant, Instant) {
         let start = Instant::now();
         let mut picture = Vec::new();
         let mut changes: Option<(Instant, Instant)> = None;
@@ -62,8 +56,7 @@ impl Probe<'_> {
         loop {
             assert!(start.elapsed() < TIMEOUT, "the picture never settled: {}", self.program.output());
             let pixels = self.desktop.screen.pixels(MIDDLE);
-            let blue =
-                pixels.iter().step_by(37).filter(|[blue, _, red, _]| blue.saturating_sub(*red) > 12).count();
+            let blue = pixels.iter().step_by(37).filter(|pixel| is_blue(pixel)).count();
             if pixels != picture && blue > pixels.len() / 37 / 20 {
                 let now = Instant::now();
                 picture = pixels;
@@ -71,14 +64,25 @@ impl Probe<'_> {
             }
             if quiet_since.0.elapsed() > SECOND {
                 let (_, before) = std::mem::replace(&mut quiet_since, (Instant::now(), self.cpu_seconds()));
-                if let Some(changes) = changes
-                    .filter(|(_, last)| last.elapsed() > SECOND && quiet_since.1 - before < max_cpu_seconds)
+                if let Some(changes) =
+                    changes.filter(|(_, last)| last.elapsed() > SECOND && quiet_since.1 - before < 0.3)
                 {
                     return changes;
                 }
             }
             sleep(Duration::from_millis(20));
         }
+    }
+
+    /// Waits until there is blue ink near each of `points`, and returns when that was.
+    pub fn until_inked(&self, points: &[[i32; 2]]) -> Instant {
+        let start = Instant::now();
+        let is_inked = |&[x, y]: &[i32; 2]| self.desktop.screen.pixels([x, y, 64, 64]).iter().any(is_blue);
+        while !points.iter().all(is_inked) {
+            assert!(start.elapsed() < TIMEOUT, "the board never showed: {}", self.program.output());
+            sleep(Duration::from_millis(20));
+        }
+        Instant::now()
     }
 
     /// Calls `step` `hz` times a second for `seconds`, and returns the frame rate seen in `area`.

@@ -88,6 +88,30 @@ pub fn span_bounds(discs: &[Disc], index: usize, is_curved: bool) -> Rect {
     }
 }
 
+/// Returns whether `is_covered` holds for rectangles that enclose all of a stroke's ink. A rectangle for
+/// which it fails is tried again in smaller parts, down to about `min_size`.
+pub fn is_enclosed(
+    discs: &[Disc],
+    is_curved: bool,
+    min_size: f64,
+    is_covered: &impl Fn(Rect) -> bool,
+) -> bool {
+    fn holds(span: Span, radius: f64, min_size: f64, is_covered: &impl Fn(Rect) -> bool) -> bool {
+        let hull = Rect::enclosing(span.0);
+        is_covered(hull.inflated(radius))
+            || (hull.size().max_element() > min_size
+                && <[Span; 2]>::from(span.split(0.5))
+                    .into_iter()
+                    .all(|half| holds(half, radius, min_size, is_covered)))
+    }
+    match discs {
+        [dot] => is_covered(Rect::around(dot.centre, dot.radius)),
+        _ => discs.windows(2).enumerate().all(|(index, pair)| {
+            holds(Span::of(discs, index, is_curved), pair[0].radius.max(pair[1].radius), min_size, is_covered)
+        }),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use glam::dvec2;

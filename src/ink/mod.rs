@@ -12,7 +12,7 @@ mod recognition;
 mod smoothing;
 mod spill;
 
-pub use curve::span_bounds;
+pub use curve::{is_enclosed, span_bounds};
 pub use cut::{Sweep, cut, touches};
 pub use disc::Disc;
 pub use nib::Nib;

@@ -5,7 +5,7 @@ use skia_safe::region::{Iterator as Rects, RegionOp};
 use skia_safe::{IRect, Region};
 
 use super::TileKey;
-use super::tile::{GUTTER, TILE_SIZE};
+use super::size::{GUTTER, TILE_SIZE};
 use crate::geometry::{Rect, View};
 use crate::render::skia_rect;
 

@@ -10,27 +10,32 @@ use crate::render::paint::paint_cost_at;
 /// A tile that costs more than this, which is about a third of a second, is first drawn as a draft.
 const MAX_EXACT_COST: usize = 3_000_000;
 /// The cost that a draft aims for.
-const DRAFT_COST: usize = 300_000;
+const DRAFT_COST: usize = 100_000;
 /// Items are in the same pile if their centres and their sizes agree to within about this many pixels.
 const PILE_SIZE: f64 = 32.0;
 
-/// Removes all but the frontmost few of each pile from `items`, which are back to front, if painting them
-/// all would take too long. Returns whether it removed any. An item that lies by itself is always kept.
-pub fn thin_out(items: &mut Vec<&Arc<Item>>, zoom: f64) -> bool {
-    let costs: Vec<usize> = items.iter().map(|item| paint_cost_at(item, zoom)).collect();
-    if costs.iter().sum::<usize>() <= MAX_EXACT_COST {
-        return false;
-    }
+/// Returns whether painting all of `items` would keep the user waiting.
+pub fn is_too_costly(items: &[&Arc<Item>], zoom: f64) -> bool {
+    let mut total = 0;
+    items.iter().any(|item| {
+        total += paint_cost_at(item, zoom);
+        total > MAX_EXACT_COST
+    })
+}
+
+/// Removes all but the frontmost few of each pile from `items`, which are back to front. An item that lies
+/// by itself is always kept.
+pub fn thin_out(items: &mut Vec<&Arc<Item>>, zoom: f64) {
     let mut pile_heights = FxHashMap::default();
     let mut cost_by_depth = vec![0; items.len()];
     let mut depths = Vec::with_capacity(items.len());
-    for (item, cost) in items.iter().zip(costs).rev() {
+    for item in items.iter().rev() {
         let size = (item.bounds.size().max_element() * zoom).max(PILE_SIZE);
-        let size_class = size.log2().floor();
+        let size_class = (size as u64).ilog2();
         // Large items hide each other from further apart.
-        let cell = (item.bounds.centre() * zoom / (size_class.exp2() / 2.0)).floor().as_i64vec2();
-        let height: &mut usize = pile_heights.entry((cell, size_class as i32)).or_default();
-        cost_by_depth[*height] += cost;
+        let cell = (item.bounds.centre() * zoom / (1u64 << (size_class - 1)) as f64).as_i64vec2();
+        let height: &mut usize = pile_heights.entry((cell, size_class)).or_default();
+        cost_by_depth[*height] += paint_cost_at(item, zoom);
         depths.push(*height);
         *height += 1;
     }
@@ -40,7 +45,5 @@ pub fn thin_out(items: &mut Vec<&Arc<Item>>, zoom: f64) -> bool {
         total <= DRAFT_COST
     });
     let kept_depth = affordable.count().max(1);
-    let count = items.len();
     items.retain(|_| depths.pop() < Some(kept_depth));
-    items.len() < count
 }

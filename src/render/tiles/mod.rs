@@ -3,7 +3,10 @@
 mod cache;
 mod cover;
 mod draft;
+mod occlusion;
+mod size;
 mod tile;
 
 pub use cache::{TileCache, TileRequest};
-pub use tile::{STORED_TILE_SIZE, TILE_SIZE, TileKey};
+pub use size::{STORED_TILE_SIZE, TILE_SIZE};
+pub use tile::TileKey;

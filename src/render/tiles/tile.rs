@@ -5,17 +5,15 @@ use std::sync::Arc;
 use glam::{DVec2, I64Vec2};
 use skia_safe::{IRect, RoundOut};
 
-use super::draft::thin_out;
+use super::draft::{is_too_costly, thin_out};
+use super::occlusion::remove_hidden;
+use super::size::{GUTTER, STORED_TILE_SIZE, TILE_SIZE};
 use crate::geometry::{Rect, View};
 use crate::model::{Background, Item, Scene};
 use crate::render::paint::{BLEED, Painter, paint_cost};
 use crate::render::paper::paint_paper;
 use crate::render::{Appearance, Picture, Raster, skia_rect};
 
-pub const TILE_SIZE: f64 = 256.0;
-/// A border of the neighbours' pixels lets a tile be scaled smoothly without seams.
-pub const GUTTER: f64 = 1.0;
-pub const STORED_TILE_SIZE: i32 = (TILE_SIZE + 2.0 * GUTTER) as i32;
 const WHOLE_TILE: IRect = IRect { left: 0, top: 0, right: STORED_TILE_SIZE, bottom: STORED_TILE_SIZE };
 
 /// Beyond these limits, a tile stops tracking changes one by one and repaints their bounds.
@@ -180,8 +178,14 @@ impl DirtyRegion {
             return None;
         }
         let mut items = scene.visible_in(self.patches.iter().map(|&patch| key.area_affecting(patch)));
-        let is_draft = wanted == Quality::Draft && thin_out(&mut items, key.zoom());
-        let quality = if is_draft { Quality::Draft } else { Quality::Exact };
+        let mut quality = Quality::Exact;
+        if is_too_costly(&items, key.zoom()) {
+            quality = wanted;
+            match wanted {
+                Quality::Draft => thin_out(&mut items, key.zoom()),
+                Quality::Exact => remove_hidden(&mut items, key.view(), &is_cancelled),
+            }
+        }
 
         // Items are drawn whole and the patches copied out, since clipping shifts their edges a little.
         let mut fresh = Raster::color((STORED_TILE_SIZE, STORED_TILE_SIZE));
