@@ -14,7 +14,7 @@ use crate::table::Figure::{self, Milliseconds, PerSecond};
 type Row = (&'static str, fn(f64) -> Figure, f64, &'static str);
 
 /// The part of the debug overlay that changes with every frame.
-const OVERLAY: Area = [1650, 130, 250, 250];
+const OVERLAY: Area = [1850, 260, 50, 60];
 
 /// Scrubs over a third of the replay and back, once a second.
 fn scrub(probe: &Probe) -> FrameRate {

@@ -38,7 +38,8 @@ impl LargeEdit {
         operations: impl FnOnce(&Selection) -> Vec<Operation> + Send + 'static,
     ) -> Self {
         let board = document.shared_board();
-        let job = document.jobs.pool.spawn(Priority::Interactive, move |_| {
+        // The tiles' threads give way to the main loop, and are never held by long work.
+        let job = document.jobs.pool.spawn(Priority::Tile, move |_| {
             let transaction = Transaction { origin: Origin::LOCAL, time, operations: operations(&selection) };
             let edit = PreparedEdit::new(board, transaction)?;
             let board = edit.board();

@@ -34,7 +34,6 @@ impl Preview {
     /// Hides the items with the ids of `removed`, and shows `added` in place of any with the same ids.
     pub fn edit(&mut self, board: &Board, removed: &[Arc<Item>], added: Vec<Arc<Item>>) {
         let mut change = Change::default();
-        self.edits.reserve(removed.len() + added.len());
         for id in removed.iter().map(|item| item.id) {
             change.record(self.edits.get(board, id), None);
             self.edits.remove(id);
@@ -48,6 +47,21 @@ impl Preview {
         }
         if !change.is_empty() {
             self.damage.push(self.scene.apply(Arc::new(change)));
+        }
+    }
+
+    /// Hides items that are exactly those that it shows, which saves looking each one up.
+    pub fn hide(&mut self, items: &[Arc<Item>]) {
+        debug_assert!(
+            items.iter().all(|item| self.scene.any_in(item.bounds, |shown| Arc::ptr_eq(shown, item)))
+        );
+        self.edits.reserve(items.len());
+        for item in items {
+            self.edits.remove(item.id);
+        }
+        if !items.is_empty() {
+            self.damage
+                .push(self.scene.apply(Arc::new(Change { removed: items.to_vec(), ..Change::default() })));
         }
     }
 

@@ -16,7 +16,7 @@ pub enum Priority {
     Interactive,
     /// A small write that must not overtake earlier ones, such as saving a setting.
     Sequential,
-    /// A tile. These use every core, but give way to the main loop.
+    /// A tile, or other work that the picture waits for. These use every core, but give way to the main loop.
     Tile,
     /// The exact picture of a tile that shows a draft, which can take far longer than any other tile.
     Refinement,

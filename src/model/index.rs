@@ -55,6 +55,11 @@ impl Index {
         Self { root: Arc::new(level) }
     }
 
+    /// Returns a tree of the items that pass `keeps`. That needs no sorting, and no look at the items.
+    pub fn filtered(&self, keeps: &impl Fn(&Arc<Item>) -> bool) -> Self {
+        Self { root: filtered(&self.root, keeps) }
+    }
+
     pub fn bounds(&self) -> Rect {
         bounds_of(&self.root)
     }
@@ -85,6 +90,21 @@ impl Index {
 
 fn bounds_of(entries: &[Entry]) -> Rect {
     entries.iter().map(|entry| entry.bounds).collect()
+}
+
+/// Returns the node itself if it loses nothing, so that the two trees share it.
+fn filtered(node: &Arc<Vec<Entry>>, keeps: &impl Fn(&Arc<Item>) -> bool) -> Arc<Vec<Entry>> {
+    let mut is_unchanged = true;
+    let kept = node.iter().filter_map(|entry| match &entry.child {
+        Child::Item(item) => keeps(item).then(|| entry.clone()),
+        Child::Node(child) => {
+            let rest = filtered(child, keeps);
+            is_unchanged &= Arc::ptr_eq(&rest, child);
+            (!rest.is_empty()).then(|| Entry { bounds: bounds_of(&rest), child: Child::Node(rest) })
+        }
+    });
+    let kept: Vec<Entry> = kept.collect();
+    if is_unchanged && kept.len() == node.len() { node.clone() } else { Arc::new(kept) }
 }
 
 fn sort_along(entries: &mut [Entry], axis: usize) {
@@ -183,6 +203,11 @@ mod tests {
             } else {
                 items.push(item(&mut random));
                 index.insert(items[items.len() - 1].clone());
+            }
+            if round % 1000 == 500 {
+                let keeps = |item: &Arc<Item>| item.bounds.min.x > 300.0 || item.id.0.is_multiple_of(3);
+                items.retain(keeps);
+                index = index.filtered(&keeps);
             }
             if round % 50 == 0 {
                 let area = Rect::spanning(place(&mut random), place(&mut random));

@@ -58,6 +58,15 @@ impl Scene {
         Self { index: Index::packed(items), ..whole.clone() }
     }
 
+    /// Does the same for items that are in this scene, and is quicker if they are many.
+    pub fn only(&self, items: &[Arc<Item>]) -> Self {
+        if items.len() < self.bulk_size() {
+            return Self::part_of(self, items.iter().cloned());
+        }
+        let wanted: FxHashSet<*const Item> = items.iter().map(Arc::as_ptr).collect();
+        Self { index: self.index.filtered(&|item| wanted.contains(&Arc::as_ptr(item))), ..self.clone() }
+    }
+
     /// Returns a scene that holds every version of its items as it is at one moment.
     pub fn at(&self, moment: Moment, layers: Layers) -> Self {
         let backgrounds = Backgrounds { moment: Some(moment.clone()), ..self.backgrounds.clone() };
@@ -75,7 +84,7 @@ impl Scene {
             on_top &= item.order.whole() > self.front && Some(item.layer) == top_layer;
             self.reserve_orders(item.order.whole()..=item.order.whole());
         }
-        if change.items().count() >= BULK_CHANGE.max(self.item_count / 8) {
+        if change.items().count() >= self.bulk_size() {
             self.rebuild(&change);
         } else {
             for item in &change.removed {
@@ -238,12 +247,20 @@ impl Scene {
         keyed.into_iter().map(|(_, _, item)| item).collect()
     }
 
+    fn bulk_size(&self) -> usize {
+        BULK_CHANGE.max(self.item_count / 8)
+    }
+
     fn rebuild(&mut self, change: &Change) {
         let removed: FxHashSet<*const Item> = change.removed.iter().map(Arc::as_ptr).collect();
-        let kept = self
-            .intersecting(Rect::EVERYTHING)
-            .into_iter()
-            .filter(|item| !removed.contains(&Arc::as_ptr(item)));
+        let is_kept = |item: &Arc<Item>| !removed.contains(&Arc::as_ptr(item));
+        if change.added.is_empty() {
+            self.item_count -= removed.len();
+            self.index = self.index.filtered(&is_kept);
+            self.backgrounds.index = self.backgrounds.index.filtered(&is_kept);
+            return;
+        }
+        let kept = self.intersecting(Rect::EVERYTHING).into_iter().filter(|item| is_kept(item));
         let rebuilt = Self::new(kept.chain(&change.added).cloned(), self.layers.clone());
         *self = Self { back: self.back, front: self.front, ..rebuilt };
     }

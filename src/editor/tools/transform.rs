@@ -105,12 +105,17 @@ impl Transforming {
         connectors.truncate(MAX_LIVE_CONNECTORS);
         let moving_targets =
             connectors.iter().flat_map(|item| item.targets()).filter(|id| ids.contains(id)).collect();
-        cx.preview(&items, []);
+        cx.state.preview.hide(&items);
         Self { connectors, moving_targets, ..Self::new(cx, mode, anchor, items) }
     }
 
     fn new(cx: &Context, mode: Mode, anchor: DVec2, items: Vec<Arc<Item>>) -> Self {
-        let scene = Arc::new(Scene::part_of(cx.board().scene(), items.iter().cloned()));
+        let whole = cx.board().scene();
+        let scene = Arc::new(if mode == Mode::MoveCopies {
+            Scene::part_of(whole, items.iter().cloned())
+        } else {
+            whole.only(&items)
+        });
         let bounds = items.iter().map(|item| item.layout_bounds()).collect();
         Self {
             mode,
