@@ -73,8 +73,13 @@ impl Viewport {
     /// Returns the tiles to keep ready for a board with these bounds, most urgent first.
     fn requests(self, content: Rect) -> Vec<TileRequest> {
         let best = self.best();
-        let border = TileRequest { area: best.area.inflated(TILE_SIZE / 2.0 / best.zoom), ..best };
-        [best, self.backdrop(content)].into_iter().chain(self.is_settled().then_some(border)).collect()
+        if self.is_settled() {
+            let border = TileRequest { area: best.area.inflated(TILE_SIZE / 2.0 / best.zoom), ..best };
+            vec![best, self.backdrop(content), border]
+        } else {
+            // Only the first request is painted during the frame, and a zooming frame has no time to spare.
+            vec![TileRequest { area: Rect::EMPTY, ..best }, best, self.backdrop(content)]
+        }
     }
 }
 

@@ -40,13 +40,16 @@ impl Scroll {
                     continue;
                 };
                 let moved = (corner - old_corner).as_ivec2();
+                if moved == IVec2::ZERO {
+                    return None;
+                }
                 if moved.as_dvec2() == corner - old_corner && *by.get_or_insert(moved) == moved {
                     let both = IRect::intersect(&new.bounds(), &old.bounds().with_offset((moved.x, moved.y)));
                     kept.op_rect(both.unwrap_or_default(), RegionOp::Union);
                 }
             }
         }
-        let by = by.filter(|&by| by != IVec2::ZERO)?;
+        let by = by?;
         for (frame, offset) in [(later, (0, 0)), (earlier, (by.x, by.y))] {
             for other in frame.commands.iter().filter(|command| as_tile(command).is_none()) {
                 kept.op_rect(other.bounds().with_offset(offset), RegionOp::Difference);
