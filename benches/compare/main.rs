@@ -21,8 +21,8 @@ use table::Section;
 const PEER: &str = "/usr/bin/xournalpp";
 
 const CASES: [(&str, fn()); 11] = [
-    ("1000", || beside_peer(1000, "135 MB, or 1.1")),
-    ("100000", || beside_peer(100_000, "below 1")),
+    ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
+    ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
     ("stacked", stacked),
     ("shapes", shapes),
@@ -61,9 +61,9 @@ fn print_session(section: &Section, both: [Measurements; 2], [open, stall, memor
     section.row("Memory while zooming", Megabytes, both.map(|each| each.busy_megabytes), "");
 }
 
-fn beside_peer(strokes: u32, memory_target: &str) {
+fn beside_peer(name: &str, strokes: u32, memory_target: &str) {
     let board = common::board(strokes);
-    let section = Section { board: &format!("{strokes} strokes"), baseline: "Xournal++" };
+    let section = Section { board: name, baseline: "Xournal++" };
     let both = [&inkfield(), PEER].map(|program| session(program, &board));
     print_session(&section, both, ["", "50 ms", memory_target]);
     section.row("Ink delay, p95", Milliseconds, both.map(|each| each.ink_p95), "");
@@ -93,7 +93,7 @@ fn stacked() {
 fn shapes() {
     let ours = session(&inkfield(), &OwnCopy::of(&boards::diagram(10_000)).path);
     print_session(
-        &Section { board: "10,000 shapes", baseline: "1000 strokes" },
+        &Section { board: "10,000 shapes", baseline: "1,000 strokes" },
         [ours, *SMALL],
         ["", "50 ms", ""],
     );
@@ -102,7 +102,7 @@ fn shapes() {
 fn photos() {
     let ours = session(&inkfield(), &OwnCopy::of(&boards::photos(200)).path);
     print_session(
-        &Section { board: "200 photos", baseline: "1000 strokes" },
+        &Section { board: "200 photos", baseline: "1,000 strokes" },
         [ours, *SMALL],
         ["1 s", "50 ms", ""],
     );
@@ -128,14 +128,14 @@ fn typing() {
 fn edits() {
     let [ours, baseline] = [100_000, 1000].map(|strokes| edits::small_edits(&common::board(strokes)));
     for ((name, unit, ours, target), (_, _, baseline, _)) in ours.into_iter().zip(baseline) {
-        Section { board: "100000 strokes", baseline: "1000" }.row(name, unit, [ours, baseline], target);
+        Section { board: "100,000 strokes", baseline: "1,000" }.row(name, unit, [ours, baseline], target);
     }
 }
 
 fn selection() {
     let [ours, baseline] = [100_000, 1000].map(|strokes| edits::whole_board(&common::board(strokes)));
     for ((name, ours), (_, baseline)) in ours.into_iter().zip(baseline) {
-        Section { board: "100,000 selected", baseline: "1000" }.row(
+        Section { board: "100,000 selected", baseline: "1,000" }.row(
             name,
             Milliseconds,
             [ours, baseline],
