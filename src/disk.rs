@@ -265,7 +265,39 @@ pub fn is_name_too_long(path: &Path) -> bool {
 
 /// Returns a file's name without its extension, for display.
 pub fn stem_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    split_name(path).0
+}
+
+/// Returns a file's name without its extension, and the extension. Both parts of `.inkfield.svg` count as that.
+pub fn split_name(path: &Path) -> (String, String) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_double = name.to_ascii_lowercase().ends_with(".inkfield.svg") && !stem.starts_with('.');
+    let end = stem.len() - if is_double { ".inkfield".len() } else { 0 };
+    (name[..end].into(), name.get(end + 1..).unwrap_or_default().into())
+}
+
+/// Moves a file or a folder to a name that is free. A file may go to another disk.
+pub fn move_to_unused(from: &Path, to: &Path) -> io::Result<()> {
+    // Where names ignore case, a file is in the way of a change to the case of its own name.
+    if to.symlink_metadata().is_ok() && !same_file(from, to) {
+        return Err(io::ErrorKind::AlreadyExists.into());
+    }
+    match fs::rename(from, to) {
+        Err(error) if error.kind() == io::ErrorKind::CrossesDevices && from.is_file() => {
+            copy_to_unused(from, to)?;
+            File::options().write(true).open(to)?.set_modified(fs::metadata(from)?.modified()?)?;
+            fs::remove_file(from)
+        }
+        outcome => outcome,
+    }
+}
+
+/// Copies a file to a name that is free. The copy appears only once it is complete.
+pub fn copy_to_unused(from: &Path, to: &Path) -> io::Result<()> {
+    let copy = Replacement::beside(to)?;
+    io::copy(&mut File::open(from)?, &mut copy.file())?;
+    copy.finish(false)
 }
 
 /// Returns a path for display, with `~` for the home folder.

@@ -221,7 +221,7 @@ fn each_type_has_its_methods_in_the_file_that_defines_it() {
 fn sdl_sqlite_the_clock_and_untyped_errors_stay_where_they_belong() {
     let rules: [(&str, &[&str]); 4] = [
         ("sdl2", &["platform"]),
-        ("rusqlite", &["store"]),
+        ("rusqlite", &["store", "library"]),
         ("::now()", &["app", "platform", "cli"]),
         ("anyhow", &["cli"]),
     ];

@@ -113,6 +113,7 @@ command-fit_all = Zoom to fit all
 command-fit_selection = Zoom to selection
 command-full_screen = Full screen
 command-toggle_theme = Light or dark theme
+command-paper = Paper and background…
 command-plain_paper = Plain paper
 command-dotted_paper = Dotted paper
 command-squared_paper = Squared paper
@@ -127,7 +128,16 @@ command-settings = Settings
 command-help = Help
 command-new = New board
 command-open = Open…
-command-recent = Recent boards…
+command-library = Library
+command-recent = Recent boards
+command-search_boards = Search all boards
+command-new_from_template = New board from a template…
+command-save_as_template = Save as a template…
+command-next_tab = Next tab
+command-previous_tab = Previous tab
+command-move_tab_right = Move tab right
+command-move_tab_left = Move tab left
+command-close_tab = Close tab
 command-name = Name this board…
 command-save_copy = Save a copy without history…
 command-history = History
@@ -155,6 +165,9 @@ button-resume = Resume
 button-change = Change
 button-quit-now = Quit now
 button-stay = Don’t quit
+button-open-earlier = Open that board
+button-start-afresh = Start afresh
+button-open-mine = Open my version
 
 ## The bars
 
@@ -164,6 +177,8 @@ status-failing = Not saved
 status-view-only = View only
 status-scratch = Not kept
 more-tools = More tools
+tab-close = Close { $name }
+tabs-all = All tabs
 preset-tooltip =
     { $command }
     Hold to store the current pen here
@@ -177,18 +192,101 @@ hint-keys = Hold Space and drag to move about  ·  { $help } for help
 
 menu-back = Back
 menu-pages = Pages and slides
+menu-templates = Templates
 menu-edit = Edit
 menu-view = View
 menu-arrange = Arrange
 palette-query = Type a command
 palette-no-match = No such command can run now
-recent-title = Recent boards
-recent-empty = Other boards that you open will be listed here.
 find-query = Find text
 find-no-match = No match
 find-position = { $number } of { $count }
 find-previous = Previous match
 find-next = Next match
+
+## The library
+
+library-title = Library
+library-all = All
+library-pins = Pinned
+library-folders = Folders
+library-search = Search
+library-templates = Templates
+library-filter-hint = Filter by name or date
+library-search-hint = Search the text of all boards
+library-template-hint = Filter by name
+library-by-date = Newest first
+library-by-name = By name
+library-new-folder = New folder
+# These two are strftime formats: the date on a card, and the forms of it that the filter knows.
+library-date = %a %-d %b %Y, %H:%M
+library-date-keywords = %A %-d %B %Y-%m-%d
+library-damaged = Damaged
+library-count = { $count ->
+        [one] 1 board
+       *[other] { $count } boards
+    }
+library-results = { $count ->
+        [one] 1 result
+       *[other] { $count } results
+    }
+library-first-results = The first { $count } results
+library-reading = { $count ->
+        [one] One board is still being read
+       *[other] { $count } boards are still being read
+    }
+library-empty = Boards that you draw on or open will be here.
+library-empty-folder = This folder has no boards.
+library-no-pins = Pin a board from its menu, and it stays at the top.
+library-no-match = No board has that in its name or date.
+library-search-inside = Search inside the boards
+library-search-advice = Finds names, text, labels and the names of frames.
+library-template-advice = Choose one to start a new board. “Templates” in the main menu saves any board as one.
+library-menu = More
+library-pin = Pin
+library-unpin = Unpin
+library-rename = Rename…
+library-move = Move to…
+library-show = Show in the file manager
+library-trash = Move to the trash
+library-edit-template = Edit this template
+library-unlist = Remove from the library
+library-rename-title = Rename
+library-move-title = Move “{ $name }” to
+library-template-title = Save as a template
+library-renamed = Renamed “{ $name }” to “{ $to }”
+library-moved = Moved “{ $name }” to “{ $to }”
+library-duplicated = Made “{ $name }”
+library-trashed = Moved “{ $name }” to the trash
+library-restored = Restored “{ $name }”
+library-folder-made = Made the folder “{ $name }”
+library-folder-removed = Removed the folder “{ $name }”
+library-pinned = Pinned “{ $name }”
+library-unpinned = Unpinned “{ $name }”
+library-listed = “{ $name }” is in the library again
+library-unlisted = Removed “{ $name }” from the library. Its files stay where they are.
+library-failed = “{ $name }”: { $cause }
+template-lined = Lined
+template-music = Music
+template-isometric = Isometric
+template-a4 = A4 pages
+template-letter = Letter pages
+template-slides = 16:9 slides
+template-has-pages = Add pages as you go
+template-is-endless = Paper with no edges
+
+## Paper
+
+paper-title = Paper
+paper-background = Background
+background-theme = As the theme
+background-white = White
+background-cream = Cream
+background-grey = Grey
+background-blue = Pale blue
+background-green = Chalkboard green
+background-navy = Navy
+background-black = Black
 
 ## The style panel
 
@@ -314,7 +412,8 @@ slides-later = Later: { $name }
 
 ## Small dialogs
 
-prompt-layer-name = A name
+prompt-name = A name
+prompt-name-refused = That will not do: { $cause }.
 prompt-page-title = Go to page
 prompt-page-number = Its number
 prompt-color = #1971c2, or teal
@@ -347,6 +446,7 @@ export-drawing = Drawing…
 export-picture = Picture
 export-replay = Replay
 export-editable = To edit in
+export-inkfield-svg = Inkfield (SVG)
 export-scope = Of
 export-board = The board
 export-selection = The selection
@@ -385,7 +485,7 @@ scale-system = System
 scale-100 = 100%
 scale-150 = 150%
 scale-200 = 200%
-setting-paper = Paper
+setting-paper = Paper for new boards
 setting-wheel = The wheel
 wheel-pans = Pans
 wheel-zooms = Zooms
@@ -472,6 +572,9 @@ toast-export-cancelled = The export was cancelled
 toast-copy-saved = Saved a copy as { $path }
 toast-saving-to = Saving to { $path }
 toast-same-board = That is this board, and it saves itself
+toast-template-saved = Saved the template “{ $name }”
+toast-reloaded = “{ $name }” changed on disk, and has been reloaded
+toast-no-file-manager = No file manager could be started: { $cause }
 toast-still-opening = A board is still opening
 toast-dialog-open = Close the file dialog first
 
@@ -489,14 +592,22 @@ banner-file-replaced = { $lost } was replaced while it was open. Your work is sa
 banner-stale-log = A crash left unsaved changes that belong to another version of this board. They were not applied, and are kept in { $path }.
 banner-damaged = { $path } is damaged: { $cause }. The rest is open here as a new board, and the damaged file has not been touched.
 banner-partial = Inkfield stopped before it had written all of this board, so it has only what you drew meanwhile. Open the original file again for the rest.
-banner-stand-in = This board has only what you drew while another was opening. That one is as it was: open it again from the main menu.
+banner-stand-in = This board has only what you drew while another was opening. That one is as it was: open it again from the library.
 banner-not-migrated = This board is from an older Inkfield and could not be converted, because { $cause }.
 banner-placeholders = { $count ->
         [one] One item needs a newer Inkfield. It shows as a crossed box, and is kept as it is.
        *[other] { $count } items need a newer Inkfield. They show as crossed boxes, and are kept as they are.
     }
 banner-import-warning = The import { $warning }
-banner-drawn-while-loading = What you drew while the board loaded is not saved in it. It is among the recent boards.
+banner-drawn-while-loading = What you drew while the board loaded is not saved in it. It is in the library.
+banner-earlier-board = You have written on this file before. Those marks are in the board “{ $name }”.
+banner-both-changed = { $path } changed on disk while it had changes of yours. The board now shows the file, and your version is kept as { $kept }.
+banner-in-place-missing = { $path } has been deleted or moved. It will be written again if you change the board.
+banner-in-place-unreadable = { $path } changed on disk and cannot be read: { $cause }. Inkfield will not overwrite it, and reloads it once it is mended.
+banner-in-place-partly-read = Reading { $path } { $warning }. Inkfield will not overwrite the file until that is mended.
+banner-no-embedded-board = { $path } has no board in it, so it has been imported as a picture and will not be changed.
+cause-in-file = { $path } cannot be written: { $cause }
+cause-busy = it is open, and is not saved yet
 banner-recording-stopped = Recording has stopped: { $cause }
 banner-paused = Paused. { $resume } resumes, and { $step } runs one step.
 banner-slow-motion = Slow motion: { $speed }× speed. { $key } changes it.

@@ -5,6 +5,7 @@ mod boards;
 #[path = "../common/mod.rs"]
 mod common;
 mod edits;
+mod library;
 mod measure;
 mod probe;
 #[path = "../../tests/support/mod.rs"]
@@ -20,7 +21,7 @@ use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
 
-const CASES: [(&str, fn()); 11] = [
+const CASES: [(&str, fn()); 12] = [
     ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
     ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
@@ -32,6 +33,7 @@ const CASES: [(&str, fn()); 11] = [
     ("edits", edits),
     ("selection", selection),
     ("4k", ink_at_4k),
+    ("library", library),
 ];
 
 /// The baseline for boards that Xournal++ cannot hold.
@@ -147,4 +149,15 @@ fn selection() {
 fn ink_at_4k() {
     let both = [(3840, 2160), FULL_HD].map(|screen| measure::ink_delay(&common::board(1000), screen));
     Section { board: "3840 × 2160", baseline: "1920 × 1080" }.row("Ink delay", Milliseconds, both, "1.25");
+}
+
+fn library() {
+    let section = Section { board: "A library of 2,000", baseline: "20" };
+    let both = [2000, 20].map(library::times);
+    section.row("Shown", Milliseconds, both.map(|each| each.shown), "300 ms");
+    section.row("With its thumbnails", Milliseconds, both.map(|each| each.thumbnails), "");
+    section.row("Shown with no index", Milliseconds, both.map(|each| each.first_shown), "");
+    section.row("Indexed", Seconds, both.map(|each| each.first_indexed / 1000.0), "");
+    section.row("Search", Milliseconds, both.map(|each| each.search), "100 ms");
+    section.row("`inkfield search`", Milliseconds, both.map(|each| each.search_command), "");
 }

@@ -11,14 +11,16 @@ use super::clock::Clock;
 use super::export_dialog::ExportDialog;
 use super::files::FileChooser;
 use super::input_log::{self, Header};
+use super::library::LibraryController;
 use super::log_event::LogEvent;
+use super::opening::{OpenReason, Opening};
 use super::profile::{Profile, SavedState};
 use super::stats::Stats;
-use super::tabs::{OpenReason, Tabs};
+use super::tabs::Tabs;
 use super::window::Window;
 use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, view_model};
-use crate::commands::{self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind};
-use crate::document::{DocumentId, ImageSource, is_image_file};
+use crate::commands::{self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, TabControl};
+use crate::document::{BoardSource, DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::formats::export::{Export, Options};
 use crate::geometry::{Rect, View};
@@ -28,7 +30,7 @@ use crate::jobs::{JobPool, Waker};
 use crate::media;
 use crate::model::IdSource;
 use crate::render::{Appearance, Frame, Viewport};
-use crate::settings::{Setting, SettingsFile, Theme};
+use crate::settings::{Paper, Setting, SettingsFile, Theme};
 use crate::ui::{Action, Cursor, CursorShape, Modal, Ui, ViewModel};
 
 /// How often the progress of an export is drawn again.
@@ -42,6 +44,7 @@ pub struct App {
     pub(super) window: Window,
     pub(super) clock: Clock,
     pub(super) keymap: Keymap,
+    pub(super) library: LibraryController,
     export_dialog: ExportDialog,
     /// The time of the last `advance`.
     now: Duration,
@@ -58,11 +61,6 @@ impl App {
         let saved = SavedState::load(&launch.folders);
         saved.clean_up_after_moves();
         let is_unattended = launch.never_idle || launch.replay.is_some();
-        let last_board = || saved.recent_boards().into_iter().next().filter(|_| !is_unattended);
-        let first = launch
-            .file
-            .map(|path| (path, OpenReason::CommandLine))
-            .or_else(|| Some((last_board()?, OpenReason::LastBoard)));
         let header = match &launch.replay {
             Some(log) => log.header.clone(),
             None => Header {
@@ -72,7 +70,7 @@ impl App {
                 window: launch.window,
                 update_hz: launch.update_hz,
                 settings: settings_file.settings,
-                tools: saved.tools,
+                tools: saved.tools.clone(),
             },
         };
 
@@ -85,8 +83,19 @@ impl App {
             header.start_time,
         ));
         let pool = JobPool::new(waker);
-        let mut tabs =
-            Tabs::new(editor, first, Profile::new(launch.folders, is_unattended, pool.clone()), pool);
+        let mut profile = Profile::new(launch.folders, is_unattended, pool.clone());
+        let (openings, active) = match launch.file {
+            Some(path) => {
+                let source =
+                    if launch.edits_in_place { BoardSource::InPlace(path) } else { BoardSource::File(path) };
+                (vec![Opening::new(source, OpenReason::CommandLine)], 0)
+            }
+            None if is_unattended => (Vec::new(), 0),
+            None => profile.restore_tabs(&saved),
+        };
+        // Boards had no pattern of their own when version 1 logs were recorded.
+        let pattern = (header.version > 1).then_some(header.settings.paper);
+        let mut tabs = Tabs::new(editor, pattern, openings, active, profile, pool);
         let log = &mut tabs.active_mut().log;
         if let Some(path) = launch.record {
             log.start_recording(&path, &header).map_err(|cause| AppError::Record { path, cause })?;
@@ -102,6 +111,7 @@ impl App {
             window,
             clock: Clock::new(header.update_hz, launch.time_scale, launch.never_idle, launch.debug),
             keymap,
+            library: LibraryController::default(),
             export_dialog: ExportDialog::new(),
             now: Duration::ZERO,
             finger_on_ui: None,
@@ -111,6 +121,7 @@ impl App {
 
     /// Finishes every job, and saves and closes every board. Only the statistics are of use afterwards.
     pub fn shut_down(&mut self) -> Result<(), AppError> {
+        self.library.finish_operation(&mut self.tabs, &mut self.window, Duration::MAX);
         self.tabs.shut_down(&mut self.window)
     }
 
@@ -144,9 +155,10 @@ impl App {
         }
         self.run_until(self.now);
         self.tabs.active_mut().editor.prepare_frame();
-        if self.tabs.opening.is_some() || self.tabs.running_export().is_some() {
+        if self.is_opening() || self.tabs.running_export().is_some() {
             self.window.ui.spin(elapsed.as_secs_f64());
         }
+        self.library.update(&mut self.tabs, &mut self.window, self.now);
         self.wait_for_board(Duration::ZERO);
         self.export_dialog.update_preview(self.tabs.active(), &self.window, self.tabs.pool());
     }
@@ -160,13 +172,14 @@ impl App {
     /// Returns the board, the selection and the interface, in that order.
     pub fn frame(&mut self) -> Frame {
         let options = self.frame_options();
-        let preview_scene = self.tabs.opening.as_ref().and_then(|opening| opening.preview_scene.clone());
         let tab = self.tabs.active_mut();
+        let preview_scene = tab.opening.as_ref().and_then(|opening| opening.preview_scene.as_ref());
         if tab.is_blank() {
             return Frame { commands: vec![black_screen(options.viewport)] };
         }
-        let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene.as_ref(), options);
+        let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
         self.lay_out();
+        self.library.request_thumbnails(&self.tabs, &self.window);
         self.window.ui.draw(Appearance { background: None, ..options.appearance }, &mut commands);
         Frame { commands }
     }
@@ -178,16 +191,16 @@ impl App {
     }
 
     pub fn wake(&self) -> Wake {
-        let is_animating = self.clock.shows_overlay
-            || self.tabs.opening.is_some()
-            || (self.is_simulating() && !self.is_resting());
+        let is_animating =
+            self.clock.shows_overlay || self.is_opening() || (self.is_simulating() && !self.is_resting());
         if self.clock.never_idles || (is_animating && !self.window.is_minimised) {
             return Wake::NextFrame;
         }
         let next_in_log = self.tabs.active().log.peek().filter(|_| self.is_simulating()).map(|(at, _)| at);
         let next_progress = self.tabs.running_export().map(|_| self.now + PROGRESS_INTERVAL);
         let file_deadlines = self.tabs.iter().filter_map(|tab| tab.document.file.deadline(self.now));
-        file_deadlines.chain(next_in_log).chain(next_progress).min().map_or(Wake::OnEvent, Wake::At)
+        let others = [next_in_log, next_progress, self.library.deadline()].into_iter().flatten();
+        file_deadlines.chain(others).min().map_or(Wake::OnEvent, Wake::At)
     }
 
     /// Returns whether `event` writes on the board, which is shown at once and not at the display's pace.
@@ -245,7 +258,7 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        tr!("window-title", name = self.tabs.active().document.file.name())
+        tr!("window-title", name = self.tabs.active().name())
     }
 
     /// Returns where text is being typed, in device pixels, for an input method to put its window beside.
@@ -274,7 +287,7 @@ impl App {
     /// Returns whether time is being simulated. It is derived each time, so no flag can be left wrong.
     pub(super) fn is_simulating(&self) -> bool {
         let waits_for_user = self.window.ui.pauses_simulation() || self.window.is_in_system_dialog;
-        self.tabs.opening.is_none() && !waits_for_user && !self.window.is_minimised && !self.clock.is_paused
+        !self.is_opening() && !waits_for_user && !self.window.is_minimised && !self.clock.is_paused
     }
 
     pub(super) fn lay_out(&mut self) {
@@ -288,6 +301,7 @@ impl App {
             &self.tabs,
             &self.keymap,
             &self.export_dialog,
+            &self.library,
             &self.clock,
             &self.stats,
             message,
@@ -297,6 +311,18 @@ impl App {
 
     fn files(&mut self) -> FileChooser<'_> {
         FileChooser { tabs: &mut self.tabs, window: &mut self.window, export_dialog: &mut self.export_dialog }
+    }
+
+    fn is_opening(&self) -> bool {
+        self.tabs.active().opening.is_some()
+    }
+
+    /// Returns false, and says why, while the board is opening or a file dialog is asking about it.
+    fn check_not_changing(&mut self) -> bool {
+        if self.is_opening() {
+            self.window.ui.toast(tr!("toast-still-opening"));
+        }
+        !self.is_opening() && self.window.check_no_system_dialog()
     }
 
     fn is_resting(&self) -> bool {
@@ -325,7 +351,7 @@ impl App {
             view,
             alpha: self.clock.alpha(),
             is_simulating: self.is_simulating(),
-            shows_overview: self.tabs.opening.as_ref().is_some_and(|opening| opening.shows_overview),
+            shows_overview: tab.opening.as_ref().is_some_and(Opening::shows_overview),
             wants_thumbnail: tab.state().settings.minimap && self.window.ui.shows_panels() && !is_presenting,
         }
     }
@@ -398,6 +424,7 @@ impl App {
                     self.files().chosen_in_system_dialog(purpose, path);
                 }
             }
+            Event::NoFileManager(cause) => self.window.ui.toast(tr!("toast-no-file-manager", cause = cause)),
             Event::NoFileDialog(purpose, start) => {
                 self.window.is_in_system_dialog = false;
                 self.window.ui.open(Modal::file_browser(purpose, &start));
@@ -410,10 +437,9 @@ impl App {
         self.window.scale = scale;
         self.window.ui.size = pixels.max(DVec2::ONE) / scale;
         let tab = self.tabs.active_mut();
-        tab.send(EditorAction::Resize(self.window.ui.size));
-        match tab.slideshow {
-            Some(slideshow) => presentation::go_to_slide(tab, slideshow.index, EditorAction::JumpTo),
-            None => tab.refit(),
+        tab.resize(self.window.ui.size);
+        if let Some(slideshow) = tab.slideshow {
+            presentation::go_to_slide(tab, slideshow.index, EditorAction::JumpTo);
         }
     }
 
@@ -531,7 +557,7 @@ impl App {
                     }
                 }
             },
-            Action::Editor(EditorAction::Set(setting)) => self.change_setting(setting),
+            Action::Editor(EditorAction::Set(setting)) => self.tabs.change_setting(setting),
             Action::Editor(action) => tab.send(action),
             Action::FileChosen(purpose, path) => self.files().chosen(purpose, path, false),
             Action::Overwrite(purpose, path) => self.files().chosen(purpose, path, true),
@@ -540,7 +566,13 @@ impl App {
                 self.perform(*action);
             }
             Action::DismissMessage => self.window.message = None,
-            Action::CancelTask => self.tabs.cancel_task(),
+            Action::SelectTab(index) => self.tabs.select(index, &mut self.window),
+            Action::CloseTab(index) => self.tabs.close(index, &mut self.window),
+            Action::MoveTab(index) => self.tabs.move_active(index),
+            Action::Library(action) => self.library.perform(action, &mut self.tabs, &mut self.window),
+            Action::OpenEarlierBoard(path) => self.tabs.open_earlier_board(path, &mut self.window),
+            Action::DismissEarlierBoard => tab.earlier_board = Default::default(),
+            Action::CancelTask => self.tabs.cancel_task(&mut self.window),
             Action::QuitNow => self.tabs.stop_waiting(),
             Action::CancelQuit => self.tabs.is_quitting = false,
             Action::Export(request) => {
@@ -583,17 +615,29 @@ impl App {
 
 impl Host for App {
     fn new_board(&mut self) {
-        self.tabs.new_board(&mut self.window);
+        self.tabs.new_board(None, &mut self.window);
+    }
+
+    fn change_tab(&mut self, control: TabControl) {
+        let active = self.tabs.list().active_index();
+        let count = self.tabs.list().len();
+        self.perform(match control {
+            TabControl::Next => Action::SelectTab((active + 1) % count),
+            TabControl::Previous => Action::SelectTab((active + count - 1) % count),
+            TabControl::MoveLeft => Action::MoveTab(active.saturating_sub(1)),
+            TabControl::MoveRight => Action::MoveTab(active + 1),
+            TabControl::Close => Action::CloseTab(active),
+        });
     }
 
     fn choose_file(&mut self, purpose: FilePurpose) {
-        if self.tabs.check_not_changing(&mut self.window) {
+        if purpose == FilePurpose::Open || self.check_not_changing() {
             self.files().ask(purpose);
         }
     }
 
     fn open_export_dialog(&mut self) {
-        if self.tabs.check_not_changing(&mut self.window) {
+        if self.check_not_changing() {
             self.export_dialog.open(self.tabs.active_mut(), &mut self.window);
         }
     }
@@ -603,12 +647,13 @@ impl Host for App {
     }
 
     fn show(&mut self, panel: PanelKind) {
-        match panel {
-            PanelKind::RecentBoards => self.tabs.list_recent_boards(),
-            PanelKind::Find => self.tabs.active_mut().send(LogEvent::Interrupt),
-            _ => {}
+        use PanelKind::{Find, Library, Search, TemplateName, Templates};
+        // These show or save the board, which must have the text that is being typed.
+        if matches!(panel, Find | Library | Search | Templates | TemplateName) {
+            self.tabs.active_mut().send(LogEvent::Interrupt);
         }
-        self.window.ui.show(panel);
+        self.window.ui.show(panel, &self.tabs.active().name());
+        self.library.update(&mut self.tabs, &mut self.window, self.now);
     }
 
     fn paste(&mut self) {
@@ -653,12 +698,12 @@ impl Host for App {
 
     fn toggle_theme(&mut self) {
         let is_dark = self.tabs.active().appearance(&self.window).dark;
-        self.change_setting(Setting::Theme(if is_dark { Theme::Light } else { Theme::Dark }));
+        self.tabs.change_setting(Setting::Theme(if is_dark { Theme::Light } else { Theme::Dark }));
     }
 
     fn toggle_grid_snap(&mut self) {
         let snaps = !self.tabs.active().state().settings.snap_to_grid;
-        self.change_setting(Setting::SnapToGrid(snaps));
+        self.tabs.change_setting(Setting::SnapToGrid(snaps));
         self.window.ui.toast(if snaps { tr!("toast-grid-snap-on") } else { tr!("toast-grid-snap-off") });
     }
 
@@ -666,8 +711,8 @@ impl Host for App {
         self.window.requests.push(Request::ToggleFullScreen);
     }
 
-    fn change_setting(&mut self, setting: Setting) {
-        self.tabs.change_setting(setting);
+    fn set_pattern(&mut self, pattern: Paper) {
+        self.tabs.active_mut().send(EditorAction::SetPattern(pattern));
     }
 
     fn debug(&mut self, control: DebugControl) {
@@ -686,5 +731,8 @@ impl Host for App {
 /// Returns whether a key is a shortcut even while text is being typed, when most keys belong to the text.
 fn is_shortcut(Chord { key, modifiers }: Chord) -> bool {
     // AltGr arrives as Ctrl and Alt on some systems, and types.
-    matches!(key, Key::Function(_)) || (modifiers.ctrl && !modifiers.alt && matches!(key, Key::Char(_)))
+    matches!(key, Key::Function(_))
+        || (modifiers.ctrl
+            && !modifiers.alt
+            && matches!(key, Key::Char(_) | Key::Tab | Key::PageUp | Key::PageDown))
 }

@@ -31,6 +31,8 @@ pub enum Event {
     Pasted(DocumentId, ClipboardContent),
     /// The system's file dialog has closed. It has already asked about replacing a file.
     Chosen(FilePurpose, Option<PathBuf>),
+    /// No file manager could be started, for this reason.
+    NoFileManager(String),
     /// The system has no file dialog to show for this request.
     NoFileDialog(FilePurpose, PathBuf),
 }
@@ -54,6 +56,7 @@ pub enum Request {
     CopyPicture(Raster),
     /// Reads the clipboard for this document.
     Paste(DocumentId),
+    ShowInFileManager(PathBuf),
     ToggleFullScreen,
     /// Goes full screen for a slideshow, or back to however the window was before it.
     HoldFullScreen(bool),

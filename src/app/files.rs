@@ -8,7 +8,7 @@ use super::window::Window;
 use super::{Request, presentation};
 use crate::commands::FilePurpose;
 use crate::disk;
-use crate::document::ImageSource;
+use crate::document::{BoardSource, ImageSource};
 use crate::formats::export::{Export, Output};
 use crate::i18n::tr;
 use crate::playback::Player;
@@ -26,7 +26,7 @@ impl FileChooser<'_> {
     /// Opens a file dialog, unless one is open.
     pub fn ask(self, mut purpose: FilePurpose) {
         let file = &self.tabs.active().document.file;
-        if purpose == FilePurpose::Rename && file.refusal().is_some() {
+        if purpose == FilePurpose::Rename && (file.refusal().is_some() || file.is_in_place()) {
             purpose = FilePurpose::SaveCopy;
         }
         let folders = &self.tabs.profile.folders;
@@ -61,7 +61,7 @@ impl FileChooser<'_> {
         match purpose {
             _ if tab.document.file.saves_to(&path) => self.window.ui.toast(tr!("toast-same-board")),
             FilePurpose::InsertImage => tab.document.jobs.load_image(ImageSource::Chosen(path)),
-            FilePurpose::Open => self.tabs.open(path.clone(), self.window, Action::FileChosen(purpose, path)),
+            FilePurpose::Open => self.tabs.open(BoardSource::File(path), None, self.window),
             _ if path.exists() && !overwrite => self.window.ui.open(Modal::Confirm {
                 title: tr!("replace-title"),
                 text: tr!("replace-text", path = disk::shown(&path)),
@@ -69,10 +69,15 @@ impl FileChooser<'_> {
             }),
             FilePurpose::Export => self.export_dialog.export(tab, path, overwrite),
             FilePurpose::Rename => {
+                let file = &tab.document.file;
+                let old_path = file.path().filter(|_| file.is_in_default_folder()).map(Path::to_owned);
                 tab.move_to(path.clone(), overwrite);
                 // If a kill comes first, this tells the next launch where to clean up.
                 let tools = tab.state().tools.clone();
-                self.tabs.profile.remember((!overwrite).then_some(path), &tools);
+                self.tabs.profile.remember((!overwrite).then_some(path.clone()), &tools);
+                if let Some(old_path) = old_path {
+                    self.tabs.profile.follow_move(old_path, path);
+                }
             }
             FilePurpose::SaveCopy => {
                 let earlier = presentation::history_view(tab).map(Player::scene_now);
@@ -89,7 +94,7 @@ impl FileChooser<'_> {
         match (purpose, Output::named_by(path)) {
             (FilePurpose::Open | FilePurpose::InsertImage, _)
             | (FilePurpose::Export, Some(_))
-            | (FilePurpose::SaveCopy, Some(Output::Json))
+            | (FilePurpose::SaveCopy, Some(Output::Json | Output::EditableSvg))
             | (_, Some(Output::Inkfield)) => path.into(),
             (FilePurpose::Export, None) => {
                 path.with_added_extension(self.export_dialog.request.output.extension())

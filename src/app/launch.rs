@@ -10,6 +10,8 @@ use crate::library::Folders;
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub file: Option<PathBuf>,
+    /// The file is edited in place, even if its name does not ask for that.
+    pub edits_in_place: bool,
     pub folders: Folders,
     pub update_hz: u32,
     pub time_scale: f64,

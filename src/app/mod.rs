@@ -5,18 +5,24 @@
 mod app;
 mod board_view;
 mod clock;
+mod closing;
+mod earlier_board;
 mod error;
 mod event;
 mod export_dialog;
 mod files;
 mod input_log;
 mod launch;
+mod library;
+mod loading;
 mod log_event;
+mod opening;
 mod presentation;
 mod profile;
 mod reports;
 mod stats;
 mod tab;
+mod tab_list;
 mod tabs;
 #[cfg(test)]
 mod tests;

@@ -1,16 +1,17 @@
-//! What is remembered between launches: the settings, the recent boards and the tools.
+//! What is remembered between launches: the settings, the recent boards, the tabs and the tools.
 
-use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::opening::{OpenReason, Opening};
 use crate::disk;
+use crate::document::BoardSource;
 use crate::editor::ToolSettings;
 use crate::jobs::{Job, JobPool, Priority};
-use crate::library::Folders;
+use crate::library::{Folders, Library, LibraryState, StoredPath};
 use crate::settings::{Setting, SettingsError, SettingsFile};
 
 const MAX_RECENT_BOARDS: usize = 20;
@@ -19,8 +20,9 @@ pub struct Profile {
     pub folders: Folders,
     /// A timed run or a replayed log leaves the user's settings and recent boards alone.
     pub is_read_only: bool,
-    /// The recent boards, as they were when they were last listed.
-    pub recent_boards: Vec<PathBuf>,
+    pub library: Library,
+    /// The tabs for the next launch. A window that was opened for one file leaves those of the last alone.
+    tabs: Option<Vec<PathBuf>>,
     pool: JobPool,
     /// The writes that are under way, oldest first.
     writes: Vec<Job<Result<(), SettingsError>>>,
@@ -28,7 +30,44 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(folders: Folders, is_read_only: bool, pool: JobPool) -> Self {
-        Self { folders, is_read_only, recent_boards: Vec::new(), pool, writes: Vec::new() }
+        Self {
+            library: Library::new(folders.clone()),
+            folders,
+            is_read_only,
+            tabs: None,
+            pool,
+            writes: Vec::new(),
+        }
+    }
+
+    /// Returns the boards to open at a launch with no file, and the index of the one to show. From then on,
+    /// this window's tabs are the ones for the next launch.
+    pub fn restore_tabs(&mut self, saved: &SavedState) -> (Vec<Opening>, usize) {
+        let (paths, active) = saved.last_tabs();
+        self.tabs = Some(Vec::new());
+        self.set_tabs(paths.clone());
+        let opening = |path| Opening::new(BoardSource::InPlace(path), OpenReason::Restored);
+        (paths.into_iter().map(opening).collect(), active)
+    }
+
+    /// Sets the tabs that `remember` records. One board needs no record, since it is the most recent.
+    pub fn set_tabs(&mut self, tabs: Vec<PathBuf>) {
+        if tabs.len() > 1 {
+            self.tabs = Some(tabs);
+        } else if let Some(recorded) = &mut self.tabs {
+            recorded.clear();
+        }
+    }
+
+    /// Keeps the pin of a board that the user is giving another name.
+    pub fn follow_move(&mut self, from: PathBuf, to: PathBuf) {
+        let folders = self.folders.clone();
+        self.write(move || {
+            if let Err(error) = LibraryState::update(&folders, |state| state.follow_move(&from, &to)) {
+                log::warn!("the board's pin was not saved: {error}");
+            }
+            Ok(())
+        });
     }
 
     pub fn save_setting(&mut self, setting: Setting) {
@@ -36,12 +75,13 @@ impl Profile {
         self.write(move || SettingsFile::save(&path, setting));
     }
 
-    /// Records a board as the most recent, and the tools as they are.
+    /// Records a board as the most recent and as part of the library, and the tabs and tools as they are.
     pub fn remember(&mut self, board: Option<PathBuf>, tools: &ToolSettings) {
         let folders = self.folders.clone();
+        let tabs = self.tabs.clone();
         let tools = tools.clone();
         self.write(move || {
-            if let Err(error) = SavedState::update(&folders, board, tools) {
+            if let Err(error) = SavedState::update(&folders, board, tabs, tools) {
                 log::warn!("the list of recent boards was not saved: {error}");
             }
             Ok(())
@@ -72,16 +112,11 @@ impl Profile {
 pub struct SavedState {
     /// The recent boards, newest first.
     recent: Vec<StoredPath>,
+    /// The boards that were open together, in the order of their tabs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tabs: Vec<StoredPath>,
     #[serde(rename = "kit")]
     pub tools: ToolSettings,
-}
-
-/// JSON has no way to write a name that is not Unicode, except as its bytes.
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(untagged)]
-enum StoredPath {
-    Text(String),
-    Raw(OsString),
 }
 
 impl SavedState {
@@ -92,7 +127,7 @@ impl SavedState {
     }
 
     /// Returns the recent boards that still exist, newest first.
-    pub fn recent_boards(&self) -> Vec<PathBuf> {
+    fn recent_boards(&self) -> Vec<PathBuf> {
         self.recent_paths().filter(|path| path.exists()).collect()
     }
 
@@ -103,22 +138,38 @@ impl SavedState {
         }
     }
 
+    fn last_tabs(&self) -> (Vec<PathBuf>, usize) {
+        let Some(last) = self.recent_boards().into_iter().next() else { return (Vec::new(), 0) };
+        let mut tabs: Vec<_> =
+            self.tabs.iter().map(|path| path.0.clone()).filter(|path| path.exists()).collect();
+        let active = tabs.iter().position(|path| *path == last).unwrap_or(tabs.len());
+        if active == tabs.len() {
+            tabs.push(last);
+        }
+        (tabs, active)
+    }
+
     fn recent_paths(&self) -> impl Iterator<Item = PathBuf> {
-        let to_path = |stored: &StoredPath| match stored {
-            StoredPath::Text(text) => PathBuf::from(text),
-            StoredPath::Raw(raw) => PathBuf::from(raw),
-        };
-        self.recent.iter().map(to_path)
+        self.recent.iter().map(|path| path.0.clone())
     }
 
     /// Reads the file again before writing it, since another window may have changed it.
-    fn update(folders: &Folders, board: Option<PathBuf>, tools: ToolSettings) -> io::Result<()> {
-        let mut others = Self::load(folders).recent_boards();
+    fn update(
+        folders: &Folders,
+        board: Option<PathBuf>,
+        tabs: Option<Vec<PathBuf>>,
+        tools: ToolSettings,
+    ) -> io::Result<()> {
+        let old = Self::load(folders);
+        let mut others = old.recent_boards();
         others.retain(|other| Some(other) != board.as_ref());
-        let to_stored = |path: PathBuf| {
-            path.into_os_string().into_string().map_or_else(StoredPath::Raw, StoredPath::Text)
-        };
-        let recent = board.into_iter().chain(others).take(MAX_RECENT_BOARDS).map(to_stored).collect();
-        disk::write(&folders.state_file(), &serde_json::to_vec(&Self { recent, tools })?)
+        let recent = board.iter().cloned().chain(others).take(MAX_RECENT_BOARDS).map(StoredPath).collect();
+        let tabs = tabs.map_or(old.tabs, |tabs| tabs.into_iter().map(StoredPath).collect());
+        disk::write(&folders.state_file(), &serde_json::to_vec(&Self { recent, tabs, tools })?)?;
+        LibraryState::update(folders, |state| {
+            if let Some(board) = &board {
+                state.include(board, folders);
+            }
+        })
     }
 }

@@ -1,19 +1,59 @@
 //! Acts on what a tab's jobs and its file report, and tells the user.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::tab::Tab;
 use super::window::Window;
 use super::{Request, presentation};
+use crate::disk;
 use crate::document::{FileEvent, JobError, JobResult, LoadedImage};
 use crate::editor::EditorAction;
+use crate::formats::export::Output;
 use crate::i18n::tr;
 use crate::library::Folders;
-use crate::store::{EXTENSION, Loss};
-use crate::{disk, formats};
+use crate::store::Loss;
+use crate::ui::LibraryAction;
+
+/// What the tabs' reports leave to be done.
+#[derive(Default)]
+pub struct Reports {
+    pub to_open: Vec<PathBuf>,
+    /// The files that boards are now saved in.
+    pub new_paths: Vec<PathBuf>,
+    pub has_failure: bool,
+}
+
+impl Reports {
+    /// Acts on one tab's finished jobs, waiting up to `timeout` for each, and keeps its file up to date.
+    pub fn collect(&mut self, tab: &mut Tab, window: &mut Window, folders: &Folders, timeout: Duration) {
+        tab.finish_large_edit(timeout);
+        // An image that arrived now would cut short the stroke that is being drawn.
+        let is_held = tab.editor.has_capture() && timeout.is_zero();
+        let results = if is_held { Vec::new() } else { tab.document.jobs.take_results(timeout) };
+        for result in results {
+            match result {
+                Ok(result) => self.to_open.extend(job_result(tab, window, result)),
+                Err(error) => {
+                    self.has_failure = true;
+                    job_error(window, error);
+                }
+            }
+        }
+        tab.update_file();
+        tab.release_saved();
+        tab.earlier_board.update(tab.document.file.path());
+        for event in tab.take_file_events() {
+            self.new_paths.extend(file_event(window, folders, event));
+        }
+        if let Some(error) = tab.log.flush() {
+            window.warn([tr!("banner-recording-stopped", cause = error.to_string())]);
+        }
+    }
+}
 
 /// Returns a board to open, if the result leads to one.
-pub fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Option<PathBuf> {
+fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Option<PathBuf> {
     match result {
         JobResult::Image(LoadedImage::Image(asset, size)) => {
             // A replay would keep the image off the board.
@@ -33,9 +73,11 @@ pub fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Opti
             tab.discardable_revision = revision.or(tab.discardable_revision);
             window.ui.toast(tr!("toast-copy-saved", path = disk::shown(&path)));
             // A copy of a board that can only be viewed is made in order to work on it.
-            return Some(path).filter(|path| {
-                tab.document.file.refusal().is_some() && formats::has_extension(path, EXTENSION)
-            });
+            let is_board = matches!(Output::named_by(&path), Some(Output::Inkfield | Output::EditableSvg));
+            return (tab.document.file.refusal().is_some() && is_board).then_some(path);
+        }
+        JobResult::TemplateSaved(path) => {
+            window.ui.toast(tr!("toast-template-saved", name = disk::stem_of(&path)))
         }
         JobResult::Picture(Some(picture)) => {
             window.requests.push(Request::CopyPicture(picture));
@@ -80,6 +122,17 @@ pub fn file_event(window: &mut Window, folders: &Folders, event: FileEvent) -> O
             let id = if how == Loss::Replaced { "banner-file-replaced" } else { "banner-file-deleted" };
             window.warn([tr!(id, lost = disk::shown(&lost), path = disk::shown(&path))]);
             Some(path)
+        }
+        FileEvent::Reloaded { path, kept: None } => {
+            window.ui.toast(tr!("toast-reloaded", name = disk::stem_of(&path)));
+            None
+        }
+        FileEvent::Reloaded { path, kept: Some(kept) } => {
+            window.warn([tr!("banner-both-changed", path = disk::shown(&path), kept = disk::shown(&kept))]);
+            if let Some(banner) = &mut window.message {
+                banner.buttons.insert(0, ("button-open-mine", LibraryAction::Open(kept).into()));
+            }
+            None
         }
         FileEvent::MoveFailed { path, cause } => {
             window.show_error(tr!("error-write", path = disk::shown(&path), cause = cause));

@@ -1,20 +1,21 @@
 //! One document with its editor. All that reaches the editor goes through here, and into the input log.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use glam::{DAffine2, DVec2};
 
 use super::board_view::BoardView;
+use super::earlier_board::EarlierBoard;
 use super::input_log::InputLog;
 use super::log_event::{EditorRequest, LogEvent};
+use super::opening::Opening;
 use super::window::Window;
 use crate::commands;
-use crate::document::{Document, FileEvent};
+use crate::document::{Document, FileEvent, Reload};
 use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::geometry::View;
-use crate::jobs::JobPool;
 use crate::model::{Item, Operation, Origin, Scene, Transaction};
 use crate::render::{Appearance, Viewport};
 use crate::settings::Theme;
@@ -33,6 +34,8 @@ pub struct Slideshow {
 pub struct Tab {
     pub document: Document,
     pub editor: Editor,
+    /// The board that is to take the place of `document`.
+    pub opening: Option<Opening>,
     pub view: BoardView,
     pub log: InputLog,
     pub slideshow: Option<Slideshow>,
@@ -46,17 +49,19 @@ pub struct Tab {
     fitted_view: Option<View>,
     /// The board that was drawn on while this one loaded. Its file goes once this one's has that work.
     pub stand_in: Option<Document>,
+    pub earlier_board: EarlierBoard,
     editor_events: Vec<EditorEvent>,
     file_events: Vec<FileEvent>,
 }
 
 impl Tab {
-    pub fn new(mut document: Document, mut editor: Editor, now: Duration, pool: &JobPool) -> Self {
+    pub fn new(mut document: Document, mut editor: Editor, opening: Option<Opening>, now: Duration) -> Self {
         editor.attach(&mut document);
         Self {
+            view: BoardView::new(&document.jobs.pool),
             document,
             editor,
-            view: BoardView::new(pool),
+            opening,
             log: InputLog::default(),
             slideshow: None,
             now,
@@ -64,6 +69,7 @@ impl Tab {
             discardable_revision: None,
             fitted_view: None,
             stand_in: None,
+            earlier_board: EarlierBoard::default(),
             editor_events: Vec::new(),
             file_events: Vec::new(),
         }
@@ -71,6 +77,31 @@ impl Tab {
 
     pub fn state(&self) -> &EditorState {
         self.editor.state()
+    }
+
+    pub fn name(&self) -> String {
+        self.opening
+            .as_ref()
+            .map_or_else(|| self.document.file.name().into(), |opening| opening.source.name())
+    }
+
+    /// Returns the file that the board is saved in, whether or not it has loaded.
+    pub fn path(&self) -> Option<&Path> {
+        self.opening.as_ref().map_or(self.document.file.path(), |opening| opening.source.own_path())
+    }
+
+    /// Returns whether the board is a new one that the user has neither drawn on nor named.
+    pub fn is_unused(&self) -> bool {
+        let file = &self.document.file;
+        let is_idle = self.opening.is_none() && !self.is_busy() && !self.is_in_the_middle();
+        is_idle && self.document.is_untouched() && file.is_untitled()
+    }
+
+    /// Returns whether deleting an imported board would lose nothing that the user has done.
+    pub fn has_unedited_import(&self) -> bool {
+        self.document.history().numbers().end == 0
+            && !self.is_busy()
+            && self.document.file.is_in_default_folder()
     }
 
     /// Passes something from the user to the editor, unless a log is being played.
@@ -148,11 +179,13 @@ impl Tab {
 
     pub fn appearance(&self, window: &Window) -> Appearance {
         let settings = self.state().settings;
+        let loading = self.opening.as_ref().and_then(|opening| opening.overview_layers.as_ref());
+        let layers = loading.unwrap_or(self.state().scene().layers());
         Appearance {
             dark: settings.theme == Theme::Dark
                 || (settings.theme == Theme::System && window.desktop_is_dark),
-            paper: Some(settings.paper),
-            background: self.state().scene().layers().paper(),
+            paper: Some(layers.pattern().unwrap_or(settings.paper)),
+            background: layers.paper(),
             scale: window.scale,
         }
     }
@@ -166,9 +199,10 @@ impl Tab {
         self.document.file.set_initial_view(view);
     }
 
-    /// Fits the board again after a resize, unless the user has moved the view.
-    pub fn refit(&mut self) {
-        if self.fitted_view == Some(self.state().camera.view()) {
+    /// Follows the window to a new size. The board is fitted again, unless the user has moved the view.
+    pub fn resize(&mut self, size: DVec2) {
+        self.send(EditorAction::Resize(size));
+        if self.slideshow.is_none() && self.fitted_view == Some(self.state().camera.view()) {
             self.fit();
         }
     }
@@ -212,6 +246,8 @@ impl Tab {
 
     /// Saves drafts and the view, tries for a file if there is none, and collects the writer's reports.
     pub fn update_file(&mut self) {
+        let reload = self.document.update_in_place(self.is_in_the_middle(), self.now);
+        self.apply_reload(reload);
         let file = &mut self.document.file;
         file.save_drafts(self.editor.unfinished(), self.now);
         if self.editor.is_resting() {
@@ -224,11 +260,11 @@ impl Tab {
     }
 
     /// Lets go of what the board's file now holds: old history, and the stand-in's file.
-    pub fn release_saved(&mut self, pool: &JobPool) {
-        self.document.follow_file(pool);
+    pub fn release_saved(&mut self) {
+        self.document.follow_file();
         if let Some(mut stand_in) = self.stand_in.take_if(|_| self.document.file.is_saved()) {
             stand_in.file.delete_on_close();
-            stand_in.close(pool);
+            stand_in.close();
         }
     }
 
@@ -264,6 +300,8 @@ impl Tab {
         self.update_file();
         for _ in 0..FLUSH_ROUNDS {
             self.document.file.flush();
+            let reload = self.document.flush_in_place(self.is_in_the_middle());
+            self.apply_reload(reload);
             self.update_file();
             if self.document.file.is_settled() {
                 break;
@@ -272,6 +310,23 @@ impl Tab {
         let matters =
             !self.document.is_untouched() && self.discardable_revision != Some(self.document.revision());
         self.document.file.failure().filter(|_| matters)
+    }
+
+    /// Returns whether the user is in the middle of something that a change to the board would cut short.
+    fn is_in_the_middle(&self) -> bool {
+        let editor = &self.editor;
+        editor.has_gesture()
+            || editor.has_large_edit()
+            || editor.state().typed_item().is_some()
+            || self.document.replay.is_some()
+    }
+
+    fn apply_reload(&mut self, reload: Option<Reload>) {
+        let Some((reload, path)) = reload.zip(self.document.file.path()) else { return };
+        self.file_events.push(FileEvent::Reloaded { path: path.into(), kept: reload.kept.clone() });
+        self.editor.set_time(self.now);
+        self.editor.context(&mut self.document).reload(reload);
+        self.collect_editor_events();
     }
 
     /// A log must not touch the clipboard or open a menu. What was chosen from the menu is in the log.

@@ -1,51 +1,31 @@
 //! The open tabs, from opening a board to closing it with nothing lost.
 //!
-//! One tab shows. A tab that the user has left stays open until its jobs have finished, so that their
-//! results go to the board that asked for them.
+//! A tab that the user has closed lives on, unseen, until its jobs have finished, so that their results
+//! go to the board that asked for them.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::log_event::LogEvent;
-use super::profile::{Profile, SavedState};
+use super::opening::{OpenReason, Opening};
+use super::profile::Profile;
 use super::tab::Tab;
+use super::tab_list::TabList;
 use super::window::Window;
-use super::{AppError, presentation, reports};
+use super::{AppError, closing, loading, reports};
 use crate::commands;
 use crate::disk;
-use crate::document::{
-    Document, DocumentFile, DocumentId, IfMissing, JobError, JobResult, Loaded, Loader, OpenError,
-};
-use crate::editor::actions::pages;
+use crate::document::{BoardSource, Document, DocumentFile, DocumentId, OpenError};
 use crate::editor::{Editor, EditorAction, EditorEvent};
 use crate::i18n::tr;
 use crate::jobs::{JobPool, Progress};
-use crate::model::Scene;
-use crate::settings::Setting;
+use crate::library::{self, Folders, Template};
+use crate::settings::{Paper, Setting};
 use crate::ui::{Action, Modal};
 
-/// Why a board is being opened, which decides where it goes and what a failure leads to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OpenReason {
-    CommandLine,
-    /// It was the last board to be open.
-    LastBoard,
-    User,
-}
-
-pub struct Opening {
-    pub loader: Loader,
-    reason: OpenReason,
-    /// The tab shows the board's stored overview, with the camera where the board was left.
-    pub shows_overview: bool,
-    /// What is drawn until the board has loaded, if it has thumbnails.
-    pub preview_scene: Option<Scene>,
-}
-
 pub struct Tabs {
-    tabs: Vec<Tab>,
-    active: usize,
-    pub opening: Option<Opening>,
+    list: TabList,
+    closing: Vec<Tab>,
     pub profile: Profile,
     /// The user has asked to quit, and the program does so once no tab is busy.
     pub is_quitting: bool,
@@ -55,50 +35,55 @@ pub struct Tabs {
 }
 
 impl Tabs {
-    /// Makes the first tab. It has a scratch board while the board at `first` loads.
+    /// Makes a tab for each of `openings`, or else one with a new board, and starts loading the `active` one.
+    /// A new board gets `pattern` as its own.
     pub fn new(
-        editor: Editor,
-        first: Option<(PathBuf, OpenReason)>,
+        mut editor: Editor,
+        pattern: Option<Paper>,
+        openings: Vec<Opening>,
+        active: usize,
         profile: Profile,
         pool: JobPool,
     ) -> Self {
-        let file = match &first {
-            Some((path, _)) => DocumentFile::scratch(disk::stem_of(path), &profile.folders, pool.waker()),
-            None if profile.is_read_only => {
-                DocumentFile::scratch(tr!("name-scratch"), &profile.folders, pool.waker())
-            }
-            None => untitled_file(&profile, &pool),
+        let mut openings: Vec<_> = openings.into_iter().map(Some).collect();
+        let first = openings.get_mut(active).and_then(Option::take);
+        let new_tab = |editor, opening: Option<Opening>| {
+            let file = match opening {
+                None if profile.is_read_only => {
+                    DocumentFile::scratch(tr!("name-scratch"), &profile.folders, pool.waker())
+                }
+                _ => first_file(opening.as_ref(), &profile.folders, &pool),
+            };
+            Tab::new(Document::empty(pattern, file, &pool), editor, opening, Duration::ZERO)
         };
-        let tab = Tab::new(Document::empty(file, &pool), editor, Duration::ZERO, &pool);
-        let mut tabs = Self {
-            tabs: vec![tab],
-            active: 0,
-            opening: None,
-            profile,
-            is_quitting: false,
-            launch_error: None,
-            pool,
-        };
-        if let Some((path, reason)) = first {
-            tabs.start_opening(path, reason);
-        }
-        tabs
+        let others = openings.into_iter().flatten().map(|opening| new_tab(editor.fork(), Some(opening)));
+        let mut tabs: Vec<Tab> = others.collect();
+        tabs.insert(active, new_tab(editor, first));
+        loading::start(&mut tabs[active], &profile);
+        let list = TabList::new(tabs, active);
+        Self { list, closing: Vec::new(), profile, is_quitting: false, launch_error: None, pool }
     }
 
     pub fn active(&self) -> &Tab {
-        &self.tabs[self.active]
+        self.list.get(self.list.active_index())
     }
 
     pub fn active_mut(&mut self) -> &mut Tab {
-        &mut self.tabs[self.active]
+        self.list.get_mut(self.list.active_index())
     }
 
+    /// Returns the tabs that the user sees.
+    pub fn list(&self) -> &TabList {
+        &self.list
+    }
+
+    /// Returns every tab, including those that are closing.
     pub fn iter(&self) -> impl Iterator<Item = &Tab> {
-        self.tabs.iter()
+        self.list.iter().chain(&self.closing)
     }
 
     pub fn find_mut(&mut self, id: DocumentId) -> Option<&mut Tab> {
-        self.tabs.iter_mut().find(|tab| tab.document.id() == id)
+        self.iter_mut().find(|tab| tab.document.id() == id)
     }
 
     pub fn pool(&self) -> &JobPool {
@@ -106,84 +91,181 @@ impl Tabs {
     }
 
     pub fn set_time(&mut self, now: Duration) {
-        for tab in &mut self.tabs {
+        for tab in self.iter_mut() {
             tab.now = now;
         }
     }
 
     pub fn running_export(&self) -> Option<(&Path, &Progress)> {
-        self.tabs.iter().find_map(|tab| tab.document.jobs.running_export())
+        self.iter().find_map(|tab| tab.document.jobs.running_export())
     }
 
     pub fn take_editor_events(&mut self) -> Vec<EditorEvent> {
-        self.tabs.iter_mut().flat_map(Tab::take_editor_events).collect()
+        self.iter_mut().flat_map(Tab::take_editor_events).collect()
     }
 
     pub fn change_setting(&mut self, setting: Setting) {
         if !self.active().state().settings.has(setting) {
             self.profile.save_setting(setting);
         }
-        for tab in &mut self.tabs {
+        for tab in self.iter_mut() {
             tab.send(EditorAction::Set(setting));
         }
     }
 
-    /// Reads the list of recent boards afresh, without the active one.
-    pub fn list_recent_boards(&mut self) {
-        let mut boards = SavedState::load(&self.profile.folders).recent_boards();
-        boards.retain(|path| Some(path.as_path()) != self.active().document.file.path());
-        self.profile.recent_boards = boards;
-    }
-
-    /// Returns false, and says why, while a board is opening or a file dialog is asking about this one.
-    pub fn check_not_changing(&self, window: &mut Window) -> bool {
-        let message = match (&self.opening, window.is_in_system_dialog) {
-            (None, false) => return true,
-            (Some(_), _) => tr!("toast-still-opening"),
-            (None, true) => tr!("toast-dialog-open"),
-        };
-        window.ui.toast(message);
-        false
-    }
-
-    pub fn new_board(&mut self, window: &mut Window) {
-        if self.check_not_changing(window) && self.may_leave(window, commands::NEW.into()) {
-            let document = Document::empty(untitled_file(&self.profile, &self.pool), &self.pool);
-            self.add_tab(document, window);
+    /// Opens a new board in a new tab. It is saved in `folder`, or else in the default one.
+    pub fn new_board(&mut self, folder: Option<&Path>, window: &mut Window) {
+        if window.check_no_system_dialog() {
+            self.add(None, window);
+            if let Some(folder) = folder {
+                self.active_mut().document.file.place_in(folder);
+            }
         }
     }
 
-    /// Opens a board that the user has chosen. `request` is what asks for it again after a question.
-    pub fn open(&mut self, path: PathBuf, window: &mut Window, request: Action) {
-        if !self.check_not_changing(window) || !self.may_leave(window, request) {
+    pub fn new_from_template(&mut self, template: Template, window: &mut Window) {
+        self.open(BoardSource::Template(template, untitled_name()), None, window);
+    }
+
+    /// Goes to the tab of a board that the user has chosen, or opens it in a new tab, which takes the place
+    /// of a blank one. `then` is done once the board shows.
+    pub fn open(&mut self, source: BoardSource, then: Option<EditorAction>, window: &mut Window) {
+        if !window.check_no_system_dialog() {
             return;
         }
-        match self.tabs.iter().position(|tab| tab.document.file.saves_to(&path)) {
-            Some(index) => {
-                self.leave_active(window);
-                self.active = index;
-                self.remember_active();
-            }
-            None => self.start_opening(path, OpenReason::User),
+        let has_board = |tab: &Tab| tab.path().zip(source.path()).is_some_and(|(a, b)| disk::same_file(a, b));
+        if let Some(index) = self.closing.iter().position(has_board) {
+            self.list.push(self.closing.remove(index));
         }
+        let found = self.list.iter().position(has_board);
+        match found {
+            // A board that could only be viewed may be free to edit by now.
+            Some(index) if self.list.get(index).document.file.refusal().is_some() => {
+                self.unload(index, window);
+                self.activate(index, window);
+            }
+            Some(index) => self.activate(index, window),
+            None => {
+                let blank = self.active().is_unused().then_some(self.list.active_index());
+                self.add(Some(Opening::new(source, OpenReason::User)), window);
+                if let Some(index) = blank {
+                    self.remove(index, window);
+                }
+            }
+        }
+        let tab = self.active_mut();
+        match (&mut tab.opening, then) {
+            (Some(opening), then) => opening.then = then,
+            (None, Some(action)) => tab.send(action),
+            (None, None) => {}
+        }
+    }
+
+    /// Opens the board that the active one's file was imported into before. The new import goes if it is unused.
+    pub fn open_earlier_board(&mut self, path: PathBuf, window: &mut Window) {
+        let import = self.list.active_index();
+        self.active_mut().earlier_board = Default::default();
+        self.open(BoardSource::InPlace(path), None, window);
+        let is_left = self.list.active_index() != import;
+        let tab = self.list.get_mut(import);
+        if is_left && tab.has_unedited_import() {
+            tab.document.file.delete_on_close();
+            self.remove(import, window);
+        }
+    }
+
+    pub fn select(&mut self, index: usize, window: &mut Window) {
+        if index < self.list.len() && window.check_no_system_dialog() {
+            self.activate(index, window);
+        }
+    }
+
+    pub fn move_active(&mut self, index: usize) {
+        if index != self.list.active_index() {
+            self.list.move_active(index);
+            self.remember();
+        }
+    }
+
+    /// Closes a tab, unless that would lose work. Closing the only one leaves a new board.
+    pub fn close(&mut self, index: usize, window: &mut Window) {
+        if index < self.list.len()
+            && window.check_no_system_dialog()
+            && self.may_close(index, window, Action::CloseTab(index))
+        {
+            self.remove(index, window);
+        }
+    }
+
+    /// Waits until the file at `path` has all of its board's edits, if that is open.
+    pub fn flush(&mut self, path: &Path) {
+        for tab in self.iter_mut().filter(|tab| tab.document.file.saves_to(path)) {
+            tab.flush();
+        }
+    }
+
+    /// Closes the boards at or under `path` so that they can be moved, and keeps their tabs until `release`.
+    /// Returns false if a board is busy or is not saved.
+    pub fn hold(&mut self, path: &Path, window: &mut Window) -> bool {
+        let is_affected =
+            |tab: &Tab| tab.path().is_some_and(|own| own.starts_with(path) || disk::same_file(own, path));
+        for index in (0..self.list.len()).rev() {
+            if is_affected(self.list.get(index)) {
+                self.update_opening(index, window, Duration::MAX);
+            }
+        }
+        let affected: Vec<usize> =
+            (0..self.list.len()).filter(|&index| is_affected(self.list.get(index))).collect();
+        let is_ready = |tab: &mut Tab| !tab.is_busy() && tab.flush().is_none();
+        if self.closing.iter().any(is_affected)
+            || !affected.iter().all(|&index| is_ready(self.list.get_mut(index)))
+        {
+            return false;
+        }
+        for index in affected {
+            self.unload(index, window);
+            if let Some(opening) = &mut self.list.get_mut(index).opening {
+                opening.is_held = true;
+            }
+        }
+        true
+    }
+
+    /// Lets the tabs that `hold` kept load again, from where their boards are now. The others are closed.
+    pub fn release(&mut self, moved: Option<(&Path, &Path)>, window: &mut Window) {
+        for index in (0..self.list.len()).rev() {
+            let Some(opening) = self.list.get_mut(index).opening.as_mut().filter(|opening| opening.is_held)
+            else {
+                continue;
+            };
+            let old = opening.source.path().unwrap_or(Path::new(""));
+            let path = moved.and_then(|(from, to)| library::moved(old, from, to)).unwrap_or(old.into());
+            let exists = path.exists();
+            *opening = Opening::new(BoardSource::InPlace(path), OpenReason::Restored);
+            if !exists {
+                self.remove(index, window);
+            }
+        }
+        self.remember();
     }
 
     /// Cancels the board that is opening, or else the export that is running.
-    pub fn cancel_task(&mut self) {
-        if let Some(opening) = self.opening.take() {
-            self.give_up_opening(opening.reason);
+    pub fn cancel_task(&mut self, window: &mut Window) {
+        if self.active().opening.is_some() {
+            self.give_up_opening(self.list.active_index(), window);
         } else if let Some((_, progress)) = self.running_export() {
             progress.cancel();
         }
     }
 
     pub fn quit(&mut self, window: &mut Window) {
-        self.is_quitting = self.may_leave(window, commands::QUIT.into());
+        self.is_quitting =
+            (0..self.list.len()).all(|index| self.may_close(index, window, commands::QUIT.into()));
     }
 
     /// Gives up on the clipboard, whose owner may never answer, and cancels any export.
     pub fn stop_waiting(&mut self) {
-        for tab in &mut self.tabs {
+        for tab in self.iter_mut() {
             tab.pending_pastes = 0;
             if let Some((_, progress)) = tab.document.jobs.running_export() {
                 progress.cancel();
@@ -194,92 +276,86 @@ impl Tabs {
     /// Returns whether the program should end now.
     pub fn is_finished(&self) -> bool {
         let is_unattended_failure = self.launch_error.is_some() && self.profile.is_read_only;
-        is_unattended_failure || (self.is_quitting && !self.tabs.iter().any(Tab::is_busy))
+        is_unattended_failure || (self.is_quitting && !self.iter().any(Tab::is_busy))
     }
 
     /// Collects what every background thread has produced, and closes the tabs that have no more to do.
-    /// It waits up to `load_timeout` for a board that is loading.
+    /// It waits up to `load_timeout` for the active tab's board to load.
     pub fn update(&mut self, window: &mut Window, load_timeout: Duration) {
-        self.update_opening(window, load_timeout);
-        for index in 0..self.tabs.len() {
-            self.update_tab(index, window, Duration::ZERO);
+        let active = self.list.active_index();
+        loading::start(self.list.get_mut(active), &self.profile);
+        for index in (0..self.list.len()).rev() {
+            self.update_opening(index, window, if index == active { load_timeout } else { Duration::ZERO });
         }
+        self.collect_reports(window, Duration::ZERO);
         for error in self.profile.take_errors(Duration::ZERO) {
             let path = disk::shown(&self.profile.folders.settings_file());
             window.show_error(tr!("error-write", path = path, cause = error.to_string()));
         }
-        while let Some(index) =
-            (0..self.tabs.len()).find(|&index| index != self.active && !self.tabs[index].is_busy())
-        {
-            let mut tab = self.tabs.remove(index);
-            self.active -= usize::from(index < self.active);
-            if tab.document.is_untouched() && tab.document.file.is_untitled() {
+        for mut tab in self.closing.extract_if(.., |tab| !tab.is_busy()) {
+            if tab.is_unused() {
+                tab.flush();
                 tab.document.file.delete_on_close();
             }
-            match self.secure(&mut tab) {
-                Err(AppError::Rescued { cause, path }) => {
-                    window.show_error(tr!("error-rescued", cause = cause, path = disk::shown(&path)))
-                }
-                Err(error) => window.show_error(tr!(
-                    "error-not-saved",
-                    cause = tab.document.file.failure().unwrap_or(error.to_string())
-                )),
-                Ok(()) => {}
-            }
-            tab.document.close(&self.pool);
+            closing::secure_and_report(&mut tab, window, &mut self.profile);
+            closing::close(tab, window);
         }
     }
 
     /// Finishes every job and saves every board. No tab is left afterwards.
     pub fn shut_down(&mut self, window: &mut Window) -> Result<(), AppError> {
-        if self.tabs.is_empty() {
+        if self.list.len() == 0 {
             return Ok(());
         }
-        for index in 0..self.tabs.len() {
-            self.tabs[index].deliver(LogEvent::Interrupt);
-            self.tabs[index].pending_pastes = 0;
-            self.update_tab(index, window, Duration::MAX);
+        self.is_quitting = true;
+        for tab in self.iter_mut() {
+            tab.deliver(LogEvent::Interrupt);
+            tab.pending_pastes = 0;
         }
-        // What was drawn while the board was loading has nowhere to go until it has loaded.
-        if self.opening.as_ref().is_some_and(|opening| opening.reason != OpenReason::User)
-            && !self.active().document.is_untouched()
-        {
-            self.update_opening(window, Duration::MAX);
+        self.collect_reports(window, Duration::MAX);
+        for index in (0..self.list.len()).rev() {
+            self.finish_opening_if_drawn_on(index, window);
         }
-        self.opening = None;
         let launch_error = self.launch_error.take().filter(|_| self.active().document.is_untouched());
         if launch_error.is_some() {
             // The blank board that stood in for a bad file must not become the last board.
             self.active_mut().document.file.delete_on_close();
         }
-        self.leave_active(window);
+        closing::leave(self.active_mut(), window);
+        for tab in self.iter_mut() {
+            tab.flush();
+        }
+        // This tells where the untitled boards have been put.
+        self.collect_reports(window, Duration::ZERO);
+        self.remember();
 
         let mut result = launch_error.map_or(Ok(()), Err);
-        let mut tabs = std::mem::take(&mut self.tabs);
+        let mut tabs = self.list.take_all();
+        tabs.append(&mut self.closing);
         for tab in &mut tabs {
-            result = self.secure(tab).and(result);
+            tab.opening = None;
+            result = closing::secure(tab, &mut self.profile).and(result);
         }
-        for mut tab in tabs {
-            if let Some((path, _)) = tab.document.jobs.running_export() {
-                log::warn!("waiting for the export of {} to finish", path.display());
-            }
-            if let Some(Err(error)) = tab.document.jobs.take_export(Duration::MAX) {
-                reports::job_error(window, error);
-            }
-            tab.document.close(&self.pool);
+        for tab in tabs {
+            closing::close(tab, window);
         }
         self.profile.take_errors(Duration::MAX);
         result
     }
 
-    /// Returns whether the active board is safe to leave. If it is not, asks the user about `request`.
-    fn may_leave(&mut self, window: &mut Window, request: Action) -> bool {
-        self.active_mut().send(LogEvent::Interrupt);
-        if self.active_mut().flush().is_some() {
+    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tab> {
+        self.list.iter_mut().chain(&mut self.closing)
+    }
+
+    /// Returns whether a tab is safe to close. If it is not, shows it and asks the user about `request`.
+    fn may_close(&mut self, index: usize, window: &mut Window, request: Action) -> bool {
+        self.list.get_mut(index).send(LogEvent::Interrupt);
+        if self.list.get_mut(index).flush().is_some() {
             // A copy that is being written may hold the unsaved work.
-            self.update_tab(self.active, window, Duration::MAX);
+            self.collect_reports(window, Duration::MAX);
         }
-        let Some(cause) = self.active_mut().flush() else { return true };
+        let Some(cause) = self.list.get_mut(index).flush() else { return true };
+        self.activate(index, window);
         window.ui.open(Modal::Confirm {
             title: tr!("unsaved-title"),
             text: tr!("unsaved-text", cause = cause),
@@ -291,206 +367,142 @@ impl Tabs {
         false
     }
 
-    fn add_tab(&mut self, document: Document, window: &mut Window) {
-        if self.active().log.is_recording() {
-            log::warn!("recording has stopped, since a log holds one board");
-        }
-        self.leave_active(window);
-        let now = self.active().now;
-        let editor = self.active_mut().editor.fork();
-        self.tabs.push(Tab::new(document, editor, now, &self.pool));
-        self.active = self.tabs.len() - 1;
+    /// Adds a tab and shows it. Without an `opening`, it has a new board.
+    fn add(&mut self, opening: Option<Opening>, window: &mut Window) {
+        let tab = self.make_tab(opening);
+        let index = self.list.push(tab);
         self.launch_error = None;
-        window.message = None;
+        self.activate(index, window);
     }
 
-    /// Ends all that the active tab does in the window, and gives its tiles back.
-    fn leave_active(&mut self, window: &mut Window) {
-        let tab = self.active_mut();
-        presentation::end(tab, window);
-        tab.editor.interrupt(&mut tab.document);
-        tab.flush();
-        tab.save_view_and_overview(window.scale);
-        tab.view.renderer.clear();
-        // This tells where an untitled board has been put.
-        self.report_file_events(self.active, window);
-        self.remember_active();
+    fn make_tab(&mut self, opening: Option<Opening>) -> Tab {
+        let file = first_file(opening.as_ref(), &self.profile.folders, &self.pool);
+        let document = Document::empty(Some(self.active().state().settings.paper), file, &self.pool);
+        let active = self.active_mut();
+        Tab::new(document, active.editor.fork(), opening, active.now)
     }
 
-    fn remember_active(&mut self) {
-        let tab = &self.tabs[self.active];
-        self.profile.remember(tab.document.file.path().map(Path::to_owned), &tab.state().tools);
-    }
-
-    /// Gets a tab's work onto the disk. If its file will not take it, it goes anywhere that will.
-    fn secure(&mut self, tab: &mut Tab) -> Result<(), AppError> {
-        tab.log.flush();
-        let failure = tab.flush();
-        tab.release_saved(&self.pool);
-        let Some(cause) = failure else { return Ok(()) };
-        let Some(path) = tab.document.file.rescue(&tab.document.snapshot()) else {
-            return Err(AppError::NotSaved { cause });
-        };
-        self.profile.remember(Some(path.clone()), &tab.state().tools);
-        Err(AppError::Rescued { cause, path })
-    }
-
-    /// Acts on one tab's finished jobs, waiting up to `timeout` for each, and keeps its file up to date.
-    fn update_tab(&mut self, index: usize, window: &mut Window, timeout: Duration) {
-        let tab = &mut self.tabs[index];
-        tab.finish_large_edit(timeout);
-        // An image that arrived now would cut short the stroke that is being drawn.
-        let is_held = index == self.active && tab.editor.has_capture() && timeout.is_zero();
-        let results = if is_held { Vec::new() } else { tab.document.jobs.take_results(timeout) };
-        for result in results {
-            self.report_job(index, window, result);
-        }
-        self.tabs[index].update_file();
-        self.tabs[index].release_saved(&self.pool);
-        self.report_file_events(index, window);
-        if let Some(error) = self.tabs[index].log.flush() {
-            window.warn([tr!("banner-recording-stopped", cause = error.to_string())]);
-        }
-    }
-
-    fn report_job(&mut self, index: usize, window: &mut Window, result: Result<JobResult, JobError>) {
-        match result.map(|result| reports::job_result(&mut self.tabs[index], window, result)) {
-            Ok(Some(path)) if self.opening.is_none() && !self.is_quitting => {
-                self.start_opening(path, OpenReason::User)
+    fn activate(&mut self, index: usize, window: &mut Window) {
+        if index != self.list.active_index() {
+            if self.active().log.is_recording() {
+                log::warn!("recording has stopped, since a log holds one board");
             }
-            Ok(_) => {}
-            Err(error) => {
-                // The window stays, so that the user sees what went wrong.
-                self.is_quitting = false;
-                reports::job_error(window, error);
+            closing::leave(self.active_mut(), window);
+            self.list.activate(index);
+            window.message = None;
+            self.active_mut().resize(window.ui.size);
+            self.remember();
+        }
+        loading::start(self.list.get_mut(index), &self.profile);
+    }
+
+    /// Takes a tab out of the list, to be closed once its jobs have finished.
+    fn remove(&mut self, index: usize, window: &mut Window) {
+        if index == self.list.active_index() {
+            match self.list.previous() {
+                Some(previous) => self.activate(previous, window),
+                None => self.add(None, window),
             }
         }
+        // What was drawn while a board loaded stays as a board of its own.
+        let mut tab = self.list.remove(index);
+        tab.opening = None;
+        self.closing.push(tab);
+        self.remember();
     }
 
-    fn report_file_events(&mut self, index: usize, window: &mut Window) {
-        for event in self.tabs[index].take_file_events() {
-            let path = reports::file_event(window, &self.profile.folders, event);
-            if path.is_some() && index == self.active {
-                self.profile.remember(path, &self.tabs[index].state().tools);
+    /// Closes a tab's board, which loads again when the tab is next shown.
+    fn unload(&mut self, index: usize, window: &mut Window) {
+        let Some(path) = self.list.get(index).path().map(Path::to_owned) else { return };
+        let mut stand_in =
+            self.make_tab(Some(Opening::new(BoardSource::InPlace(path), OpenReason::Restored)));
+        stand_in.editor.take_over_from(&self.active().editor);
+        let mut tab = std::mem::replace(self.list.get_mut(index), stand_in);
+        closing::leave(&mut tab, window);
+        closing::secure_and_report(&mut tab, window, &mut self.profile);
+        closing::close(tab, window);
+    }
+
+    /// Records the open boards and the tools for the next launch.
+    fn remember(&mut self) {
+        self.profile.set_tabs(self.list.iter().filter_map(Tab::path).map(Path::to_owned).collect());
+        let tab = self.list.get(self.list.active_index());
+        // A board that fails to load must not be the one that the next launch opens.
+        let path = tab.document.file.path().filter(|_| tab.opening.is_none());
+        self.profile.remember(path.map(Path::to_owned), &tab.state().tools);
+    }
+
+    /// Acts on every tab's finished jobs, waiting up to `timeout` for each, and keeps the files up to date.
+    fn collect_reports(&mut self, window: &mut Window, timeout: Duration) {
+        let mut reports = reports::Reports::default();
+        for tab in self.list.iter_mut().chain(&mut self.closing) {
+            reports.collect(tab, window, &self.profile.folders, timeout);
+        }
+        // The window stays, so that the user sees what went wrong.
+        self.is_quitting &= !reports.has_failure;
+        for path in reports.new_paths.iter().cloned() {
+            self.profile.remember(Some(path), &self.list.get(self.list.active_index()).state().tools);
+        }
+        if !reports.new_paths.is_empty() {
+            self.remember();
+        }
+        if !self.is_quitting {
+            for path in reports.to_open {
+                self.open(BoardSource::File(path), None, window);
             }
         }
     }
 
-    fn start_opening(&mut self, path: PathBuf, reason: OpenReason) {
-        let if_missing = if reason == OpenReason::CommandLine { IfMissing::Create } else { IfMissing::Fail };
-        self.opening = Some(Opening {
-            loader: Loader::start(path, if_missing, &self.pool),
-            reason,
-            shows_overview: false,
-            preview_scene: None,
-        });
-    }
-
-    fn update_opening(&mut self, window: &mut Window, timeout: Duration) {
-        let Some(opening) = &mut self.opening else { return };
-        let tab = &mut self.tabs[self.active];
-        let replaces_scratch = opening.reason != OpenReason::User;
-        let has_work = !tab.document.is_untouched() || tab.editor.unfinished().stroke.is_some();
-        if replaces_scratch && has_work && tab.document.file.is_scratch() {
-            // The load may take long, and what is drawn meanwhile must not wait for it.
-            let name = tr!("name-drawn-while-loading", name = tab.document.file.name());
-            tab.document.file.keep_as(name);
-        }
-        // Changing boards now would cut a stroke short, or drop an image that is on its way to the scratch board.
-        let is_receiving = tab.pending_pastes > 0 || tab.document.jobs.is_editing_or_copying();
-        if tab.editor.has_gesture() || (replaces_scratch && is_receiving) {
-            return;
-        }
-        if let Some(preview) = opening.loader.take_preview(timeout)
-            && replaces_scratch
-            && tab.state().scene().is_empty()
-        {
-            opening.shows_overview = true;
-            let fitting = || pages::initial_view(preview.scene.as_ref()?, &tab.state().camera);
-            tab.send(EditorAction::JumpTo(preview.view.or_else(fitting).unwrap_or_default()));
-            opening.preview_scene = preview.scene;
-            tab.view.renderer.clear();
-            tab.view.renderer.set_appearance(tab.appearance(window));
-            tab.view.renderer.load_overview(preview.overview);
-        }
-        let Some(result) = opening.loader.take_result(timeout, &self.profile.folders) else { return };
-        let Some(opening) = self.opening.take() else { return };
-        match result {
-            Ok(loaded) => self.finish_opening(loaded, &opening, window),
-            Err(cause) => self.fail_opening(cause, &opening, window),
+    fn update_opening(&mut self, index: usize, window: &mut Window, timeout: Duration) {
+        match loading::update(self.list.get_mut(index), window, &self.profile, timeout) {
+            Ok(true) => self.remember(),
+            Ok(false) => {}
+            Err(cause) => self.fail_opening(index, cause, window),
         }
     }
 
-    fn finish_opening(
-        &mut self,
-        Loaded { document, view, warnings }: Loaded,
-        opening: &Opening,
-        window: &mut Window,
-    ) {
-        let view_while_loading = self.active().state().camera.view();
-        let scratch = if opening.reason == OpenReason::User {
-            self.add_tab(document, window);
-            None
-        } else {
-            presentation::end(self.active_mut(), window);
-            Some(self.active_mut().replace_document(document))
-        };
-        let tab = &mut self.tabs[self.active];
-        match view {
-            Some(view) => {
-                if !opening.shows_overview {
-                    tab.send(EditorAction::JumpTo(view));
-                }
-                tab.document.file.set_initial_view(view);
-            }
-            None => tab.fit(),
+    /// What was drawn while a board was loading has nowhere to go until it has loaded.
+    fn finish_opening_if_drawn_on(&mut self, index: usize, window: &mut Window) {
+        if !self.list.get(index).document.is_untouched() {
+            self.update_opening(index, window, Duration::MAX);
         }
-        window.warn(warnings);
-        if let Some(mut scratch) = scratch {
-            tab.carry_over(scratch.board().scene(), view_while_loading);
-            if tab.state().view_only && scratch.board().item_count() > 0 {
-                window.warn([tr!("banner-drawn-while-loading")]);
-            }
-            // An export of the scratch board is of what was drawn a moment ago, and so is quick.
-            if let Some(Err(error)) = scratch.jobs.take_export(Duration::MAX) {
-                reports::job_error(window, error);
-            }
-            if opening.shows_overview {
-                tab.view.renderer.invalidate()
-            } else {
-                tab.view.renderer.clear()
-            }
-            tab.stand_in = Some(scratch);
-        }
-        self.remember_active();
     }
 
-    fn fail_opening(&mut self, cause: OpenError, opening: &Opening, window: &mut Window) {
-        let path = opening.loader.path().to_owned();
-        let is_fatal = opening.reason == OpenReason::CommandLine && self.profile.is_read_only;
+    fn fail_opening(&mut self, index: usize, cause: OpenError, window: &mut Window) {
+        let Some(Opening { source, reason, .. }) = self.list.get_mut(index).opening.take() else { return };
+        let path = source.path().map_or_else(|| source.name().into(), Path::to_owned);
+        let is_fatal = reason == OpenReason::CommandLine && self.profile.is_read_only;
         if !is_fatal {
+            self.give_up_opening(index, window);
             window.show_error(tr!("error-open", path = disk::shown(&path), cause = cause.to_string()));
-            self.give_up_opening(opening.reason);
         }
-        if opening.reason == OpenReason::CommandLine {
+        if reason == OpenReason::CommandLine {
             self.launch_error = Some(AppError::Open { path, cause });
         }
     }
 
-    /// Makes a board of its own out of the scratch board that stood in for one that will not load.
-    fn give_up_opening(&mut self, reason: OpenReason) {
-        if reason != OpenReason::User {
-            let tab = &mut self.tabs[self.active];
-            if tab.document.file.is_scratch() {
-                tab.document.file.keep_as(untitled_name());
-            }
-            tab.view.renderer.clear();
+    /// Closes the tab of a board that will not load. If the scratch board that stood in for it has been drawn
+    /// on, or is the only one, it becomes a board of its own.
+    fn give_up_opening(&mut self, index: usize, window: &mut Window) {
+        let has_others = self.list.len() > 1;
+        let tab = self.list.get_mut(index);
+        tab.opening = None;
+        if has_others && tab.document.is_untouched() && !tab.editor.has_gesture() {
+            return self.remove(index, window);
         }
+        if tab.document.file.is_scratch() {
+            tab.document.file.keep_as(untitled_name());
+        }
+        tab.view.renderer.clear();
     }
 }
 
-fn untitled_file(profile: &Profile, pool: &JobPool) -> DocumentFile {
-    DocumentFile::unplaced(untitled_name(), &profile.folders, pool.waker())
+/// Returns the file of a tab's first board: the scratch one that stands in for `opening`, or else a new one.
+fn first_file(opening: Option<&Opening>, folders: &Folders, pool: &JobPool) -> DocumentFile {
+    match opening {
+        Some(opening) => DocumentFile::scratch(opening.source.name(), folders, pool.waker()),
+        None => DocumentFile::unplaced(untitled_name(), folders, pool.waker()),
+    }
 }
 
 fn untitled_name() -> String {

@@ -2,21 +2,24 @@
 
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
+use super::library::LibraryController;
 use super::presentation;
 use super::stats::Stats;
+use super::tab::Tab;
 use super::tabs::Tabs;
 use crate::commands::{self, Keymap};
 use crate::disk;
-use crate::document::SaveStatus;
+use crate::document::{Problem, SaveStatus};
 use crate::i18n::tr;
 use crate::store::Refusal;
-use crate::ui::{Action, Banner, DebugInfo, Task, ViewModel};
+use crate::ui::{Action, Banner, DebugInfo, TabLabel, Task, ViewModel};
 
 /// `message` is the window's own banner, if it has one.
 pub fn build<'a>(
     tabs: &'a Tabs,
     keymap: &'a Keymap,
     export_dialog: &'a ExportDialog,
+    library: &'a LibraryController,
     clock: &Clock,
     stats: &Stats,
     message: Option<Banner>,
@@ -31,23 +34,35 @@ pub fn build<'a>(
             SaveStatus::Saved if tab.editor.has_large_edit() => SaveStatus::Saving,
             status => status,
         },
-        banners: [file_banner(tabs), message, clock_banner(clock, keymap), quit_banner(tabs)]
-            .into_iter()
-            .flatten()
-            .collect(),
+        banners: [
+            file_banner(tabs),
+            earlier_board_banner(tab),
+            message,
+            clock_banner(clock, keymap),
+            quit_banner(tabs),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
         task: task(tabs),
         presentation: presentation::current(tab),
         export_preview: export_dialog.preview.as_ref(),
-        recent_boards: &tabs.profile.recent_boards,
+        library: library.model(),
+        tabs: tabs.list().iter().map(tab_label).collect(),
+        active_tab: tabs.list().active_index(),
         thumbnail: tab.view.thumbnail.as_ref(),
         debug_info: clock.shows_overlay.then(|| debug_info(tabs, clock, stats)),
     }
 }
 
+fn tab_label(tab: &Tab) -> TabLabel<'_> {
+    TabLabel { name: tab.name(), path: tab.path(), is_failing: tab.document.file.failure().is_some() }
+}
+
 fn task(tabs: &Tabs) -> Option<Task> {
-    if let Some(opening) = &tabs.opening {
-        let text = tr!("task-opening", name = disk::stem_of(opening.loader.path()));
-        return Some(Task { text, percent: opening.loader.progress().percent() });
+    if let Some(loader) = tabs.active().opening.as_ref().and_then(|opening| opening.loader.as_ref()) {
+        let text = tr!("task-opening", name = tabs.active().name());
+        return Some(Task { text, percent: loader.progress().percent() });
     }
     let (path, progress) = tabs.running_export()?;
     let text = tr!("task-exporting", name = path.file_name().unwrap_or_default().to_string_lossy());
@@ -65,10 +80,34 @@ fn file_banner(tabs: &Tabs) -> Option<Banner> {
             buttons,
         });
     }
+    if let Some((problem, path)) = file.in_place_problem().zip(file.path()) {
+        let path = disk::shown(path);
+        let text = match problem {
+            Problem::Missing => tr!("banner-in-place-missing", path = path),
+            Problem::PartlyRead(warning) => {
+                tr!("banner-in-place-partly-read", path = path, warning = warning)
+            }
+            problem => tr!("banner-in-place-unreadable", path = path, cause = problem.to_string()),
+        };
+        return Some(Banner { name: "file", text, is_error: true, buttons: Vec::new() });
+    }
     let text = if file.refusal()? == Refusal::InUse { tr!("banner-in-use") } else { tr!("banner-read-only") };
     let buttons =
         vec![("button-edit-copy", commands::SAVE_COPY.into()), ("command-new", commands::NEW.into())];
     Some(Banner { name: "file", text, is_error: false, buttons })
+}
+
+fn earlier_board_banner(tab: &Tab) -> Option<Banner> {
+    let path = tab.earlier_board.found()?;
+    Some(Banner {
+        name: "earlier-board",
+        text: tr!("banner-earlier-board", name = disk::stem_of(path)),
+        is_error: false,
+        buttons: vec![
+            ("button-open-earlier", Action::OpenEarlierBoard(path.into())),
+            ("button-start-afresh", Action::DismissEarlierBoard),
+        ],
+    })
 }
 
 fn clock_banner(clock: &Clock, keymap: &Keymap) -> Option<Banner> {

@@ -31,6 +31,14 @@ impl Window {
         }
     }
 
+    /// Returns false, and says why, while a file dialog is asking about the board that shows.
+    pub fn check_no_system_dialog(&mut self) -> bool {
+        if self.is_in_system_dialog {
+            self.ui.toast(tr!("toast-dialog-open"));
+        }
+        !self.is_in_system_dialog
+    }
+
     /// Logs each line, and shows the first few in a banner.
     pub fn warn(&mut self, lines: impl IntoIterator<Item = String>) {
         let mut lines: Vec<String> = lines.into_iter().inspect(|line| log::warn!("{line}")).collect();

@@ -28,6 +28,9 @@ pub struct Arguments {
 pub struct Window {
     /// A board to open or create, or a file to import [default: the last board]
     pub file: Option<PathBuf>,
+    /// Edit FILE in place, if it is a JSON board or an SVG with a board in it
+    #[arg(long, requires = "file")]
+    pub edit: bool,
     /// Run this long without idling, print figures as JSON and exit; needs no display
     #[arg(long, value_name = "SECONDS", value_parser = number_in(0.0..=86_400.0))]
     pub run_for: Option<f64>,
@@ -72,6 +75,23 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// List the boards of the library, newest first
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Find text in the library's boards, or in the files given
+    Search {
+        /// The words that a text must have, in any order and whatever their case and accents
+        words: String,
+        /// Boards, or any files that Inkfield reads [default: the library]
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
     /// Turn any file that Inkfield reads into the format that OUT's extension names
     Convert(Conversion),
     /// Verify a board's file
@@ -96,7 +116,7 @@ pub struct Conversion {
     /// A board or its JSON, a PDF, an image, or a file from Excalidraw, Xournal++ or Rnote
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4) or a board (.inkfield, .json, .excalidraw, .xopp)
+    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp)
     #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output))]
     pub output: (PathBuf, Output),
     /// Overwrite OUT if it exists

@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod convert;
 mod files;
+mod library;
 mod stdout;
 mod window;
 
@@ -30,6 +31,8 @@ pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         Some(Command::Info { file, json }) => files::info(&file, json),
+        Some(Command::List { json }) => library::list(json),
+        Some(Command::Search { words, files, json }) => library::search(&words, &files, json),
         Some(Command::Check { file }) => files::check(&file),
         Some(Command::Convert(conversion)) => convert::convert(&conversion),
         Some(Command::Bench { strokes, seconds }) => bench::bench(&strokes, seconds),

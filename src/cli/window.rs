@@ -34,6 +34,7 @@ pub fn open(window: Window) -> Result<()> {
         |path: PathBuf| RecordedLog::read(&path).with_context(|| format!("cannot replay {}", path.display()));
     let launch = Launch {
         file: window.file,
+        edits_in_place: window.edit,
         folders: Folders::of_user().context("there is no home folder to keep boards in")?,
         update_hz: window.update_hz,
         time_scale: window.time_scale,

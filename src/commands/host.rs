@@ -1,12 +1,13 @@
 //! What a command can ask of the program round the editor.
 
 use crate::i18n::tr;
-use crate::settings::Setting;
+use crate::settings::Paper;
 use crate::{formats, media};
 
 /// The program that commands run in. It is a trait because the registry is below it.
 pub trait Host {
     fn new_board(&mut self);
+    fn change_tab(&mut self, control: TabControl);
     fn choose_file(&mut self, purpose: FilePurpose);
     fn open_export_dialog(&mut self);
     fn quit(&mut self);
@@ -20,7 +21,7 @@ pub trait Host {
     fn toggle_theme(&mut self);
     fn toggle_grid_snap(&mut self);
     fn toggle_full_screen(&mut self);
-    fn change_setting(&mut self, setting: Setting);
+    fn set_pattern(&mut self, pattern: Paper);
     fn debug(&mut self, control: DebugControl);
 }
 
@@ -30,7 +31,14 @@ pub enum PanelKind {
     MainMenu,
     PagesMenu,
     Palette,
-    RecentBoards,
+    Library,
+    /// The library, at its search of all boards.
+    Search,
+    /// The library, at its templates.
+    Templates,
+    /// The question of what to call a new template.
+    TemplateName,
+    Paper,
     Help,
     Settings,
     GoToPage,
@@ -39,6 +47,15 @@ pub enum PanelKind {
     Layers,
     /// Every panel at once, which hides or shows them.
     All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TabControl {
+    Next,
+    Previous,
+    MoveLeft,
+    MoveRight,
+    Close,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,13 +5,13 @@ use lucide_icons::Icon;
 
 use super::command::{edit, editor, host, nudge, tool};
 use super::conditions::*;
-use super::{Command, DebugControl, FilePurpose, PanelKind, Section};
+use super::{Command, DebugControl, FilePurpose, PanelKind, Section, TabControl};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
 use crate::editor::actions::{clipboard, edit as edits, insert, pages, styling, view};
 use crate::editor::{Editor, Tool};
 use crate::history::Direction;
 use crate::model::{Page, Ruling};
-use crate::settings::{Paper, Setting};
+use crate::settings::Paper;
 
 /// Declares a constant for each command, and `ALL`, which lists them in this order.
 macro_rules! commands {
@@ -183,14 +183,15 @@ commands! {
         FULL_SCREEN = host("full_screen", "F11", |host| host.toggle_full_screen())
             .icon(Icon::Maximize2).in_replay();
         TOGGLE_THEME = host("toggle_theme", "Alt+Shift+D", |host| host.toggle_theme()).icon(Icon::SunMoon);
-        PLAIN_PAPER = host("plain_paper", "", |host| host.change_setting(Setting::Paper(Paper::Plain)))
-            .icon(Icon::StickyNote);
-        DOTTED_PAPER = host("dotted_paper", "", |host| host.change_setting(Setting::Paper(Paper::Dotted)))
-            .icon(Icon::StickyNote);
-        SQUARED_PAPER = host("squared_paper", "", |host| host.change_setting(Setting::Paper(Paper::Squared)))
-            .icon(Icon::StickyNote);
-        RULED_PAPER = host("ruled_paper", "", |host| host.change_setting(Setting::Paper(Paper::Ruled)))
-            .icon(Icon::StickyNote);
+        PAPER = host("paper", "", |host| host.show(PanelKind::Paper)).icon(Icon::Grid3x3).when(is_writable);
+        PLAIN_PAPER = host("plain_paper", "", |host| host.set_pattern(Paper::Plain))
+            .icon(Icon::StickyNote).when(is_writable);
+        DOTTED_PAPER = host("dotted_paper", "", |host| host.set_pattern(Paper::Dotted))
+            .icon(Icon::StickyNote).when(is_writable);
+        SQUARED_PAPER = host("squared_paper", "", |host| host.set_pattern(Paper::Squared))
+            .icon(Icon::StickyNote).when(is_writable);
+        RULED_PAPER = host("ruled_paper", "", |host| host.set_pattern(Paper::Ruled))
+            .icon(Icon::StickyNote).when(is_writable);
         SNAP_TO_GRID = host("snap_to_grid", "Ctrl+'", |host| host.toggle_grid_snap()).icon(Icon::Magnet);
         HIDE_PANELS = host("hide_panels", "Alt+Z", |host| host.show(PanelKind::All))
             .icon(Icon::PanelsTopLeft);
@@ -205,7 +206,23 @@ commands! {
     Boards {
         NEW = host("new", "Ctrl+N", |host| host.new_board()).icon(Icon::FilePlus).in_replay();
         OPEN = host("open", "Ctrl+O", |host| host.choose_file(FilePurpose::Open)).icon(Icon::FolderOpen);
-        RECENT = host("recent", "Ctrl+Shift+O", |host| host.show(PanelKind::RecentBoards)).icon(Icon::Clock);
+        LIBRARY = host("library", "Ctrl+Shift+O", |host| host.show(PanelKind::Library)).icon(Icon::LayoutGrid);
+        RECENT = host("recent", "", |host| host.show(PanelKind::Library)).icon(Icon::Clock).in_family();
+        SEARCH_BOARDS = host("search_boards", "Ctrl+Shift+F", |host| host.show(PanelKind::Search))
+            .icon(Icon::TextSearch);
+        NEW_FROM_TEMPLATE = host("new_from_template", "", |host| host.show(PanelKind::Templates))
+            .icon(Icon::LayoutTemplate);
+        SAVE_AS_TEMPLATE = host("save_as_template", "", |host| host.show(PanelKind::TemplateName))
+            .icon(Icon::LayoutTemplate);
+        NEXT_TAB = host("next_tab", "Ctrl+Tab Ctrl+PageDown", |host| host.change_tab(TabControl::Next))
+            .icon(Icon::ChevronRight).repeating().in_replay();
+        PREVIOUS_TAB = host("previous_tab", "Ctrl+Shift+Tab Ctrl+PageUp", |host| host.change_tab(TabControl::Previous))
+            .icon(Icon::ChevronLeft).repeating().in_replay();
+        MOVE_TAB_RIGHT = host("move_tab_right", "Ctrl+Shift+PageDown", |host| host.change_tab(TabControl::MoveRight))
+            .icon(Icon::ArrowRight);
+        MOVE_TAB_LEFT = host("move_tab_left", "Ctrl+Shift+PageUp", |host| host.change_tab(TabControl::MoveLeft))
+            .icon(Icon::ArrowLeft);
+        CLOSE_TAB = host("close_tab", "Ctrl+W", |host| host.change_tab(TabControl::Close)).icon(Icon::X).in_replay();
         NAME = host("name", "Ctrl+S", |host| host.choose_file(FilePurpose::Rename))
             .icon(Icon::TextCursorInput);
         SAVE_COPY = host("save_copy", "Ctrl+Shift+S", |host| host.choose_file(FilePurpose::SaveCopy))

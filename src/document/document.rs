@@ -5,11 +5,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::pending_ink::PendingInk;
-use super::{DocumentFile, DocumentJobs, PreparedEdit};
+use super::{DocumentFile, DocumentJobs, PreparedEdit, Reload};
+use crate::geometry::Rect;
 use crate::history::{Cause, Direction, Entry, History, revert_all};
 use crate::jobs::JobPool;
-use crate::model::{Board, Change, Damage, EditError, Item, Operation, Origin, Transaction};
+use crate::model::{Board, Change, Damage, EditError, Item, Layers, Operation, Origin, Transaction};
 use crate::playback::Player;
+use crate::settings::Paper;
 use crate::store::{Snapshot, StoreError, UndoReader};
 
 /// Identifies a document for as long as the program runs.
@@ -58,8 +60,10 @@ impl Document {
         }
     }
 
-    pub fn empty(file: DocumentFile, pool: &JobPool) -> Self {
-        Self::new(Board::default(), History::default(), file, pool)
+    /// Makes an empty board, which has no pattern of its own unless one is given.
+    pub fn empty(pattern: Option<Paper>, file: DocumentFile, pool: &JobPool) -> Self {
+        let layers = Layers::default().edited(|layer| layer.pattern = pattern);
+        Self::new(Board::new(Vec::new(), layers), History::default(), file, pool)
     }
 
     pub fn id(&self) -> DocumentId {
@@ -176,6 +180,36 @@ impl Document {
         })?)
     }
 
+    /// Keeps a file that is edited in place in step with the board, and returns what another program has
+    /// written to it, unless the user `is_busy`.
+    pub fn update_in_place(&mut self, is_busy: bool, now: Duration) -> Option<Reload> {
+        self.file.in_place.as_mut()?.update(self.board.scene(), is_busy, now, &self.jobs.pool)
+    }
+
+    /// Does the same, but writes any edits at once and waits for that.
+    pub fn flush_in_place(&mut self, is_busy: bool) -> Option<Reload> {
+        self.file.in_place.as_mut()?.flush(self.board.scene(), is_busy, &self.jobs.pool)
+    }
+
+    /// Makes the board what another program has written to its file, as an edit that can be undone.
+    pub fn reload(&mut self, reload: Reload, time: i64) -> Result<Arc<Change>, EditError> {
+        let [old, new] = [&*self.board, &reload.board];
+        let layers = [old, new].map(|board| board.scene().layers().clone());
+        let mut change = Change { layers: Some(layers), ..Change::default() };
+        for item in new.scene().items() {
+            change.record(old.get(item.id), Some(item));
+        }
+        let gone =
+            old.scene().intersecting(Rect::EVERYTHING).into_iter().filter(|item| new.get(item.id).is_none());
+        change.removed.extend(gone.cloned());
+        let operations = vec![Operation::Restore(Arc::new(change))];
+        let change = self.apply_recovered(Transaction { origin: Origin::LOCAL, time, operations })?;
+        if let Some(file) = &mut self.file.in_place {
+            file.accept(reload);
+        }
+        Ok(change)
+    }
+
     /// Forgets every entry, and rewrites the file so that nothing that was erased is left in it.
     pub fn clear_history(&mut self) -> Result<(), EditError> {
         self.check_writable()?;
@@ -206,7 +240,8 @@ impl Document {
     }
 
     /// Keeps new items safe while the file is behind, and frees old entries once it has caught up.
-    pub fn follow_file(&mut self, pool: &JobPool) {
+    pub fn follow_file(&mut self) {
+        let pool = &self.jobs.pool;
         self.pending_ink.update(&self.file, pool, Duration::ZERO);
         let dropped = if self.file.is_saved() { self.history.trim() } else { Vec::new() };
         if !dropped.is_empty() {
@@ -220,7 +255,8 @@ impl Document {
     }
 
     /// Closes the file once all that is queued has been written, and frees the board in the background.
-    pub fn close(mut self, pool: &JobPool) {
+    pub fn close(mut self) {
+        let pool = &self.jobs.pool;
         self.pending_ink.update(&self.file, pool, Duration::MAX);
         self.file.close();
         pool.drop_later((self.board, self.history));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Unfinished;
 use super::drafts::Drafts;
+use super::in_place::{InPlaceFile, Problem};
 use crate::disk;
 use crate::geometry::View;
 use crate::history::{Entry, Stacks};
@@ -46,6 +47,12 @@ pub enum FileEvent {
         how: Loss,
         path: PathBuf,
     },
+    /// Another program has changed the file that is edited in place, and the board is now what that wrote.
+    Reloaded {
+        path: PathBuf,
+        /// Where the user's own version has been put, if that had changed too.
+        kept: Option<PathBuf>,
+    },
     MoveFailed {
         path: PathBuf,
         cause: String,
@@ -54,6 +61,8 @@ pub enum FileEvent {
 
 pub struct DocumentFile {
     store: Store,
+    /// The file that is edited in place. The store then has its working copy.
+    pub(super) in_place: Option<InPlaceFile>,
     folders: Folders,
     name: String,
     /// The file that is open only for viewing, and why.
@@ -106,9 +115,21 @@ impl DocumentFile {
         }
     }
 
+    pub(super) fn in_place(
+        file: InPlaceFile,
+        access: Access,
+        log: SavedLog,
+        folders: &Folders,
+        waker: &Waker,
+    ) -> Self {
+        let opened = Self::opened(file.path(), access, log, folders, waker);
+        Self { in_place: Some(file), ..opened }
+    }
+
     fn new(store: Store, name: String, folders: &Folders) -> Self {
         Self {
             store,
+            in_place: None,
             folders: folders.clone(),
             name,
             refusal: None,
@@ -131,12 +152,22 @@ impl DocumentFile {
 
     /// Returns the file that the board is saved in, or that it was read from if it can only be viewed.
     pub fn path(&self) -> Option<&Path> {
-        self.store.path().or(self.refusal.as_ref().map(|(path, _)| path.as_path()))
+        let viewed = self.refusal.as_ref().map(|(path, _)| path.as_path());
+        self.in_place.as_ref().map(InPlaceFile::path).or(self.store.path()).or(viewed)
+    }
+
+    pub fn is_in_place(&self) -> bool {
+        self.in_place.is_some()
+    }
+
+    /// Returns why a file that is edited in place does not follow the board, or would not follow an edit.
+    pub fn in_place_problem(&self) -> Option<Problem> {
+        self.in_place.as_ref()?.problem()
     }
 
     /// Returns whether the board is being saved in the file at `path`.
     pub fn saves_to(&self, path: &Path) -> bool {
-        self.store.path().is_some_and(|own| disk::same_file(own, path))
+        self.refusal.is_none() && self.path().is_some_and(|own| disk::same_file(own, path))
     }
 
     pub fn refusal(&self) -> Option<Refusal> {
@@ -150,12 +181,12 @@ impl DocumentFile {
 
     /// Returns whether nothing is left to save, or nothing is meant to be saved.
     pub fn is_settled(&self) -> bool {
-        !self.store.is_moving() && (self.is_scratch || self.store.state() == SaveState::Saved)
+        self.is_store_settled() && self.in_place.as_ref().is_none_or(InPlaceFile::is_written)
     }
 
-    /// Returns whether the board's file holds all of it.
+    /// Returns whether the board's file, or its working copy, holds all of it.
     pub fn is_saved(&self) -> bool {
-        self.store.path().is_some() && self.is_settled()
+        self.store.path().is_some() && self.is_store_settled()
     }
 
     pub(super) fn folders(&self) -> &Folders {
@@ -172,15 +203,27 @@ impl DocumentFile {
         self.is_scratch = false;
     }
 
+    /// Asks for a board that has no file yet to be saved in `folder`.
+    pub fn place_in(&mut self, folder: &Path) {
+        self.preferred_path = Some(disk::unused_name(folder, &self.name, EXTENSION));
+    }
+
     pub fn is_scratch(&self) -> bool {
         self.is_scratch
     }
 
-    /// Returns why there is work that exists only in memory, if there is.
+    /// Returns why there is work that the board's file does not have, if there is.
     pub fn failure(&self) -> Option<String> {
         match self.store.state() {
             SaveState::Failing(cause) if !self.is_scratch => Some(cause),
-            _ => None,
+            _ => {
+                let file = self.in_place.as_ref().filter(|file| !file.is_written())?;
+                Some(tr!(
+                    "cause-in-file",
+                    path = disk::shown(file.path()),
+                    cause = file.problem()?.to_string()
+                ))
+            }
         }
     }
 
@@ -197,10 +240,15 @@ impl DocumentFile {
     /// Returns when `update` next has something to do, even if nothing else happens.
     pub fn deadline(&self, now: Duration) -> Option<Duration> {
         let timers = self.drafts.deadlines().chain(self.saving_since.map(|since| since + NOTICEABLE_SAVE));
-        timers.filter(|&due| due > now).chain(self.needs_file().then_some(self.next_retry)).min()
+        let retry = self.needs_file().then_some(self.next_retry);
+        let in_place = self.in_place.as_ref().and_then(InPlaceFile::deadline);
+        timers.filter(|&due| due > now).chain(retry).chain(in_place).min()
     }
 
     pub(super) fn save(&mut self, entry: Entry, stacks: Stacks) {
+        if let Some(file) = &mut self.in_place {
+            file.note_edit(entry.number + 1);
+        }
         self.store.save(entry, stacks);
         self.drafts = Drafts::default();
         // Once it has been drawn on, a board must reopen where it was left, and not be fitted.
@@ -233,7 +281,9 @@ impl DocumentFile {
     pub fn poll(&mut self, now: Duration) -> Vec<FileEvent> {
         let notices = [std::mem::take(&mut self.early_notices), self.store.poll()].concat();
         let events = notices.into_iter().filter_map(|notice| self.handle(notice)).collect();
-        let is_saving = self.store.state() == SaveState::Saving || self.store.is_moving();
+        let is_saving = self.store.state() == SaveState::Saving
+            || self.store.is_moving()
+            || self.in_place.as_ref().is_some_and(InPlaceFile::is_writing);
         self.saving_since = is_saving.then_some(self.saving_since.unwrap_or(now));
         events
     }
@@ -250,7 +300,8 @@ impl DocumentFile {
 
     /// Writes the board to `path`, and goes on saving it there. The old file stays if the user placed it.
     pub fn move_to(&mut self, path: PathBuf, overwrite: bool, board: Snapshot, view: View) {
-        let destination = Destination { path, overwrite, remove_old: self.is_in_default_folder() };
+        let remove_old = self.store.path().is_some() && self.is_in_default_folder();
+        let destination = Destination { path, overwrite, remove_old };
         self.store.move_to(destination, board, Some(view));
         // The new file has no draft, so the next one must start from the stroke's first point.
         self.drafts = Drafts::default();
@@ -291,18 +342,27 @@ impl DocumentFile {
         [board, &without_history].into_iter().find_map(write).cloned()
     }
 
+    /// Has the board's file deleted when it is closed. Of a file that is edited in place, only the working copy is.
     pub fn delete_on_close(&mut self) {
         self.deletes_on_close = true;
     }
 
     pub(super) fn close(self) {
-        if self.deletes_on_close {
+        if self.deletes_on_close || self.in_place.as_ref().is_some_and(InPlaceFile::is_written) {
             self.store.discard();
+            if let Some(file) = self.in_place {
+                file.clean_up();
+            }
         }
     }
 
-    fn is_in_default_folder(&self) -> bool {
-        self.store.path().is_some_and(|path| self.folders.is_in_default_folder(path))
+    fn is_store_settled(&self) -> bool {
+        !self.store.is_moving() && (self.is_scratch || self.store.state() == SaveState::Saved)
+    }
+
+    /// Returns whether the board is in the default folder, or is on its way there.
+    pub fn is_in_default_folder(&self) -> bool {
+        self.store.path().map_or(!self.is_scratch, |path| self.folders.is_in_default_folder(path))
     }
 
     fn needs_file(&self) -> bool {
@@ -311,6 +371,8 @@ impl DocumentFile {
 
     fn handle(&mut self, notice: Notice) -> Option<FileEvent> {
         match notice {
+            // Where a working copy is kept is of no interest to the user.
+            Notice::PartlySaved(_) | Notice::Moved(_) if self.in_place.is_some() => None,
             Notice::PartlySaved(path) => Some(FileEvent::PartlySaved(path)),
             Notice::Rewritten => Some(FileEvent::Rewritten),
             Notice::Moved(path) => {

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use super::images::ImageError;
 use super::{ImageSource, LoadedImage};
+use crate::disk;
 use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
 use crate::playback::Player;
 use crate::render::Raster;
-use crate::store::StoreError;
+use crate::store::{EXTENSION, StoreError};
 
 /// The longest side of a picture for the clipboard, in pixels.
 const MAX_COPIED_SIDE: f64 = 4096.0;
@@ -27,6 +28,7 @@ pub enum JobResult {
         path: PathBuf,
         revision: Option<u64>,
     },
+    TemplateSaved(PathBuf),
     /// A picture for the clipboard, unless there was nothing to draw.
     Picture(Option<Raster>),
     /// A replay or a history view of the board as it was at this revision.
@@ -93,6 +95,19 @@ impl DocumentJobs {
             let output = Output::named_by(&path).unwrap_or(Output::Inkfield);
             match export.write(output, &path, overwrite, progress) {
                 Ok(_) => Ok(JobResult::CopySaved { path, revision }),
+                Err(cause) => Err(JobError::Write { path, cause }),
+            }
+        }));
+    }
+
+    /// Writes the board into `folder` under a name that is like `name` and is not taken.
+    pub fn save_template(&mut self, export: Export, folder: PathBuf, name: String) {
+        self.copies.push(self.pool.spawn(Priority::Interactive, move |progress| {
+            // If this fails, so will the write.
+            let _ = std::fs::create_dir_all(&folder);
+            let path = disk::unused_name(&folder, &name, EXTENSION);
+            match export.write(Output::Inkfield, &path, false, progress) {
+                Ok(_) => Ok(JobResult::TemplateSaved(path)),
                 Err(cause) => Err(JobError::Write { path, cause }),
             }
         }));

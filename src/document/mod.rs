@@ -3,19 +3,25 @@
 #[allow(clippy::module_inception)]
 mod document;
 mod drafts;
+mod error;
 mod file;
 mod images;
+mod in_place;
 mod jobs;
 mod loading;
 mod pending_ink;
 mod prepared;
+mod reading;
 #[cfg(test)]
 mod tests;
 
 pub use document::{Document, DocumentId};
 pub use drafts::Unfinished;
+pub use error::OpenError;
 pub use file::{DocumentFile, FileEvent, SaveStatus};
 pub use images::{ImageSource, LoadedImage, is_image_file};
+pub use in_place::{Problem, Reload};
 pub use jobs::{DocumentJobs, JobError, JobResult};
-pub use loading::{IfMissing, Loaded, Loader, OpenError};
+pub use loading::{Loaded, Loader};
 pub use prepared::PreparedEdit;
+pub use reading::{BoardSource, IfMissing, OpenRequest};

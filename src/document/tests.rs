@@ -16,7 +16,7 @@ const ORIGINS: [Origin; 2] = [Origin::LOCAL, Origin(7)];
 fn scratch_document() -> Document {
     let pool = JobPool::new(Waker::default());
     let folders = Folders::under("unused".as_ref());
-    Document::empty(DocumentFile::scratch("Test".into(), &folders, pool.waker()), &pool)
+    Document::empty(None, DocumentFile::scratch("Test".into(), &folders, pool.waker()), &pool)
 }
 
 fn apply(document: &mut Document, origin: Origin, operation: Operation) {

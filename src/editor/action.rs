@@ -7,7 +7,7 @@ use crate::geometry::View;
 use crate::input::Key;
 use crate::media::Asset;
 use crate::model::{Color, Id, StyleProperty};
-use crate::settings::Setting;
+use crate::settings::{Paper, Setting};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,6 +22,9 @@ pub enum EditorAction {
     /// Stores the current pen as the preset with this index.
     SavePreset(usize),
     Layers(LayerEdit),
+    SetPattern(Paper),
+    /// Sets the colour of the board's background, or lets it follow the theme.
+    SetBackground(Option<Color>),
     Set(Setting),
     CentreOn(DVec2),
     #[serde(rename = "jump")]
@@ -35,6 +38,11 @@ pub enum EditorAction {
     SwapSlides(usize),
     /// Selects an item and flies to its text.
     Reveal(Id),
+    /// Goes to an item that a search has found, and highlights the words of `query` in it.
+    ShowMatch {
+        item: Id,
+        query: String,
+    },
     /// Inserts an image, given its size in pixels.
     #[serde(rename = "place")]
     InsertImage(Asset, DVec2),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::large_edit::LargeEdit;
 use super::{EditorState, Selection};
-use crate::document::Document;
+use crate::document::{Document, Reload};
 use crate::history::Direction;
 use crate::i18n::tr;
 use crate::model::{BindTarget, Board, Change, Content, Id, Item, Operation, Origin, Transaction};
@@ -105,6 +105,12 @@ impl<'a> Context<'a> {
     /// Puts the board back as it was before the entry with this number.
     pub(super) fn restore(&mut self, number: u64) {
         let result = self.document.restore(number, self.state.time_of_day(self.state.now));
+        self.finish_edit(result);
+    }
+
+    /// Makes the board what its file now holds, as one step that can be undone.
+    pub fn reload(&mut self, reload: Reload) {
+        let result = self.document.reload(reload, self.state.time_of_day(self.state.now));
         self.finish_edit(result);
     }
 
@@ -208,6 +214,7 @@ impl<'a> Context<'a> {
     fn finish_edit<T>(&mut self, result: Result<T, impl ToString>) -> Option<T> {
         self.discard_preview();
         self.refresh_selection();
+        self.state.highlights.clear();
         result
             .inspect_err(|error| self.state.toast(tr!("toast-edit-refused", cause = error.to_string())))
             .ok()

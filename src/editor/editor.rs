@@ -45,15 +45,21 @@ impl Editor {
         }
     }
 
-    /// Makes an editor for another tab, with the same settings, tools and pointer.
+    /// Makes an editor for another tab, with the same settings and ids of its own.
     pub fn fork(&mut self) -> Self {
         let from = &mut self.state;
         let ids = IdSource::seeded(from.ids.next().0 as u64);
-        let mut state =
-            EditorState::new(from.camera.viewport(), from.settings, from.tools.clone(), ids, from.start_time);
-        state.copied_style.clone_from(&from.copied_style);
-        state.pointer = from.pointer;
-        Self { pen: self.pen, ..Self::new(state) }
+        let tools = from.tools.clone();
+        Self::new(EditorState::new(from.camera.viewport(), from.settings, tools, ids, from.start_time))
+    }
+
+    /// Takes over what the user holds in the editor of the tab that is being left: the tools and the pointer.
+    pub fn take_over_from(&mut self, other: &Self) {
+        self.state.tools.clone_from(&other.state.tools);
+        self.state.copied_style.clone_from(&other.state.copied_style);
+        self.state.pointer = other.state.pointer;
+        self.pen = other.pen;
+        self.drop_unusable_selection();
     }
 
     /// Starts editing `document`. No gesture or typing may be in progress.
@@ -202,6 +208,7 @@ impl Editor {
                 typing::finish(cx);
                 cx.discard_preview();
                 cx.state.selection = Selection::default();
+                cx.state.highlights.clear();
             }
             _ => self.pointer.cancel(cx),
         }
@@ -351,7 +358,8 @@ impl Editor {
     pub fn overlay(&self, document: &Document, view: View) -> Overlay {
         let state = &self.state;
         let gesture = self.pointer.gesture();
-        let mut overlay = Overlay { laser: state.laser.points(), ..Overlay::default() };
+        let mut overlay =
+            Overlay { laser: state.laser.points(), matches: state.highlights.clone(), ..Overlay::default() };
         if let Some(text) = &state.text {
             text.add_to_overlay(view.visible(state.camera.viewport()), &mut overlay);
         }

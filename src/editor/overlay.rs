@@ -21,6 +21,8 @@ pub struct Overlay {
     pub targets: Vec<Polyline>,
     /// The corners of each line of selected text.
     pub highlights: Vec<[DVec2; 4]>,
+    /// The corners of the words that a search has found.
+    pub matches: Vec<[DVec2; 4]>,
     /// The caret, and the lines under what an input method is composing.
     pub carets: Vec<[DVec2; 2]>,
     pub laser: Vec<LaserPoint>,

@@ -15,7 +15,7 @@ use crate::geometry::Rect;
 use crate::ink::Sweep;
 use crate::model::{Board, Id, IdSource, Item, Layer, Scene, StyleProperty};
 use crate::motion::Camera;
-use crate::settings::Settings;
+use crate::settings::{Paper, Settings};
 
 /// A click picks ink that is within this many pixels.
 const PICK_RADIUS: f64 = 6.0;
@@ -36,6 +36,8 @@ pub struct EditorState {
     pub(super) text: Option<TextEditor>,
     /// The image whose handles crop it, for as long as it alone is selected.
     pub(super) cropping: Option<Id>,
+    /// The corners of the words that a search has found. They show until the next edit or Escape.
+    pub(super) highlights: Vec<[DVec2; 4]>,
     pub(super) laser: LaserTrail,
     /// The newest sample from the device that is in control.
     pub(super) pointer: Sample,
@@ -72,6 +74,7 @@ impl EditorState {
             active_layer: Layer::FIRST,
             text: None,
             cropping: None,
+            highlights: Vec::new(),
             laser: LaserTrail::default(),
             pointer,
             now: Duration::ZERO,
@@ -84,6 +87,11 @@ impl EditorState {
     /// Returns the board as it is shown, including the preview of any gesture.
     pub fn scene(&self) -> &Scene {
         self.preview.scene()
+    }
+
+    /// Returns the board's pattern, or the one in the settings if it has none.
+    pub fn pattern(&self) -> Paper {
+        self.scene().layers().pattern().unwrap_or(self.settings.paper)
     }
 
     pub fn active_layer(&self) -> &Layer {

@@ -35,7 +35,8 @@ pub struct ImportBuilder {
 impl ImportBuilder {
     pub fn new() -> Self {
         Self {
-            ids: IdSource::random(),
+            // A file converts to the same bytes every time.
+            ids: IdSource::seeded(0),
             warnings: Warnings::default(),
             layers: Layers::default().into(),
             pages: Vec::new(),

@@ -41,6 +41,12 @@ pub enum ReadError {
     UnknownJson,
     #[error("its JSON is version {found}, and this Inkfield reads version {supported}")]
     JsonVersion { found: f64, supported: u32 },
+    #[error("it has merge conflict markers, from line {line}")]
+    MergeConflict { line: usize },
+    #[error("only a JSON board, or an SVG with a board in it, can be edited in place")]
+    NotEditable,
+    #[error("the board in it cannot be read: {0}")]
+    EmbeddedBoard(Box<ReadError>),
     #[error("it has no \"items\" list")]
     NoItemList,
     #[error("its XML is not valid: {0}")]
@@ -147,6 +153,8 @@ pub enum ExportError {
     Cancelled,
     #[error("the board is empty, so there is nothing to draw")]
     EmptyBoard,
+    #[error("the board cannot be embedded: {0}")]
+    Embedding(Box<ReadError>),
     #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]
     ReplayTooLong { hours: f64, max_hours: f64 },
     #[error("an MP4 needs ffmpeg, which is not installed; a GIF needs nothing")]

@@ -1,7 +1,10 @@
 //! Reads and writes boards in every supported format, with a file or folder for each. Opens no window.
 
 mod builder;
+mod conflict;
 mod conversions;
+mod editable;
+mod embedded;
 mod error;
 mod excalidraw;
 pub mod export;
@@ -20,10 +23,11 @@ mod xournal;
 
 use std::path::Path;
 
+pub use editable::EditableFormat;
 pub use error::ReadError;
 pub use import::Import;
 pub use read::{READABLE, is_plain_image, read, read_clipboard};
-pub use source::is_own_format;
+pub use source::{is_own_format, read_editable_bytes};
 
 /// Returns whether `path` ends in `extension`, in either case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {

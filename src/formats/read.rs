@@ -6,7 +6,7 @@ use std::path::Path;
 use super::excalidraw::{self, Payload};
 use super::foreign_json::{self, Object};
 use super::source::{Source, is_own_format, read_available_text, read_media};
-use super::{Import, ReadError, has_extension, json, plain, rnote, xournal};
+use super::{Import, ReadError, conflict, editable, embedded, has_extension, json, plain, rnote, xournal};
 use crate::jobs::Progress;
 use crate::store;
 
@@ -34,6 +34,11 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Import, ReadError> {
     let import = read_by_content(path, progress);
     // A reader may have taken a cancellation for damage, and kept what came before it.
     progress.checkpoint(1, 1).map_err(|_| ReadError::Cancelled)?;
+    if let Err(ReadError::InvalidJson(_) | ReadError::InvalidXml(_) | ReadError::UnknownXml) = import
+        && let Ok(Source::Json(text) | Source::Xml(text)) = Source::open(path, progress)
+    {
+        conflict::check(&read_available_text(text)?)?;
+    }
     import
 }
 
@@ -48,7 +53,10 @@ pub fn is_plain_image(path: &Path) -> bool {
     let progress = Progress::default();
     let bytes = match Source::open(path, &progress) {
         Ok(Source::Bitmap) => read_media(path, &progress).ok(),
-        Ok(Source::Svg(text)) => read_available_text(text).ok().map(String::into_bytes),
+        Ok(Source::Svg(text)) => {
+            let has_no_board = |svg: &String| matches!(embedded::find(svg), Ok(None));
+            read_available_text(text).ok().filter(has_no_board).map(String::into_bytes)
+        }
         _ => None,
     };
     bytes.is_some_and(|bytes| Payload::find(&bytes).is_none())
@@ -65,7 +73,7 @@ fn read_by_content(path: &Path, progress: &Progress) -> Result<Import, ReadError
     match Source::open(path, progress)? {
         Source::Json(text) => read_json(text, progress),
         Source::Xml(text) => xournal::read(text, path, progress),
-        Source::Svg(text) => read_image(read_available_text(text)?.as_bytes(), progress),
+        Source::Svg(text) => read_svg(&read_available_text(text)?, progress),
         Source::Bitmap => read_image(&read_media(path, progress)?, progress),
         Source::Pdf => plain::pdf(&read_media(path, progress)?),
         Source::Unknown if has_extension(path, store::EXTENSION) => Err(ReadError::NotABoard),
@@ -103,6 +111,14 @@ fn read_document(document: &Object, progress: &Progress) -> Option<Result<Import
         Some(excalidraw::read(document, progress))
     } else {
         rnote::Snapshot::find(document).map(|snapshot| snapshot.read(progress))
+    }
+}
+
+fn read_svg(svg: &str, progress: &Progress) -> Result<Import, ReadError> {
+    conflict::check(svg)?;
+    match editable::read_svg(svg)? {
+        Some((import, _)) => Ok(import),
+        None => read_image(svg.as_bytes(), progress),
     }
 }
 

@@ -84,6 +84,15 @@ pub fn read_media(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError
     Ok(bytes)
 }
 
+/// Returns the bytes of a file that may be edited in place. A file that is not text is refused after reading
+/// only its start.
+pub fn read_editable_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError> {
+    match Source::open(path, progress)? {
+        Source::Json(_) | Source::Svg(_) | Source::Xml(_) => Ok(fs::read(path)?),
+        Source::Bitmap | Source::Pdf | Source::Unknown => Err(ReadError::NotEditable),
+    }
+}
+
 /// Decodes UTF-8, or UTF-16 with a byte order mark, to UTF-8. Invalid bytes become replacement characters.
 pub fn decode_text(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)

@@ -385,3 +385,19 @@ fn a_mutated_container_gives_a_valid_board_or_a_typed_error() {
         check_mutations(EXCALIDRAW.as_bytes(), embed, 200);
     }
 }
+
+#[test]
+fn an_editable_svg_holds_the_whole_board_and_is_written_again_with_the_same_bytes() {
+    let format = super::EditableFormat::named_by("a.inkfield.svg".as_ref()).unwrap();
+    for seed in 0..4 {
+        let board = crate::model::testing::random_board(seed, 80);
+        let first = format.write(board.scene(), &Progress::default()).unwrap();
+        // Git may give the file Windows line ends.
+        let with_crlf = String::from_utf8(first.clone()).unwrap().replace('\n', "\r\n");
+        let (import, format) = super::EditableFormat::read(with_crlf.as_bytes()).unwrap();
+        assert!(import.warnings.is_empty());
+        let back = import.contents.into_board();
+        assert_eq!((back.item_count(), back.scene().layers()), (board.item_count(), board.scene().layers()));
+        assert!(format.write(back.scene(), &Progress::default()).unwrap() == first, "{seed}");
+    }
+}

@@ -71,12 +71,12 @@ pub fn merge_layers(current: &Layers, before: &Layers, after: &Layers, in_use: &
     let find = |layers: &Layers, id: Id| layers.all().iter().find(|layer| layer.id == id).cloned();
     let merge_layer = |layer: &Layer| match (find(before, layer.id), find(after, layer.id)) {
         (Some(before), Some(after)) => Some(Layer {
-            id: layer.id,
             name: merge(&layer.name, &before.name, &after.name),
             hidden: merge(&layer.hidden, &before.hidden, &after.hidden),
             locked: merge(&layer.locked, &before.locked, &after.locked),
             paper: merge(&layer.paper, &before.paper, &after.paper),
-            unknown: layer.unknown.clone(),
+            pattern: merge(&layer.pattern, &before.pattern, &after.pattern),
+            ..layer.clone()
         }),
         (Some(before), None) if before == *layer && !in_use.contains(&layer.id) => None,
         _ => Some(layer.clone()),

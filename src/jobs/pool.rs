@@ -22,14 +22,16 @@ pub enum Priority {
     Refinement,
     /// Long work, such as an export. It gives way to the main loop.
     Background,
+    /// Reading the library's boards for its index. It gives way to the main loop.
+    Indexing,
 }
 
 impl Priority {
-    const COUNT: usize = 5;
+    const COUNT: usize = 6;
 
     fn max_threads(self) -> usize {
         match self {
-            Self::Sequential | Self::Refinement => 1,
+            Self::Sequential | Self::Refinement | Self::Indexing => 1,
             Self::Interactive | Self::Background => 2,
             Self::Tile => thread::available_parallelism().map_or(1, usize::from).min(MAX_TILE_THREADS),
         }
@@ -156,7 +158,7 @@ impl JobPool {
             let queue = queue.clone();
             let lower_thread_priority = self.waker.lower_thread_priority;
             state.threads.push(thread::spawn(move || {
-                if matches!(priority, Priority::Tile | Priority::Refinement | Priority::Background) {
+                if !matches!(priority, Priority::Interactive | Priority::Sequential) {
                     lower_thread_priority();
                 }
                 while let Some(task) = queue.next() {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Color, Id, UnknownProperties};
+use crate::settings::Paper;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layer {
@@ -15,11 +16,22 @@ pub struct Layer {
     pub hidden: bool,
     #[serde(default)]
     pub locked: bool,
-    /// The colour of the board's background, which an import from a dark board sets.
+    /// The colour of the board's background. Without one, it follows the theme.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paper: Option<Color>,
+    /// The dots or lines on the board's background. Without them, it follows the settings.
+    #[serde(default, deserialize_with = "known_pattern", skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<Paper>,
+    /// Hashes of the contents and of the path of the file that the layer was imported from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub imported_from: Vec<Id>,
     #[serde(flatten)]
     pub unknown: UnknownProperties,
+}
+
+/// Reads a pattern. One that only a newer Inkfield knows is no reason to refuse a board.
+fn known_pattern<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Paper>, D::Error> {
+    Ok(Paper::deserialize(serde_json::Value::deserialize(deserializer)?).ok())
 }
 
 impl Layer {
@@ -27,7 +39,16 @@ impl Layer {
     pub const FIRST: Id = Id(0);
 
     pub fn new(id: Id, name: String) -> Self {
-        Self { id, name, hidden: false, locked: false, paper: None, unknown: UnknownProperties::default() }
+        Self {
+            id,
+            name,
+            hidden: false,
+            locked: false,
+            paper: None,
+            pattern: None,
+            imported_from: Vec::new(),
+            unknown: UnknownProperties::default(),
+        }
     }
 
     pub fn is_editable(&self) -> bool {
@@ -61,6 +82,23 @@ impl Layers {
     /// Returns the background colour of the lowest visible layer that has one.
     pub fn paper(&self) -> Option<Color> {
         self.0.iter().filter(|layer| !layer.hidden).find_map(|layer| layer.paper)
+    }
+
+    /// Returns the pattern of the lowest layer that has one.
+    pub fn pattern(&self) -> Option<Paper> {
+        self.0.iter().find_map(|layer| layer.pattern)
+    }
+
+    /// Gives every layer the pattern, so that deleting any of them leaves the board's as it is.
+    pub fn with_pattern(&self, pattern: Paper) -> Self {
+        self.edited(|layer| layer.pattern = Some(pattern))
+    }
+
+    /// Returns the layers after `edit` has changed each of them. It must leave their ids alone.
+    pub fn edited(&self, edit: impl FnMut(&mut Layer)) -> Self {
+        let mut layers = self.0.to_vec();
+        layers.iter_mut().for_each(edit);
+        Self(layers.into())
     }
 
     pub fn all(&self) -> &[Layer] {

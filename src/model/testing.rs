@@ -166,3 +166,13 @@ pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) 
     }
     routing::route(&Item::new(Id(random.u128(..)), origin, figure), |id| BindTarget::of(board.get(id)?))
 }
+
+/// Returns a JSON board with a box for each of `labels`, one below the other.
+pub fn labelled_boxes(labels: &[&str]) -> String {
+    let item = |(index, label)| {
+        let position = [100, 100 + 200 * index];
+        serde_json::json!({"id": format!("box {index}"), "kind": "shape", "position": position, "size": [300, 100], "text": label})
+    };
+    let items: Vec<_> = labels.iter().enumerate().map(item).collect();
+    serde_json::json!({"inkfield": 1, "items": items}).to_string()
+}

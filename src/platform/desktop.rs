@@ -1,4 +1,4 @@
-//! Desktop integration: the file dialog and the preferred colour scheme.
+//! Desktop integration: the file dialog, the file manager and the preferred colour scheme.
 
 use std::env;
 use std::ops::ControlFlow;
@@ -48,6 +48,32 @@ pub fn choose_file(purpose: FilePurpose, start: PathBuf, mailbox: Mailbox) {
             Event::Chosen(purpose, path)
         });
     });
+}
+
+/// Opens the folder that holds `path`, with `path` selected where the desktop can do that.
+pub fn show_in_file_manager(path: PathBuf, mailbox: Mailbox) {
+    std::thread::spawn(move || {
+        if !select_in_file_manager(&path)
+            && let Err(error) = open::that(disk::folder_of(&path))
+        {
+            mailbox.send(Event::NoFileManager(error.to_string()));
+        }
+    });
+}
+
+/// Returns whether the OpenURI portal has taken the request.
+#[cfg(target_os = "linux")]
+fn select_in_file_manager(path: &Path) -> bool {
+    let ask_portal = |file| {
+        let request = ashpd::desktop::open_uri::OpenDirectoryRequest::default();
+        futures_lite::future::block_on(request.send(&file)).and_then(|request| request.response()).is_ok()
+    };
+    has_session_bus() && std::fs::File::open(path).is_ok_and(ask_portal)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn select_in_file_manager(_: &Path) -> bool {
+    false
 }
 
 fn has_session_bus() -> bool {

@@ -249,6 +249,9 @@ impl Shell {
                 Request::ChooseFile(purpose, start) => {
                     desktop::choose_file(purpose, start, self.events.mailbox.clone())
                 }
+                Request::ShowInFileManager(path) => {
+                    desktop::show_in_file_manager(path, self.events.mailbox.clone())
+                }
                 Request::HoldFullScreen(holds) => self.hold_full_screen(holds),
                 Request::ToggleFullScreen => self.display.toggle_full_screen(),
             }

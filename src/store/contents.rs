@@ -48,6 +48,15 @@ impl Contents {
         board
     }
 
+    /// Returns the time of the newest entry in milliseconds since 1970, if there is one that can be read.
+    pub fn last_edit(&self) -> Option<i64> {
+        if let Some(entry) = self.history.recent().next_back() {
+            return Some(entry.time);
+        }
+        let newest = self.history.saved_numbers().next_back()?;
+        Some(self.saved_log.read(newest..newest + 1, 0).ok()?.get(newest)?.time)
+    }
+
     /// Returns the board, with any draft on it.
     pub fn into_board(mut self) -> Board {
         self.items.extend(self.draft.take().map(Arc::new));

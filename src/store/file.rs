@@ -317,7 +317,7 @@ pub(super) fn install(replacement: disk::Replacement, overwrite: bool) -> Result
 }
 
 /// Deletes a board that is closed.
-pub(super) fn remove_board(path: &Path) {
+pub fn remove_board(path: &Path) {
     match fs::remove_file(path) {
         Ok(()) => side_files::remove(path),
         Err(error) => log::warn!("{} could not be removed: {error}", path.display()),
@@ -335,7 +335,7 @@ fn is_denied(error: &io::Error) -> bool {
 
 /// Returns whether the board and its folder, which holds the log, may be written. Root could write
 /// anyway, but is held to the permissions too.
-fn is_writable(path: &Path) -> bool {
+pub fn is_writable(path: &Path) -> bool {
     [path, disk::folder_of(path)].into_iter().all(|path| {
         fs::metadata(path).is_ok_and(|metadata| !is_marked_read_only(&metadata, std::env::consts::OS))
             && system_allows_writing(path)

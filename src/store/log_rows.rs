@@ -22,7 +22,7 @@ const CAUSES: [(Cause, &str); 3] =
 #[derive(Clone, Debug)]
 pub struct LogRow {
     pub number: u64,
-    time: i64,
+    pub time: i64,
     origin: Origin,
     cause: Cause,
     below: Option<u64>,

@@ -32,12 +32,13 @@ mod writer;
 
 pub use contents::{Contents, OpenNotice};
 pub use error::StoreError;
-pub use file::{Access, Loss, Refusal};
+pub use file::{Access, Loss, Refusal, is_writable, remove_board};
 pub use handle::{Notice, SaveState, Store};
 pub use header::MAGIC;
 pub use overview::{Overview, OverviewTile};
-pub use read::{Preview, check, open, read, salvage};
+pub use read::{Preview, check, open, prepare_to_move, read, salvage};
 pub use saved_log::SavedLog;
+pub use side_files::log_path;
 pub use snapshot::{Snapshot, UndoReader};
 pub use write::write_whole;
 pub use writer::Destination;

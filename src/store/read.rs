@@ -14,7 +14,7 @@ use super::saved_log::LogSource;
 use super::snapshot::Snapshot;
 use super::sql::run_check;
 use super::write::{self, NewFile};
-use super::{version1, version2};
+use super::{lock, side_files, version1, version2};
 use crate::disk;
 use crate::geometry::View;
 use crate::jobs::Progress;
@@ -27,6 +27,7 @@ const SMALLEST_ROW: u64 = 32;
 #[derive(Debug)]
 pub struct Preview {
     pub view: Option<View>,
+    pub layers: Layers,
     pub overview: Overview,
     /// The items of a board of photos, with a thumbnail in place of each photo.
     pub scene: Option<Scene>,
@@ -45,7 +46,13 @@ pub fn open(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Res
             let view = read_view(connection).unwrap_or(None);
             let scene = version2::read_with_thumbnails(connection).unwrap_or(None);
             if view.is_some() || scene.is_some() {
-                show(Preview { view, overview: Overview::read(connection).unwrap_or_default(), scene });
+                let layers = read_layers(connection).unwrap_or_default();
+                show(Preview {
+                    view,
+                    layers,
+                    overview: Overview::read(connection).unwrap_or_default(),
+                    scene,
+                });
             }
         }
         Ok((read_tables(connection, progress)?, is_version_1(connection)?))
@@ -77,6 +84,18 @@ pub fn open(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Res
         log::warn!("{} cannot be written yet: {error}", path.display());
     }
     Ok((contents, Access::Write(file)))
+}
+
+/// Makes a board's file complete by itself, which it is not after a crash. Fails if the board is open.
+pub fn prepare_to_move(path: &Path) -> Result<()> {
+    if lock::is_in_use(path) {
+        return Err(StoreError::InUse);
+    }
+    if side_files::log_size(path).is_some() {
+        // Closing empties the log into the file. A board that does not open can be moved all the same.
+        let _ = open(path, &Progress::default(), |_| {});
+    }
+    Ok(())
 }
 
 /// Reads a board without writing anything, even while it is open elsewhere.

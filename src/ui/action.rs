@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::commands::{Command, FilePurpose};
 use crate::editor::EditorAction;
 use crate::formats::export::{Options, Output};
+use crate::library::{FileOperation, Template};
 use crate::model::Id;
 use crate::playback::Control;
 
@@ -18,6 +19,15 @@ pub enum Action {
     /// Gives up the board's unsaved changes, and then does what would lose them.
     DiscardChanges(Box<Action>),
     DismissMessage,
+    /// Shows the tab with this index.
+    SelectTab(usize),
+    CloseTab(usize),
+    /// Moves the tab that shows to this index.
+    MoveTab(usize),
+    Library(LibraryAction),
+    /// Opens the board in which the file that has just been imported was written on before.
+    OpenEarlierBoard(PathBuf),
+    DismissEarlierBoard,
     CancelTask,
     /// Stops waiting for jobs in order to quit, and lets them go on.
     CancelQuit,
@@ -42,6 +52,60 @@ impl Action {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+pub enum LibraryAction {
+    Open(PathBuf),
+    /// Opens a board at an item that a search has found.
+    OpenMatch {
+        path: PathBuf,
+        item: Id,
+        query: String,
+    },
+    /// Makes a board in this folder, or else in the default one.
+    NewBoard(Option<PathBuf>),
+    NewFromTemplate(Template),
+    /// Saves the board that shows as a template with this name.
+    SaveTemplate(String),
+    Duplicate(PathBuf),
+    Run(FileOperation),
+    Undo,
+    ShowInFileManager(PathBuf),
+}
+
+impl LibraryAction {
+    /// Returns whether the library stays open afterwards.
+    pub(super) fn stays_in_library(&self) -> bool {
+        matches!(self, Self::Duplicate(_) | Self::Run(_) | Self::Undo | Self::ShowInFileManager(_))
+    }
+}
+
+/// The parts of the library's dialog.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LibrarySection {
+    All,
+    Pinned,
+    Folders,
+    Search,
+    Templates,
+}
+
+/// A file or a folder in the library, which a menu can be opened for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LibraryFile {
+    Board(PathBuf),
+    Template(PathBuf),
+    Folder(PathBuf),
+}
+
+/// What a name is being asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NamePurpose {
+    Rename(PathBuf),
+    /// A new folder in this one.
+    NewFolder(PathBuf),
+    NewTemplate,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum UiAction {
     Close,
     /// Accepts the dialog that is open.
@@ -57,6 +121,12 @@ pub enum UiAction {
     SetExport(ExportRequest),
     NextMatch,
     PreviousMatch,
+    ShowSection(LibrarySection),
+    ToggleSortOrder,
+    OpenFileMenu(LibraryFile),
+    AskForName(NamePurpose),
+    /// Asks which folder to move this board or folder to.
+    AskForFolder(PathBuf),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +138,9 @@ pub enum Menu {
         is_narrow: bool,
     },
     Pages,
+    Templates,
+    /// Every tab, when the strip has no room for them all.
+    Tabs,
     StartHeads,
     EndHeads,
     Edit,
@@ -78,7 +151,7 @@ pub enum Menu {
 impl Menu {
     pub(super) fn parent(self) -> Option<Self> {
         match self {
-            Self::Edit | Self::View => Some(Self::Main),
+            Self::Edit | Self::View | Self::Templates => Some(Self::Main),
             Self::Arrange => Some(Self::Context),
             _ => None,
         }
@@ -110,6 +183,18 @@ impl From<&'static Command> for Action {
 impl From<EditorAction> for Action {
     fn from(action: EditorAction) -> Self {
         Self::Editor(action)
+    }
+}
+
+impl From<LibraryAction> for Action {
+    fn from(action: LibraryAction) -> Self {
+        Self::Library(action)
+    }
+}
+
+impl From<FileOperation> for Action {
+    fn from(operation: FileOperation) -> Self {
+        Self::Library(LibraryAction::Run(operation))
     }
 }
 

@@ -18,6 +18,11 @@ impl TextField {
         self.0.text()
     }
 
+    /// Returns whether the caret is after all of the text, with nothing selected.
+    pub fn is_at_end(&self) -> bool {
+        self.0.selection().start == self.text().len()
+    }
+
     pub fn insert(&mut self, typed: &str) {
         let room = MAX_BYTES.saturating_sub(self.text().len());
         self.0.insert(

@@ -1,22 +1,26 @@
 //! The interface as the rest of the program sees it.
 
+use std::path::Path;
+
 use glam::{DVec2, dvec2};
 
-use super::action::{Menu, UiAction};
+use super::action::{LibrarySection, Menu, NamePurpose, UiAction};
 use super::field::TextField;
 use super::keyboard::OpenModal;
-use super::modals::Prompt;
-use super::panel::{MODAL, Panel};
+use super::modals::{LibraryDialog, NamePrompt, Prompt};
+use super::panel::{BENEATH, MODAL, Panel};
 use super::panel_stack::PanelStack;
 use super::panels::{self, PanelInputs, Toast};
 use super::pointer::PointerState;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
+use super::widget::Visual;
 use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel};
 use crate::commands::{self, PanelKind};
 use crate::editor::EditorAction;
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::input::{Input, Phase, Pointer};
+use crate::library::ThumbnailKey;
 use crate::model::Color;
 use crate::motion::Animation;
 use crate::render::{Appearance, DrawCommand};
@@ -31,6 +35,8 @@ pub struct Ui {
     stack: PanelStack,
     pointer: PointerState,
     open: Option<OpenModal>,
+    /// The library, while one of its menus or questions is open over it.
+    beneath: Option<OpenModal>,
     toast: Option<Toast>,
     spinner: Animation,
     hides_panels: bool,
@@ -45,6 +51,7 @@ impl Ui {
             stack: PanelStack::default(),
             pointer: PointerState::new(),
             open: None,
+            beneath: None,
             toast: None,
             spinner: Animation::looping(1.0),
             hides_panels: false,
@@ -66,6 +73,34 @@ impl Ui {
         if let Modal::Export(request) = self.modal()? { Some(*request) } else { None }
     }
 
+    pub fn shows_library(&self) -> bool {
+        self.library().is_some()
+    }
+
+    /// Returns what is being searched for in all boards, if anything is.
+    pub fn library_query(&self) -> Option<&str> {
+        self.library()?.query()
+    }
+
+    /// Gives the focus to the card of a board or a folder, once the library lists it.
+    pub fn focus_in_library(&mut self, path: &Path) {
+        if let Some(OpenModal { modal: Modal::Library(dialog), .. }) =
+            self.beneath.as_mut().or(self.open.as_mut())
+        {
+            dialog.focus_on(path);
+        }
+    }
+
+    /// Returns the thumbnails that the cards in view should have.
+    pub fn shown_thumbnails(&self) -> Vec<&ThumbnailKey> {
+        let widgets = self.stack.panels.iter().flat_map(|panel| &panel.content.widgets);
+        widgets
+            .filter_map(
+                |widget| if let Visual::Card(card) = &widget.visual { card.key.as_ref() } else { None },
+            )
+            .collect()
+    }
+
     pub fn is_typing(&self) -> bool {
         self.modal().is_some_and(Modal::has_field)
     }
@@ -85,7 +120,7 @@ impl Ui {
     }
 
     pub fn open(&mut self, modal: Modal) {
-        self.close();
+        self.close_all();
         self.open = Some(OpenModal { modal, focus: None });
         self.toast = None;
     }
@@ -94,7 +129,7 @@ impl Ui {
         self.open(Modal::Menu(Menu::Context, at + 2.0));
     }
 
-    pub fn show(&mut self, panel: PanelKind) {
+    pub fn show(&mut self, panel: PanelKind, board_name: &str) {
         let modal = match panel {
             PanelKind::MainMenu => {
                 Modal::Menu(Menu::Main, dvec2(SPACE_M, SPACE_M + TARGET_SIZE + 2.0 * SPACE_S))
@@ -106,7 +141,11 @@ impl Ui {
             PanelKind::GoToPage => Modal::Prompt(Prompt::PageNumber, TextField::default()),
             PanelKind::SlideOrder => Modal::SlideOrder,
             PanelKind::Find => Modal::Find(Default::default()),
-            PanelKind::RecentBoards => Modal::RecentBoards,
+            PanelKind::Library => Modal::Library(LibraryDialog::new(LibrarySection::All)),
+            PanelKind::Search => Modal::Library(LibraryDialog::new(LibrarySection::Search)),
+            PanelKind::Templates => Modal::Library(LibraryDialog::new(LibrarySection::Templates)),
+            PanelKind::TemplateName => Modal::Name(NamePrompt::new(NamePurpose::NewTemplate, board_name)),
+            PanelKind::Paper => Modal::Paper,
             PanelKind::Help => Modal::Help,
             PanelKind::Settings => Modal::Settings,
             PanelKind::Layers => {
@@ -154,8 +193,16 @@ impl Ui {
                     if is_modal { MODAL } else { self.stack.at(*position, false).filter(can_scroll)?.name };
                 self.stack.scroll_by(panel, notches.y * ROWS_PER_NOTCH * TARGET_SIZE);
             }
-            Input::KeyDown { chord, .. } => {
-                actions.extend(self.open.as_mut()?.press(*chord, &mut self.stack, model.keymap))
+            &Input::KeyDown { chord, repeat } => {
+                let open = self.open.as_mut()?;
+                let in_library = match &mut open.modal {
+                    Modal::Library(dialog) => {
+                        dialog.press(chord, repeat, &mut open.focus, &mut self.stack, model)
+                    }
+                    _ => None,
+                };
+                actions = in_library
+                    .unwrap_or_else(|| Vec::from_iter(open.press(chord, &mut self.stack, model.keymap)));
             }
             Input::Text(text) => {
                 self.open.as_mut()?.edit_field(&mut self.stack, |field| {
@@ -197,9 +244,20 @@ impl Ui {
             shows_layers: self.shows_layers,
             spinner: self.spinner.at(alpha),
         });
-        panels.extend(self.modal().map(|modal| modal.lay_out(&self.fonts, model, window)));
+        if let Some(OpenModal { modal: Modal::Library(dialog), focus }) = &mut self.open {
+            dialog.settle_focus(focus, &mut self.stack, model);
+        }
+        for (name, open) in [(BENEATH, &self.beneath), (MODAL, &self.open)] {
+            let Some(OpenModal { modal, focus }) = open else { continue };
+            let scroll = self.stack.scroll_of(name);
+            panels
+                .push(Panel { name, ..modal.lay_out(&self.fonts, model, window, scroll, focus.as_deref()) });
+        }
         self.stack.set(panels);
 
+        if let Some(OpenModal { focus: Some(focus), .. }) = &self.beneath {
+            self.stack.highlight(BENEATH, focus);
+        }
         if let Some(open) = &mut self.open {
             open.focus_first_row(&self.stack);
             self.stack.highlight(MODAL, open.focus.as_deref().unwrap_or_default());
@@ -218,7 +276,9 @@ impl Ui {
 
     /// Adds the panels to a frame.
     pub fn draw(&mut self, appearance: Appearance, commands: &mut Vec<DrawCommand>) {
-        let is_dialog = self.modal().is_some_and(|modal| !matches!(modal, Modal::Menu(..) | Modal::Find(_)));
+        let is_dialog = self
+            .modal()
+            .is_some_and(|modal| !matches!(modal, Modal::Menu(..) | Modal::Find(_) | Modal::Paper));
         let backdrop = is_dialog.then(|| {
             let color = Color::BLACK.with_alpha(if appearance.dark { 110 } else { 50 });
             let rects = vec![Rect::at(DVec2::ZERO, self.size * appearance.scale).inflated(4.0)];
@@ -241,20 +301,46 @@ impl Ui {
         self.open.as_ref().map(|open| &open.modal)
     }
 
-    fn close(&mut self) {
-        self.open = None;
+    fn library(&self) -> Option<&LibraryDialog> {
+        if let Modal::Library(dialog) = &self.beneath.as_ref().or(self.open.as_ref())?.modal {
+            Some(dialog)
+        } else {
+            None
+        }
+    }
+
+    /// Opens a menu or a question over the library, in place of any that is there.
+    fn open_over_library(&mut self, modal: Modal) {
+        if self.beneath.is_none() {
+            self.beneath = self.open.take();
+            self.stack.scroll_to(BENEATH, self.stack.scroll_of(MODAL));
+        }
+        self.open = Some(OpenModal { modal, focus: None });
         self.stack.scroll_to(MODAL, 0.0);
         self.pointer.reset();
+    }
+
+    /// Closes the menu or dialog that is on top.
+    fn close(&mut self) {
+        self.open = self.beneath.take();
+        self.stack.scroll_to(MODAL, if self.open.is_some() { self.stack.scroll_of(BENEATH) } else { 0.0 });
+        self.pointer.reset();
+    }
+
+    fn close_all(&mut self) {
+        self.beneath = None;
+        self.close();
     }
 
     fn handle_pointer(&mut self, pointer: Pointer) -> Vec<Action> {
         let hovered = self.pointer.hovered().cloned();
         let actions = self.pointer.handle(pointer, &mut self.stack, self.open.is_some());
-        if let Some(open) = &mut self.open
-            && pointer.phase == Phase::Move
-            && self.pointer.hovered() != hovered.as_ref()
-        {
-            open.focus = self.pointer.hovered().map(|path| path.widget.clone());
+        let opens_file_menu = matches!(actions[..], [Action::Ui(UiAction::OpenFileMenu(_))]);
+        let has_moved_on = pointer.phase == Phase::Move && self.pointer.hovered() != hovered.as_ref();
+        if let Some(open) = self.open.as_mut().filter(|_| has_moved_on || opens_file_menu) {
+            // In the library something always has the focus, and the gaps between the cards must not reset it.
+            let kept = open.focus.take().filter(|_| matches!(open.modal, Modal::Library(_)));
+            open.focus = self.pointer.hovered().map(|path| path.widget.clone()).or(kept);
         }
         actions
     }
@@ -267,10 +353,20 @@ impl Ui {
                 && !matches!(self.modal(), Some(Modal::Palette(_)));
             let is_in_place = matches!(
                 action,
-                Action::Editor(EditorAction::Set(_) | EditorAction::Reveal(_) | EditorAction::SwapSlides(_))
+                Action::Editor(
+                    EditorAction::Set(_)
+                        | EditorAction::SetPattern(_)
+                        | EditorAction::SetBackground(_)
+                        | EditorAction::Reveal(_)
+                        | EditorAction::SwapSlides(_)
+                )
             );
-            if self.is_modal() && !pastes_in_field && !is_in_place {
-                self.close();
+            if matches!(&action, Action::Library(action) if action.stays_in_library()) {
+                if self.beneath.is_some() {
+                    self.close();
+                }
+            } else if self.is_modal() && !pastes_in_field && !is_in_place {
+                self.close_all();
             }
             return vec![action];
         };
@@ -293,9 +389,27 @@ impl Ui {
                 Prompt::LayerName,
                 TextField::with_text(&model.state().active_layer().name),
             )),
+            UiAction::OpenFileMenu(file) => {
+                let panel = self.stack.get(MODAL);
+                let focused = self
+                    .open
+                    .as_ref()
+                    .and_then(|open| Some(panel?.rect_of(panel?.widget(open.focus.as_ref()?)?)));
+                self.open_over_library(Modal::FileMenu(
+                    file,
+                    focused.unwrap_or(self.pointer.last_pressed).centre(),
+                ));
+            }
+            UiAction::AskForName(purpose) => {
+                self.open_over_library(Modal::Name(NamePrompt::new(purpose, "")))
+            }
+            UiAction::AskForFolder(path) => self.open_over_library(Modal::FolderChoice(path)),
             action => {
                 let Some(open) = &mut self.open else { return Vec::new() };
-                if matches!(action, UiAction::Browse(_)) {
+                if matches!(
+                    action,
+                    UiAction::Browse(_) | UiAction::ShowSection(_) | UiAction::ToggleSortOrder
+                ) {
                     open.edit_field(&mut self.stack, |_| true);
                 }
                 let results = open.modal.perform(action);

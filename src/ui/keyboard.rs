@@ -40,6 +40,9 @@ impl OpenModal {
     pub fn edit_field(&mut self, stack: &mut PanelStack, edit: impl FnOnce(&mut TextField) -> bool) -> bool {
         let was_edited = self.modal.field_mut().is_some_and(edit);
         if was_edited {
+            if let Modal::Library(dialog) = &mut self.modal {
+                dialog.note_typing();
+            }
             self.focus = None;
             stack.scroll_to(MODAL, 0.0);
         }

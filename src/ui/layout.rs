@@ -65,6 +65,12 @@ impl<'a> Layout<'a> {
         self.row_height = self.row_height.max(height);
     }
 
+    /// Places a widget over the last one, in the part of that one's rectangle that `place` returns.
+    pub fn overlay(&mut self, widget: Widget, place: impl FnOnce(Rect) -> Rect) {
+        let rect = place(self.widgets.last().map_or(Rect::EMPTY, |last| last.rect));
+        self.widgets.push(Widget { rect, ..widget });
+    }
+
     pub fn square(&mut self, widget: Widget) {
         self.put(widget, TARGET_SIZE, TARGET_SIZE);
     }
@@ -98,21 +104,23 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// Returns the width that `buttons` takes.
+    pub fn buttons_width(&self, buttons: &[Widget]) -> f64 {
+        buttons.iter().map(|button| self.width_of(button) + SPACE_S).sum()
+    }
+
     /// Places buttons in a row, against the right edge.
     pub fn buttons(&mut self, buttons: Vec<Widget>) {
-        let width = |button: &Widget| {
-            if let Visual::Button { text, .. } = &button.visual {
-                self.button_width(text)
-            } else {
-                TARGET_SIZE
-            }
-        };
-        let widths: Vec<f64> = buttons.iter().map(width).collect();
-        self.skip(self.room() - widths.iter().map(|width| width + SPACE_S).sum::<f64>());
-        for (button, width) in buttons.into_iter().zip(widths) {
+        self.skip(self.room() - self.buttons_width(&buttons));
+        for button in buttons {
             self.skip(SPACE_S);
+            let width = self.width_of(&button);
             self.put(button, width, TARGET_SIZE);
         }
+    }
+
+    fn width_of(&self, button: &Widget) -> f64 {
+        if let Visual::Button { text, .. } = &button.visual { self.button_width(text) } else { TARGET_SIZE }
     }
 
     pub fn skip(&mut self, width: f64) {

@@ -20,12 +20,14 @@ mod theme;
 mod view_model;
 mod widget;
 
-pub use action::{Action, ExportRequest, ExportScope};
+pub use action::{Action, ExportRequest, ExportScope, LibraryAction};
 pub use cursor::{Cursor, CursorShape};
 pub use interface::Ui;
-pub use modals::Modal;
+pub use modals::{MAX_RESULTS, Modal};
 pub use overlay::draw_overlay;
-pub use view_model::{Banner, DebugInfo, Presentation, Task, ViewModel};
+pub use view_model::{
+    Banner, DebugInfo, LibraryModel, LibraryStatus, Presentation, TabLabel, Task, ViewModel,
+};
 #[cfg(test)]
 pub use {panel::Panel, widget::Role};
 

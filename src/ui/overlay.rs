@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::theme::Theme;
+use super::theme::{MATCH, Theme};
 use crate::editor::{Grip, Handle, LaserPoint, Overlay};
 use crate::geometry::{Rect, View};
 use crate::ink::{self, Disc};
@@ -68,9 +68,11 @@ pub fn draw_overlay(
         theme.accent,
         1.25 * appearance.scale,
     ));
-    if !overlay.highlights.is_empty() {
-        let polygons = overlay.highlights.iter().map(|corners| placed(corners)).collect();
-        commands.push(DrawCommand::Polygons { polygons, color: theme.accent.with_alpha(70) });
+    for (boxes, color) in [(overlay.matches, MATCH), (overlay.highlights, theme.accent.with_alpha(70))] {
+        if !boxes.is_empty() {
+            let polygons = boxes.iter().map(|corners| placed(corners)).collect();
+            commands.push(DrawCommand::Polygons { polygons, color });
+        }
     }
     for (radius, fill) in
         [(2.0, theme.card), (HANDLE_RADIUS, theme.card), (HANDLE_RADIUS, theme.selected), (2.0, theme.accent)]

@@ -1,6 +1,7 @@
 //! Paints a panel into a picture, which is then reused until the panel changes.
 
 use glam::{DVec2, dvec2};
+use skia_safe::textlayout::{RectHeightStyle, RectWidthStyle};
 use skia_safe::{
     BlurStyle, Canvas, FilterMode, Font, MaskFilter, MipmapMode, Paint, PaintCap, PaintStyle, PathBuilder,
     Point, RRect, SamplingOptions,
@@ -10,12 +11,14 @@ use super::field::TextField;
 use super::layout::run_of;
 use super::panel::{PanelContent, PanelStyle};
 use super::slider::{INSET, color_of};
-use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE, Theme};
-use super::widget::{Glyph, Label, Tone, Visual, Widget};
+use super::theme::{MATCH, SPACE_M, SPACE_S, TARGET_SIZE, Theme};
+use super::widget::{Card, Glyph, Label, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
+use crate::library::THUMBNAIL_SIZE;
 use crate::model::{Color, StrokeStyle};
 use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_color, skia_rect};
+use crate::search::Excerpt;
 use crate::text::Fonts;
 
 /// The room round a panel for its shadow, in logical pixels.
@@ -132,6 +135,21 @@ impl WidgetPainter<'_> {
                     theme.muted,
                 );
             }
+            Visual::Card(card) => self.card(card, rect, widget.highlighted),
+            Visual::SearchResult { icon, excerpt, detail } => {
+                self.search_result(*icon, excerpt, detail, rect)
+            }
+            Visual::Tab(label) => {
+                let inner = Rect {
+                    min: rect.min + dvec2(SPACE_M, 0.0),
+                    max: rect.max - dvec2(TARGET_SIZE - SPACE_S, 0.0),
+                };
+                self.label(
+                    label,
+                    inner,
+                    if label.tone == Tone::Error { theme.error } else { ink(label.tone) },
+                );
+            }
             Visual::Swatch(color) | Visual::Paper(color) => {
                 let dot = Rect::around(rect.centre(), 10.0);
                 let (radius, color) = if let Visual::Paper(_) = widget.visual {
@@ -228,11 +246,15 @@ impl WidgetPainter<'_> {
         self.canvas.draw_rrect(rounded(rect.inflated(-width / 2.0), radius), &line(color, width));
     }
 
-    fn glyph(&self, Glyph(character): Glyph, centre: DVec2, color: Color) {
+    fn glyph(&self, glyph: Glyph, centre: DVec2, color: Color) {
+        self.glyph_sized(glyph, centre, ICON_SIZE, color);
+    }
+
+    fn glyph_sized(&self, Glyph(character): Glyph, centre: DVec2, size: f32, color: Color) {
         let Some(typeface) = self.fonts.icons.clone() else { return };
-        let mut font = Font::new(typeface, ICON_SIZE);
+        let mut font = Font::new(typeface, size);
         font.set_hinting(skia_safe::FontHinting::None);
-        let corner = point(centre) + Point::new(-ICON_SIZE / 2.0, ICON_SIZE / 2.0);
+        let corner = point(centre) + Point::new(-size / 2.0, size / 2.0);
         self.canvas.draw_str(character.to_string(), corner, &font, &paint(color));
     }
 
@@ -248,6 +270,60 @@ impl WidgetPainter<'_> {
             point((rect.min + (rect.size() - size) * dvec2(label.align.into(), 0.5)).round()),
         );
         size.x
+    }
+
+    fn card(&self, card: &Card, rect: Rect, has_focus: bool) {
+        let theme = self.theme;
+        let inner = rect.inflated(-SPACE_S);
+        let frame = Rect::at(inner.min, (THUMBNAIL_SIZE * inner.size().x / THUMBNAIL_SIZE.x).round());
+        self.fill(frame, RADIUS, if card.icon.is_some() { theme.selected } else { theme.hover });
+        if let Some(picture) = &card.picture {
+            let _restore = skia_safe::AutoCanvasRestore::guard(self.canvas, true);
+            self.canvas.clip_rrect(rounded(frame, RADIUS), None, true);
+            let paint = Paint::default();
+            self.canvas.draw_image_rect_with_sampling_options(
+                &picture.image,
+                None,
+                skia_rect(frame),
+                FilterMode::Linear,
+                &paint,
+            );
+        } else if let Some(icon) = card.icon {
+            let color = if card.detail.tone == Tone::Error { theme.error } else { theme.accent };
+            self.glyph_sized(icon, frame.centre(), 2.0 * ICON_SIZE, color);
+        }
+        let (edge, width) = if has_focus { (theme.accent, 2.0) } else { (theme.border, 1.0) };
+        self.outline(frame, RADIUS, edge, width);
+        if card.is_pinned {
+            let badge = Rect::around(frame.min + 18.0, 12.0);
+            self.fill(badge, 12.0, theme.accent);
+            self.glyph_sized(lucide_icons::Icon::Pin.into(), badge.centre(), 14.0, theme.on_accent);
+        }
+        // The button that opens the card's menu is on the right of these lines.
+        let title =
+            Rect::at(frame.corners()[3] + dvec2(2.0, 4.0), dvec2(inner.size().x - TARGET_SIZE + 2.0, 20.0));
+        self.label(&Label { bold: true, ..Label::new(&card.title) }, title, theme.text);
+        self.label(&card.detail, title.translated(dvec2(0.0, 18.0)), self.tone(card.detail.tone));
+    }
+
+    fn search_result(&self, icon: Glyph, excerpt: &Excerpt, detail: &str, rect: Rect) {
+        self.glyph(icon, rect.min + dvec2(TARGET_SIZE + SPACE_S, rect.size().y) / 2.0, self.theme.muted);
+        let corner = rect.min + dvec2(TARGET_SIZE + SPACE_S, SPACE_S);
+        let width = rect.max.x - corner.x - SPACE_M;
+        let paragraph = self.fonts.lay_out(run_of(&Label::new(&excerpt.text), width, self.theme.text.argb()));
+        let in_utf16 = |offset: usize| excerpt.text[..offset].encode_utf16().count();
+        for range in &excerpt.matches {
+            let range = in_utf16(range.start)..in_utf16(range.end);
+            for found in paragraph.get_rects_for_range(range, RectHeightStyle::Max, RectWidthStyle::Tight) {
+                self.canvas.draw_rect(found.rect.with_offset(point(corner)), &paint(MATCH));
+            }
+        }
+        paragraph.paint(self.canvas, point(corner));
+        self.label(
+            &Label::caption(detail),
+            Rect::at(corner + dvec2(0.0, 19.0), dvec2(width, 18.0)),
+            self.theme.muted,
+        );
     }
 
     fn pen(&self, style: StrokeStyle, centre: DVec2) {

@@ -7,6 +7,8 @@ use crate::geometry::Rect;
 
 /// The name of the open menu or dialog.
 pub const MODAL: &str = "modal";
+/// The name of a dialog that has a menu or another dialog over it.
+pub const BENEATH: &str = "beneath";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PanelStyle {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use skia_safe::BlendMode;
 
 use super::paint::{SHADOW, paint_panel};
-use super::panel::{MODAL, Panel, PanelContent};
+use super::panel::{BENEATH, MODAL, Panel, PanelContent};
 use super::widget::{Widget, WidgetId};
 use crate::model::Color;
 use crate::render::{Appearance, DrawCommand, Picture};
@@ -63,6 +63,10 @@ impl PanelStack {
         }
     }
 
+    pub fn scroll_of(&self, panel: &str) -> f64 {
+        self.scrolls.get(panel).copied().unwrap_or_default()
+    }
+
     pub fn scroll_to(&mut self, panel: &'static str, offset: f64) {
         self.scrolls.insert(panel, offset);
     }
@@ -84,7 +88,7 @@ impl PanelStack {
                 && self.panels.iter().any(|panel| panel.name == *name && panel.content.looks_like(content))
         });
         for panel in self.panels.iter().filter(|panel| panel.opacity > 0.0) {
-            commands.extend(backdrop.take_if(|_| panel.name == MODAL));
+            commands.extend(backdrop.take_if(|_| [BENEATH, MODAL].contains(&panel.name)));
             let paint =
                 || (panel.content.clone(), appearance, paint_panel(&panel.content, appearance, fonts));
             let (_, _, picture) = self.pictures.entry(panel.name).or_insert_with(paint);

@@ -14,6 +14,8 @@ use crate::motion::TimedState;
 
 /// A press that moves this many pixels in a panel that can scroll is a scroll.
 const SCROLL_THRESHOLD: f64 = 8.0;
+/// A drag this near the right edge of a panel that can scroll moves its scroll bar.
+const SCROLL_BAR_WIDTH: f64 = 20.0;
 const TOOLTIP_SECONDS: f64 = 0.45;
 const LONG_PRESS_SECONDS: f64 = 0.6;
 
@@ -121,6 +123,7 @@ impl PointerState {
                 let dragged = self.end_press();
                 match (press.trigger, button) {
                     _ if !press.rect.contains(position) => dragged,
+                    (Trigger::Tab(index), Button::Middle) => vec![Action::CloseTab(index)],
                     (Trigger::PressOrHold(_, action), Button::Right)
                     | (Trigger::Press(action) | Trigger::PressOrHold(action, _), Button::Left) => {
                         vec![action]
@@ -152,18 +155,27 @@ impl PointerState {
         };
         self.last_pressed = press.rect;
         self.press.enter(Some(press.clone()));
-        self.drag(&press, false)
+        match (&press.trigger, source.1) {
+            (&Trigger::Tab(index), Button::Left) => vec![Action::SelectTab(index)],
+            _ => self.drag(&press, false),
+        }
     }
 
     fn move_press(&mut self, mut press: Press, stack: &mut PanelStack) -> Vec<Action> {
         let distance = press.start.y - press.position.y;
-        let can_scroll = stack.get(press.panel).is_some_and(|panel| panel.content.scroll_limit() > 0.0);
-        if can_scroll
+        if let (&Trigger::Tab(index), Button::Left) = (&press.trigger, press.source.1) {
+            let places = ((press.position.x - press.rect.min.x) / press.rect.size().x).floor();
+            return vec![Action::MoveTab(index.saturating_add_signed(places as isize))];
+        }
+        if let Some(panel) = stack.get(press.panel).filter(|panel| panel.content.scroll_limit() > 0.0)
             && self.dragged_slider().is_none()
             && (distance.abs() > SCROLL_THRESHOLD || press.trigger == Trigger::None)
         {
+            let track = Rect { min: panel.position + DVec2::Y * panel.content.header, ..panel.rect() };
+            let is_on_bar = press.rect.is_empty() && press.start.x > track.max.x - SCROLL_BAR_WIDTH;
+            let along_bar = (press.position.y - track.min.y) / track.size().y * panel.content.scroll_limit();
             press.trigger = Trigger::None;
-            stack.scroll_to(press.panel, press.start_scroll + distance);
+            stack.scroll_to(press.panel, if is_on_bar { along_bar } else { press.start_scroll + distance });
         }
         self.press.state = Some(press.clone());
         self.drag(&press, false)

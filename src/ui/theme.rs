@@ -10,6 +10,9 @@ pub const SPACE_S: f64 = 8.0;
 pub const SPACE_M: f64 = 12.0;
 pub const SPACE_L: f64 = 20.0;
 
+/// The colour that marks the words that a search has found, in either theme.
+pub const MATCH: Color = Color([0xff, 0xc4, 0x00, 0x60]);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Theme {
     pub card: Color,

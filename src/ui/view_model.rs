@@ -1,8 +1,9 @@
 //! All that the interface is told about the program.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use lucide_icons::Icon;
+use rustc_hash::FxHashMap;
 
 use super::Action;
 use super::widget::{Tone, Visual, Widget};
@@ -11,9 +12,11 @@ use crate::document::{Document, SaveStatus};
 use crate::editor::actions::styling;
 use crate::editor::{Editor, EditorState};
 use crate::geometry::View;
+use crate::library::{Hit, Listing, ThumbnailKey};
 use crate::model::{Color, StyleProperty};
 use crate::playback::Player;
 use crate::render::{Picture, Thumbnail};
+use crate::search::Excerpt;
 
 pub struct ViewModel<'a> {
     pub editor: &'a Editor,
@@ -27,7 +30,10 @@ pub struct ViewModel<'a> {
     pub presentation: Option<Presentation<'a>>,
     /// The export dialog's preview, and a line that describes it.
     pub export_preview: Option<&'a (Picture, String)>,
-    pub recent_boards: &'a [PathBuf],
+    /// The library, once it has been listed for its dialog.
+    pub library: Option<LibraryModel<'a>>,
+    pub tabs: Vec<TabLabel<'a>>,
+    pub active_tab: usize,
     pub thumbnail: Option<&'a Thumbnail>,
     pub debug_info: Option<DebugInfo>,
 }
@@ -64,6 +70,30 @@ impl ViewModel<'_> {
             _ => None,
         })
     }
+}
+
+pub struct TabLabel<'a> {
+    pub name: String,
+    pub path: Option<&'a Path>,
+    /// Its board has work that is not saved.
+    pub is_failing: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct LibraryModel<'a> {
+    pub listing: &'a Listing,
+    /// What the search of all boards has found.
+    pub results: &'a [(Hit, Excerpt)],
+    pub is_searching: bool,
+    pub thumbnails: &'a FxHashMap<ThumbnailKey, Option<Picture>>,
+    pub status: Option<&'a LibraryStatus>,
+    pub can_undo: bool,
+}
+
+/// How the last operation on a file went.
+pub struct LibraryStatus {
+    pub text: String,
+    pub is_error: bool,
 }
 
 /// What is showing in place of the panels.

@@ -9,8 +9,10 @@ use super::field::TextField;
 use super::slider::Slider;
 use crate::geometry::Rect;
 use crate::i18n::tr;
+use crate::library::ThumbnailKey;
 use crate::model::{Color, Item, StrokeStyle};
 use crate::render::Picture;
+use crate::search::Excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -62,6 +64,19 @@ impl From<Icon> for Glyph {
     }
 }
 
+/// A board, a template or a folder in the library.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Card {
+    pub title: String,
+    pub detail: Label,
+    /// The thumbnail that it should show.
+    pub key: Option<ThumbnailKey>,
+    pub picture: Option<Picture>,
+    /// What shows in place of a picture.
+    pub icon: Option<Glyph>,
+    pub is_pinned: bool,
+}
+
 /// What a widget looks like.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Visual {
@@ -77,6 +92,15 @@ pub enum Visual {
         text: String,
         detail: String,
     },
+    Card(Box<Card>),
+    /// A text that a search has found, over a line that says where.
+    SearchResult {
+        icon: Glyph,
+        excerpt: Excerpt,
+        detail: String,
+    },
+    /// A board's name in the strip of tabs, with room on its right for the button that closes it.
+    Tab(Label),
     Swatch(Color),
     /// The colour of a fill or a note.
     Paper(Color),
@@ -114,6 +138,8 @@ pub enum Trigger {
     /// The second action is for a long press or a right click.
     PressOrHold(Action, Action),
     Drag(Slider),
+    /// A press shows the tab with this index, a drag moves it, and a middle click closes it.
+    Tab(usize),
 }
 
 /// Identifies a widget within its panel. It depends on neither the language nor the layout.
@@ -125,6 +151,7 @@ pub enum Role {
     Button,
     ToggleButton,
     MenuItem,
+    Tab,
     Switch,
     Slider,
     TextField,
@@ -228,9 +255,12 @@ impl Widget {
     #[cfg(test)]
     pub fn text(&self) -> &str {
         match &self.visual {
-            Visual::Label(Label { text, .. }) | Visual::Button { text, .. } | Visual::Row { text, .. } => {
-                text
-            }
+            Visual::Label(Label { text, .. })
+            | Visual::Tab(Label { text, .. })
+            | Visual::Button { text, .. }
+            | Visual::Row { text, .. } => text,
+            Visual::Card(card) => &card.title,
+            Visual::SearchResult { excerpt, .. } => &excerpt.text,
             _ => "",
         }
     }
@@ -238,6 +268,7 @@ impl Widget {
     pub fn role(&self) -> Role {
         match (&self.visual, &self.trigger) {
             (_, Trigger::Drag(_)) => Role::Slider,
+            (_, Trigger::Tab(_)) => Role::Tab,
             (Visual::TextField { .. }, _) => Role::TextField,
             (Visual::Divider, _) => Role::Separator,
             (Visual::Spinner(_), _) => Role::ProgressIndicator,

@@ -6,6 +6,7 @@ mod display;
 mod exports;
 mod faults;
 mod foreign_files;
+mod library;
 mod package;
 mod pens;
 mod stalls;

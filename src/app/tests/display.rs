@@ -9,7 +9,7 @@ use crate::settings::Setting;
 /// Draws to the right at a pixel a millisecond, and leaves the button down at (500, 400).
 fn begin_line(predicts: bool) -> Rig {
     let mut rig = Rig::new();
-    rig.app.change_setting(Setting::PredictInk(predicts));
+    rig.app.tabs.change_setting(Setting::PredictInk(predicts));
     rig.move_to([300.0, 400.0]);
     rig.press(Button::Left);
     for step in 1..=50 {

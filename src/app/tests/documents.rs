@@ -39,7 +39,7 @@ fn jobs_undo_and_replay_never_cross_between_two_open_documents() {
     assert_eq!(counts, [1, 1]);
 
     drop(blocked);
-    rig.until(|rig| rig.app.tabs.iter().count() == 1);
+    rig.until(|rig| rig.app.tabs.iter().all(|tab| !tab.is_busy() && tab.document.file.is_settled()));
     assert_eq!(rig.kinds(), ["stroke"]);
     assert_eq!(kinds_on_disk(&rig.path("first.inkfield")), ["stroke", "image"]);
 }
@@ -57,14 +57,14 @@ fn a_replay_that_is_still_being_prepared_does_not_take_over_a_new_board() {
 }
 
 #[test]
-fn a_clipboard_that_answers_after_a_new_board_pastes_on_the_old_one() {
+fn a_clipboard_that_answers_after_its_tab_has_closed_pastes_on_that_board() {
     let mut rig = with_a_stroke();
     let press = crate::input::Input::KeyDown { chord: "Ctrl+V".parse().unwrap(), repeat: false };
     rig.app.advance(rig.now, vec![(rig.now, Event::Input(press))]);
     let [Request::Paste(document)] = rig.app.take_requests()[..] else {
         panic!("nothing asked for the clipboard")
     };
-    rig.keys("Ctrl+N");
+    rig.keys("Ctrl+W");
     rig.send(Event::Pasted(document, ClipboardContent::Image(flag_png(200, 100))));
     rig.until(|rig| rig.app.tabs.iter().count() == 1);
     assert!(rig.items().is_empty());

@@ -4,7 +4,7 @@ use std::path::Path;
 use super::rig::Rig;
 use crate::app::{App, AppError, Event};
 use crate::document::SaveStatus;
-use crate::input::Button;
+use crate::input::{Button, Input};
 use crate::model::Board;
 use crate::model::testing::{contents, random_board};
 use crate::store;
@@ -71,10 +71,17 @@ fn naming_copying_and_switching_all_work_from_the_keyboard() {
     let blank = rig.file().to_owned();
     assert!(rig.items().is_empty());
     rig.app.tabs.profile.take_errors(std::time::Duration::MAX);
-    rig.keys("Ctrl+Shift+O Enter");
+    rig.keys("Ctrl+W Ctrl+W");
+    rig.until_saved();
+    let blank = [blank, rig.file().to_owned()];
+    rig.keys("Ctrl+Shift+O");
+    rig.until_listed();
+    rig.input(Input::Text("week 1.2".into()));
+    rig.tap("Newest first");
+    rig.keys("Enter");
     rig.until(|rig| rig.items().len() == 1);
     rig.keys("Ctrl+Y");
-    assert_eq!((rig.items().len(), blank.exists()), (2, false));
+    assert_eq!((rig.items().len(), blank.map(|path| path.exists())), (2, [false; 2]));
     rig.keys("Ctrl+O");
     rig.enter("Week 1.2 copy");
     rig.until(|rig| rig.app.title().starts_with("Week 1.2 copy"));
@@ -126,9 +133,9 @@ fn ink_drawn_while_the_board_loads_stays_where_it_was_drawn() {
     rig.hand.position = [300.0, 300.0].into();
     rig.press(Button::Left);
     rig.glide_to([500.0, 300.0]);
-    assert!(rig.app.tabs.opening.is_some());
+    assert!(rig.tab().opening.is_some());
     rig.release(Button::Left);
-    rig.until(|rig| rig.app.tabs.opening.is_none());
+    rig.until(|rig| rig.tab().opening.is_none());
     let mine = rig.items().into_iter().find(|item| board.get(item.id).is_none()).unwrap();
     assert!(
         mine.geometry().discs(rig.view())[0].centre.distance([300.0, 300.0].into()) < 1e-6

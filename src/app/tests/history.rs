@@ -233,7 +233,7 @@ fn ink_drawn_while_a_board_loads_is_saved_at_once_and_moves_into_the_board() {
     rig.release(Button::Left);
     rig.until_saved();
     let stand_in = rig.path("data/boards/big (drawn while opening).inkfield");
-    assert!(rig.app.tabs.opening.is_some() && store::check(&stand_in).unwrap() == 1);
+    assert!(rig.tab().opening.is_some() && store::check(&stand_in).unwrap() == 1);
 
     drop(blocked);
     rig.until(|_| !stand_in.exists());

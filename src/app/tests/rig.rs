@@ -7,6 +7,7 @@ use tempfile::TempDir;
 
 use crate::app::tab::Tab;
 use crate::app::{App, AppError, ClipboardContent, Event, Launch, RecordedLog, Request};
+use crate::commands::FilePurpose;
 use crate::editor::{EditorState, Overlay};
 use crate::geometry::View;
 use crate::history::Direction;
@@ -31,6 +32,7 @@ pub struct Rig {
     /// The device, its pressure and the keys held, for the samples that follow.
     pub hand: Pointer,
     pub clipboard: String,
+    pub shown_in_file_manager: Option<PathBuf>,
     /// Every event sent so far.
     pub sent: Vec<(Duration, Event)>,
 }
@@ -59,6 +61,7 @@ impl Rig {
         let root = home.path();
         let mut launch = Launch {
             file: None,
+            edits_in_place: false,
             folders: Folders::under(root),
             update_hz: 120,
             time_scale: 1.0,
@@ -79,6 +82,7 @@ impl Rig {
             now: Duration::ZERO,
             hand: Pointer::default(),
             clipboard: String::new(),
+            shown_in_file_manager: None,
             sent: Vec::new(),
         }
     }
@@ -114,6 +118,45 @@ impl Rig {
 
     pub fn until_saved(&mut self) {
         self.until(|rig| rig.tab().document.file.path().is_some() && rig.tab().document.file.is_settled());
+    }
+
+    /// Waits until the library has nothing more to list, search or draw.
+    pub fn until_listed(&mut self) {
+        self.until(|rig| {
+            rig.wait(10);
+            rig.app.frame();
+            !rig.app.library.is_working()
+        });
+    }
+
+    pub fn until_loaded(&mut self) {
+        self.until(|rig| rig.tab().opening.is_none());
+    }
+
+    /// Opens a file as the system's dialog does, and waits for it.
+    pub fn open(&mut self, name: &str) {
+        self.send(Event::Chosen(FilePurpose::Open, Some(self.path(name))));
+        self.until_loaded();
+    }
+
+    pub fn tab_names(&self) -> Vec<String> {
+        self.app.tabs.list().iter().map(Tab::name).collect()
+    }
+
+    /// Returns the titles of the library's cards, or the texts of its results, that are in view.
+    pub fn cards(&mut self) -> Vec<String> {
+        self.until_listed();
+        let widgets = self.app.window.ui.panels().iter().flat_map(|panel| &panel.content.widgets);
+        let is_entry =
+            |id: &str| ["card-", "template-", "result-"].iter().any(|prefix| id.starts_with(prefix));
+        widgets.filter(|widget| is_entry(&widget.id)).map(|widget| widget.text().into()).collect()
+    }
+
+    /// Returns whether any widget's text has `words` in it.
+    pub fn says(&mut self, words: &str) -> bool {
+        self.app.lay_out();
+        let mut widgets = self.app.window.ui.panels().iter().flat_map(|panel| &panel.content.widgets);
+        widgets.any(|widget| widget.text().contains(words))
     }
 
     /// Pastes as if the clipboard held an image.
@@ -152,6 +195,7 @@ impl Rig {
                     self.send(Event::Pasted(document, ClipboardContent::Text(self.clipboard.clone())))
                 }
                 Request::ChooseFile(purpose, start) => self.send(Event::NoFileDialog(purpose, start)),
+                Request::ShowInFileManager(path) => self.shown_in_file_manager = Some(path),
                 Request::CopyPicture(_) | Request::ToggleFullScreen | Request::HoldFullScreen(_) => {}
             }
         }

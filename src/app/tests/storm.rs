@@ -7,8 +7,6 @@ use crate::app::log_event::LogEvent;
 use crate::app::presentation;
 use crate::commands::{self, Command};
 use crate::input::{Button, Device, Input, Modifiers, TouchPhase};
-use crate::model::Board;
-use crate::model::testing::contents;
 
 fn random_input(rig: &mut Rig, random: &mut Rng, shortcuts: &[String]) {
     let place = dvec2(random.f64(), random.f64()) * (WINDOW + 40.0) - 20.0;
@@ -62,11 +60,12 @@ fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
     let mut steps = 0;
     for seed in 0..8 {
         let mut rig = Rig::recording();
+        let empty = rig.board();
         let mut random = Rng::with_seed(seed);
         // These lead to other boards, and to files outside the test's own folder.
         let stays = |command: &&Command| {
             command.section != commands::Section::Boards
-                && ![commands::MENU, commands::PALETTE, commands::RECENT].contains(command)
+                && ![commands::MENU, commands::PALETTE].contains(command)
         };
         let shortcuts: Vec<_> = commands::ALL
             .iter()
@@ -100,7 +99,7 @@ fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
         let mut reopened = Rig::in_home(home.clone(), |launch| launch.file = Some(path));
         assert_eq!(reopened.board(), expected, "seed {seed}");
         steps += reopened.past_boards().len() - 1;
-        assert_eq!(reopened.board(), contents(Board::default().scene()), "seed {seed}");
+        assert_eq!(reopened.board(), empty, "seed {seed}");
         drop(home);
     }
     assert!(steps > 500, "the storms made only {steps} steps");

@@ -1,9 +1,10 @@
-//! Editing the layers.
+//! Editing the layers, and the background that is stored with them.
 
 use crate::editor::{Context, LayerEdit};
 use crate::geometry::Rect;
 use crate::i18n::tr;
-use crate::model::{Item, Layer, Operation};
+use crate::model::{Color, Item, Layer, Operation};
+use crate::settings::Paper;
 
 const MAX_NAME_LENGTH: usize = 80;
 
@@ -20,7 +21,10 @@ pub fn edit(cx: &mut Context, edit: LayerEdit) {
             let mut names = (layers.len() + 1..).map(|number| tr!("name-layer", number = number));
             let name = names.find(|name| layers.iter().all(|layer| layer.name != *name)).unwrap_or_default();
             cx.state.active_layer = cx.new_id();
-            layers.insert(active + 1, Layer::new(cx.state.active_layer, name));
+            // The new layer has the board's background too, which so outlives the deletion of the others.
+            let paper = before.pattern().and(before.paper());
+            let layer = Layer { paper, pattern: before.pattern(), ..Layer::new(cx.state.active_layer, name) };
+            layers.insert(active + 1, layer);
         }
         LayerEdit::Rename(name) => layers[active].name = name.chars().take(MAX_NAME_LENGTH).collect(),
         LayerEdit::Raise => layers.swap(active, (active + 1).min(before.all().len() - 1)),
@@ -43,4 +47,14 @@ pub fn edit(cx: &mut Context, edit: LayerEdit) {
         cx.state.toast(tr!("toast-layer-deleted"));
     }
     cx.apply([Operation::Remove(removed), Operation::SetLayers(layers)]);
+}
+
+pub fn set_pattern(cx: &mut Context, pattern: Paper) {
+    cx.apply([Operation::SetLayers(cx.state.scene().layers().with_pattern(pattern))]);
+}
+
+/// Sets the background's colour, or with `None` lets it follow the theme.
+pub fn set_background(cx: &mut Context, color: Option<Color>) {
+    let layers = cx.state.scene().layers().with_pattern(cx.state.pattern());
+    cx.apply([Operation::SetLayers(layers.edited(|layer| layer.paper = color))]);
 }

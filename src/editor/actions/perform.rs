@@ -8,6 +8,8 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
     let state = &mut *cx.state;
     match action {
         EditorAction::Layers(_)
+        | EditorAction::SetPattern(_)
+        | EditorAction::SetBackground(_)
         | EditorAction::Paste(_)
         | EditorAction::InsertImage(..)
         | EditorAction::SwapSlides(_)
@@ -19,6 +21,8 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         EditorAction::Restore(number) => cx.restore(number),
         EditorAction::ClearHistory => cx.clear_history(),
         EditorAction::Layers(edit) => layers::edit(cx, edit),
+        EditorAction::SetPattern(pattern) => layers::set_pattern(cx, pattern),
+        EditorAction::SetBackground(color) => layers::set_background(cx, color),
         EditorAction::Paste(text) => clipboard::paste(cx, &text),
         EditorAction::InsertImage(asset, size) => insert::image(cx, asset, size),
         EditorAction::SwapSlides(index) => pages::swap_slides(cx, index),
@@ -37,6 +41,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         EditorAction::ViewOnly(view_only) => state.view_only = view_only,
         EditorAction::GoToPage(index) => pages::go_to(state, index),
         EditorAction::Reveal(id) => view::reveal(cx, id),
+        EditorAction::ShowMatch { item, query } => view::show_match(cx, item, &query),
         EditorAction::FlyTo(view) => state.camera.fly_to(view),
         EditorAction::JumpTo(view) => state.camera.jump_to(view),
         EditorAction::CentreOn(point) => {

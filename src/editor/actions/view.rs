@@ -7,6 +7,7 @@ use crate::geometry::{Rect, View};
 use crate::input::Modifiers;
 use crate::model::{Id, Scene};
 use crate::motion::Camera;
+use crate::search::Query;
 use crate::settings::Wheel;
 
 /// One notch of the wheel zooms by this factor, and a zoom command by two notches.
@@ -61,12 +62,28 @@ pub fn reveal(cx: &mut Context, id: Id) {
     let Some(item) = cx.item(id) else { return };
     let Some((content, area)) = item.figure().and_then(|figure| figure.text_content()) else { return };
     let bounds = Rect::enclosing(item.geometry().corners_of(area));
-    let legible_zoom = LEGIBLE_FONT_SIZE / content.typography.font_size;
-    let camera = &mut cx.state.camera;
-    let zoom = camera.view().zoom.max(legible_zoom).min(camera.fitting(bounds).zoom);
-    camera.fly_to(camera.centred_on(bounds.centre(), zoom));
+    let view = legible_view(&cx.state.camera, bounds, content.typography.font_size);
+    cx.state.camera.fly_to(view);
     cx.select(id);
     cx.state.activate_selection();
+}
+
+/// Highlights the words of `query` in an item, and goes to the first of them.
+pub fn show_match(cx: &mut Context, id: Id, query: &str) {
+    let Some((block, placement)) = cx.item(id).and_then(|item| item.geometry().typeset(0)) else { return };
+    let ranges = Query::new(query).ranges_in(cx.item(id).map_or("", |item| item.text()));
+    let boxes = ranges.into_iter().flat_map(|range| block.boxes(range, Rect::EVERYTHING));
+    let on_board = |rect: Rect| rect.corners().map(|corner| placement.transform_point2(corner));
+    cx.state.highlights = boxes.map(on_board).collect();
+    let first = cx.state.highlights.first().copied();
+    let bounds = Rect::enclosing(first.unwrap_or(on_board(Rect::at(DVec2::ZERO, block.size))));
+    let view = legible_view(&cx.state.camera, bounds, block.font_size());
+    cx.state.camera.jump_to(view);
+}
+
+fn legible_view(camera: &Camera, text: Rect, font_size: f64) -> View {
+    let zoom = camera.view().zoom.max(LEGIBLE_FONT_SIZE / font_size).min(camera.fitting(text).zoom);
+    camera.centred_on(text.centre(), zoom)
 }
 
 fn zoom_to_fit(state: &mut EditorState, content: Rect) {

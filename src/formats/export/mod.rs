@@ -4,7 +4,7 @@ mod framing;
 mod options;
 mod pdf;
 mod png;
-mod svg;
+pub(super) mod svg;
 mod video;
 
 use std::io::{BufWriter, Write};
@@ -113,6 +113,11 @@ impl Export {
             Output::Xournal => notes = xournal::write(&mut out, &self.scene, progress)?,
             Output::Png => png::write(&mut out, self.source(), &mut notes, progress)?,
             Output::Svg => svg::write(&mut out, self.source(), &mut notes, progress)?,
+            Output::EditableSvg => {
+                let mut json = Vec::new();
+                json::write(&mut json, &self.scene.items(), Some(self.scene.layers()), None)?;
+                svg::write_with_board(&mut out, &json, progress)?
+            }
             Output::Pdf => pdf::write(&mut out, self.source(), &mut notes, progress)?,
             Output::Gif => video::write_gif(&mut out, self.source(), &mut notes, progress)?,
             Output::Mp4 => video::write_mp4(replacement.path(), self.source(), &mut notes, progress)?,

@@ -11,6 +11,8 @@ pub enum Output {
     Json,
     Png,
     Svg,
+    /// An SVG with the board embedded in it.
+    EditableSvg,
     Pdf,
     Gif,
     Mp4,
@@ -19,8 +21,9 @@ pub enum Output {
 }
 
 impl Output {
-    pub const ALL: [(Self, &str); 9] = [
+    pub const ALL: [(Self, &str); 10] = [
         (Self::Png, "png"),
+        (Self::EditableSvg, "inkfield.svg"),
         (Self::Svg, "svg"),
         (Self::Pdf, "pdf"),
         (Self::Gif, "gif"),
@@ -33,6 +36,10 @@ impl Output {
 
     /// Returns the format that a file's extension names.
     pub fn named_by(path: &Path) -> Option<Self> {
+        let inner = Path::new(path.file_stem()?);
+        if has_extension(path, "svg") && has_extension(inner, store::EXTENSION) {
+            return Some(Self::EditableSvg);
+        }
         Self::ALL.into_iter().find(|(_, extension)| has_extension(path, extension)).map(|(output, _)| output)
     }
 

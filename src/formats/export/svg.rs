@@ -7,10 +7,11 @@ use glam::{DAffine2, DVec2};
 use quick_xml::escape::escape;
 use skia_safe::BlendMode;
 
-use super::ExportError;
 use super::framing::{Framing, PictureSource};
+use super::{ExportError, Options};
 use crate::formats::writing::SIMPLE_DRAWING;
-use crate::geometry::Rect;
+use crate::formats::{embedded, json};
+use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
 use crate::media::{Asset, Format, pdf};
 use crate::model::{Color, DrawOptions, Item, Primitive, TextArea, TextContent};
@@ -19,6 +20,11 @@ use crate::text::{Align, Line};
 
 /// The longest side in pixels. Past it, `f32` could not place a point within a tenth of a pixel.
 const MAX_SIDE: f64 = 1e6;
+/// The picture of an embedded board is enlarged until its longer side has about this many pixels.
+const MIN_SIDE: f64 = 32.0;
+/// That picture's origin is a multiple of this, so it is near the items and yet rarely moves.
+const ORIGIN_STEP: f64 = 65_536.0;
+const EMPTY_SIZE: DVec2 = DVec2::new(320.0, 200.0);
 
 pub fn write(
     out: &mut impl Write,
@@ -27,38 +33,92 @@ pub fn write(
     progress: &Progress,
 ) -> Result<(), ExportError> {
     let framing = source.framing(MAX_SIDE, notes)?;
-    let appearance = source.appearance();
-    let [width, height] = framing.size.into();
     let items = source.items_in(framing);
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
-    )?;
-    writeln!(out, "<style>text {{ font-feature-settings: 'liga' 0, 'calt' 0 }}</style>")?;
-    if appearance.paper.is_some() {
-        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, appearance.paper_color())?;
-    }
+    let view_box = Rect::at(DVec2::ZERO, framing.size);
+    write_root(out, view_box)?;
+    write_background(out, view_box, source.appearance())?;
     for (number, item) in items.iter().enumerate() {
         progress.checkpoint(number, items.len())?;
-        let appearance = appearance.on(source.scene.background_color(item));
-        let paths = paths_of(item, appearance, framing, number);
-        match item.stroke().map(|stroke| appearance.ink(stroke.style).1) {
-            Some(BlendMode::Multiply) => {
-                writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#)
-            }
-            Some(BlendMode::Screen) => writeln!(out, r#"<g style="mix-blend-mode:screen">{paths}</g>"#),
-            _ if paths.is_empty() => Ok(()),
-            _ => writeln!(out, "{paths}"),
-        }?;
-        write_images_and_text(out, item, appearance, framing)?;
+        write_item(out, item, source, framing, &number.to_string())?;
     }
     Ok(writeln!(out, "</svg>")?)
 }
 
-/// Returns the elements that Skia draws for an item. Skia restarts its ids on each canvas, so `number` is
+/// Writes a picture of a JSON board, with the board embedded. An item's lines depend on nothing but the
+/// item, so that an edit changes few of them.
+pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) -> Result<(), ExportError> {
+    // The picture is of the board as it will be read, and so does not change when that is written again.
+    let import = json::read(json).map_err(|cause| ExportError::Embedding(Box::new(cause)))?;
+    let board = import.contents.into_board();
+    let scene = board.scene();
+    let crop = scene.visible_bounds().is_empty().then_some(Rect::at(DVec2::ZERO, EMPTY_SIZE));
+    let source = PictureSource { scene, board: None, crop, options: Options::default() };
+    let area = source.area()?;
+    let side = area.size().max_element();
+    let zoom = (side.clamp(MIN_SIDE, MAX_SIDE) / side).log2().round().exp2();
+    let origin = (area.min * zoom / ORIGIN_STEP).round() * ORIGIN_STEP;
+    let in_pixels =
+        |rect: Rect| Rect { min: (rect.min * zoom - origin).floor(), max: (rect.max * zoom - origin).ceil() };
+
+    write_root(out, in_pixels(area))?;
+    embedded::write(out, &String::from_utf8_lossy(json))?;
+    write_background(out, in_pixels(area), source.appearance())?;
+    let items = scene.visible_in([area]);
+    for (number, item) in items.iter().enumerate() {
+        progress.checkpoint(number, items.len())?;
+        let place = in_pixels(item.bounds).inflated(1.0);
+        let framing =
+            Framing { view: View { origin: (origin + place.min) / zoom, zoom }, size: place.size() };
+        writeln!(out, r#"<g transform="translate({} {})">"#, place.min.x, place.min.y)?;
+        write_item(out, item, source, framing, &item.id.to_string())?;
+        writeln!(out, "</g>")?;
+    }
+    Ok(writeln!(out, "</svg>")?)
+}
+
+fn write_root(out: &mut impl Write, view_box: Rect) -> io::Result<()> {
+    let [x, y] = (view_box.min + 0.0).into();
+    let [width, height] = view_box.size().into();
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">"#
+    )
+}
+
+fn write_background(out: &mut impl Write, view_box: Rect, appearance: Appearance) -> io::Result<()> {
+    writeln!(out, "<style>text {{ font-feature-settings: 'liga' 0, 'calt' 0 }}</style>")?;
+    if appearance.paper.is_none() {
+        return Ok(());
+    }
+    let DVec2 { x, y } = view_box.min;
+    let corner = if view_box.min == DVec2::ZERO { String::new() } else { format!(r#" x="{x}" y="{y}""#) };
+    let [width, height] = view_box.size().into();
+    writeln!(out, r#"<rect{corner} width="{width}" height="{height}" fill="{}"/>"#, appearance.paper_color())
+}
+
+/// `key` must differ from item to item.
+fn write_item(
+    out: &mut impl Write,
+    item: &Item,
+    source: PictureSource,
+    framing: Framing,
+    key: &str,
+) -> io::Result<()> {
+    let appearance = source.appearance().on(source.scene.background_color(item));
+    let paths = paths_of(item, appearance, framing, key);
+    match item.stroke().map(|stroke| appearance.ink(stroke.style).1) {
+        Some(BlendMode::Multiply) => writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#),
+        Some(BlendMode::Screen) => writeln!(out, r#"<g style="mix-blend-mode:screen">{paths}</g>"#),
+        _ if paths.is_empty() => Ok(()),
+        _ => writeln!(out, "{paths}"),
+    }?;
+    write_images_and_text(out, item, appearance, framing)
+}
+
+/// Returns the elements that Skia draws for an item. Skia restarts its ids on each canvas, so `key` is
 /// added to keep them unique.
-fn paths_of(item: &Item, appearance: Appearance, Framing { view, size }: Framing, number: usize) -> String {
+fn paths_of(item: &Item, appearance: Appearance, Framing { view, size }: Framing, key: &str) -> String {
     let canvas = skia_safe::svg::Canvas::new(
         skia_rect(Rect::at(DVec2::ZERO, size)),
         skia_safe::svg::canvas::Flags::NO_PRETTY_XML,
@@ -70,7 +130,7 @@ fn paths_of(item: &Item, appearance: Appearance, Framing { view, size }: Framing
     let body = inside.map_or("", |(body, _)| body);
     ["img_", "cl_"]
         .into_iter()
-        .fold(body.to_owned(), |body, prefix| body.replace(prefix, &format!("{prefix}{number}_")))
+        .fold(body.to_owned(), |body, prefix| body.replace(prefix, &format!("{prefix}{key}_")))
 }
 
 /// Writes the parts of an item's drawing that Skia leaves out.

@@ -13,6 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::Import;
 use super::error::{ItemError, ReadError};
@@ -21,7 +22,7 @@ use crate::geometry::View;
 use crate::ink::PointBudget;
 use crate::ink::{decimal_step, rounded};
 use crate::media::Asset;
-use crate::model::{Content, Id, IdSource, Item, ItemKind, Layer, Layers, StyleProperty};
+use crate::model::{Content, Id, Item, ItemKind, Layer, Layers, StyleProperty};
 use crate::store::Contents;
 
 const VERSION: u32 = 1;
@@ -36,6 +37,8 @@ struct Document {
     items: Option<Items>,
     #[serde(default)]
     assets: BTreeMap<Id, Asset>,
+    #[serde(flatten)]
+    unknown: Map<String, Value>,
 }
 
 /// The fields that every item has, followed by those of its kind in `own`.
@@ -79,6 +82,11 @@ pub fn starts_like_board(start: &[u8]) -> bool {
 }
 
 pub fn read(text: impl BufRead) -> Result<Import, ReadError> {
+    Ok(read_with_unknown_fields(text)?.0)
+}
+
+/// Returns the board, and the document's fields that this build has no use for.
+pub fn read_with_unknown_fields(text: impl BufRead) -> Result<(Import, Map<String, Value>), ReadError> {
     let document: Document = serde_json::from_reader(text).map_err(|error| match error.classify() {
         Category::Io => ReadError::from(io::Error::from(error)),
         Category::Eof => ReadError::TruncatedJson { line: error.line() },
@@ -101,7 +109,7 @@ pub fn read(text: impl BufRead) -> Result<Import, ReadError> {
     let layers = document.layers.unwrap_or_default();
     let view = View::deserialize(document.view).ok().filter(|view| view.zoom > 0.0);
     let contents = Contents { items, layers, view, ..Contents::default() };
-    Ok(Import { format: "json", contents, warnings: warnings.into_lines() })
+    Ok((Import { format: "json", contents, warnings: warnings.into_lines() }, document.unknown))
 }
 
 /// Writes `items`, which are back to front, one to a line.
@@ -111,7 +119,20 @@ pub fn write(
     layers: Option<&Layers>,
     view: Option<View>,
 ) -> io::Result<()> {
+    write_with_unknown_fields(out, items, layers, view, &Map::new())
+}
+
+pub fn write_with_unknown_fields(
+    out: &mut impl Write,
+    items: &[&Arc<Item>],
+    layers: Option<&Layers>,
+    view: Option<View>,
+    unknown: &Map<String, Value>,
+) -> io::Result<()> {
     write!(out, "{{\"inkfield\":{VERSION},")?;
+    for (name, value) in unknown {
+        write!(out, "\n{}:{value},", serde_json::to_string(name)?)?;
+    }
     if let Some(layers) = layers {
         write!(out, "\n\"layers\":{},", serde_json::to_string(layers)?)?;
     }
@@ -129,9 +150,12 @@ pub fn write(
     write!(out, "\n]")?;
     let assets = items.iter().filter_map(|item| item.asset());
     let assets: BTreeMap<Id, &Asset> = assets.map(|asset| (Id(asset.hash()), asset)).collect();
+    for (index, (key, asset)) in assets.iter().enumerate() {
+        write!(out, "{}\n\"{key}\":", if index == 0 { ",\n\"assets\":{" } else { "," })?;
+        serde_json::to_writer(&mut *out, asset)?;
+    }
     if !assets.is_empty() {
-        write!(out, ",\n\"assets\":")?;
-        serde_json::to_writer(&mut *out, &assets)?;
+        write!(out, "\n}}")?;
     }
     writeln!(out, "}}")
 }
@@ -161,14 +185,14 @@ struct Items {
     seen_ids: FxHashSet<Id>,
     /// Indexes into `items`, each with the key of an asset that may come later in the file.
     awaiting_assets: Vec<(usize, Id)>,
-    ids: IdSource,
     budget: PointBudget,
 }
 
 impl Items {
     fn add(&mut self, text: &str) -> Result<(), ItemError> {
         let mut fields = RawFields(parse(text)?);
-        let id = fields.take("id")?.filter(|&id| self.seen_ids.insert(id)).unwrap_or_else(|| self.ids.next());
+        let id =
+            fields.take("id")?.filter(|&id| self.seen_ids.insert(id)).unwrap_or_else(|| self.new_id(text));
         let layer = fields.take("layer")?.unwrap_or(Layer::FIRST);
         let groups = fields.take("groups")?.unwrap_or_default();
         let created = fields.take::<f64>("created")?.unwrap_or(0.0) as i64;
@@ -191,6 +215,15 @@ impl Items {
         self.items.push(Arc::new(item.within(&mut self.budget)));
         Ok(())
     }
+
+    /// Makes an id for an item that has none of its own. It is the same each time that the file is read.
+    fn new_id(&mut self, text: &str) -> Id {
+        let mut id = Id(xxh3_128_with_seed(text.as_bytes(), self.items.len() as u64));
+        while !self.seen_ids.insert(id) {
+            id = Id(id.0.wrapping_add(1));
+        }
+        id
+    }
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ItemError> {
@@ -210,7 +243,6 @@ impl<'de> Deserialize<'de> for Items {
             warnings: Warnings::default(),
             seen_ids: FxHashSet::default(),
             awaiting_assets: Vec::new(),
-            ids: IdSource::random(),
             budget: PointBudget::default(),
         };
         deserializer.deserialize_seq(empty)

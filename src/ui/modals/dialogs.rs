@@ -53,7 +53,7 @@ impl Prompt {
 
     pub(super) fn lay_out(self, fonts: &Fonts, field: &TextField) -> Panel {
         let (title, hint) = match self {
-            Self::LayerName => (tr!("layer-rename"), "prompt-layer-name"),
+            Self::LayerName => (tr!("layer-rename"), "prompt-name"),
             Self::PageNumber => (tr!("prompt-page-title"), "prompt-page-number"),
             Self::Color => (tr!("color-type"), "prompt-color"),
         };

@@ -35,7 +35,15 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, request: ExportRequest, max_heig
 
     form.formats("export-picture", &[("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)]);
     form.formats("export-replay", &[("GIF", Output::Gif), ("MP4", Output::Mp4)]);
-    form.formats("export-editable", &[("Excalidraw", Output::Excalidraw), ("Xournal++", Output::Xournal)]);
+    let inkfield_svg = tr!("export-inkfield-svg");
+    form.formats(
+        "export-editable",
+        &[
+            ("Excalidraw", Output::Excalidraw),
+            ("Xournal++", Output::Xournal),
+            (&inkfield_svg, Output::EditableSvg),
+        ],
+    );
     let selection = &model.state().selection;
     let in_view = || pages::with_current(model.state()).map(|(pages, index)| pages[index]);
     let container =

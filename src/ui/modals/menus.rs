@@ -1,10 +1,8 @@
-//! Lists to choose one thing from: the menus, the command palette and the recent boards.
+//! Lists to choose one thing from: the menus and the command palette.
 
 use lucide_icons::Icon;
 
-use super::dialogs::titled;
-use crate::commands::{self, FilePurpose};
-use crate::disk;
+use crate::commands;
 use crate::editor::actions::styling;
 use crate::i18n::tr;
 use crate::model::{Head, StyleProperty};
@@ -16,7 +14,7 @@ use crate::ui::panel::{MODAL, Panel};
 use crate::ui::panels::toolbar_groups;
 use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
 use crate::ui::widget::{Label, Widget};
-use crate::ui::{Action, ViewModel, style_buttons};
+use crate::ui::{Action, TabLabel, ViewModel, style_buttons};
 
 pub fn menu(fonts: &Fonts, model: &ViewModel, menu: Menu) -> Panel {
     let groups = match menu {
@@ -30,9 +28,13 @@ pub fn menu(fonts: &Fonts, model: &ViewModel, menu: Menu) -> Panel {
                 .on_press("menu-back", UiAction::SwitchMenu(parent)),
         ]
     });
-    let width = if menu == Menu::Main { 328.0 } else { 276.0 };
+    list(fonts, if menu == Menu::Main { 328.0 } else { 276.0 }, back.into_iter().chain(groups))
+}
+
+/// Lays out groups of items, with dividers between them.
+pub fn list(fonts: &Fonts, width: f64, groups: impl IntoIterator<Item = Vec<Widget>>) -> Panel {
     let mut column = Layout::column(fonts, width, SPACE_XS);
-    for (index, group) in back.into_iter().chain(groups).enumerate() {
+    for (index, group) in groups.into_iter().filter(|group| !group.is_empty()).enumerate() {
         if index > 0 {
             column.divider();
         }
@@ -56,7 +58,12 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
     };
     match menu {
         Menu::Main => vec![
-            items(&[NEW, OPEN, RECENT, NAME, SAVE_COPY, EXPORT, HISTORY]),
+            [
+                items(&[NEW, OPEN, LIBRARY]),
+                submenu("menu-templates", Icon::LayoutTemplate, Menu::Templates),
+                items(&[NAME, SAVE_COPY, EXPORT, HISTORY]),
+            ]
+            .concat(),
             [
                 items(&[PRESENT, REPLAY]),
                 submenu("menu-pages", Icon::Files, Menu::Pages),
@@ -82,18 +89,26 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             items(&[PLAIN_PAGE, RULED_PAGE, SQUARED_PAGE, DELETE_PAGE]),
             items(&[GO_TO_PAGE, SLIDES]),
         ],
+        Menu::Templates => vec![items(&[NEW_FROM_TEMPLATE, SAVE_AS_TEMPLATE])],
+        Menu::Tabs => {
+            let row = |(index, tab): (usize, &TabLabel)| {
+                let row = Widget::row(Some(Icon::File), &tab.name, "").selected(index == model.active_tab);
+                row.on_press(format!("tab-{index}"), Action::SelectTab(index))
+            };
+            vec![model.tabs.iter().enumerate().map(row).collect()]
+        }
         Menu::Edit => vec![
             items(&[UNDO, REDO]),
             items(&[CUT, COPY, PASTE, COPY_AS_PNG]),
-            items(&[SELECT_ALL, UNLOCK_ALL, FIND]),
+            items(&[SELECT_ALL, UNLOCK_ALL, FIND, SEARCH_BOARDS]),
         ],
         Menu::View => vec![
             items(&[ACTUAL_SIZE, FIT_ALL, FIT_SELECTION]),
-            items(&[TOGGLE_THEME, SNAP_TO_GRID, LAYERS, HIDE_PANELS, FULL_SCREEN]),
+            items(&[PAPER, TOGGLE_THEME, SNAP_TO_GRID, LAYERS, HIDE_PANELS, FULL_SCREEN]),
         ],
         Menu::Context if model.state().selection.is_empty() => vec![
             [if_enabled(&[UNLOCK]), items(&[PASTE, COPY_AS_PNG, SELECT_ALL, UNLOCK_ALL])].concat(),
-            items(&[FIT_ALL, HIDE_PANELS]),
+            items(&[PAPER, FIT_ALL, HIDE_PANELS]),
         ],
         Menu::Context => vec![
             items(&[CUT, COPY, PASTE, DUPLICATE]),
@@ -133,7 +148,8 @@ pub fn palette(fonts: &Fonts, model: &ViewModel, field: &TextField) -> Panel {
         .map(|&command| (command, command.label().to_lowercase()))
         .filter(|(_, label)| query.split_whitespace().all(|word| label.contains(word)))
         .filter(|(command, _)| {
-            model.is_enabled(command) && ![commands::PALETTE, commands::CANCEL].contains(command)
+            model.is_enabled(command)
+                && ![commands::PALETTE, commands::CANCEL, commands::RECENT].contains(command)
         })
         .collect();
     matches.sort_by_key(|(_, label)| !label.starts_with(&query));
@@ -142,22 +158,6 @@ pub fn palette(fonts: &Fonts, model: &ViewModel, field: &TextField) -> Panel {
     }
     for (command, _) in matches {
         column.line(model.menu_item(command), TARGET_SIZE);
-    }
-    column.finish(MODAL)
-}
-
-pub fn recent_boards(fonts: &Fonts, model: &ViewModel) -> Panel {
-    let mut column = titled(fonts, &tr!("recent-title"), 520.0);
-    column.end_header();
-    if model.recent_boards.is_empty() {
-        column.line(Label::muted(tr!("recent-empty")), TARGET_SIZE);
-    }
-    for (index, path) in model.recent_boards.iter().enumerate() {
-        let row = Widget::row(Some(Icon::File), disk::stem_of(path), disk::shown(disk::folder_of(path)));
-        column.line(
-            row.on_press(format!("recent-{index}"), Action::FileChosen(FilePurpose::Open, path.clone())),
-            TARGET_SIZE,
-        );
     }
     column.finish(MODAL)
 }

@@ -1,14 +1,17 @@
-//! Menus and dialogs. At most one is open. It takes all input, and the simulation waits for it.
+//! Menus and dialogs. The one on top takes all input, and the simulation waits for it.
 
 mod dialogs;
 mod export;
 mod file_browser;
 mod find;
 mod help;
+mod library;
 mod menus;
 mod modal;
+mod paper;
 mod settings;
 mod slides;
 
 pub use dialogs::Prompt;
+pub use library::{LibraryDialog, MAX_RESULTS, NamePrompt};
 pub use modal::Modal;

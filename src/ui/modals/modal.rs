@@ -1,17 +1,18 @@
 //! Which menu or dialog is open, with its state.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{DVec2, dvec2};
 
 use super::dialogs::{self, Prompt};
 use super::file_browser::FileBrowser;
 use super::find::FindBar;
-use super::{export, help, menus, settings, slides};
+use super::library::{self, LibraryDialog, NamePrompt};
+use super::{export, help, menus, paper, settings, slides};
 use crate::commands::{self, Command, FilePurpose};
 use crate::geometry::Rect;
 use crate::text::Fonts;
-use crate::ui::action::{Menu, UiAction};
+use crate::ui::action::{LibraryFile, Menu, UiAction};
 use crate::ui::field::TextField;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_L, SPACE_M, TARGET_SIZE};
@@ -22,7 +23,13 @@ pub enum Modal {
     /// A menu, and the position of its top left.
     Menu(Menu, DVec2),
     Palette(TextField),
-    RecentBoards,
+    Library(LibraryDialog),
+    /// The menu of one of the library's files, and the position of its top left.
+    FileMenu(LibraryFile, DVec2),
+    /// The choice of a folder to move this board or folder to.
+    FolderChoice(PathBuf),
+    Name(NamePrompt),
+    Paper,
     Help,
     Settings,
     SlideOrder,
@@ -46,7 +53,15 @@ impl Modal {
     }
 
     pub(in crate::ui) fn has_field(&self) -> bool {
-        matches!(self, Self::Palette(_) | Self::Prompt(..) | Self::FileBrowser(_) | Self::Find(_))
+        matches!(
+            self,
+            Self::Palette(_)
+                | Self::Prompt(..)
+                | Self::FileBrowser(_)
+                | Self::Find(_)
+                | Self::Library(_)
+                | Self::Name(_)
+        )
     }
 
     pub(in crate::ui) fn field_mut(&mut self) -> Option<&mut TextField> {
@@ -54,13 +69,15 @@ impl Modal {
             Self::Palette(field) | Self::Prompt(_, field) => Some(field),
             Self::FileBrowser(browser) => Some(&mut browser.field),
             Self::Find(bar) => Some(&mut bar.field),
+            Self::Library(dialog) => Some(&mut dialog.field),
+            Self::Name(prompt) => Some(&mut prompt.field),
             _ => None,
         }
     }
 
     /// Returns whether the first row has the focus at first, so that Enter takes it.
     pub(in crate::ui) fn starts_focused(&self) -> bool {
-        matches!(self, Self::Palette(_) | Self::RecentBoards)
+        matches!(self, Self::Palette(_))
     }
 
     pub(in crate::ui) fn opening_command(&self) -> Option<&'static Command> {
@@ -69,13 +86,20 @@ impl Modal {
             Self::Menu(Menu::Pages, _) => commands::PAGES,
             Self::Menu(..) => commands::MENU,
             Self::Palette(_) => commands::PALETTE,
-            Self::RecentBoards => commands::RECENT,
+            Self::Library(_) => commands::LIBRARY,
+            Self::FileMenu(..) => commands::CONTEXT_MENU,
+            Self::Paper => commands::PAPER,
             Self::Help => commands::HELP,
             Self::Settings => commands::SETTINGS,
             Self::SlideOrder => commands::SLIDES,
             Self::Find(_) => commands::FIND,
             Self::Prompt(Prompt::PageNumber, _) => commands::GO_TO_PAGE,
-            Self::Export(_) | Self::FileBrowser(_) | Self::Prompt(..) | Self::Confirm { .. } => return None,
+            Self::Export(_)
+            | Self::FileBrowser(_)
+            | Self::Prompt(..)
+            | Self::Confirm { .. }
+            | Self::FolderChoice(_)
+            | Self::Name(_) => return None,
         })
     }
 
@@ -84,6 +108,11 @@ impl Modal {
         let result = match (action, self) {
             (UiAction::Submit, Self::Prompt(prompt, field)) => return prompt.actions(field.text()),
             (UiAction::Submit, Self::FileBrowser(browser)) => browser.submit(),
+            (UiAction::Submit, Self::Name(prompt)) => prompt.submit(),
+            (action, Self::Library(dialog)) => {
+                dialog.perform(action);
+                None
+            }
             (UiAction::Submit, Self::Export(request)) => Some(Action::Export(*request)),
             (UiAction::Submit, Self::Confirm { buttons, .. }) => {
                 buttons.iter().map(|(_, action)| action).find(|action| !action.is_destructive()).cloned()
@@ -103,7 +132,15 @@ impl Modal {
         Vec::from_iter(result)
     }
 
-    pub(in crate::ui) fn lay_out(&self, fonts: &Fonts, model: &ViewModel, window: Rect) -> Panel {
+    /// Only a list that is too long to lay out whole needs `scroll`, and the widget that has the `focus`.
+    pub(in crate::ui) fn lay_out(
+        &self,
+        fonts: &Fonts,
+        model: &ViewModel,
+        window: Rect,
+        scroll: f64,
+        focus: Option<&str>,
+    ) -> Panel {
         let area = window.inflated(-SPACE_M);
         // Lists hang from a fixed line, so that their tops stay still as they grow and shrink.
         let top = area.min.y + (area.size().y * 0.14).round();
@@ -112,7 +149,15 @@ impl Modal {
         match self {
             Self::Menu(menu, at) => menus::menu(fonts, model, *menu).near(*at, area),
             Self::Palette(field) => menus::palette(fonts, model, field).within(list_area, [0.5, 0.0]),
-            Self::RecentBoards => menus::recent_boards(fonts, model).within(list_area, [0.5, 0.0]),
+            Self::Library(dialog) => {
+                dialog.lay_out(fonts, model, area.size(), scroll, focus).within(area, [0.5, 0.5])
+            }
+            Self::FileMenu(file, at) => library::file_menu(fonts, model, file).near(*at, area),
+            Self::FolderChoice(path) => {
+                library::folder_choice(fonts, model, path).within(list_area, [0.5, 0.0])
+            }
+            Self::Name(prompt) => prompt.lay_out(fonts).within(area, [0.5, 0.4]),
+            Self::Paper => paper::dialog(fonts, model.state()).within(area, [0.5, 0.4]),
             Self::FileBrowser(browser) => browser.lay_out(fonts).within(list_area, [0.5, 0.0]),
             Self::SlideOrder => slides::dialog(fonts, model).within(list_area, [0.5, 0.0]),
             Self::Export(request) => export::dialog(fonts, model, *request, area.size().y)

@@ -1,9 +1,10 @@
 //! The settings dialog.
 
 use super::dialogs::titled;
+use super::paper::PATTERNS;
 use crate::editor::EditorAction;
 use crate::i18n::tr;
-use crate::settings::{Paper, Scale, Setting, Settings, Theme, Wheel};
+use crate::settings::{Scale, Setting, Settings, Theme, Wheel};
 use crate::text::Fonts;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
@@ -21,13 +22,7 @@ pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     let themes =
         [("theme-system", Theme::System), ("theme-light", Theme::Light), ("theme-dark", Theme::Dark)];
     form.choices("setting-theme", Setting::Theme, themes);
-    let papers = [
-        ("paper-plain", Paper::Plain),
-        ("paper-dotted", Paper::Dotted),
-        ("paper-squared", Paper::Squared),
-        ("paper-ruled", Paper::Ruled),
-    ];
-    form.choices("setting-paper", Setting::Paper, papers);
+    form.choices("setting-paper", Setting::Paper, PATTERNS);
     form.choices("setting-wheel", Setting::Wheel, [("wheel-pans", Wheel::Pan), ("wheel-zooms", Wheel::Zoom)]);
     let scales = [
         ("scale-system", Scale::System),

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, dvec2};
 
-use super::{PanelInputs, bars, debug, layers, minimap, notices, presentation, style};
+use super::{PanelInputs, bars, debug, layers, minimap, notices, presentation, style, tabs};
 use crate::geometry::Rect;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_M, SPACE_S};
@@ -38,7 +38,10 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
 
 fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec<Panel> {
     let mut panels = Vec::from_iter(notices::hints(inputs).map(|hints| hints.within(area, [0.5, 0.5])));
-    let (top, presets) = bars::top(inputs, area);
+    let strip = tabs::strip(inputs, area.size().x).map(|strip| strip.within(area, [0.0, 0.0]));
+    let top_edge = strip.as_ref().map_or(area.min.y, |strip| strip.rect().max.y + SPACE_S);
+    panels.extend(strip);
+    let (top, presets) = bars::top(inputs, Rect { min: area.min.with_y(top_edge), ..area });
     let zoom = bars::history_and_zoom(inputs).within(area, [0.0, 1.0]);
     free.sides = Rect {
         min: area.min.with_y(top[0].rect().max.y + SPACE_M),

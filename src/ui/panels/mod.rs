@@ -9,6 +9,7 @@ mod minimap;
 mod notices;
 mod presentation;
 mod style;
+mod tabs;
 
 pub use arrangement::lay_out;
 pub use bars::toolbar_groups;

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use crate::disk;
+use crate::model::Id;
 use crate::store::EXTENSION;
 
 #[derive(Clone, Debug)]
 pub struct Folders {
     pub config: PathBuf,
     pub data: PathBuf,
+    pub cache: PathBuf,
     /// Where file dialogs begin.
     pub documents: PathBuf,
 }
@@ -21,6 +23,7 @@ impl Folders {
         Some(Self {
             config: project.config_dir().into(),
             data: project.data_dir().into(),
+            cache: project.cache_dir().into(),
             documents: documents.into(),
         })
     }
@@ -35,8 +38,16 @@ impl Folders {
 
     /// Returns where a board's newest items are kept while its own file is busy.
     pub fn pending_ink_file(&self, board: &Path) -> PathBuf {
-        let key = xxhash_rust::xxh3::xxh3_128(board.as_os_str().as_encoded_bytes());
-        self.data.join("pending").join(format!("{key:032x}.{EXTENSION}"))
+        self.data.join("pending").join(format!("{}.{EXTENSION}", hash_of_path(board)))
+    }
+
+    /// Returns the board that takes each edit at once while the file at `path` is edited in place.
+    pub fn working_copy(&self, path: &Path) -> PathBuf {
+        self.data.join("working").join(format!("{}.{EXTENSION}", hash_of_path(path)))
+    }
+
+    pub fn templates(&self) -> PathBuf {
+        self.resolved_data().join("templates")
     }
 
     /// Returns an unused path in the default folder, which holds the boards that the user has not placed.
@@ -46,16 +57,33 @@ impl Folders {
         disk::unused_name(&self.default_folder(), name, EXTENSION)
     }
 
-    pub fn is_in_default_folder(&self, board: &Path) -> bool {
-        disk::same_file(disk::folder_of(board), &self.default_folder())
+    /// Returns whether `path` is in the default folder, or in any folder within that.
+    pub fn is_in_default_folder(&self, path: &Path) -> bool {
+        let default_folder = self.data.join("boards");
+        disk::folder_of(path).ancestors().any(|folder| disk::same_file(folder, &default_folder))
     }
 
-    fn default_folder(&self) -> PathBuf {
-        self.data.join("boards")
+    pub fn default_folder(&self) -> PathBuf {
+        let folder = self.resolved_data().join("boards");
+        folder.canonicalize().unwrap_or(folder)
+    }
+
+    /// The paths of open boards have no links in them, and the library's must be the same.
+    fn resolved_data(&self) -> PathBuf {
+        self.data.canonicalize().unwrap_or_else(|_| self.data.clone())
     }
 
     #[cfg(test)]
     pub fn under(root: &Path) -> Self {
-        Self { config: root.join("config"), data: root.join("data"), documents: root.into() }
+        Self {
+            config: root.join("config"),
+            data: root.join("data"),
+            cache: root.join("cache"),
+            documents: root.into(),
+        }
     }
+}
+
+pub fn hash_of_path(path: &Path) -> Id {
+    Id(xxhash_rust::xxh3::xxh3_128(path.as_os_str().as_encoded_bytes()))
 }

@@ -1,0 +1,192 @@
+//! Keeps the library's dialog up to date while it shows, and does what it asks for.
+
+use std::time::Duration;
+
+use super::operations::Operations;
+use super::search::Search;
+use super::thumbnails::Thumbnails;
+use crate::app::Request;
+use crate::app::tabs::Tabs;
+use crate::app::window::Window;
+use crate::disk;
+use crate::document::BoardSource;
+use crate::editor::EditorAction;
+use crate::formats::export::Export;
+use crate::i18n::tr;
+use crate::jobs::{Job, Priority};
+use crate::library::{FileOperation, LibraryError, Listing, ThumbnailStyle};
+use crate::ui::{LibraryAction, LibraryModel};
+
+/// How often the folders are looked through for other programs' changes.
+const REFRESH_INTERVAL: Duration = Duration::from_secs(2);
+/// The interval while an open board is being saved, whose changes should show soon.
+const SAVING_REFRESH_INTERVAL: Duration = Duration::from_millis(250);
+/// A listing that comes this quickly is in the dialog's first frame.
+const BRIEF_LISTING: Duration = Duration::from_millis(250);
+/// The dialog is updated after each time that this many boards have been read.
+const READS_PER_LISTING: usize = 200;
+
+#[derive(Default)]
+pub struct LibraryController {
+    /// There is none while the dialog is closed.
+    contents: Option<Contents>,
+    operations: Operations,
+}
+
+/// What the dialog shows, and the jobs that bring it up to date.
+#[derive(Default)]
+struct Contents {
+    listing: Option<Listing>,
+    listing_job: Option<Job<Result<Listing, LibraryError>>>,
+    /// This reads boards that have changed, which must not hold up a listing.
+    reading_job: Option<Job<bool>>,
+    next_refresh: Duration,
+    search: Search,
+    thumbnails: Thumbnails,
+}
+
+impl LibraryController {
+    pub fn model(&self) -> Option<LibraryModel<'_>> {
+        let contents = self.contents.as_ref()?;
+        Some(LibraryModel {
+            listing: contents.listing.as_ref()?,
+            results: &contents.search.results,
+            is_searching: contents.search.is_running(),
+            thumbnails: &contents.thumbnails.pictures,
+            status: self.operations.status.as_ref(),
+            can_undo: self.operations.can_undo(),
+        })
+    }
+
+    /// Returns when `update` next has something to do. A job wakes the program when it finishes.
+    pub fn deadline(&self) -> Option<Duration> {
+        self.contents
+            .as_ref()
+            .filter(|contents| contents.listing_job.is_none())
+            .map(|contents| contents.next_refresh)
+    }
+
+    /// Returns whether a job is running whose result will change the dialog.
+    #[cfg(test)]
+    pub fn is_working(&self) -> bool {
+        let is_working = |contents: &Contents| {
+            let is_listing = contents.listing_job.is_some() || contents.reading_job.is_some();
+            is_listing || contents.search.is_running() || contents.thumbnails.is_drawing()
+        };
+        self.operations.is_running() || self.contents.as_ref().is_some_and(is_working)
+    }
+
+    pub fn update(&mut self, tabs: &mut Tabs, window: &mut Window, now: Duration) {
+        self.finish_operation(tabs, window, Duration::ZERO);
+        if !window.ui.shows_library() {
+            self.contents = None;
+            self.operations.status = None;
+            return;
+        }
+        let timeout = if self.contents.is_none() { BRIEF_LISTING } else { Duration::ZERO };
+        let contents = self.contents.get_or_insert_default();
+        contents.refresh(tabs, window, now, timeout);
+        contents.thumbnails.collect();
+        if let Some(typed) = window.ui.library_query() {
+            contents.search.update(typed, &tabs.profile.library, tabs.pool());
+        }
+    }
+
+    /// Asks for the thumbnails of the cards that have just been laid out.
+    pub fn request_thumbnails(&mut self, tabs: &Tabs, window: &Window) {
+        if let Some(contents) = &mut self.contents {
+            let style = ThumbnailStyle {
+                is_dark: tabs.active().appearance(window).dark,
+                scale: window.scale.ceil() as u8,
+            };
+            contents.thumbnails.request(
+                &window.ui.shown_thumbnails(),
+                style,
+                &tabs.profile.library,
+                tabs.pool(),
+            );
+        }
+    }
+
+    pub fn perform(&mut self, action: LibraryAction, tabs: &mut Tabs, window: &mut Window) {
+        self.finish_operation(tabs, window, Duration::MAX);
+        match action {
+            LibraryAction::Open(path) => tabs.open(BoardSource::InPlace(path), None, window),
+            LibraryAction::OpenMatch { path, item, query } => {
+                tabs.open(BoardSource::InPlace(path), Some(EditorAction::ShowMatch { item, query }), window)
+            }
+            LibraryAction::NewBoard(folder) => tabs.new_board(folder.as_deref(), window),
+            LibraryAction::NewFromTemplate(template) => tabs.new_from_template(template, window),
+            LibraryAction::SaveTemplate(name) => {
+                let folder = tabs.profile.folders.templates();
+                let tab = tabs.active_mut();
+                let scene = tab.document.board().scene().clone();
+                let export = Export { scene, view: Some(tab.state().camera.view()), ..Export::default() };
+                tab.document.jobs.save_template(export, folder, name);
+            }
+            LibraryAction::Duplicate(from) => {
+                tabs.flush(&from);
+                let (name, extension) = disk::split_name(&from);
+                let to =
+                    disk::unused_name(disk::folder_of(&from), &tr!("name-copy", name = name), &extension);
+                self.operations.start(FileOperation::Duplicate { from, to }, tabs, window);
+            }
+            LibraryAction::Run(operation) => self.operations.start(operation, tabs, window),
+            LibraryAction::Undo => self.operations.undo(tabs, window),
+            LibraryAction::ShowInFileManager(path) => window.requests.push(Request::ShowInFileManager(path)),
+        }
+    }
+
+    /// Collects a file operation, if one finishes within `timeout`.
+    pub fn finish_operation(&mut self, tabs: &mut Tabs, window: &mut Window, timeout: Duration) {
+        if self.operations.collect(tabs, window, timeout)
+            && let Some(contents) = &mut self.contents
+        {
+            contents.listing_job = None;
+            contents.next_refresh = Duration::ZERO;
+        }
+    }
+}
+
+impl Contents {
+    fn refresh(&mut self, tabs: &Tabs, window: &mut Window, now: Duration, timeout: Duration) {
+        if let Some(result) = self.reading_job.as_ref().and_then(Job::poll) {
+            self.reading_job = None;
+            if result == Ok(true) {
+                self.next_refresh = now;
+            }
+        }
+        if let Some(listing) = self.take_listing(window, Duration::ZERO) {
+            self.set_listing(listing, tabs);
+        }
+        if self.listing_job.is_none() && now >= self.next_refresh {
+            let is_saving = tabs.iter().any(|tab| !tab.document.file.is_settled());
+            self.next_refresh = now + if is_saving { SAVING_REFRESH_INTERVAL } else { REFRESH_INTERVAL };
+            let library = tabs.profile.library.clone();
+            // This comes after any file operation, and after the record of any folder that has just been used.
+            self.listing_job =
+                Some(tabs.pool().spawn(Priority::Sequential, move |progress| library.refresh(0, progress)));
+            if let Some(listing) = self.take_listing(window, timeout) {
+                self.set_listing(listing, tabs);
+            }
+        }
+    }
+
+    fn take_listing(&mut self, window: &mut Window, timeout: Duration) -> Option<Listing> {
+        let result = self.listing_job.as_ref()?.wait(timeout)?;
+        self.listing_job = None;
+        result.ok()?.inspect_err(|error| window.show_error(tr!("error-job", cause = error.to_string()))).ok()
+    }
+
+    fn set_listing(&mut self, listing: Listing, tabs: &Tabs) {
+        if listing.unread > 0 && self.reading_job.is_none() {
+            let library = tabs.profile.library.clone();
+            let read = move |progress: &_| library.refresh(READS_PER_LISTING, progress).is_ok();
+            self.reading_job = Some(tabs.pool().spawn(Priority::Indexing, read));
+        }
+        if self.listing.as_ref() != Some(&listing) {
+            self.listing = Some(listing);
+            self.search.invalidate();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! A board that a tab is going to show. Until it has loaded, the tab has a scratch board to draw on.
+
+use crate::document::{BoardSource, Loader};
+use crate::editor::EditorAction;
+use crate::model::{Layers, Scene};
+
+/// Why a board is being opened, which decides what a failure leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OpenReason {
+    CommandLine,
+    /// It was open before.
+    Restored,
+    User,
+}
+
+pub struct Opening {
+    pub source: BoardSource,
+    pub reason: OpenReason,
+    /// There is none until the tab is first shown.
+    pub loader: Option<Loader>,
+    /// The library is moving the board's file, so loading must wait.
+    pub is_held: bool,
+    /// What to do once it has loaded.
+    pub then: Option<EditorAction>,
+    /// The board's layers, once the tab shows its stored overview with the camera where the board was left.
+    pub overview_layers: Option<Layers>,
+    /// What is drawn until the board has loaded, if it has thumbnails.
+    pub preview_scene: Option<Scene>,
+}
+
+impl Opening {
+    pub fn new(source: BoardSource, reason: OpenReason) -> Self {
+        Self {
+            source,
+            reason,
+            loader: None,
+            is_held: false,
+            then: None,
+            overview_layers: None,
+            preview_scene: None,
+        }
+    }
+
+    pub fn shows_overview(&self) -> bool {
+        self.overview_layers.is_some()
+    }
+}

@@ -1,0 +1,132 @@
+//! The `list` and `search` commands, which need no display.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+
+use super::files::read;
+use super::print;
+use crate::jobs::Progress;
+use crate::library::{BoardEntry, Folders, Hit, Library, Listing};
+use crate::model::Id;
+use crate::search::{self, Passage, Query};
+
+#[derive(Serialize)]
+struct ListedBoard<'a> {
+    path: Cow<'a, str>,
+    name: &'a str,
+    /// The time as RFC 3339 has it, in UTC.
+    modified: String,
+    items: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Match<'a> {
+    path: Cow<'a, str>,
+    source: &'static str,
+    text: &'a str,
+    bounds: [f64; 4],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    item: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<u32>,
+}
+
+pub fn list(as_json: bool) -> Result<()> {
+    let (_, Listing { boards, .. }) = refreshed_library()?;
+    if as_json {
+        return print(serde_json::to_string(&Vec::from_iter(boards.iter().map(listed)))?);
+    }
+    for board in &boards {
+        let contents = board.items.map_or("damaged".into(), |count| format!("{count} items"));
+        print(format_args!("{:24} {contents:>13}  {}", board.date, one_line(&board.path.to_string_lossy())))?;
+    }
+    Ok(())
+}
+
+/// Searches `files`, or the library if there are none. A file that cannot be read does not stop the others.
+pub fn search(words: &str, files: &[PathBuf], as_json: bool) -> Result<()> {
+    let query = Query::new(words);
+    let mut hits = Vec::new();
+    let mut failures = 0;
+    if files.is_empty() {
+        let (library, listing) = refreshed_library()?;
+        for board in &listing.boards {
+            if let Some(error) = &board.error {
+                eprintln!("inkfield: warning: cannot read {}: {error}", board.path.display());
+            }
+        }
+        hits = library.search(&query, None)?;
+    }
+    for path in files {
+        match search_file(path, &query) {
+            Ok(found) => hits.extend(found),
+            Err(error) if files.len() == 1 => return Err(error),
+            Err(error) => {
+                eprintln!("inkfield: {error:#}");
+                failures += 1;
+            }
+        }
+    }
+    print_hits(&hits, as_json)?;
+    ensure!(failures == 0, "{failures} of the {} files could not be searched", files.len());
+    Ok(())
+}
+
+fn refreshed_library() -> Result<(Library, Listing)> {
+    let library = Library::new(Folders::of_user().context("there is no home folder to keep boards in")?);
+    let listing = library.refresh(usize::MAX, &Progress::default())?;
+    Ok((library, listing))
+}
+
+fn listed(board: &BoardEntry) -> ListedBoard<'_> {
+    ListedBoard {
+        path: board.path.to_string_lossy(),
+        name: &board.name,
+        modified: format!("{:.3}", jiff::Timestamp::from_millisecond(board.modified).unwrap_or_default()),
+        items: board.items,
+        error: board.error.as_deref(),
+    }
+}
+
+fn search_file(path: &Path, query: &Query) -> Result<Vec<Hit>> {
+    let board = read(path, false, &Progress::default())?.contents.into_board();
+    let matches =
+        |passage: &Passage| !query.words().is_empty() && query.matches(&search::normalize(&passage.text));
+    let hit = |Passage { item, text, bounds, page }| Hit {
+        path: path.into(),
+        item: Some(item),
+        text,
+        bounds,
+        page,
+    };
+    Ok(search::passages(board.scene()).into_iter().filter(matches).map(hit).collect())
+}
+
+fn print_hits(hits: &[Hit], as_json: bool) -> Result<()> {
+    if as_json {
+        let matches = hits.iter().map(|hit| Match {
+            path: hit.path.to_string_lossy(),
+            source: "text",
+            text: &hit.text,
+            bounds: hit.bounds.edges(),
+            item: hit.item,
+            page: hit.page,
+        });
+        return print(serde_json::to_string(&Vec::from_iter(matches))?);
+    }
+    for hit in hits {
+        let page = hit.page.map(|number| format!(", page {number}")).unwrap_or_default();
+        print(one_line(&format!("{}{page}: {}", hit.path.display(), hit.text)))?;
+    }
+    Ok(())
+}
+
+/// Replaces line breaks, and the characters that a terminal would take for commands, with spaces.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}

@@ -1,0 +1,18 @@
+//! Why a board cannot be opened.
+
+use crate::formats::ReadError;
+use crate::formats::export::ExportError;
+use crate::jobs::JobPanicked;
+use crate::store::StoreError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Write(#[from] ExportError),
+    #[error(transparent)]
+    Panicked(#[from] JobPanicked),
+}

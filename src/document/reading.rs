@@ -1,0 +1,233 @@
+//! Turns a board, another program's file or a template into the parts of a document.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::OpenError;
+use super::in_place::{self, InPlaceFile, Opened};
+use crate::disk::{self, Replacement};
+use crate::formats::export::Output;
+use crate::formats::{self, EditableFormat, ReadError};
+use crate::i18n::tr;
+use crate::jobs::Progress;
+use crate::library::{Folders, Template, hash_of_path};
+use crate::model::{Board, Id, Layers, Scene};
+use crate::settings::Paper;
+use crate::store::{self, Access, Contents, OpenNotice, Preview, Snapshot, StoreError};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum BoardSource {
+    /// A board, or any other file, which is imported. An `.inkfield.svg` is edited in place.
+    File(PathBuf),
+    /// A board, or a file to edit in place whatever its name.
+    InPlace(PathBuf),
+    /// A template, and the name of the board that is made from it.
+    Template(Template, String),
+}
+
+impl BoardSource {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::InPlace(path) => Some(path),
+            Self::Template(..) => None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) | Self::InPlace(path) => disk::stem_of(path),
+            Self::Template(_, name) => name.clone(),
+        }
+    }
+
+    /// Returns the path, if the board will be saved there and not be given a file of its own.
+    pub fn own_path(&self) -> Option<&Path> {
+        let is_board =
+            |path: &&Path| matches!(Output::named_by(path), Some(Output::Inkfield | Output::EditableSvg));
+        self.path().filter(|path| matches!(self, Self::InPlace(_)) || is_board(path))
+    }
+}
+
+/// What to do about a board that does not exist.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IfMissing {
+    Create,
+    Fail,
+}
+
+pub struct OpenRequest {
+    pub source: BoardSource,
+    pub if_missing: IfMissing,
+    /// The pattern for a new board, unless it brings its own.
+    pub pattern: Option<Paper>,
+}
+
+/// Where a board that has been read will be saved.
+pub enum Home {
+    Own(PathBuf, Access),
+    /// The access is to the file's working copy.
+    InPlace(Box<InPlaceFile>, Access),
+    /// It gets a new file with this name, as an import does.
+    New(String),
+}
+
+pub struct Parts {
+    pub board: Board,
+    /// The items have been taken out of this.
+    pub contents: Contents,
+    pub home: Home,
+    pub warnings: Vec<String>,
+    pub imported_from: Vec<Id>,
+}
+
+impl Parts {
+    fn new(mut contents: Contents, home: Home, mut warnings: Vec<String>) -> Self {
+        let placeholders = contents.items.iter().filter(|item| item.is_placeholder()).count();
+        if placeholders > 0 {
+            warnings.push(tr!("banner-placeholders", count = placeholders));
+        }
+        Self { board: contents.take_board(), contents, home, warnings, imported_from: Vec::new() }
+    }
+}
+
+impl OpenRequest {
+    pub(super) fn read(
+        &self,
+        folders: &Folders,
+        progress: &Progress,
+        show: impl FnOnce(Preview),
+    ) -> Result<Parts, OpenError> {
+        let path = match &self.source {
+            BoardSource::File(path) | BoardSource::InPlace(path) => path,
+            BoardSource::Template(template, name) => {
+                drop(show);
+                return Ok(Parts::new(
+                    self.read_template(template, progress)?,
+                    Home::New(name.clone()),
+                    Vec::new(),
+                ));
+            }
+        };
+        let is_own = self.source.own_path().is_some();
+        if self.if_missing == IfMissing::Create && is_own && path.symlink_metadata().is_err() {
+            // Losing a race to create the file is no failure: it is then opened like any other.
+            self.create(path, progress).or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
+        }
+        if formats::is_own_format(path)? {
+            return Ok(open_board(path, progress, show)?);
+        }
+        // Nothing else has a preview, and nobody should wait for one.
+        drop(show);
+        if !is_own || formats::has_extension(path, store::EXTENSION) {
+            return self.import(path, progress);
+        }
+        match open_in_place(path, folders, progress) {
+            // A program that makes SVGs smaller may have taken the board out.
+            Err(OpenError::Read(ReadError::NotEditable)) if matches!(self.source, BoardSource::File(_)) => {
+                let mut parts = self.import(path, progress)?;
+                parts.warnings.push(tr!("banner-no-embedded-board", path = disk::shown(path)));
+                Ok(parts)
+            }
+            opened => opened,
+        }
+    }
+
+    fn with_pattern(&self, layers: &Layers) -> Layers {
+        layers
+            .pattern()
+            .or(self.pattern)
+            .map_or_else(|| layers.clone(), |pattern| layers.with_pattern(pattern))
+    }
+
+    fn create(&self, path: &Path, progress: &Progress) -> Result<(), OpenError> {
+        let scene = Scene::new([], self.with_pattern(&Layers::default()));
+        if formats::has_extension(path, store::EXTENSION) {
+            return Ok(store::write_whole(path, &Snapshot { scene, ..Snapshot::default() }, None, false)?);
+        }
+        let bytes = EditableFormat::named_by(path).ok_or(ReadError::NotEditable)?.write(&scene, progress)?;
+        Ok(Replacement::write(path, &bytes).map_err(StoreError::from)?)
+    }
+
+    fn read_template(&self, template: &Template, progress: &Progress) -> Result<Contents, ReadError> {
+        let (scene, view) = match template {
+            Template::BuiltIn(template) => (template.scene(), None),
+            Template::File(path) => {
+                let contents = formats::read(path, progress)?.contents;
+                let view = contents.view;
+                (contents.into_board().scene().clone(), view)
+            }
+        };
+        let layers = self.with_pattern(scene.layers()).edited(|layer| layer.imported_from.clear());
+        Ok(Contents {
+            items: scene.items().into_iter().cloned().collect(),
+            layers,
+            view,
+            ..Contents::default()
+        })
+    }
+
+    fn import(&self, path: &Path, progress: &Progress) -> Result<Parts, OpenError> {
+        let import = formats::read(path, progress)?;
+        let path_hash = hash_of_path(&path.canonicalize().map_err(ReadError::Io)?);
+        // A PDF has been hashed already, and older boards know it by that hash.
+        let pdf =
+            import.contents.items.first().and_then(|page| page.asset()).filter(|_| import.format == "pdf");
+        let content_hash =
+            pdf.map_or_else(|| hash_of_file(path), |pdf| Ok(Id(pdf.hash()))).map_err(ReadError::Io)?;
+        let imported_from = vec![content_hash, path_hash];
+        let layers = self.with_pattern(&import.contents.layers);
+        let layers = layers.edited(|layer| layer.imported_from.clone_from(&imported_from));
+        let warnings =
+            import.warnings.into_iter().map(|warning| tr!("banner-import-warning", warning = warning));
+        let contents = Contents { view: None, layers, ..import.contents };
+        Ok(Parts {
+            imported_from,
+            ..Parts::new(contents, Home::New(disk::stem_of(path)), warnings.collect())
+        })
+    }
+}
+
+fn hash_of_file(path: &Path) -> io::Result<Id> {
+    let mut hasher = Xxh3::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(Id(hasher.digest128()))
+}
+
+fn open_in_place(path: &Path, folders: &Folders, progress: &Progress) -> Result<Parts, OpenError> {
+    let Opened { contents, access, file, kept } = in_place::open(path, folders, progress)?;
+    let warning =
+        kept.map(|kept| tr!("banner-both-changed", path = disk::shown(path), kept = disk::shown(&kept)));
+    Ok(Parts::new(contents, Home::InPlace(Box::new(file), access), Vec::from_iter(warning)))
+}
+
+/// Opens a board. Of a damaged one it opens what can be read as a new board, and leaves the file alone.
+fn open_board(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Result<Parts, StoreError> {
+    match store::open(path, progress, show) {
+        Ok((contents, access)) => {
+            let mut warnings: Vec<_> = contents.notices.iter().map(describe).collect();
+            if disk::stem_of(path).contains(&tr!("name-drawn-while-loading", name = "")) {
+                warnings.push(tr!("banner-stand-in"));
+            }
+            Ok(Parts::new(contents, Home::Own(path.into(), access), warnings))
+        }
+        Err(StoreError::Damaged(damage)) => {
+            let Ok((contents, losses)) = store::salvage(path) else { return Err(damage.into()) };
+            let cause = if losses.is_empty() { damage.to_string() } else { losses.join("; ") };
+            let name = tr!("name-recovered", name = disk::stem_of(path));
+            let warning = tr!("banner-damaged", path = disk::shown(path), cause = cause);
+            Ok(Parts::new(contents, Home::New(name), vec![warning]))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn describe(notice: &OpenNotice) -> String {
+    match notice {
+        OpenNotice::StaleLogSetAside(path) => tr!("banner-stale-log", path = disk::shown(path)),
+        OpenNotice::Partial => tr!("banner-partial"),
+        OpenNotice::NotMigrated(cause) => tr!("banner-not-migrated", cause = cause),
+    }
+}

@@ -1,0 +1,246 @@
+//! The cache of what is in each board: an SQLite database with a full-text index.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use glam::dvec2;
+use rusqlite::{Connection, OptionalExtension, Result, Row, TransactionBehavior, params};
+use rustc_hash::FxHashMap;
+
+use super::summary::Summary;
+use super::{Stamp, StoredPath, ThumbnailStyle};
+use crate::disk;
+use crate::geometry::Rect;
+use crate::model::Id;
+use crate::search::{self, Query};
+
+/// The number changes with the tables or with what goes into them, so no index ever needs migrating.
+pub const FILE_NAME: &str = "library-1.sqlite";
+/// How long to wait for another window that is writing the index.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// The full-text index holds each run of three characters, which finds a word in the middle of a sentence
+/// in any script. A shorter word is looked for in every text.
+const MIN_INDEXED_LENGTH: usize = 3;
+
+/// A text with no `item` is the board's name.
+const TABLES: &str = "
+    CREATE TABLE IF NOT EXISTS boards (id INTEGER PRIMARY KEY, path TEXT UNIQUE NOT NULL,
+        size INTEGER NOT NULL, written INTEGER NOT NULL, modified INTEGER NOT NULL,
+        items INTEGER NOT NULL, is_untouched INTEGER NOT NULL, error TEXT);
+    CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY,
+        board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE, normalized TEXT NOT NULL,
+        item TEXT, text TEXT NOT NULL, page INTEGER, min_x REAL, min_y REAL, max_x REAL, max_y REAL);
+    CREATE INDEX IF NOT EXISTS texts_by_board ON texts (board);
+    CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (normalized, content = texts, content_rowid = id,
+        tokenize = 'trigram case_sensitive 1');
+    CREATE TRIGGER IF NOT EXISTS text_added AFTER INSERT ON texts BEGIN
+        INSERT INTO words (rowid, normalized) VALUES (new.id, new.normalized); END;
+    CREATE TRIGGER IF NOT EXISTS text_removed AFTER DELETE ON texts BEGIN
+        INSERT INTO words (words, rowid, normalized) VALUES ('delete', old.id, old.normalized); END;
+    CREATE TABLE IF NOT EXISTS sources (board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE,
+        hash TEXT NOT NULL, PRIMARY KEY (board, hash));
+    CREATE TABLE IF NOT EXISTS thumbnails (board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE,
+        is_dark INTEGER NOT NULL, scale INTEGER NOT NULL, png BLOB NOT NULL, PRIMARY KEY (board, is_dark, scale));";
+
+/// What the index says of a board, as its file was at `stamp`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct IndexedBoard {
+    pub stamp: Stamp,
+    /// The time in milliseconds since 1970.
+    pub modified: i64,
+    pub items: usize,
+    pub is_untouched: bool,
+    pub error: Option<String>,
+}
+
+/// A text that a search has found.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub path: PathBuf,
+    /// The item that has the text, or `None` if the text is the board's name.
+    pub item: Option<Id>,
+    pub text: String,
+    pub bounds: Rect,
+    pub page: Option<u32>,
+}
+
+pub struct Index(Connection);
+
+impl Index {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::prepare(Connection::open(path)?)
+    }
+
+    pub fn in_memory() -> Result<Self> {
+        Self::prepare(Connection::open_in_memory()?)
+    }
+
+    fn prepare(mut connection: Connection) -> Result<Self> {
+        connection.busy_timeout(BUSY_TIMEOUT)?;
+        connection.set_transaction_behavior(TransactionBehavior::Immediate);
+        // The texts of a board that has been deleted must not stay in the file.
+        connection.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
+            PRAGMA secure_delete = FAST",
+        )?;
+        connection.execute_batch(TABLES)?;
+        Ok(Self(connection))
+    }
+
+    pub fn boards(&self) -> Result<FxHashMap<PathBuf, IndexedBoard>> {
+        let mut statement = self
+            .0
+            .prepare_cached("SELECT path, size, written, modified, items, is_untouched, error FROM boards")?;
+        let board = |row: &Row| {
+            let board = IndexedBoard {
+                stamp: Stamp { size: row.get(1)?, modified: row.get(2)? },
+                modified: row.get(3)?,
+                items: row.get::<_, u32>(4)? as usize,
+                is_untouched: row.get(5)?,
+                error: row.get(6)?,
+            };
+            Ok((path_in(row)?, board))
+        };
+        statement.query_map([], board)?.collect()
+    }
+
+    pub fn remove(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let transaction = self.0.transaction()?;
+        for path in paths {
+            remove(&transaction, path)?;
+        }
+        transaction.commit()
+    }
+
+    /// Adds boards, in place of what was known of them. The texts of those in `unsearched` are left out.
+    pub fn insert(&mut self, boards: &[(PathBuf, Stamp, Summary)], unsearched: &Path) -> Result<()> {
+        let transaction = self.0.transaction()?;
+        for (path, stamp, summary) in boards {
+            remove(&transaction, path)?;
+            let Summary { items, is_untouched, last_edit, error, .. } = summary;
+            let modified = last_edit.map_or(stamp.milliseconds(), |time| time.min(stamp.milliseconds()));
+            let board = transaction
+                .prepare_cached("INSERT INTO boards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?
+                .insert(params![
+                    key_of(path),
+                    stamp.size,
+                    stamp.modified,
+                    modified,
+                    *items as i64,
+                    is_untouched,
+                    error
+                ])?;
+            if !path.starts_with(unsearched) && !is_blank(path, *is_untouched) {
+                insert_contents(&transaction, board, path, summary)?;
+            }
+        }
+        transaction.commit()
+    }
+
+    /// Returns the boards with a name that matches, and then the texts, with the newest board first.
+    pub fn search(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>> {
+        let (long, short): (Vec<_>, Vec<_>) =
+            query.words().iter().cloned().partition(|word| word.chars().count() >= MIN_INDEXED_LENGTH);
+        let mut conditions = vec!["instr(normalized, ?) > 0"; short.len()];
+        let mut values = short;
+        if !long.is_empty() {
+            conditions.push("texts.id IN (SELECT rowid FROM words WHERE words MATCH ?)");
+            // In quotes, no character of a word is taken for an operator.
+            let quoted = long.iter().map(|word| format!("\"{}\"", word.replace('"', "\"\"")));
+            values.push(Vec::from_iter(quoted).join(" "));
+        }
+        if values.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut statement = self.0.prepare(&format!(
+            "SELECT path, item, text, page, min_x, min_y, max_x, max_y FROM texts JOIN boards ON boards.id = board
+            WHERE {} ORDER BY item IS NOT NULL, modified DESC, texts.id LIMIT {}",
+            conditions.join(" AND "),
+            limit.map_or(-1, i64::from)
+        ))?;
+        let hit = |row: &Row| {
+            Ok(Hit {
+                path: path_in(row)?,
+                item: row.get::<_, Option<String>>(1)?.map(Id::from),
+                text: row.get(2)?,
+                page: row.get(3)?,
+                bounds: Rect { min: dvec2(row.get(4)?, row.get(5)?), max: dvec2(row.get(6)?, row.get(7)?) },
+            })
+        };
+        statement.query_map(rusqlite::params_from_iter(values), hit)?.collect()
+    }
+
+    /// Returns the boards in which the file with this hash has been written on, newest first.
+    pub fn boards_from(&self, source: Id) -> Result<Vec<PathBuf>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT path FROM sources JOIN boards ON id = board WHERE hash = ? ORDER BY modified DESC",
+        )?;
+        statement.query_map([source.to_string()], path_in)?.collect()
+    }
+
+    pub fn thumbnail(&self, path: &Path, stamp: Stamp, style: ThumbnailStyle) -> Result<Option<Vec<u8>>> {
+        let mut statement = self.0.prepare_cached(
+            "SELECT png FROM thumbnails JOIN boards ON id = board
+            WHERE path = ? AND size = ? AND written = ? AND is_dark = ? AND scale = ?",
+        )?;
+        let values = params![key_of(path), stamp.size, stamp.modified, style.is_dark, style.scale];
+        statement.query_row(values, |row| row.get(0)).optional()
+    }
+
+    /// Keeps a thumbnail, unless the index knows another version of the board or none.
+    pub fn set_thumbnail(&self, path: &Path, stamp: Stamp, style: ThumbnailStyle, png: &[u8]) -> Result<()> {
+        let mut statement = self.0.prepare_cached(
+            "INSERT OR REPLACE INTO thumbnails SELECT id, ?, ?, ? FROM boards
+            WHERE path = ? AND size = ? AND written = ?",
+        )?;
+        statement.execute(params![
+            style.is_dark,
+            style.scale,
+            png,
+            key_of(path),
+            stamp.size,
+            stamp.modified
+        ])?;
+        Ok(())
+    }
+}
+
+/// Returns whether a board is one that Inkfield made at a launch or for a new tab, and that was never used.
+pub fn is_blank(path: &Path, is_untouched: bool) -> bool {
+    is_untouched && disk::stem_of(path).starts_with(&crate::i18n::tr!("name-untitled"))
+}
+
+fn remove(connection: &Connection, path: &Path) -> Result<()> {
+    connection.prepare_cached("DELETE FROM boards WHERE path = ?")?.execute([key_of(path)]).map(drop)
+}
+
+fn insert_contents(connection: &Connection, board: i64, path: &Path, summary: &Summary) -> Result<()> {
+    let mut statement =
+        connection.prepare_cached("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = |item: Option<Id>, text: &str, page: Option<u32>, bounds: Rect| {
+        let [left, top, right, bottom] = bounds.edges();
+        let item = item.map(String::from);
+        statement.execute(params![board, search::normalize(text), item, text, page, left, top, right, bottom])
+    };
+    insert(None, &disk::stem_of(path), None, summary.bounds.unwrap_or(Rect::around(dvec2(0.0, 0.0), 0.0)))?;
+    for passage in &summary.passages {
+        insert(Some(passage.item), &passage.text, passage.page, passage.bounds)?;
+    }
+    for source in &summary.sources {
+        connection
+            .prepare_cached("INSERT INTO sources VALUES (?, ?)")?
+            .execute(params![board, source.to_string()])?;
+    }
+    Ok(())
+}
+
+/// Returns a path as JSON, which can hold one that is not Unicode.
+fn key_of(path: &Path) -> String {
+    serde_json::json!(StoredPath(path.into())).to_string()
+}
+
+/// Returns the path in a row's first column.
+fn path_in(row: &Row) -> Result<PathBuf> {
+    let stored = serde_json::from_str(row.get_ref(0)?.as_str()?);
+    stored.map(|StoredPath(path)| path).map_err(|error| rusqlite::types::FromSqlError::other(error).into())
+}

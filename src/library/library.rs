@@ -1,0 +1,179 @@
+//! Keeps the index in step with the files, and answers from it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rusqlite::ErrorCode;
+use rustc_hash::FxHashMap;
+
+use super::index::{self, Index, IndexedBoard};
+use super::scan::Scan;
+use super::summary::Summary;
+use super::{Folders, Hit, LibraryState, Listing, Stamp, ThumbnailKey, ThumbnailStyle, thumbnail};
+use crate::jobs::Progress;
+use crate::model::Id;
+use crate::render::Picture;
+use crate::search::Query;
+use crate::{formats, store};
+
+/// The boards that are read go into the index this many at a time.
+const BOARDS_PER_TRANSACTION: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the library's index cannot be used: {0}")]
+pub struct LibraryError(#[from] rusqlite::Error);
+
+/// A handle to the library, which is cheap to clone. Its methods read files, so a window calls them from jobs.
+#[derive(Clone)]
+pub struct Library {
+    folders: Folders,
+    /// The index is opened when it is first needed.
+    index: Arc<Mutex<Option<Index>>>,
+}
+
+impl Library {
+    pub fn new(folders: Folders) -> Self {
+        Self { folders, index: Arc::default() }
+    }
+
+    /// Looks for files that have been added, changed, moved or removed, reads the newest `max_reads` of
+    /// those that need it, and lists them all.
+    pub fn refresh(&self, max_reads: usize, progress: &Progress) -> Result<Listing, LibraryError> {
+        // A failure replaces the index, so a second try works.
+        self.try_refresh(max_reads, progress).or_else(|_| self.try_refresh(max_reads, progress))
+    }
+
+    /// Searches what the index has read.
+    pub fn search(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>, LibraryError> {
+        self.with_index(|index| index.search(query, limit)).or_else(|_| {
+            self.refresh(usize::MAX, &Progress::default())?;
+            self.with_index(|index| index.search(query, limit))
+        })
+    }
+
+    /// Returns the boards in which a file that has any of these hashes has been written on.
+    pub fn boards_imported_from(
+        &self,
+        hashes: &[Id],
+        progress: &Progress,
+    ) -> Result<Vec<PathBuf>, LibraryError> {
+        self.refresh(usize::MAX, progress)?;
+        let found = |index: &mut Index| hashes.iter().map(|&hash| index.boards_from(hash)).collect();
+        let boards: Vec<Vec<PathBuf>> = self.with_index(found)?;
+        Ok(boards.concat())
+    }
+
+    /// Returns a small picture of a board, or `None` if the board cannot be read.
+    pub fn thumbnail(
+        &self,
+        key: &ThumbnailKey,
+        style: ThumbnailStyle,
+        progress: &Progress,
+    ) -> Option<Picture> {
+        let (path, stamp) = match key {
+            ThumbnailKey::File(path, stamp) => (path, *stamp),
+            ThumbnailKey::BuiltIn(template) => {
+                return Some(thumbnail::draw(&template.scene(), template.detail(), style).to_picture());
+            }
+        };
+        progress.checkpoint(0, 1).ok()?;
+        let kept = self.with_index(|index| index.thumbnail(path, stamp, style)).ok().flatten();
+        if let Some(picture) = kept.as_deref().and_then(thumbnail::decode) {
+            return Some(picture);
+        }
+        let board = formats::read(path, progress).ok()?.contents.into_board();
+        let raster = thumbnail::draw(board.scene(), None, style);
+        let picture = raster.to_picture();
+        if let Some(png) = thumbnail::encode(raster) {
+            let _ = self.with_index(|index| index.set_thumbnail(path, stamp, style, &png));
+        }
+        Some(picture)
+    }
+
+    fn try_refresh(&self, max_reads: usize, progress: &Progress) -> Result<Listing, LibraryError> {
+        let mut state = LibraryState::load(&self.folders);
+        let scan = Scan::of(&self.folders, &state);
+        let mut indexed = self.with_index(|index| index.boards())?;
+        let gone: Vec<PathBuf> =
+            indexed.keys().filter(|path| !scan.files.contains_key(*path)).cloned().collect();
+        if !gone.is_empty() {
+            self.follow_moves(&gone, &scan, &indexed);
+            state = LibraryState::load(&self.folders);
+            self.with_index(|index| index.remove(&gone))?;
+        }
+
+        let is_unread = |(path, stamp): &(&PathBuf, &Stamp)| {
+            indexed.get(*path).is_none_or(|board| board.stamp != **stamp)
+        };
+        let mut unread: Vec<_> = scan.files.iter().filter(is_unread).collect();
+        unread.sort_by_key(|(_, stamp)| std::cmp::Reverse(stamp.modified));
+        unread.truncate(max_reads);
+        for batch in unread.chunks(BOARDS_PER_TRANSACTION) {
+            let read =
+                |&(path, stamp): &(&PathBuf, &Stamp)| (path.clone(), *stamp, Summary::read(path, progress));
+            let boards: Vec<_> = batch.iter().take_while(|_| !progress.is_cancelled()).map(read).collect();
+            // A reading that was cancelled looks like damage.
+            if progress.is_cancelled() {
+                break;
+            }
+            self.with_index(|index| index.insert(&boards, &self.folders.templates()))?;
+        }
+        if !unread.is_empty() {
+            indexed = self.with_index(|index| index.boards())?;
+        }
+        Ok(Listing::new(scan, &indexed, &state, &self.folders))
+    }
+
+    /// Keeps the pins of boards that another program has moved, which are known by their stamps.
+    fn follow_moves(&self, gone: &[PathBuf], scan: &Scan, indexed: &FxHashMap<PathBuf, IndexedBoard>) {
+        let new = scan.files.iter().filter(|(path, _)| !indexed.contains_key(*path));
+        let new: FxHashMap<Stamp, &PathBuf> = new.map(|(path, stamp)| (*stamp, path)).collect();
+        let follow = |state: &mut LibraryState| {
+            for pinned in state.pinned.clone().iter().filter(|pinned| gone.contains(&pinned.0)) {
+                if let Some(to) = new.get(&indexed[&pinned.0].stamp) {
+                    state.follow_move(&pinned.0, to);
+                }
+            }
+        };
+        if let Err(error) = LibraryState::update(&self.folders, follow) {
+            log::warn!("the pins of boards that have moved were not saved: {error}");
+        }
+    }
+
+    /// Runs `use_index`. If that fails, the index is replaced by an empty one for the next call.
+    fn with_index<T>(
+        &self,
+        use_index: impl FnOnce(&mut Index) -> rusqlite::Result<T>,
+    ) -> Result<T, LibraryError> {
+        let path = self.folders.cache.join(index::FILE_NAME);
+        let mut slot = self.index.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = match &mut *slot {
+            Some(index) => use_index(index),
+            None => open_index(&path).and_then(|index| use_index(slot.insert(index))),
+        };
+        if let Err(error) = &outcome {
+            log::info!("making the library's index afresh: {error}");
+            *slot = None;
+            *slot = replace_index(&path, error).ok();
+        }
+        Ok(outcome?)
+    }
+}
+
+fn open_index(path: &Path) -> rusqlite::Result<Index> {
+    // If this fails, so will opening the index.
+    let _ = path.parent().map(fs::create_dir_all);
+    Index::open(path)
+}
+
+/// Deletes a damaged index and makes another. Where the disk is at fault, the new one is kept in memory.
+fn replace_index(path: &Path, error: &rusqlite::Error) -> rusqlite::Result<Index> {
+    use ErrorCode::{CannotOpen, DatabaseBusy, DiskFull, ReadOnly, SystemIoFailure};
+    if let Some(CannotOpen | DatabaseBusy | DiskFull | ReadOnly | SystemIoFailure) = error.sqlite_error_code()
+    {
+        return Index::in_memory();
+    }
+    store::remove_board(path);
+    open_index(path).or_else(|_| Index::in_memory())
+}

@@ -1,0 +1,29 @@
+//! The user's boards: where they are kept, listing and searching them, templates, and moving their files.
+//!
+//! The boards are ordinary files, and all that is known about their contents is in a cache.
+
+mod folders;
+mod index;
+#[allow(clippy::module_inception)]
+mod library;
+mod listing;
+mod operations;
+mod scan;
+mod state;
+mod stored_path;
+mod summary;
+mod templates;
+#[cfg(test)]
+mod tests;
+mod thumbnail;
+
+pub use folders::{Folders, hash_of_path};
+pub use index::Hit;
+pub use library::{Library, LibraryError};
+pub use listing::{BoardEntry, Listing};
+pub use operations::{FileOperation, OperationError, check_name, split_entry_name};
+pub use scan::Stamp;
+pub use state::{LibraryState, moved};
+pub use stored_path::StoredPath;
+pub use templates::{BuiltIn, Template};
+pub use thumbnail::{THUMBNAIL_SIZE, ThumbnailKey, ThumbnailStyle};

@@ -1,0 +1,63 @@
+//! What the index keeps of one board.
+
+use std::collections::BTreeSet;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+
+use crate::formats;
+use crate::geometry::Rect;
+use crate::jobs::{JobPanicked, Progress};
+use crate::model::{Id, ItemKind};
+use crate::search::{self, Passage};
+use crate::store::Contents;
+
+#[derive(Default)]
+pub struct Summary {
+    pub items: usize,
+    /// It has no items and no history.
+    pub is_untouched: bool,
+    /// When it was last edited, in milliseconds since 1970. Its file also changes when only the view does.
+    pub last_edit: Option<i64>,
+    pub passages: Vec<Passage>,
+    /// All that is on the board, unless it is empty.
+    pub bounds: Option<Rect>,
+    /// Hashes of the files that were imported into it and have been written on since.
+    pub sources: BTreeSet<Id>,
+    /// Why it cannot be read.
+    pub error: Option<String>,
+}
+
+impl Summary {
+    pub fn read(path: &Path, progress: &Progress) -> Self {
+        let read = || formats::read(path, progress).map(|import| Self::of(import.contents));
+        match panic::catch_unwind(AssertUnwindSafe(read)) {
+            Ok(Ok(summary)) => summary,
+            Ok(Err(error)) => Self { error: Some(error.to_string()), ..Self::default() },
+            Err(_) => Self { error: Some(JobPanicked.to_string()), ..Self::default() },
+        }
+    }
+
+    fn of(contents: Contents) -> Self {
+        let has_history = contents.history.numbers().end > 0;
+        let last_edit = contents.last_edit();
+        let board = contents.into_board();
+        let scene = board.scene();
+        let mut sources = BTreeSet::new();
+        if has_history {
+            sources.extend(scene.layers().all().iter().flat_map(|layer| &layer.imported_from));
+        }
+        // A board names no source if a command converted it, or an older Inkfield imported it.
+        if scene.any_in(Rect::EVERYTHING, |item| item.kind() != ItemKind::Page) {
+            sources.extend(scene.pages().iter().filter_map(|page| Some(Id(page.asset()?.hash()))));
+        }
+        Self {
+            items: board.item_count(),
+            is_untouched: board.item_count() == 0 && !has_history,
+            last_edit,
+            passages: search::passages(scene),
+            bounds: Some(scene.bounds()).filter(|bounds| !bounds.is_empty()),
+            sources,
+            error: None,
+        }
+    }
+}
