@@ -11,4 +11,9 @@
       </match>
     </magic>
   </mime-type>
+  <mime-type type="image/x-inkfield+svg">
+    <comment>Inkfield board in an SVG</comment>
+    <sub-class-of type="image/svg+xml"/>
+    <glob pattern="*.inkfield.svg"/>
+  </mime-type>
 </mime-info>

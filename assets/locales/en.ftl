@@ -572,6 +572,7 @@ toast-export-cancelled = The export was cancelled
 toast-copy-saved = Saved a copy as { $path }
 toast-saving-to = Saving to { $path }
 toast-same-board = That is this board, and it saves itself
+toast-saved-in-place = This file is saved as you go. To rename it, use the library.
 toast-template-saved = Saved the template “{ $name }”
 toast-reloaded = “{ $name }” changed on disk, and has been reloaded
 toast-no-file-manager = No file manager could be started: { $cause }

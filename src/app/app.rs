@@ -501,6 +501,9 @@ impl App {
         if !is_keyboard && self.tabs.active().editor.has_capture() {
             return None;
         }
+        if matches!(input, Input::KeyDown { chord: Chord { key: Key::Enter, .. }, .. }) {
+            self.library.wait_for_search(&self.tabs, &self.window);
+        }
         // What a press hits must not depend on when the last frame was drawn.
         if !matches!(
             input,

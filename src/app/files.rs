@@ -8,7 +8,7 @@ use super::window::Window;
 use super::{Request, presentation};
 use crate::commands::FilePurpose;
 use crate::disk;
-use crate::document::{BoardSource, ImageSource};
+use crate::document::{BoardSource, ImageSource, SavedCopy};
 use crate::formats::export::{Export, Output};
 use crate::i18n::tr;
 use crate::playback::Player;
@@ -26,7 +26,13 @@ impl FileChooser<'_> {
     /// Opens a file dialog, unless one is open.
     pub fn ask(self, mut purpose: FilePurpose) {
         let file = &self.tabs.active().document.file;
-        if purpose == FilePurpose::Rename && (file.refusal().is_some() || file.is_in_place()) {
+        if purpose == FilePurpose::Rename
+            && file.is_in_place()
+            && file.refusal().is_none()
+            && file.failure().is_none()
+        {
+            return self.window.ui.toast(tr!("toast-saved-in-place"));
+        } else if purpose == FilePurpose::Rename && (file.refusal().is_some() || file.is_in_place()) {
             purpose = FilePurpose::SaveCopy;
         }
         let folders = &self.tabs.profile.folders;
@@ -68,7 +74,7 @@ impl FileChooser<'_> {
                 buttons: vec![("button-replace", Action::Overwrite(purpose, path))],
             }),
             FilePurpose::Export => self.export_dialog.export(tab, path, overwrite),
-            FilePurpose::Rename => {
+            FilePurpose::Rename if Output::named_by(&path) == Some(Output::Inkfield) => {
                 let file = &tab.document.file;
                 let old_path = file.path().filter(|_| file.is_in_default_folder()).map(Path::to_owned);
                 tab.move_to(path.clone(), overwrite);
@@ -79,12 +85,17 @@ impl FileChooser<'_> {
                     self.tabs.profile.follow_move(old_path, path);
                 }
             }
-            FilePurpose::SaveCopy => {
+            FilePurpose::Rename | FilePurpose::SaveCopy => {
                 let earlier = presentation::history_view(tab).map(Player::scene_now);
                 let revision = earlier.is_none().then(|| tab.document.revision());
                 let scene = earlier.unwrap_or_else(|| tab.document.board().scene().clone());
                 let export = Export { scene, view: Some(tab.state().camera.view()), ..Export::default() };
-                tab.document.jobs.save_copy(export, path, overwrite, revision);
+                // If the board cannot be saved in its own file, the user makes a copy in order to work on that.
+                let file = &tab.document.file;
+                let is_stuck = file.refusal().is_some() || (file.is_in_place() && file.failure().is_some());
+                let is_board = Output::named_by(&path) != Some(Output::Json);
+                let takes_over = is_board && (is_stuck || purpose == FilePurpose::Rename);
+                tab.document.jobs.save_copy(export, SavedCopy { path, revision, takes_over }, overwrite);
             }
         }
     }
@@ -94,8 +105,8 @@ impl FileChooser<'_> {
         match (purpose, Output::named_by(path)) {
             (FilePurpose::Open | FilePurpose::InsertImage, _)
             | (FilePurpose::Export, Some(_))
-            | (FilePurpose::SaveCopy, Some(Output::Json | Output::EditableSvg))
-            | (_, Some(Output::Inkfield)) => path.into(),
+            | (FilePurpose::SaveCopy, Some(Output::Json))
+            | (_, Some(Output::Inkfield | Output::EditableSvg)) => path.into(),
             (FilePurpose::Export, None) => {
                 path.with_added_extension(self.export_dialog.request.output.extension())
             }

@@ -7,9 +7,8 @@ use super::tab::Tab;
 use super::window::Window;
 use super::{Request, presentation};
 use crate::disk;
-use crate::document::{FileEvent, JobError, JobResult, LoadedImage};
+use crate::document::{DocumentId, FileEvent, JobError, JobResult, LoadedImage, SavedCopy};
 use crate::editor::EditorAction;
-use crate::formats::export::Output;
 use crate::i18n::tr;
 use crate::library::Folders;
 use crate::store::Loss;
@@ -18,7 +17,8 @@ use crate::ui::LibraryAction;
 /// What the tabs' reports leave to be done.
 #[derive(Default)]
 pub struct Reports {
-    pub to_open: Vec<PathBuf>,
+    /// Boards to open, each with the document whose tab it takes the place of.
+    pub to_open: Vec<(PathBuf, Option<DocumentId>)>,
     /// The files that boards are now saved in.
     pub new_paths: Vec<PathBuf>,
     pub has_failure: bool,
@@ -53,7 +53,11 @@ impl Reports {
 }
 
 /// Returns a board to open, if the result leads to one.
-fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Option<PathBuf> {
+fn job_result(
+    tab: &mut Tab,
+    window: &mut Window,
+    result: JobResult,
+) -> Option<(PathBuf, Option<DocumentId>)> {
     match result {
         JobResult::Image(LoadedImage::Image(asset, size)) => {
             // A replay would keep the image off the board.
@@ -62,19 +66,18 @@ fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Option<P
             }
             tab.send(EditorAction::InsertImage(asset, size));
         }
-        JobResult::Image(LoadedImage::Scene(path)) => return Some(path),
+        JobResult::Image(LoadedImage::Scene(path)) => return Some((path, None)),
         JobResult::Exported { path, warnings } => {
             let path = disk::shown(&path);
             window.ui.toast(tr!("toast-exported", path = &path));
             window.warn(warnings.into_iter().map(|warning| format!("{path}: {warning}")));
         }
         JobResult::ExportCancelled => window.ui.toast(tr!("toast-export-cancelled")),
-        JobResult::CopySaved { path, revision } => {
+        JobResult::CopySaved(SavedCopy { path, revision, takes_over }) => {
             tab.discardable_revision = revision.or(tab.discardable_revision);
             window.ui.toast(tr!("toast-copy-saved", path = disk::shown(&path)));
-            // A copy of a board that can only be viewed is made in order to work on it.
-            let is_board = matches!(Output::named_by(&path), Some(Output::Inkfield | Output::EditableSvg));
-            return (tab.document.file.refusal().is_some() && is_board).then_some(path);
+            let is_superseded = revision == Some(tab.document.revision());
+            return takes_over.then(|| (path, is_superseded.then(|| tab.document.id())));
         }
         JobResult::TemplateSaved(path) => {
             window.ui.toast(tr!("toast-template-saved", name = disk::stem_of(&path)))

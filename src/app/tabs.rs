@@ -292,14 +292,7 @@ impl Tabs {
             let path = disk::shown(&self.profile.folders.settings_file());
             window.show_error(tr!("error-write", path = path, cause = error.to_string()));
         }
-        for mut tab in self.closing.extract_if(.., |tab| !tab.is_busy()) {
-            if tab.is_unused() {
-                tab.flush();
-                tab.document.file.delete_on_close();
-            }
-            closing::secure_and_report(&mut tab, window, &mut self.profile);
-            closing::close(tab, window);
-        }
+        self.close_finished(window);
     }
 
     /// Finishes every job and saves every board. No tab is left afterwards.
@@ -316,6 +309,12 @@ impl Tabs {
         for index in (0..self.list.len()).rev() {
             self.finish_opening_if_drawn_on(index, window);
         }
+        for index in (0..self.list.len()).rev() {
+            if index != self.list.active_index() && self.list.get(index).is_unused() {
+                self.remove(index, window);
+            }
+        }
+        self.close_finished(window);
         let launch_error = self.launch_error.take().filter(|_| self.active().document.is_untouched());
         if launch_error.is_some() {
             // The blank board that stood in for a bad file must not become the last board.
@@ -349,12 +348,13 @@ impl Tabs {
 
     /// Returns whether a tab is safe to close. If it is not, shows it and asks the user about `request`.
     fn may_close(&mut self, index: usize, window: &mut Window, request: Action) -> bool {
-        self.list.get_mut(index).send(LogEvent::Interrupt);
-        if self.list.get_mut(index).flush().is_some() {
-            // A copy that is being written may hold the unsaved work.
-            self.collect_reports(window, Duration::MAX);
+        let tab = self.list.get_mut(index);
+        tab.send(LogEvent::Interrupt);
+        if tab.flush().is_some() {
+            // A copy that is being written may hold the unsaved work. The user is leaving, so it is not opened.
+            reports::Reports::default().collect(tab, window, &self.profile.folders, Duration::MAX);
         }
-        let Some(cause) = self.list.get_mut(index).flush() else { return true };
+        let Some(cause) = tab.flush() else { return true };
         self.activate(index, window);
         window.ui.open(Modal::Confirm {
             title: tr!("unsaved-title"),
@@ -411,6 +411,17 @@ impl Tabs {
         self.remember();
     }
 
+    /// Closes the boards that have left the list and have no more to do. One that was never used is deleted.
+    fn close_finished(&mut self, window: &mut Window) {
+        for mut tab in self.closing.extract_if(.., |tab| !tab.is_busy()) {
+            if tab.is_unused() {
+                tab.document.file.delete_on_close();
+            }
+            closing::secure_and_report(&mut tab, window, &mut self.profile);
+            closing::close(tab, window);
+        }
+    }
+
     /// Closes a tab's board, which loads again when the tab is next shown.
     fn unload(&mut self, index: usize, window: &mut Window) {
         let Some(path) = self.list.get(index).path().map(Path::to_owned) else { return };
@@ -447,8 +458,12 @@ impl Tabs {
             self.remember();
         }
         if !self.is_quitting {
-            for path in reports.to_open {
+            for (path, superseded) in reports.to_open {
                 self.open(BoardSource::File(path), None, window);
+                let index = self.list.iter().position(|tab| Some(tab.document.id()) == superseded);
+                if let Some(index) = index.filter(|&index| index != self.list.active_index()) {
+                    self.remove(index, window);
+                }
             }
         }
     }

@@ -42,7 +42,9 @@ pub fn list(as_json: bool) -> Result<()> {
         return print(serde_json::to_string(&Vec::from_iter(boards.iter().map(listed)))?);
     }
     for board in &boards {
-        let contents = board.items.map_or("damaged".into(), |count| format!("{count} items"));
+        let contents = board
+            .items
+            .map_or("damaged".into(), |count| format!("{count} item{}", if count == 1 { "" } else { "s" }));
         print(format_args!("{:24} {contents:>13}  {}", board.date, one_line(&board.path.to_string_lossy())))?;
     }
     Ok(())

@@ -16,6 +16,14 @@ use crate::store::{EXTENSION, StoreError};
 /// The longest side of a picture for the clipboard, in pixels.
 const MAX_COPIED_SIDE: f64 = 4096.0;
 
+pub struct SavedCopy {
+    pub path: PathBuf,
+    /// The copy holds the board as it was at this revision, unless it is of an earlier version.
+    pub revision: Option<u64>,
+    /// The user goes on working in the copy.
+    pub takes_over: bool,
+}
+
 pub enum JobResult {
     Image(LoadedImage),
     Exported {
@@ -23,11 +31,7 @@ pub enum JobResult {
         warnings: Vec<String>,
     },
     ExportCancelled,
-    /// A copy holds the board as it was at this revision, unless it is of an earlier version.
-    CopySaved {
-        path: PathBuf,
-        revision: Option<u64>,
-    },
+    CopySaved(SavedCopy),
     TemplateSaved(PathBuf),
     /// A picture for the clipboard, unless there was nothing to draw.
     Picture(Option<Raster>),
@@ -89,13 +93,13 @@ impl DocumentJobs {
         self.export = Some((target, job));
     }
 
-    /// Writes a copy of the board as it is at `revision`, without its history.
-    pub fn save_copy(&mut self, export: Export, path: PathBuf, overwrite: bool, revision: Option<u64>) {
+    /// Writes a copy of the board, without its history.
+    pub fn save_copy(&mut self, export: Export, copy: SavedCopy, overwrite: bool) {
         self.copies.push(self.pool.spawn(Priority::Interactive, move |progress| {
-            let output = Output::named_by(&path).unwrap_or(Output::Inkfield);
-            match export.write(output, &path, overwrite, progress) {
-                Ok(_) => Ok(JobResult::CopySaved { path, revision }),
-                Err(cause) => Err(JobError::Write { path, cause }),
+            let output = Output::named_by(&copy.path).unwrap_or(Output::Inkfield);
+            match export.write(output, &copy.path, overwrite, progress) {
+                Ok(_) => Ok(JobResult::CopySaved(copy)),
+                Err(cause) => Err(JobError::Write { path: copy.path, cause }),
             }
         }));
     }

@@ -21,7 +21,7 @@ pub use error::OpenError;
 pub use file::{DocumentFile, FileEvent, SaveStatus};
 pub use images::{ImageSource, LoadedImage, is_image_file};
 pub use in_place::{Problem, Reload};
-pub use jobs::{DocumentJobs, JobError, JobResult};
+pub use jobs::{DocumentJobs, JobError, JobResult, SavedCopy};
 pub use loading::{Loaded, Loader};
 pub use prepared::PreparedEdit;
 pub use reading::{BoardSource, IfMissing, OpenRequest};

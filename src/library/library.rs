@@ -74,7 +74,9 @@ impl Library {
         let (path, stamp) = match key {
             ThumbnailKey::File(path, stamp) => (path, *stamp),
             ThumbnailKey::BuiltIn(template) => {
-                return Some(thumbnail::draw(&template.scene(), template.detail(), style).to_picture());
+                return Some(
+                    thumbnail::draw(&template.scene(), template.thumbnail_area(), style).to_picture(),
+                );
             }
         };
         progress.checkpoint(0, 1).ok()?;

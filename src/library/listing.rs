@@ -66,7 +66,8 @@ impl Listing {
                 continue;
             }
             let name = disk::stem_of(&path);
-            let modified = current.map_or(stamp.milliseconds(), |board| board.modified);
+            // Most files change only because their view has, so a card keeps its place until it has been read.
+            let modified = indexed.get(&path).map_or(stamp.milliseconds(), |board| board.modified);
             let time =
                 Timestamp::from_millisecond(modified).unwrap_or_default().to_zoned_datetime(zone.clone());
             let folder = Some(disk::folder_of(&path)).filter(|folder| *folder != listing.default_folder);

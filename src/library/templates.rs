@@ -74,10 +74,13 @@ impl BuiltIn {
         Scene::new(self.page().map(place).map(Arc::new), Layers::default().with_pattern(pattern))
     }
 
-    /// Returns the part for its thumbnail to show, if the lines would be too fine in a picture of the whole.
-    pub(super) fn detail(self) -> Option<Rect> {
-        matches!(self, Self::Music | Self::Isometric)
-            .then(|| Rect::at(dvec2(40.0, 100.0), dvec2(200.0, 128.0)))
+    /// Returns the part for its thumbnail to show: the shape of a plain page, or a ruled one's lines close up.
+    pub(super) fn thumbnail_area(self) -> Option<Rect> {
+        let page = self.page()?;
+        Some(match page.ruling {
+            Ruling::Plain => Rect::at(DVec2::ZERO, page.size),
+            _ => Rect::at(dvec2(40.0, 100.0), dvec2(200.0, 128.0)),
+        })
     }
 
     fn page(self) -> Option<Page> {

@@ -16,6 +16,7 @@ pub const THUMBNAIL_SIZE: DVec2 = DVec2::new(184.0, 120.0);
 const MARGIN: f64 = 8.0;
 /// A board with little on it is not enlarged past this.
 const MAX_ZOOM: f64 = 0.75;
+const MAX_FRAMES_SHOWN: usize = 4;
 
 /// What a thumbnail is of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,10 +32,15 @@ pub struct ThumbnailStyle {
     pub scale: u8,
 }
 
-/// Draws `area`, or else the first page if the board has pages, or else all of it.
+/// Draws `area`, or else the top of the first page, or else the first of many frames, or else the whole board.
 pub fn draw(scene: &Scene, area: Option<Rect>, style: ThumbnailStyle) -> Raster {
-    let first_page = || scene.pages().first().map(|page| page.bounds);
-    let area = area.or_else(first_page).unwrap_or_else(|| scene.visible_bounds());
+    let top_of_page =
+        |page: Rect| Rect::at(page.min, page.size().min(THUMBNAIL_SIZE * page.size().x / THUMBNAIL_SIZE.x));
+    let first_page = || scene.pages().first().map(|page| top_of_page(page.bounds));
+    let first_frame = || {
+        Some(scene.slides()).filter(|frames| frames.len() > MAX_FRAMES_SHOWN).map(|frames| frames[0].bounds)
+    };
+    let area = area.or_else(first_page).or_else(first_frame).unwrap_or_else(|| scene.visible_bounds());
     let (view, paper) = if area.is_empty() {
         (View { origin: DVec2::splat(-MARGIN), zoom: 1.0 }, scene.layers().pattern())
     } else {

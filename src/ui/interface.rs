@@ -132,7 +132,8 @@ impl Ui {
     pub fn show(&mut self, panel: PanelKind, board_name: &str) {
         let modal = match panel {
             PanelKind::MainMenu => {
-                Modal::Menu(Menu::Main, dvec2(SPACE_M, SPACE_M + TARGET_SIZE + 2.0 * SPACE_S))
+                let top = self.stack.get("title").map_or(SPACE_M, |title| title.position.y);
+                Modal::Menu(Menu::Main, dvec2(SPACE_M, top + TARGET_SIZE + 2.0 * SPACE_S))
             }
             PanelKind::PagesMenu => {
                 Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 440.0))
@@ -276,15 +277,18 @@ impl Ui {
 
     /// Adds the panels to a frame.
     pub fn draw(&mut self, appearance: Appearance, commands: &mut Vec<DrawCommand>) {
-        let is_dialog = self
-            .modal()
-            .is_some_and(|modal| !matches!(modal, Modal::Menu(..) | Modal::Find(_) | Modal::Paper));
-        let backdrop = is_dialog.then(|| {
-            let color = Color::BLACK.with_alpha(if appearance.dark { 110 } else { 50 });
-            let rects = vec![Rect::at(DVec2::ZERO, self.size * appearance.scale).inflated(4.0)];
-            DrawCommand::Boxes { rects, radius: 0.0, fill: Some(color), edge: color, edge_width: 1.0 }
+        let is_dialog = |modal: &Modal| {
+            !matches!(modal, Modal::Menu(..) | Modal::FileMenu(..) | Modal::Find(_) | Modal::Paper)
+        };
+        let dimmed =
+            [self.beneath.is_some().then_some(BENEATH), self.modal().is_some_and(is_dialog).then_some(MODAL)];
+        self.stack.draw(appearance, &self.fonts, commands, |name| {
+            dimmed.contains(&Some(name)).then(|| {
+                let color = Color::BLACK.with_alpha(if appearance.dark { 110 } else { 50 });
+                let rects = vec![Rect::at(DVec2::ZERO, self.size * appearance.scale).inflated(4.0)];
+                DrawCommand::Boxes { rects, radius: 0.0, fill: Some(color), edge: color, edge_width: 1.0 }
+            })
         });
-        self.stack.draw(appearance, &self.fonts, backdrop, commands);
     }
 
     pub fn cursor_shape(&self, cursor: Cursor) -> CursorShape {

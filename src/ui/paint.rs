@@ -140,6 +140,13 @@ impl WidgetPainter<'_> {
                 self.search_result(*icon, excerpt, detail, rect)
             }
             Visual::Tab(label) => {
+                if !widget.is_selected() {
+                    self.fill(
+                        Rect::centred(rect.centre().with_x(rect.max.x - 0.5), dvec2(1.0, 20.0)),
+                        0.0,
+                        theme.border,
+                    );
+                }
                 let inner = Rect {
                     min: rect.min + dvec2(SPACE_M, 0.0),
                     max: rect.max - dvec2(TARGET_SIZE - SPACE_S, 0.0),

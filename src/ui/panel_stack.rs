@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use skia_safe::BlendMode;
 
 use super::paint::{SHADOW, paint_panel};
-use super::panel::{BENEATH, MODAL, Panel, PanelContent};
+use super::panel::{MODAL, Panel, PanelContent};
 use super::widget::{Widget, WidgetId};
 use crate::model::Color;
 use crate::render::{Appearance, DrawCommand, Picture};
@@ -75,20 +75,20 @@ impl PanelStack {
         *self.scrolls.entry(panel).or_default() += distance;
     }
 
-    /// Adds the panels to a frame, with `backdrop` behind the modal. Only those that have changed are painted.
+    /// Adds the panels to a frame, each over its `backdrop` if it has one. Only those that have changed are painted.
     pub fn draw(
         &mut self,
         appearance: Appearance,
         fonts: &Fonts,
-        mut backdrop: Option<DrawCommand>,
         commands: &mut Vec<DrawCommand>,
+        backdrop: impl Fn(&'static str) -> Option<DrawCommand>,
     ) {
         self.pictures.retain(|name, (content, painted_as, _)| {
             *painted_as == appearance
                 && self.panels.iter().any(|panel| panel.name == *name && panel.content.looks_like(content))
         });
         for panel in self.panels.iter().filter(|panel| panel.opacity > 0.0) {
-            commands.extend(backdrop.take_if(|_| [BENEATH, MODAL].contains(&panel.name)));
+            commands.extend(backdrop(panel.name));
             let paint =
                 || (panel.content.clone(), appearance, paint_panel(&panel.content, appearance, fonts));
             let (_, _, picture) = self.pictures.entry(panel.name).or_insert_with(paint);

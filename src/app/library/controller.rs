@@ -21,8 +21,8 @@ use crate::ui::{LibraryAction, LibraryModel};
 const REFRESH_INTERVAL: Duration = Duration::from_secs(2);
 /// The interval while an open board is being saved, whose changes should show soon.
 const SAVING_REFRESH_INTERVAL: Duration = Duration::from_millis(250);
-/// A listing that comes this quickly is in the dialog's first frame.
-const BRIEF_LISTING: Duration = Duration::from_millis(250);
+/// The longest that the window waits for the first listing, or for results that Enter is to choose from.
+const BRIEF_WAIT: Duration = Duration::from_millis(250);
 /// The dialog is updated after each time that this many boards have been read.
 const READS_PER_LISTING: usize = 200;
 
@@ -83,12 +83,21 @@ impl LibraryController {
             self.operations.status = None;
             return;
         }
-        let timeout = if self.contents.is_none() { BRIEF_LISTING } else { Duration::ZERO };
+        let timeout = if self.contents.is_none() { BRIEF_WAIT } else { Duration::ZERO };
         let contents = self.contents.get_or_insert_default();
         contents.refresh(tabs, window, now, timeout);
         contents.thumbnails.collect();
         if let Some(typed) = window.ui.library_query() {
             contents.search.update(typed, &tabs.profile.library, tabs.pool());
+        }
+    }
+
+    /// Waits briefly for the results of what has been typed, so that an early Enter takes the first of them.
+    pub fn wait_for_search(&mut self, tabs: &Tabs, window: &Window) {
+        if let Some((contents, typed)) = self.contents.as_mut().zip(window.ui.library_query()) {
+            contents.search.collect(BRIEF_WAIT);
+            contents.search.update(typed, &tabs.profile.library, tabs.pool());
+            contents.search.collect(BRIEF_WAIT);
         }
     }
 

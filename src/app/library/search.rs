@@ -1,5 +1,7 @@
 //! Keeps the results of the search of all boards in step with what has been typed.
 
+use std::time::Duration;
+
 use crate::jobs::{Job, JobPool, Priority};
 use crate::library::{Hit, Library};
 use crate::search::{Excerpt, Query};
@@ -25,12 +27,17 @@ impl Search {
         self.query = None;
     }
 
-    /// One search runs at a time, and the old results stay until it has finished.
-    pub fn update(&mut self, typed: &str, library: &Library, pool: &JobPool) {
-        if let Some(result) = self.job.as_ref().and_then(Job::poll) {
+    /// Takes the results if they come within `timeout`.
+    pub fn collect(&mut self, timeout: Duration) {
+        if let Some(result) = self.job.as_ref().and_then(|job| job.wait(timeout)) {
             self.job = None;
             self.results = result.unwrap_or_default();
         }
+    }
+
+    /// One search runs at a time, and the old results stay until it has finished.
+    pub fn update(&mut self, typed: &str, library: &Library, pool: &JobPool) {
+        self.collect(Duration::ZERO);
         let query = Query::new(typed);
         if self.job.is_some() || self.query.as_ref() == Some(&query) {
             return;

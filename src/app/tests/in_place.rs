@@ -236,3 +236,17 @@ fn a_name_that_does_not_exist_is_created_and_other_formats_are_refused() {
         assert!(rig.says("Cannot open") && rig.items().is_empty(), "{name}");
     }
 }
+
+#[test]
+fn a_board_that_is_named_as_an_svg_goes_on_in_that_file() {
+    let mut rig = Rig::new();
+    draw(&mut rig);
+    rig.keys("Ctrl+S");
+    rig.enter(SVG);
+    rig.until(|rig| rig.tab().document.file.is_in_place());
+    draw(&mut rig);
+    rig.keys("Ctrl+S");
+    assert!(rig.says("saved as you go") && !rig.app.window.ui.is_modal());
+    rig.until_saved();
+    assert_eq!((rig.tab_names(), texts_in(&rig.path(SVG)).len()), (vec!["design".into()], 2));
+}

@@ -163,7 +163,9 @@ impl Modal {
             Self::Export(request) => export::dialog(fonts, model, *request, area.size().y)
                 .near(area.centre() - export::MAX_SIZE / 2.0, area),
             Self::Find(bar) => {
-                let below_toolbar = Rect { min: area.min + dvec2(0.0, TARGET_SIZE + SPACE_L), ..area };
+                let rows = if model.tabs.len() > 1 { 2.0 } else { 1.0 };
+                let below_toolbar =
+                    Rect { min: area.min + dvec2(0.0, rows * (TARGET_SIZE + SPACE_L)), ..area };
                 bar.lay_out(fonts).within(below_toolbar, [1.0, 0.0])
             }
             Self::Help => help::dialog(fonts, model, area.size().x).within(area, [0.5, 0.5]),

@@ -16,7 +16,7 @@ use crate::input::{Chord, Key};
 use crate::text::Fonts;
 use crate::ui::action::{LibrarySection, UiAction};
 use crate::ui::field::TextField;
-use crate::ui::panel::{MODAL, Panel, PanelContent};
+use crate::ui::panel::{BENEATH, MODAL, Panel, PanelContent};
 use crate::ui::panel_stack::PanelStack;
 use crate::ui::theme::{SPACE_L, SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Label, Tone, Visual, Widget, WidgetId};
@@ -71,6 +71,12 @@ impl LibraryDialog {
 
     /// Moves the focus to the card that is awaited, or to the first one if nothing has it.
     pub fn settle_focus(&mut self, focus: &mut Option<WidgetId>, stack: &mut PanelStack, model: &ViewModel) {
+        let has_gone = |id: &WidgetId| {
+            [MODAL, BENEATH].iter().all(|name| stack.get(name).and_then(|panel| panel.widget(id)).is_none())
+        };
+        let is_at_top =
+            stack.scroll_of(MODAL) <= 0.0 && stack.get(MODAL).is_none_or(|panel| panel.content.scroll == 0.0);
+        focus.take_if(|id| is_at_top && has_gone(id));
         let Some(library) = model.library.filter(|_| focus.is_none() || self.awaited_card.is_some()) else {
             return;
         };
@@ -82,7 +88,7 @@ impl LibraryDialog {
             self.awaited_card = None;
         } else if focus.is_none()
             && !(self.query().is_some() && library.is_searching)
-            && stack.scroll_of(MODAL) == 0.0
+            && stack.scroll_of(MODAL) <= 0.0
         {
             // Nobody opens the library for the board that they are on.
             let active = model.tabs.get(model.active_tab).and_then(|tab| tab.path);
@@ -165,7 +171,7 @@ impl LibraryDialog {
             let mut panel =
                 header::lay_out(fonts, width, &self.selection, &self.field, model.library, summary)
                     .finish(MODAL);
-            panel.content.size.y = room.y.min(MAX_HEIGHT).floor();
+            panel.content.size = dvec2(width + 2.0 * SPACE_L, room.y.min(MAX_HEIGHT).floor());
             panel
         };
         let panel = lay_out_header(String::new());

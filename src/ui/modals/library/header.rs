@@ -31,7 +31,8 @@ pub fn lay_out<'a>(
     library: Option<LibraryModel>,
     summary: String,
 ) -> Layout<'a> {
-    let mut column = Layout::column(fonts, width, SPACE_L);
+    // The header's edges line up with the thumbnails, which are inside their cards.
+    let mut column = Layout::column(fonts, width - SPACE_S, SPACE_L);
     column.skip(SPACE_S);
     column.put(Label { size: 16, bold: true, ..Label::new(tr!("library-title")) }, TITLE_WIDTH, TARGET_SIZE);
     for (id, section) in SECTIONS {
