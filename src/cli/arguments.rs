@@ -26,7 +26,7 @@ pub struct Arguments {
 
 #[derive(Debug, Args)]
 pub struct Window {
-    /// A board to open or create, or a file to import [default: the last board]
+    /// A board to open or create, or a file to import [default: the last boards]
     pub file: Option<PathBuf>,
     /// Edit FILE in place, if it is a JSON board or an SVG with a board in it
     #[arg(long, requires = "file")]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Identifies an item, layer or group. Ids are random, so that boards can be merged without renaming anything.
+/// Identifies an item, layer or group. New ids are random, so that boards can be merged without renaming anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct Id(pub u128);
