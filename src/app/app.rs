@@ -10,7 +10,6 @@ use super::board_view::{FrameOptions, black_screen};
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
 use super::files::FileChooser;
-use super::input_log::{self, Header};
 use super::library::LibraryController;
 use super::log_event::LogEvent;
 use super::opening::{OpenReason, Opening};
@@ -20,7 +19,7 @@ use super::tabs::Tabs;
 use super::window::Window;
 use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, view_model};
 use crate::commands::{self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, TabControl};
-use crate::document::{BoardSource, DocumentId, ImageSource, is_image_file};
+use crate::document::{DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::formats::export::{Export, Options};
 use crate::geometry::{Rect, View};
@@ -60,20 +59,7 @@ impl App {
         let keymap = Keymap::new(&mut settings_file);
         let saved = SavedState::load(&launch.folders);
         saved.clean_up_after_moves();
-        let is_unattended = launch.never_idle || launch.replay.is_some();
-        let header = match &launch.replay {
-            Some(log) => log.header.clone(),
-            None => Header {
-                version: input_log::VERSION,
-                id_seed: launch.id_seed,
-                start_time: launch.start_time,
-                window: launch.window,
-                update_hz: launch.update_hz,
-                settings: settings_file.settings,
-                tools: saved.tools.clone(),
-            },
-        };
-
+        let header = launch.header(settings_file.settings, saved.tools.clone());
         let ids = IdSource::seeded(header.id_seed);
         let editor = Editor::new(EditorState::new(
             header.window,
@@ -83,14 +69,10 @@ impl App {
             header.start_time,
         ));
         let pool = JobPool::new(waker);
-        let mut profile = Profile::new(launch.folders, is_unattended, pool.clone());
-        let (openings, active) = match launch.file {
-            Some(path) => {
-                let source =
-                    if launch.edits_in_place { BoardSource::InPlace(path) } else { BoardSource::File(path) };
-                (vec![Opening::new(source, OpenReason::CommandLine)], 0)
-            }
-            None if is_unattended => (Vec::new(), 0),
+        let mut profile = Profile::new(launch.folders.clone(), launch.is_unattended(), pool.clone());
+        let (openings, active) = match launch.source() {
+            Some(source) => (vec![Opening::new(source, OpenReason::CommandLine)], 0),
+            None if launch.is_unattended() => (Vec::new(), 0),
             None => profile.restore_tabs(&saved),
         };
         // Boards had no pattern of their own when version 1 logs were recorded.

@@ -5,7 +5,11 @@ use std::path::PathBuf;
 use glam::DVec2;
 
 use super::RecordedLog;
+use super::input_log::{self, Header};
+use crate::document::BoardSource;
+use crate::editor::ToolSettings;
 use crate::library::Folders;
+use crate::settings::Settings;
 
 #[derive(Clone, Debug)]
 pub struct Launch {
@@ -25,4 +29,23 @@ pub struct Launch {
     pub id_seed: u64,
     /// The time of day at time stamp zero, in milliseconds since 1970.
     pub start_time: i64,
+}
+
+impl Launch {
+    /// Returns whether this is a timed run or the playing of a log, with no user.
+    pub(super) fn is_unattended(&self) -> bool {
+        self.never_idle || self.replay.is_some()
+    }
+
+    pub(super) fn source(&self) -> Option<BoardSource> {
+        self.file.clone().map(if self.edits_in_place { BoardSource::InPlace } else { BoardSource::File })
+    }
+
+    /// Returns what the editor starts with: what a log that is played says, or else the user's own settings and tools.
+    pub(super) fn header(&self, settings: Settings, tools: ToolSettings) -> Header {
+        let Self { id_seed, start_time, window, update_hz, .. } = *self;
+        let own =
+            Header { version: input_log::VERSION, id_seed, start_time, window, update_hz, settings, tools };
+        self.replay.as_ref().map_or(own, |log| log.header.clone())
+    }
 }

@@ -38,7 +38,7 @@ impl Tabs {
     /// Makes a tab for each of `openings`, or else one with a new board, and starts loading the `active` one.
     /// A new board gets `pattern` as its own.
     pub fn new(
-        mut editor: Editor,
+        editor: Editor,
         pattern: Option<Paper>,
         openings: Vec<Opening>,
         active: usize,
@@ -375,10 +375,10 @@ impl Tabs {
         self.activate(index, window);
     }
 
-    fn make_tab(&mut self, opening: Option<Opening>) -> Tab {
+    fn make_tab(&self, opening: Option<Opening>) -> Tab {
         let file = first_file(opening.as_ref(), &self.profile.folders, &self.pool);
         let document = Document::empty(Some(self.active().state().settings.paper), file, &self.pool);
-        let active = self.active_mut();
+        let active = self.active();
         Tab::new(document, active.editor.fork(), opening, active.now)
     }
 

@@ -46,11 +46,15 @@ impl Editor {
     }
 
     /// Makes an editor for another tab, with the same settings and ids of its own.
-    pub fn fork(&mut self) -> Self {
-        let from = &mut self.state;
-        let ids = IdSource::seeded(from.ids.next().0 as u64);
-        let tools = from.tools.clone();
-        Self::new(EditorState::new(from.camera.viewport(), from.settings, tools, ids, from.start_time))
+    pub fn fork(&self) -> Self {
+        let EditorState { camera, settings, tools, start_time, .. } = &self.state;
+        Self::new(EditorState::new(
+            camera.viewport(),
+            *settings,
+            tools.clone(),
+            IdSource::random(),
+            *start_time,
+        ))
     }
 
     /// Takes over what the user holds in the editor of the tab that is being left: the tools and the pointer.

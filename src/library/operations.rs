@@ -92,7 +92,7 @@ impl FileOperation {
     pub fn run(self, folders: &Folders) -> Result<Self, OperationError> {
         Ok(match self {
             Self::Move { from, to } => {
-                prepare_to_move(&from)?;
+                prepare_to_move(&from, folders)?;
                 disk::move_to_unused(&from, &to)?;
                 LibraryState::update(folders, |state| {
                     state.follow_move(&from, &to);
@@ -108,7 +108,7 @@ impl FileOperation {
                 Self::Trash(to)
             }
             Self::Trash(path) => {
-                prepare_to_move(&path)?;
+                prepare_to_move(&path, folders)?;
                 trash::delete(&path)?;
                 Self::Restore(path)
             }
@@ -166,11 +166,13 @@ fn set_member(paths: &mut std::collections::BTreeSet<StoredPath>, path: &Path, i
 }
 
 /// Prepares a board, or each board in a folder. Fails if any is open in another window.
-fn prepare_to_move(path: &Path) -> Result<(), OperationError> {
+fn prepare_to_move(path: &Path, folders: &Folders) -> Result<(), OperationError> {
     fs::symlink_metadata(path)?;
-    let inside = scan::walk(path, usize::MAX).map(|(path, _)| path);
-    for board in inside.chain([path.to_owned()]).filter(|path| has_extension(path, store::EXTENSION)) {
-        store::prepare_to_move(&board)?;
+    for board in scan::walk(path, usize::MAX).map(|(inner, _)| inner).chain([path.to_owned()]) {
+        // A file that is edited in place is locked through its working copy.
+        let locked =
+            if has_extension(&board, store::EXTENSION) { board } else { folders.working_copy(&board) };
+        store::prepare_to_move(&locked)?;
     }
     Ok(())
 }

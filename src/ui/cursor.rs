@@ -3,7 +3,7 @@
 use lucide_icons::Icon;
 use skia_safe::Font;
 
-use super::paint::{line, paint};
+use super::brush::{line, paint};
 use crate::editor::{ERASER_RADIUS, Handle, PressAction};
 use crate::model::Color;
 use crate::render::{Appearance, Raster};

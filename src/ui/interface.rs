@@ -7,8 +7,9 @@ use glam::{DVec2, dvec2};
 use super::action::{LibrarySection, Menu, NamePurpose, UiAction};
 use super::field::TextField;
 use super::keyboard::OpenModal;
+use super::modal_stack::ModalStack;
 use super::modals::{LibraryDialog, NamePrompt, Prompt};
-use super::panel::{BENEATH, MODAL, Panel};
+use super::panel::{MODAL, Panel};
 use super::panel_stack::PanelStack;
 use super::panels::{self, PanelInputs, Toast};
 use super::pointer::PointerState;
@@ -34,9 +35,7 @@ pub struct Ui {
     fonts: Fonts,
     stack: PanelStack,
     pointer: PointerState,
-    open: Option<OpenModal>,
-    /// The library, while one of its menus or questions is open over it.
-    beneath: Option<OpenModal>,
+    modals: ModalStack,
     toast: Option<Toast>,
     spinner: Animation,
     hides_panels: bool,
@@ -50,8 +49,7 @@ impl Ui {
             fonts: Fonts::load(),
             stack: PanelStack::default(),
             pointer: PointerState::new(),
-            open: None,
-            beneath: None,
+            modals: ModalStack::default(),
             toast: None,
             spinner: Animation::looping(1.0),
             hides_panels: false,
@@ -60,7 +58,7 @@ impl Ui {
     }
 
     pub fn is_modal(&self) -> bool {
-        self.open.is_some()
+        self.modals.top.is_some()
     }
 
     /// Returns whether the simulation waits. It goes on behind the find bar, whose camera moves must show.
@@ -74,19 +72,17 @@ impl Ui {
     }
 
     pub fn shows_library(&self) -> bool {
-        self.library().is_some()
+        self.modals.library().is_some()
     }
 
     /// Returns what is being searched for in all boards, if anything is.
     pub fn library_query(&self) -> Option<&str> {
-        self.library()?.query()
+        self.modals.library()?.query()
     }
 
     /// Gives the focus to the card of a board or a folder, once the library lists it.
     pub fn focus_in_library(&mut self, path: &Path) {
-        if let Some(OpenModal { modal: Modal::Library(dialog), .. }) =
-            self.beneath.as_mut().or(self.open.as_mut())
-        {
+        if let Some(dialog) = self.modals.library_mut() {
             dialog.focus_on(path);
         }
     }
@@ -120,8 +116,7 @@ impl Ui {
     }
 
     pub fn open(&mut self, modal: Modal) {
-        self.close_all();
-        self.open = Some(OpenModal { modal, focus: None });
+        self.replace_modals(Some(modal));
         self.toast = None;
     }
 
@@ -195,7 +190,7 @@ impl Ui {
                 self.stack.scroll_by(panel, notches.y * ROWS_PER_NOTCH * TARGET_SIZE);
             }
             &Input::KeyDown { chord, repeat } => {
-                let open = self.open.as_mut()?;
+                let open = self.modals.top.as_mut()?;
                 let in_library = match &mut open.modal {
                     Modal::Library(dialog) => {
                         dialog.press(chord, repeat, &mut open.focus, &mut self.stack, model)
@@ -206,7 +201,7 @@ impl Ui {
                     .unwrap_or_else(|| Vec::from_iter(open.press(chord, &mut self.stack, model.keymap)));
             }
             Input::Text(text) => {
-                self.open.as_mut()?.edit_field(&mut self.stack, |field| {
+                self.modals.top.as_mut()?.edit_field(&mut self.stack, |field| {
                     field.insert(text);
                     true
                 });
@@ -222,7 +217,7 @@ impl Ui {
             }
             _ => return None,
         }
-        if let Some(OpenModal { modal: Modal::Find(bar), .. }) = &mut self.open {
+        if let Some(OpenModal { modal: Modal::Find(bar), .. }) = &mut self.modals.top {
             actions.extend(bar.search(model.state().scene()));
         }
         Some(actions.into_iter().flat_map(|action| self.perform(action, model)).collect())
@@ -245,23 +240,11 @@ impl Ui {
             shows_layers: self.shows_layers,
             spinner: self.spinner.at(alpha),
         });
-        if let Some(OpenModal { modal: Modal::Library(dialog), focus }) = &mut self.open {
-            dialog.settle_focus(focus, &mut self.stack, model);
-        }
-        for (name, open) in [(BENEATH, &self.beneath), (MODAL, &self.open)] {
-            let Some(OpenModal { modal, focus }) = open else { continue };
-            let scroll = self.stack.scroll_of(name);
-            panels
-                .push(Panel { name, ..modal.lay_out(&self.fonts, model, window, scroll, focus.as_deref()) });
-        }
+        panels.extend(self.modals.lay_out(&self.fonts, model, window, &mut self.stack));
         self.stack.set(panels);
 
-        if let Some(OpenModal { focus: Some(focus), .. }) = &self.beneath {
-            self.stack.highlight(BENEATH, focus);
-        }
-        if let Some(open) = &mut self.open {
-            open.focus_first_row(&self.stack);
-            self.stack.highlight(MODAL, open.focus.as_deref().unwrap_or_default());
+        if self.is_modal() {
+            self.modals.highlight_focus(&mut self.stack);
         } else if let Some(hovered) = self.pointer.hovered() {
             self.stack.highlight(hovered.panel, &hovered.widget);
         }
@@ -277,13 +260,8 @@ impl Ui {
 
     /// Adds the panels to a frame.
     pub fn draw(&mut self, appearance: Appearance, commands: &mut Vec<DrawCommand>) {
-        let is_dialog = |modal: &Modal| {
-            !matches!(modal, Modal::Menu(..) | Modal::FileMenu(..) | Modal::Find(_) | Modal::Paper)
-        };
-        let dimmed =
-            [self.beneath.is_some().then_some(BENEATH), self.modal().is_some_and(is_dialog).then_some(MODAL)];
         self.stack.draw(appearance, &self.fonts, commands, |name| {
-            dimmed.contains(&Some(name)).then(|| {
+            self.modals.dims_behind(name).then(|| {
                 let color = Color::BLACK.with_alpha(if appearance.dark { 110 } else { 50 });
                 let rects = vec![Rect::at(DVec2::ZERO, self.size * appearance.scale).inflated(4.0)];
                 DrawCommand::Boxes { rects, radius: 0.0, fill: Some(color), edge: color, edge_width: 1.0 }
@@ -302,46 +280,30 @@ impl Ui {
     }
 
     fn modal(&self) -> Option<&Modal> {
-        self.open.as_ref().map(|open| &open.modal)
+        self.modals.modal()
     }
 
-    fn library(&self) -> Option<&LibraryDialog> {
-        if let Modal::Library(dialog) = &self.beneath.as_ref().or(self.open.as_ref())?.modal {
-            Some(dialog)
-        } else {
-            None
-        }
+    fn replace_modals(&mut self, modal: Option<Modal>) {
+        self.modals.replace_all(modal, &mut self.stack);
+        self.pointer.reset();
     }
 
-    /// Opens a menu or a question over the library, in place of any that is there.
     fn open_over_library(&mut self, modal: Modal) {
-        if self.beneath.is_none() {
-            self.beneath = self.open.take();
-            self.stack.scroll_to(BENEATH, self.stack.scroll_of(MODAL));
-        }
-        self.open = Some(OpenModal { modal, focus: None });
-        self.stack.scroll_to(MODAL, 0.0);
+        self.modals.open_over_library(modal, &mut self.stack);
         self.pointer.reset();
     }
 
-    /// Closes the menu or dialog that is on top.
     fn close(&mut self) {
-        self.open = self.beneath.take();
-        self.stack.scroll_to(MODAL, if self.open.is_some() { self.stack.scroll_of(BENEATH) } else { 0.0 });
+        self.modals.close_top(&mut self.stack);
         self.pointer.reset();
-    }
-
-    fn close_all(&mut self) {
-        self.beneath = None;
-        self.close();
     }
 
     fn handle_pointer(&mut self, pointer: Pointer) -> Vec<Action> {
         let hovered = self.pointer.hovered().cloned();
-        let actions = self.pointer.handle(pointer, &mut self.stack, self.open.is_some());
+        let actions = self.pointer.handle(pointer, &mut self.stack, self.modals.top.is_some());
         let opens_file_menu = matches!(actions[..], [Action::Ui(UiAction::OpenFileMenu(_))]);
         let has_moved_on = pointer.phase == Phase::Move && self.pointer.hovered() != hovered.as_ref();
-        if let Some(open) = self.open.as_mut().filter(|_| has_moved_on || opens_file_menu) {
+        if let Some(open) = self.modals.top.as_mut().filter(|_| has_moved_on || opens_file_menu) {
             // In the library something always has the focus, and the gaps between the cards must not reset it.
             let kept = open.focus.take().filter(|_| matches!(open.modal, Modal::Library(_)));
             open.focus = self.pointer.hovered().map(|path| path.widget.clone()).or(kept);
@@ -366,11 +328,11 @@ impl Ui {
                 )
             );
             if matches!(&action, Action::Library(action) if action.stays_in_library()) {
-                if self.beneath.is_some() {
+                if self.modals.is_over_library() {
                     self.close();
                 }
             } else if self.is_modal() && !pastes_in_field && !is_in_place {
-                self.close_all();
+                self.replace_modals(None);
             }
             return vec![action];
         };
@@ -394,22 +356,15 @@ impl Ui {
                 TextField::with_text(&model.state().active_layer().name),
             )),
             UiAction::OpenFileMenu(file) => {
-                let panel = self.stack.get(MODAL);
-                let focused = self
-                    .open
-                    .as_ref()
-                    .and_then(|open| Some(panel?.rect_of(panel?.widget(open.focus.as_ref()?)?)));
-                self.open_over_library(Modal::FileMenu(
-                    file,
-                    focused.unwrap_or(self.pointer.last_pressed).centre(),
-                ));
+                let near = self.modals.focused_rect(&self.stack).unwrap_or(self.pointer.last_pressed);
+                self.open_over_library(Modal::FileMenu(file, near.centre()));
             }
             UiAction::AskForName(purpose) => {
                 self.open_over_library(Modal::Name(NamePrompt::new(purpose, "")))
             }
             UiAction::AskForFolder(path) => self.open_over_library(Modal::FolderChoice(path)),
             action => {
-                let Some(open) = &mut self.open else { return Vec::new() };
+                let Some(open) = &mut self.modals.top else { return Vec::new() };
                 if matches!(
                     action,
                     UiAction::Browse(_) | UiAction::ShowSection(_) | UiAction::ToggleSortOrder

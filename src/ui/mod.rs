@@ -2,14 +2,17 @@
 //! list is both painted and hit-tested. The interface edits the board only by returning an `Action`.
 
 mod action;
+mod brush;
 mod cursor;
 mod field;
 mod interface;
 mod keyboard;
 mod layout;
+mod modal_stack;
 mod modals;
 mod overlay;
 mod paint;
+mod paint_library;
 mod panel;
 mod panel_stack;
 mod panels;

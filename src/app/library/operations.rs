@@ -54,11 +54,10 @@ impl Operations {
             return false;
         };
         let Some(Running { operation, is_undo, .. }) = self.running.take() else { return false };
+        // A move can also fail afterwards, in recording the new path.
         let moved = match &operation {
-            FileOperation::Move { from, to }
-                if to.exists() && !(from.exists() && matches!(result, Ok(Err(_)))) =>
-            {
-                Some((from.as_path(), to.as_path()))
+            FileOperation::Move { from, to } if matches!(result, Ok(Ok(_))) || !from.exists() => {
+                Some((&**from, &**to))
             }
             _ => None,
         };

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::rig::Rig;
 use crate::input::{Button, Input};
 use crate::jobs::Priority;
+use crate::library::FileOperation;
 use crate::model::testing::labelled_boxes;
 use crate::testing::{texts_in, write_board};
 
@@ -211,6 +212,11 @@ fn a_second_window_views_and_follows_and_a_deleted_file_comes_back_with_the_next
     let mut first = editing(SVG);
     let mut second = Rig::in_home(first.home.clone(), |launch| launch.file = Some(first.file().into()));
     assert!(second.state().view_only);
+    let rename = FileOperation::Move { from: first.file().into(), to: first.path(KEPT) };
+    assert_eq!(
+        rename.run(&first.app.tabs.profile.folders).unwrap_err().to_string(),
+        "it is open in another window"
+    );
     draw(&mut first);
     first.until_saved();
     second.until(|second| second.items().len() == 4);

@@ -61,7 +61,8 @@ pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) 
         |rect: Rect| Rect { min: (rect.min * zoom - origin).floor(), max: (rect.max * zoom - origin).ceil() };
 
     write_root(out, in_pixels(area))?;
-    embedded::write(out, &String::from_utf8_lossy(json))?;
+    // Git merges changes to two lines only if there is another line between them.
+    embedded::write(out, &String::from_utf8_lossy(json).replace("},\n{", "},\n\n{"))?;
     write_background(out, in_pixels(area), source.appearance())?;
     let items = scene.visible_in([area]);
     for (number, item) in items.iter().enumerate() {
