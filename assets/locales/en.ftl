@@ -221,6 +221,7 @@ library-new-folder = New folder
 # These two are strftime formats: the date on a card, and the forms of it that the filter knows.
 library-date = %a %-d %b %Y, %H:%M
 library-date-keywords = %A %-d %B %Y-%m-%d
+library-open = Open
 library-damaged = Damaged
 library-count = { $count ->
         [one] 1 board
@@ -251,7 +252,7 @@ library-show = Show in the file manager
 library-trash = Move to the trash
 library-edit-template = Edit this template
 library-unlist = Remove from the library
-library-rename-title = Rename
+library-rename-title = Rename “{ $name }”
 library-move-title = Move “{ $name }” to
 library-template-title = Save as a template
 library-renamed = Renamed “{ $name }” to “{ $to }”
@@ -420,7 +421,7 @@ prompt-color = #1971c2, or teal
 replace-title = Replace this file?
 replace-text = { $path } exists already. What it holds would be lost.
 unsaved-title = This board is not saved
-unsaved-text = Its latest changes exist only in memory, because { $cause }. Leaving now loses them.
+unsaved-text = Its latest changes are not in its file, because { $cause }. Leaving now loses them.
 unsaved-discard = Lose the changes
 
 ## Choosing a file

@@ -77,6 +77,7 @@ impl FileChooser<'_> {
             FilePurpose::Rename if Output::named_by(&path) == Some(Output::Inkfield) => {
                 let file = &tab.document.file;
                 let old_path = file.path().filter(|_| file.is_in_default_folder()).map(Path::to_owned);
+                tab.earlier_board = Default::default();
                 tab.move_to(path.clone(), overwrite);
                 // If a kill comes first, this tells the next launch where to clean up.
                 let tools = tab.state().tools.clone();

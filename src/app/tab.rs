@@ -97,11 +97,11 @@ impl Tab {
         is_idle && self.document.is_untouched() && file.is_untitled()
     }
 
-    /// Returns whether deleting an imported board would lose nothing that the user has done.
-    pub fn has_unedited_import(&self) -> bool {
-        self.document.history().numbers().end == 0
-            && !self.is_busy()
-            && self.document.file.is_in_default_folder()
+    /// Returns whether the board is an unedited import of a file that another board has the user's marks on.
+    pub fn is_needless_import(&self) -> bool {
+        let is_unedited =
+            self.document.history().numbers().end == 0 && !self.is_busy() && !self.is_in_the_middle();
+        self.earlier_board.found().is_some() && is_unedited && self.document.file.is_in_default_folder()
     }
 
     /// Passes something from the user to the editor, unless a log is being played.

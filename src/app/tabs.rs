@@ -155,7 +155,7 @@ impl Tabs {
         }
         let tab = self.active_mut();
         match (&mut tab.opening, then) {
-            (Some(opening), then) => opening.then = then,
+            (Some(opening), then) => opening.then = then.or(opening.then.take()),
             (None, Some(action)) => tab.send(action),
             (None, None) => {}
         }
@@ -164,13 +164,11 @@ impl Tabs {
     /// Opens the board that the active one's file was imported into before. The new import goes if it is unused.
     pub fn open_earlier_board(&mut self, path: PathBuf, window: &mut Window) {
         let import = self.list.active_index();
-        self.active_mut().earlier_board = Default::default();
         self.open(BoardSource::InPlace(path), None, window);
-        let is_left = self.list.active_index() != import;
-        let tab = self.list.get_mut(import);
-        if is_left && tab.has_unedited_import() {
-            tab.document.file.delete_on_close();
+        if self.list.active_index() != import && self.list.get(import).is_needless_import() {
             self.remove(import, window);
+        } else {
+            self.list.get_mut(import).earlier_board = Default::default();
         }
     }
 
@@ -241,7 +239,8 @@ impl Tabs {
             let old = opening.source.path().unwrap_or(Path::new(""));
             let path = moved.and_then(|(from, to)| library::moved(old, from, to)).unwrap_or(old.into());
             let exists = path.exists();
-            *opening = Opening::new(BoardSource::InPlace(path), OpenReason::Restored);
+            opening.source = BoardSource::InPlace(path);
+            opening.is_held = false;
             if !exists {
                 self.remove(index, window);
             }
@@ -333,6 +332,9 @@ impl Tabs {
         tabs.append(&mut self.closing);
         for tab in &mut tabs {
             tab.opening = None;
+            if tab.is_needless_import() {
+                tab.document.file.delete_on_close();
+            }
             result = closing::secure(tab, &mut self.profile).and(result);
         }
         for tab in tabs {
@@ -414,7 +416,7 @@ impl Tabs {
     /// Closes the boards that have left the list and have no more to do. One that was never used is deleted.
     fn close_finished(&mut self, window: &mut Window) {
         for mut tab in self.closing.extract_if(.., |tab| !tab.is_busy()) {
-            if tab.is_unused() {
+            if tab.is_unused() || tab.is_needless_import() {
                 tab.document.file.delete_on_close();
             }
             closing::secure_and_report(&mut tab, window, &mut self.profile);
@@ -425,8 +427,11 @@ impl Tabs {
     /// Closes a tab's board, which loads again when the tab is next shown.
     fn unload(&mut self, index: usize, window: &mut Window) {
         let Some(path) = self.list.get(index).path().map(Path::to_owned) else { return };
-        let mut stand_in =
-            self.make_tab(Some(Opening::new(BoardSource::InPlace(path), OpenReason::Restored)));
+        // A file that is edited in place does not store the view.
+        let old = self.list.get(index);
+        let then = old.document.file.is_in_place().then(|| EditorAction::JumpTo(old.state().camera.view()));
+        let opening = Opening { then, ..Opening::new(BoardSource::InPlace(path), OpenReason::Restored) };
+        let mut stand_in = self.make_tab(Some(opening));
         stand_in.editor.take_over_from(&self.active().editor);
         let mut tab = std::mem::replace(self.list.get_mut(index), stand_in);
         closing::leave(&mut tab, window);

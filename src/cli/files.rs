@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::print;
-use crate::formats::{self, Import, ReadError};
+use crate::formats::export::Output;
+use crate::formats::{self, EditableFormat, Import, ReadError};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::model::ItemKind;
@@ -89,9 +90,20 @@ pub fn info(path: &Path, as_json: bool) -> Result<()> {
 }
 
 pub fn check(path: &Path) -> Result<()> {
-    let checked = formats::is_own_format(path).and_then(|_| store::check(path).map_err(ReadError::Store));
+    let checked = if Output::named_by(path) == Some(Output::EditableSvg) {
+        check_svg(path)
+    } else {
+        formats::is_own_format(path).and_then(|_| Ok(store::check(path)?)).map_err(Into::into)
+    };
     let items = checked.with_context(|| format!("{} fails the check", path.display()))?;
     print(format_args!("{} is sound, with {items} item{}", path.display(), if items == 1 { "" } else { "s" }))
+}
+
+/// Returns the number of items, if all of the board in an `.inkfield.svg` can be read.
+fn check_svg(path: &Path) -> Result<usize> {
+    let (import, _) = EditableFormat::read(&formats::read_editable_bytes(path, &Progress::default())?)?;
+    ensure!(import.warnings.is_empty(), "reading it {}", import.warnings.join("; "));
+    Ok(import.contents.items.len())
 }
 
 /// Reads any file as a board, and prints its warnings. With `salvage`, it rescues what it can of a damaged

@@ -112,7 +112,13 @@ impl OpenRequest {
             }
         };
         let is_own = self.source.own_path().is_some();
-        if self.if_missing == IfMissing::Create && is_own && path.symlink_metadata().is_err() {
+        // An editor's "New file" leaves an empty text file.
+        let is_empty_text = path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
+            && !formats::has_extension(path, store::EXTENSION);
+        if self.if_missing == IfMissing::Create
+            && is_own
+            && (is_empty_text || path.symlink_metadata().is_err())
+        {
             // Losing a race to create the file is no failure: it is then opened like any other.
             self.create(path, progress).or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
         }

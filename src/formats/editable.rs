@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::export::{ExportError, Output, svg};
+use super::id_names::IdNames;
 use super::source::{decode_text, read_available_text};
 use super::{Import, ReadError, conflict, embedded, json};
 use crate::geometry::View;
@@ -18,6 +19,8 @@ pub struct EditableFormat {
     /// Looking at another part of the board is no change to the file.
     view: Option<View>,
     unknown_fields: Map<String, Value>,
+    id_names: IdNames,
+    has_crlf: bool,
 }
 
 impl EditableFormat {
@@ -33,13 +36,27 @@ impl EditableFormat {
     pub fn read(bytes: &[u8]) -> Result<(Import, Self), ReadError> {
         let text = read_available_text(decode_text(bytes))?;
         conflict::check(&text)?;
-        let (import, unknown_fields) = match text.trim_start().bytes().next() {
-            None => Err(ReadError::Empty),
-            Some(b'{') => json::read_with_unknown_fields(text.as_bytes()),
-            Some(b'<') => read_svg(&text)?.ok_or(ReadError::NotEditable),
-            Some(_) => Err(ReadError::NotEditable),
-        }?;
-        let format = Self { is_svg: import.format == SVG_FORMAT, view: import.contents.view, unknown_fields };
+        let is_svg = !text.trim_start().starts_with('{');
+        let embedded = match text.trim_start() {
+            "" => return Err(ReadError::Empty),
+            _ if is_svg => Some(embedded::find(&text)?.ok_or(ReadError::NotEditable)?),
+            _ => None,
+        };
+        let json = embedded.as_ref().unwrap_or(&text);
+        let (import, unknown_fields) =
+            json::read_with_unknown_fields(json.as_bytes()).map_err(|cause| match cause {
+                _ if is_svg => ReadError::EmbeddedBoard(Box::new(cause)),
+                ReadError::UnknownJson => ReadError::NotEditable,
+                _ => cause,
+            })?;
+        let view = import.contents.view;
+        let format = Self {
+            is_svg,
+            view,
+            unknown_fields,
+            id_names: IdNames::read(json),
+            has_crlf: text.contains("\r\n"),
+        };
         Ok((import, format))
     }
 
@@ -48,28 +65,19 @@ impl EditableFormat {
         let mut json = Vec::new();
         let layers = Some(scene.layers());
         json::write_with_unknown_fields(&mut json, &scene.items(), layers, self.view, &self.unknown_fields)?;
-        if !self.is_svg {
-            return Ok(json);
+        let mut bytes = self.id_names.restore(&String::from_utf8_lossy(&json)).into_bytes();
+        if self.is_svg {
+            let json = std::mem::take(&mut bytes);
+            svg::write_with_board(&mut bytes, &json, progress)?;
         }
-        let mut out = Vec::new();
-        svg::write_with_board(&mut out, &json, progress)?;
-        Ok(out)
+        Ok(if self.has_crlf {
+            String::from_utf8_lossy(&bytes).replace('\n', "\r\n").into_bytes()
+        } else {
+            bytes
+        })
     }
 
     pub fn extension(&self) -> &'static str {
         if self.is_svg { Output::EditableSvg } else { Output::Json }.extension()
     }
-}
-
-const SVG_FORMAT: &str = "inkfield-svg";
-
-/// A board, with the fields of its JSON that this build has no use for.
-type Parsed = (Import, Map<String, Value>);
-
-/// Returns the board that is embedded in an SVG, if there is one.
-pub(super) fn read_svg(svg: &str) -> Result<Option<Parsed>, ReadError> {
-    let Some(text) = embedded::find(svg)? else { return Ok(None) };
-    let (import, unknown_fields) = json::read_with_unknown_fields(text.as_bytes())
-        .map_err(|cause| ReadError::EmbeddedBoard(Box::new(cause)))?;
-    Ok(Some((Import { format: SVG_FORMAT, ..import }, unknown_fields)))
 }

@@ -45,6 +45,10 @@ pub enum ReadError {
     MergeConflict { line: usize },
     #[error("only a JSON board, or an SVG with a board in it, can be edited in place")]
     NotEditable,
+    #[error("it has two boards in it")]
+    TwoBoards,
+    #[error("it is cut short, or has an opening tag twice, as a merge that kept both sides may leave it")]
+    UnclosedElement,
     #[error("the board in it cannot be read: {0}")]
     EmbeddedBoard(Box<ReadError>),
     #[error("it has no \"items\" list")]

@@ -9,6 +9,7 @@ mod error;
 mod excalidraw;
 pub mod export;
 mod foreign_json;
+mod id_names;
 mod import;
 pub mod json;
 mod plain;

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::excalidraw::{self, Payload};
 use super::foreign_json::{self, Object};
 use super::source::{Source, is_own_format, read_available_text, read_media};
-use super::{Import, ReadError, conflict, editable, embedded, has_extension, json, plain, rnote, xournal};
+use super::{Import, ReadError, conflict, embedded, has_extension, json, plain, rnote, xournal};
 use crate::jobs::Progress;
 use crate::store;
 
@@ -116,10 +116,9 @@ fn read_document(document: &Object, progress: &Progress) -> Option<Result<Import
 
 fn read_svg(svg: &str, progress: &Progress) -> Result<Import, ReadError> {
     conflict::check(svg)?;
-    match editable::read_svg(svg)? {
-        Some((import, _)) => Ok(import),
-        None => read_image(svg.as_bytes(), progress),
-    }
+    let Some(board) = embedded::find(svg)? else { return read_image(svg.as_bytes(), progress) };
+    let import = json::read(board.as_bytes()).map_err(|cause| ReadError::EmbeddedBoard(Box::new(cause)))?;
+    Ok(Import { format: "inkfield-svg", ..import })
 }
 
 /// Returns the scene that is embedded in an image if there is one, and otherwise the image itself.

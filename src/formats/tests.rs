@@ -393,11 +393,33 @@ fn an_editable_svg_holds_the_whole_board_and_is_written_again_with_the_same_byte
         let board = crate::model::testing::random_board(seed, 80);
         let first = format.write(board.scene(), &Progress::default()).unwrap();
         // Git may give the file Windows line ends.
-        let with_crlf = String::from_utf8(first.clone()).unwrap().replace('\n', "\r\n");
+        let with_crlf = String::from_utf8(first).unwrap().replace('\n', "\r\n");
         let (import, format) = super::EditableFormat::read(with_crlf.as_bytes()).unwrap();
         assert!(import.warnings.is_empty());
         let back = import.contents.into_board();
         assert_eq!((back.item_count(), back.scene().layers()), (board.item_count(), board.scene().layers()));
-        assert!(format.write(back.scene(), &Progress::default()).unwrap() == first, "{seed}");
+        assert!(format.write(back.scene(), &Progress::default()).unwrap() == with_crlf.as_bytes(), "{seed}");
+    }
+}
+
+#[test]
+fn an_editable_svg_that_a_merge_has_garbled_is_refused_and_never_read_in_part() {
+    let json = crate::model::testing::labelled_boxes(&["ours", "theirs"]);
+    let (import, _) = super::EditableFormat::read(json.as_bytes()).unwrap();
+    let format = super::EditableFormat::named_by("a.inkfield.svg".as_ref()).unwrap();
+    let svg = format.write(import.contents.into_board().scene(), &Progress::default()).unwrap();
+    let svg = String::from_utf8(svg).unwrap();
+    let lines: Vec<&str> = svg.lines().collect();
+    for start in 1..lines.len() {
+        for end in start + 1..=lines.len() {
+            // Keeping both sides of a conflict repeats some lines, here with a change to each label in them.
+            let again = lines[start..end].join("\n").replace("\"theirs\"", "\"added\"");
+            let merged =
+                [&lines[..end].join("\n"), &again, &lines[end..].join("\n")].map(String::as_str).join("\n");
+            if let Ok((import, _)) = super::EditableFormat::read(merged.as_bytes()) {
+                let has_added = import.contents.items.iter().any(|item| item.text() == "added");
+                assert_eq!(has_added, again.contains("added"), "lines {start} to {end}");
+            }
+        }
     }
 }

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use super::index::{IndexedBoard, is_blank};
 use super::scan::Scan;
 use super::{Folders, LibraryState, Stamp, StoredPath};
+use crate::disk;
 use crate::i18n::tr;
-use crate::{disk, search};
+use crate::search::{self, Query};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BoardEntry {
@@ -22,13 +23,40 @@ pub struct BoardEntry {
     pub modified: i64,
     /// The same time as it is shown.
     pub date: String,
-    /// Its name, its folder's name and its date, normalized for a filter to match.
-    pub keywords: String,
+    /// The name of its folder, unless that is the default one.
+    pub folder: String,
+    /// Its name and its folder's, normalized.
+    name_keywords: String,
+    /// The words of its date, normalized.
+    date_keywords: String,
     /// The number of its items, unless it is damaged or has not been read yet.
     pub items: Option<usize>,
     /// Why it cannot be read.
     pub error: Option<String>,
     pub is_pinned: bool,
+}
+
+impl BoardEntry {
+    /// Returns whether each word is in its name or its folder's, or else begins a word of its date.
+    pub fn matches(&self, query: &Query) -> bool {
+        let is_digit = |character: char| character.is_ascii_digit();
+        // "1" finds lessons 1 and 10, but not 21.
+        let is_in_name = |word: &&String| {
+            let mut starts = self.name_keywords.match_indices(word.as_str()).map(|(start, _)| start);
+            starts
+                .any(|start| !(word.starts_with(is_digit) && self.name_keywords[..start].ends_with(is_digit)))
+        };
+        let is_day = |word: &String| word.len() <= 2 && word.chars().all(is_digit);
+        let is_in_date = |word: &String| {
+            self.date_keywords
+                .split(' ')
+                .any(|own| if is_day(word) { own == word } else { own.starts_with(word) })
+        };
+        let others: Vec<&String> = query.words().iter().filter(|word| !is_in_name(word)).collect();
+        // A small number is a day of the month only beside another part of a date.
+        let names_a_date = query.words().iter().any(|word| !is_day(word) && is_in_date(word));
+        others.is_empty() || (names_a_date && others.into_iter().all(is_in_date))
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -73,10 +101,9 @@ impl Listing {
             let folder = Some(disk::folder_of(&path)).filter(|folder| *folder != listing.default_folder);
             let folder_name = folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
             let entry = BoardEntry {
-                keywords: search::normalize(&format!(
-                    "{name} {folder_name} {}",
-                    time.strftime(&keyword_format)
-                )),
+                name_keywords: search::normalize(&format!("{name} {folder_name}")),
+                date_keywords: search::normalize(&time.strftime(&keyword_format).to_string()),
+                folder: folder_name.into(),
                 date: time.strftime(&date_format).to_string(),
                 items: current.filter(|board| board.error.is_none()).map(|board| board.items),
                 error: current.and_then(|board| board.error.clone()),

@@ -39,6 +39,8 @@ pub enum FileOperation {
 pub enum OperationError {
     #[error("that name is taken")]
     NameTaken,
+    #[error("that name is too long")]
+    NameTooLong,
     #[error("a name cannot be empty, or begin with a full stop")]
     HiddenName,
     #[error("a name cannot have {0:?} in it")]

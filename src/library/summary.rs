@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use crate::formats;
 use crate::geometry::Rect;
 use crate::jobs::{JobPanicked, Progress};
 use crate::model::{Id, ItemKind};
 use crate::search::{self, Passage};
-use crate::store::Contents;
+use crate::store::{self, Contents};
 
 #[derive(Default)]
 pub struct Summary {
@@ -29,7 +30,7 @@ pub struct Summary {
 
 impl Summary {
     pub fn read(path: &Path, progress: &Progress) -> Self {
-        let read = || formats::read(path, progress).map(|import| Self::of(import.contents));
+        let read = || formats::read(path, progress).map(|import| Self::of(import.contents, created(path)));
         match panic::catch_unwind(AssertUnwindSafe(read)) {
             Ok(Ok(summary)) => summary,
             Ok(Err(error)) => Self { error: Some(error.to_string()), ..Self::default() },
@@ -37,9 +38,9 @@ impl Summary {
         }
     }
 
-    fn of(contents: Contents) -> Self {
+    fn of(contents: Contents, created: Option<i64>) -> Self {
         let has_history = contents.history.numbers().end > 0;
-        let last_edit = contents.last_edit();
+        let last_edit = contents.last_edit().or(created.filter(|_| !has_history));
         let board = contents.into_board();
         let scene = board.scene();
         let mut sources = BTreeSet::new();
@@ -60,4 +61,11 @@ impl Summary {
             error: None,
         }
     }
+}
+
+/// Returns when a board's file was made, which is the time of its last edit if it has no history.
+fn created(path: &Path) -> Option<i64> {
+    let time =
+        path.metadata().ok().filter(|_| formats::has_extension(path, store::EXTENSION))?.created().ok()?;
+    Some(time.duration_since(UNIX_EPOCH).ok()?.as_millis() as i64).filter(|&time| time > 0)
 }

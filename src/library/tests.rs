@@ -27,7 +27,10 @@ impl Home {
         let path = self.folders.default_folder().join(name);
         write_board(&path, labels);
         let file = File::options().write(true).open(&path).unwrap();
-        file.set_modified(UNIX_EPOCH + Duration::from_secs(day * 86_400)).unwrap();
+        let zone = jiff::tz::TimeZone::system();
+        let noon = jiff::civil::date(1970, 1, 1).at(12, 0, 0, 0).to_zoned_datetime(zone).unwrap().timestamp();
+        file.set_modified(UNIX_EPOCH + Duration::from_secs(noon.as_second().max(0) as u64 + day * 86_400))
+            .unwrap();
         path
     }
 
@@ -174,4 +177,46 @@ fn a_move_replaces_nothing_and_takes_along_what_a_crash_left_in_the_log() {
     assert_eq!(texts_in(&moved).len(), 2);
     undo.run(&home.folders).unwrap();
     assert_eq!((texts_in(&crashed).len(), texts_in(&b)), (2, vec!["two".into()]));
+}
+
+#[test]
+fn a_filter_tells_the_number_of_a_lesson_from_its_date() {
+    let home = Home::new();
+    // The first of these days is Tuesday 13 January 1970.
+    for (name, day) in [("9A/Lesson 1", 12), ("Lesson 13", 13), ("Lesson 21", 31)] {
+        home.write(&format!("{name}.inkfield"), day, &[]);
+    }
+    let mut boards = home.listing().boards;
+    boards.reverse();
+    let found = |words| {
+        Vec::from_iter(
+            boards.iter().filter(|board| board.matches(&Query::new(words))).map(|board| &board.name[7..]),
+        )
+    };
+    assert_eq!(
+        [found("lesson 1"), found("13"), found("9a"), found("1970-01")],
+        [vec!["1", "13"], vec!["13"], vec!["1"], vec!["1", "13"]]
+    );
+    assert_eq!(
+        [found("tuesday"), found("14 jan"), found("sson feb"), found("9a wed")],
+        [vec!["1"], vec!["13"], vec!["21"], vec![]]
+    );
+}
+
+#[test]
+fn looking_at_a_board_does_not_change_its_date() {
+    let home = Home::new();
+    let path = home.folders.default_folder().join("a.inkfield");
+    write_board(&path, &["no history"]);
+    let Ok(created) = fs::metadata(&path).unwrap().created() else {
+        return eprintln!("skipped: this file system does not say when a file was made");
+    };
+    let before = home.listing().boards[0].modified;
+    File::options()
+        .write(true)
+        .open(&path)
+        .unwrap()
+        .set_modified(created + Duration::from_secs(86_400))
+        .unwrap();
+    assert_eq!(home.listing().boards[0].modified, before);
 }

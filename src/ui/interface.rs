@@ -307,6 +307,9 @@ impl Ui {
             // In the library something always has the focus, and the gaps between the cards must not reset it.
             let kept = open.focus.take().filter(|_| matches!(open.modal, Modal::Library(_)));
             open.focus = self.pointer.hovered().map(|path| path.widget.clone()).or(kept);
+            if let (Modal::Library(dialog), Some(_)) = (&mut open.modal, self.pointer.hovered()) {
+                dialog.note_pointing();
+            }
         }
         actions
     }

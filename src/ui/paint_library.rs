@@ -14,6 +14,8 @@ use crate::library::THUMBNAIL_SIZE;
 use crate::render::skia_rect;
 use crate::search::Excerpt;
 
+const TAG_HEIGHT: f64 = 20.0;
+
 pub fn card(brush: Brush, card: &Card, rect: Rect, has_focus: bool) {
     let theme = brush.theme;
     let inner = rect.inflated(-SPACE_S);
@@ -40,6 +42,17 @@ pub fn card(brush: Brush, card: &Card, rect: Rect, has_focus: bool) {
         let badge = Rect::around(frame.min + 18.0, 12.0);
         brush.fill(badge, 12.0, theme.accent);
         brush.glyph_sized(Icon::Pin.into(), badge.centre(), 14.0, theme.on_accent);
+    }
+    let mut corner = frame.corners()[3] + dvec2(6.0, -6.0 - TAG_HEIGHT);
+    for tag in &card.tags {
+        let label = Label::caption(tag);
+        let room = frame.max.x - corner.x - 3.0 * SPACE_S;
+        let width =
+            f64::from(brush.fonts.lay_out(run_of(&label, room, theme.text.argb())).longest_line()).ceil();
+        let pill = Rect::at(corner, dvec2(width + 2.0 * SPACE_S, TAG_HEIGHT));
+        brush.fill(pill, TAG_HEIGHT / 2.0, theme.selected);
+        brush.label(&label, Rect::at(corner + dvec2(SPACE_S, 0.0), dvec2(room, TAG_HEIGHT)), theme.text);
+        corner.x = pill.max.x + 4.0;
     }
     // The button that opens the card's menu is on the right of these lines.
     let title =

@@ -75,6 +75,8 @@ pub struct Card {
     /// What shows in place of a picture.
     pub icon: Option<Glyph>,
     pub is_pinned: bool,
+    /// Short texts over the bottom of the picture, such as the name of its folder.
+    pub tags: Vec<String>,
 }
 
 /// What a widget looks like.

@@ -31,7 +31,7 @@ impl Desktop {
         until(&format!("the title begins with {name}"), || self.screen.title().starts_with(name));
     }
 
-    /// Waits until the library has a card or a result with the focus, whose text is dark.
+    /// Waits until the board is dimmed behind the library, and there is text in `area`.
     fn until_library_shows(&self, area: [i32; 4]) {
         until("the library shows", || {
             self.screen.pixels([5, 400, 1, 1])[0][1] < 230 && self.screen.ink(area) > 0
@@ -42,6 +42,7 @@ impl Desktop {
 #[test]
 fn boards_are_made_found_renamed_trashed_and_restored() {
     const FIRST_CARD_TITLE: [i32; 4] = [45, 280, 120, 22];
+    const PAST_SHORT_TITLE: [i32; 4] = [100, 280, 80, 22];
     const FIRST_RESULT: [i32; 4] = [85, 158, 120, 20];
     let desktop = Desktop::new();
     let mut program = desktop.open(&[]);
@@ -74,14 +75,18 @@ fn boards_are_made_found_renamed_trashed_and_restored() {
     let in_trash = desktop.home.path(".local/share/Trash/files/round.inkfield");
 
     desktop.screen.type_text("round");
-    desktop.until_library_shows(FIRST_CARD_TITLE);
-    desktop.screen.keys("Delete");
+    // Only the new name is so short that it leaves the rest of its line blank.
+    let shows_renamed_card =
+        || desktop.screen.ink(FIRST_CARD_TITLE) > 0 && desktop.screen.ink(PAST_SHORT_TITLE) == 0;
+    until("the filter leaves the renamed board", shows_renamed_card);
+    desktop.screen.keys("Down Delete");
     until("the board is in the trash", || in_trash.exists() && !path.exists());
     desktop.until_title("Untitled");
     assert_eq!(listed_names(&desktop.home), untitled[..1]);
+    until("its card has gone", || desktop.screen.ink(FIRST_CARD_TITLE) == 0);
     desktop.screen.keys("Ctrl+Z");
     until("the board is back", || path.exists() && !in_trash.exists());
-    desktop.until_library_shows(FIRST_CARD_TITLE);
+    until("its card is back", shows_renamed_card);
     desktop.screen.keys("Enter");
     desktop.until_title("round");
     desktop.screen.keys("Ctrl+Q");
@@ -103,6 +108,7 @@ fn an_svg_is_edited_in_place_and_another_program_draws_the_change() {
     };
     write_board(home, SVG, "R&D <team>");
     assert_eq!(red_pixels(), 0);
+    assert!(home.succeed(&["check", SVG]).contains("is sound, with 2 items"));
     let mut program = desktop.open(&[SVG]);
     desktop.screen.keys("3");
     desktop.pen.write(&line((560.0, 400.0), (720.0, 400.0)), |_| 0.8);

@@ -67,10 +67,10 @@ fn looking_changes_nothing_and_moving_a_box_changes_a_few_lines() {
         rig.drag(middle, middle + glam::dvec2(-200.0, 30.0));
         rig.until_saved();
         let after = fs::read_to_string(&path).unwrap();
-        // These are the box's JSON, its place, its outline and its label, and two for the picture's size.
+        // These are the box in the board, the box in the picture, and the picture's size.
         let changed = after.lines().filter(|line| !before.contains(line)).count();
         assert!(
-            (1..=6).contains(&changed) && after.lines().count() == before.lines().count(),
+            (1..=3).contains(&changed) && after.lines().count() == before.lines().count(),
             "{name}: {changed}"
         );
         rig.keys("Ctrl+Z");
@@ -81,8 +81,9 @@ fn looking_changes_nothing_and_moving_a_box_changes_a_few_lines() {
 }
 
 #[test]
-fn a_script_keeps_its_own_fields_and_the_view() {
-    let text = r#"{"generator": {"name": "x"}, "inkfield": 1, "view": {"origin": [5.0, 6.0], "zoom": 2.0}, "items": []}"#;
+fn a_script_keeps_its_own_fields_its_ids_and_the_view() {
+    let text = r#"{"generator": {"name": "x"}, "inkfield": 1, "view": {"origin": [5.0, 6.0], "zoom": 2.0},
+        "items": [{"kind": "note", "id": "the \"db\"", "groups": ["back end"]}]}"#;
     let mut rig = Rig::with(|launch| {
         fs::write(launch.file.insert(launch.folders.documents.join("a.json")), text).unwrap();
         launch.edits_in_place = true;
@@ -93,7 +94,8 @@ fn a_script_keeps_its_own_fields_and_the_view() {
     let [before, after] = [text.into(), fs::read_to_string(rig.file()).unwrap()]
         .map(|text: String| text.parse::<serde_json::Value>().unwrap());
     assert_eq!([&after["generator"], &after["view"]], [&before["generator"], &before["view"]]);
-    assert_eq!(after["items"][0]["kind"], "stroke");
+    let [note, stroke] = [0, 1].map(|index| &after["items"][index]);
+    assert_eq!([&note["id"], &note["groups"][0], &stroke["kind"]], ["the \"db\"", "back end", "stroke"]);
 }
 
 #[test]
@@ -233,13 +235,16 @@ fn a_second_window_views_and_follows_and_a_deleted_file_comes_back_with_the_next
 
 #[test]
 fn a_name_that_does_not_exist_is_created_and_other_formats_are_refused() {
+    let mut empty =
+        Rig::with(|launch| fs::write(launch.file.insert(launch.folders.documents.join(SVG)), "").unwrap());
+    assert!(empty.tab().document.file.is_in_place() && !empty.says("Cannot open"));
     let mut rig = Rig::with(|launch| launch.file = Some(launch.folders.documents.join(SVG)));
     draw(&mut rig);
     rig.until_saved();
     assert_eq!((texts_in(&rig.path(SVG)).len(), rig.app.title()), (1, "design – Inkfield".into()));
     for name in ["a.excalidraw", "a.svg", "a.png"] {
         let mut rig = editing(name);
-        assert!(rig.says("Cannot open") && rig.items().is_empty(), "{name}");
+        assert!(rig.says("can be edited in place") && rig.items().is_empty(), "{name}");
     }
 }
 

@@ -48,6 +48,7 @@ fn boards_are_filtered_pinned_and_duplicated_and_each_step_is_undone() {
     assert_eq!(rig.shown_in_file_manager, Some(board_path(&rig, "Week 9")));
 
     rig.input(Input::Text("WEEK".into()));
+    rig.keys("Delete");
     assert_eq!(rig.cards(), ["Week 10", "Week 9"]);
     choose_from_menu(&mut rig, "Week 9", "Pin");
     rig.tap("Pinned");
@@ -174,6 +175,11 @@ fn a_file_that_was_written_on_before_offers_that_board() {
     rig.until_loaded();
     assert_eq!((rig.file(), rig.kinds().last()), (&*written_on, Some(&"stroke")));
     rig.until(|_| !fresh.exists());
+
+    assert!(import(&mut rig, "sheet.pdf"));
+    let unanswered = rig.file().to_owned();
+    rig.keys("Ctrl+W");
+    rig.until(|_| !unanswered.exists());
 
     // A file that has changed since is known by its path.
     assert!(!import(&mut rig, "diagram.excalidraw"));

@@ -24,6 +24,7 @@ const MAX_SIDE: f64 = 1e6;
 const MIN_SIDE: f64 = 32.0;
 /// That picture's origin is a multiple of this, so it is near the items and yet rarely moves.
 const ORIGIN_STEP: f64 = 65_536.0;
+const STYLE: &str = "<style>text { font-feature-settings: 'liga' 0, 'calt' 0 }</style>";
 const EMPTY_SIZE: DVec2 = DVec2::new(320.0, 200.0);
 
 pub fn write(
@@ -34,9 +35,8 @@ pub fn write(
 ) -> Result<(), ExportError> {
     let framing = source.framing(MAX_SIDE, notes)?;
     let items = source.items_in(framing);
-    let view_box = Rect::at(DVec2::ZERO, framing.size);
-    write_root(out, view_box)?;
-    write_background(out, view_box, source.appearance())?;
+    write_root(out, Rect::at(DVec2::ZERO, framing.size), source.appearance())?;
+    writeln!(out, "{STYLE}")?;
     for (number, item) in items.iter().enumerate() {
         progress.checkpoint(number, items.len())?;
         write_item(out, item, source, framing, &number.to_string())?;
@@ -60,42 +60,38 @@ pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) 
     let in_pixels =
         |rect: Rect| Rect { min: (rect.min * zoom - origin).floor(), max: (rect.max * zoom - origin).ceil() };
 
-    write_root(out, in_pixels(area))?;
-    // Git merges changes to two lines only if there is another line between them.
-    embedded::write(out, &String::from_utf8_lossy(json).replace("},\n{", "},\n\n{"))?;
-    write_background(out, in_pixels(area), source.appearance())?;
+    write_root(out, in_pixels(area), source.appearance())?;
+    embedded::write(out, &String::from_utf8_lossy(json))?;
+    writeln!(out, "{STYLE}")?;
     let items = scene.visible_in([area]);
     for (number, item) in items.iter().enumerate() {
         progress.checkpoint(number, items.len())?;
         let place = in_pixels(item.bounds).inflated(1.0);
         let framing =
             Framing { view: View { origin: (origin + place.min) / zoom, zoom }, size: place.size() };
-        writeln!(out, r#"<g transform="translate({} {})">"#, place.min.x, place.min.y)?;
-        write_item(out, item, source, framing, &item.id.to_string())?;
-        writeln!(out, "</g>")?;
+        let mut elements = Vec::new();
+        write_item(&mut elements, item, source, framing, &item.id.to_string())?;
+        // Each item has one line, with a blank one before it, as it has in the board.
+        let elements = String::from_utf8_lossy(&elements).replace('\n', "");
+        writeln!(out, "\n<g transform=\"translate({} {})\">{elements}</g>", place.min.x, place.min.y)?;
     }
     Ok(writeln!(out, "</svg>")?)
 }
 
-fn write_root(out: &mut impl Write, view_box: Rect) -> io::Result<()> {
+/// Writes the opening tag and the background, which have all that depends on the picture's size, on one line.
+fn write_root(out: &mut impl Write, view_box: Rect, appearance: Appearance) -> io::Result<()> {
     let [x, y] = (view_box.min + 0.0).into();
     let [width, height] = view_box.size().into();
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
+    write!(
         out,
         r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">"#
-    )
-}
-
-fn write_background(out: &mut impl Write, view_box: Rect, appearance: Appearance) -> io::Result<()> {
-    writeln!(out, "<style>text {{ font-feature-settings: 'liga' 0, 'calt' 0 }}</style>")?;
-    if appearance.paper.is_none() {
-        return Ok(());
+    )?;
+    if appearance.paper.is_some() {
+        let color = appearance.paper_color();
+        write!(out, r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{color}"/>"#)?;
     }
-    let DVec2 { x, y } = view_box.min;
-    let corner = if view_box.min == DVec2::ZERO { String::new() } else { format!(r#" x="{x}" y="{y}""#) };
-    let [width, height] = view_box.size().into();
-    writeln!(out, r#"<rect{corner} width="{width}" height="{height}" fill="{}"/>"#, appearance.paper_color())
+    writeln!(out)
 }
 
 /// `key` must differ from item to item.

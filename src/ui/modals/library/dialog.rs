@@ -20,7 +20,7 @@ use crate::ui::panel::{BENEATH, MODAL, Panel, PanelContent};
 use crate::ui::panel_stack::PanelStack;
 use crate::ui::theme::{SPACE_L, SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Label, Tone, Visual, Widget, WidgetId};
-use crate::ui::{Action, LibraryAction, LibraryModel, ViewModel};
+use crate::ui::{Action, LibraryAction, LibraryModel, TabLabel, ViewModel};
 
 const MAX_COLUMNS: f64 = 7.0;
 const MIN_COLUMNS: f64 = 3.0;
@@ -32,6 +32,8 @@ pub struct LibraryDialog {
     selection: Selection,
     /// An arrow key has moved the focus since the last typing, so the caret's keys move the focus too.
     is_in_grid: bool,
+    /// The user has put the focus where it is, by a key or with the pointer.
+    has_chosen: bool,
     /// The id of a card that is to get the focus as soon as it is listed.
     awaited_card: Option<String>,
 }
@@ -39,7 +41,13 @@ pub struct LibraryDialog {
 impl LibraryDialog {
     pub fn new(section: LibrarySection) -> Self {
         let selection = Selection { section, folder: None, sorts_by_name: false };
-        Self { field: TextField::default(), selection, is_in_grid: false, awaited_card: None }
+        Self {
+            field: TextField::default(),
+            selection,
+            is_in_grid: false,
+            has_chosen: false,
+            awaited_card: None,
+        }
     }
 
     /// Returns what is being searched for in all boards, if anything is.
@@ -54,7 +62,12 @@ impl LibraryDialog {
 
     pub fn note_typing(&mut self) {
         self.is_in_grid = false;
+        self.has_chosen = false;
         self.awaited_card = None;
+    }
+
+    pub fn note_pointing(&mut self) {
+        self.has_chosen = true;
     }
 
     pub fn perform(&mut self, action: UiAction) {
@@ -90,7 +103,8 @@ impl LibraryDialog {
             && !(self.query().is_some() && library.is_searching)
             && stack.scroll_of(MODAL) <= 0.0
         {
-            // Nobody opens the library for the board that they are on.
+            self.has_chosen = false;
+            // Enter should lead to another board than the one that shows.
             let active = model.tabs.get(model.active_tab).and_then(|tab| tab.path);
             let is_other =
                 |entry: &&Entry| !matches!(entry, Entry::Board(board) if Some(&*board.path) == active);
@@ -125,6 +139,7 @@ impl LibraryDialog {
                 stack,
             ));
             self.is_in_grid = true;
+            self.has_chosen = true;
             self.awaited_card = None;
             return Some(Vec::new());
         }
@@ -139,8 +154,10 @@ impl LibraryDialog {
             .filter(|_| chord.modifiers.ctrl || matches!(chord.key, Key::Function(_)));
         let action = match focused.map(|index| entries[index]) {
             Some(entry) if chord.key == Key::Enter => Some(entry.action(self.field.text())),
-            // Delete belongs to the text for as long as it has something there to delete.
-            _ if chord.key == Key::Delete && (is_repeat || !self.field.is_at_end()) => None,
+            // Delete belongs to the text until the user has chosen a card.
+            _ if chord.key == Key::Delete && (is_repeat || !self.has_chosen || !self.field.is_at_end()) => {
+                None
+            }
             Some(entry) => keys::act_on(entry, chord, command, library.listing),
             None => None,
         };
@@ -188,7 +205,12 @@ impl LibraryDialog {
         panel.content.content_height = content_height;
         let Some(library) = model.library else { return panel };
         for index in visible {
-            panel.content.widgets.extend(self.widgets(entries[index], grid.rect(index), library));
+            panel.content.widgets.extend(self.widgets(
+                entries[index],
+                grid.rect(index),
+                library,
+                &model.tabs,
+            ));
         }
         if entries.is_empty() {
             let below_header = Rect { min: dvec2(0.0, panel.content.header), max: panel.content.size };
@@ -211,6 +233,7 @@ impl LibraryDialog {
         entry: Entry,
         rect: Rect,
         library: LibraryModel,
+        tabs: &[TabLabel],
     ) -> impl Iterator<Item = Widget> + use<> {
         let button = entry.file().map(|file| Widget {
             rect: Rect::at(
@@ -221,7 +244,14 @@ impl LibraryDialog {
                 .on_press(format!("menu-{}", entry.id()), UiAction::OpenFileMenu(file))
                 .tooltip(tr!("library-menu"))
         });
-        [Widget { rect, ..entry.widget(library, self.field.text()) }].into_iter().chain(button)
+        let mut widget = Widget { rect, ..entry.widget(library, self.field.text()) };
+        if let (Visual::Card(card), Entry::Board(board)) = (&mut widget.visual, entry) {
+            let is_open = tabs.iter().any(|tab| tab.path == Some(&board.path));
+            card.tags.extend(is_open.then(|| tr!("library-open")));
+            let shows_folder = self.selection.section != LibrarySection::Folders && !board.folder.is_empty();
+            card.tags.extend(shows_folder.then(|| board.folder.clone()));
+        }
+        [widget].into_iter().chain(button)
     }
 
     fn summary(&self, library: LibraryModel, count: usize) -> String {

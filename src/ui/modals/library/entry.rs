@@ -89,6 +89,7 @@ impl Entry<'_> {
             picture: key.as_ref().and_then(|key| library.thumbnails.get(key)?.clone()),
             icon: icon.map(Into::into),
             is_pinned: false,
+            tags: Vec::new(),
             title,
             detail,
             key,

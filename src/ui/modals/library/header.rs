@@ -91,7 +91,10 @@ fn add_status_line(column: &mut Layout, library: LibraryModel, summary: String) 
         },
         None => Label::caption(summary),
     };
-    let undo = Vec::from_iter(library.can_undo.then(|| Widget::button("command-undo", LibraryAction::Undo)));
+    let undo = Vec::from_iter(
+        (library.can_undo && library.status.is_some())
+            .then(|| Widget::button("command-undo", LibraryAction::Undo)),
+    );
     column.space(SPACE_XS);
     column.skip(SPACE_S + 2.0);
     column.put(Label { lines: 2, ..label }, column.room() - column.buttons_width(&undo), TARGET_SIZE);

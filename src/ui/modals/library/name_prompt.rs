@@ -1,5 +1,6 @@
 //! Asks for the name of a board, a folder or a template.
 
+use crate::disk;
 use crate::i18n::tr;
 use crate::library::{FileOperation, OperationError, check_name, split_entry_name};
 use crate::text::Fonts;
@@ -38,8 +39,8 @@ impl NamePrompt {
     }
 
     pub fn lay_out(&self, fonts: &Fonts) -> Panel {
-        let title = match self.purpose {
-            NamePurpose::Rename(_) => tr!("library-rename-title"),
+        let title = match &self.purpose {
+            NamePurpose::Rename(path) => tr!("library-rename-title", name = split_entry_name(path).0),
             NamePurpose::NewFolder(_) => tr!("library-new-folder"),
             NamePurpose::NewTemplate => tr!("library-template-title"),
         };
@@ -66,7 +67,9 @@ impl NamePrompt {
                     .with_file_name(format!("{}{extension}", name.strip_suffix(&extension).unwrap_or(name)));
                 if to == *from {
                     Ok(UiAction::Close.into())
-                } else if to.exists() && !crate::disk::same_file(from, &to) {
+                } else if disk::is_name_too_long(&to) {
+                    Err(OperationError::NameTooLong)
+                } else if to.exists() && !disk::same_file(from, &to) {
                     Err(OperationError::NameTaken)
                 } else {
                     Ok(FileOperation::Move { from: from.clone(), to }.into())

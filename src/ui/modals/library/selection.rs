@@ -35,7 +35,7 @@ impl Selection {
             true => listing.by_name.iter().map(|&index| &listing.boards[index]).collect(),
             false => listing.boards.iter().collect(),
         };
-        boards.retain(|board| query.matches(&board.keywords));
+        boards.retain(|board| board.matches(&query));
         boards.sort_by_key(|board| !board.is_pinned);
         let boards = boards.into_iter();
         match self.section {
