@@ -122,10 +122,11 @@ fn a_result_opens_its_board_with_the_words_in_view_and_highlighted() {
     labels[25] = "Le théorème de Thalès";
     write_board(&board_path(&rig, "lesson"), &labels);
     rig.keys("Ctrl+Shift+F");
-    rig.input(Input::Text("THALE".into()));
+    rig.input(Input::Text("LE".into()));
+    assert_eq!(rig.cards()[..2], ["lesson", "filler"]);
+    rig.keys("Ctrl+A");
+    rig.input(Input::Text("THALES".into()));
     assert_eq!(rig.cards(), [labels[25]]);
-    rig.input(Input::Text("S".into()));
-    rig.until_listed();
     rig.keys("Enter");
     rig.until_loaded();
     let [word] = rig.overlay().matches[..] else { panic!("one word should be highlighted") };

@@ -32,7 +32,7 @@ pub struct LibraryDialog {
     selection: Selection,
     /// An arrow key has moved the focus since the last typing, so the caret's keys move the focus too.
     is_in_grid: bool,
-    /// The user has put the focus where it is, by a key or with the pointer.
+    /// The user has put the focus where it is: by a key, with the pointer, or by acting on that card.
     has_chosen: bool,
     /// The id of a card that is to get the focus as soon as it is listed.
     awaited_card: Option<String>,
@@ -82,14 +82,14 @@ impl LibraryDialog {
         }
     }
 
-    /// Moves the focus to the card that is awaited, or to the first one if nothing has it.
+    /// Moves the focus to the card that is awaited, or keeps it on the first one until the user chooses.
     pub fn settle_focus(&mut self, focus: &mut Option<WidgetId>, stack: &mut PanelStack, model: &ViewModel) {
         let has_gone = |id: &WidgetId| {
             [MODAL, BENEATH].iter().all(|name| stack.get(name).and_then(|panel| panel.widget(id)).is_none())
         };
         let is_at_top =
             stack.scroll_of(MODAL) <= 0.0 && stack.get(MODAL).is_none_or(|panel| panel.content.scroll == 0.0);
-        focus.take_if(|id| is_at_top && has_gone(id));
+        focus.take_if(|id| is_at_top && (!self.has_chosen || has_gone(id)));
         let Some(library) = model.library.filter(|_| focus.is_none() || self.awaited_card.is_some()) else {
             return;
         };
@@ -98,11 +98,9 @@ impl LibraryDialog {
             && let Some(index) = entries.iter().position(|entry| entry.id() == *awaited)
         {
             *focus = Some(self.show(&entries, index, stack));
+            self.has_chosen = true;
             self.awaited_card = None;
-        } else if focus.is_none()
-            && !(self.query().is_some() && library.is_searching)
-            && stack.scroll_of(MODAL) <= 0.0
-        {
+        } else if focus.is_none() && stack.scroll_of(MODAL) <= 0.0 {
             self.has_chosen = false;
             // Enter should lead to another board than the one that shows.
             let active = model.tabs.get(model.active_tab).and_then(|tab| tab.path);
@@ -144,6 +142,7 @@ impl LibraryDialog {
             return Some(Vec::new());
         }
         if chord.key == Key::Tab {
+            self.has_chosen = true;
             let entry = entries.get(focused.unwrap_or(first_shown)).map(|entry| entry.id().into());
             *focus = next_tab_stop(&stack.get(MODAL)?.content, entry, focus.as_ref(), chord.modifiers.shift);
             return Some(Vec::new());
