@@ -21,7 +21,7 @@ use crate::i18n::tr;
 use crate::jobs::{JobPool, Progress};
 use crate::library::{self, Folders, Template};
 use crate::settings::{Paper, Setting};
-use crate::ui::{Action, Modal};
+use crate::ui::{Action, Modal, TAB_STRIP_HEIGHT};
 
 pub struct Tabs {
     list: TabList,
@@ -281,6 +281,10 @@ impl Tabs {
     /// Collects what every background thread has produced, and closes the tabs that have no more to do.
     /// It waits up to `load_timeout` for the active tab's board to load.
     pub fn update(&mut self, window: &mut Window, load_timeout: Duration) {
+        let top_inset = if self.list.len() > 1 { TAB_STRIP_HEIGHT } else { 0.0 };
+        for tab in self.list.iter_mut().filter(|tab| tab.state().camera.top_inset != top_inset) {
+            tab.send(EditorAction::SetTopInset(top_inset));
+        }
         let active = self.list.active_index();
         loading::start(self.list.get_mut(active), &self.profile);
         for index in (0..self.list.len()).rev() {

@@ -59,6 +59,8 @@ pub enum EditorAction {
     ViewOnly(bool),
     /// Sets the window's size, in logical pixels.
     Resize(DVec2),
+    /// Sets how many logical pixels the strip of tabs takes at the top of the window.
+    SetTopInset(f64),
 }
 
 /// An edit that names no layer acts on the active one.

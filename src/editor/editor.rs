@@ -162,6 +162,7 @@ impl Editor {
         let is_typing = self.state.text.is_some();
         let ends_gesture = match action {
             EditorAction::Resize(_)
+            | EditorAction::SetTopInset(_)
             | EditorAction::JumpTo(_)
             | EditorAction::Set(_)
             | EditorAction::RememberColor(_) => false,

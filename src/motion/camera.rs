@@ -63,6 +63,8 @@ pub struct Camera {
     viewport: DVec2,
     /// Whether moves finish at once and flings are disabled.
     pub reduced_motion: bool,
+    /// How many more pixels a margin has at the top of the window, where the strip of tabs may be.
+    pub top_inset: f64,
 }
 
 impl Camera {
@@ -72,6 +74,7 @@ impl Camera {
             motion: TimedState::default(),
             viewport,
             reduced_motion: false,
+            top_inset: 0.0,
         }
     }
 
@@ -181,8 +184,10 @@ impl Camera {
 
     /// Returns the view that fits `content` in the window with `margin` pixels around it.
     pub fn framing(&self, content: Rect, margin: DVec2) -> View {
-        let available = (self.viewport - 2.0 * margin).max(self.viewport / 3.0);
-        self.centred_on(content.centre(), (available / content.size()).min_element())
+        let inset = DVec2::Y * if margin == DVec2::ZERO { 0.0 } else { self.top_inset };
+        let available = (self.viewport - 2.0 * margin - inset).max(self.viewport / 3.0);
+        let zoom = clamp_zoom((available / content.size()).min_element());
+        View::pinned(content.centre(), (self.viewport + inset) / 2.0, zoom)
     }
 
     /// Advances the motion by one tick, and then clamps the view to the board's limits.

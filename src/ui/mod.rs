@@ -34,5 +34,8 @@ pub use view_model::{
 #[cfg(test)]
 pub use {panel::Panel, widget::Role};
 
+/// How far the strip of tabs moves the other panels down, in logical pixels.
+pub const TAB_STRIP_HEIGHT: f64 = theme::TARGET_SIZE + 2.0 * theme::SPACE_XS + theme::SPACE_S;
+
 /// The smallest window, in logical pixels. In a smaller one the panels would overlap.
 pub const MIN_WINDOW_SIZE: glam::DVec2 = glam::DVec2::new(640.0, 400.0);

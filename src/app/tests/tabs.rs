@@ -160,3 +160,13 @@ fn paper_and_background_belong_to_the_board() {
         assert_eq!(rig.pixel(405, 505) == [0x1e, 0x3a, 0x2f], pattern == Paper::Squared);
     }
 }
+
+#[test]
+fn a_page_is_fitted_below_the_strip_and_the_toolbar() {
+    let mut rig = with_tabs(&["a", "b"]);
+    rig.keys("Ctrl+Enter");
+    rig.rest();
+    rig.app.lay_out();
+    let page = rig.view().rect_to_screen(rig.state().scene().pages()[0].bounds);
+    assert!(rig.app.window.ui.panels().iter().all(|panel| !panel.rect().intersects(page)));
+}

@@ -47,6 +47,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         EditorAction::CentreOn(point) => {
             state.camera.jump_to(state.camera.centred_on(point, state.camera.view().zoom))
         }
+        EditorAction::SetTopInset(height) => state.camera.top_inset = height,
         EditorAction::Resize(viewport) => state.camera.resize(viewport),
     }
 }
