@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
+use proptest::test_runner::{Config, RngSeed};
+
 use crate::formats::export::{Export, Output};
 use crate::formats::{self, json};
 use crate::jobs::Progress;
 use crate::model::testing::labelled_boxes;
-
-use proptest::test_runner::{Config, RngSeed};
 
 /// Configures a property test to try the same `cases` inputs on every run, and to write no files.
 pub fn seeded(cases: u32) -> Config {

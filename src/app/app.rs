@@ -12,7 +12,7 @@ use super::export_dialog::ExportDialog;
 use super::files::FileChooser;
 use super::library::LibraryController;
 use super::log_event::LogEvent;
-use super::opening::{OpenReason, Opening};
+use super::opening::Opening;
 use super::profile::{Profile, SavedState};
 use super::stats::Stats;
 use super::tabs::Tabs;
@@ -71,7 +71,7 @@ impl App {
         let pool = JobPool::new(waker);
         let mut profile = Profile::new(launch.folders.clone(), launch.is_unattended(), pool.clone());
         let (openings, active) = match launch.source() {
-            Some(source) => (vec![Opening::new(source, OpenReason::CommandLine)], 0),
+            Some(source) => (vec![Opening { is_from_command_line: true, ..Opening::new(source) }], 0),
             None if launch.is_unattended() => (Vec::new(), 0),
             None => profile.restore_tabs(&saved),
         };
@@ -303,8 +303,9 @@ impl App {
     fn check_not_changing(&mut self) -> bool {
         if self.is_opening() {
             self.window.ui.toast(tr!("toast-still-opening"));
+            return false;
         }
-        !self.is_opening() && self.window.check_no_system_dialog()
+        self.window.check_no_system_dialog()
     }
 
     fn is_resting(&self) -> bool {

@@ -43,9 +43,9 @@ pub fn secure(tab: &mut Tab, profile: &mut Profile) -> Result<(), AppError> {
     result
 }
 
-/// Secures a tab that is about to be closed while the program goes on, and tells the user of any failure.
-pub fn secure_and_report(tab: &mut Tab, window: &mut Window, profile: &mut Profile) {
-    match secure(tab, profile) {
+/// Secures and closes a tab while the program goes on, and tells the user of any failure.
+pub fn secure_and_close(mut tab: Tab, window: &mut Window, profile: &mut Profile) {
+    match secure(&mut tab, profile) {
         Err(AppError::Rescued { cause, path }) => {
             window.show_error(tr!("error-rescued", cause = cause, path = disk::shown(&path)))
         }
@@ -58,6 +58,7 @@ pub fn secure_and_report(tab: &mut Tab, window: &mut Window, profile: &mut Profi
     for event in tab.take_file_events() {
         reports::file_event(window, &profile.folders, event);
     }
+    close(tab, window);
 }
 
 /// Closes a tab that has been secured, once any export has finished.

@@ -8,7 +8,7 @@ use super::window::Window;
 use super::{Request, presentation};
 use crate::commands::FilePurpose;
 use crate::disk;
-use crate::document::{BoardSource, ImageSource, SavedCopy};
+use crate::document::{BoardSource, DocumentFile, ImageSource, SavedCopy};
 use crate::formats::export::{Export, Output};
 use crate::i18n::tr;
 use crate::playback::Player;
@@ -26,14 +26,10 @@ impl FileChooser<'_> {
     /// Opens a file dialog, unless one is open.
     pub fn ask(self, mut purpose: FilePurpose) {
         let file = &self.tabs.active().document.file;
-        if purpose == FilePurpose::Rename
-            && file.is_in_place()
-            && file.refusal().is_none()
-            && file.failure().is_none()
-        {
-            return self.window.ui.toast(tr!("toast-saved-in-place"));
-        } else if purpose == FilePurpose::Rename && (file.refusal().is_some() || file.is_in_place()) {
+        if purpose == FilePurpose::Rename && needs_copy(file) {
             purpose = FilePurpose::SaveCopy;
+        } else if purpose == FilePurpose::Rename && file.is_in_place() {
+            return self.window.ui.toast(tr!("toast-saved-in-place"));
         }
         let folders = &self.tabs.profile.folders;
         let board_folder =
@@ -91,11 +87,9 @@ impl FileChooser<'_> {
                 let revision = earlier.is_none().then(|| tab.document.revision());
                 let scene = earlier.unwrap_or_else(|| tab.document.board().scene().clone());
                 let export = Export { scene, view: Some(tab.state().camera.view()), ..Export::default() };
-                // If the board cannot be saved in its own file, the user makes a copy in order to work on that.
-                let file = &tab.document.file;
-                let is_stuck = file.refusal().is_some() || (file.is_in_place() && file.failure().is_some());
                 let is_board = Output::named_by(&path) != Some(Output::Json);
-                let takes_over = is_board && (is_stuck || purpose == FilePurpose::Rename);
+                let takes_over =
+                    is_board && (needs_copy(&tab.document.file) || purpose == FilePurpose::Rename);
                 tab.document.jobs.save_copy(export, SavedCopy { path, revision, takes_over }, overwrite);
             }
         }
@@ -114,4 +108,9 @@ impl FileChooser<'_> {
             _ => path.with_added_extension(EXTENSION),
         }
     }
+}
+
+/// Returns whether a board cannot be saved in its own file, so that the user must go on working in a copy.
+fn needs_copy(file: &DocumentFile) -> bool {
+    file.refusal().is_some() || (file.is_in_place() && file.failure().is_some())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::earlier_board::EarlierBoard;
-use super::opening::{OpenReason, Opening};
+use super::opening::Opening;
 use super::profile::Profile;
 use super::tab::Tab;
 use super::window::Window;
@@ -21,8 +21,7 @@ pub fn start(tab: &mut Tab, profile: &Profile) {
     else {
         return;
     };
-    let if_missing =
-        if opening.reason == OpenReason::CommandLine { IfMissing::Create } else { IfMissing::Fail };
+    let if_missing = if opening.is_from_command_line { IfMissing::Create } else { IfMissing::Fail };
     let request = OpenRequest { source: opening.source.clone(), if_missing, pattern };
     opening.loader = Some(Loader::start(request, &profile.folders, &tab.document.jobs.pool));
 }

@@ -4,18 +4,10 @@ use crate::document::{BoardSource, Loader};
 use crate::editor::EditorAction;
 use crate::model::{Layers, Scene};
 
-/// Why a board is being opened, which decides what a failure leads to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum OpenReason {
-    CommandLine,
-    /// It was open before.
-    Restored,
-    User,
-}
-
 pub struct Opening {
     pub source: BoardSource,
-    pub reason: OpenReason,
+    /// Such a board is made if it is missing, and a failure to open it is the program's result.
+    pub is_from_command_line: bool,
     /// There is none until the tab is first shown.
     pub loader: Option<Loader>,
     /// The library is moving the board's file, so loading must wait.
@@ -29,10 +21,10 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn new(source: BoardSource, reason: OpenReason) -> Self {
+    pub fn new(source: BoardSource) -> Self {
         Self {
             source,
-            reason,
+            is_from_command_line: false,
             loader: None,
             is_held: false,
             then: None,

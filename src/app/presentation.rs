@@ -1,7 +1,5 @@
 //! Replaying the board, going through its history, and presenting it as a slideshow. Each hides the panels and takes some of the keys.
 
-use glam::DVec2;
-
 use super::Request;
 use super::log_event::LogEvent;
 use super::tab::{Slideshow, Tab};
@@ -145,7 +143,7 @@ pub fn go_to_slide(tab: &mut Tab, index: usize, travel: fn(View) -> EditorAction
     let slides = state.scene().slides();
     *slideshow = Slideshow { index: index.min(slides.len().saturating_sub(1)), is_blank: false };
     let view = match slides.get(slideshow.index) {
-        Some(slide) => Some(state.camera.framing(Rect::enclosing(slide.geometry().outline()), DVec2::ZERO)),
+        Some(slide) => Some(state.camera.filling(Rect::enclosing(slide.geometry().outline()))),
         None => view::fitting_all(state),
     };
     if let Some(view) = view {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::opening::{OpenReason, Opening};
+use super::opening::Opening;
 use crate::disk;
 use crate::document::BoardSource;
 use crate::editor::ToolSettings;
@@ -46,7 +46,7 @@ impl Profile {
         let (paths, active) = saved.last_tabs();
         self.tabs = Some(Vec::new());
         self.set_tabs(paths.clone());
-        let opening = |path| Opening::new(BoardSource::InPlace(path), OpenReason::Restored);
+        let opening = |path| Opening::new(BoardSource::InPlace(path));
         (paths.into_iter().map(opening).collect(), active)
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::log_event::LogEvent;
-use super::opening::{OpenReason, Opening};
+use super::opening::Opening;
 use super::profile::Profile;
 use super::tab::Tab;
 use super::tab_list::TabList;
@@ -40,13 +40,12 @@ impl Tabs {
     pub fn new(
         editor: Editor,
         pattern: Option<Paper>,
-        openings: Vec<Opening>,
+        mut openings: Vec<Opening>,
         active: usize,
         profile: Profile,
         pool: JobPool,
     ) -> Self {
-        let mut openings: Vec<_> = openings.into_iter().map(Some).collect();
-        let first = openings.get_mut(active).and_then(Option::take);
+        let first = (active < openings.len()).then(|| openings.remove(active));
         let new_tab = |editor, opening: Option<Opening>| {
             let file = match opening {
                 None if profile.is_read_only => {
@@ -56,7 +55,7 @@ impl Tabs {
             };
             Tab::new(Document::empty(pattern, file, &pool), editor, opening, Duration::ZERO)
         };
-        let others = openings.into_iter().flatten().map(|opening| new_tab(editor.fork(), Some(opening)));
+        let others = openings.into_iter().map(|opening| new_tab(editor.fork(), Some(opening)));
         let mut tabs: Vec<Tab> = others.collect();
         tabs.insert(active, new_tab(editor, first));
         loading::start(&mut tabs[active], &profile);
@@ -147,7 +146,7 @@ impl Tabs {
             Some(index) => self.activate(index, window),
             None => {
                 let blank = self.active().is_unused().then_some(self.list.active_index());
-                self.add(Some(Opening::new(source, OpenReason::User)), window);
+                self.add(Some(Opening::new(source)), window);
                 if let Some(index) = blank {
                     self.remove(index, window);
                 }
@@ -423,8 +422,7 @@ impl Tabs {
             if tab.is_unused() || tab.is_needless_import() {
                 tab.document.file.delete_on_close();
             }
-            closing::secure_and_report(&mut tab, window, &mut self.profile);
-            closing::close(tab, window);
+            closing::secure_and_close(tab, window, &mut self.profile);
         }
     }
 
@@ -434,13 +432,12 @@ impl Tabs {
         // A file that is edited in place does not store the view.
         let old = self.list.get(index);
         let then = old.document.file.is_in_place().then(|| EditorAction::JumpTo(old.state().camera.view()));
-        let opening = Opening { then, ..Opening::new(BoardSource::InPlace(path), OpenReason::Restored) };
+        let opening = Opening { then, ..Opening::new(BoardSource::InPlace(path)) };
         let mut stand_in = self.make_tab(Some(opening));
         stand_in.editor.take_over_from(&self.active().editor);
         let mut tab = std::mem::replace(self.list.get_mut(index), stand_in);
         closing::leave(&mut tab, window);
-        closing::secure_and_report(&mut tab, window, &mut self.profile);
-        closing::close(tab, window);
+        closing::secure_and_close(tab, window, &mut self.profile);
     }
 
     /// Records the open boards and the tools for the next launch.
@@ -493,14 +490,17 @@ impl Tabs {
     }
 
     fn fail_opening(&mut self, index: usize, cause: OpenError, window: &mut Window) {
-        let Some(Opening { source, reason, .. }) = self.list.get_mut(index).opening.take() else { return };
+        let Some(Opening { source, is_from_command_line, .. }) = self.list.get_mut(index).opening.take()
+        else {
+            return;
+        };
         let path = source.path().map_or_else(|| source.name().into(), Path::to_owned);
-        let is_fatal = reason == OpenReason::CommandLine && self.profile.is_read_only;
+        let is_fatal = is_from_command_line && self.profile.is_read_only;
         if !is_fatal {
             self.give_up_opening(index, window);
             window.show_error(tr!("error-open", path = disk::shown(&path), cause = cause.to_string()));
         }
-        if reason == OpenReason::CommandLine {
+        if is_from_command_line {
             self.launch_error = Some(AppError::Open { path, cause });
         }
     }

@@ -11,6 +11,7 @@ use crate::formats::export::Output;
 use crate::formats::{self, EditableFormat, Import, ReadError};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
+use crate::library::Folders;
 use crate::model::ItemKind;
 use crate::store;
 
@@ -97,6 +98,10 @@ pub fn check(path: &Path) -> Result<()> {
     };
     let items = checked.with_context(|| format!("{} fails the check", path.display()))?;
     print(format_args!("{} is sound, with {items} item{}", path.display(), if items == 1 { "" } else { "s" }))
+}
+
+pub fn user_folders() -> Result<Folders> {
+    Folders::of_user().context("there is no home folder to keep boards in")
 }
 
 /// Returns the number of items, if all of the board in an `.inkfield.svg` can be read.

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::files::read;
+use super::files::{read, user_folders};
 use super::print;
 use crate::jobs::Progress;
-use crate::library::{BoardEntry, Folders, Hit, Library, Listing};
+use crate::library::{BoardEntry, Hit, Library, Listing};
 use crate::model::Id;
 use crate::search::{self, Passage, Query};
 
@@ -80,7 +80,7 @@ pub fn search(words: &str, files: &[PathBuf], as_json: bool) -> Result<()> {
 }
 
 fn refreshed_library() -> Result<(Library, Listing)> {
-    let library = Library::new(Folders::of_user().context("there is no home folder to keep boards in")?);
+    let library = Library::new(user_folders()?);
     let listing = library.refresh(usize::MAX, &Progress::default())?;
     Ok((library, listing))
 }

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Switch, Window};
+use super::files::user_folders;
 use super::print;
 use crate::app::{Launch, Percentiles, RecordedLog};
 use crate::disk::Replacement;
-use crate::library::Folders;
 use crate::platform::{self, FinishedRun, RunOptions, Shell};
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub fn open(window: Window) -> Result<()> {
     let launch = Launch {
         file: window.file,
         edits_in_place: window.edit,
-        folders: Folders::of_user().context("there is no home folder to keep boards in")?,
+        folders: user_folders()?,
         update_hz: window.update_hz,
         time_scale: window.time_scale,
         debug: window.debug,

@@ -9,11 +9,10 @@ use xxhash_rust::xxh3::Xxh3;
 use super::OpenError;
 use super::in_place::{self, InPlaceFile, Opened};
 use crate::disk::{self, Replacement};
-use crate::formats::export::Output;
 use crate::formats::{self, EditableFormat, ReadError};
 use crate::i18n::tr;
 use crate::jobs::Progress;
-use crate::library::{Folders, Template, hash_of_path};
+use crate::library::{Folders, Template, hash_of_path, is_named_like_board};
 use crate::model::{Board, Id, Layers, Scene};
 use crate::settings::Paper;
 use crate::store::{self, Access, Contents, OpenNotice, Preview, Snapshot, StoreError};
@@ -45,9 +44,7 @@ impl BoardSource {
 
     /// Returns the path, if the board will be saved there and not be given a file of its own.
     pub fn own_path(&self) -> Option<&Path> {
-        let is_board =
-            |path: &&Path| matches!(Output::named_by(path), Some(Output::Inkfield | Output::EditableSvg));
-        self.path().filter(|path| matches!(self, Self::InPlace(_)) || is_board(path))
+        self.path().filter(|path| matches!(self, Self::InPlace(_)) || is_named_like_board(path))
     }
 }
 

@@ -214,7 +214,7 @@ impl<'a> Context<'a> {
     fn finish_edit<T>(&mut self, result: Result<T, impl ToString>) -> Option<T> {
         self.discard_preview();
         self.refresh_selection();
-        self.state.highlights.clear();
+        self.state.matches.clear();
         result
             .inspect_err(|error| self.state.toast(tr!("toast-edit-refused", cause = error.to_string())))
             .ok()

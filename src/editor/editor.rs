@@ -213,7 +213,7 @@ impl Editor {
                 typing::finish(cx);
                 cx.discard_preview();
                 cx.state.selection = Selection::default();
-                cx.state.highlights.clear();
+                cx.state.matches.clear();
             }
             _ => self.pointer.cancel(cx),
         }
@@ -364,7 +364,7 @@ impl Editor {
         let state = &self.state;
         let gesture = self.pointer.gesture();
         let mut overlay =
-            Overlay { laser: state.laser.points(), matches: state.highlights.clone(), ..Overlay::default() };
+            Overlay { laser: state.laser.points(), matches: state.matches.clone(), ..Overlay::default() };
         if let Some(text) = &state.text {
             text.add_to_overlay(view.visible(state.camera.viewport()), &mut overlay);
         }

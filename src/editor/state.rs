@@ -37,7 +37,7 @@ pub struct EditorState {
     /// The image whose handles crop it, for as long as it alone is selected.
     pub(super) cropping: Option<Id>,
     /// The corners of the words that a search has found. They show until the next edit or Escape.
-    pub(super) highlights: Vec<[DVec2; 4]>,
+    pub(super) matches: Vec<[DVec2; 4]>,
     pub(super) laser: LaserTrail,
     /// The newest sample from the device that is in control.
     pub(super) pointer: Sample,
@@ -74,7 +74,7 @@ impl EditorState {
             active_layer: Layer::FIRST,
             text: None,
             cropping: None,
-            highlights: Vec::new(),
+            matches: Vec::new(),
             laser: LaserTrail::default(),
             pointer,
             now: Duration::ZERO,

@@ -36,12 +36,12 @@ impl EditableFormat {
     pub fn read(bytes: &[u8]) -> Result<(Import, Self), ReadError> {
         let text = read_available_text(decode_text(bytes))?;
         conflict::check(&text)?;
+        if text.trim_start().is_empty() {
+            return Err(ReadError::Empty);
+        }
         let is_svg = !text.trim_start().starts_with('{');
-        let embedded = match text.trim_start() {
-            "" => return Err(ReadError::Empty),
-            _ if is_svg => Some(embedded::find(&text)?.ok_or(ReadError::NotEditable)?),
-            _ => None,
-        };
+        let embedded =
+            if is_svg { Some(embedded::find(&text)?.ok_or(ReadError::NotEditable)?) } else { None };
         let json = embedded.as_ref().unwrap_or(&text);
         let (import, unknown_fields) =
             json::read_with_unknown_fields(json.as_bytes()).map_err(|cause| match cause {

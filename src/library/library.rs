@@ -32,22 +32,39 @@ pub struct Library {
     index: Arc<Mutex<Option<Index>>>,
 }
 
+/// The files that are on the disk, beside what the index has of them and what the user has chosen.
+struct Survey {
+    scan: Scan,
+    indexed: FxHashMap<PathBuf, IndexedBoard>,
+    state: LibraryState,
+}
+
 impl Library {
     pub fn new(folders: Folders) -> Self {
         Self { folders, index: Arc::default() }
     }
 
-    /// Looks for files that have been added, changed, moved or removed, reads the newest `max_reads` of
-    /// those that need it, and lists them all.
+    /// Does what `update_index` does, and then lists all of the boards.
     pub fn refresh(&self, max_reads: usize, progress: &Progress) -> Result<Listing, LibraryError> {
-        // A failure replaces the index, so a second try works.
-        self.try_refresh(max_reads, progress).or_else(|_| self.try_refresh(max_reads, progress))
+        retry_once(|| {
+            let mut survey = self.survey()?;
+            if self.read_changed(&survey, max_reads, progress)? > 0 {
+                survey.indexed = self.with_index(|index| index.boards())?;
+            }
+            Ok(Listing::new(survey.scan, &survey.indexed, &survey.state, &self.folders))
+        })
+    }
+
+    /// Looks for files that have been added, changed, moved or removed, and reads the newest `max_reads` of
+    /// those that need it.
+    pub fn update_index(&self, max_reads: usize, progress: &Progress) -> Result<(), LibraryError> {
+        retry_once(|| self.read_changed(&self.survey()?, max_reads, progress)).map(drop)
     }
 
     /// Searches what the index has read.
     pub fn search(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>, LibraryError> {
         self.with_index(|index| index.search(query, limit)).or_else(|_| {
-            self.refresh(usize::MAX, &Progress::default())?;
+            self.update_index(usize::MAX, &Progress::default())?;
             self.with_index(|index| index.search(query, limit))
         })
     }
@@ -58,7 +75,7 @@ impl Library {
         hashes: &[Id],
         progress: &Progress,
     ) -> Result<Vec<PathBuf>, LibraryError> {
-        self.refresh(usize::MAX, progress)?;
+        self.update_index(usize::MAX, progress)?;
         let found = |index: &mut Index| hashes.iter().map(|&hash| index.boards_from(hash)).collect();
         let boards: Vec<Vec<PathBuf>> = self.with_index(found)?;
         Ok(boards.concat())
@@ -93,10 +110,11 @@ impl Library {
         Some(picture)
     }
 
-    fn try_refresh(&self, max_reads: usize, progress: &Progress) -> Result<Listing, LibraryError> {
+    /// Finds the files, and takes those that have gone out of the index.
+    fn survey(&self) -> Result<Survey, LibraryError> {
         let mut state = LibraryState::load(&self.folders);
         let scan = Scan::of(&self.folders, &state);
-        let mut indexed = self.with_index(|index| index.boards())?;
+        let indexed = self.with_index(|index| index.boards())?;
         let gone: Vec<PathBuf> =
             indexed.keys().filter(|path| !scan.files.contains_key(*path)).cloned().collect();
         if !gone.is_empty() {
@@ -104,11 +122,20 @@ impl Library {
             state = LibraryState::load(&self.folders);
             self.with_index(|index| index.remove(&gone))?;
         }
+        Ok(Survey { scan, indexed, state })
+    }
 
+    /// Reads the newest `max_reads` of the files that have changed, and returns how many it set out to read.
+    fn read_changed(
+        &self,
+        survey: &Survey,
+        max_reads: usize,
+        progress: &Progress,
+    ) -> Result<usize, LibraryError> {
         let is_unread = |(path, stamp): &(&PathBuf, &Stamp)| {
-            indexed.get(*path).is_none_or(|board| board.stamp != **stamp)
+            survey.indexed.get(*path).is_none_or(|board| board.stamp != **stamp)
         };
-        let mut unread: Vec<_> = scan.files.iter().filter(is_unread).collect();
+        let mut unread: Vec<_> = survey.scan.files.iter().filter(is_unread).collect();
         unread.sort_by_key(|(_, stamp)| std::cmp::Reverse(stamp.modified));
         unread.truncate(max_reads);
         for batch in unread.chunks(BOARDS_PER_TRANSACTION) {
@@ -121,10 +148,7 @@ impl Library {
             }
             self.with_index(|index| index.insert(&boards, &self.folders.templates()))?;
         }
-        if !unread.is_empty() {
-            indexed = self.with_index(|index| index.boards())?;
-        }
-        Ok(Listing::new(scan, &indexed, &state, &self.folders))
+        Ok(unread.len())
     }
 
     /// Keeps the pins of boards that another program has moved, which are known by their stamps.
@@ -161,6 +185,11 @@ impl Library {
         }
         Ok(outcome?)
     }
+}
+
+/// A failure replaces the index, so a second try works.
+fn retry_once<T>(attempt: impl Fn() -> Result<T, LibraryError>) -> Result<T, LibraryError> {
+    attempt().or_else(|_| attempt())
 }
 
 fn open_index(path: &Path) -> rusqlite::Result<Index> {

@@ -139,7 +139,12 @@ impl FileOperation {
     }
 }
 
-/// Returns the name that the library shows for a board or a folder, and what follows that in its file's name.
+/// Returns the name that the library shows for a board or a folder.
+pub fn entry_name(path: &Path) -> String {
+    split_entry_name(path).0
+}
+
+/// Returns the `entry_name` of a path, and what follows that in its file's name.
 pub fn split_entry_name(path: &Path) -> (String, String) {
     let whole = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     let length = if Output::named_by(path).is_some() { disk::stem_of(path).len() } else { whole.len() };

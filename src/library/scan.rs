@@ -97,8 +97,8 @@ pub fn walk(root: &Path, depth: usize) -> impl Iterator<Item = (PathBuf, bool)> 
     entries
         .filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden())
         .flatten()
-        .filter(|entry| entry.depth() > 0)
-        .map(|entry| (entry.file_type().is_dir(), entry.into_path()))
-        .filter(|(is_folder, path)| *is_folder || is_named_like_board(path))
-        .map(|(is_folder, path)| (path, is_folder))
+        .filter(|entry| {
+            entry.depth() > 0 && (entry.file_type().is_dir() || is_named_like_board(entry.path()))
+        })
+        .map(|entry| (entry.path().to_owned(), entry.file_type().is_dir()))
 }

@@ -80,6 +80,7 @@ pub fn moved(path: &Path, from: &Path, to: &Path) -> Option<PathBuf> {
     Some(to.components().chain(path.strip_prefix(from).ok()?.components()).collect())
 }
 
+/// Returns whether the name alone shows that a file is a board, which a JSON file's does not.
 pub fn is_named_like_board(path: &Path) -> bool {
     matches!(Output::named_by(path), Some(Output::Inkfield | Output::EditableSvg))
 }

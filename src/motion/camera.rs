@@ -182,9 +182,18 @@ impl Camera {
         self.framing(content, FIT_MARGIN)
     }
 
-    /// Returns the view that fits `content` in the window with `margin` pixels around it.
+    /// Returns the view that fits `content` below the top inset, with `margin` pixels around it.
     pub fn framing(&self, content: Rect, margin: DVec2) -> View {
-        let inset = DVec2::Y * if margin == DVec2::ZERO { 0.0 } else { self.top_inset };
+        self.framing_below(self.top_inset, content, margin)
+    }
+
+    /// Returns the view that fits `content` in the whole window, for when no panels show.
+    pub fn filling(&self, content: Rect) -> View {
+        self.framing_below(0.0, content, DVec2::ZERO)
+    }
+
+    fn framing_below(&self, top: f64, content: Rect, margin: DVec2) -> View {
+        let inset = DVec2::Y * top;
         let available = (self.viewport - 2.0 * margin - inset).max(self.viewport / 3.0);
         let zoom = clamp_zoom((available / content.size()).min_element());
         View::pinned(content.centre(), (self.viewport + inset) / 2.0, zoom)

@@ -13,7 +13,7 @@ use crate::document::BoardSource;
 use crate::editor::EditorAction;
 use crate::formats::export::Export;
 use crate::i18n::tr;
-use crate::jobs::{Job, Priority};
+use crate::jobs::{Job, JobPanicked, Priority};
 use crate::library::{FileOperation, LibraryError, Listing, ThumbnailStyle};
 use crate::ui::{LibraryAction, LibraryModel};
 
@@ -165,9 +165,7 @@ impl Contents {
                 self.next_refresh = now;
             }
         }
-        if let Some(listing) = self.take_listing(window, Duration::ZERO) {
-            self.set_listing(listing, tabs);
-        }
+        self.collect_listing(tabs, window, Duration::ZERO);
         if self.listing_job.is_none() && now >= self.next_refresh {
             let is_saving = tabs.iter().any(|tab| !tab.document.file.is_settled());
             self.next_refresh = now + if is_saving { SAVING_REFRESH_INTERVAL } else { REFRESH_INTERVAL };
@@ -175,22 +173,24 @@ impl Contents {
             // This comes after any file operation, and after the record of any folder that has just been used.
             self.listing_job =
                 Some(tabs.pool().spawn(Priority::Sequential, move |progress| library.refresh(0, progress)));
-            if let Some(listing) = self.take_listing(window, timeout) {
-                self.set_listing(listing, tabs);
-            }
+            self.collect_listing(tabs, window, timeout);
         }
     }
 
-    fn take_listing(&mut self, window: &mut Window, timeout: Duration) -> Option<Listing> {
-        let result = self.listing_job.as_ref()?.wait(timeout)?;
+    fn collect_listing(&mut self, tabs: &Tabs, window: &mut Window, timeout: Duration) {
+        let Some(result) = self.listing_job.as_ref().and_then(|job| job.wait(timeout)) else { return };
         self.listing_job = None;
-        result.ok()?.inspect_err(|error| window.show_error(tr!("error-job", cause = error.to_string()))).ok()
+        match result {
+            Ok(Ok(listing)) => self.set_listing(listing, tabs),
+            Ok(Err(error)) => window.show_error(tr!("error-job", cause = error.to_string())),
+            Err(JobPanicked) => {}
+        }
     }
 
     fn set_listing(&mut self, listing: Listing, tabs: &Tabs) {
         if listing.unread > 0 && self.reading_job.is_none() {
             let library = tabs.profile.library.clone();
-            let read = move |progress: &_| library.refresh(READS_PER_LISTING, progress).is_ok();
+            let read = move |progress: &_| library.update_index(READS_PER_LISTING, progress).is_ok();
             self.reading_job = Some(tabs.pool().spawn(Priority::Indexing, read));
         }
         if self.listing.as_ref() != Some(&listing) {

@@ -1,6 +1,5 @@
 //! Runs the library's file operations one at a time, says how each went, and undoes them.
 
-use std::path::Path;
 use std::time::Duration;
 
 use crate::app::tabs::Tabs;
@@ -8,7 +7,7 @@ use crate::app::window::Window;
 use crate::disk;
 use crate::i18n::tr;
 use crate::jobs::{Job, Priority};
-use crate::library::{FileOperation, OperationError};
+use crate::library::{FileOperation, OperationError, entry_name};
 use crate::ui::LibraryStatus;
 
 struct Running {
@@ -101,7 +100,7 @@ impl Operations {
     }
 
     fn fail(&mut self, operation: &FileOperation, cause: String, window: &mut Window) {
-        let text = tr!("library-failed", name = name_of(operation.subject()), cause = cause);
+        let text = tr!("library-failed", name = entry_name(operation.subject()), cause = cause);
         if window.ui.shows_library() {
             self.status = Some(LibraryStatus { text, is_error: true });
         } else {
@@ -111,15 +110,15 @@ impl Operations {
 }
 
 fn describe(operation: &FileOperation) -> String {
-    let name = name_of(operation.subject());
+    let name = entry_name(operation.subject());
     match operation {
         FileOperation::Move { from, to } if from.parent() == to.parent() => {
-            tr!("library-renamed", name = name, to = name_of(to))
+            tr!("library-renamed", name = name, to = entry_name(to))
         }
         FileOperation::Move { to, .. } => {
-            tr!("library-moved", name = name, to = name_of(disk::folder_of(to)))
+            tr!("library-moved", name = name, to = entry_name(disk::folder_of(to)))
         }
-        FileOperation::Duplicate { to, .. } => tr!("library-duplicated", name = name_of(to)),
+        FileOperation::Duplicate { to, .. } => tr!("library-duplicated", name = entry_name(to)),
         FileOperation::Trash(_) => tr!("library-trashed", name = name),
         FileOperation::Restore(_) => tr!("library-restored", name = name),
         FileOperation::CreateFolder(_) => tr!("library-folder-made", name = name),
@@ -129,8 +128,4 @@ fn describe(operation: &FileOperation) -> String {
         FileOperation::SetListed(_, true) => tr!("library-listed", name = name),
         FileOperation::SetListed(_, false) => tr!("library-unlisted", name = name),
     }
-}
-
-fn name_of(path: &Path) -> String {
-    crate::library::split_entry_name(path).0
 }

@@ -9,7 +9,7 @@ use crate::formats::EditableFormat;
 use crate::i18n::tr;
 use crate::jobs::Progress;
 use crate::library::Stamp;
-use crate::model::{Board, Scene};
+use crate::model::{Board, Id, Scene};
 use crate::store;
 
 /// The version of the file that the board was last read from or written to.
@@ -66,25 +66,27 @@ impl SyncJob {
     pub fn run(self, progress: &Progress) -> Result<Outcome, Problem> {
         let write = |scene| self.base.format.write(scene, progress);
         let ours = self.edited.as_ref().map(write).transpose().map_err(not_written)?;
+        let base_hash = self.base.checkpoint.hash;
         // Edits that undo each other change nothing.
-        let ours = ours.filter(|bytes| hash_of(bytes) != self.base.checkpoint.hash);
+        let ours = ours.map(HashedBytes::new).filter(|ours| ours.hash != base_hash);
         let stamp = Stamp::of(&self.path);
         let theirs = match stamp.as_ref().map_err(io::Error::kind) {
             Err(io::ErrorKind::NotFound) => None,
             Err(kind) => return Err(Problem::Unreadable(kind.to_string())),
-            Ok(_) => Some(std::fs::read(&self.path).map_err(unreadable)?),
+            Ok(_) => Some(HashedBytes::new(std::fs::read(&self.path).map_err(unreadable)?)),
         };
-        let is_base = theirs.as_deref().map(hash_of) == Some(self.base.checkpoint.hash);
         match (theirs, ours) {
             (None, None) => Err(Problem::Missing),
-            (Some(theirs), ours) if !is_base && Some(&theirs) != ours.as_ref() => self.reload(&theirs, ours),
-            (Some(theirs), ours) if !is_base || ours.is_none() => Ok(self.in_step(&theirs, stamp.ok())),
-            (_, ours) => self.write(&ours.unwrap_or_default(), stamp.ok()),
+            (None, Some(ours)) => self.write(&ours, stamp.ok()),
+            (Some(theirs), Some(ours)) if theirs.hash == base_hash => self.write(&ours, stamp.ok()),
+            (Some(theirs), None) if theirs.hash == base_hash => Ok(self.in_step(&theirs, stamp.ok())),
+            (Some(theirs), Some(ours)) if theirs.bytes == ours.bytes => Ok(self.in_step(&theirs, stamp.ok())),
+            (Some(theirs), ours) => self.reload(&theirs, ours),
         }
     }
 
     /// Replaces the file, unless it no longer has the stamp that it was checked with.
-    fn write(&self, bytes: &[u8], checked: Option<Stamp>) -> Result<Outcome, Problem> {
+    fn write(&self, ours: &HashedBytes, checked: Option<Stamp>) -> Result<Outcome, Problem> {
         if let Some(warning) = self.base.warnings.first() {
             return Err(Problem::PartlyRead(warning.clone()));
         } else if checked.is_some() && !store::is_writable(&self.path) {
@@ -93,37 +95,37 @@ impl SyncJob {
         let replacement = Replacement::beside(&self.path).map_err(not_written)?;
         replacement
             .file()
-            .write_all(bytes)
+            .write_all(&ours.bytes)
             .and_then(|()| replacement.file().sync_all())
             .map_err(not_written)?;
         let written = Stamp::of(replacement.path()).ok();
-        self.record(&[
-            self.base.checkpoint,
-            Checkpoint { hash: hash_of(bytes), next_entry: self.next_entry },
-        ]);
+        self.record(&[self.base.checkpoint, self.checkpoint(ours)]);
         if Stamp::of(&self.path).ok() != checked {
             return Ok(Outcome::Interrupted);
         }
         replacement.finish(true).map_err(not_written)?;
-        Ok(self.in_step(bytes, written))
+        Ok(self.in_step(ours, written))
     }
 
-    fn in_step(&self, bytes: &[u8], stamp: Option<Stamp>) -> Outcome {
-        let checkpoint = Checkpoint { hash: hash_of(bytes), next_entry: self.next_entry };
+    fn in_step(&self, contents: &HashedBytes, stamp: Option<Stamp>) -> Outcome {
+        let checkpoint = self.checkpoint(contents);
         self.record(&[checkpoint]);
         Outcome::InStep(checkpoint, stamp)
     }
 
-    fn reload(self, theirs: &[u8], ours: Option<Vec<u8>>) -> Result<Outcome, Problem> {
-        let (import, format) = EditableFormat::read(theirs).map_err(unreadable)?;
-        let keep = |bytes: Vec<u8>| {
+    fn reload(self, theirs: &HashedBytes, ours: Option<HashedBytes>) -> Result<Outcome, Problem> {
+        let (import, format) = EditableFormat::read(&theirs.bytes).map_err(unreadable)?;
+        let keep = |ours: HashedBytes| {
             let path = self.kept.clone().unwrap_or_else(|| kept_path(&self.path, &self.base.format));
-            Replacement::write(&path, &bytes).map(|()| path)
+            Replacement::write(&path, &ours.bytes).map(|()| path)
         };
         let kept = ours.map(keep).transpose().map_err(not_written)?;
-        let checkpoint = Checkpoint { hash: hash_of(theirs), next_entry: self.next_entry };
-        let version = Version { checkpoint, format, warnings: import.warnings };
+        let version = Version { checkpoint: self.checkpoint(theirs), format, warnings: import.warnings };
         Ok(Outcome::Changed(Box::new(Reload { board: import.contents.into_board(), kept, version })))
+    }
+
+    fn checkpoint(&self, contents: &HashedBytes) -> Checkpoint {
+        Checkpoint { hash: contents.hash, next_entry: self.next_entry }
     }
 
     /// Without the record a kill would leave a needless copy, which is no reason not to save.
@@ -131,6 +133,18 @@ impl SyncJob {
         if let Some(Err(error)) = self.working_copy.as_ref().map(|path| record::write(path, checkpoints)) {
             log::warn!("the version of {} was not recorded: {error}", self.path.display());
         }
+    }
+}
+
+/// The contents of one version of the file.
+struct HashedBytes {
+    bytes: Vec<u8>,
+    hash: Id,
+}
+
+impl HashedBytes {
+    fn new(bytes: Vec<u8>) -> Self {
+        Self { hash: hash_of(&bytes), bytes }
     }
 }
 

@@ -74,8 +74,8 @@ pub fn show_match(cx: &mut Context, id: Id, query: &str) {
     let ranges = Query::new(query).ranges_in(cx.item(id).map_or("", |item| item.text()));
     let boxes = ranges.into_iter().flat_map(|range| block.boxes(range, Rect::EVERYTHING));
     let on_board = |rect: Rect| rect.corners().map(|corner| placement.transform_point2(corner));
-    cx.state.highlights = boxes.map(on_board).collect();
-    let first = cx.state.highlights.first().copied();
+    cx.state.matches = boxes.map(on_board).collect();
+    let first = cx.state.matches.first().copied();
     let bounds = Rect::enclosing(first.unwrap_or(on_board(Rect::at(DVec2::ZERO, block.size))));
     let view = legible_view(&cx.state.camera, bounds, block.font_size());
     cx.state.camera.jump_to(view);

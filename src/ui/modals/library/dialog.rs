@@ -13,6 +13,7 @@ use crate::commands;
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::input::{Chord, Key};
+use crate::library::entry_name;
 use crate::text::Fonts;
 use crate::ui::action::{LibrarySection, UiAction};
 use crate::ui::field::TextField;
@@ -259,10 +260,7 @@ impl LibraryDialog {
             LibrarySection::Search if listing.unread > 0 => tr!("library-reading", count = listing.unread),
             LibrarySection::Templates => tr!("library-template-advice"),
             LibrarySection::Folders if self.selection.folder(listing) != listing.default_folder => {
-                tr!(
-                    "file-in-folder",
-                    path = crate::library::split_entry_name(self.selection.folder(listing)).0
-                )
+                tr!("file-in-folder", path = entry_name(self.selection.folder(listing)))
             }
             _ if count == 0 => String::new(),
             LibrarySection::Search if count == MAX_RESULTS => tr!("library-first-results", count = count),

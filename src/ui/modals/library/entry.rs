@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 
 use crate::disk;
 use crate::i18n::tr;
-use crate::library::{BoardEntry, BuiltIn, Hit, Template, ThumbnailKey, split_entry_name};
+use crate::library::{BoardEntry, BuiltIn, Hit, Template, ThumbnailKey, entry_name};
 use crate::search::Excerpt;
 use crate::ui::action::{LibraryFile, UiAction};
 use crate::ui::widget::{Card, Label, Tone, Trigger, Visual, Widget};
@@ -111,7 +111,7 @@ impl Entry<'_> {
                 let detail = tr!("library-count", count = library.listing.count_in(path));
                 let is_own = path.starts_with(&library.listing.default_folder);
                 let icon = if is_own { Icon::Folder } else { Icon::FolderSymlink };
-                card(split_entry_name(path).0, Label::caption(detail), None, Some(icon))
+                card(entry_name(path), Label::caption(detail), None, Some(icon))
             }
             Self::BuiltIn(template) => {
                 let key = Some(ThumbnailKey::BuiltIn(template));

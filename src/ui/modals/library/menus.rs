@@ -5,7 +5,7 @@ use std::path::Path;
 use lucide_icons::Icon;
 
 use crate::i18n::tr;
-use crate::library::{FileOperation, Listing, split_entry_name};
+use crate::library::{FileOperation, Listing, entry_name};
 use crate::text::Fonts;
 use crate::ui::action::{LibraryFile, NamePurpose, UiAction};
 use crate::ui::modals::dialogs::titled;
@@ -65,7 +65,7 @@ fn item(id: &'static str, icon: Icon, shortcut: &str, action: impl Into<Action>)
 }
 
 pub fn folder_choice(fonts: &Fonts, model: &ViewModel, path: &Path) -> Panel {
-    let mut column = titled(fonts, &tr!("library-move-title", name = split_entry_name(path).0), 460.0);
+    let mut column = titled(fonts, &tr!("library-move-title", name = entry_name(path)), 460.0);
     column.end_header();
     let Some(listing) = model.library.map(|library| library.listing) else { return column.finish(MODAL) };
     let is_folder = listing.folders.iter().any(|folder| folder == path);

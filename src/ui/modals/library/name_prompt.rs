@@ -2,7 +2,7 @@
 
 use crate::disk;
 use crate::i18n::tr;
-use crate::library::{FileOperation, OperationError, check_name, split_entry_name};
+use crate::library::{FileOperation, OperationError, check_name, entry_name, split_entry_name};
 use crate::text::Fonts;
 use crate::ui::action::{NamePurpose, UiAction};
 use crate::ui::field::TextField;
@@ -24,7 +24,7 @@ impl NamePrompt {
     /// `board_name` is the name of the board that shows, which a template starts from.
     pub fn new(purpose: NamePurpose, board_name: &str) -> Self {
         let name = match &purpose {
-            NamePurpose::Rename(path) => split_entry_name(path).0,
+            NamePurpose::Rename(path) => entry_name(path),
             NamePurpose::NewFolder(_) => String::new(),
             NamePurpose::NewTemplate => board_name.into(),
         };
@@ -40,7 +40,7 @@ impl NamePrompt {
 
     pub fn lay_out(&self, fonts: &Fonts) -> Panel {
         let title = match &self.purpose {
-            NamePurpose::Rename(path) => tr!("library-rename-title", name = split_entry_name(path).0),
+            NamePurpose::Rename(path) => tr!("library-rename-title", name = entry_name(path)),
             NamePurpose::NewFolder(_) => tr!("library-new-folder"),
             NamePurpose::NewTemplate => tr!("library-template-title"),
         };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::entry::Entry;
 use crate::disk;
-use crate::library::{BoardEntry, BuiltIn, Listing, split_entry_name};
+use crate::library::{BoardEntry, BuiltIn, Listing, entry_name};
 use crate::search::{self, Query};
 use crate::ui::LibraryModel;
 use crate::ui::action::LibrarySection;
@@ -31,21 +31,14 @@ impl Selection {
         let listing = library.listing;
         let query = Query::new(typed);
         let has_name = |name: &str| query.matches(&search::normalize(name));
-        let mut boards: Vec<&BoardEntry> = match self.sorts_by_name {
-            true => listing.by_name.iter().map(|&index| &listing.boards[index]).collect(),
-            false => listing.boards.iter().collect(),
-        };
-        boards.retain(|board| board.matches(&query));
-        boards.sort_by_key(|board| !board.is_pinned);
-        let boards = boards.into_iter();
+        let boards = || self.boards(listing, &query).into_iter();
         match self.section {
-            LibrarySection::All => boards.map(Entry::Board).collect(),
-            LibrarySection::Pinned => boards.filter(|board| board.is_pinned).map(Entry::Board).collect(),
+            LibrarySection::All => boards().map(Entry::Board).collect(),
+            LibrarySection::Pinned => boards().filter(|board| board.is_pinned).map(Entry::Board).collect(),
             LibrarySection::Folders => {
                 let folder = self.folder(listing);
-                let folders =
-                    listing.folders_in(folder).filter(|folder| has_name(&split_entry_name(folder).0));
-                let boards = boards.filter(|board| disk::folder_of(&board.path).as_os_str() == folder);
+                let folders = listing.folders_in(folder).filter(|folder| has_name(&entry_name(folder)));
+                let boards = boards().filter(|board| disk::folder_of(&board.path).as_os_str() == folder);
                 folders.map(|folder| Entry::Folder(folder)).chain(boards.map(Entry::Board)).collect()
             }
             LibrarySection::Search => {
@@ -63,5 +56,16 @@ impl Selection {
                 .collect()
             }
         }
+    }
+
+    /// Returns the boards that match, in order, with the pinned ones first.
+    fn boards<'a>(&self, listing: &'a Listing, query: &Query) -> Vec<&'a BoardEntry> {
+        let mut boards: Vec<&BoardEntry> = match self.sorts_by_name {
+            true => listing.by_name.iter().map(|&index| &listing.boards[index]).collect(),
+            false => listing.boards.iter().collect(),
+        };
+        boards.retain(|board| board.matches(query));
+        boards.sort_by_key(|board| !board.is_pinned);
+        boards
     }
 }
