@@ -67,7 +67,7 @@ pub fn times(boards: usize) -> Times {
     let is_dimmed = || desktop.screen.pixels([5, 540, 1, 1])[0][1] < 230;
     until("the library shows", || is_dimmed() && desktop.screen.ink(FIRST_TITLES) > 0);
     let first_shown = milliseconds(start.elapsed());
-    let index = rusqlite::Connection::open(home.path(".cache/inkfield/library-1.sqlite")).unwrap();
+    let index = rusqlite::Connection::open(home.path(".cache/inkfield/library-2.sqlite")).unwrap();
     let indexed = || index.query_row("SELECT count(*) FROM boards", [], |row| row.get::<_, u32>(0)).unwrap();
     until("every board is indexed", || indexed() as usize >= boards);
     let first_indexed = milliseconds(start.elapsed());

@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 TEST_PACKAGES=(
   xserver-xorg-core xserver-xorg-video-dummy openbox xclip dbus-daemon shellcheck
-  xournalpp poppler-utils librsvg2-bin ffmpeg bindfs fuse3
+  xournalpp poppler-utils poppler-data qpdf librsvg2-bin ffmpeg bindfs fuse3
 )
 # A Skia built here links to these, where upstream's carries its own copies.
 SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)
@@ -48,5 +48,5 @@ check_other_system() {
   fail "this is not Debian, so install these with your package manager and run this again:
   a C++ compiler, curl, pkg-config, and the development files of SDL2
   on Linux also: those of fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
-  for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, bindfs and shellcheck"
+  for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, Poppler, qpdf, bindfs and shellcheck"
 }

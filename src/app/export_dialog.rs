@@ -110,5 +110,12 @@ fn export_of(tab: &Tab, ExportRequest { output, scope, options }: ExportRequest)
         transparent: options.transparent && matches!(output, Output::Png | Output::Svg),
         ..options
     };
-    Export { scene, board: output.is_video().then(|| tab.document.snapshot()), crop, view: None, options }
+    Export {
+        scene,
+        board: output.is_video().then(|| tab.document.snapshot()),
+        crop,
+        pages: None,
+        view: None,
+        options,
+    }
 }

@@ -3,11 +3,12 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec2;
 
-use crate::formats::export::{FRAME_RATES, MAX_SIDE, Options, Output};
+use super::password::PasswordOption;
+use crate::formats::export::{FRAME_RATES, MAX_SIDE, Margins, Options, Output, PageRanges};
 use crate::playback::SPEEDS;
 use crate::ui::MIN_WINDOW_SIZE;
 
@@ -74,6 +75,8 @@ pub enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        password: PasswordOption,
     },
     /// List the boards of the library, newest first
     List {
@@ -81,7 +84,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Find text in the library's boards, or in the files given
+    /// Find typed text and the text of PDFs in the library's boards, or in the files given
     Search {
         /// The words that a text must have, in any order and whatever their case and accents
         words: String,
@@ -91,6 +94,8 @@ pub enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        password: PasswordOption,
     },
     /// Turn any file that Inkfield reads into the format that OUT's extension names
     Convert(Conversion),
@@ -137,18 +142,29 @@ pub struct Conversion {
     /// Put all of the board on one page of a PDF, even if it has frames or pages
     #[arg(long)]
     one_page: bool,
+    /// Export only these pages or slides, such as 1-3,7 or 10-
+    #[arg(long, value_name = "PAGES")]
+    pub pages: Option<PageRanges>,
+    /// Whether notes beside a page enlarge it, or are cropped away
+    #[arg(long, default_value = "keep", value_parser = margins_parser())]
+    margins: Margins,
+    /// Write a PDF's ink as annotations, which other PDF readers can edit
+    #[arg(long)]
+    ink_annotations: bool,
     /// How many times faster than it was drawn a replay runs
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = number_in(*SPEEDS.start()..=10_000.0))]
     speed: f64,
     /// A replay's frames a second
     #[arg(long, value_name = "N", default_value_t = Options::default().fps, value_parser = value_parser!(u32).range(i64::from(*FRAME_RATES.start())..=i64::from(*FRAME_RATES.end())))]
     fps: u32,
+    #[command(flatten)]
+    pub password: PasswordOption,
 }
 
 impl Conversion {
     pub fn options(&self) -> Options {
-        let Self { width, scale, transparent, one_page, speed, fps, .. } = *self;
-        Options { scale, width, transparent, one_page, speed, fps }
+        let Self { width, scale, transparent, one_page, margins, ink_annotations, speed, fps, .. } = *self;
+        Options { scale, width, transparent, one_page, margins, ink_annotations, speed, fps }
     }
 }
 
@@ -157,6 +173,11 @@ fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String>
         let number = text.parse().ok().filter(|number| range.contains(number));
         number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
     }
+}
+
+fn margins_parser() -> impl TypedValueParser<Value = Margins> {
+    PossibleValuesParser::new(["keep", "crop"])
+        .map(|name| if name == "keep" { Margins::Keep } else { Margins::Crop })
 }
 
 fn parse_size(text: &str) -> Result<DVec2, String> {

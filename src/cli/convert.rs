@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::Conversion;
-use super::files::read;
+use super::files::{ReadOptions, read};
 use super::print;
 use crate::disk;
+use crate::formats::Import;
 use crate::formats::export::Export;
 use crate::jobs::Progress;
 
@@ -24,15 +25,17 @@ pub fn convert(conversion: &Conversion) -> Result<()> {
         "{} exists already; --force overwrites it",
         path.display()
     );
-    let contents =
-        with_progress_bar("Reading", &Progress::default(), |progress| read(input, *salvage, progress))?
-            .contents;
+    let password = conversion.password.read()?;
+    let options = ReadOptions { salvage: *salvage, password: password.as_deref() };
+    let (Import { contents, .. }, was_protected) =
+        with_progress_bar("Reading", &Progress::default(), |progress| read(input, options, progress))?;
     let view = contents.view;
     let board = contents.into_snapshot();
     let export = Export {
         scene: board.scene.clone(),
         board: Some(board),
         crop: None,
+        pages: conversion.pages.clone(),
         view,
         options: conversion.options(),
     };
@@ -44,7 +47,10 @@ pub fn convert(conversion: &Conversion) -> Result<()> {
     }
     let written =
         with_progress_bar("Writing", &progress, |progress| export.write(*output, path, *force, progress));
-    let notes = written.with_context(|| format!("cannot write {}", path.display()))?;
+    let mut notes = written.with_context(|| format!("cannot write {}", path.display()))?;
+    if was_protected {
+        notes.push("it opens without the original's password".into());
+    }
     for note in notes {
         eprintln!("inkfield: warning: {}: {note}", path.display());
     }

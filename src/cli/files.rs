@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
+use super::password::PasswordOption;
 use super::print;
 use crate::formats::export::Output;
 use crate::formats::{self, EditableFormat, Import, ReadError};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::library::Folders;
+use crate::media::MediaError;
 use crate::model::ItemKind;
 use crate::store;
 
@@ -63,8 +65,11 @@ impl Info {
     }
 }
 
-pub fn info(path: &Path, as_json: bool) -> Result<()> {
-    let info = Info::of(read(path, false, &Progress::default())?);
+pub fn info(path: &Path, password: &PasswordOption, as_json: bool) -> Result<()> {
+    let password = password.read()?;
+    let options = ReadOptions { password: password.as_deref(), ..ReadOptions::default() };
+    let (import, _) = read(path, options, &Progress::default())?;
+    let info = Info::of(import);
     if as_json {
         return print(serde_json::to_string(&info)?);
     }
@@ -111,10 +116,17 @@ fn check_svg(path: &Path) -> Result<usize> {
     Ok(import.contents.items.len())
 }
 
-/// Reads any file as a board, and prints its warnings. With `salvage`, it rescues what it can of a damaged
-/// board.
-pub fn read(path: &Path, salvage: bool, progress: &Progress) -> Result<Import> {
-    let import = if salvage && formats::is_own_format(path).unwrap_or(false) {
+/// How `read` treats a damaged board and a protected PDF.
+#[derive(Clone, Copy, Default)]
+pub struct ReadOptions<'a> {
+    /// Whether to rescue what can be read of a damaged board.
+    pub salvage: bool,
+    pub password: Option<&'a str>,
+}
+
+/// Reads any file as a board, and prints its warnings. Also returns whether it needed the password.
+pub fn read(path: &Path, options: ReadOptions, progress: &Progress) -> Result<(Import, bool)> {
+    let mut import = if options.salvage && formats::is_own_format(path).unwrap_or(false) {
         store::salvage(path).map_err(ReadError::Store).map(|(contents, warnings)| Import {
             format: "inkfield",
             contents,
@@ -123,9 +135,20 @@ pub fn read(path: &Path, salvage: bool, progress: &Progress) -> Result<Import> {
     } else {
         formats::read(path, progress)
     };
+    let is_protected = matches!(import, Err(ReadError::Media(MediaError::EncryptedPdf)));
+    if is_protected {
+        let Some(password) = options.password else {
+            bail!(
+                "cannot read {}: {}; give it with --password-file",
+                path.display(),
+                MediaError::EncryptedPdf
+            );
+        };
+        import = formats::read_protected(path, password, progress);
+    }
     let import = import.with_context(|| format!("cannot read {}", path.display()))?;
     for warning in &import.warnings {
         eprintln!("inkfield: warning: {}: {warning}", path.display());
     }
-    Ok(import)
+    Ok((import, is_protected))
 }

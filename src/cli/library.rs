@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::files::{read, user_folders};
+use super::files::{ReadOptions, read, user_folders};
+use super::password::PasswordOption;
 use super::print;
 use crate::jobs::Progress;
 use crate::library::{BoardEntry, Hit, Library, Listing};
 use crate::model::Id;
-use crate::search::{self, Passage, Query};
+use crate::search::{self, Passage, Query, Source};
 
 #[derive(Serialize)]
 struct ListedBoard<'a> {
@@ -27,7 +28,7 @@ struct ListedBoard<'a> {
 #[derive(Serialize)]
 struct Match<'a> {
     path: Cow<'a, str>,
-    source: &'static str,
+    source: Source,
     text: &'a str,
     bounds: [f64; 4],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,7 +52,9 @@ pub fn list(as_json: bool) -> Result<()> {
 }
 
 /// Searches `files`, or the library if there are none. A file that cannot be read does not stop the others.
-pub fn search(words: &str, files: &[PathBuf], as_json: bool) -> Result<()> {
+pub fn search(words: &str, files: &[PathBuf], password: &PasswordOption, as_json: bool) -> Result<()> {
+    let password = password.read()?;
+    let options = ReadOptions { password: password.as_deref(), ..ReadOptions::default() };
     let query = Query::new(words);
     let mut hits = Vec::new();
     let mut failures = 0;
@@ -65,7 +68,7 @@ pub fn search(words: &str, files: &[PathBuf], as_json: bool) -> Result<()> {
         hits = library.search(&query, None)?;
     }
     for path in files {
-        match search_file(path, &query) {
+        match search_file(path, options, &query) {
             Ok(found) => hits.extend(found),
             Err(error) if files.len() == 1 => return Err(error),
             Err(error) => {
@@ -95,25 +98,33 @@ fn listed(board: &BoardEntry) -> ListedBoard<'_> {
     }
 }
 
-fn search_file(path: &Path, query: &Query) -> Result<Vec<Hit>> {
-    let board = read(path, false, &Progress::default())?.contents.into_board();
-    let matches =
-        |passage: &Passage| !query.words().is_empty() && query.matches(&search::normalize(&passage.text));
-    let hit = |Passage { item, text, bounds, page }| Hit {
+fn search_file(path: &Path, options: ReadOptions, query: &Query) -> Result<Vec<Hit>> {
+    let progress = Progress::default();
+    let (import, _) = read(path, options, &progress)?;
+    let (passages, unreadable) = search::passages(import.contents.into_board().scene(), &progress);
+    if unreadable > 0 {
+        eprintln!(
+            "inkfield: warning: {}: the text of {unreadable} of its pages cannot be read",
+            path.display()
+        );
+    }
+    let matches = |passage: &Passage| !query.words().is_empty() && query.matches(&passage.normalized);
+    let hit = |Passage { source, item, text, bounds, page, .. }| Hit {
         path: path.into(),
+        source,
         item: Some(item),
         text,
         bounds,
         page,
     };
-    Ok(search::passages(board.scene()).into_iter().filter(matches).map(hit).collect())
+    Ok(passages.into_iter().filter(matches).map(hit).collect())
 }
 
 fn print_hits(hits: &[Hit], as_json: bool) -> Result<()> {
     if as_json {
         let matches = hits.iter().map(|hit| Match {
             path: hit.path.to_string_lossy(),
-            source: "text",
+            source: hit.source,
             text: &hit.text,
             bounds: hit.bounds.edges(),
             item: hit.item,

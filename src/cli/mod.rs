@@ -6,6 +6,7 @@ mod bench;
 mod convert;
 mod files;
 mod library;
+mod password;
 mod stdout;
 mod window;
 
@@ -20,7 +21,9 @@ pub(crate) use stdout::print;
 ///
 /// The exit code is 0 for success, 1 for a bad file or a missing display, and 2 for bad arguments.
 pub fn run() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("error,inkfield=warn")).init();
+    // lopdf logs each damaged object as an error, whereas an export gives one warning for all of them.
+    let filter = env_logger::Env::default().default_filter_or("error,inkfield=warn,lopdf=off");
+    env_logger::Builder::from_env(filter).init();
     // A write past a size limit must come back as an error, not end the process.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(
@@ -30,9 +33,11 @@ pub fn run() -> ExitCode {
 
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        Some(Command::Info { file, json }) => files::info(&file, json),
+        Some(Command::Info { file, json, password }) => files::info(&file, &password, json),
         Some(Command::List { json }) => library::list(json),
-        Some(Command::Search { words, files, json }) => library::search(&words, &files, json),
+        Some(Command::Search { words, files, json, password }) => {
+            library::search(&words, &files, &password, json)
+        }
         Some(Command::Check { file }) => files::check(&file),
         Some(Command::Convert(conversion)) => convert::convert(&conversion),
         Some(Command::Bench { strokes, seconds }) => bench::bench(&strokes, seconds),

@@ -157,6 +157,10 @@ pub enum ExportError {
     Cancelled,
     #[error("the board is empty, so there is nothing to draw")]
     EmptyBoard,
+    #[error("there is no page {page}: the board has only {count}")]
+    NoSuchPage { page: usize, count: usize },
+    #[error("the board has no pages or frames to choose from")]
+    NoPages,
     #[error("the board cannot be embedded: {0}")]
     Embedding(Box<ReadError>),
     #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]
@@ -189,6 +193,12 @@ impl From<gif::EncodingError> for ExportError {
     }
 }
 
+impl From<PdfCopyError> for ExportError {
+    fn from(error: PdfCopyError) -> Self {
+        Self::PdfCopy(error)
+    }
+}
+
 impl From<ZipError> for ExportError {
     fn from(error: ZipError) -> Self {
         match error {
@@ -203,6 +213,14 @@ impl From<ZipError> for ExportError {
 pub enum PdfCopyError {
     #[error("a page is missing")]
     MissingPage,
+    #[error("{0}")]
+    Edit(lopdf::Error),
     #[error(transparent)]
     Media(#[from] MediaError),
+}
+
+impl From<lopdf::Error> for PdfCopyError {
+    fn from(error: lopdf::Error) -> Self {
+        Self::Edit(error)
+    }
 }

@@ -27,8 +27,8 @@ use std::path::Path;
 pub use editable::EditableFormat;
 pub use error::ReadError;
 pub use import::Import;
-pub use read::{READABLE, is_plain_image, read, read_clipboard};
-pub use source::{is_own_format, read_editable_bytes};
+pub use read::{READABLE, is_plain_image, read, read_clipboard, read_protected};
+pub use source::{decode_text, is_own_format, read_editable_bytes};
 
 /// Returns whether `path` ends in `extension`, in either case.
 pub fn has_extension(path: &Path, extension: &str) -> bool {

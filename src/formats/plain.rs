@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::builder::ImportBuilder;
+use super::warnings::ONLY_PAGES_COPIED;
 use super::{Import, ReadError};
 use crate::media::{self, Asset};
 use crate::model::{Figure, Image, Item, Page};
@@ -22,6 +23,17 @@ pub fn pdf(bytes: &[u8]) -> Result<Import, ReadError> {
         builder.warnings.add("kept what could be found in a PDF that is cut short");
     }
     Ok(builder.finish("pdf"))
+}
+
+/// Does the same for a PDF that needs a password. The board holds a decrypted copy, so that it opens again
+/// without one.
+pub fn protected_pdf(bytes: Vec<u8>, password: &str) -> Result<Import, ReadError> {
+    let (decrypted, is_complete) = media::pdf::decrypt(bytes, password)?;
+    let mut import = pdf(&decrypted)?;
+    if !is_complete {
+        import.warnings.push(ONLY_PAGES_COPIED.into());
+    }
+    Ok(import)
 }
 
 /// Returns a board that holds the image at its natural size.

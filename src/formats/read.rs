@@ -42,6 +42,11 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Import, ReadError> {
     import
 }
 
+/// Reads a PDF that `read` has refused because it needs a password.
+pub fn read_protected(path: &Path, password: &str, progress: &Progress) -> Result<Import, ReadError> {
+    plain::protected_pdf(read_media(path, progress)?, password)
+}
+
 /// Returns the items that Inkfield or Excalidraw has copied, or `None` for any other text.
 pub fn read_clipboard(text: &str) -> Option<Import> {
     let json = Some(text.trim_start_matches('\u{feff}').trim_start()).filter(|text| text.starts_with('{'))?;

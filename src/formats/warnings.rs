@@ -2,6 +2,10 @@
 
 use std::collections::BTreeMap;
 
+/// The warning for a PDF that can be shown, but is too damaged to edit.
+pub const ONLY_PAGES_COPIED: &str = "the original PDF is damaged, so only its pages are copied: its annotations, \
+    form, outline and links are left out, and any hidden layers show";
+
 /// After this many different warnings, all the rest share one line.
 const MAX_KINDS: usize = 20;
 

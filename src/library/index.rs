@@ -12,10 +12,12 @@ use super::{Stamp, StoredPath, ThumbnailStyle};
 use crate::disk;
 use crate::geometry::Rect;
 use crate::model::Id;
-use crate::search::{self, Query};
+use crate::search::{self, Passage, Query, Source};
 
 /// The number changes with the tables or with what goes into them, so no index ever needs migrating.
-pub const FILE_NAME: &str = "library-1.sqlite";
+pub const FILE_NAME: &str = "library-2.sqlite";
+/// The indexes of earlier versions, which are deleted so that they keep no text of deleted boards.
+pub const OLD_FILE_NAMES: [&str; 1] = ["library-1.sqlite"];
 /// How long to wait for another window that is writing the index.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// The full-text index holds each run of three characters, which finds a word in the middle of a sentence
@@ -29,7 +31,8 @@ const TABLES: &str = "
         items INTEGER NOT NULL, is_untouched INTEGER NOT NULL, error TEXT);
     CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY,
         board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE, normalized TEXT NOT NULL,
-        item TEXT, text TEXT NOT NULL, page INTEGER, min_x REAL, min_y REAL, max_x REAL, max_y REAL);
+        item TEXT, text TEXT NOT NULL, page INTEGER, min_x REAL, min_y REAL, max_x REAL, max_y REAL,
+        is_from_pdf INTEGER NOT NULL);
     CREATE INDEX IF NOT EXISTS texts_by_board ON texts (board);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (normalized, content = texts, content_rowid = id,
         tokenize = 'trigram case_sensitive 1');
@@ -57,6 +60,7 @@ pub struct IndexedBoard {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     pub path: PathBuf,
+    pub source: Source,
     /// The item that has the text, or `None` if the text is the board's name.
     pub item: Option<Id>,
     pub text: String,
@@ -137,7 +141,8 @@ impl Index {
         transaction.commit()
     }
 
-    /// Returns the boards with a name that matches, and then the texts, with the newest board first.
+    /// Returns the boards with a name that matches, then typed texts, and then the text of PDFs, each
+    /// with the newest board first.
     pub fn search(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>> {
         let (long, short): (Vec<_>, Vec<_>) =
             query.words().iter().cloned().partition(|word| word.chars().count() >= MIN_INDEXED_LENGTH);
@@ -153,14 +158,16 @@ impl Index {
             return Ok(Vec::new());
         }
         let mut statement = self.0.prepare(&format!(
-            "SELECT path, item, text, page, min_x, min_y, max_x, max_y FROM texts JOIN boards ON boards.id = board
-            WHERE {} ORDER BY item IS NOT NULL, modified DESC, texts.id LIMIT {}",
+            "SELECT path, item, text, page, min_x, min_y, max_x, max_y, is_from_pdf
+            FROM texts JOIN boards ON boards.id = board
+            WHERE {} ORDER BY item IS NOT NULL, is_from_pdf, modified DESC, texts.id LIMIT {}",
             conditions.join(" AND "),
             limit.map_or(-1, i64::from)
         ))?;
         let hit = |row: &Row| {
             Ok(Hit {
                 path: path_in(row)?,
+                source: if row.get(8)? { Source::Pdf } else { Source::Text },
                 item: row.get::<_, Option<String>>(1)?.map(Id::from),
                 text: row.get(2)?,
                 page: row.get(3)?,
@@ -216,15 +223,23 @@ fn remove(connection: &Connection, path: &Path) -> Result<()> {
 
 fn insert_contents(connection: &Connection, board: i64, path: &Path, summary: &Summary) -> Result<()> {
     let mut statement =
-        connection.prepare_cached("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-    let mut insert = |item: Option<Id>, text: &str, page: Option<u32>, bounds: Rect| {
+        connection.prepare_cached("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = |source,
+                      item: Option<Id>,
+                      text: &str,
+                      normalized: &str,
+                      page: Option<u32>,
+                      bounds: Rect| {
         let [left, top, right, bottom] = bounds.edges();
         let item = item.map(String::from);
-        statement.execute(params![board, search::normalize(text), item, text, page, left, top, right, bottom])
+        let is_from_pdf = source == Source::Pdf;
+        statement.execute(params![board, normalized, item, text, page, left, top, right, bottom, is_from_pdf])
     };
-    insert(None, &disk::stem_of(path), None, summary.bounds.unwrap_or(Rect::around(dvec2(0.0, 0.0), 0.0)))?;
-    for passage in &summary.passages {
-        insert(Some(passage.item), &passage.text, passage.page, passage.bounds)?;
+    let name = disk::stem_of(path);
+    let bounds = summary.bounds.unwrap_or(Rect::around(dvec2(0.0, 0.0), 0.0));
+    insert(Source::Text, None, &name, &search::normalize(&name), None, bounds)?;
+    for Passage { source, item, text, normalized, bounds, page } in &summary.passages {
+        insert(*source, Some(*item), text, normalized, *page, *bounds)?;
     }
     for source in &summary.sources {
         connection

@@ -195,6 +195,11 @@ fn retry_once<T>(attempt: impl Fn() -> Result<T, LibraryError>) -> Result<T, Lib
 fn open_index(path: &Path) -> rusqlite::Result<Index> {
     // If this fails, so will opening the index.
     let _ = path.parent().map(fs::create_dir_all);
+    for old in index::OLD_FILE_NAMES.map(|name| path.with_file_name(name)) {
+        if old.exists() {
+            store::remove_board(&old);
+        }
+    }
     Index::open(path)
 }
 

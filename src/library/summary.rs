@@ -30,7 +30,8 @@ pub struct Summary {
 
 impl Summary {
     pub fn read(path: &Path, progress: &Progress) -> Self {
-        let read = || formats::read(path, progress).map(|import| Self::of(import.contents, created(path)));
+        let read =
+            || formats::read(path, progress).map(|import| Self::of(import.contents, created(path), progress));
         match panic::catch_unwind(AssertUnwindSafe(read)) {
             Ok(Ok(summary)) => summary,
             Ok(Err(error)) => Self { error: Some(error.to_string()), ..Self::default() },
@@ -38,7 +39,7 @@ impl Summary {
         }
     }
 
-    fn of(contents: Contents, created: Option<i64>) -> Self {
+    fn of(contents: Contents, created: Option<i64>, progress: &Progress) -> Self {
         let has_history = contents.history.numbers().end > 0;
         let last_edit = contents.last_edit().or(created.filter(|_| !has_history));
         let board = contents.into_board();
@@ -51,11 +52,12 @@ impl Summary {
         if scene.any_in(Rect::EVERYTHING, |item| item.kind() != ItemKind::Page) {
             sources.extend(scene.pages().iter().filter_map(|page| Some(Id(page.asset()?.hash()))));
         }
+        let (passages, _unreadable_pages) = search::passages(scene, progress);
         Self {
             items: board.item_count(),
             is_untouched: board.item_count() == 0 && !has_history,
             last_edit,
-            passages: search::passages(scene),
+            passages,
             bounds: Some(scene.bounds()).filter(|bounds| !bounds.is_empty()),
             sources,
             error: None,

@@ -22,12 +22,18 @@ pub enum MediaError {
     DecoderPanicked,
     #[error("it is a PDF that needs a password")]
     EncryptedPdf,
+    #[error("the password is wrong")]
+    WrongPassword,
+    #[error("it is a PDF that is encrypted in a way that Inkfield cannot read")]
+    UnsupportedEncryption,
     #[error("it is a PDF that is damaged or cut short")]
     DamagedPdf,
     #[error("it is a PDF with no pages")]
     EmptyPdf,
     #[error("the PDF has no such page")]
     NoSuchPage,
+    #[error("an installed font cannot be read")]
+    UnreadableFont,
     #[error("its SVG is not valid: {0}")]
     SvgSyntax(quick_xml::Error),
     #[error("its SVG is not valid")]

@@ -46,6 +46,12 @@ impl Framing {
         Self { view: View { origin: area.min, zoom: scale }, size }
     }
 
+    /// Returns whether an item is a frame round the whole picture, which is not drawn.
+    pub fn is_bounded_by(self, item: &Item) -> bool {
+        item.kind() == ItemKind::Frame
+            && item.bounds.inflated(1.0 / self.view.zoom).encloses(self.view.visible(self.size))
+    }
+
     pub fn raster(self) -> Raster {
         Raster::color((self.size.x as i32, self.size.y as i32))
     }
@@ -86,10 +92,7 @@ impl<'a> PictureSource<'a> {
 
     /// Returns the visible items from back to front, without any frame that is the picture's own boundary.
     pub fn items_in(&self, framing: Framing) -> Vec<&'a Arc<Item>> {
-        let area = framing.view.visible(framing.size);
-        let is_boundary = |item: &Item| {
-            item.kind() == ItemKind::Frame && item.bounds.inflated(1.0 / framing.view.zoom).encloses(area)
-        };
-        self.scene.visible_in([area]).into_iter().filter(|item| !is_boundary(item)).collect()
+        let items = self.scene.visible_in([framing.view.visible(framing.size)]);
+        items.into_iter().filter(|item| !framing.is_bounded_by(item)).collect()
     }
 }

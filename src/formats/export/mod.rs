@@ -2,11 +2,14 @@
 
 mod framing;
 mod options;
+mod page_ranges;
+mod pagination;
 mod pdf;
 mod png;
 pub(super) mod svg;
 mod video;
 
+use std::borrow::Cow;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
@@ -19,10 +22,12 @@ use crate::render::Raster;
 use crate::store;
 use crate::store::Snapshot;
 use framing::PictureSource;
+use pagination::Pagination;
 
 pub use super::error::ExportError;
 pub use framing::MAX_SIDE;
-pub use options::{Options, Output};
+pub use options::{Margins, Options, Output};
+pub use page_ranges::PageRanges;
 pub use video::FRAME_RATES;
 
 /// A scene to export, with the settings for it.
@@ -33,6 +38,8 @@ pub struct Export {
     pub board: Option<Snapshot>,
     /// The part of the board to show, edge to edge. Without it, all of the scene shows, with a margin.
     pub crop: Option<Rect>,
+    /// The pages or slides to export. Without it, all of them are.
+    pub pages: Option<PageRanges>,
     /// The view that an exported board opens at.
     pub view: Option<View>,
     pub options: Options,
@@ -47,9 +54,14 @@ impl Export {
         overwrite: bool,
         progress: &Progress,
     ) -> Result<Vec<String>, ExportError> {
+        let mut notes = Vec::new();
+        let export = self.narrowed(output, &mut notes)?;
         // A cancellation stops a writer with an I/O error.
-        self.write_file(output, path, overwrite, progress)
-            .map_err(|error| if progress.is_cancelled() { ExportError::Cancelled } else { error })
+        let written = export.write_file(output, path, overwrite, progress);
+        notes.extend(
+            written.map_err(|error| if progress.is_cancelled() { ExportError::Cancelled } else { error })?,
+        );
+        Ok(notes)
     }
 
     /// Returns a picture of the scene with no side over `max_side` pixels.
@@ -65,20 +77,44 @@ impl Export {
         max_side: f64,
         progress: &Progress,
     ) -> Result<(Raster, String), ExportError> {
-        let mut source = self.source();
         let mut notes = Vec::new();
+        let export = self.narrowed(output, &mut notes)?;
+        let mut source = export.source();
+        let first_page;
         if output == Output::Png {
             let size = source.framing(MAX_SIDE.into(), &mut notes)?.size;
             if notes.is_empty() {
                 notes.push(format!("{} × {} pixels", size.x, size.y));
             }
         } else if output == Output::Pdf {
-            let areas = pdf::page_areas(source, &mut notes)?;
-            notes.insert(0, format!("{} page{}", areas.len(), if areas.len() == 1 { "" } else { "s" }));
-            source.crop = areas.first().copied();
+            let pages = pdf::pages(source, export.pages.as_ref(), &mut notes)?;
+            notes.insert(0, format!("{} page{}", pages.len(), if pages.len() == 1 { "" } else { "s" }));
+            first_page = Scene::part_of(source.scene, pages[0].items.iter().copied().cloned());
+            source = PictureSource { scene: &first_page, crop: Some(pages[0].area), ..source };
         }
         let picture = png::render(source, source.framing(max_side, &mut Vec::new())?, progress)?;
         Ok((picture, notes.join("; ")))
+    }
+
+    /// Returns an export whose scene has only the chosen pages, and what is on and beside them. A PDF with
+    /// a page for each needs no such step.
+    fn narrowed(&self, output: Output, notes: &mut Vec<String>) -> Result<Cow<'_, Self>, ExportError> {
+        if self.pages.is_none() || (output == Output::Pdf && !self.options.one_page) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let pagination = Pagination::of(&self.scene, self.options.margins, self.pages.as_ref())?;
+        notes.extend(pagination.left_out_warning());
+        if output.is_picture() {
+            notes.extend(pagination.cut_warning());
+        }
+        let items =
+            self.scene.in_paint_order(pagination.pages.iter().flat_map(|page| page.items.iter().copied()));
+        Ok(Cow::Owned(Self {
+            scene: Scene::new(items.into_iter().cloned(), self.scene.layers().clone()),
+            crop: Some(pagination.pages.iter().map(|page| page.area).collect()),
+            pages: None,
+            ..self.clone()
+        }))
     }
 
     fn source(&self) -> PictureSource<'_> {
@@ -118,7 +154,7 @@ impl Export {
                 json::write(&mut json, &self.scene.items(), Some(self.scene.layers()), None)?;
                 svg::write_with_board(&mut out, &json, progress)?
             }
-            Output::Pdf => pdf::write(&mut out, self.source(), &mut notes, progress)?,
+            Output::Pdf => pdf::write(&mut out, self.source(), self.pages.as_ref(), &mut notes, progress)?,
             Output::Gif => video::write_gif(&mut out, self.source(), &mut notes, progress)?,
             Output::Mp4 => video::write_mp4(replacement.path(), self.source(), &mut notes, progress)?,
         }

@@ -47,9 +47,22 @@ impl Output {
         Self::ALL.into_iter().find(|(output, _)| *output == self).map_or("", |(_, extension)| extension)
     }
 
+    /// Returns whether the format shows an area of the board, rather than holding its items.
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Png | Self::Svg | Self::Pdf) || self.is_video()
+    }
+
     pub fn is_video(self) -> bool {
         matches!(self, Self::Gif | Self::Mp4)
     }
+}
+
+/// What happens to the items that lie beside a page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Margins {
+    /// They belong to the nearest page, and enlarge it.
+    Keep,
+    Crop,
 }
 
 /// The settings of an export. Each format uses those that apply to it.
@@ -61,12 +74,24 @@ pub struct Options {
     pub transparent: bool,
     /// Whether a PDF has one page for everything, even if the board has frames or pages.
     pub one_page: bool,
+    pub margins: Margins,
+    /// Whether a PDF has its ink as annotations, which other programs can edit, and not as part of the page.
+    pub ink_annotations: bool,
     pub speed: f64,
     pub fps: u32,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { scale: 1.0, width: None, transparent: false, one_page: false, speed: 1.0, fps: 25 }
+        Self {
+            scale: 1.0,
+            width: None,
+            transparent: false,
+            one_page: false,
+            margins: Margins::Keep,
+            ink_annotations: false,
+            speed: 1.0,
+            fps: 25,
+        }
     }
 }

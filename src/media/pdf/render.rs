@@ -1,21 +1,17 @@
-//! Opens PDFs, and renders their pages only when and where they are seen.
-
-use std::sync::Arc;
+//! Renders a PDF's pages, only when and where they are seen.
 
 use glam::DVec2;
-use hayro::hayro_interpret::util::TransformExt;
-use hayro::hayro_syntax::{LoadPdfError, Pdf};
 use hayro::kurbo::Affine;
 use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources};
 use skia_safe::{AlphaType, Canvas, Image, Paint};
 
-use super::bitmap::DECODED;
-use super::cache::{Cache, catch_panic};
-use super::skia::{draw_image, image_from_rgba};
-use super::{Asset, MediaError};
+use super::document::{PageGeometry, document};
+use super::fonts::interpreter_settings;
+use crate::media::bitmap::DECODED;
+use crate::media::cache::catch_panic;
+use crate::media::skia::{draw_image, image_from_rgba};
+use crate::media::{Asset, MediaError};
 
-/// The number of board units in a PDF's point.
-pub const UNITS_PER_POINT: f64 = 96.0 / 72.0;
 /// A page whose longer side is under this many pixels is not drawn.
 const MIN_SIDE: f64 = 12.0;
 /// A page up to this many pixels is scaled down from one rendering of this size.
@@ -25,38 +21,22 @@ const MAX_CACHED_SIDE: f64 = 2600.0;
 /// Pixels to a board unit, for a page that goes into a vector file as pixels.
 const PRINT_DENSITY: f64 = 6.0;
 
-static OPENED: Cache<Arc<Pdf>> = Cache::new(64 << 20);
-
-pub fn document(asset: &Asset) -> Result<Arc<Pdf>, MediaError> {
-    OPENED.get((asset.hash(), [0, 0]), || {
-        let pdf = Pdf::new(asset.bytes()?.into_owned()).map_err(|error| match error {
-            LoadPdfError::Decryption(_) => MediaError::EncryptedPdf,
-            _ => MediaError::DamagedPdf,
-        })?;
-        if pdf.pages().is_empty() {
-            return Err(MediaError::EmptyPdf);
-        }
-        Ok((Arc::new(pdf), asset.len()))
-    })
-}
-
-/// Returns the size of each page in board units. There is at least one page.
-pub fn page_sizes(asset: &Asset) -> Result<Vec<DVec2>, MediaError> {
-    let size = |(width, height): (f32, f32)| DVec2::new(width.into(), height.into()) * UNITS_PER_POINT;
-    Ok(document(asset)?.pages().iter().map(|page| size(page.render_dimensions())).collect())
-}
-
 /// Returns a page as an SVG document, with its text as outlines.
 pub fn to_svg(asset: &Asset, index: usize) -> Result<String, MediaError> {
     let pdf = document(asset)?;
     let page = pdf.pages().get(index).ok_or(MediaError::NoSuchPage)?;
     catch_panic(|| {
-        Ok(hayro_svg::convert(page, &hayro_svg::RenderCache::new(), &Default::default(), &Default::default()))
+        Ok(hayro_svg::convert(
+            page,
+            &hayro_svg::RenderCache::new(),
+            &interpreter_settings(),
+            &Default::default(),
+        ))
     })
 }
 
 /// Draws a page over the unit square, which measures `pixels` on the canvas.
-pub(super) fn paint(
+pub fn paint(
     canvas: &Canvas,
     asset: &Asset,
     index: usize,
@@ -90,7 +70,7 @@ pub(super) fn paint(
     Ok(())
 }
 
-pub(super) fn render_for_print(asset: &Asset, index: usize, size: DVec2) -> Result<Image, MediaError> {
+pub fn render_for_print(asset: &Asset, index: usize, size: DVec2) -> Result<Image, MediaError> {
     render_cached(asset, index, size * PRINT_DENSITY.min(MAX_CACHED_SIDE / size.max_element()))
 }
 
@@ -112,15 +92,13 @@ fn render(
 ) -> Result<Image, MediaError> {
     let pdf = document(asset)?;
     let page = pdf.pages().get(index).ok_or(MediaError::NoSuchPage)?;
-    let (page_width, page_height) = page.render_dimensions();
-    let to_unit = Affine::scale_non_uniform(f64::from(page_width).recip(), f64::from(page_height).recip())
-        * page.initial_transform(true).to_kurbo();
+    let to_unit = Affine::new(PageGeometry::of(page).to_unit_square.to_cols_array());
     let mut context = RenderContext::new(width, height);
     let mut pixmap = Pixmap::new(width, height);
     hayro::render_into(
         page,
         &hayro::RenderCache::new(),
-        &Default::default(),
+        &interpreter_settings(),
         &Default::default(),
         &mut context,
         transform * to_unit,

@@ -1,24 +1,9 @@
-//! Finding typed text on a board, whatever its case and accents.
+//! Matching words in a text, whatever its case and accents.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
-
-use crate::geometry::Rect;
-use crate::model::{Id, Item, Scene};
-
-/// The text of one item: a text, a note, a label or a frame's name.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Passage {
-    pub item: Id,
-    pub text: String,
-    /// Where the text is on the board.
-    pub bounds: Rect,
-    /// The number of the page that it is on, from 1.
-    pub page: Option<u32>,
-}
 
 /// Words that must all be in a text, in any order. Each may be a part of a longer word, which is how a
 /// word is found in Chinese and Japanese, where no spaces mark its ends.
@@ -88,46 +73,9 @@ impl Excerpt {
     }
 }
 
-/// Returns the visible items whose text contains `phrase`, from the top down.
-pub fn find(scene: &Scene, phrase: &str) -> Vec<Id> {
-    let phrase = normalize(phrase);
-    if phrase.is_empty() {
-        return Vec::new();
-    }
-    let found = items_with_text(scene).into_iter().filter(|item| normalize(item.text()).contains(&phrase));
-    found.map(|item| item.id).collect()
-}
-
-/// Returns all of the visible text on a board, from the top down.
-pub fn passages(scene: &Scene) -> Vec<Passage> {
-    let page_numbers: FxHashMap<Id, u32> = scene.pages().into_iter().map(|page| page.id).zip(1..).collect();
-    let page_at = |point| {
-        let mut number = None;
-        scene.any_in(Rect::around(point, 0.0), |item| {
-            number = page_numbers.get(&item.id).copied();
-            number.is_some()
-        });
-        number
-    };
-    let passage = |item: &Item| {
-        let bounds = item.geometry().text_corners().map_or(item.bounds, Rect::enclosing);
-        Passage { item: item.id, text: item.text().into(), bounds, page: page_at(bounds.centre()) }
-    };
-    items_with_text(scene).into_iter().map(passage).collect()
-}
-
 /// Returns `text` in lower case, with no accents and with single spaces.
 pub fn normalize(text: &str) -> String {
     fold(text).split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn items_with_text(scene: &Scene) -> Vec<&Item> {
-    let items = scene.intersecting(Rect::EVERYTHING).into_iter().map(|item| &**item);
-    let mut items: Vec<_> = items.filter(|item| !item.text().is_empty() && scene.is_visible(item)).collect();
-    items.sort_by(|a, b| {
-        a.bounds.min.y.total_cmp(&b.bounds.min.y).then(a.bounds.min.x.total_cmp(&b.bounds.min.x))
-    });
-    items
 }
 
 /// Removes case and accents.

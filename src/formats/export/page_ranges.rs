@@ -1,0 +1,67 @@
+//! A choice of pages, written as in a print dialog.
+
+use std::str::FromStr;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum PageRangeError {
+    #[error("expected page numbers from 1, such as 1-3,7")]
+    Syntax,
+    #[error("the range {first}-{last} runs backwards")]
+    Backwards { first: usize, last: usize },
+}
+
+/// Ranges of page numbers, such as `1-3,7,10-`. Each has a first number, from 1, and perhaps a last.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PageRanges(Vec<(usize, Option<usize>)>);
+
+impl PageRanges {
+    pub fn contains(&self, number: usize) -> bool {
+        self.0.iter().any(|&(first, last)| first <= number && last.is_none_or(|last| number <= last))
+    }
+
+    /// Returns the highest number that is written out.
+    pub fn highest(&self) -> usize {
+        self.0.iter().map(|&(first, last)| last.unwrap_or(first)).max().unwrap_or(0)
+    }
+}
+
+impl FromStr for PageRanges {
+    type Err = PageRangeError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = |text: &str| {
+            text.trim().parse::<usize>().ok().filter(|&number| number > 0).ok_or(PageRangeError::Syntax)
+        };
+        let range = |text: &str| {
+            let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
+            match (number(first)?, last.trim()) {
+                (first, "") => Ok((first, None)),
+                (first, last) => match number(last)? {
+                    last if last < first => Err(PageRangeError::Backwards { first, last }),
+                    last => Ok((first, Some(last))),
+                },
+            }
+        };
+        text.split(',').map(range).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_choose_their_pages() {
+        let ranges: PageRanges = "7, 1 - 3,2,10-".parse().unwrap();
+        assert_eq!(Vec::from_iter((1..=11).filter(|&number| ranges.contains(number))), [1, 2, 3, 7, 10, 11]);
+        assert_eq!(ranges.highest(), 10);
+    }
+
+    #[test]
+    fn a_bad_range_is_refused() {
+        for text in ["", "0", "1,,2", "-3", "a", "1-2-3", "1.5", "99999999999999999999999"] {
+            assert_eq!(text.parse::<PageRanges>(), Err(PageRangeError::Syntax), "{text}");
+        }
+        assert_eq!("5-2".parse::<PageRanges>(), Err(PageRangeError::Backwards { first: 5, last: 2 }));
+    }
+}

@@ -1,0 +1,71 @@
+//! Joins lines of text into paragraphs. Distances are in ems.
+
+use super::lines::{Line, is_parallel, is_unspaced};
+use crate::geometry::Rect;
+
+/// This marks where a word was broken at the end of a line. The word may have a hyphen of its own there.
+pub const SOFT_HYPHEN: char = '\u{ad}';
+const HYPHENS: [char; 3] = ['-', '\u{2010}', SOFT_HYPHEN];
+
+/// The greatest distance between two baselines of a paragraph.
+const MAX_LINE_SPACING: f64 = 1.7;
+/// A line whose font is this much larger or smaller starts a paragraph.
+const MAX_SIZE_RATIO: f64 = 1.15;
+/// After the end of a sentence, a line that is indented this much starts a paragraph.
+const MIN_INDENT: f64 = 0.8;
+/// A sentence that ends this far short of the end of the next line ends its paragraph.
+const MIN_SHORTFALL: f64 = 2.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Paragraph {
+    /// The text, with no line breaks.
+    pub text: String,
+    pub bounds: Rect,
+}
+
+pub fn paragraphs(lines: &[Line]) -> Vec<Paragraph> {
+    let paragraph = |lines: &[Line]| {
+        let mut text = String::new();
+        for line in lines {
+            append_line(&mut text, &line.text);
+        }
+        Paragraph { text, bounds: lines.iter().map(|line| line.bounds).collect() }
+    };
+    lines.chunk_by(is_continued_by).map(paragraph).collect()
+}
+
+fn is_continued_by(line: &Line, next: &Line) -> bool {
+    let em = line.span.font_size;
+    let size_ratio = (next.span.font_size / em).max(em / next.span.font_size);
+    if !is_parallel(&line.span, &next.span) || size_ratio > MAX_SIZE_RATIO {
+        return false;
+    }
+    // The rest of a word may be anywhere, even at the top of the next column.
+    if before_hyphen(&line.text).is_some() && next.text.starts_with(char::is_lowercase) {
+        return true;
+    }
+    let start = line.span.offset_to(next.span.origin) / em;
+    let end = start.x + next.span.width / em;
+    let width = line.span.width / em;
+    let is_just_below = start.y > 0.0 && start.y <= MAX_LINE_SPACING && start.x < width && end > 0.0;
+    let ends_sentence = line.text.ends_with(['.', '!', '?', ':', '。']);
+    is_just_below && !(ends_sentence && (start.x > MIN_INDENT || end - width > MIN_SHORTFALL))
+}
+
+fn append_line(text: &mut String, line: &str) {
+    if let Some(stem) = before_hyphen(text) {
+        // "Anglo-Saxon" and "COVID-19" keep their hyphens.
+        let is_one_word = line.starts_with(char::is_lowercase)
+            || (stem.ends_with(char::is_uppercase) && line.starts_with(char::is_uppercase));
+        text.pop();
+        text.push(if is_one_word { SOFT_HYPHEN } else { '-' });
+    } else if text.ends_with(|last| !(is_unspaced(last) && line.starts_with(is_unspaced))) {
+        text.push(' ');
+    }
+    text.push_str(line);
+}
+
+/// Returns the text without its last character, if that is a hyphen after a letter.
+fn before_hyphen(text: &str) -> Option<&str> {
+    text.strip_suffix(HYPHENS).filter(|stem| stem.ends_with(char::is_alphabetic))
+}
