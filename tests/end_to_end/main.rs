@@ -8,6 +8,7 @@ mod faults;
 mod foreign_files;
 mod library;
 mod package;
+mod pdf;
 mod pens;
 mod stalls;
 #[path = "../support/mod.rs"]
