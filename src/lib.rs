@@ -4,6 +4,7 @@
 
 mod app;
 mod cli;
+mod color;
 mod commands;
 mod disk;
 mod document;

@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
   build-essential ca-certificates curl pkg-config
   libsdl2-dev libfontconfig-dev libfreetype-dev libgl-dev libegl-dev
   libgl1-mesa-dri libglx-mesa0 libegl-mesa0
-  fonts-dejavu-core fonts-inter fonts-liberation fonts-noto-color-emoji fonts-wqy-microhei
+  fonts-comic-neue fonts-dejavu-core fonts-inter fonts-liberation fonts-noto-color-emoji fonts-wqy-microhei
 )
 TEST_PACKAGES=(
   xserver-xorg-core xserver-xorg-video-dummy openbox xclip dbus-daemon shellcheck

@@ -18,7 +18,9 @@ use super::stats::Stats;
 use super::tabs::Tabs;
 use super::window::Window;
 use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, view_model};
-use crate::commands::{self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, TabControl};
+use crate::commands::{
+    self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, TabControl,
+};
 use crate::document::{DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::formats::export::{Export, Options};
@@ -61,13 +63,10 @@ impl App {
         saved.clean_up_after_moves();
         let header = launch.header(settings_file.settings, saved.tools.clone());
         let ids = IdSource::seeded(header.id_seed);
-        let editor = Editor::new(EditorState::new(
-            header.window,
-            header.settings,
-            header.tools.clone(),
-            ids,
-            header.start_time,
-        ));
+        let mut state =
+            EditorState::new(header.window, header.settings, header.tools.clone(), ids, header.start_time);
+        state.types_plain_text = header.version < 3;
+        let editor = Editor::new(state);
         let pool = JobPool::new(waker);
         let mut profile = Profile::new(launch.folders.clone(), launch.is_unattended(), pool.clone());
         let (openings, active) = match launch.source() {
@@ -408,6 +407,7 @@ impl App {
                 }
             }
             Event::NoFileManager(cause) => self.window.ui.toast(tr!("toast-no-file-manager", cause = cause)),
+            Event::UrlNotOpened(cause) => self.window.ui.toast(tr!("toast-link-not-opened", cause = cause)),
             Event::NoFileDialog(purpose, start) => {
                 self.window.is_in_system_dialog = false;
                 self.window.ui.open(Modal::file_browser(purpose, &start));
@@ -429,10 +429,11 @@ impl App {
     fn receive_paste(&mut self, document: DocumentId, content: ClipboardContent) {
         let is_for_field = self.window.ui.is_typing() && self.tabs.active().document.id() == document;
         let Some(tab) = self.tabs.find_mut(document) else { return };
-        tab.pending_pastes = tab.pending_pastes.saturating_sub(1);
+        let is_plain = tab.pending_pastes.pop_front() == Some(PasteMode::Plain);
         match content {
-            ClipboardContent::Text(text) if is_for_field => self.route(Input::Text(text)),
-            ClipboardContent::Text(text) => tab.send(EditorAction::Paste(text)),
+            ClipboardContent::Text(clipping) if is_for_field => self.route(Input::Text(clipping.text)),
+            ClipboardContent::Text(clipping) if is_plain => tab.send(EditorAction::Paste(clipping.text)),
+            ClipboardContent::Text(clipping) => tab.send(EditorAction::PasteStyled(clipping)),
             ClipboardContent::Image(bytes) => tab.document.jobs.load_image(ImageSource::Pasted(bytes)),
             ClipboardContent::Unreadable(cause) => {
                 self.window.show_error(tr!("error-clipboard", cause = cause))
@@ -461,7 +462,8 @@ impl App {
         if let Input::KeyDown { chord, repeat } = input {
             let tab = self.tabs.active_mut();
             let is_typing = tab.state().typed_item().is_some();
-            let command = self.keymap.command(chord);
+            let command =
+                if is_typing { self.keymap.command_while_typing(chord) } else { self.keymap.command(chord) };
             if !is_typing && presentation::handle_key(tab, &mut self.window, chord, command) {
                 return;
             }
@@ -551,6 +553,7 @@ impl App {
                 tab.discardable_revision = Some(tab.document.revision());
                 self.perform(*action);
             }
+            Action::OpenUrl(url) => self.window.requests.push(Request::OpenUrl(url)),
             Action::DismissMessage => self.window.message = None,
             Action::SelectTab(index) => self.tabs.select(index, &mut self.window),
             Action::CloseTab(index) => self.tabs.close(index, &mut self.window),
@@ -581,7 +584,8 @@ impl App {
         for event in self.tabs.take_editor_events() {
             match event {
                 EditorEvent::Toast(text) => self.window.ui.toast(text),
-                EditorEvent::Copy(text) => self.window.requests.push(Request::Copy(text)),
+                EditorEvent::Copy(clipping) => self.window.requests.push(Request::Copy(clipping)),
+                EditorEvent::OpenUrl(url) => self.window.open_url(url),
                 EditorEvent::ContextMenu(at) => {
                     self.window.ui.open_context_menu(at);
                     self.release_board_for_modal();
@@ -638,18 +642,21 @@ impl Host for App {
         if matches!(panel, Find | Library | Search | Templates | TemplateName) {
             self.tabs.active_mut().send(LogEvent::Interrupt);
         }
-        self.window.ui.show(panel, &self.tabs.active().name());
+        self.with_ui(|ui, model| ui.show(panel, model));
         self.library.update(&mut self.tabs, &mut self.window, self.now);
     }
 
-    fn paste(&mut self) {
+    fn paste(&mut self, mode: PasteMode) {
         let tab = self.tabs.active_mut();
-        tab.pending_pastes += 1;
+        tab.pending_pastes.push_back(mode);
         self.window.requests.push(Request::Paste(tab.document.id()));
     }
 
     fn copy_as_png(&mut self) {
         let tab = self.tabs.active_mut();
+        if tab.state().is_editing_formula() {
+            tab.send(LogEvent::Interrupt);
+        }
         let options =
             Options { scale: tab.state().camera.view().zoom * COPIED_PICTURE_DENSITY, ..Options::default() };
         let export = Export { scene: tab.selection_or_board(), options, ..Export::default() };

@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use crate::commands::FilePurpose;
 use crate::document::DocumentId;
+use crate::formats::markup::Clipping;
 use crate::input::Input;
 use crate::render::Raster;
 
@@ -33,6 +34,8 @@ pub enum Event {
     Chosen(FilePurpose, Option<PathBuf>),
     /// No file manager could be started, for this reason.
     NoFileManager(String),
+    /// No program could be started for a URL, for this reason.
+    UrlNotOpened(String),
     /// The system has no file dialog to show for this request.
     NoFileDialog(FilePurpose, PathBuf),
 }
@@ -40,7 +43,7 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClipboardContent {
     /// This is empty if the clipboard is.
-    Text(String),
+    Text(Clipping),
     /// The bytes of an image file.
     Image(Vec<u8>),
     ImageFiles(Vec<PathBuf>),
@@ -52,11 +55,13 @@ pub enum ClipboardContent {
 pub enum Request {
     /// Shows a file dialog that starts from this folder or suggested file.
     ChooseFile(FilePurpose, PathBuf),
-    Copy(String),
+    Copy(Clipping),
     CopyPicture(Raster),
     /// Reads the clipboard for this document.
     Paste(DocumentId),
     ShowInFileManager(PathBuf),
+    /// Hands a URL to whichever program the system has for it.
+    OpenUrl(String),
     ToggleFullScreen,
     /// Goes full screen for a slideshow, or back to however the window was before it.
     HoldFullScreen(bool),

@@ -16,8 +16,8 @@ use super::log_event::LogEvent;
 use crate::editor::ToolSettings;
 use crate::settings::Settings;
 
-/// Version 2 differs from version 1 only in giving commands by name.
-pub const VERSION: u32 = 2;
+/// Version 2 gives commands by name. From version 3 on, typing recognises Markdown and styles parts of a text.
+pub const VERSION: u32 = 3;
 /// No real log holds a larger number, and arithmetic on smaller ones stays finite.
 const MAX_NUMBER: f64 = 1e13;
 /// Time is never sped up more than this, so no real log has more ticks in a second.

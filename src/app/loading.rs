@@ -43,7 +43,8 @@ pub fn update(
         tab.document.file.keep_as(name);
     }
     // Changing boards now would cut a stroke short, or drop an image that is on its way to the scratch board.
-    if tab.editor.has_gesture() || tab.pending_pastes > 0 || tab.document.jobs.is_editing_or_copying() {
+    if tab.editor.has_gesture() || !tab.pending_pastes.is_empty() || tab.document.jobs.is_editing_or_copying()
+    {
         return Ok(false);
     }
     let preview = loader.take_preview(timeout);

@@ -1,5 +1,6 @@
 //! One document with its editor. All that reaches the editor goes through here, and into the input log.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +12,7 @@ use super::input_log::InputLog;
 use super::log_event::{EditorRequest, LogEvent};
 use super::opening::Opening;
 use super::window::Window;
-use crate::commands;
+use crate::commands::{self, PasteMode};
 use crate::document::{Document, FileEvent, Reload};
 use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
@@ -41,8 +42,8 @@ pub struct Tab {
     pub slideshow: Option<Slideshow>,
     /// The time stamp of whatever is being handled.
     pub now: Duration,
-    /// How many times the clipboard has been asked for and has not answered.
-    pub pending_pastes: usize,
+    /// The pastes that the clipboard has not answered yet, oldest first.
+    pub pending_pastes: VecDeque<PasteMode>,
     /// A revision that need not be saved, because it has been copied or the user has given it up.
     pub discardable_revision: Option<u64>,
     /// The view that fitted the board when it opened. While that is still the view, a resize fits again.
@@ -65,7 +66,7 @@ impl Tab {
             log: InputLog::default(),
             slideshow: None,
             now,
-            pending_pastes: 0,
+            pending_pastes: VecDeque::new(),
             discardable_revision: None,
             fitted_view: None,
             stand_in: None,
@@ -155,7 +156,7 @@ impl Tab {
 
     /// Returns whether closing the tab now would drop something that the user asked for.
     pub fn is_busy(&self) -> bool {
-        self.pending_pastes > 0 || self.document.jobs.is_busy() || self.editor.has_large_edit()
+        !self.pending_pastes.is_empty() || self.document.jobs.is_busy() || self.editor.has_large_edit()
     }
 
     pub fn is_blank(&self) -> bool {

@@ -264,7 +264,7 @@ impl Tabs {
     /// Gives up on the clipboard, whose owner may never answer, and cancels any export.
     pub fn stop_waiting(&mut self) {
         for tab in self.iter_mut() {
-            tab.pending_pastes = 0;
+            tab.pending_pastes.clear();
             if let Some((_, progress)) = tab.document.jobs.running_export() {
                 progress.cancel();
             }
@@ -305,7 +305,7 @@ impl Tabs {
         self.is_quitting = true;
         for tab in self.iter_mut() {
             tab.deliver(LogEvent::Interrupt);
-            tab.pending_pastes = 0;
+            tab.pending_pastes.clear();
         }
         self.collect_reports(window, Duration::MAX);
         for index in (0..self.list.len()).rev() {

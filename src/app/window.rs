@@ -2,7 +2,8 @@
 
 use super::Request;
 use crate::i18n::tr;
-use crate::ui::{Action, Banner, Ui};
+use crate::model::LinkTarget;
+use crate::ui::{Action, Banner, Modal, Ui};
 
 const MAX_WARNINGS_SHOWN: usize = 3;
 
@@ -37,6 +38,18 @@ impl Window {
             self.ui.toast(tr!("toast-dialog-open"));
         }
         !self.is_in_system_dialog
+    }
+
+    /// Opens a web or mail address at once. Any other kind could start a program, so it asks first.
+    pub fn open_url(&mut self, url: String) {
+        if matches!(LinkTarget::of(&url), LinkTarget::Url(url) if url.is_web_or_mail()) {
+            return self.requests.push(Request::OpenUrl(url));
+        }
+        self.ui.open(Modal::Confirm {
+            title: tr!("link-confirm-title"),
+            text: tr!("link-confirm-text", url = &url),
+            buttons: vec![("button-open", Action::OpenUrl(url))],
+        });
     }
 
     /// Logs each line, and shows the first few in a banner.

@@ -121,7 +121,7 @@ pub struct Conversion {
     /// A board or its JSON, a PDF, an image, or a file from Excalidraw, Xournal++ or Rnote
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp)
+    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp)
     #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output))]
     pub output: (PathBuf, Output),
     /// Overwrite OUT if it exists

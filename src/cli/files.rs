@@ -25,7 +25,10 @@ struct Info {
     connectors: usize,
     /// The number of texts, including notes and labels.
     texts: usize,
+    /// The number of images and formulas.
     images: usize,
+    formulas: usize,
+    tables: usize,
     frames: usize,
     pages: usize,
     /// The number of items of kinds that this build does not know.
@@ -54,7 +57,9 @@ impl Info {
             shapes: count(ItemKind::Shape),
             connectors: count(ItemKind::Connector),
             texts: count(ItemKind::Text) + count(ItemKind::Note) + labels,
-            images: count(ItemKind::Image),
+            images: count(ItemKind::Image) + count(ItemKind::Formula),
+            formulas: count(ItemKind::Formula),
+            tables: count(ItemKind::Table),
             frames: count(ItemKind::Frame),
             pages: count(ItemKind::Page),
             unknown: count(ItemKind::Unknown),
@@ -88,9 +93,13 @@ pub fn info(path: &Path, password: &PasswordOption, as_json: bool) -> Result<()>
         ("layers:", &info.layers),
         ("bounds:", &bounds),
     ];
-    let unknown = (info.unknown > 0).then_some(("unknown:", &info.unknown as &dyn std::fmt::Display));
+    let rare = [("formulas:", &info.formulas), ("tables:", &info.tables), ("unknown:", &info.unknown)];
+    let rare = rare
+        .into_iter()
+        .filter(|(_, count)| **count > 0)
+        .map(|(name, count)| (name, count as &dyn std::fmt::Display));
     print(
-        Vec::from_iter(rows.into_iter().chain(unknown).map(|(name, value)| format!("{name:12}{value}")))
+        Vec::from_iter(rows.into_iter().chain(rare).map(|(name, value)| format!("{name:12}{value}")))
             .join("\n"),
     )
 }

@@ -10,6 +10,8 @@ use lucide_icons::Icon;
 use super::Host;
 use crate::document::Document;
 use crate::editor::actions::arrange;
+use crate::editor::actions::formatting::{self, Format};
+use crate::editor::actions::tables::{self, TableEdit};
 use crate::editor::{Context, Editor, Tool};
 use crate::i18n::{self, tr};
 
@@ -18,6 +20,8 @@ use crate::i18n::{self, tr};
 pub enum Section {
     Tools,
     Edit,
+    /// While text is being typed, the keys of these commands come before any other's.
+    Text,
     Teaching,
     View,
     Boards,
@@ -29,6 +33,7 @@ impl Section {
         match self {
             Self::Tools => tr!("section-tools"),
             Self::Edit => tr!("section-edit"),
+            Self::Text => tr!("section-text"),
             Self::Teaching => tr!("section-teaching"),
             Self::View => tr!("section-view"),
             Self::Boards => tr!("section-boards"),
@@ -47,6 +52,10 @@ enum Handler {
     Nudge(DVec2),
     /// Runs in the editor, and lets a gesture or typing go on.
     Editor(fn(&mut Editor, &mut Document)),
+    /// Switches a format on or off, and lets typing go on.
+    Format(Format),
+    /// Edits a table, and lets typing go on.
+    Table(TableEdit),
     /// Runs outside the editor, and so is not in an input log.
     Host(fn(&mut dyn Host)),
 }
@@ -77,12 +86,21 @@ impl Command {
     }
 
     pub fn is_enabled(&self, editor: &Editor, document: &Document) -> bool {
-        (self.condition)(editor, document)
+        match self.handler {
+            Handler::Format(_) => formatting::is_possible(editor.state()),
+            Handler::Table(edit) => tables::is_possible(editor.state(), edit),
+            _ => (self.condition)(editor, document),
+        }
     }
 
     /// Returns the tool that it switches to, if that is what it does.
     pub fn tool(&self) -> Option<Tool> {
         if let Handler::Tool(tool) = self.handler { Some(tool) } else { None }
+    }
+
+    /// Returns the format that it switches on or off, if that is what it does.
+    pub fn format(&self) -> Option<Format> {
+        if let Handler::Format(format) = self.handler { Some(format) } else { None }
     }
 
     /// Returns how many pixels it moves the selection by, if that is what it does.
@@ -100,7 +118,12 @@ impl Command {
         if self.intercept.is_some_and(|intercept| intercept(editor, document)) {
             return;
         }
-        if matches!(self.handler, Handler::Tool(_) | Handler::Edit(_) | Handler::Nudge(_)) {
+        let interrupts = match self.handler {
+            Handler::Tool(_) | Handler::Edit(_) | Handler::Nudge(_) => true,
+            Handler::Format(_) | Handler::Table(_) => editor.state().typed_item().is_none(),
+            Handler::Editor(_) | Handler::Host(_) => false,
+        };
+        if interrupts {
             editor.interrupt(document);
         }
         if self.is_enabled(editor, document) {
@@ -109,6 +132,8 @@ impl Command {
                 Handler::Edit(run) => run(&mut editor.context(document)),
                 Handler::Nudge(pixels) => arrange::nudge(&mut editor.context(document), pixels),
                 Handler::Editor(run) => run(editor, document),
+                Handler::Format(format) => formatting::toggle(&mut editor.context(document), format),
+                Handler::Table(edit) => tables::edit(&mut editor.context(document), edit),
                 Handler::Host(_) => {}
             }
         }
@@ -179,6 +204,14 @@ pub(super) const fn editor(
     run: fn(&mut Editor, &mut Document),
 ) -> Command {
     Command::new(name, keys, Handler::Editor(run))
+}
+
+pub(super) const fn format(name: &'static str, keys: &'static str, format: Format) -> Command {
+    Command::new(name, keys, Handler::Format(format))
+}
+
+pub(super) const fn table(name: &'static str, edit: TableEdit) -> Command {
+    Command::new(name, "", Handler::Table(edit))
 }
 
 pub(super) const fn host(name: &'static str, keys: &'static str, run: fn(&mut dyn Host)) -> Command {

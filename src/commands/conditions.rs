@@ -2,9 +2,9 @@
 
 use crate::document::Document;
 use crate::editor::Editor;
-use crate::editor::actions::{edit, pages};
+use crate::editor::actions::{edit, formatting, links, pages, styling};
 use crate::history::Direction;
-use crate::model::{Item, ItemKind};
+use crate::model::{Item, ItemKind, StyleProperty};
 
 pub fn is_writable(editor: &Editor, _: &Document) -> bool {
     !editor.state().view_only
@@ -61,6 +61,23 @@ pub fn can_edit_in_place(editor: &Editor, document: &Document) -> bool {
 
 pub fn can_connect_copy(editor: &Editor, document: &Document) -> bool {
     can_edit_single(editor, document, |item| matches!(item.kind(), ItemKind::Shape | ItemKind::Note))
+}
+
+pub fn can_link(editor: &Editor, _: &Document) -> bool {
+    links::can_set(editor.state())
+}
+
+pub fn has_link(editor: &Editor, _: &Document) -> bool {
+    links::current(editor.state()).is_some()
+}
+
+pub fn is_in_code(editor: &Editor, _: &Document) -> bool {
+    formatting::language(editor.state()).is_some()
+}
+
+pub fn has_font(editor: &Editor, document: &Document) -> bool {
+    let is_font = |property: &StyleProperty| matches!(property, StyleProperty::Font(_));
+    is_writable(editor, document) && styling::current(editor.state()).iter().any(is_font)
 }
 
 pub fn can_ungroup(editor: &Editor, document: &Document) -> bool {

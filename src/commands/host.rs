@@ -12,7 +12,7 @@ pub trait Host {
     fn open_export_dialog(&mut self);
     fn quit(&mut self);
     fn show(&mut self, panel: PanelKind);
-    fn paste(&mut self);
+    fn paste(&mut self, mode: PasteMode);
     fn copy_as_png(&mut self);
     fn toggle_slideshow(&mut self);
     fn toggle_replay(&mut self);
@@ -25,12 +25,23 @@ pub trait Host {
     fn debug(&mut self, control: DebugControl);
 }
 
+/// Whether a paste keeps the styles and tables of HTML or Markdown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PasteMode {
+    Styled,
+    Plain,
+}
+
 /// A menu, dialog or panel that a command opens or toggles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PanelKind {
     MainMenu,
     PagesMenu,
     Palette,
+    Link,
+    Fonts,
+    /// The languages that a code block can be highlighted as.
+    Languages,
     Library,
     /// The library, at its search of all boards.
     Search,

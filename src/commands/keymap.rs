@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Command;
 use super::registry::{ALL, find};
+use super::{Command, Section};
 use crate::i18n::tr;
 use crate::input::Chord;
 use crate::settings::SettingsFile;
@@ -11,6 +11,7 @@ use crate::settings::SettingsFile;
 #[derive(Clone, Debug)]
 pub struct Keymap {
     commands: FxHashMap<Chord, &'static Command>,
+    text_commands: FxHashMap<Chord, &'static Command>,
     /// The bindings keep their order, so that a command's first shortcut is the one that is shown.
     bindings: Vec<(&'static Command, Chord)>,
 }
@@ -32,11 +33,18 @@ impl Keymap {
             bindings.retain(|&(other, chord)| other != command && !line.chords.contains(&chord));
             bindings.extend(line.chords.iter().map(|&chord| (command, chord)));
         }
-        Self { commands: bindings.iter().map(|&(command, chord)| (chord, command)).collect(), bindings }
+        let by_chord = bindings.iter().map(|&(command, chord)| (chord, command));
+        let (text_commands, commands) = by_chord.partition(|(_, command)| command.section == Section::Text);
+        Self { commands, text_commands, bindings }
     }
 
     pub fn command(&self, chord: Chord) -> Option<&'static Command> {
-        self.commands.get(&chord).copied()
+        self.commands.get(&chord).or(self.text_commands.get(&chord)).copied()
+    }
+
+    /// A key that formats text may mean something else when no text is being typed.
+    pub fn command_while_typing(&self, chord: Chord) -> Option<&'static Command> {
+        self.text_commands.get(&chord).or(self.commands.get(&chord)).copied()
     }
 
     /// Returns a command's first shortcut as text, which is empty if it has none.

@@ -3,15 +3,18 @@
 use glam::DVec2;
 use lucide_icons::Icon;
 
-use super::command::{edit, editor, host, nudge, tool};
+use super::command::{edit, editor, format, host, nudge, table, tool};
 use super::conditions::*;
-use super::{Command, DebugControl, FilePurpose, PanelKind, Section, TabControl};
+use super::{Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, TabControl};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
-use crate::editor::actions::{clipboard, edit as edits, insert, pages, styling, view};
+use crate::editor::actions::formatting::Format;
+use crate::editor::actions::tables::TableEdit;
+use crate::editor::actions::{clipboard, edit as edits, insert, links, pages, styling, view};
 use crate::editor::{Editor, Tool};
 use crate::history::Direction;
-use crate::model::{Page, Ruling};
+use crate::model::{Page, Ruling, TableAxis};
 use crate::settings::Paper;
+use crate::text::ParagraphKind;
 
 /// Declares a constant for each command, and `ALL`, which lists them in this order.
 macro_rules! commands {
@@ -41,6 +44,9 @@ commands! {
         LINE = tool("line", "L", Tool::Line).icon(Icon::Slash);
         TEXT = tool("text", "T", Tool::Text).icon(Icon::Type);
         NOTE = tool("note", "N", Tool::Note).icon(Icon::StickyNote);
+        FORMULA = tool("formula", "X", Tool::Formula).icon(Icon::Sigma);
+        TABLE = tool("table", "Shift+T", Tool::Table).icon(Icon::Table);
+        CODE = tool("code", "Shift+C", Tool::Code).icon(Icon::SquareCode);
         FRAME = tool("frame", "F", Tool::Frame).icon(Icon::Frame);
         LASER = tool("laser", "K", Tool::Laser).icon(Icon::WandSparkles).in_replay();
         LOCK_TOOL = edit("lock_tool", "Q", |cx| cx.state.tools.tool_locked ^= true).icon(Icon::LockOpen);
@@ -65,7 +71,10 @@ commands! {
             .icon(Icon::Scissors).when(can_cut).unless(Editor::cut_text);
         COPY = editor("copy", "Ctrl+C", |editor, document| clipboard::copy(&mut editor.context(document)))
             .icon(Icon::Copy).when(can_copy);
-        PASTE = host("paste", "Ctrl+V", |host| host.paste()).icon(Icon::ClipboardPaste).when(is_writable);
+        PASTE = host("paste", "Ctrl+V", |host| host.paste(PasteMode::Styled))
+            .icon(Icon::ClipboardPaste).when(is_writable);
+        PASTE_PLAIN = host("paste_plain", "Ctrl+Shift+V", |host| host.paste(PasteMode::Plain))
+            .icon(Icon::ClipboardType).when(is_writable);
         COPY_AS_PNG = host("copy_as_png", "Ctrl+Shift+C Alt+Shift+C", |host| host.copy_as_png())
             .icon(Icon::Image).when(has_items);
         COPY_STYLE = edit("copy_style", "Ctrl+Alt+C", styling::copy_style)
@@ -76,6 +85,11 @@ commands! {
             .icon(Icon::SquareDashedMousePointer).when(has_items).unless(Editor::select_all_text);
         EDIT = edit("edit", "Enter", edits::edit_selected_in_place)
             .icon(Icon::TextCursorInput).when(can_edit_in_place).unless(Editor::finish_polyline);
+        LINK = host("link", "Ctrl+Shift+K", |host| host.show(PanelKind::Link))
+            .icon(Icon::Link).when(can_link).or_say("toast-nothing-to-link");
+        OPEN_LINK = editor("open_link", "Ctrl+Shift+J", |editor, document| links::follow_current(&mut editor.context(document)))
+            .icon(Icon::ExternalLink).when(has_link);
+        COPY_LINK = edit("copy_link", "", links::copy_link_to_item).icon(Icon::Link2).when(has_selection);
         DUPLICATE = edit("duplicate", "Ctrl+D", edits::duplicate)
             .icon(Icon::CopyPlus).when(can_edit_selection);
         DELETE = edit("delete", "Delete Backspace", edits::delete).icon(Icon::Trash).when(can_edit_selection);
@@ -136,6 +150,41 @@ commands! {
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
         BRANCH_DOWN = edit("branch_down", "Ctrl+Down", |cx| insert::connected_copy(cx, DVec2::Y))
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
+    }
+
+    Text {
+        BOLD = format("bold", "Ctrl+B", Format::Bold).icon(Icon::Bold);
+        ITALIC = format("italic", "Ctrl+I", Format::Italic).icon(Icon::Italic);
+        UNDERLINE = format("underline", "Ctrl+U", Format::Underline).icon(Icon::Underline);
+        STRIKETHROUGH = format("strikethrough", "Ctrl+Shift+X", Format::Strikethrough).icon(Icon::Strikethrough);
+        INLINE_CODE = format("inline_code", "Ctrl+Shift+M Ctrl+`", Format::Code).icon(Icon::Code);
+        HEADING_1 = format("heading_1", "Ctrl+1", Format::Paragraph(ParagraphKind::Heading1)).icon(Icon::Heading1);
+        HEADING_2 = format("heading_2", "Ctrl+2", Format::Paragraph(ParagraphKind::Heading2)).icon(Icon::Heading2);
+        HEADING_3 = format("heading_3", "Ctrl+3", Format::Paragraph(ParagraphKind::Heading3)).icon(Icon::Heading3);
+        BULLETED_LIST = format("bulleted_list", "Ctrl+Shift+8", Format::Paragraph(ParagraphKind::Bullet))
+            .icon(Icon::List);
+        NUMBERED_LIST = format("numbered_list", "Ctrl+Shift+7", Format::Paragraph(ParagraphKind::Numbered))
+            .icon(Icon::ListOrdered);
+        CODE_BLOCK = format("code_block", "Ctrl+Shift+6", Format::Paragraph(ParagraphKind::Code))
+            .icon(Icon::SquareCode);
+        LANGUAGE = host("language", "", |host| host.show(PanelKind::Languages)).icon(Icon::Braces).when(is_in_code);
+        FONT = host("font", "", |host| host.show(PanelKind::Fonts)).icon(Icon::CaseSensitive).when(has_font);
+        INSERT_ROW_ABOVE = table("insert_row_above", TableEdit::InsertBefore(TableAxis::Row))
+            .icon(Icon::PanelTopClose);
+        INSERT_ROW_BELOW = table("insert_row_below", TableEdit::InsertAfter(TableAxis::Row))
+            .icon(Icon::PanelBottomClose);
+        MOVE_ROW_UP = table("move_row_up", TableEdit::MoveBack(TableAxis::Row)).icon(Icon::ArrowUp);
+        MOVE_ROW_DOWN = table("move_row_down", TableEdit::MoveForward(TableAxis::Row)).icon(Icon::ArrowDown);
+        DELETE_ROW = table("delete_row", TableEdit::Remove(TableAxis::Row)).icon(Icon::Trash2);
+        INSERT_COLUMN_LEFT = table("insert_column_left", TableEdit::InsertBefore(TableAxis::Column))
+            .icon(Icon::PanelLeftClose);
+        INSERT_COLUMN_RIGHT = table("insert_column_right", TableEdit::InsertAfter(TableAxis::Column))
+            .icon(Icon::PanelRightClose);
+        MOVE_COLUMN_LEFT = table("move_column_left", TableEdit::MoveBack(TableAxis::Column)).icon(Icon::ArrowLeft);
+        MOVE_COLUMN_RIGHT = table("move_column_right", TableEdit::MoveForward(TableAxis::Column))
+            .icon(Icon::ArrowRight);
+        DELETE_COLUMN = table("delete_column", TableEdit::Remove(TableAxis::Column)).icon(Icon::Trash2);
+        HEADER_ROW = table("header_row", TableEdit::ToggleHeader).icon(Icon::PanelTop);
     }
 
     Teaching {

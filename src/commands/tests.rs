@@ -10,7 +10,9 @@ fn names_and_default_shortcuts_are_valid_and_unique() {
     for &command in ALL {
         assert_eq!(ALL.iter().filter(|other| other.name == command.name).count(), 1, "{command:?}");
         for keys in command.default_keys.split_whitespace() {
-            assert_eq!(keymap.command(keys.parse().unwrap()), Some(command), "{keys}");
+            let look_up =
+                if command.section == Section::Text { Keymap::command_while_typing } else { Keymap::command };
+            assert_eq!(look_up(&keymap, keys.parse().unwrap()), Some(command), "{keys}");
         }
     }
 }

@@ -86,6 +86,11 @@ impl Parts {
         if placeholders > 0 {
             warnings.push(tr!("banner-placeholders", count = placeholders));
         }
+        // An import has been given these with its other warnings.
+        if !matches!(home, Home::New(_)) {
+            let lines = formats::content_warnings(&contents.items).into_iter();
+            warnings.extend(lines.map(|warning| tr!("banner-content-warning", warning = warning)));
+        }
         Self { board: contents.take_board(), contents, home, warnings, imported_from: Vec::new() }
     }
 }

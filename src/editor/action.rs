@@ -3,6 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::formats::markup::Clipping;
 use crate::geometry::View;
 use crate::input::Key;
 use crate::media::Asset;
@@ -46,8 +47,19 @@ pub enum EditorAction {
     /// Inserts an image, given its size in pixels.
     #[serde(rename = "place")]
     InsertImage(Asset, DVec2),
-    /// Pastes the clipboard's text.
+    /// Pastes the clipboard's text as it is.
     Paste(String),
+    /// Pastes with the styles and tables of the clipboard's HTML or Markdown.
+    PasteStyled(Clipping),
+    /// Links the selected text or items to a URL or an item's id, or removes their link.
+    SetLink(Option<String>),
+    FollowLink(String),
+    /// Sets the language of the code block that is being typed in. It is empty for plain text.
+    SetLanguage(String),
+    /// Inserts a symbol or a template into the formula that is being typed.
+    InsertTex(String),
+    /// Acts on the text that is being typed as this key would.
+    PressKey(Key),
     /// Moves the selection by some pixels, as part of one edit that ends when `key` is released.
     Nudge {
         pixels: DVec2,

@@ -11,7 +11,9 @@ use super::{EditorState, Selection};
 use crate::document::{Document, Reload};
 use crate::history::Direction;
 use crate::i18n::tr;
-use crate::model::{BindTarget, Board, Change, Content, Id, Item, Operation, Origin, Transaction};
+use crate::model::{
+    BindTarget, Board, Change, Content, Id, Item, LinkTarget, Operation, Origin, Transaction,
+};
 use crate::render::DragPreview;
 
 /// Tools and commands edit through this, either as a preview or as a transaction.
@@ -194,7 +196,8 @@ impl<'a> Context<'a> {
     }
 
     /// Makes copies of `items`, which are back to front, to go in front of all others. The copies form
-    /// new groups, and their connectors are bound to other copies or else to nothing.
+    /// new groups, and their connectors are bound to other copies or else to nothing. A link to one of the items
+    /// leads to its copy.
     pub(super) fn copies(&mut self, items: &[Arc<Item>]) -> Vec<Item> {
         let front = self.state.scene().order_in_front();
         let created = self.state.time_of_day(self.state.now);
@@ -208,13 +211,20 @@ impl<'a> Context<'a> {
             locked: false,
             ..Item::clone(item).with_targets(|id| ids.get(&id).copied()).at_order(front + index as i64)
         };
-        items.iter().enumerate().map(copy).collect()
+        let relink = |copy: Item| match copy.link().map(LinkTarget::of) {
+            Some(LinkTarget::Item(target)) if let Some(new) = ids.get(&target) => {
+                copy.with_link(Some(&new.to_string()))
+            }
+            _ => copy,
+        };
+        items.iter().enumerate().map(copy).map(relink).collect()
     }
 
     fn finish_edit<T>(&mut self, result: Result<T, impl ToString>) -> Option<T> {
         self.discard_preview();
         self.refresh_selection();
         self.state.matches.clear();
+        self.state.clicked_link = None;
         result
             .inspect_err(|error| self.state.toast(tr!("toast-edit-refused", cause = error.to_string())))
             .ok()

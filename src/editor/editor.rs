@@ -124,7 +124,7 @@ impl Editor {
                 pointer.space_is_down &= key != Key::Space;
                 pointer.end_nudge(cx, |held| held == key);
             }
-            Input::Text(ref text) if is_typing => typing::insert(cx, text),
+            Input::Text(ref text) if is_typing => typing::type_text(cx, text),
             Input::Preedit(ref text) if is_typing => typing::compose(cx, text),
             Input::Text(_) | Input::Preedit(_) => {}
             Input::PenNear(true) => {
@@ -167,7 +167,12 @@ impl Editor {
             | EditorAction::Set(_)
             | EditorAction::RememberColor(_) => false,
             EditorAction::Restyle { .. } => !is_typing && self.has_gesture(),
-            EditorAction::Paste(_) => !is_typing,
+            EditorAction::Paste(_)
+            | EditorAction::PasteStyled(_)
+            | EditorAction::SetLink(_)
+            | EditorAction::SetLanguage(_)
+            | EditorAction::InsertTex(_)
+            | EditorAction::PressKey(_) => !is_typing,
             _ => true,
         };
         if ends_gesture {
@@ -214,6 +219,7 @@ impl Editor {
                 cx.discard_preview();
                 cx.state.selection = Selection::default();
                 cx.state.matches.clear();
+                cx.state.clicked_link = None;
             }
             _ => self.pointer.cancel(cx),
         }
@@ -232,7 +238,7 @@ impl Editor {
     /// Undoes within the typing or the gesture in progress. Returns false if it is the board's turn.
     pub fn undo_in_progress(&mut self, document: &mut Document) -> bool {
         let cx = &mut Context::new(&mut self.state, document);
-        if typing::edit(cx, |text| text.edit(|buffer| buffer.travel(false))) == Some(true) {
+        if typing::edit_buffer(cx, |buffer| buffer.travel(false)) == Some(true) {
             return true;
         }
         match self.pointer.gesture_mut() {
@@ -251,13 +257,12 @@ impl Editor {
 
     /// Redoes within the text that is being typed, and returns whether there is any.
     pub fn redo_in_text(&mut self, document: &mut Document) -> bool {
-        typing::edit(&mut self.context(document), |text| text.edit(|buffer| buffer.travel(true))).is_some()
+        typing::edit_buffer(&mut self.context(document), |buffer| buffer.travel(true)).is_some()
     }
 
     /// Selects all of the text that is being typed, and returns whether there is any.
     pub fn select_all_text(&mut self, document: &mut Document) -> bool {
-        typing::edit(&mut self.context(document), |text| text.edit(|buffer| buffer.select(0..usize::MAX)))
-            .is_some()
+        typing::edit_buffer(&mut self.context(document), |buffer| buffer.select(0..usize::MAX)).is_some()
     }
 
     /// Cuts from the text that is being typed, and returns whether there is any.

@@ -2,14 +2,17 @@
 
 use glam::DVec2;
 
+use crate::formats::markup::Clipping;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum EditorEvent {
     /// Shows a short message.
     Toast(String),
     /// Opens the context menu at this place in the window.
     ContextMenu(DVec2),
-    /// Puts this text on the clipboard.
-    Copy(String),
+    Copy(Clipping),
+    /// The user has asked to open this URL, which may be of any scheme.
+    OpenUrl(String),
     /// The user has tapped with two fingers, which undoes.
     UndoGesture,
 }

@@ -2,6 +2,8 @@
 
 use glam::I8Vec2;
 
+use crate::model::TableAxis;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handle {
     /// A side or a corner of the frame. Each of x and y is -1, 0 or 1, from the frame's centre.
@@ -20,4 +22,6 @@ pub enum Grip {
     Segment(usize),
     /// A side or a corner of an image. Each of x and y is -1, 0 or 1, from the image's centre.
     Crop(I8Vec2),
+    /// The edge at which a table's row or column with this index ends.
+    TableEdge(TableAxis, usize),
 }

@@ -4,12 +4,14 @@ use glam::{DVec2, I8Vec2};
 
 use super::{EditorState, Grip, Handle};
 use crate::geometry::{View, polyline};
-use crate::model::{Figure, Route};
+use crate::model::{Figure, Route, Table, TableAxis};
 
 /// A press within this many pixels of a grip hits it.
 const TOLERANCE: f64 = 9.0;
 /// A segment that is shorter than this many pixels has no grip in its middle.
 const MIN_SEGMENT: f64 = 36.0;
+/// A table's row or column that is smaller than this many pixels has no grip.
+const MIN_TRACK: f64 = 20.0;
 const MAX_GRIPS: usize = 200;
 
 /// Returns every handle with its position in the pixels of `view`.
@@ -45,6 +47,7 @@ fn grips(state: &EditorState, view: View) -> Vec<(Handle, DVec2)> {
     let Some(item) = state.selection.single() else { return Vec::new() };
     let grips = match item.figure() {
         Some(Figure::Image(image)) if state.cropping == Some(item.id) => crop_grips(image.size),
+        Some(Figure::Table(table)) => table_grips(table, MIN_TRACK / view.zoom),
         Some(figure) => {
             vertex_grips(figure.vertices(), item.connector().map(|line| line.route), MIN_SEGMENT / view.zoom)
         }
@@ -58,6 +61,19 @@ fn crop_grips(size: DVec2) -> Vec<(Grip, DVec2)> {
     let sides =
         (-1..=1).flat_map(|x| (-1..=1).map(move |y| I8Vec2::new(x, y))).filter(|&side| side != I8Vec2::ZERO);
     sides.map(|side| (Grip::Crop(side), (side.as_dvec2() + 1.0) * size / 2.0)).collect()
+}
+
+/// Returns a grip on the far edge of each cell in the first row and in the first column.
+fn table_grips(table: &Table, min_size: f64) -> Vec<(Grip, DVec2)> {
+    let middle = table.cell_rect(Default::default()).centre();
+    let mut grips = Vec::new();
+    for axis in [TableAxis::Column, TableAxis::Row] {
+        for (index, &[start, end]) in table.edges(axis).array_windows().enumerate() {
+            let point = if axis == TableAxis::Column { middle.with_x(end) } else { middle.with_y(end) };
+            grips.extend((end - start >= min_size).then_some((Grip::TableEdge(axis, index), point)));
+        }
+    }
+    grips
 }
 
 /// Returns the grips of a connector that has this `route`, or of a polygon if there is no route.

@@ -17,12 +17,15 @@ pub struct Overlay {
     pub marquee: Option<Rect>,
     pub lasso: Vec<DVec2>,
     pub guides: Vec<[DVec2; 2]>,
-    /// The outlines of what a connector is being bound to, or of a whole image that is being cropped.
+    /// The outlines of what a connector is being bound to, of a whole image that is being cropped, or of the
+    /// cell that is being typed in.
     pub targets: Vec<Polyline>,
     /// The corners of each line of selected text.
     pub highlights: Vec<[DVec2; 4]>,
     /// The corners of the words that a search has found.
     pub matches: Vec<[DVec2; 4]>,
+    /// The corners of the part of a formula's source that is wrong.
+    pub mistakes: Vec<[DVec2; 4]>,
     /// The caret, and the lines under what an input method is composing.
     pub carets: Vec<[DVec2; 2]>,
     pub laser: Vec<LaserPoint>,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::actions::arrange;
+use super::actions::{arrange, links};
 use super::sample::{DRAG_THRESHOLD, Sample};
 use super::tools::{self, Gesture, Nudging, Panning, Pressing};
 use super::{Context, EditorEvent, EditorState, PressAction, Selection, Tool, typing};
@@ -174,6 +174,7 @@ impl PointerInput {
             self.interrupt(cx);
         }
         cx.state.camera.stop();
+        cx.state.clicked_link = None;
         let gesture = match button {
             Button::Left => {
                 self.count_click(sample);
@@ -193,13 +194,18 @@ impl PointerInput {
         {
             return;
         }
+        let is_click = self.last_press.pixel().distance(cx.state.pointer_position()) < DRAG_THRESHOLD;
+        let may_be_on_link =
+            matches!(self.gesture(), Gesture::Pressing(_) | Gesture::Panning(_) | Gesture::Lasering);
         let is_double_click = self.clicks == 2
             && matches!(self.gesture(), Gesture::Pressing(_) | Gesture::Reshaping(_))
             && !self.last_press.modifiers().shift
-            && self.last_press.pixel().distance(cx.state.pointer_position()) < DRAG_THRESHOLD;
+            && is_click;
         self.gesture.enter(Gesture::Idle).finish(cx, Some(at));
         if is_double_click {
             tools::double_click(cx);
+        } else if is_click && may_be_on_link {
+            links::click(cx);
         }
         self.finish_tool_use(cx.state);
     }

@@ -10,12 +10,13 @@ use super::laser::LaserTrail;
 use super::preview::Preview;
 use super::sample::Sample;
 use super::text_editor::TextEditor;
-use super::{EditorEvent, Selection, Tool, ToolSettings};
+use super::{EditorEvent, PlacedLink, Selection, Tool, ToolSettings};
 use crate::geometry::Rect;
 use crate::ink::Sweep;
 use crate::model::{Board, Id, IdSource, Item, Layer, Scene, StyleProperty};
 use crate::motion::Camera;
 use crate::settings::{Paper, Settings};
+use crate::text::FormulaError;
 
 /// A click picks ink that is within this many pixels.
 const PICK_RADIUS: f64 = 6.0;
@@ -28,6 +29,8 @@ pub struct EditorState {
     pub tools: ToolSettings,
     /// The board may be looked at and copied from, but not changed.
     pub view_only: bool,
+    /// Typing knows no styles within a text, no Markdown and no tab stops, as when old input logs were recorded.
+    pub types_plain_text: bool,
     pub copied_style: Vec<StyleProperty>,
     pub(super) preview: Preview,
     pub(super) large_edit: Option<LargeEdit>,
@@ -38,6 +41,8 @@ pub struct EditorState {
     pub(super) cropping: Option<Id>,
     /// The corners of the words that a search has found. They show until the next edit or Escape.
     pub(super) matches: Vec<[DVec2; 4]>,
+    /// The link that was clicked. It shows until the next press or edit.
+    pub(super) clicked_link: Option<PlacedLink>,
     pub(super) laser: LaserTrail,
     /// The newest sample from the device that is in control.
     pub(super) pointer: Sample,
@@ -68,6 +73,7 @@ impl EditorState {
             settings,
             tools,
             view_only: false,
+            types_plain_text: false,
             copied_style: Vec::new(),
             preview: Preview::new(&Board::default()),
             large_edit: None,
@@ -75,6 +81,7 @@ impl EditorState {
             text: None,
             cropping: None,
             matches: Vec::new(),
+            clicked_link: None,
             laser: LaserTrail::default(),
             pointer,
             now: Duration::ZERO,
@@ -101,6 +108,21 @@ impl EditorState {
     /// Returns the item whose text is being edited, with the text as it is so far.
     pub fn typed_item(&self) -> Option<&Arc<Item>> {
         self.text.as_ref().map(TextEditor::item)
+    }
+
+    pub fn is_typing_rich_text(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| text.is_rich)
+    }
+
+    pub fn is_editing_formula(&self) -> bool {
+        self.text.as_ref().is_some_and(|text| text.source_box().is_some())
+    }
+
+    /// Returns what is wrong with the formula that is being typed, and where on the board it is being typed.
+    pub fn formula_mistake(&self) -> Option<(FormulaError, Rect)> {
+        let text = self.text.as_ref()?;
+        let area = text.source_box().map_or(Rect::enclosing(text.caret()?), |source_box| source_box.bounds);
+        Some((text.mistake()?.0, area))
     }
 
     /// Returns the pointer's position in the window.
@@ -144,6 +166,11 @@ impl EditorState {
     /// Returns the size of a logical pixel in board units.
     pub(super) fn pixel_size(&self) -> f64 {
         1.0 / self.camera.view().zoom
+    }
+
+    /// Returns `text` with spaces for its tabs, if that is how they are typed.
+    pub(super) fn with_tabs_as_typed(&self, text: &str) -> String {
+        text.replace('\t', if self.types_plain_text { "    " } else { "\t" })
     }
 
     /// Converts a time stamp to milliseconds since 1970.

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::ink::Nib;
 use crate::model::{
-    Color, Connector, Figure, Frame, Head, Note, Shape, ShapeKind, StrokeStyle, StyleProperty, Text,
-    TextContent,
+    Color, Connector, Figure, Formula, Frame, Head, Note, Shape, ShapeKind, StrokeStyle, StyleProperty,
+    Table, Text, TextContent,
 };
+use crate::text::{ParagraphStyle, RichText};
 
 /// The widths that a pen can have, in screen pixels.
 pub const PEN_WIDTHS: RangeInclusive<f64> = 1.0..=48.0;
@@ -36,6 +37,9 @@ pub enum Tool {
     Line,
     Text,
     Note,
+    Formula,
+    Table,
+    Code,
     Frame,
     Laser,
 }
@@ -121,6 +125,16 @@ impl ToolSettings {
             Tool::Line => Figure::Connector(line),
             Tool::Text => Figure::Text(Text::new(TextContent::default(), None)),
             Tool::Note => Figure::Note(Note::default()),
+            Tool::Formula => Figure::Formula(Formula::new("")),
+            Tool::Table => Figure::Table(Table::new(
+                vec![vec![RichText::default(); 3]; 3],
+                &TextContent::default(),
+                true,
+            )?),
+            Tool::Code => {
+                let text = RichText::in_paragraphs("", &ParagraphStyle::code(""));
+                Figure::Text(Text::new(TextContent { text, ..TextContent::default() }, None))
+            }
             Tool::Frame => return Some(Figure::Frame(Frame::new(String::new(), dvec2(960.0, 540.0)))),
             _ => return None,
         };
@@ -145,6 +159,7 @@ impl ToolSettings {
 /// Returns whether a remembered style property applies to what `tool` makes.
 fn applies_to(tool: Tool, style: StyleProperty) -> bool {
     match style {
+        _ if matches!(tool, Tool::Table | Tool::Code) => matches!(style, StyleProperty::FontSize(_)),
         StyleProperty::StartHead(_) | StyleProperty::EndHead(_) | StyleProperty::Route(_) => {
             tool == Tool::Arrow
         }

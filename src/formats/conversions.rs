@@ -1,6 +1,4 @@
-//! Converts other programs' names, fonts, line breaks and numbers to a board's own, and back.
-
-use crate::text::FontFamily;
+//! Converts other programs' names, line breaks and numbers to a board's own, and back.
 
 /// Returns the value that `table` gives for `name`.
 pub fn value_of<Name: PartialEq, T: Copy>(table: &[(Name, T)], name: Name) -> Option<T> {
@@ -10,19 +8,6 @@ pub fn value_of<Name: PartialEq, T: Copy>(table: &[(Name, T)], name: Name) -> Op
 /// Returns the first name that `table` gives for `value`.
 pub fn name_of<Name: Copy, T: PartialEq>(table: &[(Name, T)], value: T) -> Option<Name> {
     table.iter().find(|(_, known)| *known == value).map(|(name, _)| *name)
-}
-
-/// Returns the family that stands in for a font of this name.
-pub fn font_family_for(family: &str) -> FontFamily {
-    let family = family.to_lowercase();
-    let has_any = |words: &[&str]| words.iter().any(|word| family.contains(word));
-    if has_any(&["mono", "courier", "consol", "code", "cascadia", "menlo"]) {
-        FontFamily::Mono
-    } else if !has_any(&["sans"]) && has_any(&["serif", "times", "roman", "georgia", "garamond", "cambria"]) {
-        FontFamily::Serif
-    } else {
-        FontFamily::Sans
-    }
 }
 
 /// Returns `text` with every kind of line break as a line feed.

@@ -2,6 +2,7 @@
 
 mod builder;
 mod conflict;
+mod content_warnings;
 mod conversions;
 mod editable;
 mod embedded;
@@ -9,13 +10,17 @@ mod error;
 mod excalidraw;
 pub mod export;
 mod foreign_json;
+mod formula_pictures;
 mod id_names;
 mod import;
 pub mod json;
+mod links;
+pub mod markup;
 mod plain;
 mod read;
 mod rnote;
 mod source;
+mod svg_text;
 #[cfg(test)]
 mod tests;
 mod warnings;
@@ -24,6 +29,7 @@ mod xournal;
 
 use std::path::Path;
 
+pub use content_warnings::content_warnings;
 pub use editable::EditableFormat;
 pub use error::ReadError;
 pub use import::Import;

@@ -3,6 +3,7 @@
 use std::io::BufRead;
 use std::path::Path;
 
+use super::content_warnings::content_warnings;
 use super::excalidraw::{self, Payload};
 use super::foreign_json::{self, Object};
 use super::source::{Source, is_own_format, read_available_text, read_media};
@@ -31,7 +32,10 @@ pub const READABLE: [&str; 15] = [
 
 /// Reads a board from any file that Inkfield understands.
 pub fn read(path: &Path, progress: &Progress) -> Result<Import, ReadError> {
-    let import = read_by_content(path, progress);
+    let import = read_by_content(path, progress).map(|mut import| {
+        import.warnings.extend(content_warnings(&import.contents.items));
+        import
+    });
     // A reader may have taken a cancellation for damage, and kept what came before it.
     progress.checkpoint(1, 1).map_err(|_| ReadError::Cancelled)?;
     if let Err(ReadError::InvalidJson(_) | ReadError::InvalidXml(_) | ReadError::UnknownXml) = import

@@ -8,7 +8,7 @@ use super::warnings::Warnings;
 use crate::geometry::Rect;
 use crate::model::{DrawOptions, Item, Scene, TextArea, TextContent};
 use crate::render::Appearance;
-use crate::text::{Block, Typography};
+use crate::text::{Block, RichText, TextPaint, Typography};
 
 /// Asks for a drawing without hatching or sketchy lines, which would take hundreds of elements.
 pub const SIMPLE_DRAWING: DrawOptions =
@@ -30,6 +30,20 @@ pub fn appearance_of(scene: &Scene, item: &Item) -> Appearance {
     Appearance::PRINT.on(scene.layers().paper()).on(scene.background_color(item))
 }
 
+/// Returns a text without its styles, but with the bullets and numbers of its lists as characters.
+pub fn with_list_markers(text: &RichText) -> String {
+    let lines = text.paragraphs().map(|paragraph| {
+        let margin = "    ".repeat(paragraph.style.indent.into());
+        let line = &text[paragraph.range];
+        match paragraph.number {
+            Some(number) => format!("{margin}{number}. {line}"),
+            None if paragraph.style.kind.is_list() => format!("{margin}• {line}"),
+            None => line.into(),
+        }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// An item's text as it is shown, for programs that neither wrap nor shrink it on opening.
 pub struct TextLayout {
     /// The text, with a line break wherever it wraps.
@@ -43,17 +57,16 @@ pub struct TextLayout {
 impl TextLayout {
     /// Lays out `content` in an `area` of `item`.
     pub fn new(item: &Item, content: &TextContent, area: TextArea) -> Self {
-        let (block, placement) = item.geometry().typeset_in(content, area, 0);
+        let (block, placement) = item.geometry().typeset_in(content, area, TextPaint::default());
         let typography = Typography { font_size: block.font_size(), ..content.typography };
         let wrap = |paragraph: &str| {
-            let block = Block::lay_out(paragraph, typography, Some(block.size.x), 0);
+            let block =
+                Block::lay_out(&paragraph.into(), typography, Some(block.size.x), TextPaint::default());
             block.lines().iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
         };
-        let text = if area.wraps {
-            content.text.split('\n').map(wrap).collect::<Vec<_>>().join("\n")
-        } else {
-            content.text.clone()
-        };
+        let plain = with_list_markers(&content.text);
+        let text =
+            if area.wraps { plain.split('\n').map(wrap).collect::<Vec<_>>().join("\n") } else { plain };
         Self { text, typography, size: block.size, placement }
     }
 }

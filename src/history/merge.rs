@@ -38,7 +38,7 @@ pub fn merge_item(current: &Item, before: &Item, after: &Item) -> Item {
         order: merge(&current.order, &before.order, &after.order),
         seed: current.seed,
         created: current.created,
-        unknown: current.unknown.clone(),
+        extra: merge(&current.extra, &before.extra, &after.extra),
         locked: merge(&current.locked, &before.locked, &after.locked),
         placement: if keeps_geometry {
             current.placement

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::{Content, Figure, StyleProperty, TextArea, TextContent};
+use super::{Content, Figure, StyleProperty, TextArea, TextContent, TextSlot};
 use crate::geometry::{Polyline, Rect, View, polygon_contains, polyline};
 use crate::ink::{self, Disc, Sweep};
-use crate::text::Block;
+use crate::text::{Block, TextPaint};
 
 /// The most rectangles that describe where one item has paint.
 const MAX_FOOTPRINT_PARTS: usize = 64;
@@ -20,6 +20,8 @@ pub struct Geometry<'a> {
     pub(super) content: &'a Content,
     pub(super) placement: DAffine2,
     pub(super) bounds: Rect,
+    /// The place of the badge that an item with a link has.
+    pub badge: Option<Rect>,
 }
 
 impl Geometry<'_> {
@@ -29,7 +31,10 @@ impl Geometry<'_> {
             Content::Stroke(stroke) => stroke.decoration.is_some(),
             Content::Figure(figure) => figure.paints_inside(),
         };
-        if paints_inside { vec![self.bounds] } else { self.parts(MAX_FOOTPRINT_PARTS) }
+        if paints_inside {
+            return vec![self.bounds];
+        }
+        self.parts(MAX_FOOTPRINT_PARTS).into_iter().chain(self.badge).collect()
     }
 
     /// Returns the line along the item or round it.
@@ -95,18 +100,35 @@ impl Geometry<'_> {
         self.bounds.contains(point) && polygon_contains(&self.outline(), point)
     }
 
-    /// Lays out the item's text in the colour `argb`. Also returns the map from that block to the board.
-    pub fn typeset(self, argb: u32) -> Option<(Rc<Block>, DAffine2)> {
+    /// Lays out the item's text, to be measured. Also returns the map from that block to the board.
+    pub fn typeset(self) -> Option<(Rc<Block>, DAffine2)> {
         let (content, area) = self.content.figure()?.text_content()?;
-        Some(self.typeset_in(content, area, argb))
+        Some(self.typeset_in(content, area, TextPaint::default()))
     }
 
     /// Lays out `content` in an `area` of the item. Also returns the map from that block to the board.
-    pub fn typeset_in(self, content: &TextContent, area: TextArea, argb: u32) -> (Rc<Block>, DAffine2) {
-        let block = Block::fitted(&content.text, content.typography, area.rect.size(), area.wraps, argb);
+    pub fn typeset_in(
+        self,
+        content: &TextContent,
+        area: TextArea,
+        paint: TextPaint,
+    ) -> (Rc<Block>, DAffine2) {
+        let block = Block::fitted(&content.text, content.typography, area.rect.size(), area.wraps, paint);
         let alignment = DVec2::new(content.typography.align.share(), if area.is_centred { 0.5 } else { 0.0 });
         let offset = DAffine2::from_translation((area.rect.size() - block.size) * alignment);
         (block, self.text_placement(area) * offset)
+    }
+
+    /// Returns each link in a text of the item with the corners of a line of it, as far as they may be in `area`.
+    pub fn links_in(self, slot: TextSlot, area: Rect) -> Vec<(String, [DVec2; 4])> {
+        let has_links = slot.content.text.spans().iter().any(|span| span.style.link.is_some());
+        if !has_links || !Rect::enclosing(self.corners_of(slot.area)).intersects(area) {
+            return Vec::new();
+        }
+        let (block, placement) = self.typeset_in(slot.content, slot.area, TextPaint::default());
+        let links = block.links(area.intersection(self.bounds).transformed(placement.inverse()));
+        let on_board = |rect: Rect| rect.corners().map(|corner| placement.transform_point2(corner));
+        links.into_iter().map(|(link, rect)| (link.into(), on_board(rect))).collect()
     }
 
     /// Returns the corners of the area that the item's text is set in, if it has any text.
@@ -126,8 +148,9 @@ impl Geometry<'_> {
         self.parts(1).into_iter().collect()
     }
 
-    /// Text is never mirrored, and on a figure with no box it stays horizontal.
-    fn text_placement(self, area: TextArea) -> DAffine2 {
+    /// Maps a text's area, from its top left, to the board. Text is never mirrored, and on a figure with no
+    /// box it stays horizontal.
+    pub fn text_placement(self, area: TextArea) -> DAffine2 {
         let DMat2 { x_axis, y_axis } = self.placement.matrix2;
         let rotation = if self.content.figure().is_some_and(|figure| figure.size().is_none()) {
             DMat2::IDENTITY

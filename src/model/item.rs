@@ -4,8 +4,8 @@ use glam::{DAffine2, DMat2, DVec2, dvec2};
 
 use super::stroke::scale_of;
 use super::{
-    Binding, Connector, Content, Decoration, DrawContext, DrawOptions, Figure, Geometry, Id, ItemKind, Layer,
-    OrderKey, Primitive, Stroke, StrokeStyle, StyleProperty, UnknownProperties,
+    Binding, Connector, Content, Decoration, DrawContext, DrawOptions, ExtraProperties, Figure, Geometry, Id,
+    ItemKind, Layer, OrderKey, Primitive, Stroke, StrokeStyle, StyleProperty, TextSlot, link,
 };
 use crate::geometry::Rect;
 use crate::ink::{InkPoint, PointBudget, Points};
@@ -46,7 +46,7 @@ pub struct Item {
     /// Maps the content's local coordinates to the board.
     pub placement: DAffine2,
     pub content: Content,
-    pub unknown: UnknownProperties,
+    pub extra: ExtraProperties,
     /// The bounds follow from the placement and the content, and the methods that change those update them.
     pub bounds: Rect,
 }
@@ -69,7 +69,7 @@ impl Item {
             locked: false,
             placement,
             content: content.into(),
-            unknown: UnknownProperties::default(),
+            extra: ExtraProperties::default(),
             bounds: Rect::EMPTY,
         };
         unmeasured.measured()
@@ -121,9 +121,21 @@ impl Item {
         if let Some(Figure::Connector(connector)) = self.figure() { Some(connector) } else { None }
     }
 
-    /// Returns its text, which is empty if it has none.
+    /// Returns the link of the item as a whole.
+    pub fn link(&self) -> Option<&str> {
+        self.extra.link()
+    }
+
+    /// Returns each of its texts that is not empty.
+    pub fn texts(&self) -> Vec<TextSlot<'_>> {
+        let mut texts = self.figure().map_or_else(Vec::new, |figure| figure.texts());
+        texts.retain(|slot| !slot.content.text.is_empty());
+        texts
+    }
+
+    /// Returns all of its text without styles, which is empty if it has none.
     pub fn text(&self) -> &str {
-        self.figure().map_or("", Figure::text)
+        self.figure().map_or("", |figure| figure.plain_text())
     }
 
     /// Returns the image or PDF that it shows.
@@ -143,7 +155,8 @@ impl Item {
     }
 
     pub fn geometry(&self) -> Geometry<'_> {
-        Geometry { content: &self.content, placement: self.placement, bounds: self.bounds }
+        let badge = self.link().map(|_| link::badge_in(self.bounds));
+        Geometry { content: &self.content, placement: self.placement, bounds: self.bounds, badge }
     }
 
     /// Returns the bounds that it is aligned and resized by. A figure's leave out the width of its line.
@@ -174,7 +187,7 @@ impl Item {
         if text_corners.is_some()
             && let Some((content, area)) = figure.text_content()
         {
-            drawing.push(Primitive::Text { content, area, background: figure.text_background() });
+            drawing.push(Primitive::Text(TextSlot { content, area, background: figure.text_background() }));
         }
         drawing
     }
@@ -194,7 +207,7 @@ impl Item {
         match &self.content {
             Content::Stroke(stroke) => stroke.points.size(),
             Content::Figure(figure) => {
-                size_of::<Figure>() + figure.text().len() + size_of_val(&figure.vertices()[..])
+                size_of::<Figure>() + figure.plain_text().len() + size_of_val(&figure.vertices()[..])
             }
         }
     }
@@ -225,8 +238,13 @@ impl Item {
 
     /// Recomputes its bounds.
     pub fn measured(mut self) -> Self {
-        self.bounds = self.geometry().measure();
+        let bounds = self.geometry().measure();
+        self.bounds = if self.link().is_some() { link::with_badge(bounds) } else { bounds };
         self
+    }
+
+    pub fn with_link(&self, link: Option<&str>) -> Self {
+        Self { extra: self.extra.with_link(link), ..self.clone() }.measured()
     }
 
     /// Returns a copy with other content, whose origin is at `origin` in the present local coordinates.
@@ -250,7 +268,7 @@ impl Item {
             content,
             groups: self.groups.clone(),
             order: self.order.clone(),
-            unknown: self.unknown.clone(),
+            extra: self.extra.clone(),
             ..*self
         }
         .measured()

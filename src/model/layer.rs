@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Color, Id, UnknownProperties};
+use super::{Color, ExtraProperties, Id};
 use crate::settings::Paper;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub struct Layer {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imported_from: Vec<Id>,
     #[serde(flatten)]
-    pub unknown: UnknownProperties,
+    pub extra: ExtraProperties,
 }
 
 /// Reads a pattern. One that only a newer Inkfield knows is no reason to refuse a board.
@@ -47,7 +47,7 @@ impl Layer {
             paper: None,
             pattern: None,
             imported_from: Vec::new(),
-            unknown: UnknownProperties::default(),
+            extra: ExtraProperties::default(),
         }
     }
 

@@ -4,7 +4,6 @@ mod backgrounds;
 mod bind_target;
 mod board;
 mod change;
-mod color;
 mod content;
 pub mod elbow;
 mod figure;
@@ -13,6 +12,7 @@ mod id;
 mod index;
 mod item;
 mod layer;
+mod link;
 mod live_stroke;
 mod moment;
 mod order;
@@ -26,26 +26,27 @@ mod style;
 pub mod testing;
 mod transaction;
 
+pub use crate::color::Color;
 pub use backgrounds::{Background, Backgrounds};
 pub use bind_target::BindTarget;
 pub use board::Board;
 pub use change::Change;
-pub use color::Color;
 pub use content::Content;
 pub use figure::{
-    BORDER_COLOR, Binding, Connector, DrawContext, DrawOptions, Figure, Frame, Image, ItemKind, LineWidth,
-    MAX_VERTICES, Note, Page, Paint, Primitive, Shape, ShapeKind, ShapeStyle, Text, TextArea, TextContent,
-    Unknown,
+    BORDER_COLOR, Binding, CellIndex, Connector, DrawContext, DrawOptions, Figure, Formula, Frame, Image,
+    ItemKind, LineWidth, MAX_CELLS, MAX_VERTICES, Note, Page, Paint, Primitive, Shape, ShapeKind, ShapeStyle,
+    Table, TableAxis, Text, TextArea, TextContent, TextSlot, Unknown,
 };
 pub use geometry::Geometry;
 pub use id::{Id, IdSource};
 pub use item::{InvalidItem, Item};
 pub use layer::{Layer, Layers};
+pub use link::LinkTarget;
 pub use live_stroke::LiveStroke;
 pub use moment::{Lifetimes, Moment};
 pub use order::OrderKey;
 pub use pending::PendingEdits;
-pub use properties::UnknownProperties;
+pub use properties::ExtraProperties;
 pub use scene::{Damage, Scene};
 pub use stroke::{Decoration, Stroke, StrokeStyle};
 pub use style::{Dash, Head, Pattern, Route, Ruling, StyleProperty};

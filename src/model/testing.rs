@@ -7,6 +7,7 @@ use glam::{DAffine2, DVec2, dvec2};
 
 use super::*;
 use crate::ink::{InkPoint, Nib, rounded};
+use crate::text::{CharStyle, ParagraphKind, ParagraphStyle, RichText, inline_math};
 
 /// Returns a looping stroke about `size` across.
 pub fn scribble(random: &mut Rng, origin: DVec2, size: f64, count: usize) -> Item {
@@ -137,7 +138,7 @@ pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) 
         ShapeKind::Cylinder,
         ShapeKind::Polygon(vec![DVec2::ZERO, DVec2::X, dvec2(0.3, 1.0)]),
     ];
-    let mut figure = match random.usize(..9) {
+    let mut figure = match random.usize(..11) {
         0 => Figure::Text(Text::new(content, random.bool().then_some(size.x))),
         1 => Figure::Note(Note { size, content, ..Note::default() }),
         2 => Figure::Image(Image {
@@ -145,6 +146,11 @@ pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) 
             asset: Some(crate::media::Asset::new(&flag_png(8, 4))),
             ..Image::default()
         }),
+        9 => Figure::Formula(Formula::new(r"\frac{a}{b} < \sqrt{x}")),
+        10 => {
+            let rows = vec![vec!["Name".into(), "Two <words>".into()], vec![styled_text()]];
+            Figure::Table(Table::new(rows, &TextContent::default(), true).unwrap())
+        }
         3 => Figure::Frame(Frame::new("Part one".into(), size)),
         4 | 5 => {
             let others = board.scene().items();
@@ -165,6 +171,16 @@ pub fn random_figure(board: &Board, random: &mut Rng, origin: DVec2, size: f64) 
         figure.edit_text(&|content| content.text = "Label".into());
     }
     routing::route(&Item::new(Id(random.u128(..)), origin, figure), |id| BindTarget::of(board.get(id)?))
+}
+
+/// Returns a list item with a bold word, a formula and a link.
+pub fn styled_text() -> RichText {
+    let mut text = RichText::styled("Bold", &CharStyle { bold: Some(true), ..CharStyle::default() });
+    text.push(" $x^2$ ", CharStyle::PLAIN);
+    text.push("link", &CharStyle { link: Some("https://example.org/?a&b".into()), ..CharStyle::default() });
+    text.set_last_paragraph_style(ParagraphStyle::of(ParagraphKind::Bullet));
+    inline_math::mark(&mut text, 0..0);
+    text
 }
 
 /// Returns a JSON board with a box for each of `labels`, one below the other.

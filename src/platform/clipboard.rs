@@ -7,11 +7,12 @@ use arboard::{Clipboard, ImageData};
 use super::events::Mailbox;
 use crate::app::{ClipboardContent, Event};
 use crate::document::{DocumentId, is_image_file};
+use crate::formats::markup::Clipping;
 use crate::media;
 use crate::render::Raster;
 
 pub enum ClipboardRequest {
-    Copy(String),
+    Copy(Clipping),
     CopyPicture(Raster),
     Paste(DocumentId),
 }
@@ -43,14 +44,15 @@ fn handle(
     mailbox: &Mailbox,
 ) -> Result<(), arboard::Error> {
     match request {
-        ClipboardRequest::Copy(text) => clipboard?.set_text(text),
+        ClipboardRequest::Copy(Clipping { text, html: Some(html) }) => clipboard?.set_html(html, Some(text)),
+        ClipboardRequest::Copy(Clipping { text, html: None }) => clipboard?.set_text(text),
         ClipboardRequest::CopyPicture(picture) => {
             let (width, height) = (picture.size().width as usize, picture.size().height as usize);
             clipboard?.set_image(ImageData { width, height, bytes: picture.into_rgba().into() })
         }
         ClipboardRequest::Paste(document) => {
             // The document waits for an answer, so it gets one even if there is no clipboard.
-            let content = clipboard.as_deref_mut().map_or(ClipboardContent::Text(String::new()), read);
+            let content = clipboard.as_deref_mut().map_or(ClipboardContent::Text(Clipping::default()), read);
             mailbox.send(Event::Pasted(document, content));
             clipboard.map(drop)
         }
@@ -65,8 +67,9 @@ fn read(clipboard: &mut Clipboard) -> ClipboardContent {
         Ok(None) => {}
         Err(error) => return ClipboardContent::Unreadable(error.to_string()),
     }
-    let content = read_files(clipboard).or_else(|| read_text(clipboard)).or_else(|| read_pixels(clipboard));
-    content.unwrap_or(ClipboardContent::Text(String::new()))
+    let content =
+        read_files(clipboard).or_else(|| read_text(clipboard, true)).or_else(|| read_pixels(clipboard));
+    content.unwrap_or(ClipboardContent::Text(Clipping::default()))
 }
 
 /// Asks only for formats that the owner lists, since some answer any request with whatever they have.
@@ -80,14 +83,14 @@ fn read_listed_formats(clipboard: &mut Clipboard) -> Result<Option<ClipboardCont
     let Some(formats) = reader.formats()? else { return Ok(None) };
     let is_listed = |format: &str| formats.iter().any(|listed| listed.eq_ignore_ascii_case(format));
     let files = is_listed("text/uri-list").then(|| read_files(clipboard)).flatten();
-    if let Some(content) =
-        files.or_else(|| TEXT_FORMATS.into_iter().any(is_listed).then(|| read_text(clipboard))?)
-    {
+    if let Some(content) = files.or_else(|| {
+        TEXT_FORMATS.into_iter().any(is_listed).then(|| read_text(clipboard, is_listed("text/html")))?
+    }) {
         return Ok(Some(content));
     }
     Ok(Some(match IMAGE_FORMATS.into_iter().find(|format| is_listed(format)) {
         Some(format) => ClipboardContent::Image(reader.read(format)?),
-        None => ClipboardContent::Text(String::new()),
+        None => ClipboardContent::Text(Clipping::default()),
     }))
 }
 
@@ -97,8 +100,10 @@ fn read_files(clipboard: &mut Clipboard) -> Option<ClipboardContent> {
     (!files.is_empty()).then_some(ClipboardContent::ImageFiles(files))
 }
 
-fn read_text(clipboard: &mut Clipboard) -> Option<ClipboardContent> {
-    clipboard.get_text().ok().filter(|text| !text.is_empty()).map(ClipboardContent::Text)
+fn read_text(clipboard: &mut Clipboard, may_have_html: bool) -> Option<ClipboardContent> {
+    let text = clipboard.get_text().ok().filter(|text| !text.is_empty())?;
+    let html = may_have_html.then(|| clipboard.get().html().ok()).flatten();
+    Some(ClipboardContent::Text(Clipping { text, html }))
 }
 
 fn read_pixels(clipboard: &mut Clipboard) -> Option<ClipboardContent> {

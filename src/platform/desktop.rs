@@ -1,4 +1,4 @@
-//! Desktop integration: the file dialog, the file manager and the preferred colour scheme.
+//! Desktop integration: the file dialog, the file manager, the browser and the preferred colour scheme.
 
 use std::env;
 use std::ops::ControlFlow;
@@ -57,6 +57,14 @@ pub fn show_in_file_manager(path: PathBuf, mailbox: Mailbox) {
             && let Err(error) = open::that(disk::folder_of(&path))
         {
             mailbox.send(Event::NoFileManager(error.to_string()));
+        }
+    });
+}
+
+pub fn open_url(url: String, mailbox: Mailbox) {
+    std::thread::spawn(move || {
+        if let Err(error) = open::that(url) {
+            mailbox.send(Event::UrlNotOpened(error.to_string()));
         }
     });
 }

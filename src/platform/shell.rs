@@ -243,7 +243,7 @@ impl Shell {
         let requests = app.borrow_mut().take_requests();
         for request in requests {
             match request {
-                Request::Copy(text) => self.use_clipboard(ClipboardRequest::Copy(text)),
+                Request::Copy(clipping) => self.use_clipboard(ClipboardRequest::Copy(clipping)),
                 Request::CopyPicture(picture) => self.use_clipboard(ClipboardRequest::CopyPicture(picture)),
                 Request::Paste(document) => self.use_clipboard(ClipboardRequest::Paste(document)),
                 Request::ChooseFile(purpose, start) => {
@@ -252,6 +252,7 @@ impl Shell {
                 Request::ShowInFileManager(path) => {
                     desktop::show_in_file_manager(path, self.events.mailbox.clone())
                 }
+                Request::OpenUrl(url) => desktop::open_url(url, self.events.mailbox.clone()),
                 Request::HoldFullScreen(holds) => self.hold_full_screen(holds),
                 Request::ToggleFullScreen => self.display.toggle_full_screen(),
             }

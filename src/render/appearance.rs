@@ -3,8 +3,9 @@
 use skia_safe::BlendMode;
 
 use crate::ink::Nib;
-use crate::model::{Color, Paint, StrokeStyle, TextContent};
+use crate::model::{Color, Paint, StrokeStyle};
 use crate::settings::Paper;
+use crate::text::TextPaint;
 
 /// The opacity at which a fully opaque highlighter is drawn.
 const HIGHLIGHT_ON_LIGHT: f32 = 0.5;
@@ -50,32 +51,20 @@ impl Appearance {
         }
     }
 
-    /// Returns the colour of text, adapted to the `background` that its figure paints behind it.
-    pub fn text_color(self, content: &TextContent, background: Option<Paint>) -> Color {
+    /// Returns how to paint text of this `color`, given the `background` that its figure paints behind it.
+    pub fn text_paint(self, color: Color, background: Option<Paint>) -> TextPaint {
         let background = background.map(|paint| self.color_of(paint)).filter(|color| color.alpha() > 127);
-        self.on(background).adapt(content.text_color)
+        TextPaint { color, is_on_dark: self.on(background).paper_is_dark() }
     }
 
-    /// Returns the displayed colour of a fill. The dark theme dims pale fills, so that lightened ink is
-    /// visible on them.
+    /// Returns the displayed colour of a fill.
     fn adapt_fill(self, color: Color) -> Color {
-        let brightness =
-            if self.dark && self.background.is_none() { (70.0 / color.luma()).min(1.0) } else { 1.0 };
-        let [red, green, blue, _] = color.0.map(|channel| (f32::from(channel) * brightness) as u8);
-        Color([red, green, blue, color.alpha()])
+        if self.dark && self.background.is_none() { color.dimmed() } else { color }
     }
 
-    /// Returns the displayed colour of ink. On dark paper, darker ink is lightened more and keeps its hue.
-    /// The stored colour does not change.
+    /// Returns the displayed colour of ink. The stored colour does not change.
     pub fn adapt(self, color: Color) -> Color {
-        let [red, green, blue, alpha] = color.0;
-
-        let boost = if self.paper_is_dark() {
-            (236.0 * (1.0 - color.luma() / 150.0).max(0.0).powi(2)) as u8
-        } else {
-            0
-        };
-        Color([red.saturating_add(boost), green.saturating_add(boost), blue.saturating_add(boost), alpha])
+        if self.paper_is_dark() { color.lightened() } else { color }
     }
 
     /// Returns a stroke's displayed colour and blend mode. A highlighter multiplies on light paper and

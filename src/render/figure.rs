@@ -7,7 +7,10 @@ use super::surface::{Surface, Target, skia_matrix, skia_rect};
 use super::{Appearance, skia_color};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::media::{self, Asset, Format, Medium};
-use crate::model::{Change, Color, DrawOptions, Item, ItemKind, LineWidth, Primitive, TextArea, TextContent};
+use crate::model::{
+    Change, Color, DrawOptions, Item, ItemKind, LineWidth, Primitive, TextArea, TextContent, TextSlot,
+};
+use crate::text::TextPaint;
 
 /// Text that is smaller than this many pixels is drawn as a tinted box, with no shaping.
 const MIN_TEXT_SIZE: f64 = 2.5;
@@ -24,6 +27,29 @@ pub fn paint_figure(surface: &Surface, item: &Item, appearance: Appearance) {
         for_print: surface.target == Target::Pdf,
     };
     FigurePainter { surface, item, appearance, options }.paint(item.drawing(options));
+}
+
+/// Paints the badge that marks an item with a link: an arrow in a rounded square.
+pub fn paint_link_badge(surface: &Surface, badge: Rect, appearance: Appearance) {
+    let badge = surface.view.rect_to_screen(badge);
+    if badge.size().x < MIN_TEXT_SIZE || !badge.intersects(surface.clip) {
+        return;
+    }
+    let [fill, arrow] =
+        if appearance.paper_is_dark() { [0x274a6d, 0xa5d8ff] } else { [0xd0ebff, 0x1864ab] }.map(Color::rgb);
+    let side = badge.size().x;
+    surface.fill(
+        &polyline::with_round_corners(
+            &polyline::closed(badge.corners().into()),
+            side / 4.0,
+            surface.tolerance(),
+        ),
+        &solid(fill),
+    );
+    let line =
+        |points: &[[f64; 2]]| points.iter().map(|&point| badge.min + DVec2::from(point) * side).collect();
+    let lines = [line(&[[0.3, 0.7], [0.7, 0.3]]), line(&[[0.38, 0.3], [0.7, 0.3], [0.7, 0.62]])];
+    surface.stroke(&lines, side / 10.0, &solid(arrow));
 }
 
 /// A change that does nothing but edit the words of a text item, as each key does while typing.
@@ -43,6 +69,7 @@ impl RetypedText {
                 item.layer,
                 item.order.clone(),
                 item.placement,
+                item.geometry().badge.map(Rect::edges),
                 content.typography,
                 content.text_color,
             ))
@@ -50,8 +77,8 @@ impl RetypedText {
         if look(before)? != look(after)? {
             return None;
         }
-        let (old, old_placement) = before.geometry().typeset(0)?;
-        let (new, placement) = after.geometry().typeset(0)?;
+        let (old, old_placement) = before.geometry().typeset()?;
+        let (new, placement) = after.geometry().typeset()?;
         let font_size = new.font_size();
         let has_stayed =
             old.font_size() == font_size && old_placement.abs_diff_eq(placement, font_size * 1e-6);
@@ -89,9 +116,20 @@ impl FigurePainter<'_> {
                         self.paint(fallback);
                     }
                 }
-                Primitive::Text { .. } if self.surface.target == Target::Svg => {}
-                Primitive::Text { content, area, background } => {
-                    self.paint_text(content, area, self.appearance.text_color(content, background));
+                Primitive::Text(TextSlot { content, area, background }) => {
+                    self.paint_text(
+                        content,
+                        area,
+                        self.appearance.text_paint(content.text_color, background),
+                    );
+                }
+                Primitive::Formula { typeset, area, font_size, color, .. } => {
+                    let canvas = self.surface.canvas;
+                    let _restore = AutoCanvasRestore::guard(canvas, true);
+                    canvas.concat(&skia_matrix(
+                        self.surface.view.compose(self.item.geometry().text_placement(area)),
+                    ));
+                    typeset.paint(canvas, font_size, self.appearance.text_paint(color, None));
                 }
             }
         }
@@ -139,7 +177,7 @@ impl FigurePainter<'_> {
         media::paint(canvas, asset, page, opacity, medium).is_ok()
     }
 
-    fn paint_text(&self, content: &TextContent, area: TextArea, color: Color) {
+    fn paint_text(&self, content: &TextContent, area: TextArea, paint: TextPaint) {
         /// The fraction of an em square that a letter darkens.
         const LETTER_COVERAGE: f64 = 0.14;
         let Surface { canvas, target, view, clip, needed } = *self.surface;
@@ -148,18 +186,22 @@ impl FigurePainter<'_> {
         if !Rect::enclosing(corners).inflated(size * view.zoom).intersects(clip) {
             return;
         }
+        if target == Target::Svg && content.text.is_plain() {
+            return;
+        }
         if target == Target::Pixels && size * view.zoom < MIN_TEXT_SIZE {
             let coverage =
                 LETTER_COVERAGE * size * size * content.text.chars().count() as f64 / area.rect.area();
-            return self.surface.fill(&corners, &solid(color.faded(coverage.min(0.3))));
+            return self.surface.fill(&corners, &solid(paint.shown().faded(coverage.min(0.3))));
         }
-        let (block, placement) = self.item.geometry().typeset_in(content, area, color.argb());
+        let (block, placement) = self.item.geometry().typeset_in(content, area, paint);
         let _restore = AutoCanvasRestore::guard(canvas, true);
         // Glyphs of an ordinary size are stamped whole, so a clip does not shift their edges as it does a path's.
         if let Some(needed) = needed.filter(|_| size * view.zoom < MAX_STAMPED_TEXT_SIZE) {
             canvas.clip_irect(needed, None);
         }
-        block.paint(canvas.concat(&skia_matrix(view.compose(placement))));
+        canvas.concat(&skia_matrix(view.compose(placement)));
+        if target == Target::Svg { block.paint_graphics(canvas) } else { block.paint(canvas) }
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 use skia_safe::{AutoCanvasRestore, Canvas, ClipOp, IRect, Paint, PathBuilder};
 
-use super::figure::paint_figure;
+use super::figure::{paint_figure, paint_link_badge};
 use super::paper::paint_paper;
 use super::subpixel::SubpixelStrokes;
 use super::surface::{MAX_F32_DISTANCE, MIN_VISIBLE_WIDTH, Surface, Target, outline_path, skia_points};
@@ -94,6 +94,9 @@ impl<'a> Painter<'a> {
             Content::Stroke(stroke) => self.paint_stroke(item, stroke, appearance),
             Content::Figure(_) => paint_figure(&self.surface, item, appearance),
         }
+        if let Some(badge) = item.geometry().badge {
+            paint_link_badge(&self.surface, badge, appearance);
+        }
     }
 
     fn paint_stroke(
@@ -163,7 +166,7 @@ pub fn paint_cost(item: &Item, area: Rect) -> usize {
         Content::Stroke(stroke) => stroke.points.count(),
         Content::Figure(figure) if figure.asset().is_some() => 1 << 30,
         Content::Figure(figure) => {
-            let length = figure.text().len();
+            let length = figure.plain_text().len();
             let share = item.bounds.intersection(area).area() / item.bounds.area();
             100 + 4 * length.min((length as f64 * share) as usize + NEARBY_TEXT) + figure.vertices().len()
         }

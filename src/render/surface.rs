@@ -19,7 +19,7 @@ pub const MIN_VISIBLE_WIDTH: f64 = 0.1;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Pixels,
-    /// In SVG, the caller writes text, SVG images and PDF pages itself, because Skia would degrade them.
+    /// In SVG, the caller writes glyphs, SVG images and PDF pages itself, because Skia would degrade them.
     Svg,
     /// In PDF, the caller writes the pages that have a PDF background itself.
     Pdf,

@@ -453,7 +453,7 @@ fn retyping_a_text_repaints_few_tiles_and_leaves_the_same_picture_as_drawing_it_
     {
         let text_item = |text: String| {
             let typography = Typography { align, ..Typography::default() };
-            let content = TextContent { text, typography, ..TextContent::default() };
+            let content = TextContent { text: text.into(), typography, ..TextContent::default() };
             Item::new(Id(1), dvec2(20.0, 10.0), Figure::Text(Text::new(content, wrap)))
         };
         let view = View { origin: DVec2::ZERO, zoom };

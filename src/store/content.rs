@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::ink::Points;
 use crate::media::Asset;
 use crate::model::{
-    Content, Decoration, Figure, Item, ItemKind, Stroke, StrokeStyle, Unknown, UnknownProperties,
+    Content, Decoration, ExtraProperties, Figure, Item, ItemKind, Stroke, StrokeStyle, Unknown,
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ struct InkProperties {
     #[serde(flatten)]
     decoration: Decoration,
     #[serde(flatten)]
-    unknown: UnknownProperties,
+    extra: ExtraProperties,
 }
 
 /// An item's content as a file holds it.
@@ -36,16 +36,16 @@ pub struct StoredContent<'a> {
 pub fn properties_of(item: &Item) -> Result<String> {
     Ok(match &item.content {
         Content::Stroke(Stroke { style, decoration: None, .. }) => {
-            serde_json::to_string(&item.unknown.beside(style))
+            serde_json::to_string(&item.extra.beside(style))
         }
         Content::Stroke(Stroke { style, decoration: Some(decoration), .. }) => {
             serde_json::to_string(&InkProperties {
                 style: *style,
                 decoration: Decoration::clone(decoration),
-                unknown: item.unknown.clone(),
+                extra: item.extra.clone(),
             })
         }
-        Content::Figure(figure) => serde_json::to_string(&item.unknown.beside(figure)),
+        Content::Figure(figure) => serde_json::to_string(&item.extra.beside(figure)),
     }?)
 }
 
@@ -74,14 +74,14 @@ impl ContentDecoder {
         stored: StoredContent,
         placement: DAffine2,
         bounds: Rect,
-    ) -> Result<(Content, UnknownProperties)> {
+    ) -> Result<(Content, ExtraProperties)> {
         let StoredContent { kind, properties, data, asset } = stored;
         if kind == ItemKind::Stroke.name()
             && let Some(ink) = self.ink_properties(properties)
         {
             let points = data.and_then(Points::from_bytes).ok_or(Damage::MalformedPoints)?;
             let stroke = Stroke { style: ink.style, points, decoration: ink.decoration.clone().boxed() };
-            return Ok((Content::Stroke(stroke), ink.unknown.clone()));
+            return Ok((Content::Stroke(stroke), ink.extra.clone()));
         }
         // Nearly every figure has exactly the properties that this build would write, and that is quick to see.
         if let Ok(mut figure) = serde_json::from_str::<Figure>(properties)
@@ -91,25 +91,25 @@ impl ContentDecoder {
             if let Some(asset) = asset {
                 figure.set_asset(asset);
             }
-            return Ok((figure.into(), UnknownProperties::default()));
+            return Ok((figure.into(), ExtraProperties::default()));
         }
         let mut properties: Map<String, Value> = serde_json::from_str(properties)?;
         properties.insert("kind".into(), kind.into());
-        let (mut figure, unknown) = match Figure::deserialize(&properties) {
+        let (mut figure, extra) = match Figure::deserialize(&properties) {
             Ok(figure) => {
-                let unknown = UnknownProperties::left_over(properties, &figure)?;
-                (figure, unknown)
+                let extra = ExtraProperties::left_over(properties, &figure)?;
+                (figure, extra)
             }
             Err(_) => {
                 let mut unknown = Unknown::new(properties, placement, bounds);
                 unknown.data = data.map(Vec::from);
-                (Figure::Unknown(unknown), UnknownProperties::default())
+                (Figure::Unknown(unknown), ExtraProperties::default())
             }
         };
         if let Some(asset) = asset {
             figure.set_asset(asset);
         }
-        Ok((figure.into(), unknown))
+        Ok((figure.into(), extra))
     }
 
     fn ink_properties(&mut self, text: &str) -> Option<&InkProperties> {

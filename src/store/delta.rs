@@ -21,7 +21,7 @@ use super::content::{ContentDecoder, StoredContent, data_of, properties_of};
 use super::error::{Damage, Result};
 use crate::geometry::Rect;
 use crate::media::AssetId;
-use crate::model::{Change, Content, Id, Item, Layer, Layers, OrderKey, UnknownProperties};
+use crate::model::{Change, Content, ExtraProperties, Id, Item, Layer, Layers, OrderKey};
 
 /// No change that the document accepts has more JSON than this.
 const MAX_JSON_BYTES: u64 = 4 << 30;
@@ -184,7 +184,7 @@ impl Fields {
             (other.map(field) != Some(field(item))).then(|| field(item).clone())
         }
         let shares_content =
-            other.is_some_and(|other| other.content == item.content && other.unknown == item.unknown);
+            other.is_some_and(|other| other.content == item.content && other.extra == item.extra);
         let content = (!shares_content).then(|| properties_of(item)).transpose()?;
         let mut own_data = if shares_content { None } else { data_of(item)? };
         if own_data.is_some() && own_data == other.map(data_of).transpose()?.flatten() {
@@ -216,7 +216,7 @@ struct FieldDecoder<'a> {
 impl FieldDecoder<'_> {
     fn new_item(&mut self, id: Id, position: Position, fields: &Fields) -> Result<Item> {
         let (placement, bounds) = split(position);
-        let (content, unknown) =
+        let (content, extra) =
             self.content(fields, None, placement, bounds)?.ok_or(Damage::MalformedEntry)?;
         let mut item = Item {
             id,
@@ -228,7 +228,7 @@ impl FieldDecoder<'_> {
             locked: false,
             placement,
             content,
-            unknown,
+            extra,
             bounds,
         };
         set_plain_fields(&mut item, fields);
@@ -238,7 +238,7 @@ impl FieldDecoder<'_> {
     fn set(&mut self, item: &mut Item, fields: &Fields) -> Result<()> {
         let present_data = if fields.content.is_some() { data_of(item)? } else { None };
         if let Some(decoded) = self.content(fields, present_data.as_deref(), item.placement, item.bounds)? {
-            (item.content, item.unknown) = decoded;
+            (item.content, item.extra) = decoded;
         }
         set_plain_fields(item, fields);
         Ok(())
@@ -250,7 +250,7 @@ impl FieldDecoder<'_> {
         present_data: Option<&[u8]>,
         placement: DAffine2,
         bounds: Rect,
-    ) -> Result<Option<(Content, UnknownProperties)>> {
+    ) -> Result<Option<(Content, ExtraProperties)>> {
         let Some((kind, properties, blob)) = &fields.content else { return Ok(None) };
         let data = match fields.data {
             Some([offset, length]) => {

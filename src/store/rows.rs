@@ -97,7 +97,7 @@ impl<'a> RowDecoder<'a> {
             data: data.as_blob_or_null()?,
             asset: asset.transpose()?,
         };
-        let (content, unknown) = self.contents.decode(stored, placement, bounds)?;
+        let (content, extra) = self.contents.decode(stored, placement, bounds)?;
         let item = Item {
             id: id_from(id)?,
             layer: id_from(layer)?,
@@ -108,7 +108,7 @@ impl<'a> RowDecoder<'a> {
             locked: locked.as_i64()? != 0,
             placement,
             content,
-            unknown,
+            extra,
             bounds,
         };
         item.validate().map_err(Damage::InvalidItem)?;

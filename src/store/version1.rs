@@ -180,7 +180,7 @@ impl Decoder {
             None => (None, None),
         };
         let stored = StoredContent { kind, properties: properties.as_str()?, data: data.as_deref(), asset };
-        let (content, unknown) = self.contents.decode(stored, placement, bounds)?;
+        let (content, extra) = self.contents.decode(stored, placement, bounds)?;
         let position = position.as_f64()?;
         let item = Item {
             id: id_from(id)?,
@@ -193,7 +193,7 @@ impl Decoder {
             locked: locked.as_i64()? != 0,
             placement,
             content,
-            unknown,
+            extra,
             bounds,
         };
         item.validate().map_err(Damage::InvalidItem)?;

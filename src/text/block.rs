@@ -8,12 +8,14 @@ use std::rc::Rc;
 use glam::{DVec2, Vec2, dvec2, vec2};
 use rustc_hash::FxHashMap;
 use skia_safe::Canvas;
-use skia_safe::textlayout::{Paragraph, RectHeightStyle, RectWidthStyle, TextBox, TextDirection};
+use skia_safe::textlayout::{TextBox, TextDirection};
 use unicode_segmentation::UnicodeSegmentation;
-use xxhash_rust::xxh3::xxh3_128;
 
-use super::shaping::{self, SHAPED_SIZE, Style, UNLIMITED_WIDTH};
-use super::{Align, Typography, segments};
+use super::layout::{Layout, Segment};
+use super::paint::solid;
+use super::shaped::Shaped;
+use super::shaping::{self, SHAPED_SIZE, Source, Style, UNLIMITED_WIDTH};
+use super::{ParagraphStyle, RichText, TextPaint, TypesetFormula, Typography, inline_math, style};
 use crate::geometry::Rect;
 
 /// Each thread clears its cache when the cached text, plus this overhead per entry, exceeds the limit.
@@ -24,10 +26,13 @@ const SHRINK_FACTOR: f64 = 0.92;
 const MAX_SHRINKS: usize = 24;
 /// Comparing two texts line by line means shaping, so it is done only for this many segments.
 const MAX_COMPARED_SEGMENTS: usize = 3;
+/// The background of code has the text's colour at this opacity, and corners of this radius in shaped pixels.
+const CODE_TINT: f64 = 0.07;
+const CODE_RADIUS: f32 = 16.0;
 
 #[derive(Default)]
 struct Cache {
-    blocks: FxHashMap<(u128, [u64; 2], Style, u32), Rc<Block>>,
+    blocks: FxHashMap<(u128, [u64; 2], Style, TextPaint), Rc<Block>>,
     bytes: usize,
 }
 
@@ -37,42 +42,28 @@ thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
 /// bytes. It knows where each segment lies, and shapes one only to paint it or to look inside it.
 pub struct Block {
     text: String,
-    segments: Vec<Segment>,
-    argb: u32,
-    longest_word: f32,
+    pub(super) layout: Layout,
+    pub(super) paint: TextPaint,
     /// The number of units per shaped pixel.
-    scale: f64,
+    pub(super) scale: f64,
     pub size: DVec2,
 }
 
-/// The text between two line breaks or, if that is long, a part of it. Its lengths are in shaped pixels.
-struct Segment {
-    range: Range<usize>,
-    style: Style,
-    origin: Vec2,
-    /// The width that it is aligned in, and its height.
-    size: Vec2,
-    /// It goes on where the previous segment's line ends.
-    continues_line: bool,
-}
-
-impl Segment {
-    /// Returns the share of any spare width that goes to the left of its text.
-    fn left_share(&self) -> f32 {
-        let share = self.style.align.share() as f32;
-        if self.style.is_rtl { 1.0 - share } else { share }
-    }
-
-    /// Returns its box, with room for the accents, tails and emoji that reach out of their lines.
-    fn painted_area(&self) -> Rect {
-        Rect::at(self.origin.as_dvec2(), self.size.as_dvec2()).inflated(SHAPED_SIZE)
-    }
+/// A formula within a text.
+pub struct PlacedFormula<'a> {
+    pub tex: &'a str,
+    pub typeset: Rc<TypesetFormula>,
+    /// The position of its top left.
+    pub origin: DVec2,
+    pub font_size: f64,
+    pub paint: TextPaint,
 }
 
 /// One visual line, after wrapping.
-#[derive(PartialEq)]
 pub struct Line<'a> {
     pub text: &'a str,
+    /// The offset at which it begins.
+    pub start: usize,
     /// The left end of the line's baseline.
     pub origin: DVec2,
     pub width: f64,
@@ -81,9 +72,9 @@ pub struct Line<'a> {
 
 impl Block {
     /// Returns the layout of `text`. Without a `wrap` width, lines break only at newlines.
-    pub fn lay_out(text: &str, typography: Typography, wrap: Option<f64>, argb: u32) -> Rc<Self> {
+    pub fn lay_out(text: &RichText, typography: Typography, wrap: Option<f64>, paint: TextPaint) -> Rc<Self> {
         let numbers = [typography.font_size, wrap.unwrap_or(-1.0)].map(f64::to_bits);
-        let key = (xxh3_128(text.as_bytes()), numbers, Style::of("", typography), argb);
+        let key = (text.fingerprint(), numbers, Style::of("", ParagraphStyle::PLAIN, typography), paint);
         CACHE.with_borrow_mut(|cache| {
             if let Some(block) = cache.blocks.get(&key) {
                 return block.clone();
@@ -92,71 +83,44 @@ impl Block {
                 *cache = Cache::default();
             }
             cache.bytes += text.len() + ENTRY_BYTES;
-            cache.blocks.entry(key).or_insert(Rc::new(Self::new(text, typography, wrap, argb))).clone()
+            cache.blocks.entry(key).or_insert(Rc::new(Self::new(text, typography, wrap, paint))).clone()
         })
     }
 
     /// Returns the layout of `text`, shrunk if necessary to fit in `available` without breaking a word.
     pub fn fitted(
-        text: &str,
+        text: &RichText,
         mut typography: Typography,
         available: DVec2,
         wraps: bool,
-        argb: u32,
+        paint: TextPaint,
     ) -> Rc<Self> {
         let requested_size = typography.font_size;
         let wrap = wraps.then_some(available.x);
-        let mut block = Self::lay_out(text, typography, wrap, argb);
+        let mut block = Self::lay_out(text, typography, wrap, paint);
         for _ in 0..MAX_SHRINKS {
             let fit = (available / block.size).min_element();
-            let breaks_a_word = f64::from(block.longest_word) * block.scale > available.x * 1.001
+            let breaks_a_word = f64::from(block.layout.longest_word) * block.scale > available.x * 1.001
                 && typography.font_size > requested_size / 2.0;
             if (fit >= 0.999 && !breaks_a_word) || fit <= 0.0 {
                 break;
             }
             typography.font_size *= if wraps { fit.sqrt().min(SHRINK_FACTOR) } else { fit.min(0.999) };
-            block = Self::lay_out(text, typography, wrap, argb);
+            block = Self::lay_out(text, typography, wrap, paint);
         }
         block
     }
 
-    fn new(text: &str, typography: Typography, wrap: Option<f64>, argb: u32) -> Self {
+    fn new(text: &RichText, typography: Typography, wrap: Option<f64>, paint: TextPaint) -> Self {
         let scale = typography.font_size / SHAPED_SIZE;
         let wrap_width = wrap.map(|wrap| ((wrap / scale) as f32).min(UNLIMITED_WIDTH));
-        let mut segments: Vec<Segment> = Vec::new();
-        let mut longest_word = 0f32;
-        let mut height = 0f32;
-        let mut start = 0;
-        for paragraph in text.split('\n') {
-            let style = Style::of(paragraph, typography);
-            for (index, part) in segments::split(paragraph, style, wrap_width).into_iter().enumerate() {
-                let measured = shaping::measure(part, style, wrap_width.unwrap_or(UNLIMITED_WIDTH), argb);
-                let before = segments.last().filter(|_| index > 0 && wrap.is_none());
-                let origin =
-                    before.map_or(vec2(0.0, height), |before| before.origin + Vec2::X * before.size.x);
-                let size = vec2(measured.natural_width, measured.height);
-                let continues_line = before.is_some();
-                segments.push(Segment {
-                    range: start..start + part.len(),
-                    style,
-                    origin,
-                    size,
-                    continues_line,
-                });
-                longest_word = longest_word.max(measured.longest_word);
-                height = height.max(origin.y + size.y);
-                start += part.len();
-            }
-            start += 1;
-        }
-        let natural_width =
-            || segments.iter().map(|each| each.origin.x + each.size.x).fold(0.0, f32::max) + 1.0;
-        let width = wrap_width.unwrap_or_else(natural_width);
-        for line in segments.chunk_by_mut(|_, next| next.continues_line) {
-            align(line, width);
-        }
-        let size = dvec2(wrap.unwrap_or(f64::from(width) * scale), f64::from(height) * scale);
-        Self { text: text.into(), segments, argb, longest_word, scale, size }
+        let layout = Layout::new(text, typography, wrap_width, paint);
+        let size = dvec2(wrap.unwrap_or(f64::from(layout.size.x) * scale), f64::from(layout.size.y) * scale);
+        Self { text: text.to_string(), layout, paint, scale, size }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// Returns the actual font size, which is smaller than requested if the text had to shrink.
@@ -165,27 +129,108 @@ impl Block {
     }
 
     pub fn paint(&self, canvas: &Canvas) {
+        self.paint_graphics(canvas);
         let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
         canvas.scale((self.scale as f32, self.scale as f32));
-        let Some(clip) = canvas.local_clip_bounds() else { return };
-        let clip = Rect { min: vec2(clip.left, clip.top).into(), max: vec2(clip.right, clip.bottom).into() };
-        for segment in self.segments.iter().filter(|segment| segment.painted_area().intersects(clip)) {
-            self.with_shaped(segment, |shaped| shaped.paint(canvas, (segment.origin.x, segment.origin.y)));
+        let clip = clip_of(canvas);
+        for segment in self.layout.segments.iter().filter(|segment| segment.painted_area().intersects(clip)) {
+            self.with_shaped(segment, |shaped| {
+                shaped.paragraph.paint(canvas, <(f32, f32)>::from(segment.origin))
+            });
         }
+        for marker in &self.layout.markers {
+            if Rect::around(marker.origin.as_dvec2(), f64::from(marker.width) + 2.0 * SHAPED_SIZE)
+                .intersects(clip)
+            {
+                let paint =
+                    |shaped: &Shaped| shaped.paragraph.paint(canvas, <(f32, f32)>::from(marker.origin));
+                shaping::with_shaped(&marker.source(), UNLIMITED_WIDTH, self.paint, paint);
+            }
+        }
+    }
+
+    /// Paints all that is not glyphs: the backgrounds of code, and the formulas.
+    pub fn paint_graphics(&self, canvas: &Canvas) {
+        let clip = clip_of(canvas);
+        let mut backgrounds: Vec<Rect> =
+            self.layout.code_backgrounds.iter().map(|background| background.scaled(self.scale)).collect();
+        for span in self.layout.spans.iter().filter(|span| span.style.code) {
+            let boxes = self.boxes_by(span.range.clone(), clip, Shaped::tight_boxes);
+            backgrounds.extend(
+                boxes.into_iter().map(|rect| {
+                    Rect::centred(rect.centre(), rect.size() + DVec2::X * 0.2 * self.font_size())
+                }),
+            );
+        }
+        let radius = CODE_RADIUS * self.scale as f32;
+        for background in backgrounds {
+            let [left, top, right, bottom] = background.edges().map(|edge| edge as f32);
+            let rect = skia_safe::Rect { left, top, right, bottom };
+            canvas.draw_round_rect(rect, radius, radius, &solid(self.paint.shown().faded(CODE_TINT)));
+        }
+        for formula in self.formulas(clip) {
+            let _restore = skia_safe::AutoCanvasRestore::guard(canvas, true);
+            canvas.translate(<(f32, f32)>::from(formula.origin.as_vec2()));
+            formula.typeset.paint(canvas, formula.font_size, formula.paint);
+        }
+    }
+
+    /// Returns the formulas that are typeset, as far as they may be in `area`.
+    pub fn formulas(&self, area: Rect) -> Vec<PlacedFormula<'_>> {
+        let mut formulas = Vec::new();
+        let has_math = |segment: &&Segment| {
+            style::runs(&self.layout.spans, segment.range.clone()).any(|(_, style)| style.math)
+        };
+        for segment in self.segments_in(0..self.text.len(), area).filter(has_math) {
+            self.with_shaped(segment, |shaped| {
+                for inline in &shaped.inlines {
+                    let Some(formula) = &inline.formula else { continue };
+                    let Some(baseline) = shaped.origin_of(inline) else { continue };
+                    let font_size = formula.font_size * self.scale;
+                    formulas.push(PlacedFormula {
+                        tex: inline_math::source(&self.text_of(segment)[inline.range.clone()]).0,
+                        typeset: formula.typeset.clone(),
+                        origin: (segment.origin + baseline).as_dvec2() * self.scale
+                            - DVec2::Y * formula.typeset.ascent * font_size,
+                        font_size,
+                        paint: formula.paint,
+                    });
+                }
+            });
+        }
+        formulas
+    }
+
+    /// Returns each link with a rectangle that it covers, as far as those may be in `area`.
+    pub fn links(&self, area: Rect) -> Vec<(&str, Rect)> {
+        let mut links = Vec::new();
+        for span in &self.layout.spans {
+            if let Some(link) = &span.style.link {
+                links.extend(self.boxes(span.range.clone(), area).into_iter().map(|rect| (&**link, rect)));
+            }
+        }
+        links
     }
 
     /// Returns the area in which `other`, which has the same typography, looks different.
     pub fn difference(&self, other: &Self) -> Rect {
+        if self.layout.markers != other.layout.markers
+            || self.layout.code_backgrounds != other.layout.code_backgrounds
+        {
+            return Rect::at(DVec2::ZERO, self.size.max(other.size)).inflated(self.font_size());
+        }
         let is_same = |(a, b): &(&Segment, &Segment)| {
             let anchor = |segment: &Segment| segment.origin + Vec2::X * segment.size.x * segment.left_share();
-            a.style == b.style
-                && anchor(a) == anchor(b)
-                && a.size.y == b.size.y
-                && self.text_of(a) == other.text_of(b)
+            anchor(a) == anchor(b) && a.size.y == b.size.y && self.source_of(a) == other.source_of(b)
         };
-        let [ours, theirs] = without_common_ends(&self.segments, &other.segments, is_same);
+        let [ours, theirs] = without_common_ends(&self.layout.segments, &other.layout.segments, is_same);
+        // Lines are compared by their characters alone, and are taken to be of one height.
+        let is_plain = |block: &Self, segment: &Segment| {
+            !segment.continues_line && segment.style.is_body() && block.source_of(segment).spans.is_empty()
+        };
         if ours.len().max(theirs.len()) > MAX_COMPARED_SEGMENTS
-            || ours.iter().chain(theirs).any(|each| each.continues_line)
+            || !ours.iter().all(|each| is_plain(self, each))
+            || !theirs.iter().all(|each| is_plain(other, each))
         {
             return ours.iter().chain(theirs).map(Segment::painted_area).collect::<Rect>().scaled(self.scale);
         }
@@ -195,15 +240,17 @@ impl Block {
             min: line.origin - dvec2(em, 1.5 * em),
             max: line.origin + dvec2(line.width + em, 0.75 * em),
         };
-        without_common_ends(&our_lines, &their_lines, |(a, b)| a == b)
-            .into_iter()
-            .flatten()
-            .map(painted_area)
-            .collect()
+        without_common_ends(&our_lines, &their_lines, |(a, b)| {
+            (a.text, a.origin, a.width, a.is_rtl) == (b.text, b.origin, b.width, b.is_rtl)
+        })
+        .into_iter()
+        .flatten()
+        .map(painted_area)
+        .collect()
     }
 
     pub fn lines(&self) -> Vec<Line<'_>> {
-        self.lines_of(&self.segments)
+        self.lines_of(&self.layout.segments)
     }
 
     fn lines_of(&self, segments: &[Segment]) -> Vec<Line<'_>> {
@@ -211,11 +258,11 @@ impl Block {
         let mut line_start = 0;
         for segment in segments {
             self.with_shaped(segment, |shaped| {
-                for (number, metrics) in shaped.get_line_metrics().iter().enumerate() {
+                for (number, metrics) in shaped.paragraph.get_line_metrics().iter().enumerate() {
                     let mut origin =
                         (dvec2(metrics.left, metrics.baseline) + segment.origin.as_dvec2()) * self.scale;
                     let right = origin.x + metrics.width * self.scale;
-                    let range = shaped.get_actual_text_range(number, false);
+                    let range = shaped.line_range(number);
                     if self.text_of(segment).get(range.clone()).is_none_or(str::is_empty) {
                         continue;
                     }
@@ -224,7 +271,13 @@ impl Block {
                         None => line_start = segment.range.start + range.start,
                     }
                     let text = &self.text[line_start..segment.range.start + range.end];
-                    lines.push(Line { text, origin, width: right - origin.x, is_rtl: segment.style.is_rtl });
+                    lines.push(Line {
+                        text,
+                        start: line_start,
+                        origin,
+                        width: right - origin.x,
+                        is_rtl: segment.style.is_rtl,
+                    });
                 }
             });
         }
@@ -236,7 +289,8 @@ impl Block {
         let segment = self.segment_at(offset);
         let text = self.text_of(segment);
         let (before, after) = text.split_at(text.floor_char_boundary(offset - segment.range.start));
-        let first_box = |range: Range<usize>| self.boxes_in(segment, range).first().copied();
+        let first_box =
+            |range: Range<usize>| self.with_shaped(segment, |shaped| shaped.boxes(range)).first().copied();
         let start_of_next = || {
             let length = after.graphemes(true).next()?.len();
             let TextBox { rect, direct } = first_box(before.len()..before.len() + length)?;
@@ -248,8 +302,9 @@ impl Block {
             Some((if direct == TextDirection::LTR { rect.right } else { rect.left }, rect))
         };
         let in_empty_line = || {
-            let left =
-                |shaped: &Paragraph| shaped.get_line_metrics().first().map_or(0.0, |line| line.left as f32);
+            let left = |shaped: &Shaped| {
+                shaped.paragraph.get_line_metrics().first().map_or(0.0, |line| line.left as f32)
+            };
             (self.with_shaped(segment, left), skia_safe::Rect::from_wh(0.0, segment.size.y))
         };
         let (x, rect) = start_of_next().or_else(end_of_previous).unwrap_or_else(in_empty_line);
@@ -259,22 +314,22 @@ impl Block {
     /// Returns the offset of the grapheme boundary that is nearest to `point`.
     pub fn offset_at(&self, point: DVec2) -> usize {
         let point = (point / self.scale).as_vec2();
-        let above = self.segments.partition_point(|each| each.origin.y <= point.y).max(1);
+        let above = self.layout.segments.partition_point(|each| each.origin.y <= point.y).max(1);
         let holds_point = |each: &&Segment| !each.continues_line || each.origin.x <= point.x;
-        let segment = self.segments[..above].iter().rfind(holds_point).unwrap_or(&self.segments[0]);
+        let segment =
+            self.layout.segments[..above].iter().rfind(holds_point).unwrap_or(&self.layout.segments[0]);
         let text = self.text_of(segment);
         let inside = point - segment.origin;
-        let found =
-            self.with_shaped(segment, |shaped| shaped.get_glyph_position_at_coordinate((inside.x, inside.y)));
-        let mut units = 0;
-        let mut boundaries = text.grapheme_indices(true).map(|(offset, grapheme)| {
-            let before = units;
-            units += grapheme.encode_utf16().count();
-            (offset, before)
-        });
-        let offset = boundaries
-            .find(|(_, before)| *before >= found.position as usize)
-            .map_or(text.len(), |(offset, _)| offset);
+        let found = self.with_shaped(segment, |shaped| shaped.offset_at(inside));
+        let mut boundaries = text.grapheme_indices(true).map(|(offset, _)| offset);
+        let found = boundaries.find(|&offset| offset >= found).unwrap_or(text.len());
+        // Exactly between two letters that read from right to left, Skia can be one letter out.
+        let distance = |offset: usize| {
+            self.caret(segment.range.start + offset).centre().distance(point.as_dvec2() * self.scale)
+        };
+        let next = boundaries.next().unwrap_or(text.len());
+        let offset =
+            if segment.style.is_rtl && distance(next) + 1e-3 < distance(found) { next } else { found };
         // A point past the end of a wrapped line belongs to that line, not to the start of the next.
         let line = f64::from(point.y.max(segment.origin.y + 1.0)) * self.scale;
         let is_on_next_line = self.caret(segment.range.start + offset).min.y > line;
@@ -284,48 +339,56 @@ impl Block {
 
     /// Returns the rectangles that a range of the text covers, as far as they may be in `area`.
     pub fn boxes(&self, range: Range<usize>, area: Rect) -> Vec<Rect> {
-        let is_wanted = |segment: &&Segment| {
-            range.start.max(segment.range.start) < range.end.min(segment.range.end)
-                && segment.painted_area().scaled(self.scale).intersects(area)
-        };
-        let mut boxes = Vec::new();
-        for segment in self.segments.iter().filter(is_wanted) {
-            let [from, to] = [range.start, range.end].map(|end| {
-                self.text_of(segment).floor_char_boundary(end.saturating_sub(segment.range.start))
-            });
-            boxes.extend(
-                self.boxes_in(segment, from..to).iter().map(|each| self.to_block_space(segment, each.rect)),
-            );
-        }
-        boxes
+        self.boxes_by(range, area, Shaped::boxes)
     }
 
     pub fn is_rtl_at(&self, offset: usize) -> bool {
         self.segment_at(offset).style.is_rtl
     }
 
-    fn segment_at(&self, offset: usize) -> &Segment {
-        &self.segments[self.segments.partition_point(|each| each.range.start <= offset) - 1]
+    pub(super) fn segment_at(&self, offset: usize) -> &Segment {
+        &self.layout.segments[self.layout.segments.partition_point(|each| each.range.start <= offset) - 1]
     }
 
     fn text_of(&self, segment: &Segment) -> &str {
         &self.text[segment.range.clone()]
     }
 
-    fn with_shaped<T>(&self, segment: &Segment, use_shaped: impl FnOnce(&Paragraph) -> T) -> T {
-        shaping::with_paragraph(self.text_of(segment), segment.style, segment.size.x, self.argb, use_shaped)
+    /// Returns the segments that have a part of `range`, and may show in `area`.
+    pub(super) fn segments_in(&self, range: Range<usize>, area: Rect) -> impl Iterator<Item = &Segment> {
+        let segments = &self.layout.segments;
+        segments[segments.partition_point(|each| each.range.end <= range.start)..]
+            .iter()
+            .take_while(move |each| each.range.start < range.end && !range.is_empty())
+            .filter(move |each| {
+                !each.range.is_empty() && each.painted_area().scaled(self.scale).intersects(area)
+            })
     }
 
-    /// Returns the boxes of a range of a segment's own bytes.
-    fn boxes_in(&self, segment: &Segment, bytes: Range<usize>) -> Vec<TextBox> {
-        let units = |offset: usize| self.text_of(segment)[..offset].encode_utf16().count();
-        self.with_shaped(segment, |shaped| {
-            shaped.get_rects_for_range(
-                units(bytes.start)..units(bytes.end),
-                RectHeightStyle::Max,
-                RectWidthStyle::Tight,
-            )
-        })
+    fn source_of(&self, segment: &Segment) -> Source<'_> {
+        let spans = style::spans_within(&self.layout.spans, segment.range.clone());
+        Source { text: self.text_of(segment), spans, style: segment.style }
+    }
+
+    pub(super) fn with_shaped<T>(&self, segment: &Segment, use_shaped: impl FnOnce(&Shaped) -> T) -> T {
+        shaping::with_shaped(&self.source_of(segment), segment.size.x, self.paint, use_shaped)
+    }
+
+    fn boxes_by(
+        &self,
+        range: Range<usize>,
+        area: Rect,
+        boxes_of: fn(&Shaped, Range<usize>) -> Vec<TextBox>,
+    ) -> Vec<Rect> {
+        let mut boxes = Vec::new();
+        for segment in self.segments_in(range.clone(), area) {
+            let [from, to] = [range.start, range.end].map(|end| {
+                self.text_of(segment).floor_char_boundary(end.saturating_sub(segment.range.start))
+            });
+            let found = self.with_shaped(segment, |shaped| boxes_of(shaped, from..to));
+            boxes.extend(found.iter().map(|each| self.to_block_space(segment, each.rect)));
+        }
+        boxes
     }
 
     fn to_block_space(&self, segment: &Segment, rect: skia_safe::Rect) -> Rect {
@@ -342,27 +405,22 @@ fn without_common_ends<'a, T>(a: &'a [T], b: &'a [T], is_same: impl Fn(&(&T, &T)
     [a, b].map(|rest| &rest[..rest.len() - suffix])
 }
 
-/// Gives the segments that share a line their places in a block of `width`.
-fn align(line: &mut [Segment], width: f32) {
-    if let [only] = line {
-        only.size.x = width.min(UNLIMITED_WIDTH);
-        return;
-    }
-    let spare = width - line.iter().map(|segment| segment.size.x).sum::<f32>();
-    for segment in line {
-        segment.origin.x += spare * segment.left_share();
-        segment.style.align = Align::Start;
-        // In exactly its own width, rounding could make the segment wrap.
-        segment.size.x += 1.0;
-    }
+/// Returns the part of a canvas that can be painted on, in its present coordinates.
+fn clip_of(canvas: &Canvas) -> Rect {
+    let corners = |clip: skia_safe::Rect| Rect {
+        min: vec2(clip.left, clip.top).into(),
+        max: vec2(clip.right, clip.bottom).into(),
+    };
+    canvas.local_clip_bounds().map_or(Rect::EMPTY, corners)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::{Align, ParagraphKind};
 
     fn block(text: &str, wrap: Option<f64>) -> Rc<Block> {
-        Block::lay_out(text, Typography::default(), wrap, 0)
+        Block::lay_out(&text.into(), Typography::default(), wrap, TextPaint::default())
     }
 
     #[test]
@@ -400,18 +458,22 @@ mod tests {
         for (vocabulary, wrap, align) in cases {
             let text = long_paragraph(vocabulary);
             let typography = Typography { align, ..Typography::default() };
-            let split = Block::lay_out(&text, typography, wrap, 0);
-            assert!(split.segments.len() > 5, "{vocabulary}");
+            let split = Block::lay_out(&text.as_str().into(), typography, wrap, TextPaint::default());
+            assert!(split.layout.segments.len() > 5, "{vocabulary}");
             let size = (split.size / split.scale).as_vec2();
-            let style = Style::of(&text, typography);
+            let style = Style::of(&text, ParagraphStyle::PLAIN, typography);
             let segment =
                 Segment { range: 0..text.len(), style, origin: Vec2::ZERO, size, continues_line: false };
-            let whole = Block { text: text.clone(), segments: vec![segment], ..*split };
+            let whole = Block {
+                text: text.clone(),
+                layout: Layout { segments: vec![segment], ..Layout::default() },
+                ..*split
+            };
 
             let texts =
                 |block: &Block| block.lines().iter().map(|line| line.text.to_owned()).collect::<Vec<_>>();
             assert_eq!(texts(&split), texts(&whole));
-            let cuts = split.segments.iter().map(|segment| segment.range.start);
+            let cuts = split.layout.segments.iter().map(|segment| segment.range.start);
             for offset in cuts.chain(text.char_indices().map(|(offset, _)| offset).step_by(97)) {
                 let [ours, expected] = [&split, &whole].map(|block| block.caret(offset).centre());
                 // Kerning does not reach across a cut, which adds up along one very long line.
@@ -441,6 +503,68 @@ mod tests {
         assert!(before.difference(&before).is_empty());
     }
 
+    fn styled(text: &str, kind: ParagraphKind, wrap: Option<f64>) -> Rc<Block> {
+        let mut rich = RichText::in_paragraphs(text, &ParagraphStyle::of(kind));
+        inline_math::mark(&mut rich, 0..text.len());
+        Block::lay_out(&rich, Typography::default(), wrap, TextPaint::default())
+    }
+
+    #[test]
+    fn tabs_end_at_the_same_stops_on_every_line() {
+        for (text, wrap) in
+            [("x\ty\tsum\n1\t20\t21\n300\t4\t304\n\t\tz", None), ("א\tב\tג\nאבג\tדה\tו", Some(300.0))]
+        {
+            let block = block(text, wrap);
+            let after_tabs: Vec<f64> =
+                text.match_indices('\t').map(|(tab, _)| block.caret(tab + 1).min.x).collect();
+            for line in after_tabs.chunks(2) {
+                assert!(
+                    (line[0] - after_tabs[0]).abs() < 0.5 && (line[1] - after_tabs[1]).abs() < 0.5,
+                    "{after_tabs:?}"
+                );
+            }
+            assert!((after_tabs[1] - after_tabs[0]).abs() > 40.0);
+        }
+        let heights = ["a\nb\nc", "a\tb\n\t\n\tc"].map(|text| block(text, None).size.y);
+        assert!((heights[0] - heights[1]).abs() < 1.0, "{heights:?}");
+    }
+
+    #[test]
+    fn carets_are_found_again_round_formulas_and_tabs_in_every_kind_of_paragraph() {
+        for kind in [ParagraphKind::Body, ParagraphKind::Heading1, ParagraphKind::Numbered] {
+            for text in ["é $\\frac{a}{b}$ and\t$x$ wrap round\n$y$", "שלום $1+2$ עולם\tטוב"] {
+                let block = styled(text, kind, Some(200.0));
+                let formulas: Vec<_> = inline_math::find(text);
+                assert_eq!(block.formulas(Rect::EVERYTHING).len(), formulas.len());
+                let is_outside =
+                    |offset: &usize| formulas.iter().all(|each| *offset <= each.start || *offset >= each.end);
+                for offset in
+                    text.char_indices().map(|(offset, _)| offset).chain([text.len()]).filter(is_outside)
+                {
+                    assert_eq!(block.offset_at(block.caret(offset).centre()), offset, "{kind:?} in {text}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_long_paragraph_is_never_cut_inside_a_formula() {
+        let text = "the sum $a + b + c + d$ of ".repeat(200);
+        for wrap in [None, Some(300.0)] {
+            let block = styled(&text, ParagraphKind::Body, wrap);
+            assert!(block.layout.segments.len() > 3);
+            assert_eq!(block.formulas(Rect::EVERYTHING).len(), 200);
+        }
+    }
+
+    #[test]
+    fn a_list_has_its_markers_on_the_side_that_it_reads_from() {
+        let block = styled("abc\nשלום", ParagraphKind::Bullet, Some(200.0));
+        let [left, right] = [0, 1].map(|index| f64::from(block.layout.markers[index].origin.x) * block.scale);
+        assert!(0.0 < left && left < block.caret(0).min.x);
+        assert!(block.caret(4).min.x < right && right < 200.0);
+    }
+
     #[test]
     fn hebrew_starts_at_the_right() {
         let block = block("abc\nשלום", Some(200.0));
@@ -451,10 +575,14 @@ mod tests {
     #[test]
     fn text_shrinks_only_to_fit() {
         let available = dvec2(150.0, 60.0);
-        let words = "many small words ".repeat(9);
-        assert_eq!(Block::fitted("few", Typography::default(), available, true, 0).font_size(), 20.0);
+        let words = RichText::from("many small words ".repeat(9));
+        assert_eq!(
+            Block::fitted(&"few".into(), Typography::default(), available, true, TextPaint::default())
+                .font_size(),
+            20.0
+        );
         for wraps in [true, false] {
-            let block = Block::fitted(&words, Typography::default(), available, wraps, 0);
+            let block = Block::fitted(&words, Typography::default(), available, wraps, TextPaint::default());
             assert!(
                 block.size.cmple(available + 0.2).all() && (block.size / available).max_element() > 0.7,
                 "{}",

@@ -1,4 +1,4 @@
-//! The font manager and font collection of each thread, and the choice of emoji fonts.
+//! The font manager and font collection of each thread, the installed fonts, and the choice of emoji fonts.
 
 use std::sync::LazyLock;
 
@@ -33,6 +33,22 @@ pub fn font_manager() -> FontMgr {
 
 pub fn font_collection() -> FontCollection {
     COLLECTION.with(FontCollection::clone)
+}
+
+/// Returns the names of the system's font families, in alphabetical order.
+pub fn installed_families() -> &'static [String] {
+    static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let mut names: Vec<String> = font_manager().family_names().collect();
+        names.sort_by_key(|name| name.to_lowercase());
+        names.dedup();
+        names
+    });
+    &NAMES
+}
+
+/// Returns whether the system has this font family, or one that is made to take its place.
+pub fn is_installed(family: &str) -> bool {
+    font_manager().match_family_style(family, FontStyle::normal()).is_some()
 }
 
 /// Returns the installed emoji fonts that can be drawn, best first. Some builds of Skia accept a COLRv1 font,

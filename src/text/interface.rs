@@ -51,7 +51,7 @@ impl Fonts {
     fn shape(&self, run: &Run) -> Paragraph {
         let weight = if run.bold { Weight::SEMI_BOLD } else { Weight::NORMAL };
         let mut text = TextStyle::new();
-        text.set_font_families(FontFamily::Sans.families())
+        text.set_font_families(&FontFamily::Sans.families())
             .set_font_size(run.size.into())
             .set_color(run.argb);
         text.set_font_style(FontStyle::new(weight, Width::NORMAL, Slant::Upright));

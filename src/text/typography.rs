@@ -1,27 +1,8 @@
-//! Font families, alignment and the other properties that style a text.
+//! The properties that style a whole text.
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FontFamily {
-    #[default]
-    Sans,
-    Serif,
-    Mono,
-}
-
-impl FontFamily {
-    /// Returns the font names in order of preference. The last is the generic name.
-    pub fn families(self) -> &'static [&'static str] {
-        match self {
-            Self::Sans => &["Inter", "Segoe UI", "Helvetica Neue", "DejaVu Sans", "sans-serif"],
-            // These are as narrow as any common serif font, so that imported text still fits.
-            Self::Serif => &["Liberation Serif", "Times New Roman", "serif"],
-            Self::Mono => &["DejaVu Sans Mono", "Consolas", "Menlo", "monospace"],
-        }
-    }
-}
+use super::FontFamily;
 
 /// `Start` is the left, or the right in a paragraph that reads from right to left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -19,6 +19,8 @@ pub enum Action {
     /// Gives up the board's unsaved changes, and then does what would lose them.
     DiscardChanges(Box<Action>),
     DismissMessage,
+    /// Opens a URL that may start any program, which the user has agreed to.
+    OpenUrl(String),
     /// Shows the tab with this index.
     SelectTab(usize),
     CloseTab(usize),
@@ -47,7 +49,7 @@ pub enum Action {
 
 impl Action {
     pub(super) fn is_destructive(&self) -> bool {
-        matches!(self, Self::Overwrite(..) | Self::DiscardChanges(_) | Self::ClearHistory)
+        matches!(self, Self::Overwrite(..) | Self::DiscardChanges(_) | Self::ClearHistory | Self::OpenUrl(_))
     }
 }
 
@@ -118,6 +120,8 @@ pub enum UiAction {
     ToggleColorPicker,
     TypeColor,
     RenameLayer,
+    /// Shows the formula palette's page with this index.
+    ShowSymbols(usize),
     SetExport(ExportRequest),
     NextMatch,
     PreviousMatch,

@@ -11,7 +11,7 @@ pub struct TextField(pub Buffer);
 impl TextField {
     /// Makes a field that holds `text`, selected so that typing replaces it.
     pub fn with_text(text: impl Into<String>) -> Self {
-        Self(Buffer::selecting(text))
+        Self(Buffer::selecting(text.into()))
     }
 
     pub fn text(&self) -> &str {

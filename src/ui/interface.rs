@@ -8,7 +8,7 @@ use super::action::{LibrarySection, Menu, NamePurpose, UiAction};
 use super::field::TextField;
 use super::keyboard::OpenModal;
 use super::modal_stack::ModalStack;
-use super::modals::{LibraryDialog, NamePrompt, Prompt};
+use super::modals::{LibraryDialog, LinkDialog, NamePrompt, Picker, Prompt};
 use super::panel::{MODAL, Panel};
 use super::panel_stack::PanelStack;
 use super::panels::{self, PanelInputs, Toast};
@@ -40,6 +40,7 @@ pub struct Ui {
     spinner: Animation,
     hides_panels: bool,
     shows_layers: bool,
+    symbols_page: usize,
 }
 
 impl Ui {
@@ -54,6 +55,7 @@ impl Ui {
             spinner: Animation::looping(1.0),
             hides_panels: false,
             shows_layers: false,
+            symbols_page: 0,
         }
     }
 
@@ -124,7 +126,7 @@ impl Ui {
         self.open(Modal::Menu(Menu::Context, at + 2.0));
     }
 
-    pub fn show(&mut self, panel: PanelKind, board_name: &str) {
+    pub fn show(&mut self, panel: PanelKind, model: &ViewModel) {
         let modal = match panel {
             PanelKind::MainMenu => {
                 let top = self.stack.get("title").map_or(SPACE_M, |title| title.position.y);
@@ -134,13 +136,18 @@ impl Ui {
                 Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 440.0))
             }
             PanelKind::Palette => Modal::Palette(TextField::default()),
+            PanelKind::Link => Modal::Link(LinkDialog::new(model.state())),
+            PanelKind::Fonts => Modal::Picker(Picker::Fonts, TextField::default()),
+            PanelKind::Languages => Modal::Picker(Picker::Languages, TextField::default()),
             PanelKind::GoToPage => Modal::Prompt(Prompt::PageNumber, TextField::default()),
             PanelKind::SlideOrder => Modal::SlideOrder,
             PanelKind::Find => Modal::Find(Default::default()),
             PanelKind::Library => Modal::Library(LibraryDialog::new(LibrarySection::All)),
             PanelKind::Search => Modal::Library(LibraryDialog::new(LibrarySection::Search)),
             PanelKind::Templates => Modal::Library(LibraryDialog::new(LibrarySection::Templates)),
-            PanelKind::TemplateName => Modal::Name(NamePrompt::new(NamePurpose::NewTemplate, board_name)),
+            PanelKind::TemplateName => {
+                Modal::Name(NamePrompt::new(NamePurpose::NewTemplate, &model.tabs[model.active_tab].name))
+            }
             PanelKind::Paper => Modal::Paper,
             PanelKind::Help => Modal::Help,
             PanelKind::Settings => Modal::Settings,
@@ -238,6 +245,7 @@ impl Ui {
             pointer: &self.pointer,
             hides_panels: self.hides_panels,
             shows_layers: self.shows_layers,
+            symbols_page: self.symbols_page,
             spinner: self.spinner.at(alpha),
         });
         panels.extend(self.modals.lay_out(&self.fonts, model, window, &mut self.stack));
@@ -350,6 +358,7 @@ impl Ui {
             UiAction::ToggleColorPicker => {
                 self.pointer.picked_color = self.pointer.picked_color.xor(Some([0.0; 3]))
             }
+            UiAction::ShowSymbols(page) => self.symbols_page = page,
             UiAction::TypeColor => {
                 let color = model.current_color().unwrap_or(Color::BLACK);
                 self.open(Modal::Prompt(Prompt::Color, TextField::with_text(color)));

@@ -16,6 +16,7 @@ mod paint_library;
 mod panel;
 mod panel_stack;
 mod panels;
+mod places;
 mod pointer;
 mod slider;
 mod style_buttons;

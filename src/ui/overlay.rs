@@ -68,7 +68,11 @@ pub fn draw_overlay(
         theme.accent,
         1.25 * appearance.scale,
     ));
-    for (boxes, color) in [(overlay.matches, MATCH), (overlay.highlights, theme.accent.with_alpha(70))] {
+    for (boxes, color) in [
+        (overlay.matches, MATCH),
+        (overlay.mistakes, theme.error.with_alpha(90)),
+        (overlay.highlights, theme.accent.with_alpha(70)),
+    ] {
         if !boxes.is_empty() {
             let polygons = boxes.iter().map(|corners| placed(corners)).collect();
             commands.push(DrawCommand::Polygons { polygons, color });
@@ -100,7 +104,9 @@ fn handle_style(handle: Handle, theme: Theme) -> (f64, Color) {
     match handle {
         Handle::Resize(_) => (2.0, theme.card),
         Handle::Rotate | Handle::Grip(Grip::Vertex(_)) => (HANDLE_RADIUS, theme.card),
-        Handle::Grip(Grip::Midpoint(_) | Grip::Segment(_)) => (HANDLE_RADIUS, theme.selected),
+        Handle::Grip(Grip::Midpoint(_) | Grip::Segment(_) | Grip::TableEdge(..)) => {
+            (HANDLE_RADIUS, theme.selected)
+        }
         Handle::Grip(Grip::Crop(_)) => (2.0, theme.accent),
     }
 }

@@ -15,7 +15,7 @@ use crate::geometry::{Rect, View};
 use crate::ink::Nib;
 use crate::model::{Color, StrokeStyle};
 use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_rect};
-use crate::text::Fonts;
+use crate::text::{Block, FontFamily, Fonts, MathStyle, TextPaint, TypesetFormula, Typography};
 
 /// The room round a panel for its shadow, in logical pixels.
 pub const SHADOW: f64 = 12.0;
@@ -173,6 +173,8 @@ impl WidgetPainter<'_> {
                 Painter::onto(self.brush.canvas, Target::Pdf, rect.max, self.appearance, view)
                     .paint_in(item, self.appearance.on(Some(theme.card)));
             }
+            Visual::Formula(tex) => self.formula(tex, rect),
+            Visual::FontSample { font, name } => self.font_sample(*font, name, rect, ink(Tone::Plain)),
             Visual::Picture(picture) => self.picture(picture, rect),
             Visual::Switch(on) => {
                 let track = Rect::at(rect.centre() - dvec2(17.0, 10.0), dvec2(34.0, 20.0));
@@ -238,6 +240,30 @@ impl WidgetPainter<'_> {
                 self.brush.outline(view.translated(rect.min), 3.0, theme.accent, 1.5);
             }
         }
+    }
+
+    fn formula(&self, tex: &str, rect: Rect) {
+        let Ok(formula) = TypesetFormula::new(tex, MathStyle::Display) else { return };
+        let marks = formula.ink_bounds();
+        let font_size = ((rect.size() - SPACE_S) / marks.size()).min_element().min(19.0);
+        // Small symbols share a baseline, which tells a full stop from a raised dot.
+        let middle = if marks.size().y < 1.0 { formula.ascent - 0.25 } else { marks.centre().y };
+        self.brush.canvas.translate(point(rect.centre() - marks.centre().with_y(middle) * font_size));
+        formula.paint(
+            self.brush.canvas,
+            font_size,
+            TextPaint { color: self.brush.theme.text, is_on_dark: false },
+        );
+    }
+
+    fn font_sample(&self, font: FontFamily, name: &str, rect: Rect, color: Color) {
+        let typography = Typography { font, font_size: 15.0, ..Typography::default() };
+        let block = Block::lay_out(&name.into(), typography, None, TextPaint { color, is_on_dark: false });
+        block.paint(
+            self.brush
+                .canvas
+                .translate(point(dvec2(rect.min.x + SPACE_M, rect.centre().y - block.size.y / 2.0))),
+        );
     }
 
     fn pen(&self, style: StrokeStyle, centre: DVec2) {

@@ -65,9 +65,10 @@ pub fn buttons(current: StyleProperty) -> Vec<Widget> {
     let toggle = |id, property: fn(bool) -> P, is_on: bool, glyph| {
         vec![icon(id, property(!is_on), glyph).selected(is_on)]
     };
-    let font = |id: &'static str, family| {
-        let label = Label { size: 12, ..Label::new(tr!(id)).aligned(0.5) };
-        button(id, P::Font(family), Visual::Label(label)).selected(P::Font(family) == current)
+    let font = |family: FontFamily| {
+        let label = Label { size: 12, ..Label::new(font_label(family)).aligned(0.5) };
+        button(format!("font-{}", family.name()), P::Font(family), Visual::Label(label))
+            .selected(P::Font(family) == current)
     };
     let paper = |id, value, color| option(id, value, Visual::Paper(color));
     match current {
@@ -110,11 +111,7 @@ pub fn buttons(current: StyleProperty) -> Vec<Widget> {
             icon("route-curved", P::Route(Route::Curved), Icon::Redo),
             icon("route-elbow", P::Route(Route::Elbow), Icon::CornerUpRight),
         ],
-        P::Font(_) => vec![
-            font("font-sans", FontFamily::Sans),
-            font("font-serif", FontFamily::Serif),
-            font("font-mono", FontFamily::Mono),
-        ],
+        P::Font(_) => FontFamily::GENERIC.map(font).into(),
         P::Align(_) => vec![
             icon("text-align-start", P::Align(Align::Start), Icon::TextAlignStart),
             icon("text-align-centre", P::Align(Align::Centre), Icon::TextAlignCenter),
@@ -128,6 +125,16 @@ pub fn buttons(current: StyleProperty) -> Vec<Widget> {
         P::StartHead(_) => vec![drop_down("style-start-head", Menu::StartHeads, current)],
         P::EndHead(_) => vec![drop_down("style-end-head", Menu::EndHeads, current)],
         P::Width(_) | P::Opacity(_) | P::FontSize(_) | P::Nib(_) => Vec::new(),
+    }
+}
+
+pub fn font_label(font: FontFamily) -> String {
+    match font {
+        FontFamily::Sans => tr!("font-sans"),
+        FontFamily::Serif => tr!("font-serif"),
+        FontFamily::Mono => tr!("font-mono"),
+        FontFamily::Hand => tr!("font-hand"),
+        FontFamily::Named(name) => name.into(),
     }
 }
 

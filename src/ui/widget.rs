@@ -13,6 +13,7 @@ use crate::library::ThumbnailKey;
 use crate::model::{Color, Item, StrokeStyle};
 use crate::render::Picture;
 use crate::search::Excerpt;
+use crate::text::FontFamily;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -108,6 +109,13 @@ pub enum Visual {
     Paper(Color),
     /// An item drawn round the origin, to show a style.
     Sample(Box<Item>),
+    /// A formula's source, which is shown typeset.
+    Formula(&'static str),
+    /// A font's name, written in that font.
+    FontSample {
+        font: FontFamily,
+        name: String,
+    },
     Picture(Picture),
     /// A sample of a pen's line.
     Pen(StrokeStyle),
@@ -260,6 +268,7 @@ impl Widget {
             Visual::Label(Label { text, .. })
             | Visual::Tab(Label { text, .. })
             | Visual::Button { text, .. }
+            | Visual::FontSample { name: text, .. }
             | Visual::Row { text, .. } => text,
             Visual::Card(card) => &card.title,
             Visual::SearchResult { excerpt, .. } => &excerpt.text,
@@ -277,7 +286,7 @@ impl Widget {
             (Visual::Label(_), Trigger::None) => Role::Label,
             (_, Trigger::None) => Role::Image,
             (Visual::Switch(_), _) => Role::Switch,
-            (Visual::Row { .. }, _) => Role::MenuItem,
+            (Visual::Row { .. } | Visual::FontSample { .. }, _) => Role::MenuItem,
             _ if self.selected.is_some() => Role::ToggleButton,
             _ => Role::Button,
         }

@@ -10,6 +10,7 @@ mod library;
 mod package;
 mod pdf;
 mod pens;
+mod rich_content;
 mod stalls;
 #[path = "../support/mod.rs"]
 mod support;

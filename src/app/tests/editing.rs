@@ -266,10 +266,10 @@ fn cut_and_paste_land_at_the_pointer_even_on_another_board() {
     assert_eq!((rig.ends(), rig.selected()), (vec![B, C, moved(A, 600, 100)], vec![2]));
 
     let mut other = Rig::new();
-    other.clipboard = rig.clipboard.clone();
+    other.clipboard.text = rig.clipboard.text.clone();
     other.move_to(ON_A);
     other.keys("Ctrl+V Ctrl+V");
-    other.clipboard = " \n".into();
+    other.clipboard.text = " \n".into();
     other.keys("Ctrl+V");
     assert!(other.ends() == [A, A] && other.find("The clipboard holds nothing").is_some());
     rig.assert_replays();

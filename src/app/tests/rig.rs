@@ -9,6 +9,7 @@ use crate::app::tab::Tab;
 use crate::app::{App, AppError, ClipboardContent, Event, Launch, RecordedLog, Request};
 use crate::commands::FilePurpose;
 use crate::editor::{EditorState, Overlay};
+use crate::formats::markup::{self, Clipping};
 use crate::geometry::View;
 use crate::history::Direction;
 use crate::input::{Button, Chord, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
@@ -31,7 +32,8 @@ pub struct Rig {
     pub now: Duration,
     /// The device, its pressure and the keys held, for the samples that follow.
     pub hand: Pointer,
-    pub clipboard: String,
+    pub clipboard: Clipping,
+    pub opened_urls: Vec<String>,
     pub shown_in_file_manager: Option<PathBuf>,
     /// Every event sent so far.
     pub sent: Vec<(Duration, Event)>,
@@ -81,7 +83,8 @@ impl Rig {
             home,
             now: Duration::ZERO,
             hand: Pointer::default(),
-            clipboard: String::new(),
+            clipboard: Clipping::default(),
+            opened_urls: Vec::new(),
             shown_in_file_manager: None,
             sent: Vec::new(),
         }
@@ -190,7 +193,8 @@ impl Rig {
         self.app.advance(self.now, vec![(self.now, event)]);
         for request in self.app.take_requests() {
             match request {
-                Request::Copy(text) => self.clipboard = text,
+                Request::Copy(clipping) => self.clipboard = clipping,
+                Request::OpenUrl(url) => self.opened_urls.push(url),
                 Request::Paste(document) => {
                     self.send(Event::Pasted(document, ClipboardContent::Text(self.clipboard.clone())))
                 }
@@ -231,6 +235,38 @@ impl Rig {
         for chord in chords.split(' ').map(|text| text.parse::<Chord>().unwrap()) {
             self.input(Input::KeyDown { chord, repeat: false });
             self.input(Input::KeyUp(chord.key));
+        }
+    }
+
+    /// Selects the tool with this key, and clicks with it.
+    pub fn place(&mut self, key: &str, at: impl Into<DVec2>) {
+        self.keys(key);
+        self.click(at);
+    }
+
+    /// Returns the board as a Markdown export has it.
+    pub fn markdown(&self) -> String {
+        let mut bytes = Vec::new();
+        markup::write_board(&mut bytes, self.state().scene()).unwrap();
+        String::from_utf8(bytes).unwrap().trim_end().into()
+    }
+
+    /// Clicks the widget that has this id.
+    pub fn tap_id(&mut self, id: &str) {
+        self.app.lay_out();
+        let panels = self.app.window.ui.panels().iter().rev();
+        let place = panels.filter_map(|panel| Some(panel.rect_of(panel.widget(id)?).centre())).next();
+        self.click(place.unwrap_or_else(|| panic!("nothing has the id {id}")));
+    }
+
+    /// Types one key at a time.
+    pub fn write(&mut self, text: &str) {
+        for character in text.chars() {
+            match character {
+                '\n' => self.keys("Enter"),
+                '\t' => self.keys("Tab"),
+                _ => self.input(Input::Text(character.into())),
+            }
         }
     }
 

@@ -98,7 +98,7 @@ fn a_label_grows_its_shape_and_a_note_shrinks_its_text() {
     rig.click([900.0, 400.0]);
     rig.input(Input::Text(long));
     let [shape, note] = [0, 1].map(|index| rig.items().remove(index));
-    let font_size = |item: &crate::model::Item| item.geometry().typeset(0).unwrap().0.font_size();
+    let font_size = |item: &crate::model::Item| item.geometry().typeset().unwrap().0.font_size();
     assert!(shape.bounds.size().y > 300.0 && shape.bounds.size().x == 162.0 && font_size(&shape) == 20.0);
     assert!(note.bounds.size().y < 190.0 && font_size(&note) < 16.0);
 }
@@ -117,7 +117,7 @@ fn text_being_typed_reaches_the_file_within_a_second() {
 #[test]
 fn pasted_text_becomes_text() {
     let mut rig = Rig::new();
-    rig.clipboard = "{\"a\": \"<list>\"}\r\neggs\r\n".into();
+    rig.clipboard.text = "{\"a\": \"<list>\"}\r\neggs\r\n".into();
     rig.one_step(|rig| rig.keys("Ctrl+V"));
     assert_eq!((rig.kinds(), rig.texts()), (vec!["text"], vec!["{\"a\": \"<list>\"}\neggs".into()]));
 }

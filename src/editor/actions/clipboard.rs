@@ -4,24 +4,37 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::insert;
+use super::{insert, links};
 use crate::editor::{Context, EditorEvent, Tool, typing};
+use crate::formats::markup::{self, Clipping, Part, TablePart};
 use crate::formats::{self, json};
 use crate::i18n::tr;
-use crate::model::{Figure, Operation, Text, TextContent};
-use crate::text::{Buffer, MAX_BYTES};
+use crate::model::{Figure, MAX_CELLS, Operation, Text, TextContent};
+use crate::text::{MAX_BYTES, autoformat, without_control_characters};
 
 /// Pasted text wraps at this many times its font's size.
 const PASTED_TEXT_WIDTH: f64 = 32.0;
+/// The gap between the texts and tables of a pasted document, in ems.
+const PART_GAP: f64 = 1.0;
 
-/// Copies the selected text or, as JSON, the selected items.
+/// Copies the selected text, or a table as its cells, or any other items as JSON.
 pub fn copy(cx: &mut Context) {
-    let text = match &cx.state.text {
-        Some(text) => text.selected_text().to_owned(),
-        None => selection_as_json(cx).unwrap_or_default(),
+    let clipping = match (&cx.state.text, cx.state.selection.single().and_then(|item| item.figure())) {
+        (Some(text), _) => {
+            let selected = text.buffer().rich_text().slice(text.buffer().selection());
+            if selected.is_plain() {
+                Clipping::plain(selected.as_str())
+            } else {
+                Clipping::of_text(&selected)
+            }
+        }
+        (None, Some(Figure::Table(table))) => {
+            Clipping::of_table(table, &selection_as_json(cx).unwrap_or_default())
+        }
+        (None, _) => Clipping::plain(selection_as_json(cx).unwrap_or_default()),
     };
-    if !text.is_empty() {
-        cx.state.events.push(EditorEvent::Copy(text));
+    if !clipping.text.is_empty() {
+        cx.state.events.push(EditorEvent::Copy(clipping));
     }
 }
 
@@ -34,7 +47,45 @@ pub fn cut(cx: &mut Context) {
 pub fn paste(cx: &mut Context, text: &str) {
     if cx.state.text.is_some() {
         typing::insert(cx, text);
-    } else if text.trim().is_empty() {
+    } else if !paste_items(cx, text) {
+        let text = without_control_characters(&cx.state.with_tabs_as_typed(text.trim_end()));
+        paste_parts(cx, vec![Part::Text(text.into())]);
+    }
+}
+
+/// Does the same, but keeps the styles and the tables of HTML or Markdown.
+pub fn paste_styled(cx: &mut Context, clipping: &Clipping) {
+    let Some(text) = &cx.state.text else {
+        if !paste_items(cx, clipping.embedded_items().as_ref().unwrap_or(&clipping.text)) {
+            paste_parts(cx, clipping.parts());
+        }
+        return;
+    };
+    let buffer = text.buffer();
+    let is_in_code =
+        buffer.typing_style().code || buffer.rich_text().paragraph_style_at(buffer.caret()).is_code();
+    if !text.is_rich || is_in_code || clipping.text.len() > MAX_BYTES {
+        return paste(cx, &clipping.text);
+    }
+    let selected = &buffer.text()[buffer.selection()];
+    if !selected.is_empty()
+        && !autoformat::is_address(selected)
+        && autoformat::is_address(clipping.text.trim())
+    {
+        return links::set(cx, Some(clipping.text.trim()));
+    }
+    let parts = clipping.parts();
+    match &parts[..] {
+        [Part::Table(cells)] if text.cell().is_some() => paste_cells(cx, cells),
+        // Text with no styles of its own takes on those of the place where it lands.
+        [Part::Text(plain)] if plain.is_plain() => typing::insert(cx, plain),
+        _ => typing::insert_rich(cx, &markup::into_text(parts)),
+    }
+}
+
+/// Pastes the items that `text` holds as JSON. Returns false if it is any other text, which has room in an item.
+fn paste_items(cx: &mut Context, text: &str) -> bool {
+    if text.trim().is_empty() {
         cx.state.toast(tr!("toast-nothing-to-paste"));
     } else if let Some(import) = formats::read_clipboard(text) {
         for warning in import.warnings {
@@ -44,7 +95,19 @@ pub fn paste(cx: &mut Context, text: &str) {
     } else if text.len() > MAX_BYTES {
         cx.state.toast(tr!("toast-text-too-long", kilobytes = MAX_BYTES / 1000));
     } else {
-        paste_as_text(cx, text);
+        return false;
+    }
+    true
+}
+
+fn paste_cells(cx: &mut Context, cells: &TablePart) {
+    let mut fits = true;
+    typing::edit_table(cx, |table, cell| {
+        fits = table.fill_from(cell, &cells.rows);
+        cell
+    });
+    if !fits {
+        cx.state.toast(tr!("toast-table-too-large", cells = MAX_CELLS));
     }
 }
 
@@ -55,14 +118,31 @@ fn selection_as_json(cx: &Context) -> Option<String> {
     String::from_utf8(bytes).ok()
 }
 
-fn paste_as_text(cx: &mut Context, text: &str) {
+/// Makes an item of each text and table, one below the other.
+fn paste_parts(cx: &mut Context, parts: Vec<Part>) {
     let Some(Figure::Text(blank)) = cx.state.tools.figure(Tool::Text) else { return };
-    // The buffer cleans up line ends and control characters, as it does for typed text.
-    let mut buffer = Buffer::default();
-    buffer.insert(text.trim_end());
-    let content = TextContent { text: buffer.text().into(), ..blank.content };
-    let max_width = PASTED_TEXT_WIDTH * content.typography.font_size;
-    let wrap = (content.measure(None).x > max_width).then_some(max_width);
-    let item = cx.new_item(DVec2::ZERO, Figure::Text(Text::new(content, wrap)), cx.state.now);
-    insert::at_pointer(cx, &[Arc::new(item)]);
+    let em = blank.content.typography.font_size;
+    let mut items = Vec::new();
+    let mut top = 0.0;
+    for part in parts {
+        let figure = match part {
+            Part::Text(text) => {
+                let content =
+                    TextContent { text: text.slice(0..text.trim_end().len()), ..blank.content.clone() };
+                let is_code = !content.text.is_plain()
+                    && content.text.paragraphs().all(|paragraph| paragraph.style.is_code());
+                let max_width = PASTED_TEXT_WIDTH * em;
+                let wrap = (content.measure(None).x > max_width && !is_code).then_some(max_width);
+                Figure::Text(Text::new(content, wrap))
+            }
+            Part::Table(cells) => match cells.into_table(&blank.content) {
+                Some(table) => Figure::Table(table),
+                None => return cx.state.toast(tr!("toast-table-too-large", cells = MAX_CELLS)),
+            },
+        };
+        let height = figure.size().unwrap_or_default().y;
+        items.push(Arc::new(cx.new_item(DVec2::Y * top, figure, cx.state.now)));
+        top += height + PART_GAP * em;
+    }
+    insert::at_pointer(cx, &items);
 }

@@ -57,7 +57,7 @@ pub fn duplicate(cx: &mut Context) {
 
 /// Returns whether `edit_in_place` would do anything to `item`.
 pub fn is_editable_in_place(item: &Item) -> bool {
-    item.kind() == ItemKind::Image || item.figure().is_some_and(|figure| figure.text_content().is_some())
+    item.kind() == ItemKind::Image || typing::can_type_in(item)
 }
 
 /// Starts typing in an item or, if it is an image, starts or stops cropping it.

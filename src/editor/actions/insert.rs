@@ -64,8 +64,8 @@ pub fn connected_copy(cx: &mut Context, direction: DVec2) {
     let Some(Figure::Connector(arrow)) = cx.state.tools.figure(Tool::Arrow) else { return };
     let offset = free_offset(cx.state, &source, direction);
     let moved = cx.copies(std::slice::from_ref(&source)).remove(0).translated(offset);
-    let blank = moved.edited(|figure| figure.edit_text(&|content| content.text.clear()));
-    let copy = Item { groups: source.groups.clone(), ..blank };
+    let blank = moved.edited(|figure| figure.edit_text(&|content| content.text = Default::default()));
+    let copy = Item { groups: source.groups.clone(), ..blank.with_link(None) };
     cx.preview_item(copy.clone());
 
     let mut connector = Connector {

@@ -3,11 +3,14 @@
 pub mod arrange;
 pub mod clipboard;
 pub mod edit;
+pub mod formatting;
 pub mod insert;
 mod layers;
+pub mod links;
 pub mod pages;
 mod perform;
 pub mod styling;
+pub mod tables;
 pub mod view;
 
 pub(super) use perform::perform;

@@ -1,8 +1,9 @@
 //! Dispatches an `EditorAction`.
 
-use super::{clipboard, insert, layers, pages, styling, view};
-use crate::editor::{Context, EditorAction};
+use super::{clipboard, formatting, insert, layers, links, pages, styling, view};
+use crate::editor::{Context, EditorAction, formula_keys, typing};
 use crate::i18n::tr;
+use crate::input::{Chord, Modifiers};
 
 pub fn perform(cx: &mut Context, action: EditorAction) {
     let state = &mut *cx.state;
@@ -11,6 +12,8 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         | EditorAction::SetPattern(_)
         | EditorAction::SetBackground(_)
         | EditorAction::Paste(_)
+        | EditorAction::PasteStyled(_)
+        | EditorAction::SetLink(_)
         | EditorAction::InsertImage(..)
         | EditorAction::SwapSlides(_)
         | EditorAction::Restore(_)
@@ -24,6 +27,15 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         EditorAction::SetPattern(pattern) => layers::set_pattern(cx, pattern),
         EditorAction::SetBackground(color) => layers::set_background(cx, color),
         EditorAction::Paste(text) => clipboard::paste(cx, &text),
+        EditorAction::PasteStyled(clipping) => clipboard::paste_styled(cx, &clipping),
+        EditorAction::SetLink(link) => links::set(cx, link.as_deref()),
+        EditorAction::FollowLink(link) => links::follow(cx, &link),
+        EditorAction::SetLanguage(language) => formatting::set_language(cx, &language),
+        EditorAction::InsertTex(tex) => {
+            typing::edit_buffer(cx, |buffer| formula_keys::insert_template(buffer, &tex));
+            typing::keep_caret_in_view(cx.state);
+        }
+        EditorAction::PressKey(key) => typing::press(cx, Chord { key, modifiers: Modifiers::default() }),
         EditorAction::InsertImage(asset, size) => insert::image(cx, asset, size),
         EditorAction::SwapSlides(index) => pages::swap_slides(cx, index),
         EditorAction::Restyle { to, last } => styling::restyle(cx, to, last),

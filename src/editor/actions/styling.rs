@@ -2,17 +2,15 @@
 
 use crate::editor::{Context, EditorState, Selection, Tool, large_edit, typing};
 use crate::i18n::tr;
-use crate::model::{Item, Operation, StyleProperty};
+use crate::model::{Figure, Item, ItemKind, Operation, StyleProperty};
 
 /// The style panel shows the properties of this many of the frontmost selected items.
-const MAX_INSPECTED_ITEMS: usize = 64;
+pub(super) const MAX_INSPECTED_ITEMS: usize = 64;
 
 /// Returns what the style panel shows. Ink's width is in screen pixels, and a figure's in board units.
 pub fn current(state: &EditorState) -> Vec<StyleProperty> {
-    if let Some(figure) = state.typed_item().and_then(|item| item.figure()) {
-        let note_color =
-            figure.styles().into_iter().filter(|property| matches!(property, StyleProperty::NoteColor(_)));
-        return figure.text_styles().into_iter().chain(note_color).collect();
+    if let Some(text) = &state.text {
+        return text.styles();
     }
     if !state.selection.is_empty() {
         let inspected = state.selection.items().iter().rev().take(MAX_INSPECTED_ITEMS);
@@ -23,6 +21,7 @@ pub fn current(state: &EditorState) -> Vec<StyleProperty> {
     }
     match state.tools.figure(state.tools.tool) {
         _ if state.tools.tool == Tool::Frame => Vec::new(),
+        Some(Figure::Table(_)) => Vec::new(),
         // A figure with next to no style of its own is made for the sake of its text.
         Some(figure) if figure.styles().len() < 2 => [figure.styles(), figure.text_styles()].concat(),
         Some(figure) => figure.styles(),
@@ -33,16 +32,22 @@ pub fn current(state: &EditorState) -> Vec<StyleProperty> {
 /// Sets a property of what the style panel shows. A change to the board is only previewed until the `last`
 /// of a slider's drag, and is not previewed at all for a very large selection.
 pub(super) fn restyle(cx: &mut Context, property: StyleProperty, last: bool) {
-    if typing::edit(cx, |text| text.restyle(property)).is_some() {
-        return cx.state.tools.remember_style(property);
+    if let Some(is_for_item) = typing::edit(cx, |text| text.restyle(property)) {
+        if is_for_item {
+            cx.state.tools.remember_style(property);
+        }
+        return;
     }
     let state = &mut *cx.state;
     let selected = state.selection.items();
     if let Some(pen) = state.tools.pen().filter(|_| selected.is_empty()) {
         return state.tools.set_pen(pen.restyled(property));
     }
-    // What suits ink or a photo need not suit the next shape.
-    if selected.iter().all(|item| item.figure().is_some() && item.asset().is_none()) {
+    // What suits ink, a photo or a table's cells need not suit the next shape.
+    if selected
+        .iter()
+        .all(|item| item.figure().is_some() && item.asset().is_none() && item.kind() != ItemKind::Table)
+    {
         state.tools.remember_style(property);
     }
     if state.view_only {

@@ -1,11 +1,9 @@
 //! What a press would do where the pointer is, and the gesture that it begins.
 
-use std::sync::Arc;
-
 use super::connect::Connecting;
 use super::draw::Drawing;
 use super::erase::Erasing;
-use super::reshape::{Reshaping, remove_vertex};
+use super::reshape::{Reshaping, remove_vertex, with_track_size};
 use super::select::{AreaSelecting, AreaShape};
 use super::shape::Shaping;
 use super::transform::Transforming;
@@ -35,13 +33,16 @@ pub enum PressAction {
 /// Returns what a press would do where the pointer is. `erases` says that a pen's eraser or button is in use.
 pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> PressAction {
     let point = state.to_board(state.pointer);
-    let is_on_text = |item: &Arc<Item>| {
+    let source_box = state.text.as_ref().and_then(|text| text.source_box());
+    let is_on_text = |item: &Item| {
         item.bounds.inflated(DRAG_THRESHOLD * state.pixel_size()).contains(point)
             && (item.geometry().covers(point) || item.kind() == ItemKind::Text)
     };
     match (state.tools.tool, gesture) {
         (_, Gesture::Panning(_)) => PressAction::Pan,
-        _ if state.typed_item().is_some_and(is_on_text) => PressAction::PlaceCaret,
+        _ if state.typed_item().map(|item| &**item).into_iter().chain(source_box).any(is_on_text) => {
+            PressAction::PlaceCaret
+        }
         (Tool::Lasso, _) => PressAction::Lasso,
         (Tool::Laser, _) => PressAction::Laser,
         _ if state.view_only => PressAction::Pan,
@@ -79,6 +80,10 @@ pub fn begin_gesture(cx: &mut Context, action: PressAction, sample: Sample, clic
             remove_vertex(cx, index);
             Gesture::Idle
         }
+        PressAction::Handle(Handle::Grip(Grip::TableEdge(axis, index))) if clicks == 2 => {
+            cx.edit_selection(|table| with_track_size(table, axis, index, None));
+            Gesture::Idle
+        }
         PressAction::Handle(Handle::Grip(grip)) => {
             Reshaping::begin(cx.state, grip, sample).map_or(Gesture::Idle, Gesture::Reshaping)
         }
@@ -114,7 +119,9 @@ pub fn double_click(cx: &mut Context) {
         })
         .min_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area()));
     let picked = cx.state.pick(sample.pixel(), |item| scene.is_editable(item));
-    if let Some(item) = picked.or(surrounding) {
+    if let Some(table) = picked.filter(|item| item.kind() == ItemKind::Table) {
+        typing::begin_at_pointer(cx, Item::clone(table));
+    } else if let Some(item) = picked.or(surrounding) {
         edit::edit_in_place(cx, Item::clone(item));
     } else if let Some(text) = cx.state.tools.figure(Tool::Text)
         && cx.check_active_layer()
@@ -129,19 +136,33 @@ fn create_figure(cx: &mut Context, sample: Sample) -> Gesture {
     let has_text_here = |item: &Item| {
         cx.state.scene().is_editable(item) && !item.text().is_empty() && item.geometry().covers(point)
     };
+    let is_formula_here = |item: &Item| item.kind() == ItemKind::Formula && has_text_here(item);
     match figure {
         Figure::Text(_) if let Some(item) = cx.state.pick(sample.pixel(), has_text_here).cloned() => {
-            typing::begin(cx, Item::clone(&item));
+            typing::begin_at_pointer(cx, Item::clone(&item));
             place_caret(cx, sample, 1)
+        }
+        Figure::Formula(_) if let Some(item) = cx.state.pick(sample.pixel(), is_formula_here).cloned() => {
+            typing::begin(cx, Item::clone(&item));
+            Gesture::Idle
         }
         Figure::Connector(_) => Gesture::Connecting(Box::new(Connecting::begin(cx, figure, sample))),
         _ => Gesture::Shaping(Box::new(Shaping::begin(cx, figure, sample))),
     }
 }
 
-/// One click places the caret, two select a word, and three select everything.
+/// One click places the caret, two select a word or a formula's source, and three select everything.
 fn place_caret(cx: &mut Context, sample: Sample, clicks: u32) -> Gesture {
     let point = cx.state.to_board(sample);
+    let Some(text) = &cx.state.text else { return Gesture::Idle };
+    if text.source_box().is_some_and(|source_box| !source_box.bounds.contains(point)) {
+        return Gesture::Idle;
+    }
+    if let Some(cell) =
+        typing::cell_under_pointer(cx.state, text.item()).filter(|&cell| Some(cell) != text.cell())
+    {
+        typing::edit_table(cx, |_, _| cell);
+    }
     typing::edit(cx, |text| {
         let offset = text.offset_at(point);
         text.edit(|buffer| match clicks {

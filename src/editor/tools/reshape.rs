@@ -9,7 +9,7 @@ use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::{Snapper, snap_angle};
 use crate::editor::{Context, EditorState, Grip};
 use crate::geometry::Rect;
-use crate::model::{Connector, Figure, Id, Image, Item, Operation, Route, elbow, routing};
+use crate::model::{Connector, Figure, Id, Image, Item, Operation, Route, TableAxis, elbow, routing};
 
 /// An image cannot be cropped to fewer than this many pixels.
 const MIN_CROP: f64 = 12.0;
@@ -43,6 +43,11 @@ impl Reshaping {
             (Figure::Image(image), Grip::Crop(side)) => {
                 crop(item, image, side, point, MIN_CROP * cx.state.pixel_size())
             }
+            (Figure::Table(table), Grip::TableEdge(axis, index)) => {
+                let to = item.geometry().to_local(cx.state.to_board(sample));
+                let end = if axis == TableAxis::Column { to.x } else { to.y };
+                with_track_size(item, axis, index, Some(end - table.edges(axis)[index]))
+            }
             (Figure::Connector(connector), _) => self.reshape_connector(cx, connector, point, sample),
             _ => {
                 let mut vertices = figure.vertices();
@@ -67,7 +72,7 @@ impl Reshaping {
                 before + 1
             }
             Grip::Vertex(index) => index,
-            Grip::Segment(_) | Grip::Crop(_) => 0,
+            Grip::Segment(_) | Grip::Crop(_) | Grip::TableEdge(..) => 0,
         };
         let neighbour = vertices[index.checked_sub(1).unwrap_or(1)];
         vertices[index] = if sample.modifiers().shift { snap_angle(neighbour, to) } else { to };
@@ -114,6 +119,15 @@ pub fn remove_vertex(cx: &mut Context, index: usize) {
         let reshaped = routing::route(&with_vertices(item, vertices), |id| cx.bind_target(id));
         cx.apply([Operation::replace([reshaped])]);
     }
+}
+
+/// Returns a table with a row or a column of this size, or of the size that its text needs.
+pub fn with_track_size(item: &Item, axis: TableAxis, index: usize, size: Option<f64>) -> Item {
+    item.edited(|figure| {
+        if let Figure::Table(table) = figure {
+            table.resize(axis, index, size);
+        }
+    })
 }
 
 fn with_vertices(item: &Item, vertices: Vec<DVec2>) -> Item {

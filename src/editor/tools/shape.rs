@@ -20,7 +20,7 @@ pub struct Shaping {
 impl Shaping {
     pub fn begin(cx: &mut Context, mut figure: Figure, sample: Sample) -> Self {
         if let Figure::Frame(frame) = &mut figure {
-            frame.name.text = tr!("name-frame", number = cx.state.scene().frames().len() + 1);
+            frame.name.text = tr!("name-frame", number = cx.state.scene().frames().len() + 1).into();
         }
         let mut snapper = Snapper::at(cx.state, sample);
         let template = cx.new_item(snapper.snap_point(cx.state, sample), figure, sample.at);
@@ -47,19 +47,26 @@ impl Shaping {
     pub fn finish(self, cx: &mut Context) {
         let item =
             cx.item(self.template.id).map_or_else(|| self.centred_on_click(), |item| Item::clone(item));
-        if matches!(item.kind(), ItemKind::Text | ItemKind::Note) {
+        if matches!(item.kind(), ItemKind::Text | ItemKind::Note | ItemKind::Formula) {
             return typing::begin(cx, item);
         }
         cx.preview_item(item);
         cx.commit_preview();
         cx.select(self.template.id);
+        if let Some(table) = cx.item(self.template.id).filter(|item| item.kind() == ItemKind::Table).cloned()
+        {
+            typing::begin(cx, Item::clone(&table));
+        }
     }
 
-    /// A text starts at the click, and any other figure is centred on it.
+    /// A text or a formula starts at the click, and any other figure is centred on it.
     fn centred_on_click(&self) -> Item {
         let size = self.template.figure().and_then(|figure| figure.size()).unwrap_or_default();
-        let fraction =
-            if self.template.kind() == ItemKind::Text { DVec2::Y / 2.0 } else { DVec2::splat(0.5) };
+        let fraction = if matches!(self.template.kind(), ItemKind::Text | ItemKind::Formula) {
+            DVec2::Y / 2.0
+        } else {
+            DVec2::splat(0.5)
+        };
         self.template.translated(-size * fraction)
     }
 
@@ -69,8 +76,9 @@ impl Shaping {
                 let width = area.size().x.max(text.content.typography.font_size);
                 *text = Text::new(text.content.clone(), Some(width));
             }
-            Figure::Frame(frame) => *frame = Frame::new(std::mem::take(&mut frame.name.text), area.size()),
+            Figure::Frame(frame) => *frame = Frame::new(frame.name.text.to_string(), area.size()),
             Figure::Shape(shape) => shape.size = area.size(),
+            Figure::Formula(_) => {}
             _ => {
                 let factors = area.size() / figure.size().unwrap_or(DVec2::ONE);
                 figure.stretch(factors);

@@ -7,17 +7,17 @@ use super::files::Files;
 use super::freehand;
 use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
 use crate::formats::builder::MIN_SIZE;
-use crate::formats::conversions::{font_family_for, normalize_line_breaks, parse_decimal, value_of};
+use crate::formats::conversions::{normalize_line_breaks, parse_decimal, value_of};
 use crate::formats::error::ItemError;
 use crate::formats::foreign_json::LenientValue;
 use crate::formats::warnings::Warnings;
 use crate::geometry::{Polyline, Rect, about};
 use crate::ink::MAX_POINTS;
 use crate::model::{
-    Color, Connector, Decoration, Figure, Frame, Head, Id, Image, Item, Pattern, Route, Shape, ShapeKind,
-    ShapeStyle, StrokeStyle, Text, TextContent,
+    Color, Connector, Decoration, Figure, Formula, Frame, Head, Id, Image, Item, Pattern, Route, Shape,
+    ShapeKind, ShapeStyle, StrokeStyle, Text, TextContent,
 };
-use crate::text::Typography;
+use crate::text::{FontFamily, Typography};
 
 const DEFAULT_COLOR: Color = Color::rgb(0x1e1e1e);
 /// A path whose ends are within this distance counts as closed, and can be filled.
@@ -36,9 +36,6 @@ impl Element {
     /// Returns the element as an item, or the reason to skip it.
     pub fn to_item(&self, id: Id, files: &mut Files, warnings: &mut Warnings) -> Result<Item, ItemError> {
         let kind = self.0["type"].as_str().ok_or(ItemError::Missing("type"))?;
-        if !self.0["link"].text().is_empty() && kind != "embeddable" {
-            warnings.add("left out a link");
-        }
         let area = self.area();
         let size = area.size().max(MIN_SIZE);
         let figure = match kind {
@@ -48,6 +45,7 @@ impl Element {
             "rectangle" => Figure::Shape(self.shape(ShapeKind::Rectangle, size)),
             "ellipse" => Figure::Shape(self.shape(ShapeKind::Ellipse, size)),
             "diamond" => Figure::Shape(self.shape(ShapeKind::Diamond, size)),
+            "image" if let Some(formula) = self.formula(size) => Figure::Formula(formula),
             "image" => Figure::Image(self.image(size, files, warnings)),
             "frame" | "magicframe" => {
                 Figure::Frame(Frame::new(self.0["name"].as_str().unwrap_or("Frame").into(), size))
@@ -215,10 +213,9 @@ impl Element {
         let line_height = [self.number("lineHeight"), size.y / lines / font_size];
         let default = Typography::default();
         let typography = Typography {
-            font: self.0["fontFamily"]
-                .whole_number()
-                .and_then(|number| value_of(&FONTS, number))
-                .unwrap_or(font_family_for(old_family)),
+            font: self.0["fontFamily"].whole_number().and_then(|number| value_of(&FONTS, number)).unwrap_or(
+                if old_family.is_empty() { FontFamily::Hand } else { FontFamily::generic_for(old_family) },
+            ),
             font_size,
             line_height: line_height
                 .into_iter()
@@ -230,7 +227,7 @@ impl Element {
         let letters = wrapped.lines().map(|line| line.chars().count()).max().unwrap_or(0).max(1);
         let wraps = self.0["autoResize"] == false;
         let content = TextContent {
-            text: if wraps { self.original_text() } else { wrapped },
+            text: if wraps { self.original_text() } else { wrapped }.into(),
             text_color: self.shape_style().color,
             typography,
         };
@@ -240,6 +237,16 @@ impl Element {
         } else {
             Text { size: size.with_y(size.y.max(lines * font_size * typography.line_height)), wraps, content }
         })
+    }
+
+    /// Returns the formula that an image is a picture of, if it has the source and that can be typeset.
+    fn formula(&self, size: DVec2) -> Option<Formula> {
+        let mut formula = Formula::new(self.0["customData"]["latex"].as_str()?);
+        formula.font_size = (size / formula.typeset().ok()?.size).min_element();
+        formula.color =
+            color(&self.0["strokeColor"]).filter(|color| color.alpha() > 0).unwrap_or(Color::BLACK);
+        formula.measure();
+        Some(formula)
     }
 
     fn image(&self, size: DVec2, files: &mut Files, warnings: &mut Warnings) -> Image {

@@ -29,6 +29,19 @@ pub const PATTERNS: [(&str, Pattern); 4] = [
 ];
 pub const ALIGNMENTS: [(&str, Align); 3] =
     [("left", Align::Start), ("center", Align::Centre), ("right", Align::End)];
-/// Excalidraw's numbers for Helvetica, Cascadia and Comic Shanns.
-pub const FONTS: [(u64, FontFamily); 3] =
-    [(2, FontFamily::Sans), (3, FontFamily::Mono), (8, FontFamily::Mono)];
+/// Excalidraw's numbers for Helvetica, Cascadia, Excalifont, Virgil, Nunito, Lilita One, Comic Shanns,
+/// Liberation Sans and Assistant.
+pub const FONTS: [(u64, FontFamily); 9] = [
+    (2, FontFamily::Sans),
+    (3, FontFamily::Mono),
+    (5, FontFamily::Hand),
+    (1, FontFamily::Hand),
+    (6, FontFamily::Sans),
+    (7, FontFamily::Sans),
+    (8, FontFamily::Mono),
+    (9, FontFamily::Sans),
+    (10, FontFamily::Sans),
+];
+
+/// A link to an element of the same scene is this, followed by the element's id.
+pub const ELEMENT_LINK: &str = "https://excalidraw.com/?element=";

@@ -1,4 +1,4 @@
-//! Converts a list of elements to items, and resolves their labels, bindings, groups and frames.
+//! Converts a list of elements to items, and resolves their labels, bindings, links, groups and frames.
 
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,6 +32,7 @@ enum Reference {
     Label { container: String, wrapped: String, original: String, is_centred: bool },
     End { end: usize, target: String, fixed_point: Option<DVec2> },
     Frame(String),
+    Link(String),
 }
 
 impl<'a, 'json> SceneReader<'a, 'json> {
@@ -82,6 +83,7 @@ impl<'a, 'json> SceneReader<'a, 'json> {
                     self.label(index, &container, [wrapped, original], is_centred)
                 }
                 Reference::End { end, target, fixed_point } => self.bind(index, end, &target, fixed_point),
+                Reference::Link(link) => self.link(index, &link),
                 Reference::Frame(frame) => self.check_clipping(index, &frame),
             };
         }
@@ -106,12 +108,12 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         let Figure::Text(Text { content, size, .. }) = text.figure()?.clone() else { return None };
         let labelled = match container.figure()?.clone() {
             Figure::Connector(mut connector) => {
-                connector.label = TextContent { text: wrapped, ..content };
+                connector.label = TextContent { text: wrapped.into(), ..content };
                 connector.label_size = size;
                 Figure::Connector(connector)
             }
             Figure::Shape(mut shape) if is_centred || size.y > shape.size.y / 2.0 => {
-                shape.label = TextContent { text: original, ..content };
+                shape.label = TextContent { text: original.into(), ..content };
                 Figure::Shape(shape)
             }
             // A label is always in the middle, so a heading stays a text, grouped with its box.
@@ -142,6 +144,13 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         Some(())
     }
 
+    fn link(&mut self, index: usize, link: &str) -> Option<()> {
+        let element = link.split_once("?element=").and_then(|(_, name)| self.item_with_id(name));
+        let link = element.map_or_else(|| link.into(), |item| item.id.to_string());
+        self.items[index] = Some(self.items[index].as_ref()?.with_link(Some(&link)));
+        Some(())
+    }
+
     fn check_clipping(&mut self, index: usize, frame: &str) -> Option<()> {
         if !self
             .item_with_id(frame)?
@@ -167,7 +176,9 @@ fn references_of(element: &Element) -> impl Iterator<Item = Reference> {
         let target = fields[key]["elementId"].as_str()?.into();
         Some(Reference::End { end, target, fixed_point: fields[key]["fixedPoint"].point() })
     });
-    [label, start, end, fields["frameId"].as_str().map(|frame| Reference::Frame(frame.into()))]
+    let link =
+        fields["link"].as_str().filter(|link| !link.is_empty()).map(|link| Reference::Link(link.into()));
+    [label, start, end, link, fields["frameId"].as_str().map(|frame| Reference::Frame(frame.into()))]
         .into_iter()
         .flatten()
 }

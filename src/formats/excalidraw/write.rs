@@ -10,22 +10,22 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::freehand;
-use super::names::{ALIGNMENTS, DASHES, FONTS, HEADS, PATTERNS};
+use super::names::{ALIGNMENTS, DASHES, ELEMENT_LINK, FONTS, HEADS, PATTERNS};
 use crate::formats::conversions::name_of;
 use crate::formats::error::ExportError;
+use crate::formats::formula_pictures;
 use crate::formats::warnings::Warnings;
-use crate::formats::writing::{SIMPLE_DRAWING, TextLayout, appearance_of, visible_items};
+use crate::formats::writing::{SIMPLE_DRAWING, TextLayout, appearance_of, visible_items, with_list_markers};
 use crate::geometry::{Polyline, Rect, View, polyline};
 use crate::ink::rounded;
 use crate::jobs::Progress;
 use crate::media::{self, Asset, Format};
 use crate::model::{
-    BORDER_COLOR, Color, Connector, Content, Dash, Figure, Head, Id, Image, Item, LineWidth, Page, Paint,
-    Pattern, Primitive, Route, Ruling, Scene, Shape, ShapeKind, ShapeStyle, Stroke, StyleProperty, TextArea,
-    TextContent,
+    BORDER_COLOR, Color, Connector, Content, Dash, Figure, Head, Id, Image, Item, LineWidth, LinkTarget,
+    Page, Paint, Pattern, Primitive, Route, Ruling, Scene, Shape, ShapeKind, ShapeStyle, Stroke,
+    StyleProperty, TextSlot,
 };
 use crate::render::Appearance;
-use crate::text::FontFamily;
 
 /// The most points that are put into one straight stretch of ink.
 const MAX_STEPS: f64 = 32.0;
@@ -107,22 +107,24 @@ impl Writer {
             merged([box_fields("rectangle", item.placement, size), style_fields(style, appearance)])
         };
         let (base, overlay) = match figure {
-            Figure::Shape(shape) => {
-                (self.shape(item, shape, appearance)?, self.label(item, figure, appearance))
-            }
+            Figure::Shape(shape) => (self.shape(item, shape, appearance)?, self.label(item, appearance)),
             Figure::Connector(connector) => {
-                (self.connector(item, connector, appearance), self.label(item, figure, appearance))
+                (self.connector(item, connector, appearance), self.label(item, appearance))
             }
             Figure::Text(_) => {
                 return Some(Vec::from_iter(
-                    self.label(item, figure, appearance).map(|text| self.element(item, text)),
+                    self.label(item, appearance).map(|text| self.element(item, text)),
                 ));
             }
-            Figure::Note(note) => (card(note.color), self.label(item, figure, appearance)),
+            Figure::Note(note) => (card(note.color), self.label(item, appearance)),
             Figure::Image(image) => (self.image(item.placement, image, 0), None),
-            Figure::Frame(frame) => {
-                (merged([box_fields("frame", item.placement, size), json!({"name": frame.name.text})]), None)
-            }
+            Figure::Frame(frame) => (
+                merged([
+                    box_fields("frame", item.placement, size),
+                    json!({"name": frame.name.text.as_str()}),
+                ]),
+                None,
+            ),
             Figure::Page(page) => (card(page.color), self.page_background(item, page)),
             #[allow(unreachable_patterns, reason = "a new kind of figure is written from its drawing")]
             _ => return None,
@@ -130,7 +132,8 @@ impl Writer {
         let mut base = self.element(item, base);
         let Some(overlay) = overlay else { return Some(vec![base]) };
         let id = Id(!item.id.0);
-        let mut overlay = merged([self.element(item, overlay), json!({"id": id, "boundElements": []})]);
+        let mut overlay =
+            merged([self.element(item, overlay), json!({"id": id, "boundElements": [], "link": null})]);
         // A line cannot contain a label, so its text stays free.
         if overlay["type"] == "text"
             && base["type"] != "line"
@@ -147,16 +150,20 @@ impl Writer {
 
     /// Returns any figure's drawing as a group of lines, polygons, images and text.
     fn drawing_elements(&mut self, item: &Item, figure: &Figure, appearance: Appearance) -> Vec<Value> {
-        if !matches!(figure, Figure::Shape(_)) {
-            self.warnings.add(format!("drew a {} with plain lines", item.kind()));
+        match figure {
+            Figure::Shape(_) => {}
+            Figure::Formula(_) => self.warnings.add("made a formula an image"),
+            _ => self.warnings.add(format!("drew a {} with plain lines", item.kind())),
         }
         let parts = self.drawing_parts(item, figure, appearance);
         let own_group = (parts.len() > 1).then(|| format!("{}-group", item.id));
         let groups: Vec<String> =
             own_group.into_iter().chain(item.groups.iter().map(Id::to_string)).collect();
         let element = |(index, part)| {
-            let identity = json!({"id": format!("{}-{index}", item.id), "groupIds": groups});
-            merged([self.element(item, part), identity])
+            let own = json!({"id": format!("{}-{index}", item.id), "link": null});
+            // The first part stands for the whole, so that links can lead to it and from it.
+            let identity = if index == 0 { json!({}) } else { own };
+            merged([self.element(item, part), identity, json!({"groupIds": groups})])
         };
         parts.into_iter().enumerate().map(element).collect()
     }
@@ -203,8 +210,13 @@ impl Writer {
                         page,
                     ));
                 }
-                Primitive::Text { content, area, background } => {
-                    parts.push(self.text(item, content, area, appearance.text_color(content, background)));
+                Primitive::Text(slot) => parts.push(self.text(item, slot, appearance)),
+                Primitive::Formula { tex, typeset, area, font_size, color } => {
+                    let (svg, size) =
+                        formula_pictures::to_svg(&typeset, font_size, appearance.text_paint(color, None));
+                    let image = Image { size, asset: Some(svg), ..Image::default() };
+                    let source = json!({"strokeColor": color, "customData": {"latex": tex}});
+                    parts.push(merged([self.image(item.geometry().text_placement(area), &image, 0), source]));
                 }
             }
         }
@@ -214,7 +226,12 @@ impl Writer {
     /// Returns `own` with the fields that every element has.
     fn element(&self, item: &Item, own: Value) -> Value {
         let arrows = self.bound_arrows.get(&item.id).into_iter().flatten();
+        let link = item.link().map(|link| match LinkTarget::of(link) {
+            LinkTarget::Url(url) => url.encoded(),
+            LinkTarget::Item(id) => format!("{ELEMENT_LINK}{id}"),
+        });
         let common = json!({
+            "link": link,
             "id": item.id, "groupIds": item.groups, "locked": item.locked, "isDeleted": false, "version": 1,
             "seed": item.id.0 as u32 >> 1, "angle": 0, "opacity": 100, "roundness": null,
             "boundElements": arrows.map(|id| json!({"type": "arrow", "id": id})).collect::<Value>(),
@@ -304,18 +321,26 @@ impl Writer {
     }
 
     /// Returns a figure's own text, if it has any.
-    fn label(&mut self, item: &Item, figure: &Figure, appearance: Appearance) -> Option<Value> {
-        let (content, area) = figure.text_content().filter(|(content, _)| !content.text.is_empty())?;
-        Some(self.text(item, content, area, appearance.text_color(content, figure.text_background())))
+    fn label(&mut self, item: &Item, appearance: Appearance) -> Option<Value> {
+        Some(self.text(item, item.texts().pop()?, appearance))
     }
 
-    fn text(&mut self, item: &Item, content: &TextContent, area: TextArea, color: Color) -> Value {
+    fn text(
+        &mut self,
+        item: &Item,
+        TextSlot { content, area, background }: TextSlot,
+        appearance: Appearance,
+    ) -> Value {
+        let color = appearance.text_paint(content.text_color, background).shown();
         let TextLayout { text, typography, size, placement } = TextLayout::new(item, content, area);
-        if typography.bold || typography.italic || typography.font == FontFamily::Serif {
+        if typography.bold || typography.italic || name_of(&FONTS, typography.font).is_none() {
             self.warnings.add("made a bold, italic or serif text plain");
         }
+        if !content.text.is_plain() {
+            self.warnings.add("left out the styles, formulas and links within a text");
+        }
         let own = json!({
-            "text": text, "originalText": content.text, "strokeColor": color,
+            "text": text, "originalText": with_list_markers(&content.text), "strokeColor": color,
             "fontSize": typography.font_size, "lineHeight": typography.line_height,
             "fontFamily": name_of(&FONTS, typography.font).unwrap_or(FONTS[0].0),
             "textAlign": name_of(&ALIGNMENTS, typography.align), "verticalAlign": "top",

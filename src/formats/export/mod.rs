@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::{excalidraw, json, xournal};
+use super::{excalidraw, json, markup, xournal};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
@@ -147,6 +147,7 @@ impl Export {
             }
             Output::Excalidraw => notes = excalidraw::write(&mut out, &self.scene, progress)?,
             Output::Xournal => notes = xournal::write(&mut out, &self.scene, progress)?,
+            Output::Markdown => notes = markup::write_board(&mut out, &self.scene)?,
             Output::Png => png::write(&mut out, self.source(), &mut notes, progress)?,
             Output::Svg => svg::write(&mut out, self.source(), &mut notes, progress)?,
             Output::EditableSvg => {

@@ -18,10 +18,12 @@ pub enum Output {
     Mp4,
     Excalidraw,
     Xournal,
+    /// The board's text, in reading order.
+    Markdown,
 }
 
 impl Output {
-    pub const ALL: [(Self, &str); 10] = [
+    pub const ALL: [(Self, &str); 11] = [
         (Self::Png, "png"),
         (Self::EditableSvg, "inkfield.svg"),
         (Self::Svg, "svg"),
@@ -30,6 +32,7 @@ impl Output {
         (Self::Mp4, "mp4"),
         (Self::Excalidraw, "excalidraw"),
         (Self::Xournal, "xopp"),
+        (Self::Markdown, "md"),
         (Self::Json, "json"),
         (Self::Inkfield, store::EXTENSION),
     ];

@@ -3,20 +3,21 @@
 
 use std::io::{self, Write};
 
-use glam::{DAffine2, DVec2};
+use glam::DVec2;
 use quick_xml::escape::escape;
 use skia_safe::BlendMode;
 
 use super::framing::{Framing, PictureSource};
 use super::{ExportError, Options};
+use crate::formats::links::{Destination, ExportedLinks};
+use crate::formats::svg_text::{matrix, write_text};
 use crate::formats::writing::SIMPLE_DRAWING;
 use crate::formats::{embedded, json};
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
 use crate::media::{Asset, Format, pdf};
-use crate::model::{Color, DrawOptions, Item, Primitive, TextArea, TextContent};
+use crate::model::{DrawOptions, Item, Primitive};
 use crate::render::{Appearance, Painter, Target, skia_rect};
-use crate::text::{Align, Line};
 
 /// The longest side in pixels. Past it, `f32` could not place a point within a tenth of a pixel.
 const MAX_SIDE: f64 = 1e6;
@@ -37,9 +38,11 @@ pub fn write(
     let items = source.items_in(framing);
     write_root(out, Rect::at(DVec2::ZERO, framing.size), source.appearance())?;
     writeln!(out, "{STYLE}")?;
+    let links = ExportedLinks::among(&items, notes);
     for (number, item) in items.iter().enumerate() {
         progress.checkpoint(number, items.len())?;
         write_item(out, item, source, framing, &number.to_string())?;
+        write_links(out, item, &links, framing.view)?;
     }
     Ok(writeln!(out, "</svg>")?)
 }
@@ -64,6 +67,8 @@ pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) 
     embedded::write(out, &String::from_utf8_lossy(json))?;
     writeln!(out, "{STYLE}")?;
     let items = scene.visible_in([area]);
+    // The embedded board keeps the links that the picture cannot have.
+    let links = ExportedLinks::among(&items, &mut Vec::new());
     for (number, item) in items.iter().enumerate() {
         progress.checkpoint(number, items.len())?;
         let place = in_pixels(item.bounds).inflated(1.0);
@@ -71,6 +76,7 @@ pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) 
             Framing { view: View { origin: (origin + place.min) / zoom, zoom }, size: place.size() };
         let mut elements = Vec::new();
         write_item(&mut elements, item, source, framing, &item.id.to_string())?;
+        write_links(&mut elements, item, &links, framing.view)?;
         // Each item has one line, with a blank one before it, as it has in the board.
         let elements = String::from_utf8_lossy(&elements).replace('\n', "");
         writeln!(out, "\n<g transform=\"translate({} {})\">{elements}</g>", place.min.x, place.min.y)?;
@@ -113,6 +119,25 @@ fn write_item(
     write_images_and_text(out, item, appearance, framing)
 }
 
+/// Writes an unpainted shape for each of an item's links, and one that links to the item can lead to.
+fn write_links(out: &mut impl Write, item: &Item, links: &ExportedLinks, view: View) -> io::Result<()> {
+    let points = |corners: [DVec2; 4]| {
+        corners.map(|corner| view.to_screen(corner)).map(|DVec2 { x, y }| format!("{x:.2},{y:.2}")).join(" ")
+    };
+    if let Some(name) = links.name_of(item.id) {
+        writeln!(out, r#"<polygon id="{name}" points="{}" fill="none"/>"#, points(item.bounds.corners()))?;
+    }
+    for (destination, corners) in links.areas(item) {
+        let address = escape(match destination {
+            Destination::Url(url) => url,
+            Destination::Named(name) => format!("#{name}"),
+        });
+        write!(out, r#"<a href="{address}" xlink:href="{address}"><title>{address}</title>"#)?;
+        writeln!(out, r#"<polygon points="{}" fill="none" pointer-events="all"/></a>"#, points(corners))?;
+    }
+    Ok(())
+}
+
 /// Returns the elements that Skia draws for an item. Skia restarts its ids on each canvas, so `key` is
 /// added to keep them unique.
 fn paths_of(item: &Item, appearance: Appearance, Framing { view, size }: Framing, key: &str) -> String {
@@ -146,10 +171,8 @@ fn write_images_and_text(
                     write_image(out, item, &svg, rect, opacity, framing)?;
                 }
             }
-            Primitive::Text { content, area, background } => {
-                write_text(out, item, content, area, appearance.text_color(content, background), framing)?;
-            }
-            Primitive::Fill { .. } | Primitive::Lines { .. } => {}
+            Primitive::Text(slot) => write_text(out, item, slot, appearance, framing.view)?,
+            Primitive::Fill { .. } | Primitive::Lines { .. } | Primitive::Formula { .. } => {}
         }
     }
     Ok(())
@@ -185,54 +208,4 @@ fn write_image(
     )?;
     write!(out, r#"<image x="{x}" y="{y}" width="{width}" height="{height}" preserveAspectRatio="none" "#)?;
     writeln!(out, r#"xlink:href="data:image/svg+xml;base64,{}"/></svg></g>"#, svg.to_base64()?)
-}
-
-fn write_text(
-    out: &mut impl Write,
-    item: &Item,
-    content: &TextContent,
-    area: TextArea,
-    color: Color,
-    framing: Framing,
-) -> io::Result<()> {
-    let typography = content.typography;
-    let (block, placement) = item.geometry().typeset_in(content, area, color.argb());
-    let transform = matrix(framing.view.compose(placement));
-    let families = typography.font.families().join(", ");
-    let size = block.font_size();
-    let anchor = match typography.align {
-        Align::Start => "start",
-        Align::Centre => "middle",
-        Align::End => "end",
-    };
-    write!(
-        out,
-        r#"<g transform="{transform}" font-family="{families}" font-size="{size}" text-anchor="{anchor}" fill="{}""#,
-        color.opaque()
-    )?;
-    if typography.bold {
-        write!(out, r#" font-weight="bold""#)?;
-    }
-    if typography.italic {
-        write!(out, r#" font-style="italic""#)?;
-    }
-    writeln!(out, r#" fill-opacity="{:.3}">"#, f64::from(color.alpha()) / 255.0)?;
-    for Line { text, origin, width, is_rtl } in block.lines() {
-        let share = if is_rtl { 1.0 - typography.align.share() } else { typography.align.share() };
-        let direction = if is_rtl { r#" direction="rtl""# } else { "" };
-        // XML cannot hold these characters, even escaped.
-        let text = text.replace(
-            |character: char| {
-                (character < ' ' && character != '\t') || ['\u{fffe}', '\u{ffff}'].contains(&character)
-            },
-            "",
-        );
-        let [x, y] = origin.with_x(origin.x + width * share).as_vec2().into();
-        writeln!(out, r#"<text x="{x}" y="{y}"{direction} xml:space="preserve">{}</text>"#, escape(text))?;
-    }
-    writeln!(out, "</g>")
-}
-
-fn matrix(transform: DAffine2) -> String {
-    format!("matrix({})", transform.to_cols_array().map(|value| (value as f32).to_string()).join(" "))
 }

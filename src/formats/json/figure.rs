@@ -6,9 +6,10 @@ use glam::{DAffine2, DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::formats::markup;
 use crate::geometry::Rect;
 use crate::ink::rounded;
-use crate::model::{Figure, Id, Item, ItemKind, Unknown, UnknownProperties};
+use crate::model::{ExtraProperties, Figure, Id, Item, ItemKind, Unknown};
 
 /// The side of the placeholder for an item that gives neither a size nor bounds.
 const PLACEHOLDER_SIDE: f64 = 100.0;
@@ -42,6 +43,7 @@ struct Common {
     raw_data: Option<String>,
 }
 
+const MARKDOWN: &str = "markdown";
 pub const RAW_DATA: &str = "raw_data";
 const COMMON_FIELDS: [&str; 5] = ["position", "angle", "mirrored", "asset", RAW_DATA];
 
@@ -82,10 +84,10 @@ pub fn read(
     fields.insert("kind".into(), kind.into());
     let item = if is_known {
         let figure = parse_known(fields.clone())?;
-        Item {
-            unknown: UnknownProperties::left_over(fields, &figure)?,
-            ..Item::placed_by(id, placement, figure)
+        if figure.text_content().is_some() && fields.get(MARKDOWN).is_some_and(Value::is_string) {
+            fields.remove(MARKDOWN);
         }
+        Item { extra: ExtraProperties::left_over(fields, &figure)?, ..Item::placed_by(id, placement, figure) }
     } else {
         let on_board =
             |[left, top, right, bottom]: [f64; 4]| Rect::enclosing([dvec2(left, top), dvec2(right, bottom)]);
@@ -110,13 +112,27 @@ fn parse_known(mut fields: Map<String, Value>) -> serde_json::Result<Figure> {
             *field = (whole as u64).into();
         }
     }
+    let markdown = fields
+        .get(MARKDOWN)
+        .and_then(Value::as_str)
+        .map(|markdown| markup::into_text(markup::read_markdown(markdown)));
+    if let Some(Value::Object(styled)) = markdown.map(serde_json::to_value).transpose()? {
+        fields.remove("rich_text");
+        fields.extend(styled);
+    }
     let mut figure: Figure = serde_json::from_value(fields.into())?;
     // A script may leave out the size of its text, which is then measured here.
     let lacks_size = figure
         .text_content()
         .is_some_and(|(content, area)| area.rect.size().y == 0.0 && !content.text.is_empty());
-    if figure.is_valid() && lacks_size {
-        figure.edit_text(&|_| {});
+    match &mut figure {
+        invalid if !invalid.is_valid() => {}
+        // A formula's size follows from its source, unless it shows another program's picture.
+        Figure::Formula(formula) if formula.size == DVec2::ZERO || formula.typeset().is_ok() => {
+            formula.measure()
+        }
+        figure if lacks_size => figure.edit_text(&|_| {}),
+        _ => {}
     }
     Ok(figure)
 }

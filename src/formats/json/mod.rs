@@ -96,7 +96,7 @@ pub fn read_with_unknown_fields(text: impl BufRead) -> Result<(Import, Map<Strin
     if version != f64::from(VERSION) {
         return Err(ReadError::JsonVersion { found: version, supported: VERSION });
     }
-    let Items { mut items, mut warnings, awaiting_assets, .. } =
+    let Items { mut items, mut warnings, awaiting_assets, seen_ids, .. } =
         document.items.ok_or(ReadError::NoItemList)?;
     for (index, key) in awaiting_assets {
         match document.assets.get(&key) {
@@ -104,6 +104,14 @@ pub fn read_with_unknown_fields(text: impl BufRead) -> Result<(Import, Map<Strin
                 items[index] = Arc::new(items[index].edited(|figure| figure.set_asset(asset.clone())))
             }
             None => warnings.add("found no bytes for an image"),
+        }
+    }
+    // A script may call an item anything, even something that looks like a URL.
+    for item in &mut items {
+        if let Some(target) =
+            item.link().map(|link| Id::from(link.to_owned())).filter(|id| seen_ids.contains(id))
+        {
+            *item = Arc::new(item.with_link(Some(&target.to_string())));
         }
     }
     let layers = document.layers.unwrap_or_default();
@@ -175,7 +183,7 @@ fn write_item(out: &mut impl Write, item: &Item, own: impl Serialize) -> serde_j
         seed: (is_sketchy || item.is_placeholder()).then_some(item.seed),
         own,
     };
-    serde_json::to_writer(out, &item.unknown.beside(&record))
+    serde_json::to_writer(out, &item.extra.beside(&record))
 }
 
 /// The items of a list, each converted as it is read so that the text is never all in memory.
@@ -204,12 +212,13 @@ impl Items {
         let (own, asset) = if kind == ItemKind::Stroke.name() && !fields.0.contains_key(figure::RAW_DATA) {
             let stroke = parse::<stroke::Record<Vec<f64>>>(text)?.into_item(id, &mut self.warnings)?;
             fields.0.retain(|name, _| !stroke::FIELDS.contains(&name.as_str()));
-            (Item { unknown: fields.into_values()?.into(), ..stroke }, None)
+            (Item { extra: fields.into_values()?.into(), ..stroke }, None)
         } else {
             figure::read(id, kind, fields.into_values()?, bounds).map_err(bad_field)?
         };
         let own = own.at_order(self.items.len() as i64);
         let item = Item { layer, groups, created, locked, seed: seed.unwrap_or(own.seed), ..own };
+        let item = if item.link().is_some() { item.measured() } else { item };
         item.validate()?;
         self.awaiting_assets.extend(asset.map(|key| (self.items.len(), key)));
         self.items.push(Arc::new(item.within(&mut self.budget)));

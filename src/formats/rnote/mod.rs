@@ -112,7 +112,7 @@ fn read_slot(slot: &RawValue, builder: &mut ImportBuilder) -> Result<Option<Item
     Ok(Some(match variant(value, &kinds) {
         Some(("brushstroke", brush)) => ink::item(id, brush, &mut builder.warnings)?,
         Some(("shapestroke", shape)) => shape::item(id, shape)?,
-        Some(("textstroke", text)) => text::item(id, text, &mut builder.warnings),
+        Some(("textstroke", text)) => text::item(id, text),
         Some(("vectorimage", image)) => image::vector(id, image)?,
         Some((_, image)) => image::bitmap(id, image, &mut builder.warnings)?,
         None if value.is_null() => return Ok(None),

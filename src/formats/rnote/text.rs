@@ -5,15 +5,14 @@ use serde_json::Value;
 
 use super::fields::transform_of;
 use super::style::color;
-use crate::formats::conversions::{font_family_for, normalize_line_breaks};
+use crate::formats::conversions::normalize_line_breaks;
 use crate::formats::foreign_json::LenientValue;
-use crate::formats::warnings::Warnings;
 use crate::model::{Color, Figure, Id, Item, Text, TextContent};
-use crate::text::{Align, FontFamily, Typography};
+use crate::text::{Align, CharStyle, FontFamily, Typography};
 
 const MIN_BOLD_WEIGHT: f64 = 600.0;
 
-pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Item {
+pub fn item(id: Id, stroke: &Value) -> Item {
     let text = stroke["text"].text();
     let style = &stroke["text_style"];
     let align = match style["alignment"].text() {
@@ -28,23 +27,26 @@ pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Item {
         align,
         ..Typography::default()
     };
-    let mut content = TextContent { text: normalize_line_breaks(text), text_color: Color::BLACK, typography };
+    let mut content = TextContent { text: text.into(), text_color: Color::BLACK, typography };
     restyle(&mut content, style);
 
-    // Inkfield's text has one style, so only an attribute that covers all of the text can be kept.
-    let mut loses_style = false;
     for ranged in style["ranged_text_attributes"].list() {
-        let range = &ranged["range"];
+        let [start, end] = ["start", "end"].map(|side| {
+            text.floor_char_boundary(
+                ranged["range"][side].whole_number().unwrap_or(0).try_into().unwrap_or(usize::MAX),
+            )
+        });
         let attribute = &ranged["attribute"];
-        let is_whole = range["start"].whole_number() == Some(0)
-            && range["end"].whole_number() >= Some(text.trim_end().len() as u64);
-        if is_whole {
+        let is_decoration = attribute["underline"].is_boolean() || attribute["strikethrough"].is_boolean();
+        if start == 0 && end >= text.trim_end().len() && !is_decoration {
             restyle(&mut content, attribute);
+        } else if start < end {
+            let font_size = content.typography.font_size;
+            content.text.restyle(start..end, |style| restyle_range(style, attribute, font_size));
         }
-        loses_style |= !is_whole || attribute["underline"] == true || attribute["strikethrough"] == true;
     }
-    if loses_style {
-        warnings.add("left out some styling within a text");
+    if text.contains('\r') {
+        content.text.set_text(&normalize_line_breaks(text));
     }
     // Rnote aligns lines with one another, so the maximum width matters only if the text wraps.
     let wrap = style["max_width"].number().filter(|width| (1.0..content.measure(None).x).contains(width));
@@ -55,10 +57,24 @@ pub fn item(id: Id, stroke: &Value, warnings: &mut Warnings) -> Item {
 fn restyle(TextContent { text_color, typography, .. }: &mut TextContent, fields: &Value) {
     *text_color = color(&fields["color"]).or(color(&fields["text_color"])).unwrap_or(*text_color);
     *typography = Typography {
-        font: fields["font_family"].as_str().map_or(typography.font, font_family_for),
+        font: fields["font_family"].as_str().map_or(typography.font, FontFamily::named),
         font_size: fields["font_size"].number().unwrap_or(typography.font_size),
         bold: fields["font_weight"].number().map_or(typography.bold, |weight| weight >= MIN_BOLD_WEIGHT),
         italic: fields["font_style"].as_str().map_or(typography.italic, |style| style == "italic"),
         ..*typography
+    };
+}
+
+/// Does the same for a part of a text, whose own size is `font_size`.
+fn restyle_range(style: &mut CharStyle, fields: &Value, font_size: f64) {
+    *style = CharStyle {
+        color: color(&fields["text_color"]).or(style.color),
+        font: fields["font_family"].as_str().map(FontFamily::named).or(style.font),
+        scale: fields["font_size"].number().map(|size| size / font_size).or(style.scale),
+        bold: fields["font_weight"].number().map(|weight| weight >= MIN_BOLD_WEIGHT).or(style.bold),
+        italic: fields["font_style"].as_str().map(|slant| slant == "italic").or(style.italic),
+        underline: fields["underline"].as_bool().unwrap_or(style.underline),
+        strikethrough: fields["strikethrough"].as_bool().unwrap_or(style.strikethrough),
+        ..style.clone()
     };
 }

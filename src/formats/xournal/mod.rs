@@ -3,6 +3,7 @@
 mod attachments;
 mod background;
 mod element;
+mod formula;
 mod names;
 mod read;
 mod stroke;

@@ -1,5 +1,7 @@
 //! Tests of reading and writing the files of Xournal++.
 
+use std::sync::Arc;
+
 use glam::dvec2;
 
 use super::write;
@@ -8,9 +10,9 @@ use crate::formats::tests::{
     read_with_files, round_trip, widths, zipped,
 };
 use crate::ink::Nib;
-use crate::media::Format;
+use crate::media::{Asset, Format};
 use crate::model::testing::flag_png;
-use crate::model::{Color, Layers, Page, Ruling, Scene};
+use crate::model::{Color, Figure, Formula, Id, Item, Layers, Page, Ruling, Scene};
 use crate::text::FontFamily;
 
 /// Returns a document with a page for each background.
@@ -22,6 +24,13 @@ fn document_with_backgrounds(backgrounds: &[&str]) -> String {
 fn backgrounds_of(scene: &Scene) -> Vec<Option<(Format, usize)>> {
     let background = |page: &Page| Some((page.asset.as_ref()?.format(), page.asset_page));
     scene.pages().iter().map(|page| background(figure!(Page, page))).collect()
+}
+
+/// Unlike `round_trip`, this allows the reader to warn.
+fn written_and_read(scene: &Scene) -> Scene {
+    let mut bytes = Vec::new();
+    write(&mut bytes, scene, &Default::default()).unwrap();
+    imported(bytes).0
 }
 
 #[track_caller]
@@ -42,7 +51,7 @@ fn assert_is_the_sample(scene: &Scene) {
 
     let typography = figure!(Text, text).content.typography;
     assert_eq!((text.text(), typography.font_size), ("a & b\n测试", 16.0));
-    assert!(typography.font == FontFamily::Serif && typography.bold && typography.italic);
+    assert!(typography.font == FontFamily::named("Times") && typography.bold && typography.italic);
     assert_near(text.placement.translation, dvec2(40.0, 80.0));
     assert!(image.asset().is_some() && image.bounds.edges() == [400.0, 40.0, 560.0, 120.0]);
     assert_eq!(scene.layers().get(image.layer).name, "Sketch & notes");
@@ -111,16 +120,49 @@ fn a_named_file_is_kept_only_if_it_is_what_it_should_be() {
 
 #[test]
 fn what_cannot_be_kept_is_counted() {
-    let odd = r#"<stroke width="1">0 nan 4 4</stroke><link x="0" y="0" url="a">b</link><hologram/><image/></layer>"#;
+    let odd = r#"<stroke width="1">0 nan 4 4</stroke><hologram/><image/></layer>"#;
     assert_eq!(
         imported(XOURNAL.replacen("</layer>", odd, 1)).1,
         [
-            "kept a link's text but not its address",
             "skipped a <hologram>, which is not supported",
             "skipped a stroke with a coordinate that is not a number",
             "skipped an image with no position",
         ]
     );
+}
+
+#[test]
+fn a_formula_goes_out_with_its_source_and_comes_back_in_its_place_and_colour() {
+    let mut formula = Formula::new("\\frac{a}{b}\n< \\text{\"c\"}");
+    formula.color = Color::rgb(0xe03131);
+    let item = Item::new(Id(1), dvec2(100.0, 100.0), Figure::Formula(formula.clone()));
+    let (back, _) = round_trip(write, &Scene::new([Arc::new(item)], Layers::default()));
+    let read = figure!(Formula, back.items()[1]);
+    assert_eq!((&read.tex, read.color, &read.picture), (&formula.tex, formula.color, &None));
+    assert!(read.size.abs_diff_eq(formula.size, 1.5), "{} is not {}", read.size, formula.size);
+}
+
+#[test]
+fn a_formula_that_needs_more_of_latex_keeps_its_picture_and_its_source() {
+    let png = Asset::new(&flag_png(8, 4)).to_base64().unwrap();
+    let elements = format!(
+        r#"<teximage text="\tikz{{x}}" left="0" top="0" right="30" bottom="15">{png}</teximage><link x="0" y="0" url="https://example.org">b</link></layer>"#
+    );
+    let (scene, warnings) = imported(XOURNAL.replacen("</layer>", &elements, 1));
+    assert!(warnings[0].contains("cannot be typeset") && warnings[0].contains("\\tikz"), "{warnings:?}");
+    let link = scene.items().into_iter().find(|item| item.text() == "b").unwrap();
+    assert_eq!(link.texts()[0].content.text.style_at(0).link.as_deref(), Some("https://example.org"));
+    let back = written_and_read(&scene);
+    let formula = figure!(Formula, back.items().into_iter().find(|item| item.text() == "\\tikz{x}").unwrap());
+    assert_eq!((formula.size, &formula.picture), (dvec2(40.0, 20.0), &Some(Asset::new(&flag_png(8, 4)))));
+}
+
+#[test]
+fn a_missing_font_is_named_and_keeps_its_name() {
+    let (scene, warnings) = imported(XOURNAL.replace("Times", "No Such &amp; Font"));
+    assert_eq!(warnings, [r#"used another font for "No Such & Font", which is not installed"#]);
+    let back = written_and_read(&scene);
+    assert_eq!(figure!(Text, back.items()[3]).content.typography.font.name(), "No Such & Font");
 }
 
 #[test]

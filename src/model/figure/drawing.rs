@@ -1,11 +1,14 @@
 //! A figure's appearance as paths, text and images, which the renderer and the exporters work from.
 
+use std::rc::Rc;
+
 use glam::DVec2;
 
 use super::{TextArea, TextContent};
 use crate::geometry::{Polyline, Rect};
 use crate::media::Asset;
 use crate::model::Color;
+use crate::text::TypesetFormula;
 
 /// The colour of the thin line round a page, and of a placeholder.
 pub const BORDER_COLOR: Color = Color::rgb(0xb4b8c0);
@@ -36,12 +39,24 @@ pub enum Primitive<'a> {
         /// What to draw instead if the asset cannot be decoded.
         fallback: Vec<Primitive<'a>>,
     },
-    Text {
-        content: &'a TextContent,
+    Text(TextSlot<'a>),
+    /// A formula, from the top left of its `area`.
+    Formula {
+        tex: &'a str,
+        typeset: Rc<TypesetFormula>,
         area: TextArea,
-        /// The figure's own paint behind the text, which the text must stay readable on.
-        background: Option<Paint>,
+        font_size: f64,
+        color: Color,
     },
+}
+
+/// A text, and its place in a figure.
+#[derive(Clone, Copy, Debug)]
+pub struct TextSlot<'a> {
+    pub content: &'a TextContent,
+    pub area: TextArea,
+    /// The figure's own paint behind the text, which the text must stay readable on.
+    pub background: Option<Paint>,
 }
 
 impl Primitive<'_> {

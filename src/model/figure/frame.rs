@@ -20,7 +20,7 @@ impl Frame {
     const COLOR: Color = Color::rgb(0x6b7280);
 
     pub fn new(name: String, size: DVec2) -> Self {
-        let mut name = TextContent { text: name, text_color: Self::COLOR, ..TextContent::default() };
+        let mut name = TextContent { text: name.into(), text_color: Self::COLOR, ..TextContent::default() };
         name.typography.font_size = (size.x / 45.0).max(15.0);
         Self { size, slide: None, name }
     }

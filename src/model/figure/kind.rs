@@ -2,7 +2,7 @@
 
 use glam::{DMat2, DVec2};
 
-use super::{DrawContext, Paint, Primitive, TextArea, TextContent};
+use super::{DrawContext, Paint, Primitive, TextArea, TextContent, TextSlot};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::media::Asset;
 use crate::model::{Color, StyleProperty};
@@ -61,6 +61,17 @@ pub trait Kind {
     /// Returns the paint that it puts behind its text.
     fn text_background(&self) -> Option<Paint> {
         None
+    }
+
+    /// Returns every text that it shows. Only a table has more than the one of `text_content`.
+    fn texts(&self) -> Vec<TextSlot<'_>> {
+        let slot = |(content, area)| TextSlot { content, area, background: self.text_background() };
+        Vec::from_iter(self.text_content().map(slot))
+    }
+
+    /// Returns what a search looks through.
+    fn plain_text(&self) -> &str {
+        self.text_content().map_or("", |(content, _)| &content.text)
     }
 
     /// Returns the points that can be dragged one by one.

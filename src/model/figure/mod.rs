@@ -3,6 +3,7 @@
 mod arrowheads;
 mod connector;
 mod drawing;
+mod formula;
 mod frame;
 mod image;
 mod kind;
@@ -12,6 +13,7 @@ mod ruling;
 mod shape;
 mod shape_style;
 mod sketch;
+mod table;
 mod text;
 mod text_content;
 mod unknown;
@@ -24,7 +26,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::StyleProperty;
 
 pub use connector::{Binding, Connector};
-pub use drawing::{BORDER_COLOR, DrawContext, DrawOptions, LineWidth, Paint, Primitive};
+pub use drawing::{BORDER_COLOR, DrawContext, DrawOptions, LineWidth, Paint, Primitive, TextSlot};
+pub use formula::Formula;
 pub use frame::Frame;
 pub use image::Image;
 pub use kind::{Kind, MAX_VERTICES};
@@ -32,6 +35,7 @@ pub use note::Note;
 pub use page::Page;
 pub use shape::{Shape, ShapeKind};
 pub use shape_style::ShapeStyle;
+pub use table::{CellIndex, MAX_CELLS, Table, TableAxis};
 pub use text::Text;
 pub use text_content::{TextArea, TextContent};
 pub use unknown::Unknown;
@@ -114,6 +118,8 @@ figures! {
     Image = "image",
     Frame = "frame",
     Page = "page",
+    Formula = "formula",
+    Table = "table",
 }
 
 impl Serialize for Figure {
@@ -140,14 +146,9 @@ impl fmt::Display for ItemKind {
 }
 
 impl Figure {
-    /// Returns its text, which is empty if it has none.
-    pub fn text(&self) -> &str {
-        self.text_content().map_or("", |(content, _)| &content.text)
-    }
-
     /// Returns its own style properties, followed by those of its text if it has any.
     pub fn all_styles(&self) -> Vec<StyleProperty> {
-        let text_styles = if self.text().is_empty() { Vec::new() } else { self.text_styles() };
+        let text_styles = if self.plain_text().is_empty() { Vec::new() } else { self.text_styles() };
         StyleProperty::distinct(self.styles().into_iter().chain(text_styles))
     }
 
@@ -159,7 +160,12 @@ impl Figure {
     /// Sets a style property on both the figure and its text.
     pub fn restyle(&mut self, property: StyleProperty) {
         self.set_style(property);
-        if self.text_styles().iter().any(|own| own.is_same_property(property) && *own != property) {
+        let changes_text = |(content, _): (&TextContent, _)| {
+            let mut restyled = content.clone();
+            restyled.set_style(property);
+            restyled != *content
+        };
+        if self.text_content().is_some_and(changes_text) {
             self.edit_text(&|content| content.set_style(property));
         }
     }

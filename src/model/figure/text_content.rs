@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Rect;
 use crate::model::{Color, StyleProperty};
-use crate::text::{Align, Block, MAX_BYTES, Typography};
+use crate::text::{Align, Block, MAX_BYTES, RichText, TextPaint, Typography};
 
 /// The text of a label, a note or a text item.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TextContent {
-    pub text: String,
+    #[serde(flatten)]
+    pub text: RichText,
     pub text_color: Color,
     #[serde(flatten)]
     pub typography: Typography,
@@ -29,7 +30,7 @@ pub struct TextArea {
 
 impl Default for TextContent {
     fn default() -> Self {
-        Self { text: String::new(), text_color: Color::BLACK, typography: Typography::default() }
+        Self { text: RichText::default(), text_color: Color::BLACK, typography: Typography::default() }
     }
 }
 
@@ -41,7 +42,11 @@ impl TextContent {
 
     /// Returns the size of the text when its lines break at the width `wrap`.
     pub fn measure(&self, wrap: Option<f64>) -> DVec2 {
-        if self.is_valid() { Block::lay_out(&self.text, self.typography, wrap, 0).size } else { DVec2::ONE }
+        if self.is_valid() {
+            Block::lay_out(&self.text, self.typography, wrap, TextPaint::default()).size
+        } else {
+            DVec2::ONE
+        }
     }
 
     pub fn is_valid(&self) -> bool {
@@ -64,7 +69,12 @@ impl TextContent {
         ]
     }
 
+    /// Sets a property for all of the text, in place of any value that a part of it has. Parts keep their
+    /// sizes relative to the whole.
     pub fn set_style(&mut self, property: StyleProperty) {
+        if !self.text.is_plain() {
+            self.clear_overrides(property);
+        }
         match property {
             StyleProperty::Color(color) => self.text_color = color.with_alpha(self.text_color.alpha()),
             StyleProperty::Opacity(alpha) => self.text_color = self.text_color.with_alpha(alpha),
@@ -73,6 +83,17 @@ impl TextContent {
             StyleProperty::Bold(bold) => self.typography.bold = bold,
             StyleProperty::Italic(italic) => self.typography.italic = italic,
             StyleProperty::Align(align) => self.typography.align = align,
+            _ => {}
+        }
+    }
+
+    fn clear_overrides(&mut self, property: StyleProperty) {
+        match property {
+            StyleProperty::Color(_) => self.text.restyle_all(|style| style.color = None),
+            StyleProperty::Font(_) => self.text.restyle_all(|style| style.font = None),
+            StyleProperty::Bold(_) => self.text.restyle_all(|style| style.bold = None),
+            StyleProperty::Italic(_) => self.text.restyle_all(|style| style.italic = None),
+            StyleProperty::Align(_) => self.text.restyle_all_paragraphs(|style| style.align = None),
             _ => {}
         }
     }

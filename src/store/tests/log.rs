@@ -95,7 +95,7 @@ fn unknown_kinds_and_properties_survive_edits_undo_and_reopening() {
     });
     let known = all_items(&random_board(2, 30))
         .into_iter()
-        .map(|item| Item { unknown: object(json!({"author": "Kim"})).into(), ..Item::clone(&item) });
+        .map(|item| Item { extra: object(json!({"author": "Kim"})).into(), ..Item::clone(&item) });
     let items = placeholders.chain(known).map(Arc::new).collect();
     let original = TestBoard::new(Contents { items, ..Contents::default() });
     let (_folder, path) = saved(&original);

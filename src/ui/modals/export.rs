@@ -42,6 +42,7 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, request: ExportRequest, max_heig
             ("Excalidraw", Output::Excalidraw),
             ("Xournal++", Output::Xournal),
             (&inkfield_svg, Output::EditableSvg),
+            ("Markdown", Output::Markdown),
         ],
     );
     let selection = &model.state().selection;

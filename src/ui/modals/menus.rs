@@ -99,7 +99,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
         }
         Menu::Edit => vec![
             items(&[UNDO, REDO]),
-            items(&[CUT, COPY, PASTE, COPY_AS_PNG]),
+            items(&[CUT, COPY, PASTE, PASTE_PLAIN, COPY_AS_PNG]),
             items(&[SELECT_ALL, UNLOCK_ALL, FIND, SEARCH_BOARDS]),
         ],
         Menu::View => vec![
@@ -107,12 +107,14 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             items(&[PAPER, TOGGLE_THEME, SNAP_TO_GRID, LAYERS, HIDE_PANELS, FULL_SCREEN]),
         ],
         Menu::Context if model.state().selection.is_empty() => vec![
-            [if_enabled(&[UNLOCK]), items(&[PASTE, COPY_AS_PNG, SELECT_ALL, UNLOCK_ALL])].concat(),
+            [if_enabled(&[UNLOCK]), items(&[PASTE, PASTE_PLAIN, COPY_AS_PNG, SELECT_ALL, UNLOCK_ALL])]
+                .concat(),
             items(&[PAPER, FIT_ALL, HIDE_PANELS]),
         ],
         Menu::Context => vec![
             items(&[CUT, COPY, PASTE, DUPLICATE]),
             items(&[COPY_AS_PNG, COPY_STYLE, PASTE_STYLE]),
+            items(&[LINK, COPY_LINK]),
             [
                 if_enabled(&[EDIT, GROUP, UNGROUP]),
                 submenu("menu-arrange", Icon::Layers2, Menu::Arrange),
@@ -137,11 +139,17 @@ fn heads(fonts: &Fonts, model: &ViewModel, property: fn(Head) -> StyleProperty) 
     grid.finish(MODAL)
 }
 
-pub fn palette(fonts: &Fonts, model: &ViewModel, field: &TextField) -> Panel {
-    let mut column = Layout::column(fonts, 460.0, SPACE_S);
-    column.line(Widget::text_field("palette-query", field), TARGET_SIZE + SPACE_XS);
+/// Begins a list with the text field that filters it, which stays still while the list scrolls.
+pub fn filtered_list(fonts: &Fonts, width: f64, field: Widget) -> Layout<'_> {
+    let mut column = Layout::column(fonts, width, SPACE_S);
+    column.line(field, TARGET_SIZE + SPACE_XS);
     column.space(SPACE_S);
     column.end_header();
+    column
+}
+
+pub fn palette(fonts: &Fonts, model: &ViewModel, field: &TextField) -> Panel {
+    let mut column = filtered_list(fonts, 460.0, Widget::text_field("palette-query", field));
     let query = field.text().trim().to_lowercase();
     let mut matches: Vec<_> = commands::ALL
         .iter()

@@ -6,12 +6,16 @@ mod file_browser;
 mod find;
 mod help;
 mod library;
+mod link;
 mod menus;
 mod modal;
 mod paper;
+mod picker;
 mod settings;
 mod slides;
 
 pub use dialogs::Prompt;
 pub use library::{LibraryDialog, MAX_RESULTS, NamePrompt};
+pub use link::LinkDialog;
 pub use modal::Modal;
+pub use picker::Picker;

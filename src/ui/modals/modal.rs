@@ -8,6 +8,8 @@ use super::dialogs::{self, Prompt};
 use super::file_browser::FileBrowser;
 use super::find::FindBar;
 use super::library::{self, LibraryDialog, NamePrompt};
+use super::link::LinkDialog;
+use super::picker::Picker;
 use super::{export, help, menus, paper, settings, slides};
 use crate::commands::{self, Command, FilePurpose};
 use crate::geometry::Rect;
@@ -23,6 +25,8 @@ pub enum Modal {
     /// A menu, and the position of its top left.
     Menu(Menu, DVec2),
     Palette(TextField),
+    Picker(Picker, TextField),
+    Link(LinkDialog),
     Library(LibraryDialog),
     /// The menu of one of the library's files, and the position of its top left.
     FileMenu(LibraryFile, DVec2),
@@ -56,6 +60,8 @@ impl Modal {
         matches!(
             self,
             Self::Palette(_)
+                | Self::Picker(..)
+                | Self::Link(_)
                 | Self::Prompt(..)
                 | Self::FileBrowser(_)
                 | Self::Find(_)
@@ -66,7 +72,8 @@ impl Modal {
 
     pub(in crate::ui) fn field_mut(&mut self) -> Option<&mut TextField> {
         match self {
-            Self::Palette(field) | Self::Prompt(_, field) => Some(field),
+            Self::Palette(field) | Self::Picker(_, field) | Self::Prompt(_, field) => Some(field),
+            Self::Link(dialog) => Some(&mut dialog.field),
             Self::FileBrowser(browser) => Some(&mut browser.field),
             Self::Find(bar) => Some(&mut bar.field),
             Self::Library(dialog) => Some(&mut dialog.field),
@@ -77,7 +84,7 @@ impl Modal {
 
     /// Returns whether the first row has the focus at first, so that Enter takes it.
     pub(in crate::ui) fn starts_focused(&self) -> bool {
-        matches!(self, Self::Palette(_))
+        matches!(self, Self::Palette(_) | Self::Picker(..) | Self::Link(_))
     }
 
     pub(in crate::ui) fn opening_command(&self) -> Option<&'static Command> {
@@ -89,12 +96,14 @@ impl Modal {
             Self::Library(_) => commands::LIBRARY,
             Self::FileMenu(..) => commands::CONTEXT_MENU,
             Self::Paper => commands::PAPER,
+            Self::Link(_) => commands::LINK,
             Self::Help => commands::HELP,
             Self::Settings => commands::SETTINGS,
             Self::SlideOrder => commands::SLIDES,
             Self::Find(_) => commands::FIND,
             Self::Prompt(Prompt::PageNumber, _) => commands::GO_TO_PAGE,
             Self::Export(_)
+            | Self::Picker(..)
             | Self::FileBrowser(_)
             | Self::Prompt(..)
             | Self::Confirm { .. }
@@ -149,6 +158,10 @@ impl Modal {
         match self {
             Self::Menu(menu, at) => menus::menu(fonts, model, *menu).near(*at, area),
             Self::Palette(field) => menus::palette(fonts, model, field).within(list_area, [0.5, 0.0]),
+            Self::Picker(picker, field) => {
+                picker.lay_out(fonts, model.state(), field).within(list_area, [0.5, 0.0])
+            }
+            Self::Link(dialog) => dialog.lay_out(fonts, model).within(list_area, [0.5, 0.0]),
             Self::Library(dialog) => {
                 dialog.lay_out(fonts, model, area.size(), scroll, focus).within(area, [0.5, 0.5])
             }

@@ -2,10 +2,15 @@
 
 use glam::{DVec2, dvec2};
 
-use super::{PanelInputs, bars, debug, layers, minimap, notices, presentation, style, tabs};
+use super::{
+    PanelInputs, bars, debug, formula, layers, link, minimap, notices, presentation, style, table, tabs,
+};
 use crate::geometry::Rect;
 use crate::ui::panel::Panel;
-use crate::ui::theme::{SPACE_M, SPACE_S};
+use crate::ui::theme::{SPACE_M, SPACE_S, SPACE_XS};
+
+/// The room above a selection that its handle for rotating takes.
+const HANDLE_ROOM: f64 = 36.0;
 
 /// The room that the panels so far have left for others.
 struct FreeSpace {
@@ -24,6 +29,7 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
         None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
         None => editing_panels(inputs, area, &mut free),
     };
+    panels.extend(link::card(inputs).map(|(card, area)| below(inputs, card, area, free.sides)));
     if let Some(info) = &inputs.model.debug_info {
         let down_to_bottom = Rect { max: free.sides.max.with_y(area.max.y), ..free.sides };
         panels.push(debug::panel(inputs.fonts, info).within(down_to_bottom, [1.0, 0.0]));
@@ -43,6 +49,7 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
     panels.extend(strip);
     let (top, presets) = bars::top(inputs, Rect { min: area.min.with_y(top_edge), ..area });
     let zoom = bars::history_and_zoom(inputs).within(area, [0.0, 1.0]);
+    let zoom_top = zoom.position.y;
     free.sides = Rect {
         min: area.min.with_y(top[0].rect().max.y + SPACE_M),
         max: area.max.with_y(zoom.position.y - SPACE_M),
@@ -67,6 +74,7 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
 
     if let Some(style) = style::panel(inputs).map(|style| at_side(style, free, 0.0)) {
         let beside = style.rect().corners()[1] + dvec2(SPACE_S, 0.0);
+        free.sides.min.x = beside.x;
         panels.push(style);
         panels
             .extend(style::color_picker(inputs).map(|picker| picker.near(beside.max(free.middle.min), area)));
@@ -81,7 +89,24 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
         free.sides.max.x = layers.position.x - SPACE_M;
         panels.push(layers);
     }
+    let palette = formula::palette(inputs).map(|palette| {
+        let beside_style = Rect { max: dvec2(area.max.x, zoom_top - SPACE_M), ..free.sides };
+        palette.near(dvec2(area.centre().x - formula::PALETTE_WIDTH / 2.0, area.max.y), beside_style)
+    });
+    panels.extend(palette);
+    panels.extend(formula::mistake(inputs).map(|(message, area)| below(inputs, message, area, free.sides)));
+    if let Some((bar, table)) = table::bar(inputs) {
+        let table = inputs.model.view.rect_to_screen(table);
+        let corner = table.min - DVec2::Y * (bar.content.size.y + HANDLE_ROOM);
+        panels.push(bar.near(corner, Rect { min: free.sides.min.max(free.middle.min), ..free.sides }));
+    }
     let above_bars = Rect { max: area.max - dvec2(0.0, 56.0), ..area };
     panels.extend(notices::back_to_content(inputs).map(|button| button.within(above_bars, [0.5, 1.0])));
     panels
+}
+
+/// Places a panel below an area of the board, or as near to that as `free` allows.
+fn below(inputs: &PanelInputs, panel: Panel, area: Rect, free: Rect) -> Panel {
+    let area = inputs.model.view.rect_to_screen(area);
+    panel.near(dvec2(area.min.x, area.max.y + SPACE_M + SPACE_XS), free)
 }

@@ -15,6 +15,8 @@ pub struct PanelInputs<'a> {
     pub pointer: &'a PointerState,
     pub hides_panels: bool,
     pub shows_layers: bool,
+    /// The index of the formula palette's page.
+    pub symbols_page: usize,
     /// How far round the spinner has turned, from 0 to 1.
     pub spinner: f64,
 }

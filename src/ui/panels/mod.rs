@@ -3,12 +3,16 @@
 mod arrangement;
 mod bars;
 mod debug;
+mod formula;
 mod inputs;
 mod layers;
+mod link;
 mod minimap;
 mod notices;
 mod presentation;
 mod style;
+mod symbols;
+mod table;
 mod tabs;
 
 pub use arrangement::lay_out;

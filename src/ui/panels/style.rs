@@ -4,12 +4,13 @@ use lucide_icons::Icon;
 
 use super::PanelInputs;
 use crate::commands;
-use crate::editor::actions::styling;
+use crate::editor::actions::{formatting, styling};
 use crate::editor::{EditorAction, Tool};
 use crate::i18n::tr;
 use crate::ink::rounded;
 use crate::model::StyleProperty;
 use crate::settings::{Eraser, Setting, Settings};
+use crate::text::{FontFamily, highlight};
 use crate::ui::action::UiAction;
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
@@ -55,8 +56,12 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
             StyleProperty::FontSize(size) => {
                 slider(&mut column, Slider::FontSize, size, &format!("{size:.0}"))
             }
+            StyleProperty::Font(font) => fonts(&mut column, inputs.model, font),
             _ => buttons(&mut column, property),
         }
+    }
+    if state.is_typing_rich_text() {
+        formats(&mut column, inputs.model);
     }
     if !state.selection.is_empty() {
         selection_commands(&mut column, inputs.model);
@@ -96,8 +101,9 @@ fn position_of(property: StyleProperty) -> u8 {
         StyleProperty::Width(_) | StyleProperty::Nib(_) => 6,
         StyleProperty::Opacity(_) => 7,
         StyleProperty::FontSize(_) => 8,
-        StyleProperty::Font(_) | StyleProperty::Align(_) => 9,
-        StyleProperty::Bold(_) | StyleProperty::Italic(_) => 10,
+        StyleProperty::Font(_) => 9,
+        StyleProperty::Align(_) => 10,
+        StyleProperty::Bold(_) | StyleProperty::Italic(_) => 11,
     }
 }
 
@@ -129,6 +135,49 @@ fn buttons(column: &mut Layout, property: StyleProperty) {
     }
 }
 
+/// Adds the generic fonts, and a button for the system's that names the one in use.
+fn fonts(column: &mut Layout, model: &ViewModel, current: FontFamily) {
+    column.end_row();
+    buttons(column, StyleProperty::Font(current));
+    let is_named = !FontFamily::GENERIC.contains(&current);
+    let text = if is_named { current.name().into() } else { tr!("font-more") };
+    let visual = Visual::Label(Label { size: 12, ..Label::new(text).aligned(0.5) });
+    column.put(
+        Widget { visual, ..model.icon_button(commands::FONT).selected(is_named) },
+        2.0 * TARGET_SIZE,
+        TARGET_SIZE,
+    );
+}
+
+/// Adds the formats of the text that is being typed, which go on from the row that has bold and italic.
+fn formats(column: &mut Layout, model: &ViewModel) {
+    use commands::*;
+    let all = [
+        UNDERLINE,
+        STRIKETHROUGH,
+        INLINE_CODE,
+        LINK,
+        BULLETED_LIST,
+        NUMBERED_LIST,
+        CODE_BLOCK,
+        HEADING_1,
+        HEADING_2,
+        HEADING_3,
+    ];
+    for command in all {
+        let is_on = command.format().is_some_and(|format| formatting::is_on(model.state(), format));
+        column.square(model.icon_button(command).selected(is_on));
+    }
+    if let Some(language) = formatting::language(model.state()) {
+        let name = Some(language).filter(|name| !name.is_empty()).and_then(highlight::name_of);
+        let visual = Visual::Button {
+            text: name.map_or_else(|| tr!("language-choose"), String::from),
+            primary: false,
+        };
+        column.put(Widget { visual, ..model.icon_button(LANGUAGE) }, 3.0 * TARGET_SIZE, TARGET_SIZE);
+    }
+}
+
 fn slider(column: &mut Layout, slider: Slider, value: f64, text: &str) {
     column.heading(&tr!(slider.id()), text);
     column.line(Widget::slider(slider, value), TARGET_SIZE);
@@ -151,7 +200,7 @@ fn selection_commands(column: &mut Layout, model: &ViewModel) {
         column.square(model.icon_button(command));
     }
     column.square(model.icon_button(CONTEXT_MENU).tooltip(tr!("style-more")));
-    for command in [TO_BACK, BACKWARD, FORWARD, TO_FRONT] {
+    for command in [TO_BACK, BACKWARD, FORWARD, TO_FRONT, LINK] {
         column.square(model.icon_button(command));
     }
     if model.is_enabled(ALIGN_CENTRE) {

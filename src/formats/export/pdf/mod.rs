@@ -31,6 +31,7 @@ use super::framing::PictureSource;
 use super::page_ranges::PageRanges;
 use super::pagination::{OutputPage, Pagination};
 use crate::formats::error::ExportError;
+use crate::formats::links::ExportedLinks;
 use crate::formats::warnings::Warnings;
 use crate::jobs::Progress;
 use crate::media::catch_panic;
@@ -47,7 +48,11 @@ pub fn write(
     let pages = pages(source, chosen, notes)?;
     let mut warnings = Warnings::default();
     let sheets: Vec<Sheet> = pages.iter().map(|page| Sheet::new(page, source, &mut warnings)).collect();
-    let overlay = overlay::draw(&sheets, source, progress)?;
+    let links = ExportedLinks::among(
+        &source.scene.in_paint_order(pages.iter().flat_map(|page| page.items.iter().copied())),
+        notes,
+    );
+    let overlay = overlay::draw(&sheets, &links, source, progress)?;
     // Skia's PDF is enough unless something must be added, or links to omitted pages must be taken out.
     if chosen.is_none() && sheets.iter().all(|sheet| sheet.originals.is_empty() && sheet.ink.is_empty()) {
         out.write_all(&overlay)?;

@@ -7,12 +7,18 @@ use skia_safe::{AutoCanvasRestore, Canvas, ClipOp, Path, Point};
 
 use super::sheet::Sheet;
 use crate::formats::export::framing::PictureSource;
+use crate::formats::links::ExportedLinks;
 use crate::jobs::Progress;
 use crate::media::pdf::UNITS_PER_POINT;
 use crate::model::Color;
 use crate::render::{Painter, Target, skia_color};
 
-pub fn draw(sheets: &[Sheet], source: PictureSource, progress: &Progress) -> io::Result<Vec<u8>> {
+pub fn draw(
+    sheets: &[Sheet],
+    links: &ExportedLinks,
+    source: PictureSource,
+    progress: &Progress,
+) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     // Skia rounds a page's size to whole dots, which would change an A4 page at its default of 72 an inch.
     let metadata = skia_safe::pdf::Metadata { raster_dpi: Some(720.0), ..Default::default() };
@@ -28,6 +34,9 @@ pub fn draw(sheets: &[Sheet], source: PictureSource, progress: &Progress) -> io:
             done += 1;
             progress.checkpoint(done, total)
         })?;
+        for item in sheet.ink.iter().chain(&sheet.items) {
+            links.annotate(canvas, item, sheet.framing.view);
+        }
         document = page.end_page();
     }
     document.close();

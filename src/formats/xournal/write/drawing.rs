@@ -2,18 +2,19 @@
 
 use std::io::{self, Write};
 
-use glam::{DMat2, DVec2};
+use glam::DVec2;
 
-use super::values::{escape_text, hex_color, to_points};
+use super::text::{TextWriter, write_formula};
+use super::values::{hex_color, is_unrotated, to_points};
 use crate::formats::error::ExportError;
 use crate::formats::warnings::Warnings;
-use crate::formats::writing::{SIMPLE_DRAWING, TextLayout};
+use crate::formats::writing::SIMPLE_DRAWING;
 use crate::geometry::{Polyline, View};
 use crate::ink::Nib;
 use crate::media::{self, Asset, Format};
-use crate::model::{Color, Content, Figure, Image, Item, LineWidth, Primitive, Stroke};
+use crate::model::{Color, Content, Figure, Formula, Image, Item, LineWidth, Primitive, Stroke};
 use crate::render::{Appearance, Painter, Raster};
-use crate::text::{Block, FontFamily};
+use crate::text::PlacedFormula;
 
 /// The width of the line round a fill that has no outline of its colour.
 const HAIRLINE: f64 = 0.01;
@@ -49,7 +50,16 @@ impl<'a> StrokeAttributes<'a> {
 impl<W: Write> ItemWriter<'_, W> {
     /// Writes an item that is in the coordinates of its page.
     pub fn write(&mut self, item: &Item) -> Result<(), ExportError> {
+        if item.link().is_some() {
+            self.warnings.add("left out a link");
+            return self.write(&item.with_link(None));
+        }
         match &item.content {
+            Content::Figure(figure)
+                if let Figure::Formula(Formula { tex, picture: Some(picture), .. }) = &**figure =>
+            {
+                Ok(write_formula(self.out, tex, item.layout_bounds(), picture)?)
+            }
             Content::Stroke(stroke) => Ok(self.ink(item, stroke)?),
             Content::Figure(figure) if let Figure::Image(image) = &**figure => self.image(item, image),
             Content::Figure(_) => self.figure(item),
@@ -59,7 +69,10 @@ impl<W: Write> ItemWriter<'_, W> {
     /// Writes any kind of figure from its drawing.
     fn figure(&mut self, item: &Item) -> Result<(), ExportError> {
         let drawing = item.drawing(SIMPLE_DRAWING);
-        if drawing.iter().any(|primitive| !matches!(primitive, Primitive::Text { .. })) {
+        if drawing
+            .iter()
+            .any(|primitive| matches!(primitive, Primitive::Fill { .. } | Primitive::Lines { .. }))
+        {
             self.warnings.add(format!("drew a {} with plain strokes", item.kind()));
         }
         for primitive in drawing {
@@ -82,10 +95,12 @@ impl<W: Write> ItemWriter<'_, W> {
                 Primitive::Image { .. } => {
                     self.warnings.add(format!("left out the image in a {}", item.kind()))
                 }
-                Primitive::Text { content, area, background } => self.text(
-                    TextLayout::new(item, content, area),
-                    self.appearance.text_color(content, background),
-                )?,
+                Primitive::Text(slot) => self.text_writer().text(item, slot)?,
+                Primitive::Formula { tex, typeset, area, font_size, color } => {
+                    let paint = self.appearance.text_paint(color, None);
+                    let formula = PlacedFormula { tex, typeset, origin: DVec2::ZERO, font_size, paint };
+                    self.text_writer().formula(&formula, item.geometry().text_placement(area))?;
+                }
             }
         }
         Ok(())
@@ -157,31 +172,8 @@ impl<W: Write> ItemWriter<'_, W> {
         Ok(())
     }
 
-    fn text(&mut self, layout: TextLayout, color: Color) -> io::Result<()> {
-        let TextLayout { text, typography, size, placement } = layout;
-        if !is_unrotated(placement.matrix2) {
-            self.warnings.add("set a turned text level");
-        }
-        if text.contains('\n') && typography.align.share() > 0.0 {
-            self.warnings.add("aligned a text's lines to the left");
-        }
-        let family = match typography.font {
-            FontFamily::Sans => "Sans",
-            FontFamily::Serif => "Serif",
-            FontFamily::Mono => "Monospace",
-        };
-        let weight = if typography.bold { " Bold" } else { "" };
-        let slant = if typography.italic { " Italic" } else { "" };
-        let drawn_width = Block::lay_out(&text, typography, None, 0).size.x;
-        let indent = (size.x - drawn_width) * typography.align.share();
-        let corner = placement.transform_point2(size / 2.0) - size / 2.0 + DVec2::X * indent;
-        let [size, x, y] = [typography.font_size, corner.x, corner.y].map(to_points);
-        let color = hex_color(color);
-        let text = escape_text(&text);
-        writeln!(
-            self.out,
-            r#"<text font="{family}{weight}{slant}" size="{size}" x="{x}" y="{y}" color="{color}">{text}</text>"#
-        )
+    fn text_writer(&mut self) -> TextWriter<'_, W> {
+        TextWriter { out: self.out, appearance: self.appearance, warnings: self.warnings }
     }
 
     fn image(&mut self, item: &Item, image: &Image) -> Result<(), ExportError> {
@@ -201,10 +193,6 @@ impl<W: Write> ItemWriter<'_, W> {
         let area = format!(r#"left="{left}" top="{top}" right="{right}" bottom="{bottom}""#);
         Ok(writeln!(self.out, "<{tag}{formula} {area}>{}</{tag}>", asset.to_base64()?)?)
     }
-}
-
-fn is_unrotated(rotation: DMat2) -> bool {
-    rotation.abs_diff_eq(DMat2::IDENTITY, 1e-6)
 }
 
 /// Returns whether an asset is a PNG, the one kind of image that every version of Xournal++ reads.

@@ -3,6 +3,7 @@
 
 mod drawing;
 mod pages;
+mod text;
 mod values;
 
 use std::io::{BufWriter, Write};

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// Red, green, blue and opacity in sRGB, not premultiplied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Color(pub [u8; 4]);
 
@@ -39,6 +39,20 @@ impl Color {
     /// Multiplies its opacity by `factor`.
     pub fn faded(self, factor: f64) -> Self {
         self.with_alpha((f64::from(self.alpha()) * factor).round() as u8)
+    }
+
+    /// Returns the colour that ink has on a dark background. Darker ink is lightened more, and keeps its hue.
+    pub fn lightened(self) -> Self {
+        let [red, green, blue, alpha] = self.0;
+        let boost = (236.0 * (1.0 - self.luma() / 150.0).max(0.0).powi(2)) as u8;
+        Self([red.saturating_add(boost), green.saturating_add(boost), blue.saturating_add(boost), alpha])
+    }
+
+    /// Returns the colour that a fill has on a dark background, so that lightened ink shows on it.
+    pub fn dimmed(self) -> Self {
+        let brightness = (70.0 / self.luma()).min(1.0);
+        let [red, green, blue, _] = self.0.map(|channel| (f32::from(channel) * brightness) as u8);
+        Self([red, green, blue, self.alpha()])
     }
 
     pub fn opaque(self) -> Self {

@@ -1,0 +1,56 @@
+//! The box below a formula in which its LaTeX is typed. It is only ever part of a preview.
+
+use glam::{DVec2, dvec2};
+
+use crate::geometry::Rect;
+use crate::model::{Color, Figure, Item, Shape, ShapeKind, ShapeStyle, TextContent};
+use crate::text::{FontFamily, Typography};
+
+/// These are in logical pixels, at the zoom that the editing began at.
+const SIZE: DVec2 = dvec2(440.0, 40.0);
+const FONT_SIZE: f64 = 15.0;
+const GAP: f64 = 12.0;
+
+#[derive(Debug)]
+pub struct SourceBox {
+    /// The box as it is shown.
+    item: Item,
+    pixel_size: f64,
+}
+
+impl SourceBox {
+    /// `stand_in` has the id, layer and order that the box takes. The box keeps within the width of `visible`.
+    pub fn new(stand_in: &Item, formula: &Item, visible: Rect, pixel_size: f64) -> Self {
+        let left = formula.bounds.min.x.min(visible.max.x - (SIZE.x + GAP) * pixel_size).max(visible.min.x);
+        let item = stand_in.translated(DVec2::X * (left - stand_in.placement.translation.x));
+        Self { item, pixel_size }
+    }
+
+    pub fn item(&self) -> &Item {
+        &self.item
+    }
+
+    /// Shows `source`, below where the formula now ends.
+    pub fn update(&mut self, formula: &Item, source: &str) {
+        let typography = Typography {
+            font: FontFamily::Mono,
+            font_size: FONT_SIZE * self.pixel_size,
+            ..Typography::default()
+        };
+        let style = ShapeStyle {
+            color: Color::rgb(0x3b5bdb),
+            width: self.pixel_size,
+            fill: Some(Color::WHITE),
+            ..ShapeStyle::default()
+        };
+        let mut figure = Figure::Shape(Shape {
+            radius: 6.0 * self.pixel_size,
+            style,
+            label: TextContent { typography, ..TextContent::default() },
+            ..Shape::new(ShapeKind::Rectangle, SIZE * self.pixel_size)
+        });
+        figure.edit_text(&|content| content.text = source.into());
+        let top = formula.bounds.max.y + GAP * self.pixel_size;
+        self.item = self.item.with_content(DVec2::Y * (top - self.item.placement.translation.y), figure);
+    }
+}

@@ -1,0 +1,159 @@
+//! Reads Markdown, with GitHub's tables and strike-through, and formulas between dollar signs.
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::parts::{Part, PartsBuilder};
+use crate::text::{CharStyle, MAX_INDENT, ParagraphKind, ParagraphStyle};
+
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_MATH);
+
+/// Unlike in a web page, each line break stays one.
+pub fn read(markdown: &str) -> Vec<Part> {
+    let mut reader = Reader::default();
+    for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
+        let precedes_digit = markdown[range.end..].starts_with(|next: char| next.is_ascii_digit());
+        match event {
+            // These are two prices, as in "$5-$10".
+            Event::InlineMath(_) if precedes_digit => reader.push(&markdown[range], |_| {}),
+            event => reader.handle(event),
+        }
+    }
+    reader.builder.finish()
+}
+
+/// Returns whether text that is pasted was written as Markdown. Source code and arithmetic often parse as
+/// Markdown too, and would lose their indentation, underscores or asterisks.
+pub fn is_markdown(text: &str) -> bool {
+    let mut has_markup = false;
+    let mut list_depth = 0;
+    for (event, range) in Parser::new_ext(text, OPTIONS).into_offset_iter() {
+        let is_in_word = text[..range.start].ends_with(|last: char| last.is_alphanumeric() || last == '.')
+            || text[range.end..].starts_with(|next: char| next.is_alphanumeric() || next == '(');
+        match event {
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => return false,
+            Event::SoftBreak if list_depth == 0 && text[range.end..].starts_with([' ', '\t']) => {
+                return false;
+            }
+            Event::Start(Tag::Strong | Tag::Emphasis | Tag::Strikethrough) => has_markup |= !is_in_word,
+            Event::Start(Tag::List(_)) => {
+                list_depth += 1;
+                has_markup = true;
+            }
+            Event::End(TagEnd::List(_)) => list_depth -= 1,
+            Event::Start(Tag::Link { .. }) => has_markup |= !is_in_word,
+            Event::Start(Tag::Heading { .. } | Tag::CodeBlock(_) | Tag::Table(_))
+            | Event::Code(_)
+            | Event::DisplayMath(_) => {
+                has_markup = true;
+            }
+            _ => {}
+        }
+    }
+    has_markup
+}
+
+#[derive(Default)]
+struct Reader {
+    builder: PartsBuilder,
+    /// The style inside each open span, outermost first.
+    styles: Vec<CharStyle>,
+    is_underlined: bool,
+    /// The style of the next item of each open list, outermost first.
+    lists: Vec<ParagraphStyle>,
+}
+
+impl Reader {
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Start(tag) => self.begin(tag),
+            Event::End(tag) => self.end(tag),
+            Event::Code(code) => self.push(&code, |style| style.code = true),
+            Event::InlineMath(tex) => {
+                self.push(&format!("${}$", tex.replace('\n', " ")), |style| style.math = true)
+            }
+            Event::DisplayMath(tex) => {
+                self.push(&format!("$${}$$", tex.replace('\n', " ")), |style| style.math = true)
+            }
+            Event::InlineHtml(tag) if matches!(&*tag, "<u>" | "</u>") => self.is_underlined = &*tag == "<u>",
+            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
+                self.builder.break_line()
+            }
+            Event::Text(text)
+            | Event::Html(text)
+            | Event::InlineHtml(text)
+            | Event::FootnoteReference(text) => {
+                self.push(&text, |_| {});
+            }
+            Event::SoftBreak if !self.lists.is_empty() => self.push(" ", |_| {}),
+            Event::SoftBreak | Event::HardBreak => self.builder.break_line(),
+            Event::Rule => self.builder.leave_gap(),
+            Event::TaskListMarker(is_done) => self.push(if is_done { "☑ " } else { "☐ " }, |_| {}),
+        }
+    }
+
+    fn begin(&mut self, tag: Tag) {
+        let mut style = self.styles.last().cloned().unwrap_or_default();
+        match tag {
+            Tag::Emphasis | Tag::BlockQuote(_) => style.italic = Some(true),
+            Tag::Strong => style.bold = Some(true),
+            Tag::Strikethrough => style.strikethrough = true,
+            Tag::Link { dest_url, link_type: pulldown_cmark::LinkType::Email, .. } => {
+                style.link = Some(format!("mailto:{dest_url}").into());
+            }
+            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => style.link = Some((*dest_url).into()),
+            Tag::Paragraph | Tag::HtmlBlock => {
+                if self.lists.is_empty() {
+                    self.builder.leave_gap();
+                }
+                self.builder.begin_paragraph(ParagraphStyle::default());
+            }
+            Tag::Heading { level, .. } => {
+                self.builder.begin_paragraph(ParagraphStyle::of(ParagraphKind::heading(level as usize)))
+            }
+            Tag::CodeBlock(kind) => {
+                let info = if let CodeBlockKind::Fenced(info) = &kind { info } else { "" };
+                self.builder
+                    .begin_paragraph(ParagraphStyle::code(info.split([' ', ',']).next().unwrap_or_default()));
+            }
+            Tag::List(start) => self.lists.push(ParagraphStyle {
+                indent: self.lists.len().min(MAX_INDENT.into()) as u8,
+                number: start.and_then(|start| start.try_into().ok()).filter(|&start| start != 1),
+                ..ParagraphStyle::of(if start.is_some() {
+                    ParagraphKind::Numbered
+                } else {
+                    ParagraphKind::Bullet
+                })
+            }),
+            Tag::Item if let Some(item) = self.lists.last_mut() => {
+                self.builder.begin_paragraph(item.clone());
+                item.number = None;
+            }
+            Tag::Table(_) => self.builder.begin_table(),
+            Tag::TableHead | Tag::TableRow => self.builder.begin_row(),
+            _ => {}
+        }
+        self.styles.push(style);
+    }
+
+    fn end(&mut self, tag: TagEnd) {
+        self.styles.pop();
+        match tag {
+            TagEnd::List(_) => drop(self.lists.pop()),
+            TagEnd::Item => self.builder.end_paragraph(),
+            // The first row of a Markdown table is always its header.
+            TagEnd::TableCell => self.builder.end_cell(true, None, 0),
+            TagEnd::Table => self.builder.end_table(),
+            _ => {}
+        }
+    }
+
+    fn push(&mut self, text: &str, adjust: impl FnOnce(&mut CharStyle)) {
+        let mut style =
+            CharStyle { underline: self.is_underlined, ..self.styles.last().cloned().unwrap_or_default() };
+        adjust(&mut style);
+        self.builder.push(text, &style);
+    }
+}
