@@ -8,7 +8,7 @@ use super::warnings::Warnings;
 use crate::geometry::Rect;
 use crate::model::{DrawOptions, Item, Scene, TextArea, TextContent};
 use crate::render::Appearance;
-use crate::text::{Block, RichText, TextPaint, Typography};
+use crate::text::{Block, FontFamily, ParagraphKind, RichText, TextPaint, Typography};
 
 /// Asks for a drawing without hatching or sketchy lines, which would take hundreds of elements.
 pub const SIMPLE_DRAWING: DrawOptions =
@@ -27,7 +27,7 @@ pub fn visible_items<'a>(scene: &'a Scene, warnings: &mut Warnings) -> Vec<&'a A
 /// Returns the appearance that an item is shown in. Other programs do not lighten ink on dark paper, so they
 /// are given the colours as shown.
 pub fn appearance_of(scene: &Scene, item: &Item) -> Appearance {
-    Appearance::PRINT.on(scene.layers().paper()).on(scene.background_color(item))
+    Appearance::PRINT.on(scene.layers().paper()).over(scene.background_color(item))
 }
 
 /// Returns a text without its styles, but with the bullets and numbers of its lists as characters.
@@ -58,7 +58,11 @@ impl TextLayout {
     /// Lays out `content` in an `area` of `item`.
     pub fn new(item: &Item, content: &TextContent, area: TextArea) -> Self {
         let (block, placement) = item.geometry().typeset_in(content, area, TextPaint::default());
-        let typography = Typography { font_size: block.font_size(), ..content.typography };
+        let mut typography = Typography { font_size: block.font_size(), ..content.typography };
+        if content.text.paragraphs().all(|paragraph| paragraph.style.is_code()) {
+            typography.font = FontFamily::Mono;
+            typography.font_size *= ParagraphKind::Code.size_factor();
+        }
         let wrap = |paragraph: &str| {
             let block =
                 Block::lay_out(&paragraph.into(), typography, Some(block.size.x), TextPaint::default());

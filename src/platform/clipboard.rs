@@ -90,7 +90,10 @@ fn read_listed_formats(clipboard: &mut Clipboard) -> Result<Option<ClipboardCont
     }
     Ok(Some(match IMAGE_FORMATS.into_iter().find(|format| is_listed(format)) {
         Some(format) => ClipboardContent::Image(reader.read(format)?),
-        None => ClipboardContent::Text(Clipping::default()),
+        None => {
+            let html = is_listed("text/html").then(|| clipboard.get().html().ok()).flatten();
+            ClipboardContent::Text(html.map(Clipping::of_html).unwrap_or_default())
+        }
     }))
 }
 

@@ -1,7 +1,6 @@
 //! Typesets LaTeX as paths. RaTeX lays it out, and the glyphs come from KaTeX's fonts.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::panic;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -19,11 +18,11 @@ use skia_safe::{
 use super::TextPaint;
 use super::fonts::font_manager;
 use super::paint::solid;
+use super::rtl_phrases::RtlPhrases;
+use super::tex::{self, FormulaError, MAX_TEX_BYTES};
 use crate::color::Color;
 use crate::geometry::Rect;
 
-/// The most source that one formula may have, which is several pages of it.
-pub const MAX_TEX_BYTES: usize = 10_000;
 /// No side of a formula is longer than this many ems.
 const MAX_SIDE: f64 = 1000.0;
 /// The paths have this many units to the em.
@@ -42,21 +41,6 @@ const INHERITED: ratex_types::color::Color = ratex_types::color::Color::new(-1.0
 pub enum MathStyle {
     Display,
     Inline,
-}
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum FormulaError {
-    /// `at` is the part of the source that is wrong, if that is known.
-    #[error("{message}")]
-    Syntax { message: String, at: Option<Range<usize>> },
-    #[error("a macro never ends, or expands to too much")]
-    RunawayMacro,
-    #[error("it is nested too deeply")]
-    TooDeep,
-    #[error("it is too large")]
-    TooLarge,
-    #[error("it has more than {MAX_TEX_BYTES} characters")]
-    TooLong,
 }
 
 /// A formula's picture. Lengths are in ems, from its top left.
@@ -111,7 +95,7 @@ impl TypesetFormula {
                 *cache = Cache::default();
             }
             let outcome = cache.formulas.entry((tex.into(), style)).or_insert_with(|| {
-                let outcome = lay_out(tex, style).and_then(Self::from_display_list);
+                let outcome = typeset(tex, style);
                 cache.parts += 1 + outcome.as_ref().map_or(tex.len(), |formula| formula.parts.len());
                 outcome.map(Rc::new)
             });
@@ -163,12 +147,16 @@ impl TypesetFormula {
         }
     }
 
-    fn from_display_list(list: DisplayList) -> Result<Self, FormulaError> {
+    fn from_display_list(list: DisplayList, phrases: &RtlPhrases) -> Result<Self, FormulaError> {
         let size = dvec2(list.width, list.total_height());
         if !size.abs().cmplt(DVec2::splat(MAX_SIDE)).all() {
             return Err(FormulaError::TooLarge);
         }
-        let formula = Self::enclosing(list.items.iter().flat_map(parts_of).collect(), size, list.height);
+        let formula = Self::enclosing(
+            list.items.iter().flat_map(|item| parts_of(item, phrases)).collect(),
+            size,
+            list.height,
+        );
         if formula.size.cmplt(DVec2::splat(MAX_SIDE)).all() {
             Ok(formula)
         } else {
@@ -183,51 +171,51 @@ impl TypesetFormula {
     }
 }
 
-fn lay_out(tex: &str, style: MathStyle) -> Result<DisplayList, FormulaError> {
-    let lay_out = || {
-        let nodes = ratex_parser::parse(tex).map_err(|error| explain(error, tex))?;
+fn typeset(tex: &str, style: MathStyle) -> Result<TypesetFormula, FormulaError> {
+    let typeset = || {
+        // A mistake's place is in the source as it was typed.
+        let mut nodes = tex::parse(tex)?;
+        let (phrases, source) = RtlPhrases::extract(tex);
+        if !phrases.is_empty() {
+            nodes = tex::parse(&source)?;
+        }
         let style = match style {
             MathStyle::Display => ratex_types::math_style::MathStyle::Display,
             MathStyle::Inline => ratex_types::math_style::MathStyle::Text,
         };
         let options = LayoutOptions { style, color: INHERITED, ..LayoutOptions::default() };
-        let metrics = tex.chars().filter_map(|character| Some((character, fallback_metrics(character)?)));
+        let metrics =
+            source.chars().filter_map(|character| Some((character, fallback_metrics(character, &phrases)?)));
         let tree = ratex_layout::layout_with_fallback_metrics(&nodes, &options, Arc::new(metrics.collect()));
         ratex_layout::validate_layout(&tree).map_err(|_| FormulaError::TooLarge)?;
-        Ok(ratex_layout::to_display_list(&tree))
+        TypesetFormula::from_display_list(ratex_layout::to_display_list(&tree), &phrases)
     };
     let failure = || FormulaError::Syntax { message: "it cannot be typeset".into(), at: None };
-    panic::catch_unwind(lay_out).unwrap_or_else(|_| Err(failure()))
-}
-
-/// RaTeX's errors have no kinds, so its limits are known by their words.
-fn explain(error: ratex_parser::ParseError, tex: &str) -> FormulaError {
-    let words = error.message.to_lowercase();
-    if words.contains("recursion limit") {
-        return FormulaError::TooDeep;
-    } else if words.contains("expansion") {
-        return FormulaError::RunawayMacro;
-    } else if words.contains("limit exceeded") {
-        return FormulaError::TooLarge;
-    }
-    // What is missing at the end is shown at the last character.
-    let last = tex.trim_end().char_indices().next_back().map_or(0, |(offset, _)| offset);
-    let at = error.loc.map(|location| {
-        let start = tex.floor_char_boundary(location.start.min(last));
-        start..tex.ceil_char_boundary(location.end.max(start + 1))
-    });
-    FormulaError::Syntax { message: format!("{:.200}", error.message.replace("'EOF'", "the end")), at }
+    panic::catch_unwind(typeset).unwrap_or_else(|_| Err(failure()))
 }
 
 /// Measures a character that KaTeX's fonts may lack, as the system's font draws it.
-fn fallback_metrics(character: char) -> Option<FallbackGlyphMetrics> {
-    let (path, width) = glyph(None, Some(character).filter(|character| !character.is_ascii())?, 1.0)?;
+fn fallback_metrics(character: char, phrases: &RtlPhrases) -> Option<FallbackGlyphMetrics> {
+    let character = Some(character).filter(|character| !character.is_ascii())?;
+    let (path, width) = glyph_or_phrase(None, character, 1.0, phrases)?;
     let [height, depth] =
         [-path.bounds().top, path.bounds().bottom].map(|side| f64::from(side.max(0.0)) / EM);
     Some(FallbackGlyphMetrics { width, height, depth })
 }
 
-fn parts_of(item: &DisplayItem) -> Vec<Part> {
+fn glyph_or_phrase(
+    font: Option<FontId>,
+    character: char,
+    scale: f64,
+    phrases: &RtlPhrases,
+) -> Option<(Path, f64)> {
+    match phrases.outline(character, (EM * scale) as f32) {
+        Some((path, width)) => Some((path, f64::from(width) / EM)),
+        None => glyph(font, character, scale),
+    }
+}
+
+fn parts_of(item: &DisplayItem, phrases: &RtlPhrases) -> Vec<Part> {
     let rectangle = |corner: DVec2, size: DVec2| {
         let [near, far] = [corner, corner + size].map(point);
         Path::rect(skia_safe::Rect::new(near.x, near.y, far.x, far.y), None)
@@ -236,7 +224,8 @@ fn parts_of(item: &DisplayItem) -> Vec<Part> {
         DisplayItem::GlyphPath { x, y, scale, ref font, char_code, color } => {
             let font = FontId::parse(font);
             let character = ratex_font::katex_ttf_glyph_char(font.unwrap_or(FontId::MainRegular), char_code);
-            let path = glyph(font, character, scale).map(|(path, _)| path.with_offset(point(dvec2(x, y))));
+            let path = glyph_or_phrase(font, character, scale, phrases)
+                .map(|(path, _)| path.with_offset(point(dvec2(x, y))));
             (Vec::from_iter(path), color, Role::Fill)
         }
         DisplayItem::Line { x, y, width, thickness, color, dashed } => {
@@ -348,8 +337,13 @@ mod tests {
 
     #[test]
     fn a_mistake_has_a_place() {
-        for (tex, wrong) in [(r"é + \frak{x} + \fraq{1}{2}", r"\fraq"), (r"\frac{1}{2", "2"), ("x^2^3", "^")]
-        {
+        for (tex, wrong) in [
+            (r"é + \frak{x} + \fraq{1}{2}", r"\fraq"),
+            (r"\frac{1}{2", "2"),
+            ("x^2^3", "^"),
+            (" $$x + \\oops$$", r"\oops"),
+            ("50% of x", "%"),
+        ] {
             let Err(FormulaError::Syntax { at: Some(at), .. }) = typeset(tex) else { panic!("{tex}") };
             assert_eq!(tex[at].trim(), wrong);
         }
@@ -363,5 +357,21 @@ mod tests {
         assert_eq!(refusal(&r"\sqrt{".repeat(1000)), FormulaError::TooDeep);
         assert_eq!(refusal(r"\rule{99999999em}{1em}"), FormulaError::TooLarge);
         assert_eq!(refusal(&"x".repeat(MAX_TEX_BYTES + 1)), FormulaError::TooLong);
+        for tex in [
+            r"\begin{alignat}{999999999}a\end{alignat}",
+            r"\def\n{999}\def\e{alignedat}\let\b\begin\b{\e}{\n\n\n}a\end{\e}",
+        ] {
+            assert_eq!(refusal(tex), FormulaError::TooLarge);
+        }
+        assert!(typeset(r"\begin{alignat*}{2}a &= b & c &= d\end{alignat*}").is_ok());
+    }
+
+    #[test]
+    fn a_phrase_that_reads_from_right_to_left_is_shaped_whole() {
+        let formula = typeset(r"\text{שטח המלבן}=x").unwrap();
+        let [phrase, equals, _] = &formula.parts[..] else { panic!("{} parts", formula.parts.len()) };
+        let [phrase, equals] = [phrase, equals].map(|part| bounds_of(std::slice::from_ref(part)));
+        assert!(phrase.size().x > 2.0 && phrase.max.x < equals.min.x, "{phrase:?}");
+        assert!((phrase.min.y..phrase.max.y).contains(&equals.centre().y));
     }
 }

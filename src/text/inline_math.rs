@@ -89,7 +89,15 @@ fn without_code(line: &RichText) -> String {
 }
 
 fn is_formula(inside: &str, after: &str) -> bool {
-    inside.trim().len() == inside.len() && !after.starts_with(|next: char| next.is_ascii_digit())
+    inside.trim().len() == inside.len() && !continues_price_or_variable(after)
+}
+
+/// Returns whether the text after a dollar sign makes a price of it, or a shell variable such as `$HOME`.
+pub fn continues_price_or_variable(after: &str) -> bool {
+    matches!(
+        after.as_bytes(),
+        [b'0'..=b'9', ..] | [b'A'..=b'Z', b'A'..=b'Z' | b'_', ..] | [b'{', b'A'..=b'Z', ..]
+    )
 }
 
 /// Returns the offsets of the dollar signs that no backslash escapes.
@@ -109,7 +117,7 @@ mod tests {
 
     #[test]
     fn formulas_are_told_from_prices() {
-        let cases: [(&str, &[&str]); 10] = [
+        let cases: [(&str, &[&str]); 11] = [
             ("$5 and $10", &[]),
             ("from $5-$10", &[]),
             ("5$ and 10$", &[]),
@@ -119,6 +127,7 @@ mod tests {
             ("$$x$", &[]),
             ("\\$a\\$ $\\$3$", &["$\\$3$"]),
             ("$$$$", &[]),
+            ("$HOME/$USER", &[]),
             ("é$é$é", &["$é$"]),
         ];
         for (text, expected) in cases {

@@ -175,13 +175,14 @@ pub fn with_shaped<T>(
         let (shaped, old_width) =
             cache.paragraphs.entry((source.fingerprint(), paint)).or_insert_with(|| {
                 cache.bytes += source.text.len() + ENTRY_BYTES;
-                let inlines = inlines_of(source, paint);
+                let inlines = inlines_of(source, width, paint);
                 (
                     Shaped { paragraph: shape(source, &inlines, paint), text: source.text.into(), inlines },
                     f32::NAN,
                 )
             });
         if std::mem::replace(old_width, width) != width {
+            refit_formulas(shaped, source, width, paint);
             shaped.paragraph.layout(width);
             for _ in 0..MAX_TAB_PASSES {
                 if !fit_tabs(shaped, source.style) {
@@ -220,8 +221,21 @@ pub fn measure(source: &Source, width: f32, paint: TextPaint) -> Arc<Measurement
     measurements
 }
 
-/// Returns the tabs, and the formulas that can be typeset, in order.
-fn inlines_of(source: &Source, paint: TextPaint) -> Vec<Inline> {
+/// Shapes a paragraph again if the sizes of its formulas are different in this `width`.
+fn refit_formulas(shaped: &mut Shaped, source: &Source, width: f32, paint: TextPaint) {
+    let sizes = |inlines: &[Inline]| -> Vec<f64> {
+        inlines.iter().filter_map(|inline| Some(inline.formula.as_ref()?.font_size)).collect()
+    };
+    let inlines = inlines_of(source, width, paint);
+    if sizes(&inlines) != sizes(&shaped.inlines) {
+        shaped.paragraph = shape(source, &inlines, paint);
+        shaped.inlines = inlines;
+    }
+}
+
+/// Returns the tabs, and the formulas that can be typeset, in order. A formula cannot wrap, so it is made
+/// smaller if it is wider than `max_width`.
+fn inlines_of(source: &Source, max_width: f32, paint: TextPaint) -> Vec<Inline> {
     let mut inlines = Vec::new();
     let add_tabs = |inlines: &mut Vec<Inline>, range: Range<usize>| {
         let tabs = source.text[range.clone()].match_indices('\t').map(|(offset, _)| range.start + offset);
@@ -242,6 +256,7 @@ fn inlines_of(source: &Source, paint: TextPaint) -> Vec<Inline> {
             let Ok(typeset) = TypesetFormula::new(tex, math_style) else { continue };
             let own = style::runs(spans, range.clone()).next().map_or(CharStyle::PLAIN, |(_, style)| style);
             let font_size = SHAPED_SIZE * FORMULA_SIZE * source.style.resolve(own, paint).scale;
+            let font_size = font_size.min(f64::from((max_width - 1.0).max(1.0)) / typeset.size.x);
             let width = (typeset.size.x * font_size) as f32;
             add_tabs(&mut inlines, std::mem::replace(&mut done, range.end)..range.start);
             let formula = Some(InlineFormula { typeset, font_size, paint: paint.with_color(own.color) });

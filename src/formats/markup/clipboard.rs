@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::parts::Part;
+use super::parts::{Part, into_text};
 use super::{html_reader, html_writer, markdown_reader, tsv};
 use crate::model::Table;
 use crate::text::{CharStyle, RichText, autoformat, inline_math, without_control_characters};
@@ -22,6 +22,12 @@ pub struct Clipping {
 impl Clipping {
     pub fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), html: None }
+    }
+
+    /// Makes a clipping of HTML that came with no plain text.
+    pub fn of_html(html: String) -> Self {
+        let text = into_text(html_reader::read(&html).unwrap_or_default());
+        Self { text: text.to_string(), html: Some(html) }
     }
 
     pub fn of_text(text: &RichText) -> Self {
@@ -72,7 +78,7 @@ fn parts_of_text(text: &str) -> Vec<Part> {
         return vec![Part::Table(table)];
     }
     if markdown_reader::is_markdown(&text) {
-        return markdown_reader::read(&text);
+        return markdown_reader::read(&markdown_reader::with_dollar_signs(&text));
     }
     let link = autoformat::is_address(text.trim()).then(|| text.trim().into());
     let mut rich = RichText::styled(&text, &CharStyle { link, ..CharStyle::default() });

@@ -4,13 +4,14 @@ use rustc_hash::FxHashMap;
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 
-use super::parts::{Part, PartsBuilder};
+use super::parts::{CellSpan, Part, PartsBuilder};
 use crate::model::Color;
 use crate::text::{Align, CharStyle, FontFamily, MAX_INDENT, ParagraphKind, ParagraphStyle, RichText};
 
 /// The parser takes time with the square of the nesting. This many tags are a table of the largest size.
 const MAX_TAGS: usize = 25_000;
 const MAX_COLUMN_SPAN: usize = 50;
+const MAX_SCRIPT_BYTES: usize = 16;
 const DEFAULT_FONT_PIXELS: f64 = 16.0;
 /// A colour whose channels differ by less than this is a page's black, white or grey, and is not kept.
 const MIN_SATURATION: u8 = 40;
@@ -106,6 +107,10 @@ impl Reader {
             self.words(&tex, &CharStyle { math: true, ..CharStyle::default() }, &inside.paragraph);
             return None;
         }
+        if let Some((script, math)) = script_of(node) {
+            self.words(&script, &CharStyle { math, ..inside.style }, &inside.paragraph);
+            return None;
+        }
         if HIDDEN.contains(&name) || element.attr("aria-hidden") == Some("true") {
             return None;
         }
@@ -176,9 +181,11 @@ impl Reader {
                 let css = declarations(element)
                     .find(|(property, _)| matches!(*property, "background-color" | "background"));
                 let fill = css.map(|(_, value)| value).or(element.attr("bgcolor")).and_then(color);
-                let span = element.attr("colspan").and_then(|span| span.parse().ok()).unwrap_or(1usize);
+                let span =
+                    |name| element.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1usize).max(1);
+                let span = CellSpan { rows: span("rowspan"), columns: span("colspan").min(MAX_COLUMN_SPAN) };
                 let fill = fill.filter(|&fill| fill != Color::WHITE && fill.alpha() > 0);
-                self.builder.end_cell(name == "th", fill, span.clamp(1, MAX_COLUMN_SPAN) - 1);
+                self.builder.end_cell(name == "th", fill, span);
             }
             name if name == "li" || is_block(name) => self.builder.end_paragraph(),
             _ => {}
@@ -201,6 +208,32 @@ fn tex_of(node: ElementRef) -> Option<String> {
     let tex: String = node.descendent_elements().find(is_source)?.text().collect();
     let signs = if math.attr("display") == Some("block") { "$$" } else { "$" };
     Some(format!("{signs}{}{signs}", tex.replace('\n', " ").trim()))
+}
+
+/// Returns an exponent or an index as Unicode's small characters, or else as a formula, and whether it is
+/// a formula. Other raised text, such as "th" or a footnote's link, reads well enough on the line.
+fn script_of(node: ElementRef) -> Option<(String, bool)> {
+    const PLAIN: &str = "0123456789+-−=()";
+    let (sign, small) = match node.value().name() {
+        "sup" => ('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾"),
+        "sub" => ('_', "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎"),
+        _ => return None,
+    };
+    let text: String = node.text().take(MAX_SCRIPT_BYTES + 1).collect();
+    let is_simple = |character: char| character.is_alphanumeric() || PLAIN.contains(character);
+    if !(1..=MAX_SCRIPT_BYTES).contains(&text.len())
+        || !text.chars().all(is_simple)
+        || ["st", "nd", "rd", "th"].contains(&&*text)
+    {
+        return None;
+    }
+    let to_small = |character| {
+        PLAIN.chars().zip(small.chars()).find(|(plain, _)| *plain == character).map(|(_, small)| small)
+    };
+    Some(match text.chars().map(to_small).collect() {
+        Some(small) => (small, false),
+        None => (format!("${sign}{{{text}}}$"), true),
+    })
 }
 
 fn declarations(element: &Element) -> impl Iterator<Item = (&str, &str)> {

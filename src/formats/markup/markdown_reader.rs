@@ -2,8 +2,8 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::parts::{Part, PartsBuilder};
-use crate::text::{CharStyle, MAX_INDENT, ParagraphKind, ParagraphStyle};
+use super::parts::{CellSpan, Part, PartsBuilder};
+use crate::text::{CharStyle, MAX_INDENT, ParagraphKind, ParagraphStyle, inline_math};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
@@ -14,19 +14,50 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 pub fn read(markdown: &str) -> Vec<Part> {
     let mut reader = Reader::default();
     for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
-        let precedes_digit = markdown[range.end..].starts_with(|next: char| next.is_ascii_digit());
+        let is_price = inline_math::continues_price_or_variable(&markdown[range.end..]);
         match event {
             // These are two prices, as in "$5-$10".
-            Event::InlineMath(_) if precedes_digit => reader.push(&markdown[range], |_| {}),
+            Event::InlineMath(_) if is_price => reader.push(&markdown[range], |_| {}),
             event => reader.handle(event),
         }
     }
     reader.builder.finish()
 }
 
+/// Puts dollar signs in place of LaTeX's `\(…\)` and `\[…\]`, whose backslashes Markdown would drop.
+pub fn with_dollar_signs(markdown: &str) -> String {
+    let is_code = |(event, _): &(Event, _)| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
+    let code = Parser::new_ext(markdown, OPTIONS).into_offset_iter().filter(is_code).map(|(_, range)| range);
+    let mut result = String::new();
+    let mut done = 0;
+    for range in code.chain(std::iter::once(markdown.len()..markdown.len())) {
+        let prose = replace_delimiters(&markdown[done..range.start], [r"\(", r"\)"], "$", |_| true);
+        // Brackets are also escaped so that they do not make a link.
+        result += &replace_delimiters(&prose, [r"\[", r"\]"], "$$", |tex| tex.contains(['\\', '^', '=']));
+        done = range.end;
+        result += &markdown[range];
+    }
+    result
+}
+
+fn replace_delimiters(text: &str, [open, close]: [&str; 2], signs: &str, is_tex: fn(&str) -> bool) -> String {
+    let mut pieces = text.split(open);
+    let mut result = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.split_once(close).filter(|(tex, _)| is_tex(tex)) {
+            Some((tex, after)) => result.extend([signs, tex.trim(), signs, after]),
+            None => result.extend([open, piece]),
+        }
+    }
+    result
+}
+
 /// Returns whether text that is pasted was written as Markdown. Source code and arithmetic often parse as
 /// Markdown too, and would lose their indentation, underscores or asterisks.
 pub fn is_markdown(text: &str) -> bool {
+    if text.starts_with("#!") {
+        return false;
+    }
     let mut has_markup = false;
     let mut list_depth = 0;
     for (event, range) in Parser::new_ext(text, OPTIONS).into_offset_iter() {
@@ -60,7 +91,8 @@ struct Reader {
     builder: PartsBuilder,
     /// The style inside each open span, outermost first.
     styles: Vec<CharStyle>,
-    is_underlined: bool,
+    /// The styles that HTML tags have switched on.
+    tagged: CharStyle,
     /// The style of the next item of each open list, outermost first.
     lists: Vec<ParagraphStyle>,
 }
@@ -77,7 +109,7 @@ impl Reader {
             Event::DisplayMath(tex) => {
                 self.push(&format!("$${}$$", tex.replace('\n', " ")), |style| style.math = true)
             }
-            Event::InlineHtml(tag) if matches!(&*tag, "<u>" | "</u>") => self.is_underlined = &*tag == "<u>",
+            Event::InlineHtml(tag) if self.switch_style(&tag) => {}
             Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
                 self.builder.break_line()
             }
@@ -144,15 +176,31 @@ impl Reader {
             TagEnd::List(_) => drop(self.lists.pop()),
             TagEnd::Item => self.builder.end_paragraph(),
             // The first row of a Markdown table is always its header.
-            TagEnd::TableCell => self.builder.end_cell(true, None, 0),
+            TagEnd::TableCell => self.builder.end_cell(true, None, CellSpan { rows: 1, columns: 1 }),
             TagEnd::Table => self.builder.end_table(),
             _ => {}
         }
     }
 
+    /// Switches a style on or off, and returns whether `tag` is one that does so.
+    fn switch_style(&mut self, tag: &str) -> bool {
+        let is_on = !tag.starts_with("</");
+        match tag.trim_matches(['<', '/', '>']) {
+            "b" => self.tagged.bold = is_on.then_some(true),
+            "i" => self.tagged.italic = is_on.then_some(true),
+            "u" => self.tagged.underline = is_on,
+            "s" => self.tagged.strikethrough = is_on,
+            _ => return false,
+        }
+        true
+    }
+
     fn push(&mut self, text: &str, adjust: impl FnOnce(&mut CharStyle)) {
-        let mut style =
-            CharStyle { underline: self.is_underlined, ..self.styles.last().cloned().unwrap_or_default() };
+        let mut style = self.styles.last().cloned().unwrap_or_default();
+        style.bold = style.bold.or(self.tagged.bold);
+        style.italic = style.italic.or(self.tagged.italic);
+        style.underline |= self.tagged.underline;
+        style.strikethrough |= self.tagged.strikethrough;
         adjust(&mut style);
         self.builder.push(text, &style);
     }

@@ -119,18 +119,22 @@ fn inline(text: &RichText, range: Range<usize>) -> String {
     });
     let mut markdown = String::new();
     for (run, style) in line.runs(0..line.len()) {
-        let (spaces, rest) = line[run.clone()].split_at(run.len() - line[run].trim_start().len());
+        let (spaces, rest) = line[run.clone()].split_at(run.len() - line[run.clone()].trim_start().len());
         let (words, trailing) = rest.split_at(rest.trim_end().len());
-        markdown.extend([
-            spaces,
-            &if words.is_empty() { String::new() } else { marked(words, style) },
-            trailing,
-        ]);
+        markdown += spaces;
+        if !words.is_empty() {
+            let neighbours = [markdown.chars().next_back(), line[run.end - trailing.len()..].chars().next()];
+            markdown += &marked(words, style, neighbours);
+        }
+        markdown += trailing;
     }
-    escape_line_start(markdown.trim())
+    // Markdown drops the indentation of a line, unless that is written as references to characters.
+    let (indent, rest) = markdown.split_at(markdown.len() - markdown.trim_start_matches([' ', '\t']).len());
+    indent.replace(' ', "&#32;").replace('\t', "&#9;") + &escape_line_start(rest.trim())
 }
 
-fn marked(words: &str, style: &CharStyle) -> String {
+/// `neighbours` are the characters before and after the words.
+fn marked(words: &str, style: &CharStyle, neighbours: [Option<char>; 2]) -> String {
     let mut markdown = if style.code {
         let ticks = "`".repeat(longest_backticks(words) + 1);
         let pad = if words.contains('`') { " " } else { "" };
@@ -140,15 +144,25 @@ fn marked(words: &str, style: &CharStyle) -> String {
     } else {
         escape(words)
     };
-    for (is_on, open, close) in [
-        (style.underline, "<u>", "</u>"),
-        (style.strikethrough, "~~", "~~"),
-        (style.italic.is_some(), "*", "*"),
-        (style.bold.is_some(), "**", "**"),
-    ] {
-        if is_on {
-            markdown = format!("{open}{markdown}{close}");
-        }
+    let marks = [
+        (style.underline, "u", None),
+        (style.strikethrough, "s", Some("~~")),
+        (style.italic.is_some(), "i", Some("*")),
+        (style.bold.is_some(), "b", Some("**")),
+    ];
+    // A mark means nothing between a letter and punctuation, and runs into any mark before it.
+    let is_tangled = |edge: Option<char>, neighbour: Option<char>| {
+        let is_plain = edge.is_some_and(char::is_alphanumeric) && !style.underline && !style.strikethrough;
+        neighbour
+            .is_some_and(|neighbour| "*~".contains(neighbour) || (neighbour.is_alphanumeric() && !is_plain))
+    };
+    let needs_tags = is_tangled(markdown.chars().next(), neighbours[0])
+        || is_tangled(markdown.chars().next_back(), neighbours[1]);
+    for (_, tag, mark) in marks.into_iter().filter(|(is_on, ..)| *is_on) {
+        markdown = match mark.filter(|_| !needs_tags) {
+            Some(mark) => format!("{mark}{markdown}{mark}"),
+            None => format!("<{tag}>{markdown}</{tag}>"),
+        };
     }
     match style.link.as_deref().and_then(address) {
         Some(url) => {

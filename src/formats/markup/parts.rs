@@ -3,6 +3,16 @@
 use crate::model::{CellIndex, Color, Table, TextContent};
 use crate::text::{CharStyle, ParagraphKind, ParagraphStyle, RichText, without_control_characters};
 
+/// A cell spans rows only in this many columns, so that little HTML cannot make millions of empty cells.
+const MAX_SPANNED_COLUMNS: usize = 100;
+
+/// How many rows and columns a cell covers. Each is at least 1.
+#[derive(Clone, Copy)]
+pub struct CellSpan {
+    pub rows: usize,
+    pub columns: usize,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Part {
     Text(RichText),
@@ -64,6 +74,8 @@ pub struct PartsBuilder {
     table: Option<TablePart>,
     /// How many tables are open. One inside another is read as text.
     table_depth: usize,
+    /// For each column, the row below the cell that reaches furthest down in it.
+    spanned_until: Vec<usize>,
 }
 
 impl PartsBuilder {
@@ -127,6 +139,7 @@ impl PartsBuilder {
         if self.table_depth == 1 {
             self.end_text();
             self.table = Some(TablePart::default());
+            self.spanned_until.clear();
         }
     }
 
@@ -137,8 +150,8 @@ impl PartsBuilder {
         }
     }
 
-    /// Makes a cell of the text so far, followed by `spanned` empty ones.
-    pub fn end_cell(&mut self, is_header: bool, fill: Option<Color>, spanned: usize) {
+    /// Makes a cell of the text so far. The other cells that it spans stay empty.
+    pub fn end_cell(&mut self, is_header: bool, fill: Option<Color>, span: CellSpan) {
         if self.table_depth != 1 {
             return self.push("\t", CharStyle::PLAIN);
         }
@@ -146,10 +159,18 @@ impl PartsBuilder {
         let Some(table) = &mut self.table else { return };
         let row = table.rows.len().saturating_sub(1);
         let Some(cells) = table.rows.last_mut() else { return };
+        while self.spanned_until.get(cells.len()).is_some_and(|&end| end > row) {
+            cells.push(RichText::default());
+        }
+        let end = cells.len() + span.columns;
+        if span.rows > 1 && end <= MAX_SPANNED_COLUMNS {
+            self.spanned_until.resize(self.spanned_until.len().max(end), 0);
+            self.spanned_until[cells.len()..end].fill(row.saturating_add(span.rows));
+        }
         table.has_header |= is_header && row == 0;
         table.fills.extend(fill.map(|fill| (CellIndex { row, column: cells.len() }, fill)));
         cells.push(text);
-        cells.resize(cells.len() + spanned, RichText::default());
+        cells.resize(end, RichText::default());
     }
 
     pub fn end_table(&mut self) {

@@ -60,6 +60,7 @@ fn code_and_arithmetic_are_not_taken_for_markdown_or_tables() {
         "\tlet a;\n\tlet b;",
         "C:\\Users\\_me_ <b>",
         "from $5-$10",
+        "#!/bin/sh\n# Cleans up\nrm `ls`",
     ] {
         assert_eq!(pasted(text, None), [Part::Text(text.into())]);
     }
@@ -72,6 +73,10 @@ fn other_programs_html_keeps_its_styles() {
         (
             r#"<b style="font-weight:normal"><p><span style="font-size:11pt;color:#000">plain </span><span style="font-size:11pt;font-weight:700">bold</span></p><ul><li><p>item</p></li></ul></b>"#,
             "plain **bold**\n\n- item",
+        ),
+        (
+            "<p>10<sup>-2</sup> H<sub>2</sub>O <b>e</b><sup>x</sup> 1<sup>st</sup></p>",
+            "10⁻² H₂O **e**$^{x}$ 1st",
         ),
         ("<h5>Deep</h5>\n  <p>a\n   <em>b</em><br>c</p><script>no()</script>", "### Deep\n\na *b*  \nc"),
         (
@@ -116,6 +121,30 @@ fn cells_are_pasted_from_either_of_a_spreadsheets_formats() {
     let Part::Table(part) = &parts[0] else { unreachable!() };
     assert!(part.has_header);
     assert_eq!(part.fills, [(CellIndex { row: 0, column: 2 }, Color::rgb(0xffff00))]);
+}
+
+#[test]
+fn a_cell_that_spans_rows_keeps_the_later_ones_in_their_columns() {
+    let html = "<table><tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e<tr><td>f<td>g<td>h</table>";
+    assert_eq!(
+        cells(&Clipping::of_html(html.into()).parts()),
+        [["a", "b", "c"], ["", "d", "e"], ["f", "g", "h"]]
+    );
+    assert_eq!(Clipping::of_html("<p>only <i>HTML</i></p>".into()).text, "only HTML");
+}
+
+#[test]
+fn latexs_own_delimiters_make_formulas_outside_code() {
+    let text = into_text(pasted("**So** \\( x^2 \\) \\[1\\] `\\(a\\)` \\[y = 1\\]", None));
+    assert_eq!(text.as_str(), r"So $x^2$ [1] \(a\) $$y = 1$$");
+}
+
+#[test]
+fn styles_within_a_word_and_indentation_survive_markdown() {
+    let mut text = RichText::from("  a(b)cd");
+    text.restyle(3..6, |style| style.bold = Some(true));
+    text.restyle(7..8, |style| style.strikethrough = true);
+    assert_eq!(into_text(read_markdown(&text_as_markdown(&text))), text);
 }
 
 #[test]

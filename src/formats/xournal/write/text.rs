@@ -34,6 +34,8 @@ impl<W: Write> TextWriter<'_, W> {
         for fragment in text::fragments(&block) {
             for run in fragment.runs.iter().filter(|run| !run.text.trim().is_empty()) {
                 let ResolvedStyle { font, scale, bold, italic, color, .. } = run.style;
+                // The runs would collide in any font but the one that placed them.
+                let font = FontFamily::Named(font.families()[0]);
                 let typography = Typography {
                     font,
                     font_size: block.font_size() * scale,
