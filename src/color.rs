@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// How much red, green and blue each add to brightness.
+const LUMA_WEIGHTS: [f32; 3] = [0.299, 0.587, 0.114];
+
 /// Red, green, blue and opacity in sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -33,7 +36,7 @@ impl Color {
     /// Returns its brightness, from 0 to 255.
     pub fn luma(self) -> f32 {
         let [red, green, blue, _] = self.0.map(f32::from);
-        0.299 * red + 0.587 * green + 0.114 * blue
+        LUMA_WEIGHTS[0] * red + LUMA_WEIGHTS[1] * green + LUMA_WEIGHTS[2] * blue
     }
 
     /// Multiplies its opacity by `factor`.
@@ -53,6 +56,32 @@ impl Color {
         let brightness = (70.0 / self.luma()).min(1.0);
         let [red, green, blue, _] = self.0.map(|channel| (f32::from(channel) * brightness) as u8);
         Self([red, green, blue, self.alpha()])
+    }
+
+    /// Returns the colour that it has on a page that is shown dark.
+    pub fn darkened(self) -> Self {
+        let channels = self.0.map(|channel| f32::from(channel) / 255.0);
+        let matrix = Self::darkening_matrix();
+        Self(std::array::from_fn(|row| {
+            let weights = &matrix[5 * row..5 * (row + 1)];
+            let sum: f32 =
+                weights.iter().zip(channels.iter().chain(&[1.0])).map(|(weight, value)| weight * value).sum();
+            (sum * 255.0).round() as u8
+        }))
+    }
+
+    /// Returns the colour matrix, row by row, that swaps light for dark and keeps hues. White becomes a dark
+    /// grey that still stands out from the board.
+    pub fn darkening_matrix() -> [f32; 20] {
+        const FROM_WHITE: f32 = 0.15;
+        const FROM_BLACK: f32 = 0.9;
+        let contrast = FROM_BLACK - FROM_WHITE;
+        std::array::from_fn(|index| match (index / 5, index % 5) {
+            (3, 3) => 1.0,
+            (3, _) | (_, 3) => 0.0,
+            (_, 4) => FROM_BLACK,
+            (row, column) => contrast * (f32::from(row == column) - 2.0 * LUMA_WEIGHTS[column]),
+        })
     }
 
     pub fn opaque(self) -> Self {

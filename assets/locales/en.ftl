@@ -20,6 +20,7 @@ name-frame = Frame { $number }
 command-select = Select
 command-lasso = Lasso
 command-hand = Hand
+command-pdf_text = Select PDF text
 command-pen = Pen
 command-fineliner = Fineliner
 command-highlighter = Highlighter
@@ -132,6 +133,20 @@ command-plain_page = Make this page plain
 command-ruled_page = Make this page ruled
 command-squared_page = Make this page squared
 command-delete_page = Delete this page
+command-new_page = Insert a blank page…
+command-insert_pdf = Insert a PDF…
+command-duplicate_page = Duplicate this page
+command-rotate_page_left = Rotate this page left
+command-rotate_page_right = Rotate this page right
+command-move_page_up = Move this page up
+command-move_page_down = Move this page down
+command-highlight_pdf_text = Highlight PDF text
+command-underline_pdf_text = Underline PDF text
+command-strike_pdf_text = Strike through PDF text
+command-sidebar = Sidebar of pages
+command-fit_width = Fit width
+command-dark_pages = Dark pages
+command-print = Print…
 command-pages = Pages
 command-present = Present
 command-slides = Order of the slides…
@@ -223,6 +238,7 @@ hint-keys = Hold Space and drag to move about  ·  { $help } for help
 
 menu-back = Back
 menu-pages = Pages and slides
+menu-this-page = This page
 menu-templates = Templates
 menu-edit = Edit
 menu-view = View
@@ -230,6 +246,7 @@ menu-arrange = Arrange
 palette-query = Type a command
 palette-no-match = No such command can run now
 find-query = Find text
+find-reading = Reading…
 find-no-match = No match
 find-position = { $number } of { $count }
 find-previous = Previous match
@@ -442,6 +459,63 @@ layer-show = Show layer
 layer-lock = Lock layer
 layer-unlock = Unlock layer
 
+## Pages, PDFs and printing
+
+page-position =
+    { $kind ->
+        [page] Page { $number } of { $count }
+       *[other] Frame { $number } of { $count }
+    }
+page-ranges = 1-3, 7
+page-ranges-wrong = Type page numbers, such as 1-3, 7
+sidebar-pages = Pages
+sidebar-outline = Outline
+sidebar-no-pages = This board has no pages yet
+sidebar-no-outline = No PDF on this board has an outline
+sidebar-entry = { $title }   Page { $number }
+insert-blank-title = Insert a blank page
+insert-pdf-title = Insert pages of { $name }
+insert-range = Which of its { $count } pages
+insert-no-such-page = The PDF has no page { $number }
+insert-size = Size
+insert-paper = Paper
+insert-position = Position
+insert-at-start = At the start
+insert-before = Before page { $number }
+insert-after = After page { $number }
+insert-at-end = At the end
+insert-count =
+    { $count ->
+        [one] 1 page will be inserted
+       *[other] { $count } pages will be inserted
+    }
+insert-submit = Insert
+size-same = Like this page
+size-a3 = A3
+size-a4 = A4
+size-a5 = A5
+size-letter = Letter
+size-legal = Legal
+size-wide = 16:9
+size-portrait = Portrait
+size-landscape = Landscape
+ruling-lined = With a margin
+ruling-isometric = Isometric
+ruling-isometric-dots = Isometric dots
+ruling-staves = Music
+password-title = Password
+password-text = { $name } is protected by a password.
+password-field = Password
+password-wrong = That password is wrong.
+password-note = The password is not stored. The board and its exports will open without it.
+print-title = Print
+print-text = At its actual size, this board takes about { $count } sheets of A4.
+print-too-large = This board cannot be printed at its actual size: { $cause }.
+print-fit = Fit on one sheet
+print-tile = Tile over sheets
+banner-print-warning = In the printout: { $warning }
+error-print = Could not print: { $cause }
+
 ## Replays and slideshows
 
 replay-play = Play   Space
@@ -472,7 +546,6 @@ slideshow-previous = Previous slide
 slideshow-next = Next slide
 slideshow-end = End the presentation   Escape
 slides-title = Order of the slides
-slides-page = Page { $number }
 slides-earlier = Earlier: { $name }
 slides-later = Later: { $name }
 
@@ -493,6 +566,7 @@ unsaved-discard = Lose the changes
 
 file-title-open = Open a board
 file-title-image = Insert an image
+file-title-pdf = Insert a PDF
 file-title-rename = Name this board
 file-title-copy = Save a copy
 file-name = A name or a path
@@ -513,14 +587,43 @@ export-picture = Picture
 export-replay = Replay
 export-editable = To edit in
 export-inkfield-svg = Inkfield (SVG)
-export-scope = Of
-export-board = The board
-export-selection = The selection
+export-scope = Include
+export-board = Whole board
+export-selection = Selection
 export-container =
     { $kind ->
         [page] This page
        *[frame] This frame
     }
+export-some =
+    { $kind ->
+        [page] Choose pages
+       *[other] Choose frames
+    }
+export-margins = Margins
+export-margins-keep = Keep the notes beside a page
+export-margins-crop = Crop to the page
+export-ink = Ink
+export-ink-flat = Part of the page
+export-ink-annotations = Editable annotations
+export-summary = { $what } will be saved as a .{ $extension } file
+export-summary-board = The whole board
+export-summary-selection =
+    { $count ->
+        [one] The selected item
+       *[other] The { $count } selected items
+    }
+export-summary-pages =
+    { $kind ->
+        [page] Pages { $ranges }
+       *[other] Frames { $ranges }
+    }
+export-summary-container =
+    { $kind ->
+        [page] This page
+       *[other] This frame
+    }
+export-impossible = This cannot be exported: { $cause }
 export-scale = Scale
 export-background = Background
 export-paper = Paper
@@ -564,6 +667,7 @@ setting-predict-ink = Draw a little ahead of the pen
 setting-hold-to-shape = Hold the pen still to make a shape
 setting-snap-to-items = Snap to other items
 setting-snap-to-grid = Snap to the grid
+setting-dark-pages = Dark pages in the dark theme
 setting-minimap = Show the minimap
 setting-reduced-motion = Reduce motion
 
@@ -614,7 +718,12 @@ gesture-undo-how = Two-finger tap
 toast-layer-hidden = “{ $name }” is hidden. Choose another layer to draw on.
 toast-layer-locked = “{ $name }” is locked. Choose another layer to draw on.
 toast-layer-deleted = Deleted the layer and its ink. Undo brings them back.
-toast-page-deleted = Deleted the page and what was on it. Undo brings them back.
+toast-no-pdf-text = This page has no PDF text to select
+toast-flowed = What no longer fitted is on a new page { $number }
+toast-nothing-to-print = There is nothing to print
+toast-printed = Sent to the printer
+toast-print-in-viewer = This desktop has no print dialog, so print from the PDF viewer
+toast-page-deleted = Deleted the page, with what was on it and beside it. Undo brings them back.
 toast-no-pages = This board has no pages or frames
 toast-edit-refused = That cannot be done, because { $cause }
 toast-table-too-large = A table holds at most { $cells } cells

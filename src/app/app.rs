@@ -17,7 +17,7 @@ use super::profile::{Profile, SavedState};
 use super::stats::Stats;
 use super::tabs::Tabs;
 use super::window::Window;
-use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, view_model};
+use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, print, view_model};
 use crate::commands::{
     self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, TabControl,
 };
@@ -65,7 +65,7 @@ impl App {
         let ids = IdSource::seeded(header.id_seed);
         let mut state =
             EditorState::new(header.window, header.settings, header.tools.clone(), ids, header.start_time);
-        state.types_plain_text = header.version < 3;
+        state.replays_old_log = header.version < 3;
         let editor = Editor::new(state);
         let pool = JobPool::new(waker);
         let mut profile = Profile::new(launch.folders.clone(), launch.is_unattended(), pool.clone());
@@ -93,7 +93,7 @@ impl App {
             clock: Clock::new(header.update_hz, launch.time_scale, launch.never_idle, launch.debug),
             keymap,
             library: LibraryController::default(),
-            export_dialog: ExportDialog::new(),
+            export_dialog: ExportDialog::new(saved.export),
             now: Duration::ZERO,
             finger_on_ui: None,
             pointer_is_on_ui: false,
@@ -141,6 +141,10 @@ impl App {
         }
         self.library.update(&mut self.tabs, &mut self.window, self.now);
         self.wait_for_board(Duration::ZERO);
+        if self.tabs.active_mut().update_for_panels(&self.window) {
+            let first_match = self.with_ui(Ui::refresh_matches);
+            self.perform_all(first_match);
+        }
         self.export_dialog.update_preview(self.tabs.active(), &self.window, self.tabs.pool());
     }
 
@@ -161,6 +165,8 @@ impl App {
         let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
         self.lay_out();
         self.library.request_thumbnails(&self.tabs, &self.window);
+        let tab = self.tabs.active_mut();
+        tab.page_thumbnails.request(&self.window.ui.shown_pages(), &tab.document, options.appearance);
         self.window.ui.draw(Appearance { background: None, ..options.appearance }, &mut commands);
         Frame { commands }
     }
@@ -408,6 +414,7 @@ impl App {
             }
             Event::NoFileManager(cause) => self.window.ui.toast(tr!("toast-no-file-manager", cause = cause)),
             Event::UrlNotOpened(cause) => self.window.ui.toast(tr!("toast-link-not-opened", cause = cause)),
+            Event::Printing(report) => print::report(&mut self.window, report),
             Event::NoFileDialog(purpose, start) => {
                 self.window.is_in_system_dialog = false;
                 self.window.ui.open(Modal::file_browser(purpose, &start));
@@ -462,8 +469,15 @@ impl App {
         if let Input::KeyDown { chord, repeat } = input {
             let tab = self.tabs.active_mut();
             let is_typing = tab.state().typed_item().is_some();
-            let command =
-                if is_typing { self.keymap.command_while_typing(chord) } else { self.keymap.command(chord) };
+            // Ctrl+B makes a selected text bold, and otherwise shows the sidebar.
+            let formats_text = is_typing
+                || (self.keymap.command(chord) == Some(commands::SIDEBAR)
+                    && commands::BOLD.is_enabled(&tab.editor, &tab.document));
+            let command = if formats_text {
+                self.keymap.command_while_typing(chord)
+            } else {
+                self.keymap.command(chord)
+            };
             if !is_typing && presentation::handle_key(tab, &mut self.window, chord, command) {
                 return;
             }
@@ -565,9 +579,12 @@ impl App {
             Action::QuitNow => self.tabs.stop_waiting(),
             Action::CancelQuit => self.tabs.is_quitting = false,
             Action::Export(request) => {
-                self.export_dialog.request = request;
+                let remembered = self.export_dialog.accept(request, tab);
+                self.tabs.profile.remember_export(remembered);
                 self.files().ask(FilePurpose::Export);
             }
+            Action::Print(layout) => print::start(tab, &mut self.window, Some(layout)),
+            Action::Unlock(purpose, path, password) => self.files().unlock(purpose, path, password),
             Action::Playback(control) => {
                 if let Some(player) = &mut tab.document.replay {
                     player.control(control);
@@ -632,6 +649,12 @@ impl Host for App {
         }
     }
 
+    fn print(&mut self) {
+        if self.check_not_changing() {
+            print::begin(self.tabs.active_mut(), &mut self.window);
+        }
+    }
+
     fn quit(&mut self) {
         self.tabs.quit(&mut self.window);
     }
@@ -692,6 +715,14 @@ impl Host for App {
     fn toggle_theme(&mut self) {
         let is_dark = self.tabs.active().appearance(&self.window).dark;
         self.tabs.change_setting(Setting::Theme(if is_dark { Theme::Light } else { Theme::Dark }));
+    }
+
+    fn toggle_dark_pages(&mut self) {
+        let Appearance { dark, dark_pages, .. } = self.tabs.active().appearance(&self.window);
+        self.tabs.change_setting(Setting::DarkPages(!dark_pages));
+        if !dark {
+            self.toggle_theme();
+        }
     }
 
     fn toggle_grid_snap(&mut self) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::print_job::{PrintJob, PrintReport};
 use crate::commands::FilePurpose;
 use crate::document::DocumentId;
 use crate::formats::markup::Clipping;
@@ -36,6 +37,7 @@ pub enum Event {
     NoFileManager(String),
     /// No program could be started for a URL, for this reason.
     UrlNotOpened(String),
+    Printing(PrintReport),
     /// The system has no file dialog to show for this request.
     NoFileDialog(FilePurpose, PathBuf),
 }
@@ -62,6 +64,7 @@ pub enum Request {
     ShowInFileManager(PathBuf),
     /// Hands a URL to whichever program the system has for it.
     OpenUrl(String),
+    Print(Box<PrintJob>),
     ToggleFullScreen,
     /// Goes full screen for a slideshow, or back to however the window was before it.
     HoldFullScreen(bool),

@@ -3,36 +3,45 @@
 use std::path::PathBuf;
 
 use super::log_event::LogEvent;
+use super::profile::RememberedExport;
 use super::tab::Tab;
 use super::window::Window;
-use crate::formats::export::{Export, Options, Output};
+use crate::editor::actions::pages;
+use crate::formats::export::{Export, Options, Output, PageRanges};
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPool, Priority};
-use crate::model::{ItemKind, Scene};
+use crate::model::Scene;
 use crate::render::Picture;
-use crate::ui::{ExportRequest, ExportScope, Modal};
+use crate::ui::{ExportChoices, ExportRequest, ExportScope, Modal};
 
 /// The longer side of the preview, in logical pixels.
 const PREVIEW_SIDE: f64 = 640.0;
 
-/// A picture of the export, and a line that describes it.
-type Preview = (Picture, String);
+/// A picture of the export and a line that describes it, or else why it cannot be made.
+type Preview = Result<(Picture, String), String>;
 
 pub struct ExportDialog {
-    /// What was last asked for, which the dialog starts from.
-    pub request: ExportRequest,
-    has_been_used: bool,
+    remembered: RememberedExport,
+    /// What was last asked for, while the user chooses a file for it.
+    request: ExportRequest,
     pub preview: Option<Preview>,
     /// The request that the preview is for, and the job that is drawing it until that finishes.
-    previewed: Option<(ExportRequest, Option<Job<Option<Preview>>>)>,
+    previewed: Option<(ExportRequest, Option<Job<Preview>>)>,
 }
 
 impl ExportDialog {
-    pub fn new() -> Self {
-        let options = Options { scale: 2.0, ..Options::default() };
-        let request = ExportRequest { output: Output::Png, scope: ExportScope::Board, options };
-        Self { request, has_been_used: false, preview: None, previewed: None }
+    pub fn new(remembered: RememberedExport) -> Self {
+        let choices = ExportChoices {
+            output: remembered.output,
+            scope: ExportScope::Board,
+            options: remembered.options,
+        };
+        Self { remembered, request: ExportRequest { choices, pages: None }, preview: None, previewed: None }
+    }
+
+    pub fn output(&self) -> Output {
+        self.request.choices.output
     }
 
     pub fn open(&self, tab: &mut Tab, window: &mut Window) {
@@ -46,16 +55,21 @@ impl ExportDialog {
         } else if scene.visible_bounds().is_empty() {
             return window.ui.toast(tr!("toast-nothing-to-export"));
         }
-        let scope = match tab.state().selection.items() {
-            [] => ExportScope::Board,
-            // A text is most likely selected only because it was just typed.
-            [only] if only.kind() == ItemKind::Text => ExportScope::Board,
-            [only] if only.is_container() => ExportScope::Container(only.id),
-            _ => ExportScope::Selection,
-        };
-        let output =
-            if scene.pages().len() > 1 && !self.has_been_used { Output::Pdf } else { self.request.output };
-        window.ui.open(Modal::Export(ExportRequest { scope, output, ..self.request }));
+        let RememberedExport { output, output_for_pages, options } = self.remembered;
+        let output = if scene.pages().is_empty() { output } else { output_for_pages };
+        let page = pages::with_current(tab.state()).map_or(1, |(_, index)| index + 1);
+        window.ui.open(Modal::export(ExportChoices { output, scope: ExportScope::Board, options }, page));
+    }
+
+    /// Takes what the dialog was set to, and returns what to remember of it.
+    pub fn accept(&mut self, request: ExportRequest, tab: &Tab) -> RememberedExport {
+        let has_pages = !tab.state().scene().pages().is_empty();
+        let remembered = &mut self.remembered;
+        *if has_pages { &mut remembered.output_for_pages } else { &mut remembered.output } =
+            request.choices.output;
+        remembered.options = request.choices.options;
+        self.request = request;
+        self.remembered
     }
 
     /// Keeps the preview in step with the dialog. The old picture stays until the new one is ready.
@@ -67,55 +81,61 @@ impl ExportDialog {
         };
         self.previewed.take_if(|(previewed, _)| *previewed != request);
         let (_, job) = self.previewed.get_or_insert_with(|| {
-            let export = export_of(tab, request);
+            let export = export_of(tab, &request);
+            let output = request.choices.output;
             let side = PREVIEW_SIDE * window.scale;
             let job = pool.spawn(Priority::Background, move |progress| {
-                export
-                    .preview(request.output, side, progress)
-                    .ok()
-                    .map(|(raster, caption)| (raster.to_picture(), caption))
+                match export.preview(output, side, progress) {
+                    Ok((raster, caption)) => Ok((raster.to_picture(), caption)),
+                    Err(cause) => Err(tr!("export-impossible", cause = cause.to_string())),
+                }
             });
             (request, Some(job))
         });
         if let Some(result) = job.as_ref().and_then(Job::poll) {
             *job = None;
-            self.preview = result.ok().flatten();
+            self.preview = result.ok();
         }
     }
 
     /// Starts the export that was last asked for, in the format that `path` names if it names one.
     pub fn export(&mut self, tab: &mut Tab, path: PathBuf, overwrite: bool) {
-        let output = Output::named_by(&path).unwrap_or(self.request.output);
-        let export = export_of(tab, ExportRequest { output, ..self.request });
-        tab.document.jobs.export(export, output, path, overwrite);
-        self.has_been_used = true;
+        self.request.choices.output = Output::named_by(&path).unwrap_or(self.output());
+        let export = export_of(tab, &self.request);
+        tab.document.jobs.export(export, self.output(), path, overwrite);
     }
 }
 
-fn export_of(tab: &Tab, ExportRequest { output, scope, options }: ExportRequest) -> Export {
+fn export_of(tab: &Tab, request: &ExportRequest) -> Export {
+    let ExportChoices { output, scope, options } = request.choices;
     let board = tab.document.board();
-    let (scene, crop) = match scope {
-        ExportScope::Container(id) if let Some(container) = board.get(id) => {
-            let area = Rect::enclosing(container.geometry().outline());
-            let items = board.scene().intersecting(area).into_iter().cloned();
-            (Scene::new(items, board.scene().layers().clone()), Some(area))
-        }
-        ExportScope::Selection => (tab.selection_or_board(), None),
-        _ => (board.scene().clone(), None),
-    };
     // The dialog remembers options that it is not showing, and those must not count.
     let options = Options {
         scale: if output == Output::Png { options.scale } else { 1.0 },
         width: options.width.filter(|_| output.is_video()),
         transparent: options.transparent && matches!(output, Output::Png | Output::Svg),
+        one_page: options.one_page && scope == ExportScope::Board,
         ..options
     };
-    Export {
-        scene,
+    let whole = Export {
+        scene: board.scene().clone(),
         board: output.is_video().then(|| tab.document.snapshot()),
-        crop,
-        pages: None,
-        view: None,
+        pages: request.pages.clone(),
         options,
+        ..Export::default()
+    };
+    match scope {
+        ExportScope::Container(id)
+            if let Some(index) = board.scene().pages().iter().position(|page| page.id == id) =>
+        {
+            Export { pages: Some(PageRanges::only(index + 1)), ..whole }
+        }
+        ExportScope::Container(id) if let Some(frame) = board.get(id) => {
+            let area = Rect::enclosing(frame.geometry().outline());
+            let items = board.scene().intersecting(area).into_iter().cloned();
+            Export { scene: Scene::new(items, board.scene().layers().clone()), crop: Some(area), ..whole }
+        }
+        ExportScope::Selection => Export { scene: tab.selection_or_board(), ..whole },
+        _ => whole,
     }
 }

@@ -8,7 +8,7 @@ use super::window::Window;
 use super::{Request, presentation};
 use crate::commands::FilePurpose;
 use crate::disk;
-use crate::document::{BoardSource, DocumentFile, ImageSource, SavedCopy};
+use crate::document::{BoardSource, DocumentFile, ImageSource, Password, SavedCopy};
 use crate::formats::export::{Export, Output};
 use crate::i18n::tr;
 use crate::playback::Player;
@@ -36,9 +36,9 @@ impl FileChooser<'_> {
             file.path().filter(|path| !folders.is_in_default_folder(path)).map(disk::folder_of);
         let folder = board_folder.filter(|folder| folder.is_dir()).unwrap_or(&folders.documents);
         let start = match purpose {
-            FilePurpose::Open | FilePurpose::InsertImage => folder.into(),
+            FilePurpose::Open | FilePurpose::InsertImage | FilePurpose::InsertPdf => folder.into(),
             FilePurpose::Export => {
-                disk::unused_name(folder, file.name(), self.export_dialog.request.output.extension())
+                disk::unused_name(folder, file.name(), self.export_dialog.output().extension())
             }
             FilePurpose::Rename => folder.join(format!("{}.{EXTENSION}", file.name())),
             FilePurpose::SaveCopy => {
@@ -63,6 +63,7 @@ impl FileChooser<'_> {
         match purpose {
             _ if tab.document.file.saves_to(&path) => self.window.ui.toast(tr!("toast-same-board")),
             FilePurpose::InsertImage => tab.document.jobs.load_image(ImageSource::Chosen(path)),
+            FilePurpose::InsertPdf => tab.document.jobs.load_pdf(path, None),
             FilePurpose::Open => self.tabs.open(BoardSource::File(path), None, self.window),
             _ if path.exists() && !overwrite => self.window.ui.open(Modal::Confirm {
                 title: tr!("replace-title"),
@@ -95,16 +96,22 @@ impl FileChooser<'_> {
         }
     }
 
+    /// Reads a chosen PDF again, with its password.
+    pub fn unlock(self, purpose: FilePurpose, path: PathBuf, password: Password) {
+        match purpose {
+            FilePurpose::InsertPdf => self.tabs.active_mut().document.jobs.load_pdf(path, Some(password)),
+            _ => self.tabs.open(BoardSource::Protected(path, password), None, self.window),
+        }
+    }
+
     /// Adds an extension to a path that is to be written, unless it has one that will do.
     fn with_extension(&self, purpose: FilePurpose, path: &Path) -> PathBuf {
         match (purpose, Output::named_by(path)) {
-            (FilePurpose::Open | FilePurpose::InsertImage, _)
+            (FilePurpose::Open | FilePurpose::InsertImage | FilePurpose::InsertPdf, _)
             | (FilePurpose::Export, Some(_))
             | (FilePurpose::SaveCopy, Some(Output::Json))
             | (_, Some(Output::Inkfield | Output::EditableSvg)) => path.into(),
-            (FilePurpose::Export, None) => {
-                path.with_added_extension(self.export_dialog.request.output.extension())
-            }
+            (FilePurpose::Export, None) => path.with_added_extension(self.export_dialog.output().extension()),
             _ => path.with_added_extension(EXTENSION),
         }
     }

@@ -16,7 +16,8 @@ use super::log_event::LogEvent;
 use crate::editor::ToolSettings;
 use crate::settings::Settings;
 
-/// Version 2 gives commands by name. From version 3 on, typing recognises Markdown and styles parts of a text.
+/// Version 2 gives commands by name. From version 3 on, typing recognises Markdown and styles parts of a text,
+/// pages take the notes beside them along, and the links of a PDF can be clicked.
 pub const VERSION: u32 = 3;
 /// No real log holds a larger number, and arithmetic on smaller ones stays finite.
 const MAX_NUMBER: f64 = 1e13;

@@ -1,4 +1,4 @@
-//! What is remembered between launches: the settings, the recent boards, the tabs and the tools.
+//! What is remembered between launches: the settings, the recent boards, the tabs, the tools and the export.
 
 use std::io;
 use std::path::PathBuf;
@@ -10,6 +10,7 @@ use super::opening::Opening;
 use crate::disk;
 use crate::document::BoardSource;
 use crate::editor::ToolSettings;
+use crate::formats::export::{Options, Output};
 use crate::jobs::{Job, JobPool, Priority};
 use crate::library::{Folders, Library, LibraryState, StoredPath};
 use crate::settings::{Setting, SettingsError, SettingsFile};
@@ -75,6 +76,16 @@ impl Profile {
         self.write(move || SettingsFile::save(&path, setting));
     }
 
+    pub fn remember_export(&mut self, export: RememberedExport) {
+        let folders = self.folders.clone();
+        self.write(move || {
+            if let Err(error) = (SavedState { export, ..SavedState::load(&folders) }).save(&folders) {
+                log::warn!("the export's options were not saved: {error}");
+            }
+            Ok(())
+        });
+    }
+
     /// Records a board as the most recent and as part of the library, and the tabs and tools as they are.
     pub fn remember(&mut self, board: Option<PathBuf>, tools: &ToolSettings) {
         let folders = self.folders.clone();
@@ -106,6 +117,26 @@ impl Profile {
     }
 }
 
+/// What the export dialog was last set to.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RememberedExport {
+    pub output: Output,
+    /// A board with pages is usually handed out in another format than a sketch is.
+    pub output_for_pages: Output,
+    pub options: Options,
+}
+
+impl Default for RememberedExport {
+    fn default() -> Self {
+        Self {
+            output: Output::Png,
+            output_for_pages: Output::Pdf,
+            options: Options { scale: 2.0, ..Options::default() },
+        }
+    }
+}
+
 /// The contents of `state.json`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -117,6 +148,7 @@ pub struct SavedState {
     tabs: Vec<StoredPath>,
     #[serde(rename = "kit")]
     pub tools: ToolSettings,
+    pub export: RememberedExport,
 }
 
 impl SavedState {
@@ -153,6 +185,10 @@ impl SavedState {
         self.recent.iter().map(|path| path.0.clone())
     }
 
+    fn save(&self, folders: &Folders) -> io::Result<()> {
+        disk::write(&folders.state_file(), &serde_json::to_vec(self)?)
+    }
+
     /// Reads the file again before writing it, since another window may have changed it.
     fn update(
         folders: &Folders,
@@ -165,7 +201,7 @@ impl SavedState {
         others.retain(|other| Some(other) != board.as_ref());
         let recent = board.iter().cloned().chain(others).take(MAX_RECENT_BOARDS).map(StoredPath).collect();
         let tabs = tabs.map_or(old.tabs, |tabs| tabs.into_iter().map(StoredPath).collect());
-        disk::write(&folders.state_file(), &serde_json::to_vec(&Self { recent, tabs, tools })?)?;
+        Self { recent, tabs, tools, export: old.export }.save(folders)?;
         LibraryState::update(folders, |state| {
             if let Some(board) = &board {
                 state.include(board, folders);

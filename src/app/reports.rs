@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::log_event::LogEvent;
 use super::tab::Tab;
 use super::window::Window;
 use super::{Request, presentation};
+use crate::commands::FilePurpose;
 use crate::disk;
 use crate::document::{DocumentId, FileEvent, JobError, JobResult, LoadedImage, SavedCopy};
 use crate::editor::EditorAction;
 use crate::i18n::tr;
 use crate::library::Folders;
 use crate::store::Loss;
-use crate::ui::LibraryAction;
+use crate::ui::{LibraryAction, Modal};
 
 /// What the tabs' reports leave to be done.
 #[derive(Default)]
@@ -67,6 +69,13 @@ fn job_result(
             tab.send(EditorAction::InsertImage(asset, size));
         }
         JobResult::Image(LoadedImage::Scene(path)) => return Some((path, None)),
+        JobResult::Pdf(mut pdf) => {
+            presentation::end(tab, window);
+            tab.send(LogEvent::Interrupt);
+            window
+                .warn(pdf.warnings.drain(..).map(|warning| tr!("banner-import-warning", warning = warning)));
+            window.ui.open(Modal::insert_pdf(tab.state(), pdf));
+        }
         JobResult::Exported { path, warnings } => {
             let path = disk::shown(&path);
             window.ui.toast(tr!("toast-exported", path = &path));
@@ -95,9 +104,13 @@ fn job_result(
 }
 
 pub fn job_error(window: &mut Window, error: JobError) {
+    if matches!(&error, JobError::Pdf { path, cause } if window.ask_for_password(FilePurpose::InsertPdf, path, cause))
+    {
+        return;
+    }
     let cause = error.to_string();
     window.show_error(match error {
-        JobError::Image { path: Some(path), .. } => {
+        JobError::Image { path: Some(path), .. } | JobError::Pdf { path, .. } => {
             tr!("error-insert", path = disk::shown(&path), cause = cause)
         }
         JobError::Image { path: None, .. } => tr!("error-paste", cause = cause),

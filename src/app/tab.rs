@@ -11,6 +11,9 @@ use super::earlier_board::EarlierBoard;
 use super::input_log::InputLog;
 use super::log_event::{EditorRequest, LogEvent};
 use super::opening::Opening;
+use super::outline::Outline;
+use super::page_thumbnails::PageThumbnails;
+use super::pdf_search::PdfSearch;
 use super::window::Window;
 use crate::commands::{self, PasteMode};
 use crate::document::{Document, FileEvent, Reload};
@@ -51,6 +54,9 @@ pub struct Tab {
     /// The board that was drawn on while this one loaded. Its file goes once this one's has that work.
     pub stand_in: Option<Document>,
     pub earlier_board: EarlierBoard,
+    pub pdf_search: PdfSearch,
+    pub page_thumbnails: PageThumbnails,
+    pub outline: Outline,
     editor_events: Vec<EditorEvent>,
     file_events: Vec<FileEvent>,
 }
@@ -71,6 +77,9 @@ impl Tab {
             fitted_view: None,
             stand_in: None,
             earlier_board: EarlierBoard::default(),
+            pdf_search: PdfSearch::default(),
+            page_thumbnails: PageThumbnails::default(),
+            outline: Outline::default(),
             editor_events: Vec::new(),
             file_events: Vec::new(),
         }
@@ -182,13 +191,24 @@ impl Tab {
         let settings = self.state().settings;
         let loading = self.opening.as_ref().and_then(|opening| opening.overview_layers.as_ref());
         let layers = loading.unwrap_or(self.state().scene().layers());
+        let dark =
+            settings.theme == Theme::Dark || (settings.theme == Theme::System && window.desktop_is_dark);
         Appearance {
-            dark: settings.theme == Theme::Dark
-                || (settings.theme == Theme::System && window.desktop_is_dark),
+            dark,
+            dark_pages: dark && settings.dark_pages,
             paper: Some(layers.pattern().unwrap_or(settings.paper)),
             background: layers.paper(),
             scale: window.scale,
         }
+    }
+
+    /// Keeps what the sidebar and the find bar show up to date. Returns whether the find bar has more to search.
+    pub fn update_for_panels(&mut self, window: &Window) -> bool {
+        self.page_thumbnails.collect();
+        if window.ui.shows_outline() {
+            self.outline.update(&self.document);
+        }
+        self.pdf_search.update(window.ui.is_finding(), self.editor.state().scene(), &self.document.jobs.pool)
     }
 
     /// Fits the board in the window, as it is when it has no view of its own.
@@ -214,6 +234,8 @@ impl Tab {
         let scratch = std::mem::replace(&mut self.document, document);
         self.editor.attach(&mut self.document);
         self.fitted_view = None;
+        self.pdf_search = PdfSearch::default();
+        self.outline = Outline::default();
         scratch
     }
 

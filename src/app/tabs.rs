@@ -13,7 +13,7 @@ use super::tab::Tab;
 use super::tab_list::TabList;
 use super::window::Window;
 use super::{AppError, closing, loading, reports};
-use crate::commands;
+use crate::commands::{self, FilePurpose};
 use crate::disk;
 use crate::document::{BoardSource, Document, DocumentFile, DocumentId, OpenError};
 use crate::editor::{Editor, EditorAction, EditorEvent};
@@ -284,6 +284,11 @@ impl Tabs {
         for tab in self.list.iter_mut().filter(|tab| tab.state().camera.top_inset != top_inset) {
             tab.send(EditorAction::SetTopInset(top_inset));
         }
+        // A log that has been played has said what the panels were, and its view must stay as it ended.
+        let side_panels = window.ui.side_panels();
+        if self.active().state().side_panels != side_panels && !self.profile.is_read_only {
+            self.active_mut().send(EditorAction::SetSidePanels(side_panels));
+        }
         let active = self.list.active_index();
         loading::start(self.list.get_mut(active), &self.profile);
         for index in (0..self.list.len()).rev() {
@@ -498,7 +503,10 @@ impl Tabs {
         let is_fatal = is_from_command_line && self.profile.is_read_only;
         if !is_fatal {
             self.give_up_opening(index, window);
-            window.show_error(tr!("error-open", path = disk::shown(&path), cause = cause.to_string()));
+            if !matches!(&cause, OpenError::Read(cause) if window.ask_for_password(FilePurpose::Open, &path, cause))
+            {
+                window.show_error(tr!("error-open", path = disk::shown(&path), cause = cause.to_string()));
+            }
         }
         if is_from_command_line {
             self.launch_error = Some(AppError::Open { path, cause });

@@ -1,7 +1,12 @@
 //! What belongs to the window and not to any board: the interface, the message banner and the platform's state.
 
+use std::path::Path;
+
 use super::Request;
+use crate::commands::FilePurpose;
+use crate::formats::ReadError;
 use crate::i18n::tr;
+use crate::media::MediaError;
 use crate::model::LinkTarget;
 use crate::ui::{Action, Banner, Modal, Ui};
 
@@ -50,6 +55,17 @@ impl Window {
             text: tr!("link-confirm-text", url = &url),
             buttons: vec![("button-open", Action::OpenUrl(url))],
         });
+    }
+
+    /// Asks for the password of the PDF at `path`, if that is why it was not read. Returns whether it was.
+    pub fn ask_for_password(&mut self, purpose: FilePurpose, path: &Path, cause: &ReadError) -> bool {
+        let was_wrong = match cause {
+            ReadError::Media(MediaError::EncryptedPdf) => false,
+            ReadError::Media(MediaError::WrongPassword) => true,
+            _ => return false,
+        };
+        self.ui.open(Modal::password(purpose, path.into(), was_wrong));
+        true
     }
 
     /// Logs each line, and shows the first few in a banner.

@@ -153,7 +153,7 @@ pub fn read(path: &Path, options: ReadOptions, progress: &Progress) -> Result<(I
                 MediaError::EncryptedPdf
             );
         };
-        import = formats::read_protected(path, password, progress);
+        import = formats::read_pdf(path, Some(password), progress);
     }
     let import = import.with_context(|| format!("cannot read {}", path.display()))?;
     for warning in &import.warnings {

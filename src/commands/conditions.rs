@@ -19,7 +19,7 @@ pub fn has_selection(editor: &Editor, _: &Document) -> bool {
 }
 
 pub fn has_pages_or_frames(editor: &Editor, _: &Document) -> bool {
-    !editor.state().scene().pages_or_frames().is_empty()
+    !editor.state().scene().slides().is_empty()
 }
 
 pub fn can_undo(editor: &Editor, document: &Document) -> bool {
@@ -39,11 +39,14 @@ pub fn can_clear_history(editor: &Editor, document: &Document) -> bool {
 }
 
 pub fn can_copy(editor: &Editor, document: &Document) -> bool {
-    editor.state().typed_item().is_some() || has_selection(editor, document)
+    editor.state().typed_item().is_some()
+        || editor.state().pdf_selection().is_some()
+        || has_selection(editor, document)
 }
 
 pub fn can_cut(editor: &Editor, document: &Document) -> bool {
-    is_writable(editor, document) && can_copy(editor, document)
+    is_writable(editor, document)
+        && (editor.state().typed_item().is_some() || has_selection(editor, document))
 }
 
 pub fn can_edit_selection(editor: &Editor, document: &Document) -> bool {
@@ -98,6 +101,14 @@ pub fn can_paste_style(editor: &Editor, document: &Document) -> bool {
 
 pub fn can_edit_page(editor: &Editor, document: &Document) -> bool {
     is_writable(editor, document) && pages::current(editor.state()).is_some()
+}
+
+pub fn can_reorder_slides(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && editor.state().scene().slides().len() > 1
+}
+
+pub fn can_mark_pdf_text(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && editor.state().pdf_selection().is_some()
 }
 
 fn can_edit_single(editor: &Editor, document: &Document, predicate: impl Fn(&Item) -> bool) -> bool {

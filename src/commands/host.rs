@@ -10,6 +10,7 @@ pub trait Host {
     fn change_tab(&mut self, control: TabControl);
     fn choose_file(&mut self, purpose: FilePurpose);
     fn open_export_dialog(&mut self);
+    fn print(&mut self);
     fn quit(&mut self);
     fn show(&mut self, panel: PanelKind);
     fn paste(&mut self, mode: PasteMode);
@@ -19,6 +20,7 @@ pub trait Host {
     fn toggle_history(&mut self);
     fn ask_to_clear_history(&mut self);
     fn toggle_theme(&mut self);
+    fn toggle_dark_pages(&mut self);
     fn toggle_grid_snap(&mut self);
     fn toggle_full_screen(&mut self);
     fn set_pattern(&mut self, pattern: Paper);
@@ -53,6 +55,9 @@ pub enum PanelKind {
     Help,
     Settings,
     GoToPage,
+    /// The dialog that chooses the paper of a new page.
+    NewPage,
+    Sidebar,
     SlideOrder,
     Find,
     Layers,
@@ -82,6 +87,7 @@ pub enum DebugControl {
 pub enum FilePurpose {
     Open,
     InsertImage,
+    InsertPdf,
     Rename,
     SaveCopy,
     Export,
@@ -92,6 +98,7 @@ impl FilePurpose {
         match self {
             Self::Open => tr!("file-title-open"),
             Self::InsertImage => tr!("file-title-image"),
+            Self::InsertPdf => tr!("file-title-pdf"),
             Self::Rename => tr!("file-title-rename"),
             Self::SaveCopy => tr!("file-title-copy"),
             Self::Export => tr!("export-title"),
@@ -103,6 +110,7 @@ impl FilePurpose {
         match self {
             Self::Open => &formats::READABLE,
             Self::InsertImage => &media::EXTENSIONS,
+            Self::InsertPdf => &["pdf"],
             Self::Rename | Self::SaveCopy | Self::Export => &[],
         }
     }

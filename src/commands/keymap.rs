@@ -42,7 +42,7 @@ impl Keymap {
         self.commands.get(&chord).or(self.text_commands.get(&chord)).copied()
     }
 
-    /// A key that formats text may mean something else when no text is being typed.
+    /// A key that formats text may mean something else when there is no text to format.
     pub fn command_while_typing(&self, chord: Chord) -> Option<&'static Command> {
         self.text_commands.get(&chord).or(self.commands.get(&chord)).copied()
     }

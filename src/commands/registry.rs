@@ -8,6 +8,8 @@ use super::conditions::*;
 use super::{Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, TabControl};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
 use crate::editor::actions::formatting::Format;
+use crate::editor::actions::page_edits::{self, Turn};
+use crate::editor::actions::pdf_marks::{self, Mark};
 use crate::editor::actions::tables::TableEdit;
 use crate::editor::actions::{clipboard, edit as edits, insert, links, pages, styling, view};
 use crate::editor::{Editor, Tool};
@@ -30,6 +32,7 @@ commands! {
         SELECT = tool("select", "V", Tool::Select).icon(Icon::MousePointer2);
         LASSO = tool("lasso", "S", Tool::Lasso).icon(Icon::Lasso);
         HAND = tool("hand", "H", Tool::Hand).icon(Icon::Hand).in_replay();
+        PDF_TEXT = tool("pdf_text", "Shift+S", Tool::PdfText).icon(Icon::TextCursor);
         PEN = tool("pen", "P", Tool::Pen).icon(Icon::PenTool);
         FINELINER = tool("fineliner", "I", Tool::Fineliner).icon(Icon::Pencil);
         HIGHLIGHTER = tool("highlighter", "M", Tool::Highlighter).icon(Icon::Highlighter);
@@ -194,21 +197,41 @@ commands! {
             .icon(Icon::ChevronDown).when(has_pages_or_frames).repeating();
         GO_TO_PAGE = host("go_to_page", "Ctrl+J", |host| host.show(PanelKind::GoToPage))
             .icon(Icon::Hash).when(has_pages_or_frames).or_say("toast-no-pages");
-        ADD_PAGE = edit("add_page", "Ctrl+Enter", |cx| pages::add(cx, None))
+        ADD_PAGE = edit("add_page", "Ctrl+Enter", |cx| page_edits::add(cx, None))
             .icon(Icon::FilePlus).when(is_writable);
-        ADD_A4_PAGE = edit("add_a4_page", "", |cx| pages::add(cx, Some(Page::A4)))
+        ADD_A4_PAGE = edit("add_a4_page", "", |cx| page_edits::add(cx, Some(Page::A4)))
             .icon(Icon::FilePlus).when(is_writable);
-        ADD_LETTER_PAGE = edit("add_letter_page", "", |cx| pages::add(cx, Some(Page::LETTER)))
+        ADD_LETTER_PAGE = edit("add_letter_page", "", |cx| page_edits::add(cx, Some(Page::LETTER)))
             .icon(Icon::FilePlus).when(is_writable);
-        ADD_WIDE_PAGE = edit("add_wide_page", "", |cx| pages::add(cx, Some(Page::WIDE)))
+        ADD_WIDE_PAGE = edit("add_wide_page", "", |cx| page_edits::add(cx, Some(Page::WIDE)))
             .icon(Icon::FilePlus).when(is_writable);
-        PLAIN_PAGE = edit("plain_page", "", |cx| pages::set_ruling(cx, Ruling::Plain))
+        PLAIN_PAGE = edit("plain_page", "", |cx| page_edits::set_ruling(cx, Ruling::Plain))
             .icon(Icon::FileText).when(can_edit_page);
-        RULED_PAGE = edit("ruled_page", "", |cx| pages::set_ruling(cx, Ruling::Ruled))
+        RULED_PAGE = edit("ruled_page", "", |cx| page_edits::set_ruling(cx, Ruling::Ruled))
             .icon(Icon::FileText).when(can_edit_page);
-        SQUARED_PAGE = edit("squared_page", "", |cx| pages::set_ruling(cx, Ruling::Squared))
+        SQUARED_PAGE = edit("squared_page", "", |cx| page_edits::set_ruling(cx, Ruling::Squared))
             .icon(Icon::FileText).when(can_edit_page);
-        DELETE_PAGE = edit("delete_page", "", pages::delete).icon(Icon::Trash).when(can_edit_page);
+        DELETE_PAGE = edit("delete_page", "", page_edits::delete).icon(Icon::Trash).when(can_edit_page);
+        NEW_PAGE = host("new_page", "", |host| host.show(PanelKind::NewPage))
+            .icon(Icon::FilePlus).when(is_writable);
+        INSERT_PDF = host("insert_pdf", "", |host| host.choose_file(FilePurpose::InsertPdf))
+            .icon(Icon::FileInput).when(is_writable);
+        DUPLICATE_PAGE = edit("duplicate_page", "", page_edits::duplicate).icon(Icon::CopyPlus).when(can_edit_page);
+        ROTATE_PAGE_LEFT = edit("rotate_page_left", "", |cx| page_edits::rotate(cx, Turn::Left))
+            .icon(Icon::RotateCcw).when(can_edit_page);
+        ROTATE_PAGE_RIGHT = edit("rotate_page_right", "", |cx| page_edits::rotate(cx, Turn::Right))
+            .icon(Icon::RotateCw).when(can_edit_page);
+        MOVE_PAGE_UP = edit("move_page_up", "", |cx| page_edits::move_current(cx, -1))
+            .icon(Icon::ArrowUp).when(can_reorder_slides);
+        MOVE_PAGE_DOWN = edit("move_page_down", "", |cx| page_edits::move_current(cx, 1))
+            .icon(Icon::ArrowDown).when(can_reorder_slides);
+        HIGHLIGHT_PDF_TEXT = edit("highlight_pdf_text", "Shift+M", pdf_marks::highlight)
+            .icon(Icon::Highlighter).when(can_mark_pdf_text);
+        UNDERLINE_PDF_TEXT = edit("underline_pdf_text", "", |cx| pdf_marks::add(cx, Mark::Underline))
+            .icon(Icon::Underline).when(can_mark_pdf_text);
+        STRIKE_PDF_TEXT = edit("strike_pdf_text", "", |cx| pdf_marks::add(cx, Mark::Strikethrough))
+            .icon(Icon::Strikethrough).when(can_mark_pdf_text);
+        SIDEBAR = host("sidebar", "Ctrl+B", |host| host.show(PanelKind::Sidebar)).icon(Icon::PanelLeft);
         PAGES = host("pages", "", |host| host.show(PanelKind::PagesMenu)).icon(Icon::Files);
         PRESENT = host("present", "F9", |host| host.toggle_slideshow()).icon(Icon::Presentation).in_replay();
         SLIDES = host("slides", "", |host| host.show(PanelKind::SlideOrder))
@@ -229,9 +252,12 @@ commands! {
             .icon(Icon::Scan).when(has_items).in_replay();
         FIT_SELECTION = editor("fit_selection", "Shift+2", |editor, document| view::zoom_to_selection(editor.context(document).state))
             .icon(Icon::ScanSearch).when(has_selection).in_replay();
+        FIT_WIDTH = editor("fit_width", "Shift+3", |editor, document| pages::fit_width(editor.context(document).state))
+            .icon(Icon::MoveHorizontal).when(has_pages_or_frames).in_replay();
         FULL_SCREEN = host("full_screen", "F11", |host| host.toggle_full_screen())
             .icon(Icon::Maximize2).in_replay();
         TOGGLE_THEME = host("toggle_theme", "Alt+Shift+D", |host| host.toggle_theme()).icon(Icon::SunMoon);
+        DARK_PAGES = host("dark_pages", "", |host| host.toggle_dark_pages()).icon(Icon::Moon);
         PAPER = host("paper", "", |host| host.show(PanelKind::Paper)).icon(Icon::Grid3x3).when(is_writable);
         PLAIN_PAPER = host("plain_paper", "", |host| host.set_pattern(Paper::Plain))
             .icon(Icon::StickyNote).when(is_writable);
@@ -284,6 +310,8 @@ commands! {
             .icon(Icon::ImagePlus).when(is_writable);
         EXPORT = host("export", "Ctrl+E", |host| host.open_export_dialog())
             .icon(Icon::Download).when(has_items).or_say("toast-nothing-to-export").in_replay();
+        PRINT = host("print", "Ctrl+P", |host| host.print())
+            .icon(Icon::Printer).when(has_items).or_say("toast-nothing-to-print");
         QUIT = host("quit", "Ctrl+Q", |host| host.quit()).icon(Icon::LogOut).in_replay();
     }
 

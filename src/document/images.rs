@@ -28,7 +28,7 @@ pub enum LoadedImage {
 pub enum ImageError {
     #[error("it is not an ordinary file")]
     NotAFile,
-    #[error("it is a PDF, which opens as a board of its own")]
+    #[error("it is a PDF, whose pages go in with Insert a PDF")]
     Pdf,
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::images::ImageError;
-use super::{ImageSource, LoadedImage};
+use super::{ImageSource, InsertedPdf, LoadedImage, Password};
 use crate::disk;
+use crate::formats::ReadError;
 use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
 use crate::playback::Player;
@@ -26,6 +27,7 @@ pub struct SavedCopy {
 
 pub enum JobResult {
     Image(LoadedImage),
+    Pdf(InsertedPdf),
     Exported {
         path: PathBuf,
         warnings: Vec<String>,
@@ -48,6 +50,8 @@ pub enum JobError {
     #[error("{cause}")]
     Image { path: Option<PathBuf>, cause: ImageError },
     #[error("{cause}")]
+    Pdf { path: PathBuf, cause: ReadError },
+    #[error("{cause}")]
     Write { path: PathBuf, cause: ExportError },
     #[error(transparent)]
     History(StoreError),
@@ -59,7 +63,7 @@ type Outcome = Result<JobResult, JobError>;
 
 pub struct DocumentJobs {
     pub pool: JobPool,
-    /// Images are placed in the order in which they were asked for, so only the first is polled.
+    /// Images and PDFs are placed in the order in which they were asked for, so only the first is polled.
     images: VecDeque<Job<Outcome>>,
     /// The export that is running, and the file that it writes.
     export: Option<(PathBuf, Job<Outcome>)>,
@@ -77,6 +81,13 @@ impl DocumentJobs {
         self.images.push_back(self.pool.spawn(Priority::Interactive, |_| {
             let path = source.path().map(Path::to_owned);
             source.load().map(JobResult::Image).map_err(|cause| JobError::Image { path, cause })
+        }));
+    }
+
+    pub fn load_pdf(&mut self, path: PathBuf, password: Option<Password>) {
+        self.images.push_back(self.pool.spawn(Priority::Interactive, move |progress| {
+            let pdf = InsertedPdf::read(&path, password.as_ref(), progress);
+            pdf.map(JobResult::Pdf).map_err(|cause| JobError::Pdf { path, cause })
         }));
     }
 

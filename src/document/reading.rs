@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::OpenError;
 use super::in_place::{self, InPlaceFile, Opened};
+use super::{OpenError, Password};
 use crate::disk::{self, Replacement};
 use crate::formats::{self, EditableFormat, ReadError};
 use crate::i18n::tr;
@@ -23,6 +23,8 @@ pub enum BoardSource {
     File(PathBuf),
     /// A board, or a file to edit in place whatever its name.
     InPlace(PathBuf),
+    /// A PDF that needs a password.
+    Protected(PathBuf, Password),
     /// A template, and the name of the board that is made from it.
     Template(Template, String),
 }
@@ -30,14 +32,14 @@ pub enum BoardSource {
 impl BoardSource {
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::File(path) | Self::InPlace(path) => Some(path),
+            Self::File(path) | Self::InPlace(path) | Self::Protected(path, _) => Some(path),
             Self::Template(..) => None,
         }
     }
 
     pub fn name(&self) -> String {
         match self {
-            Self::File(path) | Self::InPlace(path) => disk::stem_of(path),
+            Self::File(path) | Self::InPlace(path) | Self::Protected(path, _) => disk::stem_of(path),
             Self::Template(_, name) => name.clone(),
         }
     }
@@ -104,6 +106,10 @@ impl OpenRequest {
     ) -> Result<Parts, OpenError> {
         let path = match &self.source {
             BoardSource::File(path) | BoardSource::InPlace(path) => path,
+            BoardSource::Protected(path, _) => {
+                drop(show);
+                return self.import(path, progress);
+            }
             BoardSource::Template(template, name) => {
                 drop(show);
                 return Ok(Parts::new(
@@ -178,7 +184,10 @@ impl OpenRequest {
     }
 
     fn import(&self, path: &Path, progress: &Progress) -> Result<Parts, OpenError> {
-        let import = formats::read(path, progress)?;
+        let import = match &self.source {
+            BoardSource::Protected(_, password) => formats::read_pdf(path, Some(password.as_str()), progress),
+            _ => formats::read(path, progress),
+        }?;
         let path_hash = hash_of_path(&path.canonicalize().map_err(ReadError::Io)?);
         // A PDF has been hashed already, and older boards know it by that hash.
         let pdf =

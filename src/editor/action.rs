@@ -3,11 +3,12 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::SidePanels;
 use crate::formats::markup::Clipping;
 use crate::geometry::View;
 use crate::input::Key;
 use crate::media::Asset;
-use crate::model::{Color, Id, StyleProperty};
+use crate::model::{Color, Id, Page, StyleProperty};
 use crate::settings::{Paper, Setting};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +38,26 @@ pub enum EditorAction {
     /// Swaps the slide that has this index with the next.
     #[serde(rename = "postpone_slide")]
     SwapSlides(usize),
-    /// Selects an item and flies to its text.
+    /// Gives the page or frame with the index `from` the index `to`.
+    MovePage {
+        from: usize,
+        to: usize,
+    },
+    /// Inserts pages so that the first has this index. With a `pdf`, they show pages of that.
+    InsertPages {
+        index: usize,
+        pages: Vec<Page>,
+        pdf: Option<Asset>,
+    },
+    HighlightPdfText(Color),
+    /// Goes to a match of the find bar. `occurrence` counts those on a page of a PDF, from 0.
+    ShowPhrase {
+        item: Id,
+        phrase: String,
+        occurrence: usize,
+    },
+    ClearMatches,
+    /// Selects an item and flies to its text, as the find bar did in older logs.
     Reveal(Id),
     /// Goes to an item that a search has found, and highlights the words of `query` in it.
     ShowMatch {
@@ -58,7 +78,7 @@ pub enum EditorAction {
     SetLanguage(String),
     /// Inserts a symbol or a template into the formula that is being typed.
     InsertTex(String),
-    /// Acts on the text that is being typed as this key would.
+    /// Presses a key of the formula palette. Its arrows and Backspace go by whole symbols.
     PressKey(Key),
     /// Moves the selection by some pixels, as part of one edit that ends when `key` is released.
     Nudge {
@@ -73,6 +93,7 @@ pub enum EditorAction {
     Resize(DVec2),
     /// Sets how many logical pixels the strip of tabs takes at the top of the window.
     SetTopInset(f64),
+    SetSidePanels(SidePanels),
 }
 
 /// An edit that names no layer acts on the active one.

@@ -225,6 +225,7 @@ impl<'a> Context<'a> {
         self.refresh_selection();
         self.state.matches.clear();
         self.state.clicked_link = None;
+        self.state.pdf_selection = None;
         result
             .inspect_err(|error| self.state.toast(tr!("toast-edit-refused", cause = error.to_string())))
             .ok()

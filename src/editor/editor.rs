@@ -163,6 +163,7 @@ impl Editor {
         let ends_gesture = match action {
             EditorAction::Resize(_)
             | EditorAction::SetTopInset(_)
+            | EditorAction::SetSidePanels(_)
             | EditorAction::JumpTo(_)
             | EditorAction::Set(_)
             | EditorAction::RememberColor(_) => false,
@@ -220,6 +221,7 @@ impl Editor {
                 cx.state.selection = Selection::default();
                 cx.state.matches.clear();
                 cx.state.clicked_link = None;
+                cx.state.pdf_selection = None;
             }
             _ => self.pointer.cancel(cx),
         }
@@ -238,7 +240,7 @@ impl Editor {
     /// Undoes within the typing or the gesture in progress. Returns false if it is the board's turn.
     pub fn undo_in_progress(&mut self, document: &mut Document) -> bool {
         let cx = &mut Context::new(&mut self.state, document);
-        if typing::edit_buffer(cx, |buffer| buffer.travel(false)) == Some(true) {
+        if typing::step(cx, Direction::Undo) {
             return true;
         }
         match self.pointer.gesture_mut() {
@@ -257,7 +259,7 @@ impl Editor {
 
     /// Redoes within the text that is being typed, and returns whether there is any.
     pub fn redo_in_text(&mut self, document: &mut Document) -> bool {
-        typing::edit_buffer(&mut self.context(document), |buffer| buffer.travel(true)).is_some()
+        typing::step(&mut self.context(document), Direction::Redo) || self.state.text.is_some()
     }
 
     /// Selects all of the text that is being typed, and returns whether there is any.
@@ -372,6 +374,9 @@ impl Editor {
             Overlay { laser: state.laser.points(), matches: state.matches.clone(), ..Overlay::default() };
         if let Some(text) = &state.text {
             text.add_to_overlay(view.visible(state.camera.viewport()), &mut overlay);
+        }
+        if let Some(selection) = &state.pdf_selection {
+            overlay.highlights.extend(selection.spans.iter().map(|span| span.corners()));
         }
         gesture.add_to_overlay(state, document.board(), view, &mut overlay);
         if self.drag_preview().is_some() {

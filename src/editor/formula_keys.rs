@@ -1,9 +1,10 @@
 //! The edits that are special to a formula's source: templates, and the slots in them.
 
+use std::ops::Range;
+
+use super::formula_tokens::{Kind, SLOT, Token, template_round, tokens};
 use crate::text::{Buffer, Reach};
 
-/// Marks a place in a template that is still to be filled in.
-pub const SLOT: char = '□';
 /// A template for a power or an index begins with this, unless it goes on what has just been typed.
 const BASE: &str = "{□}";
 
@@ -16,7 +17,9 @@ pub fn insert_template(buffer: &mut Buffer, template: &str) {
         .ends_with(|last: char| last.is_alphanumeric() || ")]}|".contains(last));
     let filled = match template.strip_prefix(BASE) {
         _ if !selected.is_empty() => template.replacen(SLOT, selected, 1),
-        Some(script) if follows_operand => script.into(),
+        Some(script) if follows_operand && !ends_in_script(&buffer.text()[..selection.start], script) => {
+            script.into()
+        }
         _ => template.into(),
     };
     buffer.insert(&filled);
@@ -54,6 +57,74 @@ pub fn erase(buffer: &mut Buffer) {
         buffer.select(before_name.len() - 1..caret);
     }
     buffer.delete(false, Reach::Grapheme);
+}
+
+/// Moves to the next place at which a symbol can go, and selects any slot that it passes.
+pub fn step(buffer: &mut Buffer, is_forward: bool) {
+    let tokens = tokens(buffer.text());
+    let selection = buffer.selection();
+    let is_stop = |index: usize| {
+        let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
+        let before = index.checked_sub(1).and_then(kind_at);
+        let is_between_groups =
+            before == Some(Kind::Close) && buffer.text()[start_of(&tokens, index)..].starts_with('{');
+        // A slot is selected as a whole, so the places on both of its sides are one.
+        !matches!(before, Some(Kind::Head | Kind::Slot)) && !is_between_groups
+    };
+    let mut stops = (0..=tokens.len()).filter(|&index| is_stop(index));
+    let stop = match is_forward {
+        true => stops.find(|&index| start_of(&tokens, index) > selection.start),
+        false => stops.rfind(|&index| start_of(&tokens, index) < selection.start),
+    };
+    if let Some(index) = stop {
+        buffer.move_to(start_of(&tokens, index), false);
+        select_slot(
+            buffer,
+            tokens.get(index).filter(|token| token.kind == Kind::Slot).map(|token| token.range.start),
+        );
+    }
+}
+
+/// Erases the symbol before the caret, or a template that has nothing in it. Anything else would break the
+/// formula, so it moves back instead.
+pub fn erase_symbol(buffer: &mut Buffer) {
+    let tokens = tokens(buffer.text());
+    let selection = buffer.selection();
+    let index = tokens.partition_point(|token| token.range.start < selection.start);
+    let kind_at = |index: usize| tokens.get(index).map(|token| token.kind);
+    if !selection.is_empty() && kind_at(index) != Some(Kind::Slot) {
+        return buffer.delete(false, Reach::Grapheme);
+    }
+    let is_blank =
+        |template: &Range<usize>| tokens[template.clone()].iter().all(|token| token.kind != Kind::Symbol);
+    if let Some(template) = template_round(buffer.text(), &tokens, index).filter(is_blank) {
+        buffer.select(tokens[template.start].range.start..tokens[template.end - 1].range.end);
+        buffer.insert("");
+    } else if index > 0 && kind_at(index - 1) == Some(Kind::Symbol) {
+        let start = tokens[index - 1].range.start;
+        let empties_group =
+            index > 1 && kind_at(index - 2) == Some(Kind::Open) && kind_at(index) == Some(Kind::Close);
+        buffer.select(start..selection.start);
+        buffer.insert(&String::from_iter(empties_group.then_some(SLOT)));
+        select_slot(buffer, empties_group.then_some(start));
+    } else {
+        step(buffer, false);
+    }
+}
+
+fn start_of(tokens: &[Token], index: usize) -> usize {
+    index.checked_sub(1).map_or(0, |previous| tokens[previous].range.end)
+}
+
+/// Returns whether `tex` ends in the kind of power or index that `script` begins with.
+fn ends_in_script(tex: &str, script: &str) -> bool {
+    let tokens = tokens(tex);
+    let template = tokens
+        .len()
+        .checked_sub(1)
+        .filter(|&last| tokens[last].kind == Kind::Close)
+        .and_then(|last| template_round(tex, &tokens, last));
+    template.is_some_and(|template| script.starts_with(tex[tokens[template.start].range.clone()].trim_end()))
 }
 
 /// Returns whether the caret is between a `\begin` and its `\end`, where Enter begins a line.

@@ -178,6 +178,9 @@ impl PointerInput {
         let gesture = match button {
             Button::Left => {
                 self.count_click(sample);
+                if self.press_action(cx.state) != PressAction::Pan {
+                    cx.state.pdf_selection = None;
+                }
                 tools::begin_gesture(cx, self.press_action(cx.state), sample, self.clicks)
             }
             Button::Middle if device.is_pen() => return,
@@ -195,8 +198,10 @@ impl PointerInput {
             return;
         }
         let is_click = self.last_press.pixel().distance(cx.state.pointer_position()) < DRAG_THRESHOLD;
-        let may_be_on_link =
-            matches!(self.gesture(), Gesture::Pressing(_) | Gesture::Panning(_) | Gesture::Lasering);
+        let may_be_on_link = matches!(
+            self.gesture(),
+            Gesture::Pressing(_) | Gesture::Panning(_) | Gesture::Lasering | Gesture::SelectingPdfText(_)
+        );
         let is_double_click = self.clicks == 2
             && matches!(self.gesture(), Gesture::Pressing(_) | Gesture::Reshaping(_))
             && !self.last_press.modifiers().shift

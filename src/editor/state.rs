@@ -10,7 +10,7 @@ use super::laser::LaserTrail;
 use super::preview::Preview;
 use super::sample::Sample;
 use super::text_editor::TextEditor;
-use super::{EditorEvent, PlacedLink, Selection, Tool, ToolSettings};
+use super::{EditorEvent, PdfSelection, PlacedLink, Selection, SidePanels, Tool, ToolSettings};
 use crate::geometry::Rect;
 use crate::ink::Sweep;
 use crate::model::{Board, Id, IdSource, Item, Layer, Scene, StyleProperty};
@@ -29,9 +29,11 @@ pub struct EditorState {
     pub tools: ToolSettings,
     /// The board may be looked at and copied from, but not changed.
     pub view_only: bool,
-    /// Typing knows no styles within a text, no Markdown and no tab stops, as when old input logs were recorded.
-    pub types_plain_text: bool,
+    /// An input log from before version 3 is being played, and must give the board that it gave then. Typing
+    /// knows no styles within a text, no Markdown and no tab stops, and pages behave as they did.
+    pub replays_old_log: bool,
     pub copied_style: Vec<StyleProperty>,
+    pub side_panels: SidePanels,
     pub(super) preview: Preview,
     pub(super) large_edit: Option<LargeEdit>,
     /// The layer that new items go on.
@@ -43,6 +45,8 @@ pub struct EditorState {
     pub(super) matches: Vec<[DVec2; 4]>,
     /// The link that was clicked. It shows until the next press or edit.
     pub(super) clicked_link: Option<PlacedLink>,
+    /// The selected text of a PDF. It stays until the next press, edit or Escape.
+    pub(super) pdf_selection: Option<PdfSelection>,
     pub(super) laser: LaserTrail,
     /// The newest sample from the device that is in control.
     pub(super) pointer: Sample,
@@ -73,8 +77,9 @@ impl EditorState {
             settings,
             tools,
             view_only: false,
-            types_plain_text: false,
+            replays_old_log: false,
             copied_style: Vec::new(),
+            side_panels: SidePanels::default(),
             preview: Preview::new(&Board::default()),
             large_edit: None,
             active_layer: Layer::FIRST,
@@ -82,6 +87,7 @@ impl EditorState {
             cropping: None,
             matches: Vec::new(),
             clicked_link: None,
+            pdf_selection: None,
             laser: LaserTrail::default(),
             pointer,
             now: Duration::ZERO,
@@ -108,6 +114,10 @@ impl EditorState {
     /// Returns the item whose text is being edited, with the text as it is so far.
     pub fn typed_item(&self) -> Option<&Arc<Item>> {
         self.text.as_ref().map(TextEditor::item)
+    }
+
+    pub fn pdf_selection(&self) -> Option<&PdfSelection> {
+        self.pdf_selection.as_ref()
     }
 
     pub fn is_typing_rich_text(&self) -> bool {
@@ -170,7 +180,7 @@ impl EditorState {
 
     /// Returns `text` with spaces for its tabs, if that is how they are typed.
     pub(super) fn with_tabs_as_typed(&self, text: &str) -> String {
-        text.replace('\t', if self.types_plain_text { "    " } else { "\t" })
+        text.replace('\t', if self.replays_old_log { "    " } else { "\t" })
     }
 
     /// Converts a time stamp to milliseconds since 1970.

@@ -22,6 +22,7 @@ pub enum Tool {
     Select,
     Lasso,
     Hand,
+    PdfText,
     #[default]
     Pen,
     Fineliner,
@@ -98,6 +99,11 @@ impl ToolSettings {
         // The settings come from a file, so the width may be anything.
         let width = self.pens[index].width.clamp(*PEN_WIDTHS.start(), *PEN_WIDTHS.end());
         Some(StrokeStyle { nib: PENS[index].1, width, ..self.pens[index] })
+    }
+
+    pub fn highlighter_color(&self) -> Color {
+        let [.., highlighter] = self.pens;
+        highlighter.color
     }
 
     /// Switches to the pen that has this style's nib, and gives it the style.

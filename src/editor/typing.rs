@@ -8,6 +8,7 @@ use super::source_box::SourceBox;
 use super::text_editor::{Target, TextEditor};
 use super::{Context, EditorState, Selection, Tool, formula_keys};
 use crate::geometry::Rect;
+use crate::history::Direction;
 use crate::i18n::tr;
 use crate::input::{Chord, Key};
 use crate::model::{CellIndex, Figure, Item, ItemKind, Operation, StyleProperty, Table, TableAxis};
@@ -106,6 +107,39 @@ pub fn edit_table(cx: &mut Context, edit: impl FnOnce(&mut Table, CellIndex) -> 
     }
 }
 
+/// Undoes or redoes within the text that is being typed. In a table it goes on to the board's steps, and
+/// the typing moves to the cell that changes. Returns whether it did either.
+pub fn step(cx: &mut Context, direction: Direction) -> bool {
+    if edit_buffer(cx, |buffer| buffer.travel(direction == Direction::Redo)) == Some(true) {
+        return true;
+    }
+    let Some((id, cell)) = cx.state.text.as_ref().and_then(|text| Some((text.item().id, text.cell()?)))
+    else {
+        return false;
+    };
+    finish(cx);
+    let Some(before) = cx.item(id).cloned() else { return false };
+    cx.step(direction);
+    if let Some(after) = cx.item(id).cloned()
+        && let (Some(Figure::Table(old)), Some(Figure::Table(new))) = (before.figure(), after.figure())
+    {
+        begin_in_cell(cx, Item::clone(&after), changed_cell(old, new, cell));
+    }
+    true
+}
+
+/// Returns the first cell whose text differs, or else the nearest to `current` that the `new` table has.
+fn changed_cell(old: &Table, new: &Table, current: CellIndex) -> CellIndex {
+    let changed = old.cells().iter().zip(new.cells()).enumerate().find_map(|(row, (old, new))| {
+        let column = old.iter().zip(new).position(|(old, new)| old.content.text != new.content.text)?;
+        Some(CellIndex { row, column })
+    });
+    changed.unwrap_or(CellIndex {
+        row: current.row.min(new.count(TableAxis::Row) - 1),
+        column: current.column.min(new.count(TableAxis::Column) - 1),
+    })
+}
+
 /// Runs `edit` on the text that is being typed, if there is any, and previews the result.
 pub fn edit<T>(cx: &mut Context, edit: impl FnOnce(&mut TextEditor) -> T) -> Option<T> {
     let text = cx.state.text.as_mut()?;
@@ -165,7 +199,7 @@ pub fn press(cx: &mut Context, chord: Chord) {
     match chord.key {
         Key::Enter => insert(cx, "\n"),
         Key::Tab => insert(cx, "\t"),
-        Key::Char(letter @ ('b' | 'i')) if chord.modifiers.ctrl && cx.state.types_plain_text => {
+        Key::Char(letter @ ('b' | 'i')) if chord.modifiers.ctrl && cx.state.replays_old_log => {
             let property = if letter == 'b' { StyleProperty::Bold } else { StyleProperty::Italic };
             edit(cx, |text| text.restyle(property(!text.styles().contains(&property(true)))));
         }
@@ -181,7 +215,7 @@ pub fn press(cx: &mut Context, chord: Chord) {
 }
 
 fn begin_at(cx: &mut Context, item: Item, target: Target) {
-    let is_rich = !cx.state.types_plain_text && !matches!(item.kind(), ItemKind::Frame | ItemKind::Formula);
+    let is_rich = !cx.state.replays_old_log && !matches!(item.kind(), ItemKind::Frame | ItemKind::Formula);
     cx.state.selection = Selection::default();
     cx.state.text = Some(TextEditor::new(item, target, is_rich));
     edit(cx, |_| {});
@@ -270,6 +304,9 @@ pub fn keep_caret_in_view(state: &mut EditorState) {
     let mut visible = state.camera.visible();
     if state.is_editing_formula() {
         visible.max.y -= (PALETTE_ROOM * state.pixel_size()).min(0.55 * visible.size().y);
+    }
+    if state.text.as_ref().is_some_and(|text| text.cell().is_some()) {
+        visible.min.x += (state.side_panels.left * state.pixel_size()).min(0.5 * visible.size().x);
     }
     let overflow = (needed.max - visible.max).max(DVec2::ZERO) + (needed.min - visible.min).min(DVec2::ZERO);
     if overflow != DVec2::ZERO {

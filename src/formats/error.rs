@@ -29,6 +29,8 @@ pub enum ReadError {
     NotABoard,
     #[error("it is neither an image nor a PDF")]
     NotMedia,
+    #[error("it is not a PDF")]
+    NotPdf,
     #[error("it is a zip file that is damaged or cut short: {0}")]
     DamagedZip(ZipError),
     #[error("it is cut short, at line {line}")]
@@ -161,6 +163,8 @@ pub enum ExportError {
     NoSuchPage { page: usize, count: usize },
     #[error("the board has no pages or frames to choose from")]
     NoPages,
+    #[error("it would take more than {max_sheets} sheets of paper")]
+    TooManySheets { max_sheets: usize },
     #[error("the board cannot be embedded: {0}")]
     Embedding(Box<ReadError>),
     #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]

@@ -33,7 +33,7 @@ pub use content_warnings::content_warnings;
 pub use editable::EditableFormat;
 pub use error::ReadError;
 pub use import::Import;
-pub use read::{READABLE, is_plain_image, read, read_clipboard, read_protected};
+pub use read::{READABLE, is_plain_image, read, read_clipboard, read_pdf};
 pub use source::{decode_text, is_own_format, read_editable_bytes};
 
 /// Returns whether `path` ends in `extension`, in either case.

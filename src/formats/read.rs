@@ -46,9 +46,16 @@ pub fn read(path: &Path, progress: &Progress) -> Result<Import, ReadError> {
     import
 }
 
-/// Reads a PDF that `read` has refused because it needs a password.
-pub fn read_protected(path: &Path, password: &str, progress: &Progress) -> Result<Import, ReadError> {
-    plain::protected_pdf(read_media(path, progress)?, password)
+/// Reads a file that must be a PDF. The `password` is for one that has been refused because it needs that.
+pub fn read_pdf(path: &Path, password: Option<&str>, progress: &Progress) -> Result<Import, ReadError> {
+    if !matches!(Source::open(path, progress)?, Source::Pdf) {
+        return Err(ReadError::NotPdf);
+    }
+    let bytes = read_media(path, progress)?;
+    match password {
+        Some(password) => plain::protected_pdf(bytes, password),
+        None => plain::pdf(&bytes),
+    }
 }
 
 /// Returns the items that Inkfield or Excalidraw has copied, or `None` for any other text.

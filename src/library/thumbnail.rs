@@ -52,7 +52,7 @@ pub fn draw(scene: &Scene, area: Option<Rect>, style: ThumbnailStyle) -> Raster 
     let paper = paper.or(Some(Paper::Plain));
     let size = THUMBNAIL_SIZE * scale;
     let mut raster = Raster::color((size.x as i32, size.y as i32));
-    let appearance = Appearance { dark: style.is_dark, paper, background: None, scale };
+    let appearance = Appearance { dark: style.is_dark, paper, scale, ..Appearance::PRINT };
     paint_scene(&mut raster, scene, appearance, view.magnified(scale));
     raster
 }

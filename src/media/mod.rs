@@ -58,6 +58,8 @@ pub fn examine(asset: &Asset) -> Result<DVec2, MediaError> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Medium {
     Pixels,
+    /// Pixels, in which the pages of a PDF are shown dark.
+    DarkPixels,
     /// An SVG or PDF file, which may be enlarged later.
     Vectors,
 }
@@ -79,10 +81,11 @@ pub fn paint(
     match (asset.format(), medium) {
         (Format::Svg, _) => svg::drawing(asset)?.paint(canvas, opacity),
         (Format::Pdf, Medium::Pixels) => pdf::paint(canvas, asset, page, pixels, &paint)?,
+        (Format::Pdf, Medium::DarkPixels) => pdf::paint_dark(canvas, asset, page, pixels)?,
         (Format::Pdf, Medium::Vectors) => {
             draw_image(canvas, &pdf::render_for_print(asset, page, pixels)?, &paint)
         }
-        (_, Medium::Pixels) => {
+        (_, Medium::Pixels | Medium::DarkPixels) => {
             draw_image(canvas, &bitmap::decode_at_size(asset, pixels.max_element())?, &paint)
         }
         (_, Medium::Vectors) => draw_image(canvas, &bitmap::for_embedding(asset)?, &paint),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::index::Index;
-use super::{Color, Item, Layers, Moment};
+use super::{Color, Item, Layers, Moment, Page};
 use crate::geometry::Rect;
 
 /// Backgrounds have an index of their own, so that asking about them costs nothing on a board of ink.
@@ -17,13 +17,20 @@ pub struct Backgrounds {
     pub(super) moment: Option<Moment>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BackgroundColor {
+    pub color: Color,
+    /// It is the colour of a page that the dark theme may show dark.
+    pub can_be_darkened: bool,
+}
+
 /// The colours that one item lies on.
 #[derive(Clone, Debug, Default)]
 pub struct Background {
     /// The colour of the topmost background that is under the whole item.
-    pub whole: Option<Color>,
+    pub whole: Option<BackgroundColor>,
     /// The colours and corners of the backgrounds above that one, which are under only part of the item.
-    pub parts: Vec<(Color, [DVec2; 4])>,
+    pub parts: Vec<(BackgroundColor, [DVec2; 4])>,
 }
 
 impl Backgrounds {
@@ -43,6 +50,10 @@ impl Backgrounds {
                 && !layers.get(other.layer).hidden
                 && self.moment.as_ref().is_none_or(|moment| moment.shows(other))
             {
+                let color = BackgroundColor {
+                    color,
+                    can_be_darkened: other.page().is_some_and(Page::can_be_darkened),
+                };
                 let rect = Rect::at(DVec2::ZERO, size);
                 if !rect.encloses(item.bounds.transformed(other.placement.inverse())) {
                     parts.push((

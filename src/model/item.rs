@@ -5,7 +5,7 @@ use glam::{DAffine2, DMat2, DVec2, dvec2};
 use super::stroke::scale_of;
 use super::{
     Binding, Connector, Content, Decoration, DrawContext, DrawOptions, ExtraProperties, Figure, Geometry, Id,
-    ItemKind, Layer, OrderKey, Primitive, Stroke, StrokeStyle, StyleProperty, TextSlot, link,
+    ItemKind, Layer, OrderKey, Page, Primitive, Stroke, StrokeStyle, StyleProperty, TextSlot, link,
 };
 use crate::geometry::Rect;
 use crate::ink::{InkPoint, PointBudget, Points};
@@ -119,6 +119,10 @@ impl Item {
 
     pub fn connector(&self) -> Option<&Connector> {
         if let Some(Figure::Connector(connector)) = self.figure() { Some(connector) } else { None }
+    }
+
+    pub fn page(&self) -> Option<&Page> {
+        if let Some(Figure::Page(page)) = self.figure() { Some(page) } else { None }
     }
 
     /// Returns the link of the item as a whole.

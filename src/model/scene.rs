@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 use super::index::Index;
-use super::{Background, Backgrounds, Change, Color, Item, ItemKind, Layers, Moment};
+use super::{Background, BackgroundColor, Backgrounds, Change, Item, ItemKind, Layers, Moment};
 use crate::geometry::{Rect, polygon_contains};
 
 /// A change to at least this many items, and to an eighth of the scene, rebuilds the index.
@@ -136,33 +136,33 @@ impl Scene {
     }
 
     /// Returns the colour under an item's centre, for when the item must be drawn in one set of colours.
-    pub fn background_color(&self, item: &Item) -> Option<Color> {
+    pub fn background_color(&self, item: &Item) -> Option<BackgroundColor> {
         let Background { whole, parts } = self.background_of(item);
         let part = parts.iter().find(|(_, corners)| polygon_contains(corners, item.bounds.centre()));
         part.map(|(color, _)| *color).or(whole)
     }
 
-    /// Returns the visible pages, in reading order.
+    /// Returns the visible pages, in the one order in which they are listed, presented and exported. That is
+    /// reading order, unless they have been numbered.
     pub fn pages(&self) -> Vec<&Arc<Item>> {
-        self.containers(ItemKind::Page)
+        self.in_order(ItemKind::Page)
     }
 
-    /// Returns the visible frames, in reading order.
+    /// Returns the visible frames, ordered in the same way.
     pub fn frames(&self) -> Vec<&Arc<Item>> {
-        self.containers(ItemKind::Frame)
+        self.in_order(ItemKind::Frame)
     }
 
-    /// Returns the visible pages or, if there are none, the visible frames.
-    pub fn pages_or_frames(&self) -> Vec<&Arc<Item>> {
+    /// Returns the pages or, if there are none, the frames.
+    pub fn slides(&self) -> Vec<&Arc<Item>> {
         let pages = self.pages();
         if pages.is_empty() { self.frames() } else { pages }
     }
 
-    /// Returns the pages or frames in the order in which they are presented and printed.
-    pub fn slides(&self) -> Vec<&Arc<Item>> {
-        let mut slides = self.pages_or_frames();
-        slides.sort_by_key(|slide| slide.figure().and_then(|figure| figure.slide()).unwrap_or(u32::MAX));
-        slides
+    /// Returns the same in reading order, whatever their numbers.
+    pub fn slides_by_position(&self) -> Vec<&Arc<Item>> {
+        let pages = self.containers(ItemKind::Page);
+        if pages.is_empty() { self.containers(ItemKind::Frame) } else { pages }
     }
 
     /// Returns what lies on a page or in a frame, including hidden items.
@@ -279,6 +279,12 @@ impl Scene {
         if Backgrounds::includes(item) {
             self.backgrounds.index.remove(item);
         }
+    }
+
+    fn in_order(&self, kind: ItemKind) -> Vec<&Arc<Item>> {
+        let mut slides = self.containers(kind);
+        slides.sort_by_key(|slide| slide.figure().and_then(|figure| figure.slide()).unwrap_or(u32::MAX));
+        slides
     }
 
     fn containers(&self, kind: ItemKind) -> Vec<&Arc<Item>> {

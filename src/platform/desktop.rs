@@ -84,7 +84,7 @@ fn select_in_file_manager(_: &Path) -> bool {
     false
 }
 
-fn has_session_bus() -> bool {
+pub(super) fn has_session_bus() -> bool {
     env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some()
 }
 

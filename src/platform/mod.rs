@@ -16,6 +16,7 @@ mod pens;
 mod pointer_source;
 #[cfg(not(target_os = "linux"))]
 mod portable;
+mod print;
 mod shell;
 mod typing;
 #[cfg(target_os = "linux")]

@@ -253,6 +253,7 @@ impl Shell {
                     desktop::show_in_file_manager(path, self.events.mailbox.clone())
                 }
                 Request::OpenUrl(url) => desktop::open_url(url, self.events.mailbox.clone()),
+                Request::Print(job) => super::print::print(job, self.events.mailbox.clone()),
                 Request::HoldFullScreen(holds) => self.hold_full_screen(holds),
                 Request::ToggleFullScreen => self.display.toggle_full_screen(),
             }

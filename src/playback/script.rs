@@ -81,8 +81,18 @@ impl Script {
             .into_iter()
             .map(|item| (Timing::of(item), item))
             .collect();
-        // Pages are present from the start. Items with equal times keep their back-to-front order.
-        older.sort_by_key(|(timing, item)| (item.kind() != ItemKind::Page, timing.began));
+        let pages = part.pages().into_iter().enumerate();
+        let page_indexes: FxHashMap<Id, usize> = pages
+            .flat_map(|(index, page)| part.contents_of(page).into_iter().map(move |item| (item.id, index)))
+            .collect();
+        // Pages are present from the start. Items with equal times go page by page, and from back to front.
+        older.sort_by_key(|(timing, item)| {
+            (
+                item.kind() != ItemKind::Page,
+                timing.began,
+                page_indexes.get(&item.id).copied().unwrap_or(usize::MAX),
+            )
+        });
         let older = older
             .into_iter()
             .map(|(timing, item)| (timing, Change { added: vec![item.clone()], ..Change::default() }));

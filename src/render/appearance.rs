@@ -3,7 +3,7 @@
 use skia_safe::BlendMode;
 
 use crate::ink::Nib;
-use crate::model::{Color, Paint, StrokeStyle};
+use crate::model::{BackgroundColor, Color, Paint, StrokeStyle};
 use crate::settings::Paper;
 use crate::text::TextPaint;
 
@@ -17,6 +17,8 @@ const DARK_PAPER_LUMA: f32 = 80.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Appearance {
     pub dark: bool,
+    /// Light pages are shown dark.
+    pub dark_pages: bool,
     /// The paper's pattern. With `None`, items are drawn on a transparent background.
     pub paper: Option<Paper>,
     /// The colour of the paper, if the board or a page has its own.
@@ -27,11 +29,21 @@ pub struct Appearance {
 
 impl Appearance {
     /// Plain white paper, which exports use.
-    pub const PRINT: Self = Self { dark: false, paper: Some(Paper::Plain), background: None, scale: 1.0 };
+    pub const PRINT: Self =
+        Self { dark: false, dark_pages: false, paper: Some(Paper::Plain), background: None, scale: 1.0 };
 
     /// Returns the appearance for an item that lies on `background`, or this appearance for `None`.
     pub fn on(self, background: Option<Color>) -> Self {
         Self { background: background.or(self.background), ..self }
+    }
+
+    /// Does the same for a background that another item has, which may be a page that is shown dark.
+    pub fn over(self, background: Option<BackgroundColor>) -> Self {
+        self.on(background.map(
+            |BackgroundColor { color, can_be_darkened }| {
+                if can_be_darkened && self.dark_pages { color.darkened() } else { color }
+            },
+        ))
     }
 
     pub fn paper_color(self) -> Color {

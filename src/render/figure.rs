@@ -8,7 +8,8 @@ use super::{Appearance, skia_color};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::media::{self, Asset, Format, Medium};
 use crate::model::{
-    Change, Color, DrawOptions, Item, ItemKind, LineWidth, Primitive, TextArea, TextContent, TextSlot,
+    Change, Color, DrawOptions, Item, ItemKind, LineWidth, Page, Paint, Primitive, TextArea, TextContent,
+    TextSlot,
 };
 use crate::text::TextPaint;
 
@@ -26,7 +27,8 @@ pub fn paint_figure(surface: &Surface, item: &Item, appearance: Appearance) {
         visible: surface.view.rect_to_board(surface.clip),
         for_print: surface.target == Target::Pdf,
     };
-    FigurePainter { surface, item, appearance, options }.paint(item.drawing(options));
+    let is_dark_page = appearance.dark_pages && item.page().is_some_and(Page::can_be_darkened);
+    FigurePainter { surface, item, appearance, options, is_dark_page }.paint(item.drawing(options));
 }
 
 /// Paints the badge that marks an item with a link: an arrow in a rounded square.
@@ -99,6 +101,7 @@ struct FigurePainter<'a> {
     item: &'a Item,
     appearance: Appearance,
     options: DrawOptions,
+    is_dark_page: bool,
 }
 
 impl FigurePainter<'_> {
@@ -106,10 +109,10 @@ impl FigurePainter<'_> {
         for primitive in drawing {
             match primitive {
                 Primitive::Fill { polygon, paint } => {
-                    self.surface.fill(&self.to_pixels(polygon), &solid(self.appearance.color_of(paint)));
+                    self.surface.fill(&self.to_pixels(polygon), &solid(self.color_of(paint)));
                 }
                 Primitive::Lines { lines, width, dashes, paint } => {
-                    self.paint_lines(lines, width, &dashes, self.appearance.color_of(paint));
+                    self.paint_lines(lines, width, &dashes, self.color_of(paint));
                 }
                 Primitive::Image { asset, page, rect, opacity, fallback } => {
                     if !self.paint_image(asset, page, rect, opacity) {
@@ -133,6 +136,11 @@ impl FigurePainter<'_> {
                 }
             }
         }
+    }
+
+    fn color_of(&self, paint: Paint) -> Color {
+        let color = self.appearance.color_of(paint);
+        if self.is_dark_page { color.darkened() } else { color }
     }
 
     fn to_pixels(&self, mut line: Polyline) -> Polyline {
@@ -173,7 +181,11 @@ impl FigurePainter<'_> {
                 true,
             );
         }
-        let medium = if target == Target::Pixels { Medium::Pixels } else { Medium::Vectors };
+        let medium = match target {
+            Target::Pixels if self.is_dark_page => Medium::DarkPixels,
+            Target::Pixels => Medium::Pixels,
+            Target::Svg | Target::Pdf => Medium::Vectors,
+        };
         media::paint(canvas, asset, page, opacity, medium).is_ok()
     }
 

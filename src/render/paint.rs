@@ -65,10 +65,10 @@ impl<'a> Painter<'a> {
     /// Paints an item. If it lies on both light and dark paper, it is painted once for each, so that all of
     /// it is visible.
     pub fn paint(&mut self, item: &Item, Background { whole, parts }: &Background) {
-        let appearance = self.appearance.on(*whole);
+        let appearance = self.appearance.over(*whole);
         let mut contrasting = parts
             .iter()
-            .filter(|(color, _)| appearance.on(Some(*color)).paper_is_dark() != appearance.paper_is_dark())
+            .filter(|(color, _)| appearance.over(Some(*color)).paper_is_dark() != appearance.paper_is_dark())
             .peekable();
         let Some(&&(other, _)) = contrasting.peek() else { return self.paint_in(item, appearance) };
         let mut patches = PathBuilder::new();
@@ -80,7 +80,7 @@ impl<'a> Painter<'a> {
         let canvas = self.surface.canvas;
         let patches = patches.detach();
         for (side, appearance) in
-            [(ClipOp::Difference, appearance), (ClipOp::Intersect, appearance.on(Some(other)))]
+            [(ClipOp::Difference, appearance), (ClipOp::Intersect, appearance.over(Some(other)))]
         {
             let _restore = AutoCanvasRestore::guard(canvas, true);
             canvas.clip_path(&patches, side, false);

@@ -12,7 +12,7 @@ use super::wet::WetInk;
 use super::{Appearance, DragPreview, DrawCommand, Raster, Thumbnail, WetStroke};
 use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
-use crate::model::{Color, Damage, Item, Scene};
+use crate::model::{BackgroundColor, Damage, Item, Scene};
 use crate::store::{Overview, OverviewTile};
 
 /// Besides the tiles in use, the cache keeps this many bytes per pixel of the window. That is two
@@ -179,14 +179,14 @@ impl Renderer {
     pub fn draw_live_stroke(
         &mut self,
         stroke: Option<WetStroke>,
-        background: Option<Color>,
+        background: Option<BackgroundColor>,
         viewport: Viewport,
         commands: &mut Vec<DrawCommand>,
     ) {
         match stroke {
             Some(stroke) => self.wet.draw(
                 stroke,
-                self.appearance().on(background),
+                self.appearance().over(background),
                 viewport.drawn(),
                 viewport.size,
                 commands,

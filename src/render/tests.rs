@@ -24,8 +24,7 @@ use crate::testing::seeded;
 use crate::text::{Align, Typography};
 
 const SIZE: (i32, i32) = (600, 400);
-const DOTTED: Appearance =
-    Appearance { dark: false, paper: Some(Paper::Dotted), background: None, scale: 1.0 };
+const DOTTED: Appearance = Appearance { paper: Some(Paper::Dotted), ..Appearance::PRINT };
 const PLAIN: Appearance = Appearance { paper: Some(Paper::Plain), ..DOTTED };
 
 /// A board that keeps its damage for the screen, and can undo.

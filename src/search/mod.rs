@@ -1,7 +1,11 @@
 //! Finding typed text and the text of PDFs on a board, whatever its case and accents.
 
+mod find;
 mod passages;
+mod phrase;
 mod query;
 
-pub use passages::{Passage, Source, find, passages};
+pub use find::{Match, PdfIndex, find};
+pub use passages::{Passage, Source, passages};
+pub use phrase::Phrase;
 pub use query::{Excerpt, Query, normalize};

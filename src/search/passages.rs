@@ -1,6 +1,8 @@
 //! Collects the text that is on a board.
 
-use glam::DAffine2;
+use std::ops::Range;
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -8,9 +10,8 @@ use serde::Serialize;
 use super::query::normalize;
 use crate::geometry::Rect;
 use crate::jobs::Progress;
-use crate::media::pdf::{self, Paragraph, SOFT_HYPHEN};
-use crate::media::{Asset, Format};
-use crate::model::{Figure, Id, Item, Page, Scene};
+use crate::media::pdf::{self, PageText, SOFT_HYPHEN};
+use crate::model::{Id, Item, PdfPage, Scene};
 
 /// Where a text comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -34,16 +35,6 @@ pub struct Passage {
     pub bounds: Rect,
     /// The number of the page that it is on, from 1.
     pub page: Option<u32>,
-}
-
-/// Returns the visible items whose text contains `phrase`, from the top down.
-pub fn find(scene: &Scene, phrase: &str) -> Vec<Id> {
-    let phrase = normalize(phrase);
-    if phrase.is_empty() {
-        return Vec::new();
-    }
-    let found = items_with_text(scene).into_iter().filter(|item| normalize(item.text()).contains(&phrase));
-    found.map(|item| item.id).collect()
 }
 
 /// Returns all of the visible text on a board: what was typed, from the top down, and then the text of PDFs,
@@ -79,58 +70,60 @@ fn typed_passages(scene: &Scene) -> Vec<Passage> {
     items_with_text(scene).into_iter().map(passage).collect()
 }
 
-/// A page of the board that shows a page of a PDF.
-struct PdfPage<'a> {
-    item: &'a Item,
-    page: &'a Page,
-    /// Its number on the board, from 1.
-    number: u32,
-}
-
-impl PdfPage<'_> {
-    fn passage(&self, Paragraph { text, bounds }: &Paragraph) -> Passage {
-        let joined = text.replace(SOFT_HYPHEN, "");
-        // A word that was broken after "well-" is found as "well-known" too.
-        let mut searched = joined.clone();
-        for word in text.split(' ').filter(|word| word.contains(SOFT_HYPHEN)) {
-            searched.extend([" ", &word.replace(SOFT_HYPHEN, "-")]);
-        }
-        Passage {
-            source: Source::Pdf,
-            item: self.item.id,
-            text: joined,
-            normalized: normalize(&searched),
-            bounds: bounds.transformed(self.item.placement * DAffine2::from_scale(self.page.size)),
-            page: Some(self.number),
-        }
-    }
-}
-
 fn pdf_passages(scene: &Scene, progress: &Progress) -> (Vec<Passage>, usize) {
-    let mut pdfs: IndexMap<u128, (&Asset, Vec<PdfPage>)> = IndexMap::new();
-    for (item, number) in scene.pages().into_iter().zip(1..) {
-        if let Some(Figure::Page(page)) = item.figure()
-            && let Some(asset) = page.asset.as_ref().filter(|asset| asset.format() == Format::Pdf)
-        {
-            pdfs.entry(asset.hash()).or_insert((asset, Vec::new())).1.push(PdfPage { item, page, number });
-        }
-    }
     let mut passages = Vec::new();
     let mut unreadable = 0;
-    for (asset, pages) in pdfs.values() {
-        let indices: Vec<usize> = pages.iter().map(|shown| shown.page.asset_page).collect();
-        for (page, text) in pages.iter().zip(pdf::page_texts(asset, &indices, progress)) {
-            match text {
-                Ok(paragraphs) => passages.extend(paragraphs.iter().map(|paragraph| page.passage(paragraph))),
-                Err(_) => unreadable += 1,
+    for (page, number, text) in pdf_texts(scene, progress) {
+        match text {
+            Some(text) => {
+                passages.extend(text.paragraphs().map(|range| pdf_passage(page, number, &text, range)))
             }
+            None => unreadable += 1,
         }
     }
-    passages.sort_by_key(|passage| passage.page);
     (passages, unreadable)
 }
 
-fn items_with_text(scene: &Scene) -> Vec<&Item> {
+fn pdf_passage(page: PdfPage, number: u32, text: &PageText, range: Range<usize>) -> Passage {
+    let paragraph = &text.as_str()[range.clone()];
+    let joined = paragraph.replace(SOFT_HYPHEN, "");
+    // A word that was broken after "well-" is found as "well-known" too.
+    let mut searched = joined.clone();
+    for word in paragraph.split(' ').filter(|word| word.contains(SOFT_HYPHEN)) {
+        searched.extend([" ", &word.replace(SOFT_HYPHEN, "-")]);
+    }
+    Passage {
+        source: Source::Pdf,
+        item: page.item.id,
+        text: joined,
+        normalized: normalize(&searched),
+        bounds: text.bounds(range).transformed(page.to_board),
+        page: Some(number),
+    }
+}
+
+/// Returns each page that shows a PDF, in order, with its number on the board and its text if that can be read.
+pub(super) fn pdf_texts<'a>(
+    scene: &'a Scene,
+    progress: &Progress,
+) -> Vec<(PdfPage<'a>, u32, Option<Arc<PageText>>)> {
+    let mut by_pdf: IndexMap<u128, Vec<(PdfPage, u32)>> = IndexMap::new();
+    for (item, number) in scene.pages().into_iter().zip(1..) {
+        if let Some(page) = PdfPage::of(item) {
+            by_pdf.entry(page.pdf.hash()).or_default().push((page, number));
+        }
+    }
+    let mut texts = Vec::new();
+    for pages in by_pdf.values() {
+        let indices: Vec<usize> = pages.iter().map(|(page, _)| page.index).collect();
+        let read = pdf::page_texts(pages[0].0.pdf, &indices, progress);
+        texts.extend(pages.iter().zip(read).map(|(&(page, number), text)| (page, number, text.ok())));
+    }
+    texts.sort_by_key(|(_, number, _)| *number);
+    texts
+}
+
+pub(super) fn items_with_text(scene: &Scene) -> Vec<&Item> {
     let items = scene.intersecting(Rect::EVERYTHING).into_iter().map(|item| &**item);
     let mut items: Vec<_> = items.filter(|item| !item.text().is_empty() && scene.is_visible(item)).collect();
     items.sort_by(|a, b| {

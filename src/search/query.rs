@@ -79,7 +79,7 @@ pub fn normalize(text: &str) -> String {
 }
 
 /// Removes case and accents.
-fn fold(text: &str) -> String {
+pub(super) fn fold(text: &str) -> String {
     let unaccented: String = text.nfkd().filter(|&character| !is_accent(character)).collect();
     let lower_case = unaccented.to_uppercase().to_lowercase();
     // Unicode does not split these letters into a plain one and a mark.

@@ -11,6 +11,8 @@ pub const SCALES: RangeInclusive<f64> = 0.5..=4.0;
 #[serde(default)]
 pub struct Settings {
     pub theme: Theme,
+    /// In the dark theme, pages are shown dark too.
+    pub dark_pages: bool,
     pub scale: Scale,
     pub paper: Paper,
     pub wheel: Wheel,
@@ -33,6 +35,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             theme: Theme::System,
+            dark_pages: false,
             scale: Scale::System,
             paper: Paper::Dotted,
             wheel: Wheel::Pan,
@@ -53,6 +56,7 @@ impl Settings {
     pub fn set(&mut self, setting: Setting) {
         match setting {
             Setting::Theme(value) => self.theme = value,
+            Setting::DarkPages(value) => self.dark_pages = value,
             Setting::Scale(value) => self.scale = value,
             Setting::Paper(value) => self.paper = value,
             Setting::Wheel(value) => self.wheel = value,
@@ -81,6 +85,7 @@ impl Settings {
 #[serde(rename_all = "snake_case")]
 pub enum Setting {
     Theme(Theme),
+    DarkPages(bool),
     Scale(Scale),
     Paper(Paper),
     Wheel(Wheel),

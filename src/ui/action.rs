@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use glam::DVec2;
+
 use crate::commands::{Command, FilePurpose};
+use crate::document::Password;
 use crate::editor::EditorAction;
-use crate::formats::export::{Options, Output};
+use crate::formats::export::{Options, Output, PageRanges, PrintLayout};
 use crate::library::{FileOperation, Template};
-use crate::model::Id;
+use crate::model::{Id, Ruling};
 use crate::playback::Control;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +39,10 @@ pub enum Action {
     /// Stops waiting for the clipboard and for exports, and so quits.
     QuitNow,
     Export(ExportRequest),
+    /// Prints a board that has no pages or frames.
+    Print(PrintLayout),
+    /// Reads a protected PDF again, with the password that the user has typed.
+    Unlock(FilePurpose, PathBuf, Password),
     Playback(Control),
     /// Leaves the history view, and puts the board back as it was before the entry with this number.
     Restore(u64),
@@ -122,7 +129,11 @@ pub enum UiAction {
     RenameLayer,
     /// Shows the formula palette's page with this index.
     ShowSymbols(usize),
-    SetExport(ExportRequest),
+    SetExport(ExportChoices),
+    SetInsertion(Insertion),
+    ShowInSidebar(SidebarTab),
+    /// Shows or hides the entries that are nested in the outline's entry with this index.
+    ToggleOutlineEntry(usize),
     NextMatch,
     PreviousMatch,
     ShowSection(LibrarySection),
@@ -142,6 +153,8 @@ pub enum Menu {
         is_narrow: bool,
     },
     Pages,
+    /// What can be done to the page in view.
+    ThisPage,
     Templates,
     /// Every tab, when the strip has no room for them all.
     Tabs,
@@ -156,15 +169,39 @@ impl Menu {
     pub(super) fn parent(self) -> Option<Self> {
         match self {
             Self::Edit | Self::View | Self::Templates => Some(Self::Main),
+            Self::ThisPage => Some(Self::Pages),
             Self::Arrange => Some(Self::Context),
             _ => None,
         }
     }
 }
 
-/// What the export dialog is set to.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum SidebarTab {
+    #[default]
+    Pages,
+    Outline,
+}
+
+/// What the dialog that inserts pages is set to. The paper is for a blank page.
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Insertion {
+    /// The index that the first new page gets.
+    pub index: usize,
+    pub size: DVec2,
+    pub ruling: Ruling,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct ExportRequest {
+    pub choices: ExportChoices,
+    /// The pages that have been typed, if the scope is those.
+    pub pages: Option<PageRanges>,
+}
+
+/// What the export dialog's buttons are set to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ExportChoices {
     pub output: Output,
     pub scope: ExportScope,
     pub options: Options,
@@ -174,6 +211,8 @@ pub struct ExportRequest {
 pub enum ExportScope {
     Board,
     Selection,
+    /// The pages or frames whose numbers are typed.
+    Pages,
     /// A frame or a page.
     Container(Id),
 }

@@ -40,7 +40,7 @@ impl Cursor {
             Some(PressAction::Lasso | PressAction::CreateFigure | PressAction::Handle(Handle::Grip(_))) => {
                 CursorShape::Crosshair
             }
-            Some(PressAction::PlaceCaret) => CursorShape::Text,
+            Some(PressAction::PlaceCaret | PressAction::SelectPdfText) => CursorShape::Text,
             Some(PressAction::Laser) => self.disc(4.0, super::overlay::LASER, false),
             Some(PressAction::Move) => CursorShape::Move,
             Some(PressAction::InsertSpace) => CursorShape::Resize { slope: 0, across: false },

@@ -23,6 +23,15 @@ impl TextField {
         self.0.selection().start == self.text().len()
     }
 
+    /// Returns a copy that has a dot for each character.
+    pub fn masked(&self) -> Self {
+        const DOT: &str = "•";
+        let in_dots = |offset: usize| DOT.len() * self.text()[..offset].chars().count();
+        let mut masked = Self::with_text(DOT.repeat(self.text().chars().count()));
+        masked.0.select(in_dots(self.0.selection().start)..in_dots(self.0.selection().end));
+        masked
+    }
+
     pub fn insert(&mut self, typed: &str) {
         let room = MAX_BYTES.saturating_sub(self.text().len());
         self.0.insert(

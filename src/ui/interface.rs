@@ -4,25 +4,27 @@ use std::path::Path;
 
 use glam::{DVec2, dvec2};
 
-use super::action::{LibrarySection, Menu, NamePurpose, UiAction};
+use super::action::{LibrarySection, Menu, NamePurpose, SidebarTab, UiAction};
 use super::field::TextField;
 use super::keyboard::OpenModal;
 use super::modal_stack::ModalStack;
-use super::modals::{LibraryDialog, LinkDialog, NamePrompt, Picker, Prompt};
+use super::modals::{FindBar, InsertDialog, LibraryDialog, LinkDialog, NamePrompt, Picker, Prompt};
 use super::panel::{MODAL, Panel};
 use super::panel_stack::PanelStack;
-use super::panels::{self, PanelInputs, Toast};
+use super::panels::{self, PanelInputs, Toast, sidebar};
 use super::pointer::PointerState;
+use super::sidebar_state::SidebarState;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
 use super::widget::Visual;
 use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel};
 use crate::commands::{self, PanelKind};
-use crate::editor::EditorAction;
+use crate::editor::actions::pages;
+use crate::editor::{EditorAction, SidePanels};
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::input::{Input, Phase, Pointer};
 use crate::library::ThumbnailKey;
-use crate::model::Color;
+use crate::model::{Color, Id};
 use crate::motion::Animation;
 use crate::render::{Appearance, DrawCommand};
 use crate::text::Fonts;
@@ -40,6 +42,7 @@ pub struct Ui {
     spinner: Animation,
     hides_panels: bool,
     shows_layers: bool,
+    sidebar: SidebarState,
     symbols_page: usize,
 }
 
@@ -55,6 +58,7 @@ impl Ui {
             spinner: Animation::looping(1.0),
             hides_panels: false,
             shows_layers: false,
+            sidebar: SidebarState::default(),
             symbols_page: 0,
         }
     }
@@ -70,7 +74,37 @@ impl Ui {
 
     /// Returns what the export dialog is set to, if it is open.
     pub fn export_request(&self) -> Option<ExportRequest> {
-        if let Modal::Export(request) = self.modal()? { Some(*request) } else { None }
+        if let Modal::Export(form) = self.modal()? { form.request() } else { None }
+    }
+
+    pub fn is_finding(&self) -> bool {
+        matches!(self.modal(), Some(Modal::Find(_)))
+    }
+
+    /// Brings the find bar's matches up to date, and returns what shows the first of them.
+    pub fn refresh_matches(&mut self, model: &ViewModel) -> Option<Action> {
+        let Some(OpenModal { modal: Modal::Find(bar), .. }) = &mut self.modals.top else { return None };
+        bar.search(model)
+    }
+
+    pub fn side_panels(&self) -> SidePanels {
+        if self.hides_panels {
+            SidePanels::default()
+        } else {
+            panels::side_panels(self.sidebar.is_open, self.shows_layers)
+        }
+    }
+
+    /// Returns the pages or frames whose thumbnails the sidebar has laid out.
+    pub fn shown_pages(&self) -> Vec<Id> {
+        let widgets = self.stack.get(sidebar::NAME).into_iter().flat_map(|panel| &panel.content.widgets);
+        widgets
+            .filter_map(|widget| if let Visual::Page(page) = &widget.visual { Some(page.id) } else { None })
+            .collect()
+    }
+
+    pub fn shows_outline(&self) -> bool {
+        self.sidebar.is_open && self.sidebar.tab == SidebarTab::Outline
     }
 
     pub fn shows_library(&self) -> bool {
@@ -133,15 +167,25 @@ impl Ui {
                 Modal::Menu(Menu::Main, dvec2(SPACE_M, top + TARGET_SIZE + 2.0 * SPACE_S))
             }
             PanelKind::PagesMenu => {
-                Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 440.0))
+                Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 460.0))
             }
             PanelKind::Palette => Modal::Palette(TextField::default()),
             PanelKind::Link => Modal::Link(LinkDialog::new(model.state())),
             PanelKind::Fonts => Modal::Picker(Picker::Fonts, TextField::default()),
             PanelKind::Languages => Modal::Picker(Picker::Languages, TextField::default()),
             PanelKind::GoToPage => Modal::Prompt(Prompt::PageNumber, TextField::default()),
-            PanelKind::SlideOrder => Modal::SlideOrder,
-            PanelKind::Find => Modal::Find(Default::default()),
+            PanelKind::NewPage => Modal::InsertPages(InsertDialog::new(model.state(), None)),
+            PanelKind::SlideOrder if model.state().scene().pages().is_empty() => Modal::SlideOrder,
+            PanelKind::SlideOrder => {
+                self.hides_panels = false;
+                return self.sidebar.show(SidebarTab::Pages);
+            }
+            PanelKind::Sidebar => {
+                self.sidebar.is_open = std::mem::take(&mut self.hides_panels) || !self.sidebar.is_open;
+                self.sidebar.followed_page = None;
+                return;
+            }
+            PanelKind::Find => Modal::Find(FindBar::new(model)),
             PanelKind::Library => Modal::Library(LibraryDialog::new(LibrarySection::All)),
             PanelKind::Search => Modal::Library(LibraryDialog::new(LibrarySection::Search)),
             PanelKind::Templates => Modal::Library(LibraryDialog::new(LibrarySection::Templates)),
@@ -174,6 +218,7 @@ impl Ui {
     /// Runs one fixed step, and returns what a long press asks for.
     pub fn tick(&mut self, dt: f64) -> Option<Action> {
         self.toast.take_if(|toast| !toast.step(dt));
+        self.pointer.scroll_at_edge(&mut self.stack, dt);
         self.pointer.tick(dt)
     }
 
@@ -224,9 +269,7 @@ impl Ui {
             }
             _ => return None,
         }
-        if let Some(OpenModal { modal: Modal::Find(bar), .. }) = &mut self.modals.top {
-            actions.extend(bar.search(model.state().scene()));
-        }
+        actions.extend(self.refresh_matches(model));
         Some(actions.into_iter().flat_map(|action| self.perform(action, model)).collect())
     }
 
@@ -238,6 +281,7 @@ impl Ui {
     /// Lays everything out afresh, for the next frame or the next press.
     pub fn lay_out(&mut self, model: &ViewModel, alpha: f64) {
         let window = Rect::at(DVec2::ZERO, self.size);
+        self.follow_current_page(model);
         let mut panels = panels::lay_out(&PanelInputs {
             fonts: &self.fonts,
             model,
@@ -245,6 +289,10 @@ impl Ui {
             pointer: &self.pointer,
             hides_panels: self.hides_panels,
             shows_layers: self.shows_layers,
+            is_modal: self.is_modal(),
+            sidebar: &self.sidebar,
+            sidebar_scroll: self.stack.scroll_of(sidebar::NAME),
+            drop_position: self.pointer.drop_position(&self.stack),
             symbols_page: self.symbols_page,
             spinner: self.spinner.at(alpha),
         });
@@ -291,6 +339,17 @@ impl Ui {
         self.modals.modal()
     }
 
+    /// Keeps the thumbnail of the page in view in the sidebar, whenever that becomes another page.
+    fn follow_current_page(&mut self, model: &ViewModel) {
+        if self.sidebar.is_open
+            && self.sidebar.tab == SidebarTab::Pages
+            && let Some((_, index)) = pages::with_current(model.state())
+            && self.sidebar.followed_page.replace(index) != Some(index)
+        {
+            sidebar::scroll_to_page(&mut self.stack, index);
+        }
+    }
+
     fn replace_modals(&mut self, modal: Option<Modal>) {
         self.modals.replace_all(modal, &mut self.stack);
         self.pointer.reset();
@@ -334,7 +393,8 @@ impl Ui {
                     EditorAction::Set(_)
                         | EditorAction::SetPattern(_)
                         | EditorAction::SetBackground(_)
-                        | EditorAction::Reveal(_)
+                        | EditorAction::ShowPhrase { .. }
+                        | EditorAction::ClearMatches
                         | EditorAction::SwapSlides(_)
                 )
             );
@@ -358,6 +418,11 @@ impl Ui {
             UiAction::ToggleColorPicker => {
                 self.pointer.picked_color = self.pointer.picked_color.xor(Some([0.0; 3]))
             }
+            UiAction::ShowInSidebar(tab) => {
+                self.sidebar.show(tab);
+                self.stack.scroll_to(sidebar::NAME, 0.0);
+            }
+            UiAction::ToggleOutlineEntry(index) => self.sidebar.toggle_entry(index),
             UiAction::ShowSymbols(page) => self.symbols_page = page,
             UiAction::TypeColor => {
                 let color = model.current_color().unwrap_or(Color::BLACK);

@@ -72,8 +72,8 @@ impl OpenModal {
             }
             (Key::Right, _, Some(action @ Action::Ui(UiAction::SwitchMenu(_)))) => Some(action),
             // Enter on an option that is chosen already accepts the dialog.
-            (Key::Enter, Modal::Export(current), Some(Action::Ui(UiAction::SetExport(option))))
-                if *current == option =>
+            (Key::Enter, Modal::Export(_) | Modal::InsertPages(_), _)
+                if focused.is_some_and(Widget::is_selected) =>
             {
                 Some(UiAction::Submit.into())
             }

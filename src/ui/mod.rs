@@ -18,19 +18,21 @@ mod panel_stack;
 mod panels;
 mod places;
 mod pointer;
+mod sidebar_state;
 mod slider;
 mod style_buttons;
 mod theme;
 mod view_model;
 mod widget;
 
-pub use action::{Action, ExportRequest, ExportScope, LibraryAction};
+pub use action::{Action, ExportChoices, ExportRequest, ExportScope, LibraryAction};
 pub use cursor::{Cursor, CursorShape};
 pub use interface::Ui;
 pub use modals::{MAX_RESULTS, Modal};
 pub use overlay::draw_overlay;
+pub use panels::PAGE_PICTURE_SIZE;
 pub use view_model::{
-    Banner, DebugInfo, LibraryModel, LibraryStatus, Presentation, TabLabel, Task, ViewModel,
+    Banner, DebugInfo, LibraryModel, LibraryStatus, OutlineRow, Presentation, TabLabel, Task, ViewModel,
 };
 #[cfg(test)]
 pub use {panel::Panel, widget::Role};

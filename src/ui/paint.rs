@@ -10,7 +10,7 @@ use super::paint_library;
 use super::panel::{PanelContent, PanelStyle};
 use super::slider::{INSET, color_of};
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE, Theme};
-use super::widget::{Label, Tone, Visual, Widget};
+use super::widget::{Label, PageCard, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
 use crate::model::{Color, StrokeStyle};
@@ -136,6 +136,8 @@ impl WidgetPainter<'_> {
                 );
             }
             Visual::Card(card) => paint_library::card(self.brush, card, rect, widget.highlighted),
+            Visual::Page(page) => self.page(page, rect, ink(Tone::Muted)),
+            Visual::DropMarker => self.brush.fill(rect, rect.size().y / 2.0, theme.accent),
             Visual::SearchResult { icon, excerpt, detail } => {
                 paint_library::search_result(self.brush, *icon, excerpt, detail, rect)
             }
@@ -240,6 +242,25 @@ impl WidgetPainter<'_> {
                 self.brush.outline(view.translated(rect.min), 3.0, theme.accent, 1.5);
             }
         }
+    }
+
+    fn page(&self, page: &PageCard, rect: Rect, ink: Color) {
+        const TITLE_HEIGHT: f64 = 24.0;
+        let title = Rect { min: rect.min.with_y(rect.max.y - TITLE_HEIGHT), ..rect };
+        self.brush.label(&Label::caption(&page.title).aligned(0.5), title.inflated(-2.0), ink);
+        let corner = dvec2(rect.centre().x - page.size.x / 2.0, title.min.y - page.size.y);
+        let place = Rect::at(corner.round(), page.size);
+        self.brush.fill(place, 0.0, self.brush.theme.hover);
+        if let Some(picture) = &page.picture {
+            self.brush.canvas.draw_image_rect_with_sampling_options(
+                &picture.image,
+                None,
+                skia_rect(place),
+                FilterMode::Linear,
+                &Paint::default(),
+            );
+        }
+        self.brush.outline(place.inflated(1.0), 0.0, self.brush.theme.muted.with_alpha(110), 1.0);
     }
 
     fn formula(&self, tex: &str, rect: Rect) {

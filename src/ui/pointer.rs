@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Action;
-use super::action::UiAction;
+use super::action::{Menu, UiAction};
 use super::panel_stack::{PanelStack, WidgetPath};
 use super::slider::{Slider, color_of};
 use super::widget::Trigger;
@@ -16,6 +16,9 @@ use crate::motion::TimedState;
 const SCROLL_THRESHOLD: f64 = 8.0;
 /// A drag this near the right edge of a panel that can scroll moves its scroll bar.
 const SCROLL_BAR_WIDTH: f64 = 20.0;
+/// A page that is dragged this near the top or the bottom of its list scrolls it, by this many pixels a second.
+const EDGE_SCROLL_MARGIN: f64 = 32.0;
+const EDGE_SCROLL_SPEED: f64 = 900.0;
 const TOOLTIP_SECONDS: f64 = 0.45;
 const LONG_PRESS_SECONDS: f64 = 0.6;
 
@@ -30,6 +33,8 @@ struct Press {
     start: DVec2,
     start_scroll: f64,
     position: DVec2,
+    /// The pressed page is being dragged.
+    is_dragging: bool,
 }
 
 pub struct PointerState {
@@ -66,6 +71,25 @@ impl PointerState {
 
     pub fn dragged_slider(&self) -> Option<Slider> {
         if let Trigger::Drag(slider) = self.press.state.as_ref()?.trigger { Some(slider) } else { None }
+    }
+
+    /// Returns the index of the page that the one being dragged would go before.
+    pub fn drop_position(&self, stack: &PanelStack) -> Option<usize> {
+        let press = self.press.state.as_ref().filter(|press| press.is_dragging)?;
+        let Trigger::Page { index, count } = press.trigger else { return None };
+        let scrolled = stack.get(press.panel)?.content.scroll - press.start_scroll;
+        let rows = (press.position.y + scrolled - press.rect.min.y) / press.rect.size().y;
+        Some(index.saturating_add_signed(rows.round() as isize).min(count))
+    }
+
+    /// Scrolls a list for one fixed step, if a page is being dragged at its edge.
+    pub fn scroll_at_edge(&self, stack: &mut PanelStack, dt: f64) {
+        let Some(press) = self.press.state.as_ref().filter(|press| press.is_dragging) else { return };
+        let Some(panel) = stack.get(press.panel) else { return };
+        let top = panel.position.y + panel.content.header + EDGE_SCROLL_MARGIN;
+        let bottom = panel.rect().max.y - EDGE_SCROLL_MARGIN;
+        let depth = (press.position.y - bottom).max(0.0) + (press.position.y - top).min(0.0);
+        stack.scroll_by(press.panel, depth / EDGE_SCROLL_MARGIN * EDGE_SCROLL_SPEED * dt);
     }
 
     /// Returns whether a tick would change nothing.
@@ -120,9 +144,17 @@ impl PointerState {
             (Phase::Up(button), Some(press)) if press.source == (device, button) => {
                 // A finger is not over anything once it has lifted.
                 self.hover.enter(under.filter(|_| device != Device::Finger));
+                let dropped_at = self.drop_position(stack);
                 let dragged = self.end_press();
                 match (press.trigger, button) {
+                    (Trigger::Page { index: from, .. }, _) if let Some(before) = dropped_at => {
+                        vec![EditorAction::MovePage { from, to: before - usize::from(before > from) }.into()]
+                    }
                     _ if !press.rect.contains(position) => dragged,
+                    (Trigger::Page { index, .. }, Button::Left) => vec![EditorAction::GoToPage(index).into()],
+                    (Trigger::Page { index, .. }, Button::Right) => {
+                        vec![EditorAction::GoToPage(index).into(), UiAction::DropDown(Menu::ThisPage).into()]
+                    }
                     (Trigger::Tab(index), Button::Middle) => vec![Action::CloseTab(index)],
                     (Trigger::PressOrHold(_, action), Button::Right)
                     | (Trigger::Press(action) | Trigger::PressOrHold(action, _), Button::Left) => {
@@ -152,6 +184,7 @@ impl PointerState {
             start: position,
             start_scroll: panel.content.scroll,
             position,
+            is_dragging: false,
         };
         self.last_pressed = press.rect;
         self.press.enter(Some(press.clone()));
@@ -167,7 +200,11 @@ impl PointerState {
             let places = ((press.position.x - press.rect.min.x) / press.rect.size().x).floor();
             return vec![Action::MoveTab(index.saturating_add_signed(places as isize))];
         }
-        if let Some(panel) = stack.get(press.panel).filter(|panel| panel.content.scroll_limit() > 0.0)
+        // A finger scrolls the list instead.
+        if matches!((&press.trigger, press.source), (Trigger::Page { .. }, (device, Button::Left)) if device != Device::Finger)
+        {
+            press.is_dragging |= distance.abs() > SCROLL_THRESHOLD;
+        } else if let Some(panel) = stack.get(press.panel).filter(|panel| panel.content.scroll_limit() > 0.0)
             && self.dragged_slider().is_none()
             && (distance.abs() > SCROLL_THRESHOLD || press.trigger == Trigger::None)
         {

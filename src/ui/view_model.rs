@@ -13,10 +13,10 @@ use crate::editor::actions::styling;
 use crate::editor::{Editor, EditorState};
 use crate::geometry::View;
 use crate::library::{Hit, Listing, ThumbnailKey};
-use crate::model::{Color, StyleProperty};
+use crate::model::{Color, Id, StyleProperty};
 use crate::playback::Player;
 use crate::render::{Picture, Thumbnail};
-use crate::search::Excerpt;
+use crate::search::{Excerpt, PdfIndex};
 
 pub struct ViewModel<'a> {
     pub editor: &'a Editor,
@@ -28,8 +28,14 @@ pub struct ViewModel<'a> {
     pub banners: Vec<Banner>,
     pub task: Option<Task>,
     pub presentation: Option<Presentation<'a>>,
-    /// The export dialog's preview, and a line that describes it.
-    pub export_preview: Option<&'a (Picture, String)>,
+    /// The export dialog's preview and a line that describes it, or else why there can be none.
+    pub export_preview: Option<&'a Result<(Picture, String), String>>,
+    /// The text of the board's PDFs, once it has been read for the find bar.
+    pub pdf_index: Option<&'a PdfIndex>,
+    /// The thumbnails that have been drawn for the sidebar.
+    pub page_pictures: &'a FxHashMap<Id, Picture>,
+    /// The outlines of the board's PDFs, once they have been read for the sidebar.
+    pub outline: Option<&'a [OutlineRow]>,
     /// The library, once it has been listed for its dialog.
     pub library: Option<LibraryModel<'a>>,
     pub tabs: Vec<TabLabel<'a>>,
@@ -70,6 +76,15 @@ impl ViewModel<'_> {
             _ => None,
         })
     }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OutlineRow {
+    pub title: String,
+    /// How many entries it is nested in.
+    pub depth: usize,
+    /// The index of the board's page that it leads to.
+    pub page: usize,
 }
 
 pub struct TabLabel<'a> {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use glam::DVec2;
 use lucide_icons::Icon;
 
 use super::Action;
@@ -10,7 +11,7 @@ use super::slider::Slider;
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::library::ThumbnailKey;
-use crate::model::{Color, Item, StrokeStyle};
+use crate::model::{Color, Id, Item, StrokeStyle};
 use crate::render::Picture;
 use crate::search::Excerpt;
 use crate::text::FontFamily;
@@ -80,6 +81,16 @@ pub struct Card {
     pub tags: Vec<String>,
 }
 
+/// A page or a frame in the sidebar.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PageCard {
+    pub id: Id,
+    pub title: String,
+    /// The size that its picture is shown at.
+    pub size: DVec2,
+    pub picture: Option<Picture>,
+}
+
 /// What a widget looks like.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Visual {
@@ -96,6 +107,9 @@ pub enum Visual {
         detail: String,
     },
     Card(Box<Card>),
+    Page(PageCard),
+    /// The line that shows where a dragged row will go.
+    DropMarker,
     /// A text that a search has found, over a line that says where.
     SearchResult {
         icon: Glyph,
@@ -150,6 +164,11 @@ pub enum Trigger {
     Drag(Slider),
     /// A press shows the tab with this index, a drag moves it, and a middle click closes it.
     Tab(usize),
+    /// A press goes to the page with this index, a drag moves it among `count`, and a right click opens its menu.
+    Page {
+        index: usize,
+        count: usize,
+    },
 }
 
 /// Identifies a widget within its panel. It depends on neither the language nor the layout.
@@ -271,6 +290,7 @@ impl Widget {
             | Visual::FontSample { name: text, .. }
             | Visual::Row { text, .. } => text,
             Visual::Card(card) => &card.title,
+            Visual::Page(page) => &page.title,
             Visual::SearchResult { excerpt, .. } => &excerpt.text,
             _ => "",
         }

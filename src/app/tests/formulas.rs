@@ -79,6 +79,7 @@ fn a_formula_can_be_made_from_the_palette_alone() {
         "=",
         "Greek",
         "\\alpha",
+        "Basic",
         "{}^{2}",
         "Done",
     ] {
@@ -117,4 +118,41 @@ fn a_formula_is_found_by_its_source_and_is_light_in_the_dark_theme() {
     rig.keys("Ctrl+F");
     rig.write("rule{3");
     assert_eq!(rig.selected(), [0]);
+}
+
+#[test]
+fn the_palettes_arrows_and_backspace_never_break_a_formula() {
+    let mut rig = Rig::new();
+    rig.place("X", [400.0, 300.0]);
+    for (keys, expected) in [
+        ("\\pi|\\frac|1|Next box|formula-left|formula-left|2", r"\pi \frac{21}{□}"),
+        ("formula-right|formula-right|formula-right|{}^{2}|{}^{2}", r"\pi \frac{21}{□}^{2}{□}^{2}"),
+        ("formula-left|formula-erase", r"\pi \frac{21}{□}^{□}{□}^{2}"),
+    ] {
+        for key in keys.split('|') {
+            if key.starts_with("formula-") { rig.tap_id(key) } else { rig.tap(key) }
+        }
+        assert_eq!(formula(&rig).tex, expected);
+        assert!(rig.state().formula_mistake().is_none());
+    }
+    rig.keys("Ctrl+A");
+    rig.write(r"x\sqrt{\pi }");
+    for expected in [r"x\sqrt{\pi }", r"x\sqrt{□}", "x", ""] {
+        rig.tap_id("formula-erase");
+        assert_eq!(formula(&rig).tex, expected);
+    }
+}
+
+#[test]
+fn a_formula_that_is_wider_than_its_note_is_made_smaller() {
+    let mut rig = Rig::new();
+    rig.place("N", [400.0, 300.0]);
+    rig.write(&format!("So ${}x$", "x+".repeat(30)));
+    rig.keys("Escape");
+    let (block, _) = rig.items()[0].geometry().typeset().unwrap();
+    let [formula] = &block.formulas(Rect::EVERYTHING)[..] else { panic!() };
+    assert!(
+        formula.origin.x >= 0.0
+            && formula.origin.x + formula.typeset.size.x * formula.font_size <= block.size.x
+    );
 }

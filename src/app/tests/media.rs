@@ -93,8 +93,10 @@ fn the_export_dialog_previews_and_writes_a_frame() {
     rig.drag([300.0, 300.0], [900.0, 300.0]);
     rig.make("F", [400.0, 250.0], [600.0, 350.0]);
     rig.keys("Ctrl+E");
+    assert!(rig.says("The whole board will be saved as a .png file"));
+    rig.tap("Frame 1");
     rig.until(|rig| rig.find("400 × 200 pixels").is_some());
-    ["PDF", "The board"].into_iter().for_each(|button| rig.tap(button));
+    ["PDF", "Whole board"].into_iter().for_each(|button| rig.tap(button));
     rig.until(|rig| rig.find("1 page").is_some() && rig.find("One for each frame").is_some());
     ["PNG", "Frame 1", "4×", "Transparent"].into_iter().for_each(|button| rig.tap(button));
     rig.keys("Enter");

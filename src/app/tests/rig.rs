@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 use tempfile::TempDir;
 
 use crate::app::tab::Tab;
-use crate::app::{App, AppError, ClipboardContent, Event, Launch, RecordedLog, Request};
+use crate::app::{App, AppError, ClipboardContent, Event, Launch, PrintJob, RecordedLog, Request};
 use crate::commands::FilePurpose;
 use crate::editor::{EditorState, Overlay};
 use crate::formats::markup::{self, Clipping};
@@ -35,6 +35,7 @@ pub struct Rig {
     pub clipboard: Clipping,
     pub opened_urls: Vec<String>,
     pub shown_in_file_manager: Option<PathBuf>,
+    pub print_job: Option<Box<PrintJob>>,
     /// Every event sent so far.
     pub sent: Vec<(Duration, Event)>,
 }
@@ -86,6 +87,7 @@ impl Rig {
             clipboard: Clipping::default(),
             opened_urls: Vec::new(),
             shown_in_file_manager: None,
+            print_job: None,
             sent: Vec::new(),
         }
     }
@@ -200,6 +202,7 @@ impl Rig {
                 }
                 Request::ChooseFile(purpose, start) => self.send(Event::NoFileDialog(purpose, start)),
                 Request::ShowInFileManager(path) => self.shown_in_file_manager = Some(path),
+                Request::Print(job) => self.print_job = Some(job),
                 Request::CopyPicture(_) | Request::ToggleFullScreen | Request::HoldFullScreen(_) => {}
             }
         }
@@ -253,10 +256,16 @@ impl Rig {
 
     /// Clicks the widget that has this id.
     pub fn tap_id(&mut self, id: &str) {
+        let place = self.find_id(id);
+        self.click(place);
+    }
+
+    /// Returns the centre of the widget that has this id.
+    pub fn find_id(&mut self, id: &str) -> DVec2 {
         self.app.lay_out();
         let panels = self.app.window.ui.panels().iter().rev();
         let place = panels.filter_map(|panel| Some(panel.rect_of(panel.widget(id)?).centre())).next();
-        self.click(place.unwrap_or_else(|| panic!("nothing has the id {id}")));
+        place.unwrap_or_else(|| panic!("nothing has the id {id}"))
     }
 
     /// Types one key at a time.
@@ -417,6 +426,20 @@ impl Rig {
         let items = self.items();
         let selection = &self.state().selection;
         (0..items.len()).filter(|&place| selection.contains(items[place].id)).collect()
+    }
+
+    /// Returns the pixel that shows a point of the page with this index, measured from the page's top left.
+    pub fn on_page(&self, index: usize, point: impl Into<DVec2>) -> DVec2 {
+        self.view().to_screen(self.state().scene().pages()[index].bounds.min + point.into())
+    }
+
+    /// Runs the command that the palette finds first for `words`, and waits for the camera.
+    pub fn run(&mut self, words: &str) {
+        self.keys("Ctrl+K");
+        self.enter(words);
+        if !self.app.window.ui.is_modal() {
+            self.rest();
+        }
     }
 
     pub fn view(&self) -> View {

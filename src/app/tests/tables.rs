@@ -114,3 +114,15 @@ fn too_many_cells_are_refused() {
     rig.keys("Ctrl+V");
     assert!(rig.items().is_empty() && rig.says("at most 10"));
 }
+
+#[test]
+fn undo_and_redo_go_from_cell_to_cell_and_the_typing_goes_on() {
+    let mut rig = with_table("a\tb\tc");
+    rig.keys("Ctrl+Z Ctrl+Z");
+    assert_eq!(cells(&rig), "a,,/,,/,,");
+    rig.keys("Ctrl+Y");
+    assert_eq!(cells(&rig), "a,b,/,,/,,");
+    rig.write("d");
+    assert_eq!(cells(&rig), "a,d,/,,/,,");
+    rig.assert_replays();
+}

@@ -28,6 +28,7 @@ pub fn copy(cx: &mut Context) {
                 Clipping::of_text(&selected)
             }
         }
+        (None, _) if let Some(selection) = &cx.state.pdf_selection => Clipping::plain(selection.text.trim()),
         (None, Some(Figure::Table(table))) => {
             Clipping::of_table(table, &selection_as_json(cx).unwrap_or_default())
         }

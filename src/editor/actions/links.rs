@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use glam::DVec2;
 
-use super::view;
+use super::{pages, view};
 use crate::editor::{Context, EditorEvent, EditorState, PlacedLink, Selection, Tool, typing};
 use crate::formats::markup::Clipping;
 use crate::geometry::{Rect, polygon_contains};
 use crate::i18n::tr;
-use crate::model::{Item, LinkTarget};
+use crate::media::pdf::{self, PdfTarget};
+use crate::model::{Item, LinkTarget, PdfPage};
 use crate::text::{Buffer, CharStyle, RichText};
 
 /// A click this many pixels from a badge still hits it.
@@ -38,14 +39,19 @@ pub fn clicked(state: &EditorState) -> Option<&PlacedLink> {
 
 /// Returns the linked text or the badge under the pointer, if the tool is one that can click it.
 pub fn under_pointer(state: &EditorState) -> Option<PlacedLink> {
-    let can_click = state.view_only || matches!(state.tools.tool, Tool::Select | Tool::Hand | Tool::Laser);
+    let can_click = state.view_only
+        || matches!(state.tools.tool, Tool::Select | Tool::Hand | Tool::Laser | Tool::PdfText);
     let point = Some(state.to_board(state.pointer)).filter(|_| can_click && state.text.is_none())?;
     let near = Rect::around(point, BADGE_TOLERANCE * state.pixel_size());
     let scene = state.scene();
     let candidates = scene.intersecting(near).into_iter();
     let candidates = candidates
         .filter(|item| scene.is_visible(item) && (item.link().is_some() || item.figure().is_some()));
-    scene.in_paint_order(candidates).into_iter().rev().find_map(|item| link_at(item, point, near))
+    scene
+        .in_paint_order(candidates)
+        .into_iter()
+        .rev()
+        .find_map(|item| link_at(item, point, near).or_else(|| pdf_link_at(state, item, point)))
 }
 
 /// Shows where the link under the pointer leads or, with Ctrl, follows one that has been showing that already.
@@ -55,7 +61,14 @@ pub(in crate::editor) fn click(cx: &mut Context) {
         let item = state.pick(state.pointer_position(), |item| item.link().is_some())?;
         Some(PlacedLink { link: item.link()?.into(), item: item.id, area: item.bounds })
     };
+    // A PDF's table of contents works as it does in other readers.
+    let turns_page = |link: &PlacedLink| {
+        let is_in_pdf =
+            state.scene().pages().iter().any(|page| page.id == link.item && page.link().is_none());
+        is_in_pdf && state.selection.is_empty() && matches!(LinkTarget::of(&link.link), LinkTarget::Item(_))
+    };
     match under_pointer(state) {
+        Some(link) if turns_page(&link) => follow(cx, &link.link),
         Some(PlacedLink { link, .. }) if state.pointer.modifiers().ctrl => follow(cx, &link),
         hovered => {
             let clicked = hovered.or_else(of_item);
@@ -83,6 +96,7 @@ pub(super) fn follow(cx: &mut Context, link: &str) {
     match LinkTarget::of(link) {
         LinkTarget::Url(url) => cx.state.events.push(EditorEvent::OpenUrl(url.encoded())),
         LinkTarget::Item(id) => match cx.item(id).filter(|item| cx.state.scene().is_visible(item)).cloned() {
+            Some(page) if page.page().is_some() => pages::fly_to(cx.state, page.bounds),
             Some(item) => {
                 view::go_to_item(cx.state, &item);
                 let is_selectable = cx.state.tools.tool == Tool::Select && !item.is_container();
@@ -138,6 +152,24 @@ fn link_at(item: &Item, point: DVec2, near: Rect) -> Option<PlacedLink> {
     let mut in_text = item.texts().into_iter().flat_map(|slot| geometry.links_in(slot, near));
     let (link, corners) = in_text.find(|(_, corners)| polygon_contains(corners, point))?;
     Some(PlacedLink { link, item: item.id, area: Rect::enclosing(corners) })
+}
+
+/// Returns the link of a PDF at `point`. One that leads to a page that the board does not have is empty.
+fn pdf_link_at(state: &EditorState, item: &Item, point: DVec2) -> Option<PlacedLink> {
+    let page = PdfPage::of(item).filter(|_| !state.replays_old_log)?;
+    let links = pdf::page_links(page.pdf, page.index).ok()?;
+    let on_page = page.to_board.inverse().transform_point2(point);
+    let found = links.iter().rfind(|link| link.area.contains(on_page))?;
+    let link = match &found.target {
+        PdfTarget::Url(url) if matches!(LinkTarget::of(url), LinkTarget::Url(_)) => url.clone(),
+        PdfTarget::Url(_) => return None,
+        &PdfTarget::Page(index) => {
+            let mut pages = state.scene().pages().into_iter().filter_map(|item| PdfPage::of(item));
+            let target = pages.find(|other| other.source() == (page.pdf.hash(), index));
+            target.map(|target| target.item.id.to_string()).unwrap_or_default()
+        }
+    };
+    Some(PlacedLink { link, item: item.id, area: found.area.transformed(page.to_board) })
 }
 
 /// Returns the range of the link that the selection begins in, or that the caret is inside.

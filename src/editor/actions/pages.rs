@@ -1,35 +1,41 @@
-//! Pages in a column, and the order of slides.
+//! Going from page to page, and fitting a page in the window.
 
 use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 
 use super::view;
-use crate::editor::{Context, EditorState};
+use crate::editor::{Context, EditorState, SidePanels};
 use crate::geometry::{Rect, View};
-use crate::i18n::tr;
-use crate::model::{Figure, Item, Operation, Page, Ruling, Scene, StyleProperty};
+use crate::model::{Item, Scene};
 use crate::motion::Camera;
 
 /// The margin in pixels round a page that fills the window, which leaves room for the bars.
 const PAGE_MARGIN: DVec2 = dvec2(24.0, 68.0);
+/// A page that is as wide as fits has this many pixels between it and the panels.
+const PANEL_GAP: f64 = 12.0;
+/// However wide the panels are, a page gets this share of the window's width.
+const MIN_WIDTH_SHARE: f64 = 0.25;
 
 /// Returns the pages or else the frames, and the index of the one that is in view or about to be.
 pub fn with_current(state: &EditorState) -> Option<(Vec<&Arc<Item>>, usize)> {
-    let pages = state.scene().pages_or_frames();
-    let camera = &state.camera;
-    let centre = camera.settling_view().unwrap_or(camera.view()).to_board(camera.viewport() / 2.0);
-    let distance =
-        |index: usize| centre.distance(centre.clamp(pages[index].bounds.min, pages[index].bounds.max));
-    let nearest = (0..pages.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))?;
-    Some((pages, nearest))
+    let pages = in_order(state);
+    let centre = destination(&state.camera).to_board(state.camera.viewport() / 2.0);
+    let index = nearest(&pages, centre)?;
+    Some((pages, index))
 }
 
-/// Returns the page that is in view, unless the board has only frames.
-pub fn current(state: &EditorState) -> Option<(Arc<Item>, Page)> {
+/// Returns the page that is in view and its index, unless the board has only frames.
+pub fn current(state: &EditorState) -> Option<(Arc<Item>, usize)> {
     let (pages, index) = with_current(state)?;
-    let Figure::Page(page) = pages[index].figure()? else { return None };
-    Some((pages[index].clone(), page.clone()))
+    pages[index].page().map(|_| (pages[index].clone(), index))
+}
+
+/// Returns the index of the one of `pages` that is nearest to `point`.
+pub(in crate::editor) fn nearest(pages: &[&Arc<Item>], point: DVec2) -> Option<usize> {
+    let distance =
+        |index: usize| point.distance(point.clamp(pages[index].bounds.min, pages[index].bounds.max));
+    (0..pages.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
 }
 
 /// Returns the view for a board that has none of its own: all of it, or a long document's first page.
@@ -42,7 +48,7 @@ pub fn initial_view(scene: &Scene, camera: &Camera) -> Option<View> {
 
 /// Flies to the page with this index, or to the last if there are fewer.
 pub fn go_to(state: &mut EditorState, index: usize) {
-    let pages = state.scene().pages_or_frames();
+    let pages = in_order(state);
     if let Some(bounds) = pages.get(index).or(pages.last()).map(|page| page.bounds) {
         fly_to(state, bounds);
     }
@@ -54,72 +60,112 @@ pub fn turn(cx: &mut Context, count: isize) {
     go_to(cx.state, index.saturating_add_signed(count));
 }
 
-/// Adds a page after the one in view and like it, in `size` if that is given.
-pub fn add(cx: &mut Context, size: Option<DVec2>) {
-    let current = current(cx.state);
-    let model = current.as_ref().map(|(_, page)| page.clone()).unwrap_or_default();
-    let page = Page { size: size.unwrap_or(model.size), asset: None, asset_page: 0, ..model };
-    let corner = match &current {
-        Some((item, _)) => {
-            shift_pages_below(cx, item.bounds, page.size.y + Page::GAP);
-            dvec2(item.bounds.min.x, item.bounds.max.y + Page::GAP)
-        }
-        None => Rect::centred(cx.state.camera.visible().centre(), page.size).min.round(),
-    };
-    let item = Item {
-        layer: cx.state.scene().layers().all()[0].id,
-        order: cx.state.scene().order_behind().into(),
-        locked: true,
-        ..cx.new_item(corner, Figure::Page(page), cx.state.now)
-    };
-    fly_to(cx.state, item.bounds);
-    cx.preview_item(item);
-    cx.commit_preview();
+/// Flies to the top of a page if the view is at fit width, and otherwise to the whole of it.
+pub(super) fn fly_to(state: &mut EditorState, page: Rect) {
+    show(state, page, is_at_fit_width(state));
 }
 
-/// Deletes the page in view with all that is on it, and closes the gap.
-pub fn delete(cx: &mut Context) {
-    let Some((page, _)) = current(cx.state) else { return };
-    let removed: Vec<_> = cx.state.scene().contents_of(&page).into_iter().chain([&page]).cloned().collect();
-    cx.preview(&removed, []);
-    shift_pages_below(cx, page.bounds, -(page.bounds.size().y + Page::GAP));
-    cx.commit_preview();
-    cx.state.toast(tr!("toast-page-deleted"));
+/// Does the same after an edit, which may have changed the page that the view was fitted to.
+pub(super) fn show(state: &mut EditorState, page: Rect, fits_width: bool) {
+    let view = if fits_width { width_view(state, page, page.min.y) } else { whole_view(state, page) };
+    state.camera.fly_to(view);
 }
 
-pub fn set_ruling(cx: &mut Context, ruling: Ruling) {
-    if let Some((page, _)) = current(cx.state) {
-        cx.apply([Operation::replace([page.restyled(StyleProperty::Ruling(ruling))])]);
+/// Makes the page in view as wide as fits between the panels.
+pub fn fit_width(state: &mut EditorState) {
+    if let Some(page) = current_bounds(state) {
+        let top = top_line(state);
+        let is_top_in_view = page.min.y >= top || state.camera.visible().encloses(page);
+        state.camera.fly_to(width_view(state, page, if is_top_in_view { page.min.y } else { top }));
     }
 }
 
-/// Swaps the slide that has this index with the next.
-pub fn swap_slides(cx: &mut Context, index: usize) {
-    let mut slides = cx.state.scene().slides();
-    if index < slides.len().saturating_sub(1) {
-        slides.swap(index, index + 1);
-        let numbered = slides
-            .into_iter()
-            .zip(0..)
-            .map(|(slide, number)| slide.edited(|figure| figure.set_slide(number)));
-        cx.apply([Operation::replace(numbered)]);
+pub fn is_at_fit_width(state: &EditorState) -> bool {
+    let view = destination(&state.camera);
+    current_bounds(state).filter(|_| !state.replays_old_log).is_some_and(|page| {
+        let fitted = width_view(state, page, 0.0);
+        (fitted.zoom / view.zoom - 1.0).abs() < 1e-6
+            && (fitted.origin.x - view.origin.x).abs() * view.zoom < 1.0
+    })
+}
+
+/// Follows the window to a new size, and stays at fit width.
+pub(super) fn resize(state: &mut EditorState, viewport: DVec2) {
+    keeping_fit_width(state, |state| state.camera.resize(viewport));
+}
+
+/// Follows the panels to new widths. A page that was fitted, in either way, is fitted again.
+pub(super) fn set_side_panels(state: &mut EditorState, panels: SidePanels) {
+    let whole_page =
+        current_bounds(state).filter(|&page| whole_view(state, page) == destination(&state.camera));
+    let moves_whole_page = panels.has_sidebar || state.side_panels.has_sidebar;
+    keeping_fit_width(state, |state| state.side_panels = panels);
+    if let Some(page) = whole_page.filter(|_| moves_whole_page) {
+        state.camera.fly_to(whole_view(state, page));
     }
 }
 
-/// Previews a move of all that is further down the column, including the notes in its margins.
-fn shift_pages_below(cx: &mut Context, page: Rect, distance: f64) {
-    let margin = page.size().x;
-    let column = Rect {
-        min: dvec2(page.min.x - margin, page.max.y + Page::GAP / 2.0),
-        max: dvec2(page.max.x + margin, f64::INFINITY),
-    };
-    let scene = cx.state.scene();
-    let below = scene.intersecting(column).into_iter().filter(|item| item.bounds.centre().y > column.min.y);
-    let moved: Vec<Item> =
-        scene.in_paint_order(below).into_iter().map(|item| item.translated(DVec2::Y * distance)).collect();
-    cx.preview(&[], moved);
+/// Returns a view that has all of a page's width between the panels: at fit width if the view is so now, and
+/// otherwise at `zoom`, unless that is too near.
+pub(super) fn view_across(state: &EditorState, page: Rect, zoom: f64) -> Option<View> {
+    let fitted = width_view(state, page, page.min.y);
+    if is_at_fit_width(state) {
+        return Some(fitted);
+    }
+    let [left, right] = free_sides(state);
+    (zoom <= fitted.zoom).then(|| View::pinned(page.centre(), dvec2(left.midpoint(right), 0.0), zoom))
 }
 
-fn fly_to(state: &mut EditorState, page: Rect) {
-    state.camera.fly_to(state.camera.framing(page, PAGE_MARGIN));
+fn keeping_fit_width(state: &mut EditorState, change: impl FnOnce(&mut EditorState)) {
+    let fitted_page = current_bounds(state).filter(|_| is_at_fit_width(state));
+    let top = top_line(state);
+    change(state);
+    if let Some(page) = fitted_page {
+        state.camera.jump_to(width_view(state, page, top));
+    }
+}
+
+fn in_order(state: &EditorState) -> Vec<&Arc<Item>> {
+    if state.replays_old_log { state.scene().slides_by_position() } else { state.scene().slides() }
+}
+
+fn current_bounds(state: &EditorState) -> Option<Rect> {
+    with_current(state).map(|(pages, index)| pages[index].bounds)
+}
+
+/// Returns the view that the camera has, or is on its way to.
+fn destination(camera: &Camera) -> View {
+    camera.settling_view().unwrap_or(camera.view())
+}
+
+/// Returns the height on the board that is just below the bars at the top of the window.
+fn top_line(state: &EditorState) -> f64 {
+    destination(&state.camera).to_board(DVec2::Y * (state.camera.top_inset + PAGE_MARGIN.y)).y
+}
+
+/// Returns the left and the right edge of the room between the panels, in pixels.
+fn free_sides(state: &EditorState) -> [f64; 2] {
+    let width = state.camera.viewport().x;
+    let right = width - state.side_panels.right - PANEL_GAP;
+    [(state.side_panels.left + PANEL_GAP).min(right - MIN_WIDTH_SHARE * width), right]
+}
+
+/// Returns the view in which a page is as wide as fits, with the height `top` just below the bars. A page that
+/// fits whole is centred.
+fn width_view(state: &EditorState, page: Rect, top: f64) -> View {
+    let [left, right] = free_sides(state);
+    let zoom = (right - left) / page.size().x;
+    let [upper, lower] = [state.camera.top_inset + PAGE_MARGIN.y, state.camera.viewport().y - PAGE_MARGIN.y];
+    let spare = (lower - upper - page.size().y * zoom).max(0.0);
+    View::pinned(dvec2(page.min.x, top), dvec2(left, upper + spare / 2.0), zoom)
+}
+
+fn whole_view(state: &EditorState, page: Rect) -> View {
+    let centred = state.camera.framing(page, PAGE_MARGIN);
+    if !state.side_panels.has_sidebar {
+        return centred;
+    }
+    let [left, right] = free_sides(state);
+    let zoom = centred.zoom.min((right - left) / page.size().x);
+    View::pinned(page.centre(), centred.to_screen(page.centre()).with_x(left.midpoint(right)), zoom)
 }

@@ -1,9 +1,10 @@
 //! Dispatches an `EditorAction`.
 
-use super::{clipboard, formatting, insert, layers, links, pages, styling, view};
+use super::{clipboard, formatting, insert, layers, links, matches, page_edits, pages, pdf_marks, styling};
 use crate::editor::{Context, EditorAction, formula_keys, typing};
 use crate::i18n::tr;
-use crate::input::{Chord, Modifiers};
+use crate::input::{Chord, Key, Modifiers};
+use crate::model::Page;
 
 pub fn perform(cx: &mut Context, action: EditorAction) {
     let state = &mut *cx.state;
@@ -16,6 +17,9 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         | EditorAction::SetLink(_)
         | EditorAction::InsertImage(..)
         | EditorAction::SwapSlides(_)
+        | EditorAction::MovePage { .. }
+        | EditorAction::InsertPages { .. }
+        | EditorAction::HighlightPdfText(_)
         | EditorAction::Restore(_)
         | EditorAction::ClearHistory
             if state.view_only => {}
@@ -35,9 +39,20 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
             typing::edit_buffer(cx, |buffer| formula_keys::insert_template(buffer, &tex));
             typing::keep_caret_in_view(cx.state);
         }
+        EditorAction::PressKey(key @ (Key::Left | Key::Right)) => {
+            typing::edit_buffer(cx, |buffer| formula_keys::step(buffer, key == Key::Right));
+        }
+        EditorAction::PressKey(Key::Backspace) => drop(typing::edit_buffer(cx, formula_keys::erase_symbol)),
         EditorAction::PressKey(key) => typing::press(cx, Chord { key, modifiers: Modifiers::default() }),
         EditorAction::InsertImage(asset, size) => insert::image(cx, asset, size),
-        EditorAction::SwapSlides(index) => pages::swap_slides(cx, index),
+        EditorAction::SwapSlides(index) => page_edits::swap_slides(cx, index),
+        EditorAction::MovePage { from, to } => page_edits::reorder(cx, from, to),
+        EditorAction::InsertPages { index, pages, pdf } => page_edits::insert(
+            cx,
+            index,
+            pages.into_iter().map(|page| Page { asset: pdf.clone(), ..page }).collect(),
+        ),
+        EditorAction::HighlightPdfText(color) => pdf_marks::add(cx, pdf_marks::Mark::Highlight(color)),
         EditorAction::Restyle { to, last } => styling::restyle(cx, to, last),
         EditorAction::RememberColor(color) => state.tools.remember_color(color),
         EditorAction::SavePreset(index) => {
@@ -52,14 +67,22 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         }
         EditorAction::ViewOnly(view_only) => state.view_only = view_only,
         EditorAction::GoToPage(index) => pages::go_to(state, index),
-        EditorAction::Reveal(id) => view::reveal(cx, id),
-        EditorAction::ShowMatch { item, query } => view::show_match(cx, item, &query),
+        EditorAction::ClearMatches => {
+            state.matches.clear();
+            state.pdf_selection = None;
+        }
+        EditorAction::Reveal(id) => matches::reveal(cx, id),
+        EditorAction::ShowPhrase { item, phrase, occurrence } => {
+            matches::show_phrase(cx, item, &phrase, occurrence)
+        }
+        EditorAction::ShowMatch { item, query } => matches::show_words(cx, item, &query),
         EditorAction::FlyTo(view) => state.camera.fly_to(view),
         EditorAction::JumpTo(view) => state.camera.jump_to(view),
         EditorAction::CentreOn(point) => {
             state.camera.jump_to(state.camera.centred_on(point, state.camera.view().zoom))
         }
         EditorAction::SetTopInset(height) => state.camera.top_inset = height,
-        EditorAction::Resize(viewport) => state.camera.resize(viewport),
+        EditorAction::Resize(viewport) => pages::resize(state, viewport),
+        EditorAction::SetSidePanels(panels) => pages::set_side_panels(state, panels),
     }
 }

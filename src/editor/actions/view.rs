@@ -2,14 +2,12 @@
 
 use glam::DVec2;
 
-use crate::editor::{Context, EditorState};
+use crate::editor::EditorState;
 use crate::geometry::{Rect, View};
 use crate::input::Modifiers;
-use crate::model::{Id, Item, ItemKind, Scene, StyleProperty};
+use crate::model::{Item, Scene, StyleProperty};
 use crate::motion::Camera;
-use crate::search::Query;
 use crate::settings::Wheel;
-use crate::text::TextPaint;
 
 /// One notch of the wheel zooms by this factor, and a zoom command by two notches.
 const ZOOM_PER_NOTCH: f64 = 1.2;
@@ -58,42 +56,6 @@ pub fn fitting_all(state: &EditorState) -> Option<View> {
     fitting(state.scene(), &state.camera, state.scene().visible_bounds())
 }
 
-/// Selects an item and flies to its text.
-pub fn reveal(cx: &mut Context, id: Id) {
-    let Some(item) = cx.item(id) else { return };
-    let bounds = item.geometry().text_corners().map_or(item.bounds, Rect::enclosing);
-    let view = legible_view(&cx.state.camera, bounds, font_size_of(item));
-    cx.state.camera.fly_to(view);
-    cx.select(id);
-    cx.state.activate_selection();
-}
-
-/// Highlights the words of `query` in an item, and goes to the first of them.
-pub fn show_match(cx: &mut Context, id: Id, query: &str) {
-    let Some(item) = cx.item(id).cloned() else { return };
-    let query = Query::new(query);
-    let mut font_size = font_size_of(&item);
-    cx.state.matches.clear();
-    for slot in item.texts() {
-        let ranges = query.ranges_in(&slot.content.text);
-        if !ranges.is_empty() {
-            let (block, placement) =
-                item.geometry().typeset_in(slot.content, slot.area, TextPaint::default());
-            let boxes = ranges.into_iter().flat_map(|range| block.boxes(range, Rect::EVERYTHING));
-            cx.state
-                .matches
-                .extend(boxes.map(|rect| rect.corners().map(|corner| placement.transform_point2(corner))));
-            font_size = block.font_size();
-        }
-    }
-    if item.kind() == ItemKind::Formula {
-        cx.state.matches.push(item.bounds.corners());
-    }
-    let bounds = cx.state.matches.first().copied().map_or(item.bounds, Rect::enclosing);
-    let view = legible_view(&cx.state.camera, bounds, font_size);
-    cx.state.camera.jump_to(view);
-}
-
 /// Flies to where a link leads. A frame or a page fills the window, and anything else is brought to its middle.
 pub(super) fn go_to_item(state: &mut EditorState, item: &Item) {
     let camera = &mut state.camera;
@@ -105,12 +67,12 @@ pub(super) fn go_to_item(state: &mut EditorState, item: &Item) {
 }
 
 /// Returns the size of an item's text, which is infinite if it has none.
-fn font_size_of(item: &Item) -> f64 {
+pub(super) fn font_size_of(item: &Item) -> f64 {
     let size = |property| if let StyleProperty::FontSize(size) = property { Some(size) } else { None };
     item.styles().into_iter().find_map(size).unwrap_or(f64::INFINITY)
 }
 
-fn legible_view(camera: &Camera, text: Rect, font_size: f64) -> View {
+pub(super) fn legible_view(camera: &Camera, text: Rect, font_size: f64) -> View {
     let zoom = camera.view().zoom.max(LEGIBLE_FONT_SIZE / font_size).min(camera.fitting(text).zoom);
     camera.centred_on(text.centre(), zoom)
 }

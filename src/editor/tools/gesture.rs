@@ -7,6 +7,7 @@ use super::draw::Drawing;
 use super::erase::Erasing;
 use super::reshape::Reshaping;
 use super::select::{AreaSelecting, AreaShape, DragStart, Pressing};
+use super::select_pdf_text::PdfTextSelecting;
 use super::shape::Shaping;
 use super::transform::Transforming;
 use super::{Nudging, Panning};
@@ -31,6 +32,7 @@ pub enum Gesture {
     Connecting(Box<Connecting>),
     Reshaping(Reshaping),
     SelectingText,
+    SelectingPdfText(PdfTextSelecting),
     Lasering,
 }
 
@@ -66,6 +68,7 @@ impl Gesture {
                     text.edit(|buffer| buffer.move_to(offset, true));
                 });
             }
+            Self::SelectingPdfText(selecting) => selecting.update(cx.state, point),
             Self::Lasering => cx.state.laser.line_to(point),
         }
         None
@@ -85,8 +88,15 @@ impl Gesture {
             (Self::Nudging(nudging), _) => nudging.transforming.finish(cx),
             (Self::Panning(panning), Some(at)) => panning.release(&mut cx.state.camera, at),
             (Self::Pressing(pressing), Some(_)) => pressing.click(cx.state),
-            (Self::Idle | Self::Panning(_) | Self::Pressing(_) | Self::SelectingText | Self::Lasering, _) => {
-            }
+            (
+                Self::Idle
+                | Self::Panning(_)
+                | Self::Pressing(_)
+                | Self::SelectingText
+                | Self::SelectingPdfText(_)
+                | Self::Lasering,
+                _,
+            ) => {}
         }
     }
 
@@ -104,7 +114,11 @@ impl Gesture {
     /// Returns whether holding the pointer near the window's edge scrolls the board.
     pub fn auto_scrolls(&self) -> bool {
         match self {
-            Self::AreaSelecting(_) | Self::Transforming(_) | Self::Shaping(_) | Self::Reshaping(_) => true,
+            Self::AreaSelecting(_)
+            | Self::Transforming(_)
+            | Self::Shaping(_)
+            | Self::Reshaping(_)
+            | Self::SelectingPdfText(_) => true,
             Self::Connecting(_) => !self.awaits_click(),
             _ => false,
         }

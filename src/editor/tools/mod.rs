@@ -9,6 +9,7 @@ mod pan;
 mod press;
 mod reshape;
 mod select;
+mod select_pdf_text;
 mod shape;
 mod transform;
 

@@ -5,6 +5,7 @@ use super::draw::Drawing;
 use super::erase::Erasing;
 use super::reshape::{Reshaping, remove_vertex, with_track_size};
 use super::select::{AreaSelecting, AreaShape};
+use super::select_pdf_text::PdfTextSelecting;
 use super::shape::Shaping;
 use super::transform::Transforming;
 use super::{Gesture, Panning, Pressing};
@@ -27,6 +28,7 @@ pub enum PressAction {
     InsertSpace,
     CreateFigure,
     PlaceCaret,
+    SelectPdfText,
     Laser,
 }
 
@@ -45,6 +47,7 @@ pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> Pre
         }
         (Tool::Lasso, _) => PressAction::Lasso,
         (Tool::Laser, _) => PressAction::Laser,
+        (Tool::PdfText, _) if state.view_only || !erases => PressAction::SelectPdfText,
         _ if state.view_only => PressAction::Pan,
         _ if erases => PressAction::Erase,
         _ if let Some(pen) = state.tools.pen() => PressAction::Draw(pen),
@@ -99,6 +102,9 @@ pub fn begin_gesture(cx: &mut Context, action: PressAction, sample: Sample, clic
         }
         PressAction::CreateFigure => create_figure(cx, sample),
         PressAction::PlaceCaret => place_caret(cx, sample, clicks),
+        PressAction::SelectPdfText => {
+            PdfTextSelecting::begin(cx.state, point, clicks).map_or(Gesture::Idle, Gesture::SelectingPdfText)
+        }
         PressAction::Laser => {
             cx.state.laser.move_to(point);
             Gesture::Lasering

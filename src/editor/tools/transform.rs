@@ -8,6 +8,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 use rustc_hash::FxHashSet;
 
+use crate::editor::actions::page_edits;
 use crate::editor::sample::Sample;
 use crate::editor::selection::{top_level_bounds, top_level_id, with_group_members};
 use crate::editor::selection_frame::SelectionFrame;
@@ -45,6 +46,8 @@ pub struct Transforming {
     moving_targets: FxHashSet<Id>,
     pub preview: DragPreview,
     snapper: Snapper,
+    /// The page that space is being inserted on.
+    page: Option<Arc<Item>>,
 }
 
 impl Transforming {
@@ -87,8 +90,9 @@ impl Transforming {
             can_move && range.contains(&bounds[&top_level_id(item)].centre().y)
         });
         let items = scene.in_paint_order(below).into_iter().cloned().collect();
+        let page = page.filter(|_| !cx.state.replays_old_log).cloned();
         cx.state.selection = Selection::default();
-        Self::take_from_board(cx, Mode::InsertSpace, anchor, items)
+        Self { page, ..Self::take_from_board(cx, Mode::InsertSpace, anchor, items) }
     }
 
     fn take_from_board(cx: &mut Context, mode: Mode, anchor: DVec2, mut items: Vec<Arc<Item>>) -> Self {
@@ -127,6 +131,7 @@ impl Transforming {
             moving_targets: FxHashSet::default(),
             preview: DragPreview { scene, transform: DAffine2::IDENTITY },
             snapper: Snapper::new(cx.state, bounds, None),
+            page: None,
         }
     }
 
@@ -135,7 +140,14 @@ impl Transforming {
         let modifiers = sample.modifiers();
         let drag = point - self.anchor;
         let transform = match self.mode {
-            Mode::InsertSpace => DAffine2::from_translation(drag.with_x(0.0)),
+            Mode::InsertSpace => {
+                // Closing a space must not push anything off the top of its page.
+                let limit = self
+                    .page
+                    .as_ref()
+                    .map_or(f64::NEG_INFINITY, |page| (page.bounds.min.y - self.bounds.min.y).min(0.0));
+                DAffine2::from_translation(DVec2::Y * drag.y.max(limit))
+            }
             Mode::Move | Mode::MoveCopies => {
                 let axes = [0, 1].map(|axis| !modifiers.shift || drag.abs().max_position() == axis);
                 DAffine2::from_translation(self.constrain(cx.state, self.bounds, drag, axes, !modifiers.ctrl))
@@ -168,6 +180,9 @@ impl Transforming {
             cx.insert_and_select(transform_together(&self.items, transform));
         } else if transform == DAffine2::IDENTITY {
             cx.discard_preview();
+        } else if let Some(page) = self.overflowing_page() {
+            cx.discard_preview();
+            page_edits::flow(cx, page, transform_together(&self.items, transform).collect());
         } else {
             cx.apply([Operation::transform(&self.items, transform), self.rerouting(cx)]);
         }
@@ -179,12 +194,19 @@ impl Transforming {
         if self.items.len() < large_edit::MIN_ITEMS
             || self.mode == Mode::MoveCopies
             || transform == DAffine2::IDENTITY
+            || self.overflowing_page().is_some()
         {
             return self.finish(cx);
         }
         let rerouting = self.rerouting(cx);
         let Self { items, preview, .. } = self;
         cx.apply_later(Some(preview), move |_| vec![Operation::transform(&items, transform), rerouting]);
+    }
+
+    /// Returns the page that space is being inserted on, if that pushes anything over its bottom edge.
+    fn overflowing_page(&self) -> Option<&Item> {
+        let distance = self.preview.transform.translation.y;
+        self.page.as_deref().filter(|page| distance > 0.0 && self.bounds.max.y + distance > page.bounds.max.y)
     }
 
     fn rerouting(&self, cx: &Context) -> Operation {

@@ -6,6 +6,7 @@ mod page_ranges;
 mod pagination;
 mod pdf;
 mod png;
+mod print;
 pub(super) mod svg;
 mod video;
 
@@ -28,6 +29,7 @@ pub use super::error::ExportError;
 pub use framing::MAX_SIDE;
 pub use options::{Margins, Options, Output};
 pub use page_ranges::PageRanges;
+pub use print::{PrintLayout, PrinterPaper};
 pub use video::FRAME_RATES;
 
 /// A scene to export, with the settings for it.
@@ -64,6 +66,27 @@ impl Export {
         Ok(notes)
     }
 
+    /// Writes the PDF to print, and returns warnings about it. With no `paper`, it has the board's own pages.
+    pub fn print(
+        &self,
+        out: &mut impl Write,
+        paper: Option<(PrintLayout, PrinterPaper)>,
+    ) -> Result<Vec<String>, ExportError> {
+        let mut notes = Vec::from_iter(self.hidden_warning(Output::Pdf));
+        let source = self.source();
+        let (pages, zoom) = match paper {
+            Some((layout, paper)) => print::sheets(source, layout, paper)?,
+            None => (pdf::pages(source, None, &mut notes)?, 1.0),
+        };
+        pdf::write_pages(out, source, &pages, zoom, &mut notes, &Progress::default())?;
+        Ok(notes)
+    }
+
+    /// Returns how many sheets of `paper` the scene takes at its own size.
+    pub fn count_tiles(&self, paper: PrinterPaper) -> Result<usize, ExportError> {
+        Ok(print::sheets(self.source(), PrintLayout::Tile, paper)?.0.len())
+    }
+
     /// Returns a picture of the scene with no side over `max_side` pixels.
     pub fn picture(&self, max_side: f64, progress: &Progress) -> Result<Raster, ExportError> {
         let source = self.source();
@@ -83,9 +106,7 @@ impl Export {
         let first_page;
         if output == Output::Png {
             let size = source.framing(MAX_SIDE.into(), &mut notes)?.size;
-            if notes.is_empty() {
-                notes.push(format!("{} × {} pixels", size.x, size.y));
-            }
+            notes.insert(0, format!("{} × {} pixels", size.x, size.y));
         } else if output == Output::Pdf {
             let pages = pdf::pages(source, export.pages.as_ref(), &mut notes)?;
             notes.insert(0, format!("{} page{}", pages.len(), if pages.len() == 1 { "" } else { "s" }));
@@ -99,6 +120,7 @@ impl Export {
     /// Returns an export whose scene has only the chosen pages, and what is on and beside them. A PDF with
     /// a page for each needs no such step.
     fn narrowed(&self, output: Output, notes: &mut Vec<String>) -> Result<Cow<'_, Self>, ExportError> {
+        notes.extend(self.hidden_warning(output));
         if self.pages.is_none() || (output == Output::Pdf && !self.options.one_page) {
             return Ok(Cow::Borrowed(self));
         }
@@ -115,6 +137,25 @@ impl Export {
             pages: None,
             ..self.clone()
         }))
+    }
+
+    /// The writers of other programs' formats have a warning of their own, and Inkfield's formats keep hidden items.
+    fn hidden_warning(&self, output: Output) -> Option<String> {
+        let has_hidden_layer = self.scene.layers().all().iter().any(|layer| layer.hidden);
+        if !has_hidden_layer || !(output.is_picture() || output == Output::Markdown) {
+            return None;
+        }
+        match self
+            .scene
+            .intersecting(Rect::EVERYTHING)
+            .into_iter()
+            .filter(|item| !self.scene.is_visible(item))
+            .count()
+        {
+            0 => None,
+            1 => Some("1 item on a hidden layer is left out".into()),
+            count => Some(format!("{count} items on hidden layers are left out")),
+        }
     }
 
     fn source(&self) -> PictureSource<'_> {

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use crate::formats::has_extension;
 use crate::store;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Output {
     Inkfield,
     Json,
@@ -61,7 +64,8 @@ impl Output {
 }
 
 /// What happens to the items that lie beside a page.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Margins {
     /// They belong to the nearest page, and enlarge it.
     Keep,
@@ -69,7 +73,8 @@ pub enum Margins {
 }
 
 /// The settings of an export. Each format uses those that apply to it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Options {
     /// Pixels to a board unit. It is ignored if there is a `width`.
     pub scale: f64,

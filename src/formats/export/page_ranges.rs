@@ -15,6 +15,10 @@ pub enum PageRangeError {
 pub struct PageRanges(Vec<(usize, Option<usize>)>);
 
 impl PageRanges {
+    pub fn only(number: usize) -> Self {
+        Self(vec![(number, Some(number))])
+    }
+
     pub fn contains(&self, number: usize) -> bool {
         self.0.iter().any(|&(first, last)| first <= number && last.is_none_or(|last| number <= last))
     }

@@ -9,14 +9,12 @@ use super::options::Margins;
 use super::page_ranges::PageRanges;
 use crate::formats::error::ExportError;
 use crate::geometry::Rect;
-use crate::model::{Id, Item, ItemKind, Scene};
+use crate::model::{Id, Item, ItemKind, Page, Scene};
 
 /// An item may reach this far over the edge, as the border of a shape does, and still count as on the page.
 const EDGE_TOLERANCE: f64 = 2.0;
 /// The blank paper beyond the notes that enlarge a page.
 const PADDING: f64 = 16.0;
-/// The widest margin, which is about 1.7 metres. A wider one would leave the page too small to read.
-const MAX_MARGIN: f64 = 6400.0;
 
 pub struct OutputPage<'a> {
     pub area: Rect,
@@ -76,7 +74,7 @@ impl<'a> Pagination<'a> {
             if let Some((index, area)) = owner
                 && kind == ItemKind::Page
                 && margins == Margins::Keep
-                && area.inflated(MAX_MARGIN).encloses(item.bounds)
+                && area.inflated(Page::MAX_MARGIN).encloses(item.bounds)
             {
                 pages[index].items.push(item);
                 if scene.is_visible(item) {
@@ -146,7 +144,7 @@ impl Slides {
     fn nearest(&self, point: DVec2) -> Option<usize> {
         let distance =
             |index: usize| point.distance(point.clamp(self.areas[index].min, self.areas[index].max));
-        [MAX_MARGIN / 64.0, MAX_MARGIN / 8.0, MAX_MARGIN].into_iter().find_map(|reach| {
+        [Page::MAX_MARGIN / 64.0, Page::MAX_MARGIN / 8.0, Page::MAX_MARGIN].into_iter().find_map(|reach| {
             let near = self.scene.intersecting(Rect::around(point, reach)).into_iter();
             near.map(|slide| self.indices[&slide.id])
                 .filter(|&index| distance(index) <= reach)

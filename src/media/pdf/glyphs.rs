@@ -11,15 +11,13 @@ use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{self, BezPath};
 use rustc_hash::FxHashSet;
 
+use super::span::TextSpan;
 use crate::geometry::Rect;
 
 /// hayro measures glyphs in thousandths of an em.
 const UNITS_PER_EM: f64 = 1000.0;
 /// The width in ems of a glyph whose font does not give one.
 const DEFAULT_WIDTH: f64 = 0.5;
-/// How far a line of text reaches above and below its baseline, in ems.
-const ASCENT: f64 = 0.85;
-const DESCENT: f64 = 0.2;
 
 /// A glyph on the page as it is shown, with y downwards.
 #[derive(Clone, Debug)]
@@ -44,10 +42,17 @@ impl Glyph {
         self.origin + self.direction * self.width
     }
 
+    /// Returns the part of its baseline between two distances from its origin.
+    pub fn span_between(&self, [from, to]: [f64; 2]) -> TextSpan {
+        TextSpan {
+            start: self.origin + self.direction * from,
+            end: self.origin + self.direction * to,
+            down: self.direction.perp() * self.font_size,
+        }
+    }
+
     pub fn bounds(&self) -> Rect {
-        let down = self.direction.perp() * self.font_size;
-        let edge = |point: DVec2| [point - down * ASCENT, point + down * DESCENT];
-        Rect::enclosing([self.origin, self.end()].into_iter().flat_map(edge))
+        Rect::enclosing(self.span_between([0.0, self.width]).corners())
     }
 }
 

@@ -1,10 +1,11 @@
 //! Groups a page's glyphs into lines of text. Distances are in ems.
 
+use glam::DVec2;
 use unicode_bidi::{BidiClass, ParagraphBidiInfo, bidi_class};
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::glyphs::Glyph;
-use crate::geometry::Rect;
 
 /// A PDF need not have spaces, so a gap of this width parts two words.
 const WORD_GAP: f64 = 0.15;
@@ -33,9 +34,17 @@ const ACCENTS: [(&str, char); 11] = [
 pub struct Line {
     /// The text in reading order, which is never empty.
     pub text: String,
-    pub bounds: Rect,
+    /// Where each character of the text begins and ends, along the baseline from the origin of `span`.
+    pub extents: Vec<[f32; 2]>,
     /// A glyph that spans the whole line, with the font size that most of the line has.
     pub span: Glyph,
+}
+
+/// A glyph's text or a gap between words, and where it begins and ends along the baseline.
+#[derive(Clone)]
+struct Piece {
+    text: String,
+    extent: [f32; 2],
 }
 
 pub fn lines(glyphs: Vec<Glyph>) -> Vec<Line> {
@@ -87,27 +96,28 @@ fn line_of(glyphs: &mut [Glyph]) -> Option<Line> {
         let direction = glyphs[0].direction;
         glyphs.sort_by(|a, b| a.origin.dot(direction).total_cmp(&b.origin.dot(direction)));
     }
-    let mut pieces = vec![glyphs.first()?.text.as_str()];
+    let visible: Vec<&Glyph> = glyphs.iter().filter(|glyph| !glyph.text.trim().is_empty()).collect();
+    let first = *visible.first()?;
+    let piece = |text: &str, ends: [DVec2; 2]| Piece {
+        text: text.into(),
+        extent: ends.map(|end| first.offset_to(end).x as f32),
+    };
+    let mut pieces = vec![piece(&glyphs[0].text, [glyphs[0].origin, glyphs[0].end()])];
     for [previous, next] in glyphs.array_windows() {
         if is_word_break(previous, next) {
-            pieces.push(" ");
+            pieces.push(piece(" ", [previous.end(), next.origin]));
         }
-        pieces.push(&next.text);
+        pieces.push(piece(&next.text, [next.origin, next.end()]));
     }
     if is_bidirectional {
         pieces = in_reading_order(&pieces);
     }
-
-    let visible: Vec<&Glyph> = glyphs.iter().filter(|glyph| !glyph.text.trim().is_empty()).collect();
-    let first = *visible.first()?;
+    let (text, extents) = characters_of(pieces);
     let mut sizes: Vec<f64> = visible.iter().map(|glyph| glyph.font_size).collect();
     sizes.sort_by(f64::total_cmp);
     let width = visible.iter().map(|glyph| first.offset_to(glyph.end()).x).fold(0.0, f64::max);
-    Some(Line {
-        text: Some(tidy(&pieces.concat())).filter(|text| !text.is_empty())?,
-        bounds: visible.iter().map(|glyph| glyph.bounds()).collect(),
-        span: Glyph { text: String::new(), width, font_size: sizes[sizes.len() / 2], ..*first },
-    })
+    let span = Glyph { text: String::new(), width, font_size: sizes[sizes.len() / 2], ..*first };
+    (!text.is_empty()).then_some(Line { text, extents, span })
 }
 
 fn is_word_break(previous: &Glyph, next: &Glyph) -> bool {
@@ -118,22 +128,47 @@ fn is_word_break(previous: &Glyph, next: &Glyph) -> bool {
 }
 
 /// Reorders the pieces of a line that has Arabic or Hebrew in it, given from left to right.
-fn in_reading_order<'a>(pieces: &[&'a str]) -> Vec<&'a str> {
-    let initials: String = pieces.iter().map(|piece| piece.chars().next().unwrap_or(' ')).collect();
+fn in_reading_order(pieces: &[Piece]) -> Vec<Piece> {
+    let initials: String = pieces.iter().map(|piece| piece.text.chars().next().unwrap_or(' ')).collect();
     let info = ParagraphBidiInfo::new(&initials, None);
     let levels = info.reordered_levels_per_char(0..initials.len());
-    ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(|index| pieces[index]).collect()
+    ParagraphBidiInfo::reorder_visual(&levels).into_iter().map(|index| pieces[index].clone()).collect()
 }
 
-/// Spells out ligatures, and leaves single spaces and no control characters.
-fn tidy(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
+/// Returns a line's text, with single spaces, and the extent of each character. The letters of a ligature
+/// share its width.
+fn characters_of(mut pieces: Vec<Piece>) -> (String, Vec<[f32; 2]>) {
+    pieces.dedup_by(|next, previous| {
+        let is_mark = next.text.starts_with(is_combining_mark);
+        if is_mark {
+            previous.text += &next.text;
+        }
+        is_mark
+    });
+    let mut characters: Vec<(char, [f32; 2])> = Vec::new();
+    for Piece { text, extent: [start, end] } in pieces {
+        let plain = spelled_out(&text);
+        let width = (end - start) / plain.len() as f32;
+        for (index, character) in plain.into_iter().enumerate() {
+            if character != ' ' || characters.last().is_some_and(|(last, _)| *last != ' ') {
+                characters.push((character, [index, index + 1].map(|edge| start + edge as f32 * width)));
+            }
+        }
+    }
+    characters.pop_if(|(last, _)| *last == ' ');
+    characters.into_iter().unzip()
+}
+
+/// Spells out ligatures, and leaves only plain spaces and no control characters.
+fn spelled_out(text: &str) -> Vec<char> {
+    let mut plain = Vec::new();
     for character in text.nfc() {
         match character {
             '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => plain.extend(character.nfkc()),
-            _ if character.is_control() && !character.is_whitespace() => {}
+            _ if character.is_whitespace() => plain.push(' '),
+            _ if character.is_control() => {}
             _ => plain.push(character),
         }
     }
-    plain.split_whitespace().collect::<Vec<_>>().join(" ")
+    plain
 }

@@ -1,7 +1,6 @@
 //! Joins lines of text into paragraphs. Distances are in ems.
 
 use super::lines::{Line, is_parallel, is_unspaced};
-use crate::geometry::Rect;
 
 /// This marks where a word was broken at the end of a line. The word may have a hyphen of its own there.
 pub const SOFT_HYPHEN: char = '\u{ad}';
@@ -16,22 +15,22 @@ const MIN_INDENT: f64 = 0.8;
 /// A sentence that ends this far short of the end of the next line ends its paragraph.
 const MIN_SHORTFALL: f64 = 2.0;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Paragraph {
-    /// The text, with no line breaks.
-    pub text: String,
-    pub bounds: Rect,
-}
-
-pub fn paragraphs(lines: &[Line]) -> Vec<Paragraph> {
-    let paragraph = |lines: &[Line]| {
-        let mut text = String::new();
-        for line in lines {
-            append_line(&mut text, &line.text);
+/// Returns the text of all the lines, with a line break only after each paragraph, and the offset at which each
+/// line begins in it.
+pub fn join(lines: &[Line]) -> (String, Vec<usize>) {
+    let mut text = String::new();
+    let mut starts = Vec::new();
+    for paragraph in lines.chunk_by(is_continued_by) {
+        for (index, line) in paragraph.iter().enumerate() {
+            if index > 0 {
+                end_line(&mut text, &line.text);
+            }
+            starts.push(text.len());
+            text += &line.text;
         }
-        Paragraph { text, bounds: lines.iter().map(|line| line.bounds).collect() }
-    };
-    lines.chunk_by(is_continued_by).map(paragraph).collect()
+        text.push('\n');
+    }
+    (text, starts)
 }
 
 fn is_continued_by(line: &Line, next: &Line) -> bool {
@@ -52,7 +51,8 @@ fn is_continued_by(line: &Line, next: &Line) -> bool {
     is_just_below && !(ends_sentence && (start.x > MIN_INDENT || end - width > MIN_SHORTFALL))
 }
 
-fn append_line(text: &mut String, line: &str) {
+/// Puts a space or a hyphen between the `text` so far and the next `line`.
+fn end_line(text: &mut String, line: &str) {
     if let Some(stem) = before_hyphen(text) {
         // "Anglo-Saxon" and "COVID-19" keep their hyphens.
         let is_one_word = line.starts_with(char::is_lowercase)
@@ -62,7 +62,6 @@ fn append_line(text: &mut String, line: &str) {
     } else if text.ends_with(|last| !(is_unspaced(last) && line.starts_with(is_unspaced))) {
         text.push(' ');
     }
-    text.push_str(line);
 }
 
 /// Returns the text without its last character, if that is a hyphen after a letter.

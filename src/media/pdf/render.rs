@@ -83,13 +83,21 @@ fn render_cached(asset: &Asset, index: usize, pixels: DVec2) -> Result<Image, Me
     })
 }
 
+fn render(asset: &Asset, index: usize, transform: Affine, size: [u16; 2]) -> Result<Image, MediaError> {
+    image_from_rgba(
+        rasterize(asset, index, transform, size)?.data_as_u8_slice(),
+        size.map(Into::into),
+        AlphaType::Premul,
+    )
+}
+
 /// Renders a page. `transform` maps the unit square to the pixels.
-fn render(
+pub(super) fn rasterize(
     asset: &Asset,
     index: usize,
     transform: Affine,
     [width, height]: [u16; 2],
-) -> Result<Image, MediaError> {
+) -> Result<Pixmap, MediaError> {
     let pdf = document(asset)?;
     let page = pdf.pages().get(index).ok_or(MediaError::NoSuchPage)?;
     let to_unit = Affine::new(PageGeometry::of(page).to_unit_square.to_cols_array());
@@ -105,5 +113,5 @@ fn render(
     );
     context.flush();
     context.render_with(&mut pixmap, &mut Resources::default(), RasterizerSettings::default());
-    image_from_rgba(pixmap.data_as_u8_slice(), [width.into(), height.into()], AlphaType::Premul)
+    Ok(pixmap)
 }

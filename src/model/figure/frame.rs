@@ -48,8 +48,8 @@ impl Kind for Frame {
         self.slide
     }
 
-    fn set_slide(&mut self, slide: u32) {
-        self.slide = Some(slide);
+    fn set_slide(&mut self, slide: Option<u32>) {
+        self.slide = slide;
     }
 
     fn is_solid(&self) -> bool {

@@ -109,7 +109,7 @@ pub trait Kind {
         None
     }
 
-    fn set_slide(&mut self, _slide: u32) {}
+    fn set_slide(&mut self, _slide: Option<u32>) {}
 
     /// Returns whether a connector's end can be bound to it.
     fn is_bindable(&self) -> bool {

@@ -44,6 +44,19 @@ impl Page {
     pub const WIDE: DVec2 = dvec2(1280.0, 720.0);
     /// The gap between pages in a column.
     pub const GAP: f64 = 40.0;
+    /// Notes up to this far from a page belong to it. That is about 1.7 metres, and a wider margin would leave
+    /// an exported page too small to read.
+    pub const MAX_MARGIN: f64 = 6400.0;
+
+    /// Returns the PDF that it shows a page of.
+    pub fn pdf(&self) -> Option<&Asset> {
+        self.asset.as_ref().filter(|asset| asset.format() == Format::Pdf)
+    }
+
+    /// Returns whether it can be shown dark. One that is dark already cannot, nor one that shows an image.
+    pub fn can_be_darkened(&self) -> bool {
+        self.color.luma() > 128.0 && (self.asset.is_none() || self.pdf().is_some())
+    }
 }
 
 impl Kind for Page {
@@ -58,7 +71,7 @@ impl Kind for Page {
     fn draw(&self, context: &DrawContext) -> Vec<Primitive<'_>> {
         let for_print = context.options.for_print;
         // A PDF export puts the original page underneath, with its text and vectors intact.
-        if for_print && self.asset().is_some_and(|asset| asset.format() == Format::Pdf) {
+        if for_print && self.pdf().is_some() {
             return Vec::new();
         }
         let outline = self.outline(context.options.tolerance);
@@ -102,8 +115,8 @@ impl Kind for Page {
         self.slide
     }
 
-    fn set_slide(&mut self, slide: u32) {
-        self.slide = Some(slide);
+    fn set_slide(&mut self, slide: Option<u32>) {
+        self.slide = slide;
     }
 
     fn is_valid(&self) -> bool {

@@ -4,30 +4,56 @@ use glam::{DVec2, dvec2};
 
 use super::dialogs::titled;
 use crate::editor::actions::pages;
-use crate::formats::export::{Options, Output};
+use crate::formats::export::{Margins, Options, Output};
 use crate::i18n::tr;
 use crate::model::Item;
 use crate::text::Fonts;
 use crate::ui::action::UiAction;
+use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::theme::{SPACE_L, SPACE_M, SPACE_XS, TARGET_SIZE};
-use crate::ui::widget::{Label, Visual, Widget};
-use crate::ui::{ExportRequest, ExportScope, ViewModel};
+use crate::ui::widget::{Label, Tone, Visual, Widget};
+use crate::ui::{ExportChoices, ExportRequest, ExportScope, ViewModel};
 
-const WIDTH: f64 = 560.0;
+const WIDTH: f64 = 620.0;
 const LABEL_WIDTH: f64 = 92.0;
+const FIELD_WIDTH: f64 = 120.0;
 /// The height of everything but the preview, when the most rows show.
-const MAX_FORM_HEIGHT: f64 = 430.0;
+const MAX_FORM_HEIGHT: f64 = 490.0;
 const PREVIEW_HEIGHT: f64 = 230.0;
 /// The dialog is placed as though it had this size, so that its buttons stay still as rows come and go.
 pub const MAX_SIZE: DVec2 = dvec2(WIDTH + 2.0 * SPACE_L, MAX_FORM_HEIGHT + PREVIEW_HEIGHT);
 
-pub fn dialog(fonts: &Fonts, model: &ViewModel, request: ExportRequest, max_height: f64) -> Panel {
-    let mut form = Form { column: titled(fonts, &tr!("export-title"), WIDTH), request };
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExportForm {
+    pub choices: ExportChoices,
+    /// The numbers of the pages to export, if the scope is those.
+    pub field: TextField,
+}
+
+impl ExportForm {
+    pub fn has_field(&self) -> bool {
+        self.choices.scope == ExportScope::Pages
+    }
+
+    /// Returns `None` if the numbers of the pages cannot be read.
+    pub fn request(&self) -> Option<ExportRequest> {
+        let pages = self.has_field().then(|| self.field.text().parse()).transpose().ok()?;
+        Some(ExportRequest { choices: self.choices, pages })
+    }
+}
+
+pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height: f64) -> Panel {
+    let mut form = Form { column: titled(fonts, &tr!("export-title"), WIDTH), choices: export.choices };
     form.column.end_header();
-    let preview = match model.export_preview {
-        Some((picture, _)) => Widget::new(Visual::Picture(picture.clone())),
+    let outcome = match (export.request(), model.export_preview) {
+        (None, _) => Some(Err(tr!("page-ranges-wrong"))),
+        (Some(_), preview) => preview.cloned(),
+    };
+    let preview = match &outcome {
+        Some(Ok((picture, _))) => Widget::new(Visual::Picture(picture.clone())),
+        Some(Err(cause)) => Label { tone: Tone::Error, ..Label::new(cause).aligned(0.5).wrapped() }.into(),
         None => Label::muted(tr!("export-drawing")).aligned(0.5).into(),
     };
     form.column.line(preview, (max_height - MAX_FORM_HEIGHT).clamp(TARGET_SIZE, PREVIEW_HEIGHT));
@@ -50,30 +76,52 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, request: ExportRequest, max_heig
     let container =
         selection.single().filter(|item| item.is_container()).or_else(in_view).map(|item| &**item);
     form.scopes(!selection.is_empty(), container);
+    if export.has_field() {
+        form.column.put(
+            Widget::text_field("page-ranges", &export.field),
+            form.column.room().min(FIELD_WIDTH),
+            TARGET_SIZE,
+        );
+    }
     form.format_options(container);
-
     form.column.space(SPACE_M);
-    let caption = model.export_preview.map_or("", |(_, caption)| caption);
-    form.column.put(Label { lines: 2, ..Label::caption(caption) }, WIDTH * 0.62, TARGET_SIZE);
+    let details =
+        outcome.as_ref().and_then(|outcome| outcome.as_ref().ok()).map_or("", |(_, details)| details);
+    form.column.line(Label { bold: true, ..Label::new(summary(export, model, container)) }, 20.0);
+    form.column.put(Label { lines: 2, ..Label::caption(details) }, WIDTH * 0.68, TARGET_SIZE);
     form.column.buttons(vec![
         Widget::button("button-cancel", UiAction::Close),
-        Widget::button("export-submit", UiAction::Submit).primary(),
+        Widget::button("export-submit", UiAction::Submit).primary().enabled(!matches!(outcome, Some(Err(_)))),
     ]);
     form.column.finish(MODAL)
 }
 
+/// Says in one line what will be exported.
+fn summary(export: &ExportForm, model: &ViewModel, container: Option<&Item>) -> String {
+    let kind = container.map_or("page", |item| item.kind().name());
+    let what = match export.choices.scope {
+        ExportScope::Board => tr!("export-summary-board"),
+        ExportScope::Selection => {
+            tr!("export-summary-selection", count = model.state().selection.items().len())
+        }
+        ExportScope::Pages => tr!("export-summary-pages", kind = kind, ranges = export.field.text().trim()),
+        ExportScope::Container(_) => tr!("export-summary-container", kind = kind),
+    };
+    tr!("export-summary", what = what, extension = export.choices.output.extension())
+}
+
 struct Form<'a> {
     column: Layout<'a>,
-    request: ExportRequest,
+    choices: ExportChoices,
 }
 
 impl Form<'_> {
     fn formats(&mut self, id: &'static str, formats: &[(&str, Output)]) {
-        let request = self.request;
+        let choices = self.choices;
         self.row(
             id,
             formats.iter().map(|&(name, output)| {
-                (output.extension().into(), name.into(), ExportRequest { output, ..request })
+                (output.extension().into(), name.into(), ExportChoices { output, ..choices })
             }),
         );
     }
@@ -87,22 +135,23 @@ impl Form<'_> {
             let name = if item.text().is_empty() {
                 tr!("export-container", kind = item.kind().name())
             } else {
-                item.text().into()
+                format!("{:.20}", item.text())
             };
             scopes.push(("container", name, ExportScope::Container(item.id)));
+            scopes.push(("pages", tr!("export-some", kind = item.kind().name()), ExportScope::Pages));
         }
-        let request = self.request;
+        let choices = self.choices;
         self.row(
             "export-scope",
             scopes
                 .into_iter()
-                .map(|(key, text, scope)| (key.into(), text, ExportRequest { scope, ..request })),
+                .map(|(key, text, scope)| (key.into(), text, ExportChoices { scope, ..choices })),
         );
     }
 
     /// Adds the rows that apply to the chosen format.
     fn format_options(&mut self, container: Option<&Item>) {
-        let ExportRequest { output, scope, options } = self.request;
+        let ExportChoices { output, scope, options } = self.choices;
         if output == Output::Png {
             self.options("export-scale", [1.0, 2.0, 4.0], |scale| {
                 (format!("{scale}×"), Options { scale, ..options })
@@ -126,6 +175,21 @@ impl Form<'_> {
                 (text, Options { one_page, ..options })
             });
         }
+        let has_pages = container.is_some_and(|item| item.page().is_some());
+        let is_by_page = matches!(scope, ExportScope::Pages | ExportScope::Container(_))
+            || (scope == ExportScope::Board && output == Output::Pdf && !options.one_page);
+        if has_pages && is_by_page {
+            self.options("export-margins", [false, true], |crops| match crops {
+                false => (tr!("export-margins-keep"), Options { margins: Margins::Keep, ..options }),
+                true => (tr!("export-margins-crop"), Options { margins: Margins::Crop, ..options }),
+            });
+        }
+        if output == Output::Pdf {
+            self.options("export-ink", [false, true], |ink_annotations| {
+                let id = if ink_annotations { "export-ink-annotations" } else { "export-ink-flat" };
+                (tr!(id), Options { ink_annotations, ..options })
+            });
+        }
         if output.is_video() {
             self.options("export-speed", [1.0, 2.0, 4.0, 8.0, 16.0], |speed| {
                 (format!("{speed}×"), Options { speed, ..options })
@@ -147,23 +211,23 @@ impl Form<'_> {
         values: impl IntoIterator<Item = T>,
         describe: impl Fn(T) -> (String, Options),
     ) {
-        let request = self.request;
+        let choices = self.choices;
         let choice = |value: T| {
             let (text, options) = describe(value);
-            (value.to_string(), text, ExportRequest { options, ..request })
+            (value.to_string(), text, ExportChoices { options, ..choices })
         };
         self.row(id, values.into_iter().map(choice));
     }
 
-    /// Adds a row that is labelled by the message `id`. Each choice has a key, a text and its request.
-    fn row(&mut self, id: &'static str, choices: impl Iterator<Item = (String, String, ExportRequest)>) {
+    /// Adds a row that is labelled by the message `id`. Each button has a key, a text and what it chooses.
+    fn row(&mut self, id: &'static str, buttons: impl Iterator<Item = (String, String, ExportChoices)>) {
         self.column.space(SPACE_XS);
         self.column.put(Label::new(tr!(id)), LABEL_WIDTH, TARGET_SIZE);
-        for (key, text, request) in choices {
+        for (key, text, choices) in buttons {
             let width = self.column.button_width(&text).clamp(64.0, self.column.room().max(64.0));
             let button = Widget::new(Visual::Button { text, primary: false })
-                .on_press(format!("{id}-{key}"), UiAction::SetExport(request));
-            self.column.put(button.selected(request == self.request), width, TARGET_SIZE);
+                .on_press(format!("{id}-{key}"), UiAction::SetExport(choices));
+            self.column.put(button.selected(choices == self.choices), width, TARGET_SIZE);
         }
     }
 }

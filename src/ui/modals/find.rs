@@ -2,56 +2,79 @@
 
 use lucide_icons::Icon;
 
+use crate::commands;
 use crate::editor::EditorAction;
+use crate::editor::actions::pages;
 use crate::i18n::tr;
-use crate::model::{Id, Scene};
-use crate::search;
+use crate::search::{self, Match, Phrase};
 use crate::text::Fonts;
-use crate::ui::Action;
 use crate::ui::action::UiAction;
 use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::theme::TARGET_SIZE;
 use crate::ui::widget::{Label, Widget};
+use crate::ui::{Action, ViewModel};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FindBar {
     pub field: TextField,
     /// The text that `matches` were found for.
     query: String,
-    matches: Vec<Id>,
+    /// Whether the board's PDFs had been read by then.
+    covers_pdfs: bool,
+    matches: Vec<Match>,
     current: usize,
+    /// The top of the page that was in view when the bar opened. The search starts there.
+    start: Option<f64>,
 }
 
 impl FindBar {
-    /// Searches again if the text has changed, and goes to the first match.
-    pub fn search(&mut self, scene: &Scene) -> Option<Action> {
-        if self.query == self.field.text() {
+    pub fn new(model: &ViewModel) -> Self {
+        Self { start: pages::current(model.state()).map(|(page, _)| page.bounds.min.y), ..Self::default() }
+    }
+
+    /// Searches again if the text has changed or the PDFs have been read, and goes to the first match.
+    pub fn search(&mut self, model: &ViewModel) -> Option<Action> {
+        let is_same_query = self.query == self.field.text();
+        if is_same_query && self.covers_pdfs == model.pdf_index.is_some() {
             return None;
         }
+        let shown = self.matches.get(self.current).copied().filter(|_| is_same_query);
         self.query = self.field.text().into();
-        self.matches = search::find(scene, &self.query);
-        self.current = 0;
-        self.advance(0)
+        self.covers_pdfs = model.pdf_index.is_some();
+        self.matches = search::find(model.state().scene(), model.pdf_index, &Phrase::new(&self.query));
+        if let Some(index) = self.matches.iter().position(|found| Some(*found) == shown) {
+            self.current = index;
+            return None;
+        }
+        self.current = self.start.map_or(0, |start| self.matches.partition_point(|found| found.top < start));
+        self.advance(0).or_else(|| (!is_same_query).then(|| EditorAction::ClearMatches.into()))
     }
 
     /// Goes forward or back by `count` matches, wrapping round at the ends.
     pub fn advance(&mut self, count: isize) -> Option<Action> {
         self.current =
             (self.current as isize + count).checked_rem_euclid(self.matches.len() as isize)? as usize;
-        Some(EditorAction::Reveal(self.matches[self.current]).into())
+        let Match { item, occurrence, .. } = self.matches[self.current];
+        Some(EditorAction::ShowPhrase { item, phrase: self.query.clone(), occurrence }.into())
     }
 
-    pub(super) fn lay_out(&self, fonts: &Fonts) -> Panel {
+    pub(super) fn lay_out(&self, fonts: &Fonts, model: &ViewModel) -> Panel {
         let mut bar = Layout::bar(fonts);
+        if model.is_enabled(commands::HIGHLIGHT_PDF_TEXT) {
+            bar.square(
+                model.icon_button(commands::HIGHLIGHT_PDF_TEXT).tooltip(commands::HIGHLIGHT_PDF_TEXT.label()),
+            );
+        }
         bar.put(Widget::text_field("find-query", &self.field), 220.0, TARGET_SIZE);
         let status = match self.matches.len() {
             0 if self.query.trim().is_empty() => String::new(),
+            0 if !self.covers_pdfs => tr!("find-reading"),
             0 => tr!("find-no-match"),
             count => tr!("find-position", number = self.current + 1, count = count),
         };
-        bar.put(Label::muted(status).aligned(0.5), 88.0, TARGET_SIZE);
+        bar.put(Label::muted(status).aligned(0.5), 104.0, TARGET_SIZE);
         let has_matches = !self.matches.is_empty();
         bar.square(
             Widget::icon("find-previous", Icon::ChevronUp, UiAction::PreviousMatch).enabled(has_matches),

@@ -61,7 +61,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             [
                 items(&[NEW, OPEN, LIBRARY]),
                 submenu("menu-templates", Icon::LayoutTemplate, Menu::Templates),
-                items(&[NAME, SAVE_COPY, EXPORT, HISTORY]),
+                items(&[NAME, SAVE_COPY, EXPORT, PRINT, HISTORY]),
             ]
             .concat(),
             [
@@ -81,13 +81,19 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
                 .filter(|command| command.tool().is_some() && !in_toolbar.contains(command));
             vec![
                 items(&Vec::from_iter(others.chain(is_narrow.then_some(LOCK_TOOL)))),
-                items(&[INSERT_IMAGE, ADD_PAGE]),
+                items(&[INSERT_IMAGE, INSERT_PDF, ADD_PAGE]),
             ]
         }
         Menu::Pages => vec![
-            items(&[ADD_A4_PAGE, ADD_LETTER_PAGE, ADD_WIDE_PAGE]),
-            items(&[PLAIN_PAGE, RULED_PAGE, SQUARED_PAGE, DELETE_PAGE]),
-            items(&[GO_TO_PAGE, SLIDES]),
+            items(&[ADD_A4_PAGE, ADD_LETTER_PAGE, ADD_WIDE_PAGE, NEW_PAGE, INSERT_PDF]),
+            submenu("menu-this-page", Icon::File, Menu::ThisPage),
+            items(&[SIDEBAR, FIT_WIDTH, GO_TO_PAGE, SLIDES]),
+        ],
+        Menu::ThisPage => vec![
+            items(&[NEW_PAGE, INSERT_PDF, DUPLICATE_PAGE]),
+            items(&[ROTATE_PAGE_LEFT, ROTATE_PAGE_RIGHT, MOVE_PAGE_UP, MOVE_PAGE_DOWN]),
+            items(&[PLAIN_PAGE, RULED_PAGE, SQUARED_PAGE]),
+            items(&[DELETE_PAGE]),
         ],
         Menu::Templates => vec![items(&[NEW_FROM_TEMPLATE, SAVE_AS_TEMPLATE])],
         Menu::Tabs => {
@@ -103,9 +109,21 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             items(&[SELECT_ALL, UNLOCK_ALL, FIND, SEARCH_BOARDS]),
         ],
         Menu::View => vec![
-            items(&[ACTUAL_SIZE, FIT_ALL, FIT_SELECTION]),
-            items(&[PAPER, TOGGLE_THEME, SNAP_TO_GRID, LAYERS, HIDE_PANELS, FULL_SCREEN]),
+            items(&[ACTUAL_SIZE, FIT_ALL, FIT_WIDTH, FIT_SELECTION]),
+            items(&[
+                PAPER,
+                TOGGLE_THEME,
+                DARK_PAGES,
+                SNAP_TO_GRID,
+                SIDEBAR,
+                LAYERS,
+                HIDE_PANELS,
+                FULL_SCREEN,
+            ]),
         ],
+        Menu::Context if model.state().pdf_selection().is_some() => {
+            vec![items(&[COPY]), items(&[HIGHLIGHT_PDF_TEXT, UNDERLINE_PDF_TEXT, STRIKE_PDF_TEXT])]
+        }
         Menu::Context if model.state().selection.is_empty() => vec![
             [if_enabled(&[UNLOCK]), items(&[PASTE, PASTE_PLAIN, COPY_AS_PNG, SELECT_ALL, UNLOCK_ALL])]
                 .concat(),

@@ -5,20 +5,25 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, dvec2};
 
 use super::dialogs::{self, Prompt};
+use super::export::ExportForm;
 use super::file_browser::FileBrowser;
 use super::find::FindBar;
+use super::insert_pages::InsertDialog;
 use super::library::{self, LibraryDialog, NamePrompt};
 use super::link::LinkDialog;
+use super::password::PasswordPrompt;
 use super::picker::Picker;
 use super::{export, help, menus, paper, settings, slides};
 use crate::commands::{self, Command, FilePurpose};
+use crate::document::InsertedPdf;
+use crate::editor::EditorState;
 use crate::geometry::Rect;
 use crate::text::Fonts;
 use crate::ui::action::{LibraryFile, Menu, UiAction};
 use crate::ui::field::TextField;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_L, SPACE_M, TARGET_SIZE};
-use crate::ui::{Action, ExportRequest, ViewModel};
+use crate::ui::{Action, ExportChoices, ViewModel};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Modal {
@@ -37,7 +42,9 @@ pub enum Modal {
     Help,
     Settings,
     SlideOrder,
-    Export(ExportRequest),
+    Export(ExportForm),
+    InsertPages(InsertDialog),
+    Password(PasswordPrompt),
     Find(FindBar),
     FileBrowser(FileBrowser),
     Prompt(Prompt, TextField),
@@ -56,18 +63,36 @@ impl Modal {
         Self::FileBrowser(FileBrowser::new(purpose, start))
     }
 
+    /// `page` is the number that the field for a choice of pages starts with.
+    pub fn export(choices: ExportChoices, page: usize) -> Self {
+        Self::Export(ExportForm { choices, field: TextField::with_text(page.to_string()) })
+    }
+
+    pub fn insert_pdf(state: &EditorState, pdf: InsertedPdf) -> Self {
+        Self::InsertPages(InsertDialog::new(state, Some(pdf)))
+    }
+
+    pub fn password(purpose: FilePurpose, path: PathBuf, was_wrong: bool) -> Self {
+        Self::Password(PasswordPrompt { field: TextField::default(), purpose, path, was_wrong })
+    }
+
     pub(in crate::ui) fn has_field(&self) -> bool {
-        matches!(
-            self,
-            Self::Palette(_)
-                | Self::Picker(..)
-                | Self::Link(_)
-                | Self::Prompt(..)
-                | Self::FileBrowser(_)
-                | Self::Find(_)
-                | Self::Library(_)
-                | Self::Name(_)
-        )
+        match self {
+            Self::Export(form) => form.has_field(),
+            Self::InsertPages(dialog) => dialog.has_field(),
+            _ => matches!(
+                self,
+                Self::Password(_)
+                    | Self::Palette(_)
+                    | Self::Picker(..)
+                    | Self::Link(_)
+                    | Self::Prompt(..)
+                    | Self::FileBrowser(_)
+                    | Self::Find(_)
+                    | Self::Library(_)
+                    | Self::Name(_)
+            ),
+        }
     }
 
     pub(in crate::ui) fn field_mut(&mut self) -> Option<&mut TextField> {
@@ -78,6 +103,9 @@ impl Modal {
             Self::Find(bar) => Some(&mut bar.field),
             Self::Library(dialog) => Some(&mut dialog.field),
             Self::Name(prompt) => Some(&mut prompt.field),
+            Self::Password(prompt) => Some(&mut prompt.field),
+            Self::Export(form) => form.has_field().then_some(&mut form.field),
+            Self::InsertPages(dialog) => dialog.has_field().then_some(&mut dialog.field),
             _ => None,
         }
     }
@@ -90,7 +118,7 @@ impl Modal {
     pub(in crate::ui) fn opening_command(&self) -> Option<&'static Command> {
         Some(match self {
             Self::Menu(Menu::Context | Menu::Arrange, _) => commands::CONTEXT_MENU,
-            Self::Menu(Menu::Pages, _) => commands::PAGES,
+            Self::Menu(Menu::Pages | Menu::ThisPage, _) => commands::PAGES,
             Self::Menu(..) => commands::MENU,
             Self::Palette(_) => commands::PALETTE,
             Self::Library(_) => commands::LIBRARY,
@@ -103,6 +131,8 @@ impl Modal {
             Self::Find(_) => commands::FIND,
             Self::Prompt(Prompt::PageNumber, _) => commands::GO_TO_PAGE,
             Self::Export(_)
+            | Self::InsertPages(_)
+            | Self::Password(_)
             | Self::Picker(..)
             | Self::FileBrowser(_)
             | Self::Prompt(..)
@@ -122,7 +152,13 @@ impl Modal {
                 dialog.perform(action);
                 None
             }
-            (UiAction::Submit, Self::Export(request)) => Some(Action::Export(*request)),
+            (UiAction::Submit, Self::Export(form)) => form.request().map(Action::Export),
+            (UiAction::Submit, Self::InsertPages(dialog)) => dialog.submit(),
+            (UiAction::Submit, Self::Password(prompt)) => Some(prompt.submit()),
+            (UiAction::SetInsertion(choice), Self::InsertPages(dialog)) => {
+                dialog.choice = choice;
+                None
+            }
             (UiAction::Submit, Self::Confirm { buttons, .. }) => {
                 buttons.iter().map(|(_, action)| action).find(|action| !action.is_destructive()).cloned()
             }
@@ -132,8 +168,8 @@ impl Modal {
                 browser.browse(&folder);
                 None
             }
-            (UiAction::SetExport(new), Self::Export(request)) => {
-                *request = new;
+            (UiAction::SetExport(choices), Self::Export(form)) => {
+                form.choices = choices;
                 None
             }
             _ => None,
@@ -173,13 +209,15 @@ impl Modal {
             Self::Paper => paper::dialog(fonts, model.state()).within(area, [0.5, 0.4]),
             Self::FileBrowser(browser) => browser.lay_out(fonts).within(list_area, [0.5, 0.0]),
             Self::SlideOrder => slides::dialog(fonts, model).within(list_area, [0.5, 0.0]),
-            Self::Export(request) => export::dialog(fonts, model, *request, area.size().y)
+            Self::InsertPages(dialog) => dialog.lay_out(fonts, model.state()).within(area, [0.5, 0.4]),
+            Self::Password(prompt) => prompt.lay_out(fonts).within(area, [0.5, 0.4]),
+            Self::Export(form) => export::dialog(fonts, model, form, area.size().y)
                 .near(area.centre() - export::MAX_SIZE / 2.0, area),
             Self::Find(bar) => {
                 let rows = if model.tabs.len() > 1 { 2.0 } else { 1.0 };
                 let below_toolbar =
                     Rect { min: area.min + dvec2(0.0, rows * (TARGET_SIZE + SPACE_L)), ..area };
-                bar.lay_out(fonts).within(below_toolbar, [1.0, 0.0])
+                bar.lay_out(fonts, model).within(below_toolbar, [1.0, 0.0])
             }
             Self::Help => help::dialog(fonts, model, area.size().x).within(area, [0.5, 0.5]),
             Self::Settings => settings::dialog(fonts, model.state().settings).within(area, [0.5, 0.5]),

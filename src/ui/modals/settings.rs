@@ -44,6 +44,7 @@ pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     form.switch("setting-hold-to-shape", Setting::HoldToShape);
     form.switch("setting-snap-to-items", Setting::SnapToItems);
     form.switch("setting-snap-to-grid", Setting::SnapToGrid);
+    form.switch("setting-dark-pages", Setting::DarkPages);
     form.switch("setting-minimap", Setting::Minimap);
     form.switch("setting-reduced-motion", Setting::ReducedMotion);
     form.column.space(SPACE_S);

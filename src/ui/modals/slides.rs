@@ -1,4 +1,4 @@
-//! The dialog that reorders the slides.
+//! The dialog that reorders frames. Pages are reordered in the sidebar.
 
 use lucide_icons::Icon;
 
@@ -18,21 +18,18 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel) -> Panel {
     column.space(SPACE_S);
     column.end_header();
     let slides = model.state().scene().slides();
-    let pages = model.state().scene().pages();
+
     for (index, slide) in slides.iter().enumerate() {
-        let name = match pages.iter().position(|page| page.id == slide.id) {
-            Some(page) => tr!("slides-page", number = page + 1),
-            None => slide.text().to_owned(),
-        };
+        let name = slide.text();
         column.put(Label::muted((index + 1).to_string()), TARGET_SIZE, TARGET_SIZE);
-        column.put(Label::new(&name), column.room() - 2.0 * TARGET_SIZE, TARGET_SIZE);
+        column.put(Label::new(name), column.room() - 2.0 * TARGET_SIZE, TARGET_SIZE);
         for (id, icon, first_of_pair) in [
             ("slides-earlier", Icon::ArrowUp, index.checked_sub(1)),
             ("slides-later", Icon::ArrowDown, (index + 1 < slides.len()).then_some(index)),
         ] {
             let button = Widget::new(Visual::Icon(icon.into(), Tone::Plain))
                 .on_press(format!("{id}-{}", slide.id), EditorAction::SwapSlides(first_of_pair.unwrap_or(0)))
-                .tooltip(tr!(id, name = &name));
+                .tooltip(tr!(id, name = name));
             column.square(button.enabled(first_of_pair.is_some() && !model.state().view_only));
         }
     }

@@ -3,8 +3,11 @@
 use glam::{DVec2, dvec2};
 
 use super::{
-    PanelInputs, bars, debug, formula, layers, link, minimap, notices, presentation, style, table, tabs,
+    PanelInputs, bars, debug, formula, layers, link, minimap, notices, pdf_text, presentation, sidebar,
+    style, table, tabs,
 };
+use crate::editor::SidePanels;
+use crate::editor::actions::pages;
 use crate::geometry::Rect;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_M, SPACE_S, SPACE_XS};
@@ -29,6 +32,7 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
         None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
         None => editing_panels(inputs, area, &mut free),
     };
+    panels.extend(pdf_text::bar(inputs).map(|(bar, area)| below(inputs, bar, area, free.sides)));
     panels.extend(link::card(inputs).map(|(card, area)| below(inputs, card, area, free.sides)));
     if let Some(info) = &inputs.model.debug_info {
         let down_to_bottom = Rect { max: free.sides.max.with_y(area.max.y), ..free.sides };
@@ -40,6 +44,13 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
         panels.push(banner);
     }
     panels
+}
+
+/// Returns the room that the panels at the sides may take, with or without the sidebar and the layers.
+pub fn side_panels(has_sidebar: bool, has_layers: bool) -> SidePanels {
+    let sidebar = if has_sidebar { sidebar::WIDTH + SPACE_S } else { 0.0 };
+    let right = if has_layers { SPACE_M + layers::WIDTH } else { 0.0 };
+    SidePanels { left: SPACE_M + sidebar + style::MAX_WIDTH, right, has_sidebar }
 }
 
 fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec<Panel> {
@@ -72,6 +83,11 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
     }
     panels.extend(top.into_iter().chain([zoom]).chain(bottom_row));
 
+    if inputs.sidebar.is_open {
+        let sidebar = at_side(sidebar::panel(inputs), free, 0.0);
+        free.sides.min.x = sidebar.rect().max.x + SPACE_S;
+        panels.push(sidebar);
+    }
     if let Some(style) = style::panel(inputs).map(|style| at_side(style, free, 0.0)) {
         let beside = style.rect().corners()[1] + dvec2(SPACE_S, 0.0);
         free.sides.min.x = beside.x;
@@ -80,7 +96,9 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
             .extend(style::color_picker(inputs).map(|picker| picker.near(beside.max(free.middle.min), area)));
     }
     let minimap = minimap::panel(inputs).map(|minimap| minimap.within(area, [1.0, 1.0]));
-    if let Some(minimap) = minimap.filter(|minimap| minimap.position.x > row_end) {
+    if let Some(minimap) = minimap
+        .filter(|minimap| minimap.position.x > row_end && !pages::is_at_fit_width(inputs.model.state()))
+    {
         free.sides.max.y = minimap.position.y - SPACE_M;
         panels.push(minimap);
     }

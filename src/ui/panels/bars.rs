@@ -6,10 +6,11 @@ use lucide_icons::Icon;
 use super::PanelInputs;
 use crate::commands::{self, Command};
 use crate::document::SaveStatus;
-use crate::editor::EditorAction;
 use crate::editor::actions::pages;
+use crate::editor::{EditorAction, Tool};
 use crate::geometry::Rect;
 use crate::i18n::tr;
+use crate::model::PdfPage;
 use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
@@ -20,6 +21,7 @@ use crate::ui::widget::{Label, Tone, Trigger, Visual, Widget};
 const CORNER_WIDTH: f64 = 230.0;
 /// A window that is narrower than this gets a shorter toolbar.
 const WIDE_WINDOW: f64 = 1000.0;
+const MEDIUM_WINDOW: f64 = 780.0;
 const MAX_NAME_WIDTH: f64 = 260.0;
 const STATUS_WIDTH: f64 = 64.0;
 
@@ -151,13 +153,29 @@ pub fn history_and_zoom(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Pane
     bar.finish("zoom")
 }
 
-pub fn pages(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<Panel> {
+pub fn pages(&PanelInputs { fonts, model, sidebar, window, .. }: &PanelInputs) -> Option<Panel> {
     let (pages, index) = pages::with_current(model.state())?;
-    let visual = Visual::Label(Label::new(format!("{} / {}", index + 1, pages.len())).aligned(0.5));
+    let kind = pages[index].kind().name();
+    let position = |number| {
+        Label::new(tr!("page-position", kind = kind, number = number, count = pages.len())).aligned(0.5)
+    };
     let mut bar = Layout::bar(fonts);
+    // The buttons stay still as the number changes.
+    let width = bar.measure(&position(pages.len()), MAX_NAME_WIDTH).x + SPACE_M;
+    let visual = Visual::Label(position(index + 1));
+    bar.square(model.icon_button(commands::SIDEBAR).selected(sidebar.is_open));
     bar.square(model.icon_button(commands::PREVIOUS_PAGE).enabled(index > 0));
-    bar.put(Widget { visual, ..model.icon_button(commands::GO_TO_PAGE) }, 68.0, TARGET_SIZE);
+    bar.put(Widget { visual, ..model.icon_button(commands::GO_TO_PAGE) }, width, TARGET_SIZE);
     bar.square(model.icon_button(commands::NEXT_PAGE).enabled(index + 1 < pages.len()));
+    // In a narrow window these two are only in the menus.
+    if window.x >= MEDIUM_WINDOW {
+        bar.square(model.icon_button(commands::FIT_WIDTH));
+        if pages.iter().any(|page| PdfPage::of(page).is_some()) {
+            bar.square(
+                model.icon_button(commands::PDF_TEXT).selected(model.state().tools.tool == Tool::PdfText),
+            );
+        }
+    }
     bar.square(model.icon_button(commands::PAGES));
     bar.square(model.icon_button(commands::PRESENT));
     Some(bar.finish("pages"))

@@ -5,6 +5,7 @@ use glam::DVec2;
 use crate::text::Fonts;
 use crate::ui::ViewModel;
 use crate::ui::pointer::PointerState;
+use crate::ui::sidebar_state::SidebarState;
 
 /// The view model, with the state that the interface keeps itself.
 pub struct PanelInputs<'a> {
@@ -15,6 +16,12 @@ pub struct PanelInputs<'a> {
     pub pointer: &'a PointerState,
     pub hides_panels: bool,
     pub shows_layers: bool,
+    /// A menu or a dialog is open.
+    pub is_modal: bool,
+    pub sidebar: &'a SidebarState,
+    pub sidebar_scroll: f64,
+    /// The index of the page that the one being dragged in the sidebar would go before.
+    pub drop_position: Option<usize>,
     /// The index of the formula palette's page.
     pub symbols_page: usize,
     /// How far round the spinner has turned, from 0 to 1.

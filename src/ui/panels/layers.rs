@@ -10,6 +10,8 @@ use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Tone, Visual, Widget};
 
+pub const WIDTH: f64 = 6.0 * TARGET_SIZE + 2.0 * SPACE_S;
+
 pub fn panel(inputs: &PanelInputs) -> Panel {
     let state = inputs.model.state();
     let layers = state.scene().layers();
@@ -20,7 +22,7 @@ pub fn panel(inputs: &PanelInputs) -> Panel {
         Widget::icon(id, icon, EditorAction::Layers(edit)).enabled(is_possible && !state.view_only)
     };
 
-    let mut column = Layout::column(inputs.fonts, 6.0 * TARGET_SIZE, SPACE_S);
+    let mut column = Layout::column(inputs.fonts, WIDTH - 2.0 * SPACE_S, SPACE_S);
     column.square(button("layer-add", Icon::Plus, LayerEdit::Add, true));
     column.square(
         Widget::icon("layer-rename", Icon::TextCursorInput, UiAction::RenameLayer).enabled(!state.view_only),

@@ -9,13 +9,16 @@ mod layers;
 mod link;
 mod minimap;
 mod notices;
+mod pdf_text;
 mod presentation;
+pub mod sidebar;
 mod style;
 mod symbols;
 mod table;
 mod tabs;
 
-pub use arrangement::lay_out;
+pub use arrangement::{lay_out, side_panels};
 pub use bars::toolbar_groups;
 pub use inputs::PanelInputs;
 pub use notices::{Toast, tooltip};
+pub use sidebar::PAGE_PICTURE_SIZE;

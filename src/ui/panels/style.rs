@@ -19,6 +19,9 @@ use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
 use crate::ui::widget::{Label, Visual, Widget};
 use crate::ui::{ViewModel, style_buttons};
 
+const MAX_COLUMNS: usize = 6;
+pub const MAX_WIDTH: f64 = MAX_COLUMNS as f64 * TARGET_SIZE + 2.0 * SPACE_S;
+
 pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     let state = inputs.model.state();
     let mut properties = styling::current(state);
@@ -29,7 +32,7 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     // Ink has few properties, and its panel is narrow so as to keep out of the way of the writing.
     let is_narrow = properties.len() <= 4
         && !properties.iter().any(|property| matches!(property, StyleProperty::NoteColor(_)));
-    let columns = if is_narrow { 4 } else { 6 };
+    let columns = if is_narrow { 4 } else { MAX_COLUMNS };
     let mut column = Layout::column(inputs.fonts, columns as f64 * TARGET_SIZE, SPACE_S);
     if is_eraser {
         eraser(&mut column, state.settings);

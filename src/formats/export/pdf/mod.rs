@@ -46,15 +46,28 @@ pub fn write(
     progress: &Progress,
 ) -> Result<(), ExportError> {
     let pages = pages(source, chosen, notes)?;
+    write_pages(out, source, &pages, 1.0, notes, progress)
+}
+
+/// Writes these pages, with `zoom` pixels to a board unit.
+pub fn write_pages(
+    out: &mut impl Write,
+    source: PictureSource,
+    pages: &[OutputPage],
+    zoom: f64,
+    notes: &mut Vec<String>,
+    progress: &Progress,
+) -> Result<(), ExportError> {
     let mut warnings = Warnings::default();
-    let sheets: Vec<Sheet> = pages.iter().map(|page| Sheet::new(page, source, &mut warnings)).collect();
+    let sheets: Vec<Sheet> = pages.iter().map(|page| Sheet::new(page, zoom, source, &mut warnings)).collect();
     let links = ExportedLinks::among(
         &source.scene.in_paint_order(pages.iter().flat_map(|page| page.items.iter().copied())),
         notes,
     );
     let overlay = overlay::draw(&sheets, &links, source, progress)?;
     // Skia's PDF is enough unless something must be added, or links to omitted pages must be taken out.
-    if chosen.is_none() && sheets.iter().all(|sheet| sheet.originals.is_empty() && sheet.ink.is_empty()) {
+    let omits_pages = sheets.len() < source.scene.slides().len();
+    if !omits_pages && sheets.iter().all(|sheet| sheet.originals.is_empty() && sheet.ink.is_empty()) {
         out.write_all(&overlay)?;
     } else {
         let mut pdf = catch_panic(|| assemble(&overlay, &sheets, source.scene, &mut warnings, progress))?;

@@ -6,9 +6,9 @@ use crate::formats::export::framing::{Framing, PictureSource};
 use crate::formats::export::pagination::OutputPage;
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
+use crate::media::Asset;
 use crate::media::pdf::{PageGeometry, UNITS_PER_POINT, document};
-use crate::media::{Asset, Format};
-use crate::model::{Figure, Item, ItemKind};
+use crate::model::Item;
 
 /// The longest side of a page in pixels, which is the 200 inches that PDF readers allow.
 const MAX_SIDE: f64 = 19_200.0;
@@ -40,9 +40,10 @@ pub struct Original<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(page: &OutputPage<'a>, source: PictureSource, warnings: &mut Warnings) -> Self {
+    /// `zoom` is the number of pixels to a board unit.
+    pub fn new(page: &OutputPage<'a>, zoom: f64, source: PictureSource, warnings: &mut Warnings) -> Self {
         let mut scale_notes = Vec::new();
-        let view = Framing::of(page.area, 1.0, MAX_SIDE, &mut scale_notes).view;
+        let view = Framing::of(page.area, zoom, MAX_SIDE, &mut scale_notes).view;
         let framing = Framing { view, size: (page.area.size() * view.zoom).max(DVec2::ONE) };
 
         let shown = page.items.iter().map(|item| &***item);
@@ -54,9 +55,7 @@ impl<'a> Sheet<'a> {
         let (ink, items): (Vec<_>, Vec<_>) = shown.partition(is_annotation);
 
         let originals: Vec<_> = items.iter().filter_map(|item| Original::of(item, framing)).collect();
-        let shows_pdf = |item: &&&Item| {
-            item.kind() == ItemKind::Page && item.asset().is_some_and(|asset| asset.format() == Format::Pdf)
-        };
+        let shows_pdf = |item: &&&Item| item.page().is_some_and(|page| page.pdf().is_some());
         if items.iter().filter(shows_pdf).count() > originals.len() {
             warnings.add("left a page blank, because its PDF cannot be read");
         }
@@ -90,8 +89,8 @@ impl<'a> Sheet<'a> {
 
 impl<'a> Original<'a> {
     fn of(item: &'a Item, framing: Framing) -> Option<Self> {
-        let Figure::Page(page) = item.figure()? else { return None };
-        let asset = page.asset.as_ref().filter(|asset| asset.format() == Format::Pdf)?;
+        let page = item.page()?;
+        let asset = page.pdf()?;
         let geometry = PageGeometry::of(document(asset).ok()?.pages().get(page.asset_page)?);
         let to_canvas =
             framing.view.compose(item.placement) * DAffine2::from_scale(page.size) * geometry.to_unit_square;

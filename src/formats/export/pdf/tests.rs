@@ -15,7 +15,7 @@ fn links_that_skia_writes_keep_their_places_on_original_pages() {
     let mut warnings = Warnings::default();
     let pages = pages(export.source(), None, &mut Vec::new()).unwrap();
     let sheets: Vec<Sheet> =
-        pages.iter().map(|page| Sheet::new(page, export.source(), &mut warnings)).collect();
+        pages.iter().map(|page| Sheet::new(page, 1.0, export.source(), &mut warnings)).collect();
 
     let name = |text: &str| Data::new_copy(format!("{text}\0").as_bytes());
     let area = skia_safe::Rect::new(10.0, 20.0, 50.0, 30.0);

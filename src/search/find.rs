@@ -1,0 +1,45 @@
+//! The matches that the find bar steps through.
+
+use super::passages::{items_with_text, pdf_texts};
+use super::phrase::{FoldedText, Phrase};
+use crate::jobs::Progress;
+use crate::model::{Id, Scene};
+
+/// The text of a board's PDFs, which takes too long to read for each letter that is typed.
+#[derive(Debug, Default)]
+pub struct PdfIndex {
+    pages: Vec<(Match, FoldedText)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Match {
+    /// The item that has the text. For a PDF it is the page.
+    pub item: Id,
+    /// Which of the page's matches it is, from 0. Any other item counts as one match.
+    pub occurrence: usize,
+    /// Where on the board the item's top is.
+    pub top: f64,
+}
+
+impl PdfIndex {
+    pub fn read(scene: &Scene, progress: &Progress) -> Self {
+        let pages = pdf_texts(scene, progress).into_iter().filter_map(|(page, _, text)| {
+            let first = Match { item: page.item.id, occurrence: 0, top: page.item.bounds.min.y };
+            Some((first, FoldedText::new(text?.as_str())))
+        });
+        Self { pages: pages.collect() }
+    }
+}
+
+/// Returns where `phrase` is in the visible items and in `pdfs`, from the top down.
+pub fn find(scene: &Scene, pdfs: Option<&PdfIndex>, phrase: &Phrase) -> Vec<Match> {
+    let typed =
+        items_with_text(scene).into_iter().filter(|item| phrase.count_in(&FoldedText::new(item.text())) > 0);
+    let mut matches: Vec<Match> =
+        typed.map(|item| Match { item: item.id, occurrence: 0, top: item.bounds.min.y }).collect();
+    for (first, text) in pdfs.into_iter().flat_map(|index| &index.pages) {
+        matches.extend((0..phrase.count_in(text)).map(|occurrence| Match { occurrence, ..*first }));
+    }
+    matches.sort_by(|a, b| a.top.total_cmp(&b.top));
+    matches
+}
