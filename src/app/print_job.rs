@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::formats::export::{Export, ExportError, PrintLayout, PrinterPaper};
+use crate::formats::export::{Export, ExportError, PageRanges, PrintLayout, PrinterPaper};
 
 pub struct PrintJob {
     pub title: String,
@@ -21,19 +21,20 @@ pub enum PrintReport {
 }
 
 impl PrintJob {
-    /// Returns whether the PDF can be written only once the user has chosen the paper.
-    pub fn depends_on_paper(&self) -> bool {
-        self.layout.is_some()
-    }
-
     pub fn is_landscape(&self) -> bool {
-        let size = self.export.scene.visible_bounds().size();
+        let scene = &self.export.scene;
+        let size = scene.slides().first().map_or_else(|| scene.visible_bounds(), |first| first.bounds).size();
         size.x > size.y
     }
 
-    /// Writes the PDF, and returns warnings about it.
-    pub fn write(&self, out: &mut impl Write, paper: PrinterPaper) -> Result<Vec<String>, ExportError> {
-        self.export.print(out, self.layout.map(|layout| (layout, paper)))
+    /// Writes a PDF of these `sheets`, or of all, and returns warnings about it.
+    pub fn write(
+        &self,
+        out: &mut impl Write,
+        paper: PrinterPaper,
+        sheets: Option<&PageRanges>,
+    ) -> Result<Vec<String>, ExportError> {
+        self.export.print(out, self.layout.map(|layout| (layout, paper)), sheets)
     }
 
     /// Returns the paper to assume where the system does not say.

@@ -6,7 +6,7 @@ use tempfile::NamedTempFile;
 
 use super::events::Mailbox;
 use crate::app::{Event, PrintJob, PrintReport};
-use crate::formats::export::{ExportError, PrinterPaper};
+use crate::formats::export::{ExportError, PageRanges, PrinterPaper};
 
 #[derive(Debug, thiserror::Error)]
 enum PrintError {
@@ -19,6 +19,9 @@ enum PrintError {
     #[cfg(target_os = "linux")]
     #[error(transparent)]
     Portal(#[from] ashpd::Error),
+    #[cfg(target_os = "linux")]
+    #[error(transparent)]
+    Ranges(#[from] crate::formats::export::PageRangeError),
 }
 
 pub fn print(job: Box<PrintJob>, mailbox: Mailbox) {
@@ -35,9 +38,14 @@ pub fn print(job: Box<PrintJob>, mailbox: Mailbox) {
     });
 }
 
-fn write_pdf(job: &PrintJob, paper: PrinterPaper, mailbox: &Mailbox) -> Result<NamedTempFile, PrintError> {
+fn write_pdf(
+    job: &PrintJob,
+    paper: PrinterPaper,
+    sheets: Option<&PageRanges>,
+    mailbox: &Mailbox,
+) -> Result<NamedTempFile, PrintError> {
     let mut pdf = Vec::new();
-    mailbox.send(Event::Printing(PrintReport::Warnings(job.write(&mut pdf, paper)?)));
+    mailbox.send(Event::Printing(PrintReport::Warnings(job.write(&mut pdf, paper, sheets)?)));
     let mut file = NamedTempFile::with_suffix(".pdf")?;
     file.write_all(&pdf)?;
     file.rewind()?;
@@ -46,7 +54,7 @@ fn write_pdf(job: &PrintJob, paper: PrinterPaper, mailbox: &Mailbox) -> Result<N
 
 /// The file is left in the folder for temporary files, since the viewer may outlive this program.
 fn open_in_viewer(job: &PrintJob, mailbox: &Mailbox) -> Result<PrintReport, PrintError> {
-    let mut file = write_pdf(job, job.default_paper(), mailbox)?;
+    let mut file = write_pdf(job, job.default_paper(), None, mailbox)?;
     open::that(file.path()).map_err(PrintError::NoViewer)?;
     file.disable_cleanup(true);
     Ok(PrintReport::OpenedInViewer)
@@ -54,11 +62,13 @@ fn open_in_viewer(job: &PrintJob, mailbox: &Mailbox) -> Result<PrintReport, Prin
 
 #[cfg(target_os = "linux")]
 mod portal {
-    use ashpd::desktop::print::{Orientation, PageSetup, PrintOptions, PrintProxy, Settings};
+    use ashpd::desktop::print::{
+        Orientation, PageSetup, PreparePrint, PrintOptions, PrintPages, PrintProxy, Settings,
+    };
     use futures_lite::future::block_on;
     use glam::dvec2;
 
-    use super::{Mailbox, PrintError, PrintJob, PrintReport, PrinterPaper, write_pdf};
+    use super::{Mailbox, PageRanges, PrintError, PrintJob, PrintReport, PrinterPaper, write_pdf};
     use crate::platform::desktop::has_session_bus;
 
     const UNITS_PER_MILLIMETRE: f64 = 96.0 / 25.4;
@@ -74,20 +84,20 @@ mod portal {
         job: &PrintJob,
         mailbox: &Mailbox,
     ) -> Result<PrintReport, PrintError> {
-        let mut paper = job.default_paper();
-        let mut options = PrintOptions::default();
-        // Without the token of an earlier dialog, the portal shows one when it is given the file.
-        if job.depends_on_paper() {
-            let orientation = if job.is_landscape() { Orientation::Landscape } else { Orientation::Portrait };
-            let settings = Settings::default().set_orientation(orientation);
-            let setup = PageSetup::default().set_orientation(orientation);
-            let request = proxy.prepare_print(None, &job.title, settings, setup, Default::default()).await?;
-            let chosen = request.response()?;
-            paper = paper_of(&chosen.page_setup).unwrap_or(paper);
-            options = options.set_token(chosen.token);
-        }
-        let file = write_pdf(job, paper, mailbox)?;
-        proxy.print(None, &job.title, file.as_file(), options).await?.response()?;
+        let orientation = if job.is_landscape() { Orientation::Landscape } else { Orientation::Portrait };
+        let settings = Settings::default().set_orientation(orientation);
+        let setup = PageSetup::default().set_orientation(orientation);
+        let request = proxy.prepare_print(None, &job.title, settings, setup, Default::default()).await?;
+        let PreparePrint { settings, page_setup, token } = request.response()?;
+        // The portal prints all of the file that it is given, whichever pages the user has chosen.
+        let ranges = settings.page_ranges.filter(|_| settings.print_pages == Some(PrintPages::Ranges));
+        let sheets = ranges.as_deref().map(PageRanges::from_indexes).transpose()?;
+        let file =
+            write_pdf(job, paper_of(&page_setup).unwrap_or(job.default_paper()), sheets.as_ref(), mailbox)?;
+        proxy
+            .print(None, &job.title, file.as_file(), PrintOptions::default().set_token(token))
+            .await?
+            .response()?;
         Ok(PrintReport::Sent)
     }
 

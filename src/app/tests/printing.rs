@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::rig::Rig;
 use super::sample_pdf::with_book;
 use crate::editor::{EditorAction, LayerEdit};
-use crate::formats::export::PrinterPaper;
+use crate::formats::export::{PageRanges, PrinterPaper};
 use crate::media::{Asset, pdf};
 use crate::model::Page;
 
@@ -16,8 +16,12 @@ fn page_sizes(bytes: &[u8]) -> Vec<[i32; 2]> {
 /// Returns the size of each sheet of what has been sent to print, and the warnings about it.
 fn printed(rig: &mut Rig, paper: DVec2) -> (Vec<[i32; 2]>, Vec<String>) {
     let mut bytes = Vec::new();
-    let warnings =
-        rig.print_job.take().unwrap().write(&mut bytes, PrinterPaper { size: paper, margin: 0.0 }).unwrap();
+    let warnings = rig
+        .print_job
+        .take()
+        .unwrap()
+        .write(&mut bytes, PrinterPaper { size: paper, margin: 0.0 }, None)
+        .unwrap();
     (page_sizes(&bytes), warnings)
 }
 
@@ -57,6 +61,18 @@ fn a_board_with_pages_prints_those_and_warns_of_a_hidden_layer() {
         printed(&mut rig, Page::LETTER),
         (vec![[800, 1000]; 2], vec!["1 item on a hidden layer is left out".into()])
     );
+}
+
+#[test]
+fn only_the_pages_that_the_print_dialog_reports_are_printed() {
+    let mut rig = with_book(5);
+    rig.keys("Ctrl+P");
+    let mut bytes = Vec::new();
+    let chosen = PageRanges::from_indexes("0,2-3").unwrap();
+    rig.print_job.unwrap().write(&mut bytes, PrinterPaper::A4, Some(&chosen)).unwrap();
+    let printout = Asset::new(&bytes);
+    let title = |index| Some(pdf::page_text(&printout, index).ok()?.as_str().lines().next()?.to_owned());
+    assert_eq!(Vec::from_iter((0..5).map_while(title)), ["Chapter 1", "Chapter 3", "Chapter 4"]);
 }
 
 #[test]

@@ -94,7 +94,7 @@ fn mark_in_item(state: &mut EditorState, item: &Item, find: impl Fn(&str) -> Vec
     legible_view(&state.camera, bounds, font_size)
 }
 
-/// Highlights `ranges` of a page, selects the one with the index `current`, and returns a view of that.
+/// Selects the one of a page's `ranges` that has the index `current`, highlights the others, and returns a view of it.
 fn mark_in_pdf(
     state: &mut EditorState,
     page: PdfPage,
@@ -102,7 +102,8 @@ fn mark_in_pdf(
     ranges: &[Range<usize>],
     current: usize,
 ) -> Option<View> {
-    let spans = ranges.iter().flat_map(|range| text.spans(range.clone()));
+    let others = ranges.iter().enumerate().filter(|(index, _)| *index != current);
+    let spans = others.flat_map(|(_, range)| text.spans(range.clone()));
     state.matches = spans.map(|span| span.transformed(page.to_board).corners()).collect();
     let mut selection = PdfSelection::default();
     selection.push(page, text, ranges.get(current)?.clone());

@@ -17,6 +17,9 @@ const PANEL_GAP: f64 = 12.0;
 /// However wide the panels are, a page gets this share of the window's width.
 const MIN_WIDTH_SHARE: f64 = 0.25;
 
+/// To show all of a page's width, a zoom is lowered to no less than this share of itself.
+const MIN_LEGIBLE_SHARE: f64 = 0.7;
+
 /// Returns the pages or else the frames, and the index of the one that is in view or about to be.
 pub fn with_current(state: &EditorState) -> Option<(Vec<&Arc<Item>>, usize)> {
     let pages = in_order(state);
@@ -106,14 +109,16 @@ pub(super) fn set_side_panels(state: &mut EditorState, panels: SidePanels) {
 }
 
 /// Returns a view that has all of a page's width between the panels: at fit width if the view is so now, and
-/// otherwise at `zoom`, unless that is too near.
+/// otherwise at about `zoom`, unless that is too near.
 pub(super) fn view_across(state: &EditorState, page: Rect, zoom: f64) -> Option<View> {
     let fitted = width_view(state, page, page.min.y);
     if is_at_fit_width(state) {
         return Some(fitted);
     }
     let [left, right] = free_sides(state);
-    (zoom <= fitted.zoom).then(|| View::pinned(page.centre(), dvec2(left.midpoint(right), 0.0), zoom))
+    let is_near_enough = MIN_LEGIBLE_SHARE * zoom <= fitted.zoom;
+    is_near_enough
+        .then(|| View::pinned(page.centre(), dvec2(left.midpoint(right), 0.0), zoom.min(fitted.zoom)))
 }
 
 fn keeping_fit_width(state: &mut EditorState, change: impl FnOnce(&mut EditorState)) {

@@ -28,7 +28,7 @@ use pagination::Pagination;
 pub use super::error::ExportError;
 pub use framing::MAX_SIDE;
 pub use options::{Margins, Options, Output};
-pub use page_ranges::PageRanges;
+pub use page_ranges::{PageRangeError, PageRanges};
 pub use print::{PrintLayout, PrinterPaper};
 pub use video::FRAME_RATES;
 
@@ -71,12 +71,16 @@ impl Export {
         &self,
         out: &mut impl Write,
         paper: Option<(PrintLayout, PrinterPaper)>,
+        chosen: Option<&PageRanges>,
     ) -> Result<Vec<String>, ExportError> {
         let mut notes = Vec::from_iter(self.hidden_warning(Output::Pdf));
         let source = self.source();
         let (pages, zoom) = match paper {
-            Some((layout, paper)) => print::sheets(source, layout, paper)?,
-            None => (pdf::pages(source, None, &mut notes)?, 1.0),
+            Some((layout, paper)) => {
+                let (sheets, zoom) = print::sheets(source, layout, paper)?;
+                (print::only(sheets, chosen)?, zoom)
+            }
+            None => (pdf::pages(source, chosen, &mut notes)?, 1.0),
         };
         pdf::write_pages(out, source, &pages, zoom, &mut notes, &Progress::default())?;
         Ok(notes)

@@ -19,6 +19,12 @@ impl PageRanges {
         Self(vec![(number, Some(number))])
     }
 
+    /// Reads ranges whose numbers count from 0, as a desktop's print dialog reports them.
+    #[cfg(any(target_os = "linux", test))]
+    pub fn from_indexes(text: &str) -> Result<Self, PageRangeError> {
+        Self::parse(text, 1)
+    }
+
     pub fn contains(&self, number: usize) -> bool {
         self.0.iter().any(|&(first, last)| first <= number && last.is_none_or(|last| number <= last))
     }
@@ -27,14 +33,16 @@ impl PageRanges {
     pub fn highest(&self) -> usize {
         self.0.iter().map(|&(first, last)| last.unwrap_or(first)).max().unwrap_or(0)
     }
-}
 
-impl FromStr for PageRanges {
-    type Err = PageRangeError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
+    /// `offset` is added to each number.
+    fn parse(text: &str, offset: usize) -> Result<Self, PageRangeError> {
         let number = |text: &str| {
-            text.trim().parse::<usize>().ok().filter(|&number| number > 0).ok_or(PageRangeError::Syntax)
+            text.trim()
+                .parse::<usize>()
+                .ok()
+                .map(|number| number.saturating_add(offset))
+                .filter(|&number| number > 0)
+                .ok_or(PageRangeError::Syntax)
         };
         let range = |text: &str| {
             let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
@@ -47,6 +55,14 @@ impl FromStr for PageRanges {
             }
         };
         text.split(',').map(range).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl FromStr for PageRanges {
+    type Err = PageRangeError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::parse(text, 0)
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::{DVec2, dvec2};
 
 use super::framing::PictureSource;
+use super::page_ranges::PageRanges;
 use super::pagination::OutputPage;
 use crate::formats::error::ExportError;
 use crate::geometry::Rect;
@@ -61,4 +62,21 @@ pub(super) fn sheets(
     let tiles = cells.map(|cell| Rect::at(corner + cell * printable, printable));
     let used = tiles.filter(|&tile| source.scene.any_in(tile, |item| source.scene.is_visible(item)));
     Ok((used.map(|tile| sheet(Rect::centred(tile.centre(), paper.size))).collect(), 1.0))
+}
+
+/// Keeps the sheets that are `chosen`.
+pub(super) fn only<'a>(
+    sheets: Vec<OutputPage<'a>>,
+    chosen: Option<&PageRanges>,
+) -> Result<Vec<OutputPage<'a>>, ExportError> {
+    let Some(chosen) = chosen else { return Ok(sheets) };
+    if chosen.highest() > sheets.len() {
+        return Err(ExportError::NoSuchPage { page: chosen.highest(), count: sheets.len() });
+    }
+    Ok(sheets
+        .into_iter()
+        .zip(1..)
+        .filter(|(_, number)| chosen.contains(*number))
+        .map(|(sheet, _)| sheet)
+        .collect())
 }

@@ -39,7 +39,9 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
         panels.push(debug::panel(inputs.fonts, info).within(down_to_bottom, [1.0, 0.0]));
     }
     for banner in notices::banners(inputs) {
-        let banner = banner.within(free.middle, [0.5, 0.0]);
+        let mut banner = banner.within(free.middle, [0.5, 0.0]);
+        // It moves clear of the panels on the left, as far as the window allows.
+        banner.position.x = banner.position.x.max(free.sides.min.x.min(area.max.x - banner.content.size.x));
         free.middle.min.y = banner.rect().max.y + SPACE_S;
         panels.push(banner);
     }

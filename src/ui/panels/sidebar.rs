@@ -21,7 +21,7 @@ pub const NAME: &str = "sidebar";
 const CONTENT_WIDTH: f64 = 6.0 * TARGET_SIZE;
 pub const WIDTH: f64 = CONTENT_WIDTH + 2.0 * SPACE_XS;
 /// The largest size of a thumbnail, in logical pixels.
-pub const PAGE_PICTURE_SIZE: DVec2 = dvec2(160.0, 128.0);
+pub const PAGE_PICTURE_SIZE: DVec2 = dvec2(176.0, 148.0);
 const PAGE_ROW_HEIGHT: f64 = PAGE_PICTURE_SIZE.y + 32.0;
 /// This much is kept clear on the right, for dragging the scroll bar.
 const SCROLL_BAR_ROOM: f64 = 12.0;
