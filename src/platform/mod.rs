@@ -17,6 +17,8 @@ mod pointer_source;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 mod print;
+#[cfg(target_os = "linux")]
+mod print_portal;
 mod shell;
 mod typing;
 #[cfg(target_os = "linux")]

@@ -83,6 +83,8 @@ impl Export {
             None => (pdf::pages(source, chosen, &mut notes)?, 1.0),
         };
         pdf::write_pages(out, source, &pages, zoom, &mut notes, &Progress::default())?;
+        // Links mean nothing on paper.
+        notes.retain(|note| !note.contains(" link"));
         Ok(notes)
     }
 
