@@ -440,7 +440,6 @@ link-query = A web address, or words on this board
 link-help = Type or paste an address, such as example.org
 link-places = On this board
 link-place = An item on this board
-link-page = Page { $number }
 link-edit = Edit link
 link-remove = Remove link
 link-confirm-title = Open this link?
@@ -461,6 +460,7 @@ layer-unlock = Unlock layer
 
 ## Pages, PDFs and printing
 
+page-number = Page { $number }
 page-position =
     { $kind ->
         [page] Page { $number } of { $count }
@@ -475,7 +475,7 @@ sidebar-no-outline = No PDF on this board has an outline
 sidebar-entry = { $title }   Page { $number }
 insert-blank-title = Insert a blank page
 insert-pdf-title = Insert pages of { $name }
-insert-range = Which of its { $count } pages
+insert-range = Pages, of { $count }
 insert-no-such-page = The PDF has no page { $number }
 insert-size = Size
 insert-paper = Paper
@@ -781,6 +781,7 @@ banner-placeholders = { $count ->
        *[other] { $count } items need a newer Inkfield. They show as crossed boxes, and are kept as they are.
     }
 banner-content-warning = Inkfield { $warning }
+banner-export-warning = Exporting { $name } { $warning }
 banner-import-warning = The import { $warning }
 banner-drawn-while-loading = What you drew while the board loaded is not saved in it. It is in the library.
 banner-earlier-board = You have written on this file before. Those marks are in the board “{ $name }”.

@@ -77,9 +77,13 @@ fn job_result(
             window.ui.open(Modal::insert_pdf(tab.state(), pdf));
         }
         JobResult::Exported { path, warnings } => {
-            let path = disk::shown(&path);
-            window.ui.toast(tr!("toast-exported", path = &path));
-            window.warn(warnings.into_iter().map(|warning| format!("{path}: {warning}")));
+            window.ui.toast(tr!("toast-exported", path = disk::shown(&path)));
+            let name = disk::stem_of(&path);
+            window.warn(
+                warnings
+                    .into_iter()
+                    .map(|warning| tr!("banner-export-warning", name = &name, warning = warning)),
+            );
         }
         JobResult::ExportCancelled => window.ui.toast(tr!("toast-export-cancelled")),
         JobResult::CopySaved(SavedCopy { path, revision, takes_over }) => {

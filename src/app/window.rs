@@ -10,7 +10,7 @@ use crate::media::MediaError;
 use crate::model::LinkTarget;
 use crate::ui::{Action, Banner, Modal, Ui};
 
-const MAX_WARNINGS_SHOWN: usize = 3;
+const MAX_WARNINGS_SHOWN: usize = 8;
 
 pub struct Window {
     pub ui: Ui,

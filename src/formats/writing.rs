@@ -27,7 +27,7 @@ pub fn visible_items<'a>(scene: &'a Scene, warnings: &mut Warnings) -> Vec<&'a A
 /// Returns the appearance that an item is shown in. Other programs do not lighten ink on dark paper, so they
 /// are given the colours as shown.
 pub fn appearance_of(scene: &Scene, item: &Item) -> Appearance {
-    Appearance::PRINT.on(scene.layers().paper()).over(scene.background_color(item))
+    Appearance::PRINT.on(scene.layers().paper()).over(scene.background_color(item).as_ref())
 }
 
 /// Returns a text without its styles, but with the bullets and numbers of its lists as characters.

@@ -5,6 +5,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
+use glam::dvec2;
+
 use crate::formats;
 use crate::geometry::Rect;
 use crate::jobs::{JobPanicked, Progress};
@@ -49,9 +51,12 @@ impl Summary {
             sources.extend(scene.layers().all().iter().flat_map(|layer| &layer.imported_from));
         }
         // A board names no source if a command converted it, or an older Inkfield imported it.
-        if scene.any_in(Rect::EVERYTHING, |item| item.kind() != ItemKind::Page) {
-            sources.extend(scene.pages().iter().filter_map(|page| Some(Id(page.asset()?.hash()))));
-        }
+        let is_written_on = |page: Rect| {
+            let with_margins = Rect::centred(page.centre(), page.size() * dvec2(3.0, 1.0));
+            scene.any_in(with_margins, |item| item.kind() != ItemKind::Page)
+        };
+        let written_on = scene.pages().into_iter().filter(|page| is_written_on(page.bounds));
+        sources.extend(written_on.filter_map(|page| Some(Id(page.asset()?.hash()))));
         let (passages, _unreadable_pages) = search::passages(scene, progress);
         Self {
             items: board.item_count(),

@@ -17,11 +17,21 @@ pub struct Backgrounds {
     pub(super) moment: Option<Moment>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct BackgroundColor {
     pub color: Color,
-    /// It is the colour of a page that the dark theme may show dark.
-    pub can_be_darkened: bool,
+    item: Arc<Item>,
+}
+
+impl BackgroundColor {
+    /// Returns the colour that shows when pages are shown dark.
+    pub fn with_dark_pages(&self) -> Color {
+        if self.item.page().is_some_and(Page::is_mostly_darkened) {
+            self.color.darkened()
+        } else {
+            self.color
+        }
+    }
 }
 
 /// The colours that one item lies on.
@@ -50,10 +60,7 @@ impl Backgrounds {
                 && !layers.get(other.layer).hidden
                 && self.moment.as_ref().is_none_or(|moment| moment.shows(other))
             {
-                let color = BackgroundColor {
-                    color,
-                    can_be_darkened: other.page().is_some_and(Page::can_be_darkened),
-                };
+                let color = BackgroundColor { color, item: other.clone() };
                 let rect = Rect::at(DVec2::ZERO, size);
                 if !rect.encloses(item.bounds.transformed(other.placement.inverse())) {
                     parts.push((

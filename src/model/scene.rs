@@ -139,7 +139,7 @@ impl Scene {
     pub fn background_color(&self, item: &Item) -> Option<BackgroundColor> {
         let Background { whole, parts } = self.background_of(item);
         let part = parts.iter().find(|(_, corners)| polygon_contains(corners, item.bounds.centre()));
-        part.map(|(color, _)| *color).or(whole)
+        part.map(|(color, _)| color.clone()).or(whole)
     }
 
     /// Returns the visible pages, in the one order in which they are listed, presented and exported. That is

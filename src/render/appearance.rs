@@ -38,12 +38,9 @@ impl Appearance {
     }
 
     /// Does the same for a background that another item has, which may be a page that is shown dark.
-    pub fn over(self, background: Option<BackgroundColor>) -> Self {
-        self.on(background.map(
-            |BackgroundColor { color, can_be_darkened }| {
-                if can_be_darkened && self.dark_pages { color.darkened() } else { color }
-            },
-        ))
+    pub fn over(self, background: Option<&BackgroundColor>) -> Self {
+        self.on(background
+            .map(|background| if self.dark_pages { background.with_dark_pages() } else { background.color }))
     }
 
     pub fn paper_color(self) -> Color {

@@ -65,12 +65,12 @@ impl<'a> Painter<'a> {
     /// Paints an item. If it lies on both light and dark paper, it is painted once for each, so that all of
     /// it is visible.
     pub fn paint(&mut self, item: &Item, Background { whole, parts }: &Background) {
-        let appearance = self.appearance.over(*whole);
+        let appearance = self.appearance.over(whole.as_ref());
         let mut contrasting = parts
             .iter()
-            .filter(|(color, _)| appearance.over(Some(*color)).paper_is_dark() != appearance.paper_is_dark())
+            .filter(|(color, _)| appearance.over(Some(color)).paper_is_dark() != appearance.paper_is_dark())
             .peekable();
-        let Some(&&(other, _)) = contrasting.peek() else { return self.paint_in(item, appearance) };
+        let Some(&(other, _)) = contrasting.peek() else { return self.paint_in(item, appearance) };
         let mut patches = PathBuilder::new();
         for (_, corners) in contrasting {
             let mut outline = corners.map(|corner| self.surface.view.to_screen(corner)).to_vec();

@@ -186,7 +186,7 @@ impl Renderer {
         match stroke {
             Some(stroke) => self.wet.draw(
                 stroke,
-                self.appearance().over(background),
+                self.appearance().over(background.as_ref()),
                 viewport.drawn(),
                 viewport.size,
                 commands,

@@ -155,6 +155,8 @@ pub enum Menu {
     Pages,
     /// What can be done to the page in view.
     ThisPage,
+    /// The same, opened from the sidebar.
+    Thumbnail,
     Templates,
     /// Every tab, when the strip has no room for them all.
     Tabs,

@@ -67,9 +67,10 @@ impl Ui {
         self.modals.top.is_some()
     }
 
-    /// Returns whether the simulation waits. It goes on behind the find bar, whose camera moves must show.
+    /// Returns whether the simulation waits. It goes on behind the find bar and a thumbnail's menu, whose camera
+    /// moves must show.
     pub fn pauses_simulation(&self) -> bool {
-        self.modal().is_some_and(|modal| !matches!(modal, Modal::Find(_)))
+        self.modal().is_some_and(|modal| !matches!(modal, Modal::Find(_) | Modal::Menu(Menu::Thumbnail, _)))
     }
 
     /// Returns what the export dialog is set to, if it is open.
@@ -290,6 +291,7 @@ impl Ui {
             hides_panels: self.hides_panels,
             shows_layers: self.shows_layers,
             is_modal: self.is_modal(),
+            is_finding: self.is_finding(),
             sidebar: &self.sidebar,
             sidebar_scroll: self.stack.scroll_of(sidebar::NAME),
             drop_position: self.pointer.drop_position(&self.stack),

@@ -19,7 +19,7 @@ pub fn place_of(item: &Item, page_number: impl FnOnce() -> usize) -> Place {
     let first_line = item.text().lines().find(|line| !line.trim().is_empty());
     let words = first_line.map(|line| line.replace('\t', " ").chars().take(MAX_NAME_CHARACTERS).collect());
     let (icon, name) = match item.kind() {
-        ItemKind::Page => (Icon::File, Some(tr!("link-page", number = page_number()))),
+        ItemKind::Page => (Icon::File, Some(tr!("page-number", number = page_number()))),
         ItemKind::Frame => (Icon::Frame, words),
         ItemKind::Formula => (Icon::Sigma, words),
         ItemKind::Table => (Icon::Table, words),

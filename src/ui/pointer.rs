@@ -153,7 +153,7 @@ impl PointerState {
                     _ if !press.rect.contains(position) => dragged,
                     (Trigger::Page { index, .. }, Button::Left) => vec![EditorAction::GoToPage(index).into()],
                     (Trigger::Page { index, .. }, Button::Right) => {
-                        vec![EditorAction::GoToPage(index).into(), UiAction::DropDown(Menu::ThisPage).into()]
+                        vec![EditorAction::GoToPage(index).into(), UiAction::DropDown(Menu::Thumbnail).into()]
                     }
                     (Trigger::Tab(index), Button::Middle) => vec![Action::CloseTab(index)],
                     (Trigger::PressOrHold(_, action), Button::Right)

@@ -182,3 +182,33 @@ fn writing_that_inserted_space_pushes_off_a_page_flows_to_a_new_one() {
     rig.run("move this page down");
     rig.assert_replays();
 }
+
+#[test]
+fn undoing_an_edit_of_pages_shows_the_page_at_the_same_fit_and_selects_nothing() {
+    let mut rig = with_book(9);
+    dot(&mut rig, 0, [100.0, 300.0]);
+    rig.keys("V Shift+3");
+    rig.rest();
+    let zoom = rig.view().zoom;
+    rig.run("rotate this page right");
+    rig.keys("Ctrl+Z");
+    rig.rest();
+    assert!((rig.view().zoom - zoom).abs() < 1e-9 && rig.selected().is_empty());
+    rig.tab_mut().send(EditorAction::MovePage { from: 1, to: 7 });
+    rig.keys("Ctrl+Z");
+    assert!(rig.says("Page 2 of 9"));
+}
+
+#[test]
+fn a_thumbnails_menu_shows_the_page_that_it_acts_on() {
+    let mut rig = with_book(3);
+    rig.keys("Ctrl+B");
+    let third = rig.find_id("page-2");
+    rig.move_to(third);
+    rig.press(Button::Right);
+    rig.release(Button::Right);
+    rig.wait(2000);
+    assert!(
+        rig.state().camera.visible().encloses(rig.state().scene().pages()[2].bounds) && !rig.says("Back")
+    );
+}

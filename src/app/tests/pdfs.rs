@@ -27,7 +27,8 @@ fn find_goes_through_a_pdfs_matches_from_the_page_in_view_and_one_can_be_highlig
     let mut rig = with_book(3);
     rig.keys("PageDown Ctrl+F");
     rig.write("VALUE theorem");
-    rig.until(|rig| rig.says("2 of 3"));
+    rig.until(|rig| rig.state().pdf_selection().is_some());
+    assert!(rig.says("Page 2 of 3"));
     rig.keys("Enter");
     rig.rest();
     assert!(rig.says("Page 3 of 3"));
@@ -144,4 +145,31 @@ fn dark_pages_turn_paper_text_and_ink_but_not_photos() {
     let row = &picture.bytes.as_chunks::<4>().0
         [title.y as usize * picture.size().width as usize + title.x as usize..][..80];
     assert!(row.iter().any(|pixel| pixel[0] > 120), "the letters are light");
+}
+
+#[test]
+fn ink_keeps_its_colour_on_a_page_that_dark_pages_leave_as_it_is() {
+    let mut rig = Rig::new();
+    let mut pdf = book(1);
+    pdf.change_page_content(pdf.get_pages()[&1], b"0 0 0.3 rg 0 0 600 750 re f".to_vec()).unwrap();
+    pdf.save(rig.path("slide.pdf")).unwrap();
+    rig.open("slide.pdf");
+    rig.keys("Alt+Shift+D 5");
+    rig.run("dark pages");
+    rig.drag(rig.on_page(0, [400.0, 700.0]), rig.on_page(0, [600.0, 700.0]));
+    let ink = rig.on_page(0, [500.0, 700.0]);
+    assert_eq!(rig.pixel(ink.x as usize, ink.y as usize), [0; 3]);
+}
+
+#[test]
+fn the_librarys_search_leads_to_the_page_of_a_match() {
+    let mut rig = with_book(3);
+    rig.click(rig.on_page(0, [400.0, 700.0]));
+    rig.until_saved();
+    rig.keys("Ctrl+Shift+F");
+    rig.write("chapter 2");
+    rig.until(|rig| rig.says("Chapter 2"));
+    rig.keys("Enter");
+    rig.rest();
+    assert!(rig.says("Page 2 of 3"));
 }

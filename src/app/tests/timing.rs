@@ -76,7 +76,12 @@ fn a_log_that_is_cut_short_plays_and_a_bad_one_names_its_line() {
         RecordedLog::read(&path).map_err(|error| format!("{error:#}"))
     };
     assert!(read(&log[..log.len() - 9]).is_ok());
-    assert!(read(&log.replacen("300.0", "1e300", 1)).unwrap_err().contains("line 2: a number is too large"));
+    let line = 1 + log.lines().position(|line| line.contains("300.0")).unwrap();
+    assert!(
+        read(&log.replacen("300.0", "1e300", 1))
+            .unwrap_err()
+            .contains(&format!("line {line}: a number is too large"))
+    );
     assert!(read(&log.replacen("\"tick\":0", "\"tick\":99999999", 1)).unwrap_err().contains("out of order"));
     assert!(read("{\"inkfield\": 1}").unwrap_err().contains("not a log"));
 }

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
+
+use super::pages;
 
 use crate::editor::selection::with_group_members;
 use crate::editor::{Context, EditorEvent, EditorState, Selection, Tool, typing};
 use crate::geometry::Rect;
 use crate::history::Direction;
 use crate::i18n::tr;
-use crate::model::{Item, ItemKind, Operation};
+use crate::model::{Change, Id, Item, ItemKind, Operation};
 
 /// A duplicate is this many pixels from its original.
 const DUPLICATE_OFFSET: f64 = 16.0;
@@ -17,8 +20,12 @@ const DUPLICATE_OFFSET: f64 = 16.0;
 /// Undoes or redoes a step, and makes sure that the user sees it happen.
 pub fn step(cx: &mut Context, direction: Direction) {
     let selected = cx.state.selection.ids();
+    let was_at_fit_width = !cx.state.scene().pages().is_empty() && pages::is_at_fit_width(cx.state);
     let Some(change) = cx.step(direction) else { return };
     let state = &mut *cx.state;
+    if let Some(page) = edited_page(&change).filter(|_| !state.replays_old_log) {
+        return pages::show(state, page.bounds, was_at_fit_width);
+    }
     let restores_others =
         !change.added.is_empty() && change.added.iter().all(|item| !selected.contains(&item.id));
     if state.tools.tool == Tool::Select && restores_others {
@@ -28,6 +35,25 @@ pub fn step(cx: &mut Context, direction: Direction) {
     if !affected.is_empty() && !affected.iter().any(|item| item.bounds.intersects(state.camera.visible())) {
         state.bring_into_view(affected.iter().map(|item| item.bounds).collect());
     }
+}
+
+/// Returns the page that a change is about: the first that it adds or turns, or else the one that it moves farthest.
+fn edited_page(change: &Change) -> Option<&Arc<Item>> {
+    let old: FxHashMap<Id, Rect> = change
+        .removed
+        .iter()
+        .filter(|item| item.page().is_some())
+        .map(|page| (page.id, page.bounds))
+        .collect();
+    let distance = |page: &Item| match old.get(&page.id) {
+        Some(old) if old.size().abs_diff_eq(page.bounds.size(), 1e-3) => {
+            old.min.distance(page.bounds.min).round()
+        }
+        _ => f64::INFINITY,
+    };
+    let pages =
+        change.added.iter().filter(|item| item.page().is_some() && item.locked && distance(item) > 0.0);
+    pages.max_by(|a, b| distance(a).total_cmp(&distance(b)).then(b.bounds.min.y.total_cmp(&a.bounds.min.y)))
 }
 
 pub fn select_all(cx: &mut Context) {

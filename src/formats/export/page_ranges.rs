@@ -1,5 +1,6 @@
 //! A choice of pages, written as in a print dialog.
 
+use std::fmt;
 use std::str::FromStr;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -55,6 +56,20 @@ impl PageRanges {
             }
         };
         text.split(',').map(range).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+/// The ranges are written in the order in which their pages are exported.
+impl fmt::Display for PageRanges {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut ranges = self.0.clone();
+        ranges.sort_unstable();
+        let written = ranges.into_iter().map(|range| match range {
+            (first, None) => format!("{first}-"),
+            (first, Some(last)) if first == last => first.to_string(),
+            (first, Some(last)) => format!("{first}-{last}"),
+        });
+        out.write_str(&Vec::from_iter(written).join(", "))
     }
 }
 

@@ -108,7 +108,7 @@ fn write_item(
     framing: Framing,
     key: &str,
 ) -> io::Result<()> {
-    let appearance = source.appearance().over(source.scene.background_color(item));
+    let appearance = source.appearance().over(source.scene.background_color(item).as_ref());
     let paths = paths_of(item, appearance, framing, key);
     match item.stroke().map(|stroke| appearance.ink(stroke.style).1) {
         Some(BlendMode::Multiply) => writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#),

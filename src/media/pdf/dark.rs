@@ -22,11 +22,13 @@ use crate::media::{Asset, MediaError};
 /// The colours are judged in a picture of the page that has this many pixels a side.
 const SAMPLE_SIDE: u16 = 128;
 /// A pixel with more luma than this is paper.
-const PAPER_LUMA: f32 = 205.0;
+const PAPER_LUMA: f32 = 185.0;
 /// An image with a larger share of paper than this is a scan or a diagram, and not a photo.
 const MAX_PAPER_IN_PHOTO: f64 = 0.55;
 /// A page with less luma than this on average, outside its photos, is dark already.
 const DARK_LUMA: f32 = 110.0;
+/// A page that is more than this share photo stays as it is, so that ink on it keeps its colour.
+const MAX_PHOTO_SHARE: f64 = 0.6;
 const UNIT_SQUARE: Rect = Rect { min: DVec2::ZERO, max: DVec2::ONE };
 
 static KEPT_AREAS: Cache<Arc<[Rect]>> = Cache::new(8 << 20);
@@ -48,6 +50,11 @@ pub fn paint_dark(canvas: &Canvas, asset: &Asset, index: usize, pixels: DVec2) -
     paint(canvas, asset, index, pixels, &Paint::default())
 }
 
+/// Returns whether `paint_dark` changes a page at all.
+pub fn is_darkened(asset: &Asset, index: usize) -> bool {
+    kept_areas(asset, index).is_ok_and(|areas| areas[..] != [UNIT_SQUARE])
+}
+
 /// Returns the parts of the unit square that keep their colours.
 fn kept_areas(asset: &Asset, index: usize) -> Result<Arc<[Rect]>, MediaError> {
     KEPT_AREAS.get((asset.hash(), [index as u32, 0]), || {
@@ -59,7 +66,9 @@ fn kept_areas(asset: &Asset, index: usize) -> Result<Arc<[Rect]>, MediaError> {
         });
         let outside = lumas_in(&sample, UNIT_SQUARE)
             .filter(|(point, _)| !areas.iter().any(|area| area.contains(*point)));
-        if mean(outside.map(|(_, luma)| luma)) < DARK_LUMA {
+        let lumas: Vec<f32> = outside.map(|(_, luma)| luma).collect();
+        let photo_share = 1.0 - lumas.len() as f64 / f64::from(SAMPLE_SIDE).powi(2);
+        if photo_share > MAX_PHOTO_SHARE || mean(lumas.into_iter()) < DARK_LUMA {
             areas = vec![UNIT_SQUARE];
         }
         let bytes = size_of_val(&areas[..]);

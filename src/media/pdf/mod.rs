@@ -1,5 +1,6 @@
 //! PDFs: opening them, their outlines, and the pixels, text and links of their pages.
 
+mod columns;
 mod dark;
 mod document;
 mod editing;
@@ -14,6 +15,7 @@ mod repair;
 mod span;
 mod text;
 
+pub use dark::is_darkened;
 pub(super) use dark::paint_dark;
 pub use document::{PageGeometry, UNITS_PER_POINT, document, page_sizes};
 pub use editing::{EditablePdf, decrypt};

@@ -36,7 +36,9 @@ pub fn join(lines: &[Line]) -> (String, Vec<usize>) {
 fn is_continued_by(line: &Line, next: &Line) -> bool {
     let em = line.span.font_size;
     let size_ratio = (next.span.font_size / em).max(em / next.span.font_size);
-    if !is_parallel(&line.span, &next.span) || size_ratio > MAX_SIZE_RATIO {
+    let is_contents_entry =
+        line.text.trim_end_matches(char::is_alphanumeric).replace(' ', "").ends_with("....");
+    if !is_parallel(&line.span, &next.span) || size_ratio > MAX_SIZE_RATIO || is_contents_entry {
         return false;
     }
     // The rest of a word may be anywhere, even at the top of the next column.

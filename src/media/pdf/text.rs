@@ -7,9 +7,9 @@ use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::Pdf;
 
 use super::document::{document, open};
-use super::glyphs;
 use super::lines::lines;
 use super::page_text::PageText;
+use super::{columns, glyphs};
 use crate::jobs::Progress;
 use crate::media::cache::{Cache, Key};
 use crate::media::{Asset, MediaError};
@@ -50,7 +50,7 @@ fn read<'a>(
     fonts: &InterpreterCache<'a>,
 ) -> Result<(Arc<PageText>, usize), MediaError> {
     let (glyphs, size) = glyphs::of_page(pdf.pages().get(index).ok_or(MediaError::NoSuchPage)?, fonts);
-    let text = PageText::new(lines(glyphs), size);
+    let text = PageText::new(columns::in_reading_order(lines(glyphs)), size);
     let bytes = text.bytes();
     Ok((Arc::new(text), bytes))
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{BORDER_COLOR, DrawContext, Kind, LineWidth, Paint, Primitive, ruling};
 use crate::geometry::Rect;
-use crate::media::{Asset, Format};
+use crate::media::{Asset, Format, pdf};
 use crate::model::{Color, Ruling, StyleProperty};
 
 /// A sheet of paper, perhaps printed with an image or a page of a PDF.
@@ -56,6 +56,11 @@ impl Page {
     /// Returns whether it can be shown dark. One that is dark already cannot, nor one that shows an image.
     pub fn can_be_darkened(&self) -> bool {
         self.color.luma() > 128.0 && (self.asset.is_none() || self.pdf().is_some())
+    }
+
+    /// Returns whether most of it is dark once it is shown dark. A dark slide or a large photo stays as it is.
+    pub fn is_mostly_darkened(&self) -> bool {
+        self.can_be_darkened() && self.pdf().is_none_or(|pdf| pdf::is_darkened(pdf, self.asset_page))
     }
 }
 

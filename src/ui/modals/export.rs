@@ -56,7 +56,7 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height:
         Some(Err(cause)) => Label { tone: Tone::Error, ..Label::new(cause).aligned(0.5).wrapped() }.into(),
         None => Label::muted(tr!("export-drawing")).aligned(0.5).into(),
     };
-    form.column.line(preview, (max_height - MAX_FORM_HEIGHT).clamp(TARGET_SIZE, PREVIEW_HEIGHT));
+    form.column.line(preview, (max_height - MAX_FORM_HEIGHT).clamp(3.0 * TARGET_SIZE, PREVIEW_HEIGHT));
     form.column.space(SPACE_M);
 
     form.formats("export-picture", &[("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)]);
@@ -104,7 +104,10 @@ fn summary(export: &ExportForm, model: &ViewModel, container: Option<&Item>) -> 
         ExportScope::Selection => {
             tr!("export-summary-selection", count = model.state().selection.items().len())
         }
-        ExportScope::Pages => tr!("export-summary-pages", kind = kind, ranges = export.field.text().trim()),
+        ExportScope::Pages => {
+            let ranges = export.request().and_then(|request| request.pages).map(|pages| pages.to_string());
+            tr!("export-summary-pages", kind = kind, ranges = ranges.unwrap_or_default())
+        }
         ExportScope::Container(_) => tr!("export-summary-container", kind = kind),
     };
     tr!("export-summary", what = what, extension = export.choices.output.extension())

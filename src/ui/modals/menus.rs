@@ -89,7 +89,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             submenu("menu-this-page", Icon::File, Menu::ThisPage),
             items(&[SIDEBAR, FIT_WIDTH, GO_TO_PAGE, SLIDES]),
         ],
-        Menu::ThisPage => vec![
+        Menu::ThisPage | Menu::Thumbnail => vec![
             items(&[NEW_PAGE, INSERT_PDF, DUPLICATE_PAGE]),
             items(&[ROTATE_PAGE_LEFT, ROTATE_PAGE_RIGHT, MOVE_PAGE_UP, MOVE_PAGE_DOWN]),
             items(&[PLAIN_PAGE, RULED_PAGE, SQUARED_PAGE]),

@@ -10,7 +10,7 @@ use crate::editor::SidePanels;
 use crate::editor::actions::pages;
 use crate::geometry::Rect;
 use crate::ui::panel::Panel;
-use crate::ui::theme::{SPACE_M, SPACE_S, SPACE_XS};
+use crate::ui::theme::{SPACE_L, SPACE_M, SPACE_S, SPACE_XS, TARGET_SIZE};
 
 /// The room above a selection that its handle for rotating takes.
 const HANDLE_ROOM: f64 = 36.0;
@@ -37,6 +37,9 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
     if let Some(info) = &inputs.model.debug_info {
         let down_to_bottom = Rect { max: free.sides.max.with_y(area.max.y), ..free.sides };
         panels.push(debug::panel(inputs.fonts, info).within(down_to_bottom, [1.0, 0.0]));
+    }
+    if inputs.is_finding {
+        free.middle.min.y += TARGET_SIZE + SPACE_L;
     }
     for banner in notices::banners(inputs) {
         let mut banner = banner.within(free.middle, [0.5, 0.0]);

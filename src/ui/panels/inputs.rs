@@ -18,6 +18,7 @@ pub struct PanelInputs<'a> {
     pub shows_layers: bool,
     /// A menu or a dialog is open.
     pub is_modal: bool,
+    pub is_finding: bool,
     pub sidebar: &'a SidebarState,
     pub sidebar_scroll: f64,
     /// The index of the page that the one being dragged in the sidebar would go before.

@@ -41,7 +41,7 @@ pub fn panel(inputs: &PanelInputs) -> Panel {
         for command in [NEW_PAGE, INSERT_PDF, DUPLICATE_PAGE, ROTATE_PAGE_RIGHT, DELETE_PAGE] {
             column.square(model.icon_button(command));
         }
-        column.square(Widget::icon("menu-this-page", Icon::Ellipsis, UiAction::DropDown(Menu::ThisPage)));
+        column.square(Widget::icon("menu-this-page", Icon::Ellipsis, UiAction::DropDown(Menu::Thumbnail)));
     }
     column.divider();
     column.end_header();

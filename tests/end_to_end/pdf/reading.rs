@@ -130,6 +130,26 @@ fn search_reads_ligatures_broken_words_accents_and_gaps_as_a_person_does() {
 }
 
 #[test]
+fn columns_that_are_drawn_row_by_row_are_read_down_but_a_table_is_read_across() {
+    let home = Home::new();
+    let rows = |rows: &[[&str; 2]]| {
+        String::from_iter(
+            rows.iter().map(|[left, right]| format!("({left}) Tj 150 0 Td ({right}) Tj -150 -9 Td ")),
+        )
+    };
+    let prose = rows(&[
+        ["We now solve the quadratic equa-", "The second column has words"],
+        ["tion by completing the square", "of its own that run on down"],
+        ["as we did in the first lesson.", "to the very foot of the page."],
+    ]);
+    let table = rows(&[["red", "one"], ["green", "two"], ["blue", "three"]]);
+    write_page(&home, "in.pdf", "", HELVETICA, &format!("BT /F 8 Tf 10 200 Td {prose} 0 -60 Td {table} ET"));
+    let left = "We now solve the quadratic equation by completing the square as we did in the first lesson.";
+    assert_eq!(texts_found(&home, "quadratic equation", "in.pdf"), [left]);
+    assert_eq!(texts_found(&home, "e", "in.pdf")[2..], ["red", "one", "green", "blue", "three"]);
+}
+
+#[test]
 fn search_reads_hebrew_from_right_to_left() {
     let home = Home::new();
     let mut board = Board::new(&home);

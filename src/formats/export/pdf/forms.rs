@@ -121,7 +121,7 @@ fn prune(
             field.set("Kids", kids);
         }
         if pdf.dictionary(&field, "V").is_some_and(|value| value.has(b"ByteRange")) {
-            warnings.add("a digital signature of the original PDF is not valid for the export");
+            warnings.add("made a digital signature of the original PDF invalid");
         }
         pdf.set_object(id, field);
         kept.push(id.into());

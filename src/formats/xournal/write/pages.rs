@@ -35,6 +35,9 @@ impl<'a> OutputPage<'a> {
                     page_of_item.insert(item.id, pages.len());
                 }
             }
+            if slide.placement.matrix2.x_axis.to_angle().abs() > 1e-6 {
+                warnings.add("turned a rotated page back, with what is on it");
+            }
             pages.push(Self { page: page.clone(), from_board: slide.placement.inverse(), items: Vec::new() });
         }
         let mut off_page = Vec::new();

@@ -124,7 +124,7 @@ impl Entry<'_> {
 
 fn result_row(hit: &Hit, excerpt: &Excerpt, library: LibraryModel) -> Visual {
     let name = hit.item.map(|_| disk::stem_of(&hit.path));
-    let page = hit.page.map(|number| tr!("slides-page", number = number));
+    let page = hit.page.map(|number| tr!("page-number", number = number));
     let date = library.listing.board(&hit.path).map(|board| board.date.clone());
     let detail = Vec::from_iter([name, page, date].into_iter().flatten()).join("  ·  ");
     let icon = if hit.item.is_some() { Icon::Type } else { Icon::File };
