@@ -39,6 +39,16 @@ impl Color {
         LUMA_WEIGHTS[0] * red + LUMA_WEIGHTS[1] * green + LUMA_WEIGHTS[2] * blue
     }
 
+    /// Returns the contrast between two colours as WCAG measures it, from 1 to 21.
+    pub fn contrast_with(self, other: Self) -> f32 {
+        let [a, b] = [self, other].map(|Self([red, green, blue, _])| {
+            let [red, green, blue, _] =
+                csscolorparser::Color::from_rgba8(red, green, blue, u8::MAX).to_linear_rgba();
+            0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        });
+        a.max(b) / a.min(b)
+    }
+
     /// Multiplies its opacity by `factor`.
     pub fn faded(self, factor: f64) -> Self {
         self.with_alpha((f64::from(self.alpha()) * factor).round() as u8)

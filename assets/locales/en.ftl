@@ -31,6 +31,13 @@ command-ellipse = Ellipse
 command-diamond = Diamond
 command-triangle = Triangle
 command-cylinder = Cylinder
+command-cloud = Cloud
+command-hexagon = Hexagon
+command-parallelogram = Parallelogram
+command-document = Document
+command-person = Person
+command-queue = Queue
+command-shape_library = Shape library
 command-arrow = Arrow
 command-line = Line or polygon
 command-text = Text
@@ -58,6 +65,9 @@ command-copy = Copy
 command-paste = Paste
 command-paste_plain = Paste as plain text
 command-copy_as_png = Copy as PNG
+command-copy_as_svg = Copy as SVG
+command-save_shape = Add to the shape library…
+command-import_shapes = Import an Excalidraw library…
 command-copy_style = Copy style
 command-paste_style = Paste style
 command-select_all = Select all
@@ -110,6 +120,11 @@ command-align_middle = Align middles
 command-align_bottom = Align bottom
 command-distribute_horizontal = Distribute horizontally
 command-distribute_vertical = Distribute vertically
+command-tidy = Tidy the diagram
+command-next_box_left = Next box to the left
+command-next_box_right = Next box to the right
+command-next_box_up = Next box above
+command-next_box_down = Next box below
 command-nudge_left = Nudge left
 command-nudge_right = Nudge right
 command-nudge_up = Nudge up
@@ -242,6 +257,7 @@ menu-this-page = This page
 menu-templates = Templates
 menu-edit = Edit
 menu-view = View
+menu-shapes = More shapes
 menu-arrange = Arrange
 palette-query = Type a command
 palette-no-match = No such command can run now
@@ -324,6 +340,11 @@ template-slides = 16:9 slides
 template-has-pages = Add pages as you go
 template-is-endless = Paper with no edges
 
+## The shape library
+
+shapes-query = Find a shape
+shapes-name-title = Add to the shape library
+
 ## Paper
 
 paper-title = Paper
@@ -339,6 +360,16 @@ background-black = Black
 
 ## The style panel
 
+style-color = Colour
+style-stroke = Stroke
+style-note = Note
+style-line = Style
+style-arrow = Route and heads
+style-text-color = Text colour
+style-font = Font
+style-format = Format
+style-shape = Change the shape
+style-clips = Clip what is inside
 style-width = Width
 style-pixels = { $number } px
 style-opacity = Opacity
@@ -355,6 +386,8 @@ style-end-head = Head at the end
 style-more = More
 color-any = Any colour
 color-type = Type a colour
+color-pick = Pick a colour from the board
+color-recent = Recent
 color-black = Black
 color-grey = Grey
 color-blue = Blue
@@ -398,6 +431,11 @@ head-hollow-dot = Hollow dot
 head-diamond = Diamond
 head-hollow-diamond = Hollow diamond
 head-crows-foot = Crow's foot
+head-exactly-one = Exactly one
+head-zero-or-one = Zero or one
+head-one-or-many = One or many
+head-zero-or-many = Zero or many
+head-cross = Cross
 font-sans = Sans
 font-serif = Serif
 font-mono = Mono
@@ -567,6 +605,7 @@ unsaved-discard = Lose the changes
 file-title-open = Open a board
 file-title-image = Insert an image
 file-title-pdf = Insert a PDF
+file-title-shapes = Import an Excalidraw library
 file-title-rename = Name this board
 file-title-copy = Save a copy
 file-name = A name or a path
@@ -688,6 +727,8 @@ gesture-text = Write or edit text
 gesture-text-how = Double click
 gesture-connect = Connected copy
 gesture-connect-how = Ctrl+arrows
+gesture-next-box = Next box
+gesture-next-box-how = Alt+arrows, or Tab
 gesture-pan = Pan
 gesture-pan-how = Wheel, or Space+drag
 gesture-zoom = Zoom
@@ -738,6 +779,14 @@ toast-preset-saved = Stored this pen as preset { $number }
 toast-locked = Locked. To unlock it, open the context menu on it.
 toast-style-copied = Copied the style
 toast-copied-png = Copied as PNG
+toast-copied-svg = Copied as SVG
+toast-diagram-not-pasted = The diagram was not pasted, because { $cause }
+toast-shape-saved = Added “{ $name }” to the shape library
+toast-shapes-imported =
+    { $count ->
+        [one] Added 1 shape to the library
+       *[other] Added { $count } shapes to the library
+    }
 toast-grid-snap-on = Snapping to the grid
 toast-grid-snap-off = Not snapping to the grid
 toast-panels-hidden = The panels come back with a button that shows in the top left corner

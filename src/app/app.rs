@@ -14,6 +14,7 @@ use super::library::LibraryController;
 use super::log_event::LogEvent;
 use super::opening::Opening;
 use super::profile::{Profile, SavedState};
+use super::shape_library::ShapeLibrary;
 use super::stats::Stats;
 use super::tabs::Tabs;
 use super::window::Window;
@@ -32,7 +33,7 @@ use crate::media;
 use crate::model::IdSource;
 use crate::render::{Appearance, Frame, Viewport};
 use crate::settings::{Paper, Setting, SettingsFile, Theme};
-use crate::ui::{Action, Cursor, CursorShape, Modal, Ui, ViewModel};
+use crate::ui::{Action, Cursor, CursorShape, Modal, ShapeAction, Ui, ViewModel};
 
 /// How often the progress of an export is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -46,6 +47,7 @@ pub struct App {
     pub(super) clock: Clock,
     pub(super) keymap: Keymap,
     pub(super) library: LibraryController,
+    shapes: ShapeLibrary,
     export_dialog: ExportDialog,
     /// The time of the last `advance`.
     now: Duration,
@@ -93,6 +95,7 @@ impl App {
             clock: Clock::new(header.update_hz, launch.time_scale, launch.never_idle, launch.debug),
             keymap,
             library: LibraryController::default(),
+            shapes: ShapeLibrary::default(),
             export_dialog: ExportDialog::new(saved.export),
             now: Duration::ZERO,
             finger_on_ui: None,
@@ -103,6 +106,7 @@ impl App {
     /// Finishes every job, and saves and closes every board. Only the statistics are of use afterwards.
     pub fn shut_down(&mut self) -> Result<(), AppError> {
         self.library.finish_operation(&mut self.tabs, &mut self.window, Duration::MAX);
+        self.shapes.finish(&self.tabs);
         self.tabs.shut_down(&mut self.window)
     }
 
@@ -135,11 +139,13 @@ impl App {
             self.handle(event);
         }
         self.run_until(self.now);
-        self.tabs.active_mut().editor.prepare_frame();
+        let tab = self.tabs.active_mut();
+        tab.editor.prepare_frame(&mut tab.document);
         if self.is_opening() || self.tabs.running_export().is_some() {
             self.window.ui.spin(elapsed.as_secs_f64());
         }
         self.library.update(&mut self.tabs, &mut self.window, self.now);
+        self.shapes.update(&self.tabs, &mut self.window);
         self.wait_for_board(Duration::ZERO);
         if self.tabs.active_mut().update_for_panels(&self.window) {
             let first_match = self.with_ui(Ui::refresh_matches);
@@ -293,7 +299,7 @@ impl App {
             &self.stats,
             message,
         );
-        use_ui(&mut self.window.ui, &model)
+        use_ui(&mut self.window.ui, &ViewModel { shapes: self.shapes.entries.as_deref(), ..model })
     }
 
     fn files(&mut self) -> FileChooser<'_> {
@@ -408,8 +414,12 @@ impl App {
             Event::Pasted(document, content) => self.receive_paste(document, content),
             Event::Chosen(purpose, path) => {
                 self.window.is_in_system_dialog = false;
-                if let Some(path) = path {
-                    self.files().chosen_in_system_dialog(purpose, path);
+                match path {
+                    Some(path) if purpose == FilePurpose::ImportShapes => {
+                        self.perform_all([Action::FileChosen(purpose, path)])
+                    }
+                    Some(path) => self.files().chosen_in_system_dialog(purpose, path),
+                    None => {}
                 }
             }
             Event::NoFileManager(cause) => self.window.ui.toast(tr!("toast-no-file-manager", cause = cause)),
@@ -561,6 +571,11 @@ impl App {
             },
             Action::Editor(EditorAction::Set(setting)) => self.tabs.change_setting(setting),
             Action::Editor(action) => tab.send(action),
+            Action::FileChosen(FilePurpose::ImportShapes, path) => {
+                self.shapes.perform(ShapeAction::Import(path), &mut self.tabs);
+                self.show(PanelKind::Shapes);
+            }
+            Action::Shapes(action) => self.shapes.perform(action, &mut self.tabs),
             Action::FileChosen(purpose, path) => self.files().chosen(purpose, path, false),
             Action::Overwrite(purpose, path) => self.files().chosen(purpose, path, true),
             Action::DiscardChanges(action) => {
@@ -686,6 +701,12 @@ impl Host for App {
         tab.document.jobs.copy_picture(export);
     }
 
+    fn copy_as_svg(&mut self) {
+        let tab = self.tabs.active_mut();
+        tab.send(LogEvent::Interrupt);
+        tab.document.jobs.copy_svg(Export { scene: tab.selection_or_board(), ..Export::default() });
+    }
+
     fn toggle_slideshow(&mut self) {
         presentation::toggle_slideshow(self.tabs.active_mut(), &mut self.window);
         if self.tabs.active().slideshow.is_some() {
@@ -756,6 +777,7 @@ impl Host for App {
 fn is_shortcut(Chord { key, modifiers }: Chord) -> bool {
     // AltGr arrives as Ctrl and Alt on some systems, and types.
     matches!(key, Key::Function(_))
+        || (modifiers.alt && !modifiers.ctrl && matches!(key, Key::Left | Key::Right | Key::Up | Key::Down))
         || (modifiers.ctrl
             && !modifiers.alt
             && matches!(key, Key::Char(_) | Key::Tab | Key::PageUp | Key::PageDown))

@@ -8,10 +8,8 @@ use super::tab::Tab;
 use super::window::Window;
 use crate::editor::actions::pages;
 use crate::formats::export::{Export, Options, Output, PageRanges};
-use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPool, Priority};
-use crate::model::Scene;
 use crate::render::Picture;
 use crate::ui::{ExportChoices, ExportRequest, ExportScope, Modal};
 
@@ -130,11 +128,7 @@ fn export_of(tab: &Tab, request: &ExportRequest) -> Export {
         {
             Export { pages: Some(PageRanges::only(index + 1)), ..whole }
         }
-        ExportScope::Container(id) if let Some(frame) = board.get(id) => {
-            let area = Rect::enclosing(frame.geometry().outline());
-            let items = board.scene().intersecting(area).into_iter().cloned();
-            Export { scene: Scene::new(items, board.scene().layers().clone()), crop: Some(area), ..whole }
-        }
+        ExportScope::Container(id) if let Some(frame) = board.get(id) => whole.of_frame(frame),
         ExportScope::Selection => Export { scene: tab.selection_or_board(), ..whole },
         _ => whole,
     }

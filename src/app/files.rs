@@ -36,7 +36,10 @@ impl FileChooser<'_> {
             file.path().filter(|path| !folders.is_in_default_folder(path)).map(disk::folder_of);
         let folder = board_folder.filter(|folder| folder.is_dir()).unwrap_or(&folders.documents);
         let start = match purpose {
-            FilePurpose::Open | FilePurpose::InsertImage | FilePurpose::InsertPdf => folder.into(),
+            FilePurpose::Open
+            | FilePurpose::InsertImage
+            | FilePurpose::InsertPdf
+            | FilePurpose::ImportShapes => folder.into(),
             FilePurpose::Export => {
                 disk::unused_name(folder, file.name(), self.export_dialog.output().extension())
             }
@@ -64,7 +67,9 @@ impl FileChooser<'_> {
             _ if tab.document.file.saves_to(&path) => self.window.ui.toast(tr!("toast-same-board")),
             FilePurpose::InsertImage => tab.document.jobs.load_image(ImageSource::Chosen(path)),
             FilePurpose::InsertPdf => tab.document.jobs.load_pdf(path, None),
-            FilePurpose::Open => self.tabs.open(BoardSource::File(path), None, self.window),
+            FilePurpose::Open | FilePurpose::ImportShapes => {
+                self.tabs.open(BoardSource::File(path), None, self.window)
+            }
             _ if path.exists() && !overwrite => self.window.ui.open(Modal::Confirm {
                 title: tr!("replace-title"),
                 text: tr!("replace-text", path = disk::shown(&path)),

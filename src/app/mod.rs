@@ -25,6 +25,7 @@ mod print;
 mod print_job;
 mod profile;
 mod reports;
+mod shape_library;
 mod stats;
 mod tab;
 mod tab_list;

@@ -11,6 +11,7 @@ use crate::commands::FilePurpose;
 use crate::disk;
 use crate::document::{DocumentId, FileEvent, JobError, JobResult, LoadedImage, SavedCopy};
 use crate::editor::EditorAction;
+use crate::formats::markup::Clipping;
 use crate::i18n::tr;
 use crate::library::Folders;
 use crate::store::Loss;
@@ -102,7 +103,11 @@ fn job_result(
         JobResult::Replay { player, revision } if revision == tab.document.revision() => {
             presentation::start_replay(tab, window, player)
         }
-        JobResult::Picture(None) | JobResult::Replay { .. } => {}
+        JobResult::Svg(Some(svg)) => {
+            window.requests.push(Request::Copy(Clipping::plain(svg)));
+            window.ui.toast(tr!("toast-copied-svg"));
+        }
+        JobResult::Svg(None) | JobResult::Picture(None) | JobResult::Replay { .. } => {}
     }
     None
 }

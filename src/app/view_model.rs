@@ -51,6 +51,7 @@ pub fn build<'a>(
         page_pictures: &tab.page_thumbnails.pictures,
         outline: tab.outline.rows.as_deref(),
         library: library.model(),
+        shapes: None,
         tabs: tabs.list().iter().map(tab_label).collect(),
         active_tab: tabs.list().active_index(),
         thumbnail: tab.view.thumbnail.as_ref(),

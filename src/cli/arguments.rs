@@ -1,10 +1,11 @@
 //! The command line's arguments. Their doc comments are the text of `--help`.
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use glam::DVec2;
 
 use super::password::PasswordOption;
@@ -67,6 +68,12 @@ pub enum Switch {
     Off,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Theme {
+    Light,
+    Dark,
+}
+
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Say what a board or any importable file holds
@@ -118,12 +125,18 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Conversion {
-    /// A board or its JSON, a PDF, an image, or a file from Excalidraw, Xournal++ or Rnote
+    /// A board or its JSON, a PDF, an image, a Mermaid diagram, or a file from Excalidraw, Xournal++ or Rnote; - is standard input
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp)
-    #[arg(value_name = "OUT", value_parser = PathBufValueParser::new().try_map(parse_output))]
-    pub output: (PathBuf, Output),
+    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp); - is standard output
+    #[arg(value_name = "OUT")]
+    pub output: PathBuf,
+    /// The format to write, if OUT's extension does not name it
+    #[arg(long, value_name = "EXTENSION", value_parser = parse_format)]
+    to: Option<Output>,
+    /// Fail, and write nothing, if there would be any warning
+    #[arg(long)]
+    pub strict: bool,
     /// Overwrite OUT if it exists
     #[arg(long)]
     pub force: bool,
@@ -145,6 +158,12 @@ pub struct Conversion {
     /// Export only these pages or slides, such as 1-3,7 or 10-
     #[arg(long, value_name = "PAGES")]
     pub pages: Option<PageRanges>,
+    /// Export only the frame with this name
+    #[arg(long, value_name = "NAME", conflicts_with = "pages")]
+    pub frame: Option<String>,
+    /// The colours of a picture
+    #[arg(long, value_enum, default_value_t = Theme::Light)]
+    theme: Theme,
     /// Whether notes beside a page enlarge it, or are cropped away
     #[arg(long, default_value = "keep", value_parser = margins_parser())]
     margins: Margins,
@@ -162,9 +181,31 @@ pub struct Conversion {
 }
 
 impl Conversion {
+    /// Returns the format to write, or the error about the arguments if they name none.
+    pub fn format(&self) -> Result<Output, clap::Error> {
+        self.to.or_else(|| Output::named_by(&self.output)).ok_or_else(|| {
+            let message = format!(
+                "invalid value '{}' for '<OUT>': it must end in one of {}, or --to must name one",
+                self.output.display(),
+                extensions()
+            );
+            Arguments::command().error(ErrorKind::ValueValidation, message)
+        })
+    }
+
     pub fn options(&self) -> Options {
         let Self { width, scale, transparent, one_page, margins, ink_annotations, speed, fps, .. } = *self;
-        Options { scale, width, transparent, one_page, margins, ink_annotations, speed, fps }
+        Options {
+            scale,
+            width,
+            transparent,
+            dark: self.theme == Theme::Dark,
+            one_page,
+            margins,
+            ink_annotations,
+            speed,
+            fps,
+        }
     }
 }
 
@@ -186,9 +227,11 @@ fn parse_size(text: &str) -> Result<DVec2, String> {
     Ok(DVec2::new(side(MIN_WINDOW_SIZE.x, width)?, side(MIN_WINDOW_SIZE.y, height)?).round())
 }
 
-fn parse_output(path: PathBuf) -> Result<(PathBuf, Output), String> {
-    let known = || Output::ALL.map(|(_, extension)| format!(".{extension}")).join(", ");
-    Output::named_by(&path)
-        .map(|output| (path, output))
-        .ok_or_else(|| format!("it must end in one of {}", known()))
+fn parse_format(extension: &str) -> Result<Output, String> {
+    let name = Path::new("out").with_added_extension(extension.trim_start_matches('.'));
+    Output::named_by(&name).ok_or_else(|| format!("it must be one of {}", extensions()))
+}
+
+fn extensions() -> String {
+    Output::ALL.map(|(_, extension)| format!(".{extension}")).join(", ")
 }

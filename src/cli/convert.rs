@@ -1,60 +1,100 @@
 //! The `convert` command, which shows its progress on a terminal.
 
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::Conversion;
 use super::files::{ReadOptions, read};
-use super::print;
+use super::{pipe, print};
 use crate::disk;
 use crate::formats::Import;
-use crate::formats::export::Export;
+use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::Progress;
+use crate::model::{Item, Scene};
 
 /// How often the progress bar is updated. Work that ends sooner shows no bar.
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);
+const MAX_FRAMES_LISTED: usize = 10;
+const STRICT: &str = "nothing is written, because --strict allows no warning";
+const NO_PASSWORD: &str = "it opens without the original's password";
 
-pub fn convert(conversion: &Conversion) -> Result<()> {
-    let Conversion { input, output: (path, output), force, salvage, .. } = conversion;
-    ensure!(!disk::same_file(input, path), "{} cannot be converted onto itself", input.display());
-    ensure!(
-        *force || path.symlink_metadata().is_err(),
-        "{} exists already; --force overwrites it",
-        path.display()
-    );
+pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
+    let Conversion { input, output, force, salvage, strict, .. } = conversion;
+    let is_piped = pipe::is_named_by(output);
+    if !is_piped {
+        ensure!(!disk::same_file(input, output), "{} cannot be converted onto itself", input.display());
+        ensure!(
+            *force || output.symlink_metadata().is_err(),
+            "{} exists already; --force overwrites it",
+            output.display()
+        );
+    }
     let password = conversion.password.read()?;
     let options = ReadOptions { salvage: *salvage, password: password.as_deref() };
-    let (Import { contents, .. }, was_protected) =
+    let (Import { contents, warnings, .. }, was_protected) =
         with_progress_bar("Reading", &Progress::default(), |progress| read(input, options, progress))?;
+    ensure!(!strict || warnings.is_empty(), "{STRICT}");
+    ensure!(!strict || !was_protected, "{STRICT}: {NO_PASSWORD}");
     let view = contents.view;
     let board = contents.into_snapshot();
-    let export = Export {
+    let mut export = Export {
         scene: board.scene.clone(),
         board: Some(board),
         crop: None,
         pages: conversion.pages.clone(),
         view,
         options: conversion.options(),
+        is_strict: *strict,
     };
-
+    if let Some(name) = &conversion.frame {
+        let frame = frame_named(&export.scene, name)
+            .with_context(|| format!("cannot convert {}", input.display()))?;
+        export = export.of_frame(&frame);
+    }
     // From here on there is an unfinished file, so a signal must let the work stop and remove it.
     let progress = Progress::default();
     for signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(*signal, progress.cancelled.clone())?;
     }
-    let written =
-        with_progress_bar("Writing", &progress, |progress| export.write(*output, path, *force, progress));
-    let mut notes = written.with_context(|| format!("cannot write {}", path.display()))?;
-    if was_protected {
-        notes.push("it opens without the original's password".into());
-    }
+    let write = |path: &Path| {
+        with_progress_bar("Writing", &progress, |progress| export.write(format, path, *force, progress))
+    };
+    let written = if is_piped { pipe::write_output(format.extension(), write) } else { write(output) };
+    let name = if is_piped { "standard output".into() } else { output.display().to_string() };
+    let mut notes = written.map_err(|error| match error {
+        ExportError::Warnings(_) => anyhow!(error).context(STRICT),
+        _ => anyhow!(error).context(format!("cannot write {name}")),
+    })?;
+    notes.extend(was_protected.then(|| NO_PASSWORD.into()));
     for note in notes {
-        eprintln!("inkfield: warning: {}: {note}", path.display());
+        eprintln!("inkfield: warning: {name}: {note}");
     }
-    if *salvage { print(format_args!("items rescued: {}", export.scene.items().len())) } else { Ok(()) }
+    if *salvage && !is_piped {
+        print(format_args!("items rescued: {}", export.scene.items().len()))
+    } else {
+        Ok(())
+    }
+}
+
+fn frame_named(scene: &Scene, name: &str) -> Result<Arc<Item>> {
+    let frames = scene.frames();
+    let named = Vec::from_iter(frames.iter().filter(|frame| frame.text().trim() == name.trim()));
+    match named[..] {
+        [&frame] => Ok(frame.clone()),
+        [] if frames.is_empty() => bail!("it has no frames"),
+        [] => {
+            let names = Vec::from_iter(
+                frames.iter().take(MAX_FRAMES_LISTED).map(|frame| format!("{:?}", frame.text())),
+            );
+            bail!("it has no frame called {name:?}; its frames include {}", names.join(", "))
+        }
+        _ => bail!("it has {} frames called {name:?}; --pages picks one by its number", named.len()),
+    }
 }
 
 /// Runs `work` with a progress bar, which shows only if standard error is a terminal.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 
 use super::password::PasswordOption;
-use super::print;
+use super::{pipe, print};
 use crate::formats::export::Output;
 use crate::formats::{self, EditableFormat, Import, ReadError};
 use crate::geometry::Rect;
@@ -135,6 +135,10 @@ pub struct ReadOptions<'a> {
 
 /// Reads any file as a board, and prints its warnings. Also returns whether it needed the password.
 pub fn read(path: &Path, options: ReadOptions, progress: &Progress) -> Result<(Import, bool)> {
+    let piped =
+        pipe::is_named_by(path).then(pipe::read_input).transpose().context("cannot read standard input")?;
+    let name = if piped.is_some() { "standard input".into() } else { path.display().to_string() };
+    let path = piped.as_ref().map_or(path, |file| file.path());
     let mut import = if options.salvage && formats::is_own_format(path).unwrap_or(false) {
         store::salvage(path).map_err(ReadError::Store).map(|(contents, warnings)| Import {
             format: "inkfield",
@@ -147,17 +151,13 @@ pub fn read(path: &Path, options: ReadOptions, progress: &Progress) -> Result<(I
     let is_protected = matches!(import, Err(ReadError::Media(MediaError::EncryptedPdf)));
     if is_protected {
         let Some(password) = options.password else {
-            bail!(
-                "cannot read {}: {}; give it with --password-file",
-                path.display(),
-                MediaError::EncryptedPdf
-            );
+            bail!("cannot read {name}: {}; give it with --password-file", MediaError::EncryptedPdf);
         };
         import = formats::read_pdf(path, Some(password), progress);
     }
-    let import = import.with_context(|| format!("cannot read {}", path.display()))?;
+    let import = import.with_context(|| format!("cannot read {name}"))?;
     for warning in &import.warnings {
-        eprintln!("inkfield: warning: {}: {warning}", path.display());
+        eprintln!("inkfield: warning: {name}: {warning}");
     }
     Ok((import, is_protected))
 }

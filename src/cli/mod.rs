@@ -7,6 +7,7 @@ mod convert;
 mod files;
 mod library;
 mod password;
+mod pipe;
 mod stdout;
 mod window;
 
@@ -39,7 +40,9 @@ pub fn run() -> ExitCode {
             library::search(&words, &files, &password, json)
         }
         Some(Command::Check { file }) => files::check(&file),
-        Some(Command::Convert(conversion)) => convert::convert(&conversion),
+        Some(Command::Convert(conversion)) => {
+            convert::convert(&conversion, conversion.format().unwrap_or_else(|error| error.exit()))
+        }
         Some(Command::Bench { strokes, seconds }) => bench::bench(&strokes, seconds),
         Some(Command::Completions { shell }) => about::completions(shell),
         Some(Command::Manual) => about::manual(),

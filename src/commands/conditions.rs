@@ -2,7 +2,7 @@
 
 use crate::document::Document;
 use crate::editor::Editor;
-use crate::editor::actions::{edit, formatting, links, pages, styling};
+use crate::editor::actions::{edit, formatting, links, next_box, pages, styling};
 use crate::history::Direction;
 use crate::model::{Item, ItemKind, StyleProperty};
 
@@ -64,6 +64,10 @@ pub fn can_edit_in_place(editor: &Editor, document: &Document) -> bool {
 
 pub fn can_connect_copy(editor: &Editor, document: &Document) -> bool {
     can_edit_single(editor, document, |item| matches!(item.kind(), ItemKind::Shape | ItemKind::Note))
+}
+
+pub fn can_add_next_box(editor: &Editor, document: &Document) -> bool {
+    is_writable(editor, document) && next_box::source(editor.state()).is_some()
 }
 
 pub fn can_link(editor: &Editor, _: &Document) -> bool {

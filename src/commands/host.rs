@@ -15,6 +15,7 @@ pub trait Host {
     fn show(&mut self, panel: PanelKind);
     fn paste(&mut self, mode: PasteMode);
     fn copy_as_png(&mut self);
+    fn copy_as_svg(&mut self);
     fn toggle_slideshow(&mut self);
     fn toggle_replay(&mut self);
     fn toggle_history(&mut self);
@@ -51,6 +52,9 @@ pub enum PanelKind {
     Templates,
     /// The question of what to call a new template.
     TemplateName,
+    Shapes,
+    /// The question of what to call the selection in the shape library.
+    ShapeName,
     Paper,
     Help,
     Settings,
@@ -88,6 +92,7 @@ pub enum FilePurpose {
     Open,
     InsertImage,
     InsertPdf,
+    ImportShapes,
     Rename,
     SaveCopy,
     Export,
@@ -99,6 +104,7 @@ impl FilePurpose {
             Self::Open => tr!("file-title-open"),
             Self::InsertImage => tr!("file-title-image"),
             Self::InsertPdf => tr!("file-title-pdf"),
+            Self::ImportShapes => tr!("file-title-shapes"),
             Self::Rename => tr!("file-title-rename"),
             Self::SaveCopy => tr!("file-title-copy"),
             Self::Export => tr!("export-title"),
@@ -111,6 +117,7 @@ impl FilePurpose {
             Self::Open => &formats::READABLE,
             Self::InsertImage => &media::EXTENSIONS,
             Self::InsertPdf => &["pdf"],
+            Self::ImportShapes => &["excalidrawlib"],
             Self::Rename | Self::SaveCopy | Self::Export => &[],
         }
     }

@@ -11,7 +11,7 @@ use crate::editor::actions::formatting::Format;
 use crate::editor::actions::page_edits::{self, Turn};
 use crate::editor::actions::pdf_marks::{self, Mark};
 use crate::editor::actions::tables::TableEdit;
-use crate::editor::actions::{clipboard, edit as edits, insert, links, pages, styling, view};
+use crate::editor::actions::{clipboard, edit as edits, links, next_box, pages, styling, view};
 use crate::editor::{Editor, Tool};
 use crate::history::Direction;
 use crate::model::{Page, Ruling, TableAxis};
@@ -43,6 +43,14 @@ commands! {
         DIAMOND = tool("diamond", "D", Tool::Diamond).icon(Icon::Diamond);
         TRIANGLE = tool("triangle", "G", Tool::Triangle).icon(Icon::Triangle);
         CYLINDER = tool("cylinder", "C", Tool::Cylinder).icon(Icon::Cylinder);
+        CLOUD = tool("cloud", "", Tool::Cloud).icon(Icon::Cloud);
+        HEXAGON = tool("hexagon", "", Tool::Hexagon).icon(Icon::Hexagon);
+        PARALLELOGRAM = tool("parallelogram", "", Tool::Parallelogram).icon(Icon::RectangleHorizontal);
+        DOCUMENT = tool("document", "", Tool::Document).icon(Icon::File);
+        PERSON = tool("person", "", Tool::Person).icon(Icon::User);
+        QUEUE = tool("queue", "", Tool::Queue).icon(Icon::GalleryHorizontalEnd);
+        SHAPE_LIBRARY = host("shape_library", "Shift+B", |host| host.show(PanelKind::Shapes))
+            .icon(Icon::LibraryBig).when(is_writable);
         ARROW = tool("arrow", "A", Tool::Arrow).icon(Icon::MoveUpRight);
         LINE = tool("line", "L", Tool::Line).icon(Icon::Slash);
         TEXT = tool("text", "T", Tool::Text).icon(Icon::Type);
@@ -80,6 +88,11 @@ commands! {
             .icon(Icon::ClipboardType).when(is_writable);
         COPY_AS_PNG = host("copy_as_png", "Ctrl+Shift+C Alt+Shift+C", |host| host.copy_as_png())
             .icon(Icon::Image).when(has_items);
+        COPY_AS_SVG = host("copy_as_svg", "", |host| host.copy_as_svg()).icon(Icon::FileCode).when(has_items);
+        SAVE_SHAPE = host("save_shape", "", |host| host.show(PanelKind::ShapeName))
+            .icon(Icon::BookmarkPlus).when(has_selection);
+        IMPORT_SHAPES = host("import_shapes", "", |host| host.choose_file(FilePurpose::ImportShapes))
+            .icon(Icon::FileInput);
         COPY_STYLE = edit("copy_style", "Ctrl+Alt+C", styling::copy_style)
             .icon(Icon::Pipette).when(has_selection);
         PASTE_STYLE = edit("paste_style", "Ctrl+Alt+V", styling::paste_style)
@@ -129,6 +142,15 @@ commands! {
             .icon(Icon::AlignHorizontalDistributeCenter).when(can_edit_several::<3>);
         DISTRIBUTE_VERTICAL = edit("distribute_vertical", "Alt+Shift+V", |cx| arrange::distribute(cx, Axis::Y))
             .icon(Icon::AlignVerticalDistributeCenter).when(can_edit_several::<3>);
+        TIDY = edit("tidy", "Alt+T", arrange::tidy).icon(Icon::Network).when(can_edit_several::<2>);
+        NEXT_BOX_LEFT = editor("next_box_left", "Alt+Left", |editor, document| editor.add_next_box(document, DVec2::NEG_X))
+            .icon(Icon::Workflow).when(can_add_next_box).in_family();
+        NEXT_BOX_RIGHT = editor("next_box_right", "Alt+Right Tab", |editor, document| editor.add_next_box(document, DVec2::X))
+            .icon(Icon::Workflow).when(can_add_next_box).in_family();
+        NEXT_BOX_UP = editor("next_box_up", "Alt+Up", |editor, document| editor.add_next_box(document, DVec2::NEG_Y))
+            .icon(Icon::Workflow).when(can_add_next_box).in_family();
+        NEXT_BOX_DOWN = editor("next_box_down", "Alt+Down", |editor, document| editor.add_next_box(document, DVec2::Y))
+            .icon(Icon::Workflow).when(can_add_next_box).in_family();
         NUDGE_LEFT = nudge("nudge_left", "Left", -1.0, 0.0)
             .when(can_edit_selection).repeating().in_family();
         NUDGE_RIGHT = nudge("nudge_right", "Right", 1.0, 0.0)
@@ -145,13 +167,13 @@ commands! {
             .when(can_edit_selection).repeating().in_family();
         NUDGE_FAR_DOWN = nudge("nudge_far_down", "Shift+Down", 0.0, 10.0)
             .when(can_edit_selection).repeating().in_family();
-        BRANCH_LEFT = edit("branch_left", "Ctrl+Left", |cx| insert::connected_copy(cx, DVec2::NEG_X))
+        BRANCH_LEFT = edit("branch_left", "Ctrl+Left", |cx| next_box::connected_copy(cx, DVec2::NEG_X))
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
-        BRANCH_RIGHT = edit("branch_right", "Ctrl+Right", |cx| insert::connected_copy(cx, DVec2::X))
+        BRANCH_RIGHT = edit("branch_right", "Ctrl+Right", |cx| next_box::connected_copy(cx, DVec2::X))
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
-        BRANCH_UP = edit("branch_up", "Ctrl+Up", |cx| insert::connected_copy(cx, DVec2::NEG_Y))
+        BRANCH_UP = edit("branch_up", "Ctrl+Up", |cx| next_box::connected_copy(cx, DVec2::NEG_Y))
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
-        BRANCH_DOWN = edit("branch_down", "Ctrl+Down", |cx| insert::connected_copy(cx, DVec2::Y))
+        BRANCH_DOWN = edit("branch_down", "Ctrl+Down", |cx| next_box::connected_copy(cx, DVec2::Y))
             .icon(Icon::Workflow).when(can_connect_copy).in_family();
     }
 

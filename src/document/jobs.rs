@@ -37,6 +37,8 @@ pub enum JobResult {
     TemplateSaved(PathBuf),
     /// A picture for the clipboard, unless there was nothing to draw.
     Picture(Option<Raster>),
+    /// The same, as the text of an SVG.
+    Svg(Option<String>),
     /// A replay or a history view of the board as it was at this revision.
     Replay {
         player: Box<Player>,
@@ -132,6 +134,11 @@ impl DocumentJobs {
         let draw =
             move |progress: &Progress| Ok(JobResult::Picture(export.picture(MAX_COPIED_SIDE, progress).ok()));
         self.copies.push(self.pool.spawn(Priority::Interactive, draw));
+    }
+
+    pub fn copy_svg(&mut self, export: Export) {
+        let write = move |progress: &Progress| Ok(JobResult::Svg(export.svg(progress).ok()));
+        self.copies.push(self.pool.spawn(Priority::Interactive, write));
     }
 
     /// Makes a player in the background, since that reads the board's whole log.

@@ -8,7 +8,7 @@ use crate::formats::markup::Clipping;
 use crate::geometry::View;
 use crate::input::Key;
 use crate::media::Asset;
-use crate::model::{Color, Id, Page, StyleProperty};
+use crate::model::{Color, ColorRole, Id, Page, ShapeKind, StyleProperty};
 use crate::settings::{Paper, Setting};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,14 @@ pub enum EditorAction {
         last: bool,
     },
     RememberColor(Color),
+    /// Has the next press on the board set this colour to the one that is under it.
+    PickColor(ColorRole),
+    SetShapeKind(ShapeKind),
+    /// Inserts the items of a JSON board, centred on a place in the window.
+    InsertItems {
+        json: String,
+        at: DVec2,
+    },
     /// Stores the current pen as the preset with this index.
     SavePreset(usize),
     Layers(LayerEdit),

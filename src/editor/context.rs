@@ -52,8 +52,11 @@ impl<'a> Context<'a> {
     /// Applies one transaction, which replaces any preview, and returns the change that it made.
     pub fn apply(&mut self, operations: impl IntoIterator<Item = Operation>) -> Arc<Change> {
         let time = self.state.time_of_day(self.state.now);
-        let transaction =
-            Transaction { origin: Origin::LOCAL, time, operations: operations.into_iter().collect() };
+        let transaction = Transaction {
+            origin: Origin::LOCAL,
+            time,
+            operations: operations.into_iter().chain(self.routing_option()).collect(),
+        };
         let result = self.document.apply(transaction);
         self.finish_edit(result).unwrap_or_default()
     }
@@ -67,6 +70,9 @@ impl<'a> Context<'a> {
     ) {
         let time = self.state.time_of_day(self.state.now);
         let selection = self.state.selection.clone();
+        let option = self.routing_option();
+        let operations =
+            move |selection: &Selection| operations(selection).into_iter().chain(option).collect();
         self.state.large_edit = Some(LargeEdit::start(self.document, time, selection, dragged, operations));
     }
 
@@ -218,6 +224,10 @@ impl<'a> Context<'a> {
             _ => copy,
         };
         items.iter().enumerate().map(copy).map(relink).collect()
+    }
+
+    fn routing_option(&self) -> Option<Operation> {
+        self.state.replays_old_log.then_some(Operation::IgnoreObstacles)
     }
 
     fn finish_edit<T>(&mut self, result: Result<T, impl ToString>) -> Option<T> {

@@ -1,10 +1,11 @@
 //! The editor as the rest of the program sees it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec2;
 
-use super::actions::{self, clipboard, view};
+use super::actions::{self, clipboard, next_box, view};
 use super::pointer::PointerInput;
 use super::preview::Preview;
 use super::sample::Sample;
@@ -20,7 +21,7 @@ use crate::geometry::{View, polyline};
 use crate::history::Direction;
 use crate::ink::InkPoint;
 use crate::input::{Device, Input, Key, Phase, Pointer};
-use crate::model::{Damage, Figure, IdSource, Layer, LiveStroke};
+use crate::model::{Damage, Figure, IdSource, Item, Layer, LiveStroke};
 use crate::render::DragPreview;
 
 /// If more items than this are selected, only the frame round them all is shown.
@@ -166,6 +167,7 @@ impl Editor {
             | EditorAction::SetSidePanels(_)
             | EditorAction::JumpTo(_)
             | EditorAction::Set(_)
+            | EditorAction::PickColor(_)
             | EditorAction::RememberColor(_) => false,
             EditorAction::Restyle { .. } => !is_typing && self.has_gesture(),
             EditorAction::Paste(_)
@@ -212,6 +214,7 @@ impl Editor {
     pub fn cancel(&mut self, document: &mut Document) {
         let cx = &mut Context::new(&mut self.state, document);
         match self.pointer.gesture() {
+            _ if cx.state.eyedropper.take().is_some() => {}
             Gesture::Reshaping(_) => self.pointer.cancel(cx),
             _ if cx.state.cropping.take().is_some() => {}
             Gesture::Idle => {
@@ -278,6 +281,17 @@ impl Editor {
         is_typing
     }
 
+    /// Ends any typing, and adds a box beside the one that was selected or typed in.
+    pub fn add_next_box(&mut self, document: &mut Document, direction: DVec2) {
+        let source = next_box::source(&self.state).map(|item| item.id);
+        self.interrupt(document);
+        if let Some(source) = source {
+            let cx = &mut self.context(document);
+            cx.select(source);
+            next_box::add(cx, direction);
+        }
+    }
+
     /// Runs one fixed step: the gesture, then the laser, then the camera.
     pub fn tick(&mut self, document: &mut Document, dt: f64) {
         let cx = &mut Context::without_waiting(&mut self.state, document);
@@ -291,10 +305,8 @@ impl Editor {
     }
 
     /// Updates what is only for show. It is called once a frame, and changes no result.
-    pub fn prepare_frame(&mut self) {
-        if let Gesture::AreaSelecting(selecting) = self.pointer.gesture_mut() {
-            selecting.refresh(&mut self.state);
-        }
+    pub fn prepare_frame(&mut self, document: &mut Document) {
+        self.pointer.gesture_mut().prepare_frame(&mut Context::without_waiting(&mut self.state, document));
     }
 
     /// Returns how the shown scene has changed since the last call.
@@ -398,7 +410,10 @@ impl Editor {
             && selection.has_at_least(2)
             && selection.frame().is_upright()
         {
-            overlay.outlines = top_level_bounds(selection.items()).into_values().collect();
+            // Handwriting is many strokes, and only the frame round them all is shown.
+            let is_outlined = |item: &&Arc<Item>| item.figure().is_some() || !item.groups.is_empty();
+            overlay.outlines =
+                top_level_bounds(selection.items().iter().filter(is_outlined)).into_values().collect();
         }
         overlay
     }

@@ -3,10 +3,12 @@
 
 mod action;
 pub mod actions;
+mod binding;
 mod context;
 #[allow(clippy::module_inception)]
 mod editor;
 mod event;
+mod eyedropper;
 mod formula_keys;
 mod formula_tokens;
 mod handle;

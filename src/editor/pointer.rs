@@ -114,7 +114,7 @@ impl PointerInput {
         }
         if let Gesture::Nudging(nudging) = &mut self.gesture.state {
             nudging.key = key;
-            nudging.move_by(cx, arrange::nudge_offset(cx.state, pixels));
+            nudging.move_by(arrange::nudge_offset(cx.state, pixels));
         }
     }
 
@@ -166,7 +166,9 @@ impl PointerInput {
         }
         let goes_on_typing = cx.state.text.is_some()
             && match button {
-                Button::Left => self.press_action(cx.state) == PressAction::PlaceCaret,
+                Button::Left => {
+                    matches!(self.press_action(cx.state), PressAction::PlaceCaret | PressAction::PickColor)
+                }
                 Button::Middle => true,
                 Button::Right => false,
             };

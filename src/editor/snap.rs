@@ -25,7 +25,8 @@ pub struct Snapper {
 }
 
 impl Snapper {
-    /// Takes the items in and around the view as targets, those nearest to `start` first.
+    /// Takes the items in and around the view as targets, those nearest to `start` first. Each attracts
+    /// only while it is in view.
     pub fn new(state: &EditorState, start: Rect, except: Option<Id>) -> Self {
         if !state.settings.snap_to_items {
             return Self::default();
@@ -65,7 +66,11 @@ impl Snapper {
         let mut offset = DVec2::ZERO;
         let mut matches = Vec::new();
         for axis in (0..2).filter(|&axis| axes[axis]) {
-            let candidates = self.targets.iter().flat_map(|&target| {
+            let in_view = self
+                .targets
+                .iter()
+                .filter(|target| state.replays_old_log || target.intersects(state.camera.visible()));
+            let candidates = in_view.flat_map(|&target| {
                 let lines = snap_lines(target, axis).into_iter();
                 lines.flat_map(move |line| snap_lines(moving, axis).map(|own| (line - own, line, target)))
             });

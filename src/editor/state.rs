@@ -13,7 +13,7 @@ use super::text_editor::TextEditor;
 use super::{EditorEvent, PdfSelection, PlacedLink, Selection, SidePanels, Tool, ToolSettings};
 use crate::geometry::Rect;
 use crate::ink::Sweep;
-use crate::model::{Board, Id, IdSource, Item, Layer, Scene, StyleProperty};
+use crate::model::{Board, ColorRole, Id, IdSource, Item, Layer, Scene, StyleProperty};
 use crate::motion::Camera;
 use crate::settings::{Paper, Settings};
 use crate::text::FormulaError;
@@ -47,6 +47,8 @@ pub struct EditorState {
     pub(super) clicked_link: Option<PlacedLink>,
     /// The selected text of a PDF. It stays until the next press, edit or Escape.
     pub(super) pdf_selection: Option<PdfSelection>,
+    /// The colour that the next press sets, to the one that is under it.
+    pub(super) eyedropper: Option<ColorRole>,
     pub(super) laser: LaserTrail,
     /// The newest sample from the device that is in control.
     pub(super) pointer: Sample,
@@ -88,6 +90,7 @@ impl EditorState {
             matches: Vec::new(),
             clicked_link: None,
             pdf_selection: None,
+            eyedropper: None,
             laser: LaserTrail::default(),
             pointer,
             now: Duration::ZERO,

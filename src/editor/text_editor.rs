@@ -10,7 +10,7 @@ use super::source_box::SourceBox;
 use super::{Overlay, text_styles};
 use crate::geometry::{Rect, polyline};
 use crate::input::{Chord, Key};
-use crate::model::{CellIndex, Figure, Item, StyleProperty, TextSlot};
+use crate::model::{CellIndex, Figure, Item, ItemKind, StyleProperty, TextSlot};
 use crate::text::{
     Block, Buffer, FormulaError, MAX_BYTES, Reach, RichText, TextPaint, TypesetFormula, inline_math,
 };
@@ -113,9 +113,9 @@ impl TextEditor {
         of_text.into_iter().flatten().chain(own).collect()
     }
 
-    /// Sets a property of the selected text, the cell or the whole item. Returns whether it was the item's.
-    pub fn restyle(&mut self, property: StyleProperty) -> bool {
-        let Some(mut content) = self.slot().map(|(_, slot)| slot.content.clone()) else { return false };
+    /// Sets a property of the selected text, the cell or the whole item. Returns the property if it was the item's.
+    pub fn restyle(&mut self, property: StyleProperty) -> Option<StyleProperty> {
+        let mut content = self.slot().map(|(_, slot)| slot.content.clone())?;
         let is_for_part = self.is_rich && text_styles::is_for_part(&self.buffer, property);
         let selection = self.buffer.selection();
         match (self.cell(), property) {
@@ -135,16 +135,22 @@ impl TextEditor {
                 }
             }
             _ => {
+                let is_label =
+                    self.is_rich && matches!(self.item.kind(), ItemKind::Shape | ItemKind::Connector);
+                let property = match property {
+                    StyleProperty::Color(color) if is_label => StyleProperty::TextColor(color),
+                    other => other,
+                };
                 self.original = self.original.restyled(property);
                 self.item = Arc::new(self.item.restyled(property));
                 content.text.clone_from(self.buffer.rich_text());
                 content.set_style(property);
                 self.edit(|buffer| buffer.rewrite(selection, |text| *text = content.text));
-                return true;
+                return Some(property);
             }
         }
         self.edit(|_| {});
-        false
+        None
     }
 
     /// Returns the finished item, without any preedit.

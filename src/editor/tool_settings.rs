@@ -1,5 +1,6 @@
 //! The current tool, each pen's style, the presets and the recent colours.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, dvec2};
@@ -7,14 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::ink::Nib;
 use crate::model::{
-    Color, Connector, Figure, Formula, Frame, Head, Note, Shape, ShapeKind, StrokeStyle, StyleProperty,
-    Table, Text, TextContent,
+    Color, Connector, Figure, Formula, Frame, Head, ItemKind, Note, Route, Shape, ShapeKind, StrokeStyle,
+    StyleProperty, Table, Text, TextContent,
 };
 use crate::text::{ParagraphStyle, RichText};
 
 /// The widths that a pen can have, in screen pixels.
 pub const PEN_WIDTHS: RangeInclusive<f64> = 1.0..=48.0;
-const MAX_RECENT_COLORS: usize = 3;
+const MAX_RECENT_COLORS: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,6 +35,12 @@ pub enum Tool {
     Diamond,
     Triangle,
     Cylinder,
+    Cloud,
+    Hexagon,
+    Parallelogram,
+    Document,
+    Person,
+    Queue,
     Arrow,
     Line,
     Text,
@@ -43,6 +50,26 @@ pub enum Tool {
     Code,
     Frame,
     Laser,
+}
+
+impl Tool {
+    /// Returns the kind of shape that it makes, if it makes one.
+    pub fn shape_kind(self) -> Option<ShapeKind> {
+        Some(match self {
+            Self::Rectangle => ShapeKind::Rectangle,
+            Self::Ellipse => ShapeKind::Ellipse,
+            Self::Diamond => ShapeKind::Diamond,
+            Self::Triangle => ShapeKind::Triangle,
+            Self::Cylinder => ShapeKind::Cylinder,
+            Self::Cloud => ShapeKind::Cloud,
+            Self::Hexagon => ShapeKind::Hexagon,
+            Self::Parallelogram => ShapeKind::Parallelogram,
+            Self::Document => ShapeKind::Document,
+            Self::Person => ShapeKind::Person,
+            Self::Queue => ShapeKind::Queue,
+            _ => return None,
+        })
+    }
 }
 
 /// These are kept between launches, except for the tool: every launch starts with the pen.
@@ -59,8 +86,10 @@ pub struct ToolSettings {
     pub presets: [StrokeStyle; 9],
     /// The colours that the user has mixed, newest first.
     pub recent_colors: Vec<Color>,
-    /// The latest choice for each style property of a figure.
+    /// The choices that older releases kept for figures of every kind. Those for one kind come after them.
     styles: Vec<StyleProperty>,
+    /// The latest choice for each style property of a figure, by the name of its kind.
+    styles_by_kind: BTreeMap<String, Vec<StyleProperty>>,
 }
 
 impl Default for ToolSettings {
@@ -85,6 +114,7 @@ impl Default for ToolSettings {
             presets,
             recent_colors: Vec::new(),
             styles: Vec::new(),
+            styles_by_kind: BTreeMap::new(),
         }
     }
 }
@@ -119,14 +149,11 @@ impl ToolSettings {
 
     /// Returns the figure that a click with `tool` would make, if it makes one.
     pub fn figure(&self, tool: Tool) -> Option<Figure> {
-        let shape = |form, width, height| Figure::Shape(Shape::new(form, dvec2(width, height)));
         let line = Connector::new(vec![DVec2::ZERO, DVec2::X]);
         let mut figure = match tool {
-            Tool::Rectangle => shape(ShapeKind::Rectangle, 160.0, 80.0),
-            Tool::Ellipse => shape(ShapeKind::Ellipse, 160.0, 100.0),
-            Tool::Diamond => shape(ShapeKind::Diamond, 180.0, 120.0),
-            Tool::Triangle => shape(ShapeKind::Triangle, 160.0, 140.0),
-            Tool::Cylinder => shape(ShapeKind::Cylinder, 140.0, 120.0),
+            _ if let Some(form) = tool.shape_kind() => {
+                Figure::Shape(Shape::new(form.clone(), form.default_size()))
+            }
             Tool::Arrow => Figure::Connector(Connector { heads: [Head::None, Head::Arrow], ..line }),
             Tool::Line => Figure::Connector(line),
             Tool::Text => Figure::Text(Text::new(TextContent::default(), None)),
@@ -144,15 +171,39 @@ impl ToolSettings {
             Tool::Frame => return Some(Figure::Frame(Frame::new(String::new(), dvec2(960.0, 540.0)))),
             _ => return None,
         };
-        for &style in self.styles.iter().filter(|&&style| applies_to(tool, style)) {
+        let own = self.styles_by_kind.get(ItemKind::of(&figure).name()).into_iter().flatten();
+        for &style in self.styles.iter().chain(own).filter(|&&style| applies_to(tool, style)) {
             figure.restyle(style);
         }
         Some(figure)
     }
 
-    /// Remembers a style property for the figures that are made from now on.
-    pub fn remember_style(&mut self, style: StyleProperty) {
-        self.styles = StyleProperty::distinct([style].into_iter().chain(self.styles.iter().copied()));
+    /// Returns the arrow that joins a box to the next. It is an elbow unless the user has chosen another route.
+    pub fn elbow_arrow(&self) -> Connector {
+        let mut arrow = Connector {
+            heads: [Head::None, Head::Arrow],
+            route: Route::Elbow,
+            ..Connector::new(vec![DVec2::ZERO, DVec2::X])
+        };
+        let mut choices = self.styles_by_kind.get(ItemKind::Connector.name()).into_iter().flatten();
+        if let Some(Figure::Connector(styled)) = self.figure(Tool::Arrow) {
+            let has_chosen_route = choices.any(|choice| matches!(choice, StyleProperty::Route(_)));
+            arrow = Connector {
+                route: if has_chosen_route { styled.route } else { arrow.route },
+                points: arrow.points,
+                ..styled
+            };
+        }
+        arrow
+    }
+
+    /// Remembers a style property for the figures of one kind that are made from now on, or for those of every kind.
+    pub fn remember_style(&mut self, kind: Option<ItemKind>, style: StyleProperty) {
+        let styles = match kind {
+            Some(kind) => self.styles_by_kind.entry(kind.name().into()).or_default(),
+            None => &mut self.styles,
+        };
+        *styles = StyleProperty::distinct([style].into_iter().chain(styles.iter().copied()));
     }
 
     pub fn remember_color(&mut self, color: Color) {

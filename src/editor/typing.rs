@@ -183,6 +183,9 @@ pub fn compose(cx: &mut Context, preedit: &str) {
 pub fn press(cx: &mut Context, chord: Chord) {
     // While an input method is composing, the keys belong to it.
     let Some(text) = cx.state.text.as_ref().filter(|text| !text.is_composing()) else { return };
+    if chord.key == Key::Escape && cx.state.eyedropper.take().is_some() {
+        return;
+    }
     if chord.key == Key::Escape
         || (chord.key == Key::Enter && (chord.modifiers.ctrl || text.item().kind() == ItemKind::Frame))
     {

@@ -7,6 +7,7 @@ use zip::result::ZipError;
 use crate::ink::MAX_POINTS;
 use crate::media::MediaError;
 use crate::model::InvalidItem;
+use crate::model::graph_layout::LayoutError;
 use crate::store::StoreError;
 
 /// Why a file cannot be read as a board.
@@ -73,6 +74,10 @@ pub enum ReadError {
     /// The encoding that wraps an embedded scene is broken.
     #[error("it is damaged or cut short")]
     DamagedPayload,
+    #[error("it is not an Excalidraw library")]
+    NotALibrary,
+    #[error(transparent)]
+    Mermaid(#[from] MermaidError),
     #[error(transparent)]
     Limit(#[from] LimitError),
     #[error(transparent)]
@@ -87,6 +92,25 @@ impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
         LimitError::inside(&error).map_or(Self::Io(error), Self::Limit)
     }
+}
+
+/// Why a Mermaid diagram cannot be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum MermaidError {
+    #[error("line {line} is not Mermaid that Inkfield understands: {message:.200}")]
+    Syntax { line: usize, message: String },
+    #[error(
+        "line {line} says \"{kind:.40}\", and Inkfield reads only flowcharts and sequence, class, state and entity diagrams"
+    )]
+    UnsupportedKind { line: usize, kind: String },
+    #[error("its Mermaid is not valid: {0:.200}")]
+    Invalid(String),
+    #[error("it has no boxes")]
+    Empty,
+    #[error("it has more than {} kB of Mermaid", max_bytes / 1000)]
+    TooLong { max_bytes: usize },
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
 }
 
 /// A limit that a file exceeds. It refuses the whole file, whereas damage only ends the reading early.
@@ -165,6 +189,8 @@ pub enum ExportError {
     NoPages,
     #[error("it would take more than {max_sheets} sheets of paper")]
     TooManySheets { max_sheets: usize },
+    #[error("{}", .0.join("; "))]
+    Warnings(Vec<String>),
     #[error("the board cannot be embedded: {0}")]
     Embedding(Box<ReadError>),
     #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]

@@ -16,6 +16,7 @@ mod import;
 pub mod json;
 mod links;
 pub mod markup;
+pub mod mermaid;
 mod plain;
 mod read;
 mod rnote;
@@ -33,7 +34,7 @@ pub use content_warnings::content_warnings;
 pub use editable::EditableFormat;
 pub use error::ReadError;
 pub use import::Import;
-pub use read::{READABLE, is_plain_image, read, read_clipboard, read_pdf};
+pub use read::{READABLE, is_plain_image, read, read_clipboard, read_pdf, read_shape_library};
 pub use source::{decode_text, is_own_format, read_editable_bytes};
 
 /// Returns whether `path` ends in `extension`, in either case.

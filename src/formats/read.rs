@@ -1,18 +1,18 @@
 //! Detects a file's format from its content, and calls that format's reader.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::path::Path;
 
 use super::content_warnings::content_warnings;
 use super::excalidraw::{self, Payload};
 use super::foreign_json::{self, Object};
 use super::source::{Source, is_own_format, read_available_text, read_media};
-use super::{Import, ReadError, conflict, embedded, has_extension, json, plain, rnote, xournal};
+use super::{Import, ReadError, conflict, embedded, has_extension, json, mermaid, plain, rnote, xournal};
 use crate::jobs::Progress;
 use crate::store;
 
 /// The usual extensions of the files that `read` understands, for file dialogs.
-pub const READABLE: [&str; 15] = [
+pub const READABLE: [&str; 17] = [
     store::EXTENSION,
     "json",
     "excalidraw",
@@ -20,6 +20,8 @@ pub const READABLE: [&str; 15] = [
     "xopp",
     "xoj",
     "rnote",
+    "mmd",
+    "mermaid",
     "pdf",
     "png",
     "jpg",
@@ -58,6 +60,12 @@ pub fn read_pdf(path: &Path, password: Option<&str>, progress: &Progress) -> Res
     }
 }
 
+pub fn read_shape_library(path: &Path, progress: &Progress) -> Result<excalidraw::Library, ReadError> {
+    let Source::Json(text) = Source::open(path, progress)? else { return Err(ReadError::NotALibrary) };
+    let text = read_available_text(text)?;
+    excalidraw::read_library(&Object::parse(&text).map_err(ReadError::InvalidJson)?, progress)
+}
+
 /// Returns the items that Inkfield or Excalidraw has copied, or `None` for any other text.
 pub fn read_clipboard(text: &str) -> Option<Import> {
     let json = Some(text.trim_start_matches('\u{feff}').trim_start()).filter(|text| text.starts_with('{'))?;
@@ -92,7 +100,19 @@ fn read_by_content(path: &Path, progress: &Progress) -> Result<Import, ReadError
         Source::Svg(text) => read_svg(&read_available_text(text)?, progress),
         Source::Bitmap => read_image(&read_media(path, progress)?, progress),
         Source::Pdf => plain::pdf(&read_media(path, progress)?),
-        Source::Unknown if has_extension(path, store::EXTENSION) => Err(ReadError::NotABoard),
+        Source::Other(_) | Source::Unknown if has_extension(path, store::EXTENSION) => {
+            Err(ReadError::NotABoard)
+        }
+        Source::Other(text) => {
+            // A character past the limit is enough to refuse it.
+            let text = read_available_text(text.take(mermaid::MAX_BYTES as u64 + 8)).unwrap_or_default();
+            let is_named = mermaid::EXTENSIONS.iter().any(|extension| has_extension(path, extension));
+            if is_named || mermaid::is_diagram(&text) {
+                Ok(mermaid::read(&text)?)
+            } else {
+                Err(ReadError::UnknownFormat)
+            }
+        }
         Source::Unknown => Err(ReadError::UnknownFormat),
     }
 }

@@ -30,6 +30,8 @@ pub enum Source {
     Xml(Text),
     Bitmap,
     Pdf,
+    /// Anything else, which may be text. It keeps the blank lines at its start, so that the others keep their numbers.
+    Other(Text),
     Unknown,
 }
 
@@ -54,11 +56,17 @@ impl Source {
         let mut rest = decode_text(InflationLimit::for_size(size).apply_to(bytes));
         let start = Cursor::new(read_start(&mut rest)?);
         let mut text: Text = Box::new(BufReader::with_capacity(1 << 16, start.chain(rest)));
+        let blank_lines = text
+            .fill_buf()?
+            .iter()
+            .take_while(|byte| byte.is_ascii_whitespace())
+            .filter(|&&byte| byte == b'\n')
+            .count();
         Ok(match skip_white_space(&mut text)? {
             Some(b'{') => Self::Json(text),
             Some(b'<') if Format::of(text.fill_buf()?) == Format::Svg => Self::Svg(text),
             Some(b'<') => Self::Xml(text),
-            _ => Self::Unknown,
+            _ => Self::Other(Box::new(BufReader::new(Cursor::new("\n".repeat(blank_lines)).chain(text)))),
         })
     }
 }
@@ -89,7 +97,7 @@ pub fn read_media(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError
 pub fn read_editable_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError> {
     match Source::open(path, progress)? {
         Source::Json(_) | Source::Svg(_) | Source::Xml(_) => Ok(fs::read(path)?),
-        Source::Bitmap | Source::Pdf | Source::Unknown => Err(ReadError::NotEditable),
+        Source::Bitmap | Source::Pdf | Source::Other(_) | Source::Unknown => Err(ReadError::NotEditable),
     }
 }
 

@@ -29,6 +29,21 @@ pub fn point_along(line: &[DVec2], mut distance: f64) -> DVec2 {
     line[line.len() - 1]
 }
 
+/// Returns how far along `line` its nearest point to `point` is.
+pub fn distance_along(line: &[DVec2], point: DVec2) -> f64 {
+    let mut travelled = 0.0;
+    let mut nearest = (f64::INFINITY, 0.0);
+    for &[a, b] in line.array_windows() {
+        let along = (point - a).dot((b - a).normalize_or_zero()).clamp(0.0, a.distance(b));
+        let distance = point.distance(a.move_towards(b, along));
+        if distance < nearest.0 {
+            nearest = (distance, travelled + along);
+        }
+        travelled += a.distance(b);
+    }
+    nearest.1
+}
+
 /// Returns the line with its first point repeated at the end.
 pub fn closed(mut line: Polyline) -> Polyline {
     line.extend(line.first().copied());

@@ -46,6 +46,10 @@ impl Folders {
         self.data.join("working").join(format!("{}.{EXTENSION}", hash_of_path(path)))
     }
 
+    pub fn shapes(&self) -> PathBuf {
+        self.resolved_data().join("shapes")
+    }
+
     pub fn templates(&self) -> PathBuf {
         self.resolved_data().join("templates")
     }

@@ -41,16 +41,25 @@ pub fn draw(scene: &Scene, area: Option<Rect>, style: ThumbnailStyle) -> Raster 
         Some(scene.slides()).filter(|frames| frames.len() > MAX_FRAMES_SHOWN).map(|frames| frames[0].bounds)
     };
     let area = area.or_else(first_page).or_else(first_frame).unwrap_or_else(|| scene.visible_bounds());
+    draw_area(scene, area, THUMBNAIL_SIZE, style)
+}
+
+/// Draws all of a scene, in a picture of `size` logical pixels.
+pub fn draw_whole(scene: &Scene, size: DVec2, style: ThumbnailStyle) -> Raster {
+    draw_area(scene, scene.visible_bounds(), size, style)
+}
+
+fn draw_area(scene: &Scene, area: Rect, size: DVec2, style: ThumbnailStyle) -> Raster {
     let (view, paper) = if area.is_empty() {
         (View { origin: DVec2::splat(-MARGIN), zoom: 1.0 }, scene.layers().pattern())
     } else {
-        let zoom = ((THUMBNAIL_SIZE - 2.0 * MARGIN) / area.size()).min_element().min(MAX_ZOOM);
+        let zoom = ((size - 2.0 * MARGIN) / area.size()).min_element().min(MAX_ZOOM);
         // At this size a pattern would hide the ink.
-        (View::pinned(area.centre(), THUMBNAIL_SIZE / 2.0, zoom), None)
+        (View::pinned(area.centre(), size / 2.0, zoom), None)
     };
     let scale = f64::from(style.scale);
     let paper = paper.or(Some(Paper::Plain));
-    let size = THUMBNAIL_SIZE * scale;
+    let size = size * scale;
     let mut raster = Raster::color((size.x as i32, size.y as i32));
     let appearance = Appearance { dark: style.is_dark, paper, scale, ..Appearance::PRINT };
     paint_scene(&mut raster, scene, appearance, view.magnified(scale));

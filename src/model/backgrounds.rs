@@ -41,6 +41,8 @@ pub struct Background {
     pub whole: Option<BackgroundColor>,
     /// The colours and corners of the backgrounds above that one, which are under only part of the item.
     pub parts: Vec<(BackgroundColor, [DVec2; 4])>,
+    /// The corners of the frame that hides a part of the item.
+    pub clip: Option<[DVec2; 4]>,
 }
 
 impl Backgrounds {
@@ -52,13 +54,25 @@ impl Backgrounds {
         let depth_of = |item: &Item| (layers.rank(item.layer), item.order.clone());
         let mut whole = None;
         let mut parts = Vec::new();
+        let mut frame: Option<&Item> = None;
+        // A connector may lead out of its frame, and a frame has its name outside.
+        let can_be_clipped = item.connector().is_none() && !item.is_container();
         let _ = self.index.search(item.bounds, &mut |other| {
             let depth = depth_of(other);
+            let is_shown = || {
+                !layers.get(other.layer).hidden
+                    && self.moment.as_ref().is_none_or(|moment| moment.shows(other))
+            };
+            let is_innermost = || {
+                frame.is_none_or(|frame| (other.bounds.area(), other.id) < (frame.bounds.area(), frame.id))
+            };
+            if can_be_clipped && other.clips() && is_shown() && is_innermost() && other.holds(item) {
+                frame = Some(other);
+            }
             if let Some((color, size)) =
                 other.figure().and_then(|figure| figure.background().zip(figure.size()))
                 && depth < depth_of(item)
-                && !layers.get(other.layer).hidden
-                && self.moment.as_ref().is_none_or(|moment| moment.shows(other))
+                && is_shown()
             {
                 let color = BackgroundColor { color, item: other.clone() };
                 let rect = Rect::at(DVec2::ZERO, size);
@@ -78,6 +92,7 @@ impl Backgrounds {
         Background {
             whole: whole.map(|(_, color)| color),
             parts: parts.into_iter().map(|(_, color, corners)| (color, corners)).collect(),
+            clip: frame.and_then(|frame| clip_of(frame, item)),
         }
     }
 
@@ -92,4 +107,11 @@ impl Backgrounds {
         });
         containers
     }
+}
+
+/// Returns the corners of a frame, unless all of `item` is inside it.
+fn clip_of(frame: &Item, item: &Item) -> Option<[DVec2; 4]> {
+    let rect = Rect::at(DVec2::ZERO, frame.figure()?.size()?);
+    let is_inside = rect.encloses(item.bounds.transformed(frame.placement.inverse()));
+    (!is_inside).then(|| rect.corners().map(|corner| frame.placement.transform_point2(corner)))
 }

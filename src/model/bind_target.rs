@@ -17,6 +17,8 @@ pub struct BindTarget {
     /// Maps fractions of the item's box to the board.
     from_unit: DAffine2,
     pub outline: Polyline,
+    /// This is set if the box is that of the item's group, as it is in a `Binding`.
+    group: Option<[DVec2; 2]>,
 }
 
 impl BindTarget {
@@ -32,11 +34,43 @@ impl BindTarget {
                 polyline::closed(item.bounds.corners().into()),
             ),
         };
-        Some(Self { id: item.id, from_unit, outline })
+        Some(Self { id: item.id, from_unit, outline, group: None })
+    }
+
+    /// Returns the box round a group. The end is bound to the largest member, so that it moves and is copied with that.
+    pub fn of_group(members: &[&Item]) -> Option<Self> {
+        let by_area =
+            |a: &&&Item, b: &&&Item| a.bounds.area().total_cmp(&b.bounds.area()).then(a.id.cmp(&b.id));
+        let largest = members.iter().filter(|item| item.connector().is_none()).max_by(by_area)?;
+        Self::of(largest)?.around(members)
+    }
+
+    /// Returns the box round `members`, turned as this item is.
+    pub(super) fn around(self, members: &[&Item]) -> Option<Self> {
+        let points = members.iter().flat_map(|member| member.geometry().outline());
+        let Rect { min, max } = Rect::enclosing(points.map(|point| self.to_unit(point)));
+        min.cmplt(max).all().then(|| self.with_group(Some([min, max])))
+    }
+
+    /// Returns what an end with this binding to the item points at.
+    pub fn for_binding(self, binding: Binding) -> Self {
+        self.with_group(binding.group)
+    }
+
+    fn with_group(self, group: Option<[DVec2; 2]>) -> Self {
+        let Some([min, max]) = group else { return self };
+        let from_unit = self.from_unit * DAffine2::from_scale_angle_translation(max - min, 0.0, min);
+        let corners =
+            Rect::at(DVec2::ZERO, DVec2::ONE).corners().map(|corner| from_unit.transform_point2(corner));
+        Self { id: self.id, from_unit, outline: polyline::closed(corners.into()), group }
+    }
+
+    pub(super) fn id(&self) -> Id {
+        self.id
     }
 
     pub fn centre_binding(&self) -> Binding {
-        Binding { to: self.id, at: CENTRE }
+        Binding { to: self.id, at: CENTRE, group: self.group }
     }
 
     /// Returns the binding for an end that is dropped at `point`. Well inside the box, it aims at the
@@ -46,7 +80,7 @@ impl BindTarget {
         let sides = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|side| CENTRE + side / 2.0);
         let side = sides.into_iter().find(|&side| self.anchor_point(side).distance(point) <= snap_distance);
         let is_well_inside = (at - CENTRE).abs().max_element() < 0.35;
-        Binding { to: self.id, at: if is_well_inside { CENTRE } else { side.unwrap_or(at) } }
+        Binding { at: if is_well_inside { CENTRE } else { side.unwrap_or(at) }, ..self.centre_binding() }
     }
 
     /// Returns the binding that keeps an end arriving at `end` from the direction of `from`.
@@ -54,7 +88,7 @@ impl BindTarget {
         let start = self.to_unit(end);
         let direction = (start - self.to_unit(from)).normalize_or_zero();
         let nearest = start + direction * (CENTRE - start).dot(direction).max(0.0);
-        Binding { to: self.id, at: nearest.clamp(DVec2::ZERO, DVec2::ONE) }
+        Binding { at: nearest.clamp(DVec2::ZERO, DVec2::ONE), ..self.centre_binding() }
     }
 
     pub fn bounds(&self) -> Rect {

@@ -75,6 +75,11 @@ impl Board {
         self.scene.in_paint_order(ids.filter_map(|&id| self.get(id)))
     }
 
+    /// Returns every connector that is bound to anything, from back to front.
+    pub(super) fn bound_connectors(&self) -> Vec<&Arc<Item>> {
+        self.scene.in_paint_order(self.connectors.values().flatten().filter_map(|&id| self.get(id)))
+    }
+
     /// Keeps new items in front of, or behind, the orders of items that an undo may bring back.
     pub fn reserve_orders(&mut self, orders: RangeInclusive<i64>) {
         self.scene.reserve_orders(orders);

@@ -6,12 +6,12 @@ use super::BindTarget;
 use crate::geometry::{Polyline, Rect, polyline};
 
 /// How far a route keeps from the boxes at its ends, where there is room.
-const CLEARANCE: f64 = 24.0;
+pub(super) const CLEARANCE: f64 = 24.0;
 /// The cost of a bend, as a length.
 const BEND_COST: f64 = 40.0;
 /// The cost of crossing a box or doubling back, as a length.
 const COLLISION_COST: f64 = 1e5;
-const DIRECTIONS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+pub(super) const DIRECTIONS: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
 /// Coordinates closer than this differ only by rounding.
 const EPSILON: f64 = 1e-4;
 
@@ -30,20 +30,22 @@ impl Endpoint<'_> {
         self.target.map_or(self.anchor, |target| target.stop_point(from, self.anchor))
     }
 
-    fn bounds(self) -> Rect {
+    pub(super) fn bounds(self) -> Rect {
         self.target.map_or(Rect::around(self.anchor, 0.0), BindTarget::bounds)
     }
 
+    /// Returns the way out in `direction`, in the same form as `exits`.
+    pub(super) fn exit(self, direction: DVec2, clearance: f64) -> [DVec2; 2] {
+        let clear = self.bounds().inflated(clearance);
+        let outside = (self.anchor + direction * clear.size()).clamp(clear.min, clear.max);
+        let along = direction.abs();
+        [self.stop_point(outside) * along + outside * (1.0 - along), outside]
+    }
+
     /// Returns each way out, as the end itself and the first point that is `clearance` clear of the box.
-    fn exits(self, clearance: f64) -> Vec<[DVec2; 2]> {
+    pub(super) fn exits(self, clearance: f64) -> Vec<[DVec2; 2]> {
         let Some(target) = self.target else { return vec![[self.anchor; 2]] };
-        let clear = target.bounds().inflated(clearance);
-        let exit = |direction: DVec2| {
-            let outside = (self.anchor + direction * clear.size()).clamp(clear.min, clear.max);
-            let along = direction.abs();
-            [self.stop_point(outside) * along + outside * (1.0 - along), outside]
-        };
-        let mut exits = DIRECTIONS.map(exit).to_vec();
+        let mut exits = DIRECTIONS.map(|direction| self.exit(direction, clearance)).to_vec();
         if !self.is_centred {
             let depth = |[_, outside]: &[DVec2; 2]| {
                 (outside.distance(self.anchor) - clearance)
@@ -60,6 +62,9 @@ impl Endpoint<'_> {
 pub fn route([start, end]: [Endpoint; 2]) -> Polyline {
     let boxes = [start.bounds(), end.bounds()];
     let both_are_centred = start.is_centred && end.is_centred;
+    if both_are_centred && start.target.map(BindTarget::id) == end.target.map(BindTarget::id) {
+        return round_corner(start);
+    }
     let gaps = (boxes[0].min - boxes[1].max).max(boxes[1].min - boxes[0].max);
     let apart = gaps.max_element();
     // Two boxes that may be left by any side are joined by those that face each other.
@@ -92,6 +97,16 @@ pub fn route([start, end]: [Endpoint; 2]) -> Polyline {
         }
     }
     best.1
+}
+
+/// Returns the route of a box that points to itself: out of its right side, and in at its top.
+fn round_corner(centre: Endpoint) -> Polyline {
+    let quarter = centre.bounds().size() / 4.0;
+    let [first, from] =
+        Endpoint { anchor: centre.anchor - DVec2::Y * quarter, ..centre }.exit(DVec2::X, 1.5 * CLEARANCE);
+    let [last, to] =
+        Endpoint { anchor: centre.anchor + DVec2::X * quarter, ..centre }.exit(DVec2::NEG_Y, 1.5 * CLEARANCE);
+    simplified(&[first, from, from.with_y(to.y), to, last])
 }
 
 /// Brings the ends of a route that the user has adjusted to their endpoints, moving only the corners
@@ -147,7 +162,7 @@ pub fn with_segment_at(points: &[DVec2], mut index: usize, to: DVec2) -> Polylin
 }
 
 /// Removes repeated and collinear points. At least two points remain.
-fn simplified(points: &[DVec2]) -> Polyline {
+pub(super) fn simplified(points: &[DVec2]) -> Polyline {
     let mut kept = vec![points[0]];
     for &point in &points[1..] {
         match kept[..] {

@@ -152,6 +152,29 @@ impl Item {
         self.figure().is_some_and(|figure| figure.is_container())
     }
 
+    /// Returns whether it is a frame that hides whatever of its contents reaches over its edge.
+    pub fn clips(&self) -> bool {
+        matches!(self.figure(), Some(Figure::Frame(frame)) if frame.clips)
+    }
+
+    /// Returns whether `item` lies on this page or in this frame.
+    pub fn holds(&self, item: &Self) -> bool {
+        let fits = if item.is_container() {
+            self.layout_bounds().encloses(item.bounds)
+        } else {
+            item.bounds.size().cmple(self.bounds.size()).all()
+        };
+        item.id != self.id
+            && item.kind() != ItemKind::Page
+            && fits
+            && self.geometry().surrounds(item.bounds.centre())
+    }
+
+    /// Returns the area whose look depends on it. What a frame clips can reach half its size beyond it.
+    pub fn affected_area(&self) -> Rect {
+        if self.clips() { Rect::centred(self.bounds.centre(), 2.0 * self.bounds.size()) } else { self.bounds }
+    }
+
     /// Returns the ids of the items that it is bound to, if it is a connector.
     pub fn targets(&self) -> impl Iterator<Item = Id> + use<> {
         let bindings = self.connector().map_or([None; 2], |connector| connector.bindings);

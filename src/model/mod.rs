@@ -5,9 +5,11 @@ mod bind_target;
 mod board;
 mod change;
 mod content;
+mod detour;
 pub mod elbow;
 mod figure;
 mod geometry;
+pub mod graph_layout;
 mod id;
 mod index;
 mod item;
@@ -19,12 +21,15 @@ mod order;
 mod pdf_page;
 mod pending;
 mod properties;
+mod rerouting;
+mod router;
 pub mod routing;
 mod scene;
 mod stroke;
 mod style;
 #[cfg(test)]
 pub mod testing;
+mod tidy;
 mod transaction;
 
 pub use crate::color::Color;
@@ -35,8 +40,8 @@ pub use change::Change;
 pub use content::Content;
 pub use figure::{
     BORDER_COLOR, Binding, CellIndex, Connector, DrawContext, DrawOptions, Figure, Formula, Frame, Image,
-    ItemKind, LineWidth, MAX_CELLS, MAX_VERTICES, Note, Page, Paint, Primitive, Shape, ShapeKind, ShapeStyle,
-    Table, TableAxis, Text, TextArea, TextContent, TextSlot, Unknown,
+    ItemKind, LineWidth, MAX_CELLS, MAX_VERTICES, Note, Page, Paint, Primitive, ROUNDED_RADIUS, Shape,
+    ShapeKind, ShapeStyle, Table, TableAxis, Text, TextArea, TextContent, TextSlot, Unknown,
 };
 pub use geometry::Geometry;
 pub use id::{Id, IdSource};
@@ -49,7 +54,9 @@ pub use order::OrderKey;
 pub use pdf_page::PdfPage;
 pub use pending::PendingEdits;
 pub use properties::ExtraProperties;
+pub use router::{Router, shortest_first};
 pub use scene::{Damage, Scene};
 pub use stroke::{Decoration, Stroke, StrokeStyle};
-pub use style::{Dash, Head, Pattern, Route, Ruling, StyleProperty};
+pub use style::{ColorRole, Dash, Head, Pattern, Route, Ruling, StyleProperty};
+pub use tidy::tidy;
 pub use transaction::{EditError, Operation, Origin, Transaction, transform_together};

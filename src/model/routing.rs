@@ -12,21 +12,11 @@ pub fn route(item: &Item, target_of: impl Fn(Id) -> Option<BindTarget>) -> Item 
     let Some(connector) = item.connector() else { return item.clone() };
     let mut routed =
         Connector { points: item.geometry().to_board(connector.points.clone()), ..connector.clone() };
-    let targets = connector.bindings.map(|binding| target_of(binding?.to));
-    let endpoints = [0, 1].map(|end| {
-        let target = targets[end].as_ref();
-        if target.is_none() {
-            routed.bindings[end] = None;
-        }
-        match target.zip(routed.bindings[end]) {
-            Some((target, binding)) => Endpoint {
-                anchor: target.anchor_point(binding.at),
-                target: Some(target),
-                is_centred: binding.at == CENTRE,
-            },
-            None => Endpoint { anchor: routed.ends()[end], target: None, is_centred: false },
-        }
-    });
+    let targets = targets(connector, target_of);
+    for (binding, target) in routed.bindings.iter_mut().zip(&targets) {
+        *binding = binding.filter(|_| target.is_some());
+    }
+    let endpoints = endpoints(&routed, &targets);
     if routed.route == Route::Elbow {
         routed.pinned = routed.pinned && elbow::stretch(&mut routed.points, endpoints);
         if !routed.pinned {
@@ -59,8 +49,30 @@ pub fn follow(item: &Item, target_of: impl Fn(Id) -> Option<BindTarget>) -> Item
 pub(super) fn relative_ends(item: &Item, target_of: impl Fn(Id) -> Option<BindTarget>) -> [Option<DVec2>; 2] {
     [0, 1].map(|end| {
         let connector = item.connector()?;
-        let target = target_of(connector.bindings[end]?.to)?;
+        let target = target_of(connector.bindings[end]?.to)?.for_binding(connector.bindings[end]?);
         Some(target.to_unit(item.placement.transform_point2(connector.ends()[end])))
+    })
+}
+
+pub(super) fn targets(
+    connector: &Connector,
+    target_of: impl Fn(Id) -> Option<BindTarget>,
+) -> [Option<BindTarget>; 2] {
+    connector.bindings.map(|binding| Some(target_of(binding?.to)?.for_binding(binding?)))
+}
+
+/// The connector's points must be on the board.
+pub(super) fn endpoints<'a>(
+    connector: &Connector,
+    targets: &'a [Option<BindTarget>; 2],
+) -> [Endpoint<'a>; 2] {
+    [0, 1].map(|end| match targets[end].as_ref().zip(connector.bindings[end]) {
+        Some((target, binding)) => Endpoint {
+            anchor: target.anchor_point(binding.at),
+            target: Some(target),
+            is_centred: binding.at == CENTRE,
+        },
+        None => Endpoint { anchor: connector.ends()[end], target: None, is_centred: false },
     })
 }
 

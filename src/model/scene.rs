@@ -81,7 +81,7 @@ impl Scene {
         let top_layer = self.layers.all().iter().rfind(|layer| !layer.hidden).map(|layer| layer.id);
         let mut on_top = change.removed.is_empty() && change.layers.is_none();
         for item in &change.added {
-            on_top &= item.order.whole() > self.front && Some(item.layer) == top_layer;
+            on_top &= item.order.whole() > self.front && Some(item.layer) == top_layer && !item.clips();
             self.reserve_orders(item.order.whole()..=item.order.whole());
         }
         if change.items().count() >= self.bulk_size() {
@@ -99,7 +99,7 @@ impl Scene {
 
     /// Describes a change that led to this scene.
     pub fn damage_from(&self, change: Arc<Change>, on_top: bool) -> Damage {
-        let bounds = change.items().map(|item| item.bounds).collect();
+        let bounds = change.items().map(|item| item.affected_area()).collect();
         Damage { change, on_top, bounds, backgrounds: self.backgrounds.clone(), layers: self.layers.clone() }
     }
 
@@ -137,7 +137,7 @@ impl Scene {
 
     /// Returns the colour under an item's centre, for when the item must be drawn in one set of colours.
     pub fn background_color(&self, item: &Item) -> Option<BackgroundColor> {
-        let Background { whole, parts } = self.background_of(item);
+        let Background { whole, parts, .. } = self.background_of(item);
         let part = parts.iter().find(|(_, corners)| polygon_contains(corners, item.bounds.centre()));
         part.map(|(color, _)| color.clone()).or(whole)
     }
@@ -167,20 +167,8 @@ impl Scene {
 
     /// Returns what lies on a page or in a frame, including hidden items.
     pub fn contents_of(&self, container: &Item) -> Vec<&Arc<Item>> {
-        let fits = |item: &Item| {
-            if item.is_container() {
-                container.layout_bounds().encloses(item.bounds)
-            } else {
-                item.bounds.size().cmple(container.bounds.size()).all()
-            }
-        };
         let mut items = self.intersecting(container.bounds);
-        items.retain(|item| {
-            item.id != container.id
-                && item.kind() != ItemKind::Page
-                && fits(item)
-                && container.geometry().surrounds(item.bounds.centre())
-        });
+        items.retain(|item| container.holds(item));
         items
     }
 

@@ -48,7 +48,9 @@ impl StrokeStyle {
     /// Returns this style with `property` set, if it applies to ink.
     pub fn restyled(self, property: StyleProperty) -> Self {
         match property {
-            StyleProperty::Color(color) => Self { color: color.with_alpha(self.color.alpha()), ..self },
+            StyleProperty::Color(color) | StyleProperty::LineColor(color) => {
+                Self { color: color.with_alpha(self.color.alpha()), ..self }
+            }
             StyleProperty::Width(width) if width > 0.0 => Self { width, ..self },
             StyleProperty::Opacity(alpha) => Self { color: self.color.with_alpha(alpha), ..self },
             StyleProperty::Nib(nib) => Self { nib, ..self },

@@ -12,7 +12,10 @@ use crate::text::{Align, FontFamily};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StyleProperty {
+    /// The colour of ink, of a text, or of both the outline and the label of a shape.
     Color(Color),
+    LineColor(Color),
+    TextColor(Color),
     Width(f64),
     Opacity(u8),
     Nib(Nib),
@@ -32,6 +35,8 @@ pub enum StyleProperty {
     #[serde(rename = "tint")]
     NoteColor(Color),
     Ruling(Ruling),
+    /// Whether a frame hides what reaches over its edge.
+    Clips(bool),
 }
 
 impl StyleProperty {
@@ -54,6 +59,39 @@ impl StyleProperty {
     /// Multiplies a width by `factor`, and returns any other property unchanged.
     pub fn scale_width(self, factor: f64) -> Self {
         if let Self::Width(width) = self { Self::Width(width * factor) } else { self }
+    }
+}
+
+/// Which of an item's colours is meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ColorRole {
+    #[default]
+    Ink,
+    Line,
+    Fill,
+    Text,
+}
+
+impl ColorRole {
+    pub fn property(self, color: Color) -> StyleProperty {
+        match self {
+            Self::Ink => StyleProperty::Color(color),
+            Self::Line => StyleProperty::LineColor(color),
+            Self::Fill => StyleProperty::Fill(Some(color)),
+            Self::Text => StyleProperty::TextColor(color),
+        }
+    }
+
+    /// Returns the role that a property is for, with its colour unless it is the lack of a fill.
+    pub fn of(property: StyleProperty) -> Option<(Self, Option<Color>)> {
+        match property {
+            StyleProperty::Color(color) => Some((Self::Ink, Some(color))),
+            StyleProperty::LineColor(color) => Some((Self::Line, Some(color))),
+            StyleProperty::Fill(color) => Some((Self::Fill, color)),
+            StyleProperty::TextColor(color) => Some((Self::Text, Some(color))),
+            _ => None,
+        }
     }
 }
 
@@ -101,6 +139,12 @@ pub enum Head {
     HollowDiamond,
     Bar,
     CrowsFoot,
+    /// These four are the cardinalities of an entity diagram.
+    ExactlyOne,
+    ZeroOrOne,
+    OneOrMany,
+    ZeroOrMany,
+    Cross,
 }
 
 /// The lines or dots that are printed on a page.

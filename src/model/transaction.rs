@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DAffine2;
 use rustc_hash::FxHashSet;
 
-use super::{BindTarget, Board, Change, Id, InvalidItem, Item, Layers, PendingEdits, Route, routing};
+use super::{Board, Change, Id, InvalidItem, Item, Layers, PendingEdits, rerouting};
 
 /// A change is saved in one row, and SQLite allows a row 1,000 MB.
 const MAX_CHANGE_BYTES: usize = 900_000_000;
@@ -31,6 +31,8 @@ pub enum Operation {
     SetLayers(Layers),
     /// Makes exactly this change, as an undo does. A transaction that holds one reroutes no connectors.
     Restore(Arc<Change>),
+    /// Has the transaction route connectors without regard to other items, as when old input logs were recorded.
+    IgnoreObstacles,
 }
 
 impl Operation {
@@ -129,6 +131,7 @@ impl Transaction {
                     }
                 }
                 Operation::SetLayers(new) => layers = new,
+                Operation::IgnoreObstacles => {}
                 Operation::Restore(change) => {
                     for item in &change.removed {
                         edits.remove(item.id);
@@ -141,8 +144,14 @@ impl Transaction {
             }
         }
         if !self.operations.iter().any(|operation| matches!(operation, Operation::Restore(_))) {
-            for connector in rerouted_connectors(&edits, board) {
-                put_valid(&mut edits, Arc::new(connector))?;
+            let steps =
+                [rerouting::rebound_to_groups, rerouting::with_ends_on_items, rerouting::out_of_the_way];
+            let avoids_items =
+                !self.operations.iter().any(|operation| matches!(operation, Operation::IgnoreObstacles));
+            for step in &steps[..steps.len() - usize::from(!avoids_items)] {
+                for connector in step(&edits, board) {
+                    put_valid(&mut edits, Arc::new(connector))?;
+                }
             }
         }
         let old_layers = board.scene().layers();
@@ -173,36 +182,9 @@ fn put_valid(edits: &mut PendingEdits, item: Arc<Item>) -> Result<(), EditError>
     Ok(())
 }
 
-/// Returns the connectors that `edits` affect, with their ends on their items again.
-fn rerouted_connectors(edits: &PendingEdits, board: &Board) -> Vec<Item> {
-    let edited = edits.iter().filter_map(|(_, item)| item).filter(|item| item.connector().is_some());
-    let bound = board.connectors_of(edits.iter().filter_map(|(id, _)| board.get(id)));
-    let connectors = edited.chain(bound.into_iter().filter(|connector| !edits.contains(connector.id)));
-    let old_target = |id| BindTarget::of(board.get(id).or_else(|| edits.get(board, id))?);
-    let new_target = |id| edits.bind_target(board, id);
-    let route_of = |item: &Item| item.connector().map_or(Route::Straight, |connector| connector.route);
-
-    let reroute = |item: &Arc<Item>| {
-        let connector = Item::clone(item).with_targets(|id| edits.get(board, id).map(|_| id));
-        let Some(old) = board.get(item.id) else { return connector };
-        let mut ends = routing::relative_ends(old, old_target)
-            .into_iter()
-            .zip(routing::relative_ends(&connector, new_target));
-        let has_slipped =
-            ends.any(|pair| matches!(pair, (Some(old), Some(new)) if !old.abs_diff_eq(new, 1e-6)));
-        if has_slipped && old == item {
-            routing::follow(&connector, new_target)
-        } else if has_slipped || route_of(old) != route_of(item) {
-            routing::route(&connector, new_target)
-        } else {
-            connector
-        }
-    };
-    connectors.map(reroute).collect()
-}
-
 #[cfg(test)]
 mod tests {
+    use crate::model::BindTarget;
     use glam::{DVec2, dvec2};
     use proptest::prelude::*;
 

@@ -10,6 +10,10 @@ use crate::text::TextPaint;
 /// The opacity at which a fully opaque highlighter is drawn.
 const HIGHLIGHT_ON_LIGHT: f32 = 0.5;
 const HIGHLIGHT_ON_DARK: f32 = 0.4;
+/// A label that has less contrast than this with its fill is shown in black or white.
+const MIN_LABEL_CONTRAST: f32 = 2.5;
+/// A label in the default colour, which nobody chose for its fill, needs the contrast that WCAG asks of text.
+const MIN_DEFAULT_LABEL_CONTRAST: f32 = 4.5;
 /// Paper with less luma than this counts as dark.
 const DARK_PAPER_LUMA: f32 = 80.0;
 
@@ -63,7 +67,16 @@ impl Appearance {
     /// Returns how to paint text of this `color`, given the `background` that its figure paints behind it.
     pub fn text_paint(self, color: Color, background: Option<Paint>) -> TextPaint {
         let background = background.map(|paint| self.color_of(paint)).filter(|color| color.alpha() > 127);
-        TextPaint { color, is_on_dark: self.on(background).paper_is_dark() }
+        let paint = TextPaint { color, is_on_dark: self.on(background).paper_is_dark() };
+        let min_contrast =
+            if color == Color::BLACK { MIN_DEFAULT_LABEL_CONTRAST } else { MIN_LABEL_CONTRAST };
+        match background {
+            Some(fill) if paint.shown().contrast_with(fill) < min_contrast => {
+                let is_on_dark = Color::WHITE.contrast_with(fill) > Color::BLACK.contrast_with(fill);
+                TextPaint { color: Color::BLACK.with_alpha(color.alpha()), is_on_dark }
+            }
+            _ => paint,
+        }
     }
 
     /// Returns the displayed colour of a fill.

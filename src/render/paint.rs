@@ -1,7 +1,7 @@
 //! Paints items. Tiles, exports and the tests' reference images all use this code.
 
 use glam::{DVec2, dvec2};
-use skia_safe::{AutoCanvasRestore, Canvas, ClipOp, IRect, Paint, PathBuilder};
+use skia_safe::{AutoCanvasRestore, Canvas, ClipOp, IRect, Paint, Path, PathBuilder};
 
 use super::figure::{paint_figure, paint_link_badge};
 use super::paper::paint_paper;
@@ -64,21 +64,23 @@ impl<'a> Painter<'a> {
 
     /// Paints an item. If it lies on both light and dark paper, it is painted once for each, so that all of
     /// it is visible.
-    pub fn paint(&mut self, item: &Item, Background { whole, parts }: &Background) {
+    pub fn paint(&mut self, item: &Item, background: &Background) {
+        let Some(corners) = background.clip else { return self.paint_on(item, background) };
+        let canvas = self.surface.canvas;
+        let _restore = AutoCanvasRestore::guard(canvas, true);
+        canvas.clip_path(&self.path_round([corners]), None, false);
+        self.paint_on(item, background);
+    }
+
+    fn paint_on(&mut self, item: &Item, Background { whole, parts, .. }: &Background) {
         let appearance = self.appearance.over(whole.as_ref());
         let mut contrasting = parts
             .iter()
             .filter(|(color, _)| appearance.over(Some(color)).paper_is_dark() != appearance.paper_is_dark())
             .peekable();
         let Some(&(other, _)) = contrasting.peek() else { return self.paint_in(item, appearance) };
-        let mut patches = PathBuilder::new();
-        for (_, corners) in contrasting {
-            let mut outline = corners.map(|corner| self.surface.view.to_screen(corner)).to_vec();
-            ink::clip_polygon(&mut outline, self.surface.clip.inflated(MAX_F32_DISTANCE));
-            patches.add_polygon(&skia_points(&outline), true);
-        }
+        let patches = self.path_round(contrasting.map(|(_, corners)| *corners));
         let canvas = self.surface.canvas;
-        let patches = patches.detach();
         for (side, appearance) in
             [(ClipOp::Difference, appearance), (ClipOp::Intersect, appearance.over(Some(other)))]
         {
@@ -86,6 +88,16 @@ impl<'a> Painter<'a> {
             canvas.clip_path(&patches, side, false);
             self.paint_in(item, appearance);
         }
+    }
+
+    fn path_round(&self, boxes: impl IntoIterator<Item = [DVec2; 4]>) -> Path {
+        let mut path = PathBuilder::new();
+        for corners in boxes {
+            let mut outline = corners.map(|corner| self.surface.view.to_screen(corner)).to_vec();
+            ink::clip_polygon(&mut outline, self.surface.clip.inflated(MAX_F32_DISTANCE));
+            path.add_polygon(&skia_points(&outline), true);
+        }
+        path.detach()
     }
 
     /// Paints the whole item with one appearance.

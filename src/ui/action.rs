@@ -9,7 +9,7 @@ use crate::document::Password;
 use crate::editor::EditorAction;
 use crate::formats::export::{Options, Output, PageRanges, PrintLayout};
 use crate::library::{FileOperation, Template};
-use crate::model::{Id, Ruling};
+use crate::model::{ColorRole, Id, Ruling};
 use crate::playback::Control;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,7 @@ pub enum Action {
     /// Moves the tab that shows to this index.
     MoveTab(usize),
     Library(LibraryAction),
+    Shapes(ShapeAction),
     /// Opens the board in which the file that has just been imported was written on before.
     OpenEarlierBoard(PathBuf),
     DismissEarlierBoard,
@@ -87,6 +88,16 @@ impl LibraryAction {
     }
 }
 
+/// A change to the shape library.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ShapeAction {
+    /// Saves the selection under this name.
+    Save(String),
+    /// Adds the items of an Excalidraw library.
+    Import(PathBuf),
+    Delete(PathBuf),
+}
+
 /// The parts of the library's dialog.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LibrarySection {
@@ -112,6 +123,7 @@ pub enum NamePurpose {
     /// A new folder in this one.
     NewFolder(PathBuf),
     NewTemplate,
+    NewShape,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -124,8 +136,10 @@ pub enum UiAction {
     /// Opens a menu below the widget that was pressed.
     DropDown(Menu),
     Browse(PathBuf),
-    ToggleColorPicker,
-    TypeColor,
+    ToggleColorPicker(ColorRole),
+    TypeColor(ColorRole),
+    /// Inserts the shape library's entry with this index, at a place in the window or else in its middle.
+    InsertShape(usize, Option<DVec2>),
     RenameLayer,
     /// Shows the formula palette's page with this index.
     ShowSymbols(usize),
@@ -162,6 +176,12 @@ pub enum Menu {
     Tabs,
     StartHeads,
     EndHeads,
+    /// The kinds that the selected shapes can be changed to.
+    ShapeKinds,
+    /// The tools for the shapes that the toolbar does not have.
+    MoreShapes {
+        is_narrow: bool,
+    },
     Edit,
     View,
     Arrange,
@@ -171,6 +191,7 @@ impl Menu {
     pub(super) fn parent(self) -> Option<Self> {
         match self {
             Self::Edit | Self::View | Self::Templates => Some(Self::Main),
+            Self::MoreShapes { is_narrow } => Some(Self::MoreTools { is_narrow }),
             Self::ThisPage => Some(Self::Pages),
             Self::Arrange => Some(Self::Context),
             _ => None,

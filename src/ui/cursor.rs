@@ -36,10 +36,13 @@ pub enum CursorShape {
 impl Cursor {
     pub(super) fn shape(self, fonts: &Fonts) -> CursorShape {
         match self.press_action {
-            None | Some(PressAction::Select) => CursorShape::Arrow,
-            Some(PressAction::Lasso | PressAction::CreateFigure | PressAction::Handle(Handle::Grip(_))) => {
-                CursorShape::Crosshair
-            }
+            None | Some(PressAction::Select | PressAction::Handle(Handle::Add(_))) => CursorShape::Arrow,
+            Some(
+                PressAction::PickColor
+                | PressAction::Lasso
+                | PressAction::CreateFigure
+                | PressAction::Handle(Handle::Grip(_)),
+            ) => CursorShape::Crosshair,
             Some(PressAction::PlaceCaret | PressAction::SelectPdfText) => CursorShape::Text,
             Some(PressAction::Laser) => self.disc(4.0, super::overlay::LASER, false),
             Some(PressAction::Move) => CursorShape::Move,

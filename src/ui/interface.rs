@@ -14,9 +14,10 @@ use super::panel_stack::PanelStack;
 use super::panels::{self, PanelInputs, Toast, sidebar};
 use super::pointer::PointerState;
 use super::sidebar_state::SidebarState;
+use super::slider::Mixture;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
 use super::widget::Visual;
-use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel};
+use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ShapeAction, ViewModel};
 use crate::commands::{self, PanelKind};
 use crate::editor::actions::pages;
 use crate::editor::{EditorAction, SidePanels};
@@ -108,6 +109,10 @@ impl Ui {
         self.sidebar.is_open && self.sidebar.tab == SidebarTab::Outline
     }
 
+    pub fn shows_shapes(&self) -> bool {
+        matches!(self.modal(), Some(Modal::Shapes(_)))
+    }
+
     pub fn shows_library(&self) -> bool {
         self.modals.library().is_some()
     }
@@ -193,6 +198,15 @@ impl Ui {
             PanelKind::TemplateName => {
                 Modal::Name(NamePrompt::new(NamePurpose::NewTemplate, &model.tabs[model.active_tab].name))
             }
+            PanelKind::Shapes => Modal::Shapes(TextField::default()),
+            PanelKind::ShapeName => {
+                let label =
+                    model.state().selection.items().iter().find_map(|item| item.text().lines().next());
+                Modal::Name(NamePrompt::new(
+                    NamePurpose::NewShape,
+                    &format!("{:.40}", label.unwrap_or_default()),
+                ))
+            }
             PanelKind::Paper => Modal::Paper,
             PanelKind::Help => Modal::Help,
             PanelKind::Settings => Modal::Settings,
@@ -261,7 +275,7 @@ impl Ui {
             }
             Input::Pinch { .. } | Input::Touch { .. } | Input::Preedit(_) if is_modal => {}
             Input::Pointer(Pointer { phase: Phase::Down(_), .. }) => {
-                self.pointer.picked_color = None;
+                self.pointer.color_picker = None;
                 return None;
             }
             Input::Pointer(_) | Input::PointerLeft => {
@@ -313,7 +327,11 @@ impl Ui {
         let fades = !model.state().settings.reduced_motion;
         let toast =
             self.toast.as_ref().map(|toast| toast.lay_out(&self.fonts, window, fades.then_some(alpha)));
-        self.stack.panels.extend(tooltip.into_iter().chain(toast));
+        let dragged = self
+            .pointer
+            .dragged()
+            .and_then(|(path, at)| Some(panels::dragged(&self.fonts, self.stack.find(&path)?.1, at)));
+        self.stack.panels.extend(tooltip.into_iter().chain(toast).chain(dragged));
     }
 
     /// Adds the panels to a frame.
@@ -398,7 +416,7 @@ impl Ui {
                         | EditorAction::ShowPhrase { .. }
                         | EditorAction::ClearMatches
                         | EditorAction::SwapSlides(_)
-                )
+                ) | Action::Shapes(ShapeAction::Delete(_))
             );
             if matches!(&action, Action::Library(action) if action.stays_in_library()) {
                 if self.modals.is_over_library() {
@@ -417,8 +435,19 @@ impl Ui {
             UiAction::DropDown(menu) => {
                 self.open(Modal::Menu(menu, self.pointer.last_pressed.corners()[3] + SPACE_S * DVec2::Y))
             }
-            UiAction::ToggleColorPicker => {
-                self.pointer.picked_color = self.pointer.picked_color.xor(Some([0.0; 3]))
+            UiAction::ToggleColorPicker(role) => {
+                let was_open = self.pointer.color_picker.is_some_and(|picker| picker.role == role);
+                self.pointer.color_picker = (!was_open).then_some(Mixture { role, hsv: [0.0; 3] });
+            }
+            UiAction::InsertShape(index, at) => {
+                self.close();
+                let at = at.unwrap_or(self.size / 2.0);
+                return Vec::from_iter(
+                    model
+                        .shapes
+                        .and_then(|shapes| shapes.get(index))
+                        .map(|shape| EditorAction::InsertItems { json: shape.json.clone(), at }.into()),
+                );
             }
             UiAction::ShowInSidebar(tab) => {
                 self.sidebar.show(tab);
@@ -426,9 +455,9 @@ impl Ui {
             }
             UiAction::ToggleOutlineEntry(index) => self.sidebar.toggle_entry(index),
             UiAction::ShowSymbols(page) => self.symbols_page = page,
-            UiAction::TypeColor => {
-                let color = model.current_color().unwrap_or(Color::BLACK);
-                self.open(Modal::Prompt(Prompt::Color, TextField::with_text(color)));
+            UiAction::TypeColor(role) => {
+                let color = model.current_color(role).unwrap_or(Color::BLACK);
+                self.open(Modal::Prompt(Prompt::Color(role), TextField::with_text(color)));
             }
             UiAction::RenameLayer => self.open(Modal::Prompt(
                 Prompt::LayerName,

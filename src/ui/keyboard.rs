@@ -58,8 +58,10 @@ impl OpenModal {
             .as_ref()
             .and_then(|id| stack.get(MODAL)?.widget(id))
             .filter(|widget| widget.is_interactive());
-        let action = focused.and_then(|widget| {
-            if let Trigger::Press(action) = &widget.trigger { Some(action.clone()) } else { None }
+        let action = focused.and_then(|widget| match widget.trigger {
+            Trigger::Press(ref action) => Some(action.clone()),
+            Trigger::Shape(index) => Some(UiAction::InsertShape(index, None).into()),
+            _ => None,
         });
         match (chord.key, &self.modal, action) {
             (Key::Escape, ..) => Some(UiAction::Close.into()),

@@ -9,6 +9,7 @@ use crate::geometry::Rect;
 use crate::text::{Fonts, Run};
 
 const UNLIMITED: f64 = 1e5;
+const HEADING_HEIGHT: f64 = 18.0;
 
 pub struct Layout<'a> {
     fonts: &'a Fonts,
@@ -92,8 +93,8 @@ impl<'a> Layout<'a> {
     pub fn heading(&mut self, text: &str, value: &str) {
         self.end_row();
         self.skip(SPACE_XS);
-        self.put(Label::caption(text), self.room() * 0.6, 24.0);
-        self.put(Label::caption(value).aligned(1.0), self.room() - SPACE_XS, 24.0);
+        self.put(Label::caption(text), self.room() * 0.6, HEADING_HEIGHT);
+        self.put(Label::caption(value).aligned(1.0), self.room() - SPACE_XS, HEADING_HEIGHT);
         self.end_row();
     }
 

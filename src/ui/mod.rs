@@ -25,7 +25,7 @@ mod theme;
 mod view_model;
 mod widget;
 
-pub use action::{Action, ExportChoices, ExportRequest, ExportScope, LibraryAction};
+pub use action::{Action, ExportChoices, ExportRequest, ExportScope, LibraryAction, ShapeAction};
 pub use cursor::{Cursor, CursorShape};
 pub use interface::Ui;
 pub use modals::{MAX_RESULTS, Modal};

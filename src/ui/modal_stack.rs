@@ -90,7 +90,10 @@ impl ModalStack {
     /// Returns whether all that is behind the panel with this name is dimmed.
     pub fn dims_behind(&self, panel: &str) -> bool {
         let leaves_view_clear = |modal: &Modal| {
-            matches!(modal, Modal::Menu(..) | Modal::FileMenu(..) | Modal::Find(_) | Modal::Paper)
+            matches!(
+                modal,
+                Modal::Menu(..) | Modal::FileMenu(..) | Modal::Find(_) | Modal::Paper | Modal::Shapes(_)
+            )
         };
         self.named().any(|(name, open)| name == panel && !leaves_view_clear(&open.modal))
     }

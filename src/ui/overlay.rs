@@ -10,6 +10,7 @@ use crate::model::Color;
 use crate::render::{Appearance, DrawCommand};
 
 const HANDLE_RADIUS: f64 = 4.5;
+const ADD_RADIUS: f64 = 8.0;
 pub const LASER: Color = Color::rgb(0xff2b2b);
 
 /// Adds the overlay to a frame. `view` and `size` are in device pixels.
@@ -89,6 +90,17 @@ pub fn draw_overlay(
         boxes(commands, rects.collect(), radius * appearance.scale, Some(fill), theme.accent);
     }
 
+    let add_buttons = overlay.handles.iter().filter(|(handle, _)| matches!(handle, Handle::Add(_)));
+    for centre in add_buttons.map(|(_, place)| crisp(*place * appearance.scale)) {
+        let radius = (ADD_RADIUS * appearance.scale).round();
+        boxes(commands, vec![Rect::around(centre, radius)], radius, Some(theme.selected), theme.selected);
+        let arm = |axis: DVec2| DrawCommand::Line {
+            points: vec![centre - axis * radius / 2.0, centre + axis * radius / 2.0],
+            color: theme.accent,
+            width: thin,
+        };
+        commands.extend(DVec2::AXES.map(arm));
+    }
     commands.extend(laser(&overlay.laser, appearance, view, size));
     for guide in overlay.guides {
         commands.push(DrawCommand::Line {
@@ -104,7 +116,8 @@ fn handle_style(handle: Handle, theme: Theme) -> (f64, Color) {
     match handle {
         Handle::Resize(_) => (2.0, theme.card),
         Handle::Rotate | Handle::Grip(Grip::Vertex(_)) => (HANDLE_RADIUS, theme.card),
-        Handle::Grip(Grip::Midpoint(_) | Grip::Segment(_) | Grip::TableEdge(..)) => {
+        Handle::Add(_) => (ADD_RADIUS, theme.selected),
+        Handle::Grip(Grip::Label | Grip::Midpoint(_) | Grip::Segment(_) | Grip::TableEdge(..)) => {
             (HANDLE_RADIUS, theme.selected)
         }
         Handle::Grip(Grip::Crop(_)) => (2.0, theme.accent),

@@ -9,7 +9,7 @@ use super::layout::run_of;
 use super::paint_library;
 use super::panel::{PanelContent, PanelStyle};
 use super::slider::{INSET, color_of};
-use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE, Theme};
+use super::theme::{SPACE_L, SPACE_M, SPACE_S, SPACE_XS, TARGET_SIZE, Theme};
 use super::widget::{Label, PageCard, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
@@ -137,6 +137,15 @@ impl WidgetPainter<'_> {
             }
             Visual::Card(card) => paint_library::card(self.brush, card, rect, widget.highlighted),
             Visual::Page(page) => self.page(page, rect, ink(Tone::Muted)),
+            Visual::Shape { name, picture } => {
+                let name_top = rect.max.y - SPACE_L;
+                self.picture(picture, Rect { max: rect.max.with_y(name_top), ..rect }.inflated(-SPACE_XS));
+                self.brush.label(
+                    &Label::caption(name).aligned(0.5),
+                    Rect { min: rect.min.with_y(name_top), ..rect },
+                    ink(Tone::Plain),
+                );
+            }
             Visual::DropMarker => self.brush.fill(rect, rect.size().y / 2.0, theme.accent),
             Visual::SearchResult { icon, excerpt, detail } => {
                 paint_library::search_result(self.brush, *icon, excerpt, detail, rect)

@@ -5,8 +5,8 @@ use glam::DVec2;
 use super::Action;
 use super::action::{Menu, UiAction};
 use super::panel_stack::{PanelStack, WidgetPath};
-use super::slider::{Slider, color_of};
-use super::widget::Trigger;
+use super::slider::{Mixture, Slider, color_of};
+use super::widget::{Trigger, WidgetId};
 use crate::editor::EditorAction;
 use crate::geometry::Rect;
 use crate::input::{Button, Device, Phase, Pointer};
@@ -33,8 +33,9 @@ struct Press {
     start: DVec2,
     start_scroll: f64,
     position: DVec2,
-    /// The pressed page is being dragged.
+    /// The pressed page or shape is being dragged.
     is_dragging: bool,
+    widget: WidgetId,
 }
 
 pub struct PointerState {
@@ -42,8 +43,8 @@ pub struct PointerState {
     press: TimedState<Option<Press>>,
     /// Where the widget that was last pressed is, for a menu to drop down from.
     pub last_pressed: Rect,
-    /// The hue, saturation and value that were last picked, while the colour picker is open.
-    pub picked_color: Option<[f64; 3]>,
+    /// What was last mixed, while the colour picker is open.
+    pub color_picker: Option<Mixture>,
 }
 
 impl PointerState {
@@ -52,7 +53,7 @@ impl PointerState {
             hover: TimedState::default(),
             press: TimedState::default(),
             last_pressed: Rect::EMPTY,
-            picked_color: None,
+            color_picker: None,
         }
     }
 
@@ -73,6 +74,12 @@ impl PointerState {
         if let Trigger::Drag(slider) = self.press.state.as_ref()?.trigger { Some(slider) } else { None }
     }
 
+    /// Returns the page or the shape that is being dragged, and where the pointer has it.
+    pub fn dragged(&self) -> Option<(WidgetPath, DVec2)> {
+        let press = self.press.state.as_ref().filter(|press| press.is_dragging)?;
+        Some((WidgetPath { panel: press.panel, widget: press.widget.clone() }, press.position))
+    }
+
     /// Returns the index of the page that the one being dragged would go before.
     pub fn drop_position(&self, stack: &PanelStack) -> Option<usize> {
         let press = self.press.state.as_ref().filter(|press| press.is_dragging)?;
@@ -84,7 +91,9 @@ impl PointerState {
 
     /// Scrolls a list for one fixed step, if a page is being dragged at its edge.
     pub fn scroll_at_edge(&self, stack: &mut PanelStack, dt: f64) {
-        let Some(press) = self.press.state.as_ref().filter(|press| press.is_dragging) else { return };
+        let is_dragged_page =
+            |press: &&Press| press.is_dragging && matches!(press.trigger, Trigger::Page { .. });
+        let Some(press) = self.press.state.as_ref().filter(is_dragged_page) else { return };
         let Some(panel) = stack.get(press.panel) else { return };
         let top = panel.position.y + panel.content.header + EDGE_SCROLL_MARGIN;
         let bottom = panel.rect().max.y - EDGE_SCROLL_MARGIN;
@@ -150,7 +159,11 @@ impl PointerState {
                     (Trigger::Page { index: from, .. }, _) if let Some(before) = dropped_at => {
                         vec![EditorAction::MovePage { from, to: before - usize::from(before > from) }.into()]
                     }
+                    (Trigger::Shape(index), Button::Left) if stack.at(position, is_modal).is_none() => {
+                        vec![UiAction::InsertShape(index, Some(position)).into()]
+                    }
                     _ if !press.rect.contains(position) => dragged,
+                    (Trigger::Shape(index), Button::Left) => vec![UiAction::InsertShape(index, None).into()],
                     (Trigger::Page { index, .. }, Button::Left) => vec![EditorAction::GoToPage(index).into()],
                     (Trigger::Page { index, .. }, Button::Right) => {
                         vec![EditorAction::GoToPage(index).into(), UiAction::DropDown(Menu::Thumbnail).into()]
@@ -185,6 +198,7 @@ impl PointerState {
             start_scroll: panel.content.scroll,
             position,
             is_dragging: false,
+            widget: widget.map(|widget| widget.id.clone()).unwrap_or_default(),
         };
         self.last_pressed = press.rect;
         self.press.enter(Some(press.clone()));
@@ -201,9 +215,9 @@ impl PointerState {
             return vec![Action::MoveTab(index.saturating_add_signed(places as isize))];
         }
         // A finger scrolls the list instead.
-        if matches!((&press.trigger, press.source), (Trigger::Page { .. }, (device, Button::Left)) if device != Device::Finger)
+        if matches!((&press.trigger, press.source), (Trigger::Page { .. } | Trigger::Shape(_), (device, Button::Left)) if device != Device::Finger)
         {
-            press.is_dragging |= distance.abs() > SCROLL_THRESHOLD;
+            press.is_dragging |= press.start.distance(press.position) > SCROLL_THRESHOLD;
         } else if let Some(panel) = stack.get(press.panel).filter(|panel| panel.content.scroll_limit() > 0.0)
             && self.dragged_slider().is_none()
             && (distance.abs() > SCROLL_THRESHOLD || press.trigger == Trigger::None)
@@ -223,10 +237,10 @@ impl PointerState {
         let Trigger::Drag(slider) = press.trigger else { return Vec::new() };
         let at = slider.fraction_at(press.rect, press.position);
         let mut actions = vec![slider.action(at, is_last)];
-        if let Some(hsv) = slider.mixed(at) {
-            self.picked_color = Some(hsv);
+        if let Some(mixture) = slider.mixed(at) {
+            self.color_picker = Some(mixture);
             if is_last {
-                actions.push(EditorAction::RememberColor(color_of(hsv)).into());
+                actions.push(EditorAction::RememberColor(color_of(mixture.hsv)).into());
             }
         }
         actions

@@ -8,7 +8,7 @@ use super::Action;
 use crate::editor::{EditorAction, PEN_WIDTHS};
 use crate::geometry::Rect;
 use crate::ink::rounded;
-use crate::model::{Color, StyleProperty};
+use crate::model::{Color, ColorRole, StyleProperty};
 use crate::playback::Control;
 use crate::settings::{PRESSURE_CURVES, Setting};
 
@@ -16,6 +16,14 @@ use crate::settings::{PRESSURE_CURVES, Setting};
 pub const INSET: f64 = 12.0;
 const FONT_SIZES: RangeInclusive<f64> = 8.0..=160.0;
 const OPACITIES: RangeInclusive<f64> = 0.1..=1.0;
+
+/// A colour that is being mixed in the picker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mixture {
+    pub role: ColorRole,
+    /// Its hue, saturation and value.
+    pub hsv: [f64; 3],
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Slider {
@@ -26,9 +34,8 @@ pub enum Slider {
     Time,
     Smoothing,
     PressureCurve,
-    /// These two hold the hue, saturation and value that are being changed.
-    Hue([f64; 3]),
-    Shade([f64; 3]),
+    Hue(Mixture),
+    Shade(Mixture),
     /// This holds the part of the board that the minimap spans.
     Minimap(Rect),
 }
@@ -68,14 +75,15 @@ impl Slider {
     }
 
     /// Returns the colour that is being mixed, with the knob at `at`.
-    pub fn mixed(self, at: DVec2) -> Option<[f64; 3]> {
-        match self {
-            Self::Hue([_, saturation, value]) if saturation * value > 0.0 => Some([at.x, saturation, value]),
+    pub fn mixed(self, at: DVec2) -> Option<Mixture> {
+        let (Self::Hue(mixture) | Self::Shade(mixture)) = self else { return None };
+        let hsv = match (self, mixture.hsv) {
+            (Self::Hue(_), [_, saturation, value]) if saturation * value > 0.0 => [at.x, saturation, value],
             // Grey has no hue to change, and the user plainly wants one.
-            Self::Hue(_) => Some([at.x, 0.85, 0.85]),
-            Self::Shade([hue, ..]) => Some([hue, at.x, 1.0 - at.y]),
-            _ => None,
-        }
+            (Self::Hue(_), _) => [at.x, 0.85, 0.85],
+            (_, [hue, ..]) => [hue, at.x, 1.0 - at.y],
+        };
+        Some(Mixture { hsv, ..mixture })
     }
 
     /// Returns what moving the knob to `at` asks for. `last` is set when the drag ends.
@@ -90,8 +98,8 @@ impl Slider {
                 let opacity = OPACITIES.start() + at.x * (OPACITIES.end() - OPACITIES.start());
                 StyleProperty::Opacity(((opacity * 20.0).round() / 20.0 * 255.0).round() as u8)
             }
-            Self::Hue(_) | Self::Shade(_) => {
-                StyleProperty::Color(color_of(self.mixed(at).unwrap_or_default()))
+            Self::Hue(before) | Self::Shade(before) => {
+                before.role.property(color_of(self.mixed(at).unwrap_or(before).hsv))
             }
             Self::Smoothing => {
                 return EditorAction::Set(Setting::Smoothing((at.x * 20.0).round() / 20.0)).into();

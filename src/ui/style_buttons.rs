@@ -8,7 +8,8 @@ use super::widget::{Label, Tone, Visual, Widget, WidgetId};
 use crate::editor::EditorAction;
 use crate::i18n::tr;
 use crate::model::{
-    Color, Connector, Dash, Figure, Head, Id, Item, Pattern, Route, Ruling, Shape, ShapeKind, StyleProperty,
+    Color, ColorRole, Connector, Dash, Figure, Head, Id, Item, Pattern, Route, Ruling, Shape, ShapeKind,
+    StyleProperty,
 };
 use crate::text::{Align, FontFamily};
 
@@ -39,9 +40,22 @@ const FILL_COLORS: [(u32, &str); 11] = [
     (0x74b8f5, "fill-strong-blue"),
     (0x343a40, "fill-dark"),
 ];
+/// The colours that the style panel has room for beside a line, a text or a fill. The picker has the others.
+const QUICK_COLORS: [&str; 10] = [
+    "color-black",
+    "color-blue",
+    "color-red",
+    "color-green",
+    "color-orange",
+    "fill-none",
+    "fill-yellow",
+    "fill-pink",
+    "fill-green",
+    "fill-blue",
+];
 /// A note can have this many of the fill colours, from the first.
 const NOTE_COLORS: usize = 6;
-const HEADS: [(Head, &str); 10] = [
+const HEADS: [(Head, &str); 15] = [
     (Head::None, "head-none"),
     (Head::Arrow, "head-arrow"),
     (Head::Triangle, "head-triangle"),
@@ -52,6 +66,11 @@ const HEADS: [(Head, &str); 10] = [
     (Head::Diamond, "head-diamond"),
     (Head::HollowDiamond, "head-hollow-diamond"),
     (Head::CrowsFoot, "head-crows-foot"),
+    (Head::ExactlyOne, "head-exactly-one"),
+    (Head::ZeroOrOne, "head-zero-or-one"),
+    (Head::OneOrMany, "head-one-or-many"),
+    (Head::ZeroOrMany, "head-zero-or-many"),
+    (Head::Cross, "head-cross"),
 ];
 
 /// Returns the buttons for the property whose value is `current`. A property that has a slider has none.
@@ -72,16 +91,10 @@ pub fn buttons(current: StyleProperty) -> Vec<Widget> {
     };
     let paper = |id, value, color| option(id, value, Visual::Paper(color));
     match current {
-        P::Color(_) => INK_COLORS
-            .map(|(hex, id)| option(id, P::Color(Color::rgb(hex)), Visual::Swatch(Color::rgb(hex))))
-            .into(),
-        P::Fill(_) => {
-            let fills = FILL_COLORS.map(|(hex, id)| {
-                paper(id, P::Fill(Some(Color::rgb(hex))), Color::rgb(hex))
-                    .tooltip(tr!("style-fill-color", color = tr!(id)))
-            });
-            [icon("fill-none", P::Fill(None), Icon::Ban)].into_iter().chain(fills).collect()
-        }
+        P::Color(_) => palette(ColorRole::Ink, current),
+        P::LineColor(_) => quick_colors(ColorRole::Line, current),
+        P::TextColor(_) => quick_colors(ColorRole::Text, current),
+        P::Fill(_) => quick_colors(ColorRole::Fill, current),
         P::NoteColor(_) => {
             let note = |&(hex, id): &(u32, &'static str)| {
                 let widget = paper(id, P::NoteColor(Color::rgb(hex)), Color::rgb(hex));
@@ -102,6 +115,7 @@ pub fn buttons(current: StyleProperty) -> Vec<Widget> {
             drawn("dash-dashed", P::Dash(Dash::Dashed)),
             drawn("dash-dotted", P::Dash(Dash::Dotted)),
         ],
+        P::Clips(is_on) => toggle("style-clips", P::Clips, is_on, Icon::Crop),
         P::Sketchy(is_on) => toggle("style-sketchy", P::Sketchy, is_on, Icon::LineSquiggle),
         P::Rounded(is_on) => toggle("style-rounded", P::Rounded, is_on, Icon::SquareRoundCorner),
         P::Bold(is_on) => toggle("style-bold", P::Bold, is_on, Icon::Bold),
@@ -139,19 +153,49 @@ pub fn font_label(font: FontFamily) -> String {
 }
 
 /// Returns a button for each arrowhead, where `property` says which end they are for.
-pub fn heads(property: fn(Head) -> StyleProperty, current: &[StyleProperty]) -> [Widget; 10] {
+pub fn heads(property: fn(Head) -> StyleProperty, current: &[StyleProperty]) -> [Widget; HEADS.len()] {
     HEADS.map(|(head, id)| {
         let value = property(head);
         button(id, value, sample(value)).tooltip(tr!(id)).selected(current.contains(&value))
     })
 }
 
-/// Returns a button for a colour that the user has mixed.
-pub fn custom_color(color: Color, current: StyleProperty) -> Widget {
-    let value = StyleProperty::Color(color);
-    button(color.to_string(), value, Visual::Swatch(color))
-        .tooltip(color.to_string())
-        .selected(value == current)
+/// Returns a button for each of the standard colours of a role.
+pub fn palette(role: ColorRole, current: StyleProperty) -> Vec<Widget> {
+    let named = |(hex, id): (u32, &'static str)| {
+        let name = if role == ColorRole::Fill { tr!("style-fill-color", color = tr!(id)) } else { tr!(id) };
+        Widget { id: id.into(), ..color(role, Color::rgb(hex), current).tooltip(name) }
+    };
+    if role != ColorRole::Fill {
+        return INK_COLORS.map(named).into();
+    }
+    let none = button("fill-none", StyleProperty::Fill(None), Visual::Icon(Icon::Ban.into(), Tone::Plain));
+    [none.tooltip(tr!("fill-none")).selected(current == StyleProperty::Fill(None))]
+        .into_iter()
+        .chain(FILL_COLORS.map(named))
+        .collect()
+}
+
+/// Returns a button for any colour.
+pub fn color(role: ColorRole, color: Color, current: StyleProperty) -> Widget {
+    let value = role.property(color);
+    let visual = if role == ColorRole::Fill { Visual::Paper(color) } else { Visual::Swatch(color) };
+    button(color.to_string(), value, visual).tooltip(color.to_string()).selected(value == current)
+}
+
+/// Returns a small shape of this kind.
+pub fn shape_sample(kind: &ShapeKind) -> Visual {
+    let size = kind.default_size() * (34.0 / kind.default_size().max_element());
+    Visual::Sample(Box::new(Item::new(Id(0), -size / 2.0, Figure::Shape(Shape::new(kind.clone(), size)))))
+}
+
+fn quick_colors(role: ColorRole, current: StyleProperty) -> Vec<Widget> {
+    let mut buttons = palette(role, current);
+    buttons.retain(|button| QUICK_COLORS.contains(&&*button.id));
+    for button in buttons.iter_mut().filter(|_| role == ColorRole::Text) {
+        button.id = format!("text-{}", button.id).into();
+    }
+    buttons
 }
 
 fn button(id: impl Into<WidgetId>, value: StyleProperty, visual: Visual) -> Widget {

@@ -12,8 +12,8 @@ use crate::document::{Document, SaveStatus};
 use crate::editor::actions::styling;
 use crate::editor::{Editor, EditorState};
 use crate::geometry::View;
-use crate::library::{Hit, Listing, ThumbnailKey};
-use crate::model::{Color, Id, StyleProperty};
+use crate::library::{Hit, Listing, ShapeEntry, ThumbnailKey};
+use crate::model::{Color, ColorRole, Id, StyleProperty};
 use crate::playback::Player;
 use crate::render::{Picture, Thumbnail};
 use crate::search::{Excerpt, PdfIndex};
@@ -38,6 +38,8 @@ pub struct ViewModel<'a> {
     pub outline: Option<&'a [OutlineRow]>,
     /// The library, once it has been listed for its dialog.
     pub library: Option<LibraryModel<'a>>,
+    /// The shape library, once it has been read for its panel.
+    pub shapes: Option<&'a [ShapeEntry]>,
     pub tabs: Vec<TabLabel<'a>>,
     pub active_tab: usize,
     pub thumbnail: Option<&'a Thumbnail>,
@@ -69,12 +71,15 @@ impl ViewModel<'_> {
         format!("{}   {}", command.label(), self.keymap.shortcut(command)).trim_end().into()
     }
 
-    /// Returns the colour that the style panel shows.
-    pub(super) fn current_color(&self) -> Option<Color> {
-        styling::current(self.state()).into_iter().find_map(|property| match property {
-            StyleProperty::Color(color) => Some(color),
-            _ => None,
-        })
+    /// Returns the style panel's property for one of its colours, if it has that one.
+    pub(super) fn color_property(&self, role: ColorRole) -> Option<StyleProperty> {
+        styling::current(self.state())
+            .into_iter()
+            .find(|&property| ColorRole::of(property).is_some_and(|(own, _)| own == role))
+    }
+
+    pub(super) fn current_color(&self, role: ColorRole) -> Option<Color> {
+        ColorRole::of(self.color_property(role)?)?.1
     }
 }
 

@@ -108,6 +108,11 @@ pub enum Visual {
     },
     Card(Box<Card>),
     Page(PageCard),
+    /// An entry of the shape library.
+    Shape {
+        name: String,
+        picture: Picture,
+    },
     /// The line that shows where a dragged row will go.
     DropMarker,
     /// A text that a search has found, over a line that says where.
@@ -164,6 +169,8 @@ pub enum Trigger {
     Drag(Slider),
     /// A press shows the tab with this index, a drag moves it, and a middle click closes it.
     Tab(usize),
+    /// A press inserts the shape library's entry with this index, and a drag puts it where it is dropped.
+    Shape(usize),
     /// A press goes to the page with this index, a drag moves it among `count`, and a right click opens its menu.
     Page {
         index: usize,
@@ -288,6 +295,7 @@ impl Widget {
             | Visual::Tab(Label { text, .. })
             | Visual::Button { text, .. }
             | Visual::FontSample { name: text, .. }
+            | Visual::Shape { name: text, .. }
             | Visual::Row { text, .. } => text,
             Visual::Card(card) => &card.title,
             Visual::Page(page) => &page.title,

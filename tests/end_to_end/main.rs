@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod command_line;
+mod diagrams;
 mod display;
 mod exports;
 mod faults;

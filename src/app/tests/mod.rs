@@ -1,5 +1,6 @@
 //! The whole program, driven by timed input with no window and no clock.
 
+mod connectors;
 mod devices;
 mod diagrams;
 mod display;
@@ -21,6 +22,7 @@ mod released;
 mod rich_text;
 mod rig;
 mod sample_pdf;
+mod shapes;
 mod storm;
 mod tables;
 mod tabs;

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 use crate::editor::selection::{top_level_bounds, top_level_id};
 use crate::editor::{Context, EditorState};
 use crate::geometry::{Grid, Rect, about};
-use crate::model::{Id, Item, Operation, OrderKey};
+use crate::i18n::tr;
+use crate::model::{self, Id, Item, Operation, OrderKey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Axis {
@@ -154,4 +155,17 @@ fn shift_objects(cx: &mut Context, axis: Axis, shifts: FxHashMap<Id, f64>) {
     let items = scene.in_paint_order(moves.values().map(|(item, _)| *item));
     let moved = items.into_iter().map(|item| item.translated(DVec2::AXES[axis as usize] * moves[&item.id].1));
     cx.apply([Operation::replace(moved)]);
+}
+
+/// Lays out the selected boxes and the connectors between them.
+pub fn tidy(cx: &mut Context) {
+    match model::tidy(&cx.selection_with_contents(), None) {
+        Ok(items) => {
+            let bounds = items.iter().map(|item| item.bounds).collect();
+            if !cx.apply([Operation::replace(items)]).is_empty() {
+                cx.state.bring_into_view(bounds);
+            }
+        }
+        Err(cause) => cx.state.toast(tr!("toast-edit-refused", cause = cause.to_string())),
+    }
 }

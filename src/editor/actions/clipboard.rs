@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::{insert, links};
 use crate::editor::{Context, EditorEvent, Tool, typing};
 use crate::formats::markup::{self, Clipping, Part, TablePart};
-use crate::formats::{self, json};
+use crate::formats::{self, Import, json, mermaid};
 use crate::i18n::tr;
 use crate::model::{Figure, MAX_CELLS, Operation, Text, TextContent};
 use crate::text::{MAX_BYTES, autoformat, without_control_characters};
@@ -57,7 +57,9 @@ pub fn paste(cx: &mut Context, text: &str) {
 /// Does the same, but keeps the styles and the tables of HTML or Markdown.
 pub fn paste_styled(cx: &mut Context, clipping: &Clipping) {
     let Some(text) = &cx.state.text else {
-        if !paste_items(cx, clipping.embedded_items().as_ref().unwrap_or(&clipping.text)) {
+        if !paste_mermaid(cx, &clipping.text)
+            && !paste_items(cx, clipping.embedded_items().as_ref().unwrap_or(&clipping.text))
+        {
             paste_parts(cx, clipping.parts());
         }
         return;
@@ -89,16 +91,33 @@ fn paste_items(cx: &mut Context, text: &str) -> bool {
     if text.trim().is_empty() {
         cx.state.toast(tr!("toast-nothing-to-paste"));
     } else if let Some(import) = formats::read_clipboard(text) {
-        for warning in import.warnings {
-            cx.state.toast(tr!("toast-paste-warning", warning = warning));
-        }
-        insert::at_pointer(cx, &import.contents.items);
+        paste_import(cx, import);
     } else if text.len() > MAX_BYTES {
         cx.state.toast(tr!("toast-text-too-long", kilobytes = MAX_BYTES / 1000));
     } else {
         return false;
     }
     true
+}
+
+/// Pastes a Mermaid diagram, or says what is wrong with it. Returns false if `text` is not one.
+fn paste_mermaid(cx: &mut Context, text: &str) -> bool {
+    match mermaid::is_diagram(text).then(|| mermaid::read(text)) {
+        Some(Ok(import)) => paste_import(cx, import),
+        Some(Err(cause)) => cx.state.toast(tr!("toast-diagram-not-pasted", cause = cause.to_string())),
+        None => return false,
+    }
+    true
+}
+
+fn paste_import(cx: &mut Context, import: Import) {
+    if !import.warnings.is_empty() {
+        cx.state.toast(tr!("toast-paste-warning", warning = import.warnings.join("; ")));
+    }
+    insert::at_pointer(cx, &import.contents.items);
+    if import.format == mermaid::FORMAT {
+        cx.state.bring_into_view(cx.state.selection.bounds());
+    }
 }
 
 fn paste_cells(cx: &mut Context, cells: &TablePart) {

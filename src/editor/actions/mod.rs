@@ -8,6 +8,7 @@ pub mod insert;
 mod layers;
 pub mod links;
 mod matches;
+pub mod next_box;
 mod page_column;
 pub mod page_edits;
 pub mod pages;

@@ -16,6 +16,9 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         | EditorAction::PasteStyled(_)
         | EditorAction::SetLink(_)
         | EditorAction::InsertImage(..)
+        | EditorAction::SetShapeKind(_)
+        | EditorAction::InsertItems { .. }
+        | EditorAction::PickColor(_)
         | EditorAction::SwapSlides(_)
         | EditorAction::MovePage { .. }
         | EditorAction::InsertPages { .. }
@@ -54,6 +57,9 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         ),
         EditorAction::HighlightPdfText(color) => pdf_marks::add(cx, pdf_marks::Mark::Highlight(color)),
         EditorAction::Restyle { to, last } => styling::restyle(cx, to, last),
+        EditorAction::PickColor(role) => state.eyedropper = Some(role),
+        EditorAction::SetShapeKind(kind) => styling::set_shape_kind(cx, &kind),
+        EditorAction::InsertItems { json, at } => insert::from_json(cx, &json, at),
         EditorAction::RememberColor(color) => state.tools.remember_color(color),
         EditorAction::SavePreset(index) => {
             if let (Some(pen), Some(preset)) = (state.tools.pen(), state.tools.presets.get_mut(index)) {

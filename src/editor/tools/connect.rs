@@ -2,17 +2,14 @@
 
 use glam::DVec2;
 
+use crate::editor::binding::{self, BIND_DISTANCE, binding_under};
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::{Snapper, snap_angle};
 use crate::editor::{Context, EditorState};
 use crate::geometry::{Polyline, Rect};
-use crate::ink::Sweep;
 use crate::model::{
-    BindTarget, Binding, Connector, Figure, Head, Id, Item, MAX_VERTICES, Route, Shape, ShapeKind, routing,
+    BindTarget, Binding, Connector, Figure, Head, Id, Item, MAX_VERTICES, Route, Shape, ShapeKind,
 };
-
-/// An end binds to an item, and a click closes a polygon, within this many pixels.
-const BIND_DISTANCE: f64 = 10.0;
 
 #[derive(Debug)]
 pub struct Connecting {
@@ -23,6 +20,8 @@ pub struct Connecting {
     bindings: [Option<Binding>; 2],
     /// The first press was a click and not a drag, so each further click adds a point.
     awaits_click: bool,
+    /// The pointer has been well outside the item that the line starts on, so coming back to it makes a loop.
+    has_left_start: bool,
     pub snapper: Snapper,
 }
 
@@ -32,7 +31,24 @@ impl Connecting {
         let start = snapper.snap_point(cx.state, sample);
         let template = cx.new_item(DVec2::ZERO, figure, sample.at);
         let bindings = [binding_under(cx.state, &template, sample, None), None];
-        Self { template, points: vec![start; 2], bindings, awaits_click: false, snapper }
+        Self {
+            template,
+            points: vec![start; 2],
+            bindings,
+            awaits_click: false,
+            has_left_start: false,
+            snapper,
+        }
+    }
+
+    /// Begins an arrow that leaves `source` by whichever side suits.
+    pub fn from_item(cx: &mut Context, arrow: Connector, source: &Item, sample: Sample) -> Self {
+        let bindings = [BindTarget::of(source).map(|target| target.centre_binding()), None];
+        Self {
+            points: vec![source.bounds.centre(); 2],
+            bindings,
+            ..Self::begin(cx, Figure::Connector(arrow), sample)
+        }
     }
 
     pub fn id(&self) -> Id {
@@ -51,6 +67,14 @@ impl Connecting {
         } else {
             self.snapper.snap_point(cx.state, sample)
         };
+        if let Some(start) =
+            self.bindings[0].and_then(|start| cx.item(start.to)).filter(|_| !cx.state.replays_old_log)
+        {
+            self.has_left_start |= !start
+                .bounds
+                .inflated(2.0 * BIND_DISTANCE * cx.state.pixel_size())
+                .contains(self.points[last]);
+        }
         if self.bindings[1].is_some() {
             self.snapper.guides.clear();
         }
@@ -60,7 +84,8 @@ impl Connecting {
     /// Handles the pointer's release, and returns whether the line goes on to another point.
     pub fn release(&mut self, state: &EditorState) -> bool {
         let [.., previous, last] = self.points[..] else { return false };
-        let has_moved = previous.distance(last) >= 2.0 * DRAG_THRESHOLD * state.pixel_size();
+        let is_loop = self.has_left_start && !self.awaits_click;
+        let has_moved = is_loop || previous.distance(last) >= 2.0 * DRAG_THRESHOLD * state.pixel_size();
         if !self.awaits_click {
             self.awaits_click = !has_moved;
             return self.awaits_click;
@@ -89,8 +114,10 @@ impl Connecting {
             self.points.pop();
             self.bindings[1] = None;
         }
-        if Rect::enclosing(self.points.iter().copied()).size().length()
-            < DRAG_THRESHOLD * cx.state.pixel_size()
+        let is_loop = self.has_left_start && !self.awaits_click;
+        if !is_loop
+            && Rect::enclosing(self.points.iter().copied()).size().length()
+                < DRAG_THRESHOLD * cx.state.pixel_size()
         {
             return cx.discard_preview();
         }
@@ -119,62 +146,12 @@ impl Connecting {
         // An arrow that stays inside a box is not bound to it.
         let leaves_target =
             |start: &Binding| cx.item(start.to).is_some_and(|item| !item.geometry().surrounds(end));
-        let bindings = [self.bindings[0].filter(leaves_target), self.bindings[1]];
+        let may_loop = self.has_left_start && self.bindings[1].is_none() && self.points.len() == 2;
+        let self_loop =
+            self.bindings[0].filter(|_| may_loop).and_then(|start| binding::self_loop(cx, start.to, end));
+        let bindings = self_loop.unwrap_or([self.bindings[0].filter(leaves_target), self.bindings[1]]);
         let mut connector = Connector { points: self.points.clone(), bindings, ..template.clone() };
         connector.set_route(connector.route);
-        cx.preview_item(routing::route(&self.template.with_connector(connector), |id| cx.bind_target(id)));
+        cx.preview_item(binding::routed(cx, &self.template.with_connector(connector)));
     }
-}
-
-/// Binds a connector as though each of its ends had just been dropped. Any other item is returned unchanged.
-pub fn bind_ends(cx: &Context, item: Item) -> Item {
-    let Some(connector) = item.connector() else { return item };
-    let ends = item.geometry().to_board(connector.ends().into());
-    let bindings = [0, 1].map(|end| {
-        let mut sample = Sample::default();
-        sample.pointer.position = cx.state.camera.view().to_screen(ends[end]);
-        binding_under(cx.state, &item, sample, Some(ends[1 - end]))
-    });
-    let bound =
-        item.with_content(DVec2::ZERO, Figure::Connector(Connector { bindings, ..connector.clone() }));
-    routing::route(&bound, |id| cx.bind_target(id))
-}
-
-/// Returns what an end of `connector` would bind to at `sample`, given where its other end is. A plain
-/// line binds to nothing, and nor does any end while Ctrl is held.
-pub fn binding_under(
-    state: &EditorState,
-    connector: &Item,
-    sample: Sample,
-    other_end: Option<DVec2>,
-) -> Option<Binding> {
-    let connector = connector.connector()?;
-    if sample.modifiers().ctrl || (connector.heads == [Head::None; 2] && connector.bindings == [None; 2]) {
-        return None;
-    }
-    let view = state.camera.view();
-    let point = state.to_board(sample);
-    let sweep = Sweep { from: sample.pixel(), to: sample.pixel(), radius: BIND_DISTANCE };
-    let is_hit = |item: &Item| {
-        let geometry = item.geometry();
-        match item.figure() {
-            None => geometry.is_crossed_by(view, Sweep { radius: 2.0, ..sweep }),
-            Some(figure) if figure.is_container() => geometry.is_crossed_by(view, sweep),
-            Some(_) => {
-                (geometry.surrounds(point) || geometry.is_crossed_by(view, sweep))
-                    && other_end.is_none_or(|other_end| !geometry.surrounds(other_end))
-            }
-        }
-    };
-    let hits = state
-        .scene()
-        .visible_in([view.rect_to_board(sweep.bounds())])
-        .into_iter()
-        .filter(|item| is_hit(item));
-    // The user means a box and not the writing in it, and an inner box and not the one round it.
-    let (_, target) =
-        hits.filter_map(|item| Some((item, BindTarget::of(item)?))).min_by(|(a, _), (b, _)| {
-            a.stroke().is_some().cmp(&b.stroke().is_some()).then(a.bounds.area().total_cmp(&b.bounds.area()))
-        })?;
-    Some(target.binding_at(point, BIND_DISTANCE * state.pixel_size()))
 }

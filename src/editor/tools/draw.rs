@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::{DAffine2, DVec2};
 
-use super::connect::bind_ends;
+use crate::editor::binding::bind_ends;
 use crate::editor::sample::Sample;
 use crate::editor::{Context, EditorState};
 use crate::ink::{InkPoint, MAX_POINTS, Nib, Points, RotatedRect, Sketch, Smoothing};

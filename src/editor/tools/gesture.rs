@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use glam::DVec2;
+
 use super::connect::Connecting;
 use super::draw::Drawing;
 use super::erase::Erasing;
@@ -11,8 +13,9 @@ use super::select_pdf_text::PdfTextSelecting;
 use super::shape::Shaping;
 use super::transform::Transforming;
 use super::{Nudging, Panning};
-use crate::editor::sample::Sample;
-use crate::editor::{Context, EditorState, Overlay, typing};
+use crate::editor::actions::next_box;
+use crate::editor::sample::{DRAG_THRESHOLD, Sample};
+use crate::editor::{Context, EditorState, Grip, Overlay, Selection, handles, typing};
 use crate::geometry::View;
 use crate::model::{BindTarget, Board};
 
@@ -31,6 +34,8 @@ pub enum Gesture {
     Shaping(Box<Shaping>),
     Connecting(Box<Connecting>),
     Reshaping(Reshaping),
+    /// A button that adds a box in this direction is down. A click adds the box, and a drag draws an arrow.
+    Adding(DVec2, Sample),
     SelectingText,
     SelectingPdfText(PdfTextSelecting),
     Lasering,
@@ -47,6 +52,9 @@ impl Gesture {
             Self::Panning(panning) => panning.update(&mut cx.state.camera, sample.at, sample.pixel()),
             Self::Pressing(pressing) => {
                 let mut next = match pressing.update(cx.state, sample)? {
+                    DragStart::Move(anchor) if handles::is_on_label(cx.state, anchor) => {
+                        Self::Reshaping(Reshaping::begin(cx.state, Grip::Label, pressing.press)?)
+                    }
                     DragStart::Move(anchor) => {
                         Self::Transforming(Box::new(Transforming::moving(cx, anchor, sample)))
                     }
@@ -56,6 +64,14 @@ impl Gesture {
                 };
                 next.update(cx, sample);
                 return Some(next);
+            }
+            Self::Adding(_, press) => {
+                let is_dragged = press.pixel().distance(sample.pixel()) >= 2.0 * DRAG_THRESHOLD;
+                let source = cx.state.selection.single().filter(|_| is_dragged)?.clone();
+                let mut connecting = Connecting::from_item(cx, cx.state.tools.elbow_arrow(), &source, *press);
+                cx.state.selection = Selection::default();
+                connecting.update(cx, sample);
+                return Some(Self::Connecting(Box::new(connecting)));
             }
             Self::AreaSelecting(selecting) => selecting.update(cx.state, sample),
             Self::Transforming(transforming) => transforming.update(cx, sample),
@@ -88,9 +104,11 @@ impl Gesture {
             (Self::Nudging(nudging), _) => nudging.transforming.finish(cx),
             (Self::Panning(panning), Some(at)) => panning.release(&mut cx.state.camera, at),
             (Self::Pressing(pressing), Some(_)) => pressing.click(cx.state),
+            (Self::Adding(direction, _), Some(_)) => next_box::add(cx, direction),
             (
                 Self::Idle
                 | Self::Panning(_)
+                | Self::Adding(..)
                 | Self::Pressing(_)
                 | Self::SelectingText
                 | Self::SelectingPdfText(_)
@@ -133,6 +151,16 @@ impl Gesture {
         }
     }
 
+    /// Updates what is only for show, which is too slow to do for every sample.
+    pub fn prepare_frame(&mut self, cx: &mut Context) {
+        match self {
+            Self::AreaSelecting(selecting) => selecting.refresh(cx.state),
+            Self::Transforming(transforming) => transforming.refresh(cx),
+            Self::Nudging(nudging) => nudging.transforming.refresh(cx),
+            _ => {}
+        }
+    }
+
     /// Returns whether it goes on while no button is held.
     pub fn awaits_click(&self) -> bool {
         matches!(self, Self::Connecting(connecting) if connecting.awaits_click())
@@ -148,8 +176,11 @@ impl Gesture {
             Self::Reshaping(reshaping) => (&reshaping.snapper, state.preview.get(board, reshaping.id())),
             _ => return,
         };
-        let targets = item.into_iter().flat_map(|item| item.targets());
+        let bindings =
+            item.and_then(|item| item.connector()).into_iter().flat_map(|line| line.bindings).flatten();
         overlay.guides = snapper.guides.clone();
-        overlay.targets = targets.filter_map(|id| Some(BindTarget::of(board.get(id)?)?.outline)).collect();
+        overlay.targets = bindings
+            .filter_map(|binding| Some(BindTarget::of(board.get(binding.to)?)?.for_binding(binding).outline))
+            .collect();
     }
 }

@@ -18,8 +18,8 @@ impl Nudging {
         Self { key, transforming: Transforming::moving_selection(cx, DVec2::ZERO) }
     }
 
-    pub fn move_by(&mut self, cx: &mut Context, offset: DVec2) {
+    pub fn move_by(&mut self, offset: DVec2) {
         let transform = DAffine2::from_translation(offset) * self.transforming.preview.transform;
-        self.transforming.set_transform(cx, transform);
+        self.transforming.set_transform(transform);
     }
 }

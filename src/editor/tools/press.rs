@@ -9,7 +9,7 @@ use super::select_pdf_text::PdfTextSelecting;
 use super::shape::Shaping;
 use super::transform::Transforming;
 use super::{Gesture, Panning, Pressing};
-use crate::editor::actions::edit;
+use crate::editor::actions::{edit, styling};
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::{Context, EditorState, Grip, Handle, Tool, handles, typing};
 use crate::geometry::Rect;
@@ -29,6 +29,7 @@ pub enum PressAction {
     CreateFigure,
     PlaceCaret,
     SelectPdfText,
+    PickColor,
     Laser,
 }
 
@@ -42,6 +43,7 @@ pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> Pre
     };
     match (state.tools.tool, gesture) {
         (_, Gesture::Panning(_)) => PressAction::Pan,
+        _ if state.eyedropper.is_some() => PressAction::PickColor,
         _ if state.typed_item().map(|item| &**item).into_iter().chain(source_box).any(is_on_text) => {
             PressAction::PlaceCaret
         }
@@ -89,6 +91,14 @@ pub fn begin_gesture(cx: &mut Context, action: PressAction, sample: Sample, clic
         }
         PressAction::Handle(Handle::Grip(grip)) => {
             Reshaping::begin(cx.state, grip, sample).map_or(Gesture::Idle, Gesture::Reshaping)
+        }
+        PressAction::Handle(Handle::Add(side)) if cx.check_active_layer() => {
+            Gesture::Adding(side.as_dvec2(), sample)
+        }
+        PressAction::Handle(Handle::Add(_)) => Gesture::Idle,
+        PressAction::PickColor => {
+            styling::pick_color(cx);
+            Gesture::Idle
         }
         PressAction::Handle(Handle::Rotate) => {
             Gesture::Transforming(Box::new(Transforming::rotating(cx, point)))

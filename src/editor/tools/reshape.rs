@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, I8Vec2};
 
-use super::connect::binding_under;
+use crate::editor::binding::{self, binding_under};
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::{Snapper, snap_angle};
 use crate::editor::{Context, EditorState, Grip};
@@ -48,6 +48,14 @@ impl Reshaping {
                 let end = if axis == TableAxis::Column { to.x } else { to.y };
                 with_track_size(item, axis, index, Some(end - table.edges(axis)[index]))
             }
+            (Figure::Connector(connector), Grip::Label) => {
+                let position = connector.position_near(item.geometry().to_local(cx.state.to_board(sample)));
+                self.snapper.guides.clear();
+                item.with_content(
+                    DVec2::ZERO,
+                    Figure::Connector(Connector { label_position: Some(position), ..connector.clone() }),
+                )
+            }
             (Figure::Connector(connector), _) => self.reshape_connector(cx, connector, point, sample),
             _ => {
                 let mut vertices = figure.vertices();
@@ -72,7 +80,7 @@ impl Reshaping {
                 before + 1
             }
             Grip::Vertex(index) => index,
-            Grip::Segment(_) | Grip::Crop(_) | Grip::TableEdge(..) => 0,
+            Grip::Label | Grip::Segment(_) | Grip::Crop(_) | Grip::TableEdge(..) => 0,
         };
         let neighbour = vertices[index.checked_sub(1).unwrap_or(1)];
         vertices[index] = if sample.modifiers().shift { snap_angle(neighbour, to) } else { to };
@@ -90,7 +98,8 @@ impl Reshaping {
             // Each end now aims along its own segment, and not at wherever the route was heading.
             let last = connector.points.len() - 1;
             for (binding, (end, next)) in connector.bindings.iter_mut().zip([(0, 1), (last, last - 1)]) {
-                let target = binding.and_then(|binding| cx.bind_target(binding.to));
+                let target =
+                    binding.and_then(|binding| Some(cx.bind_target(binding.to)?.for_binding(binding)));
                 *binding =
                     target.map(|target| target.binding_along(connector.points[next], connector.points[end]));
             }
@@ -101,8 +110,13 @@ impl Reshaping {
             let other_target = connector.bindings[1 - end].and_then(|binding| cx.item(binding.to));
             let other_end = other_target.map_or(connector.ends()[1 - end], |target| target.bounds.centre());
             connector.bindings[end] = binding_under(cx.state, &self.original, sample, Some(other_end));
+            if let Some(target) =
+                other_target.filter(|_| connector.bindings[end].is_none() && !sample.modifiers().ctrl)
+            {
+                connector.bindings = binding::self_loop(cx, target.id, point).unwrap_or(connector.bindings);
+            }
         }
-        routing::route(&self.original.with_connector(connector), |id| cx.bind_target(id))
+        binding::routed(cx, &self.original.with_connector(connector))
     }
 }
 

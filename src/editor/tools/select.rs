@@ -19,7 +19,7 @@ pub enum DragStart {
 
 #[derive(Debug)]
 pub struct Pressing {
-    press: Sample,
+    pub press: Sample,
     anchor: DVec2,
     /// What is under the press, with its group.
     hit: Selection,

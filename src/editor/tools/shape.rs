@@ -13,6 +13,8 @@ use crate::model::{Figure, Frame, Item, ItemKind, Text};
 pub struct Shaping {
     /// The figure at its default size, with its origin where the drag began.
     template: Item,
+    /// Where the press was, before it was snapped.
+    pressed_at: DVec2,
     is_dragged: bool,
     pub snapper: Snapper,
 }
@@ -24,15 +26,18 @@ impl Shaping {
         }
         let mut snapper = Snapper::at(cx.state, sample);
         let template = cx.new_item(snapper.snap_point(cx.state, sample), figure, sample.at);
-        Self { template, is_dragged: false, snapper }
+        Self { template, pressed_at: cx.state.to_board(sample), is_dragged: false, snapper }
     }
 
     pub fn update(&mut self, cx: &mut Context, sample: Sample) {
         let anchor = self.template.placement.translation;
         let pixel = cx.state.pixel_size();
-        self.is_dragged |= cx.state.to_board(sample).distance(anchor) >= 2.0 * DRAG_THRESHOLD * pixel;
+        let moved = cx.state.to_board(sample) - self.pressed_at;
+        self.is_dragged |= moved.length() >= 2.0 * DRAG_THRESHOLD * pixel;
         if self.is_dragged {
-            let drag = self.snapper.snap_point(cx.state, sample) - anchor;
+            let snapped = self.snapper.snap_point(cx.state, sample) - anchor;
+            // Snapping both corners to one line would leave nothing between them.
+            let drag = DVec2::select(snapped.abs().cmplt(DVec2::splat(pixel)), moved, snapped);
             let size = if sample.modifiers().shift {
                 DVec2::splat(drag.abs().max_element())
             } else {

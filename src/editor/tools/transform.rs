@@ -16,11 +16,13 @@ use crate::editor::snap::{ANGLE_STEP, Snapper};
 use crate::editor::{Context, EditorState, Overlay, Selection, handles, large_edit};
 use crate::geometry::{Rect, View, about};
 use crate::input::Modifiers;
-use crate::model::{BindTarget, Id, Item, ItemKind, Operation, Scene, routing, transform_together};
+use crate::model::{BindTarget, Id, Item, ItemKind, Operation, Router, Scene, routing, transform_together};
 use crate::render::DragPreview;
 
 /// If more connectors than this are bound to the items, the rest follow only when the drag ends.
 const MAX_LIVE_CONNECTORS: usize = 100;
+/// Until then they go round only this many of the items that are being dragged.
+const MAX_LIVE_OBSTACLES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mode {
@@ -44,6 +46,7 @@ pub struct Transforming {
     connectors: Vec<Arc<Item>>,
     /// The items that those connectors are bound to, and that are being dragged.
     moving_targets: FxHashSet<Id>,
+    has_stale_routes: bool,
     pub preview: DragPreview,
     snapper: Snapper,
     /// The page that space is being inserted on.
@@ -129,13 +132,14 @@ impl Transforming {
             frame: cx.state.selection.frame(),
             connectors: Vec::new(),
             moving_targets: FxHashSet::default(),
+            has_stale_routes: false,
             preview: DragPreview { scene, transform: DAffine2::IDENTITY },
             snapper: Snapper::new(cx.state, bounds, None),
             page: None,
         }
     }
 
-    pub fn update(&mut self, cx: &mut Context, sample: Sample) {
+    pub fn update(&mut self, cx: &Context, sample: Sample) {
         let point = cx.state.to_board(sample);
         let modifiers = sample.modifiers();
         let drag = point - self.anchor;
@@ -155,23 +159,45 @@ impl Transforming {
             Mode::Rotate => self.rotation(point, modifiers),
             Mode::Resize(side) => self.scaling(cx.state, side, point, modifiers),
         };
-        self.set_transform(cx, transform);
+        self.set_transform(transform);
     }
 
-    /// Shows the items after `transform`, with their connectors following.
-    pub fn set_transform(&mut self, cx: &mut Context, transform: DAffine2) {
+    /// Shows the items after `transform`. Their connectors follow at the next `refresh`.
+    pub fn set_transform(&mut self, transform: DAffine2) {
         self.preview.transform = transform;
-        let target_of = |id| {
-            let target = cx.board().get(id)?;
-            if self.moving_targets.contains(&id) {
-                BindTarget::of(&target.transformed(self.preview.transform))
-            } else {
-                BindTarget::of(target)
-            }
-        };
-        let rerouted: Vec<Item> =
-            self.connectors.iter().map(|connector| routing::follow(connector, target_of)).collect();
-        cx.preview(&[], rerouted);
+        self.has_stale_routes = !self.connectors.is_empty();
+    }
+
+    /// Reroutes the connectors, round whatever is in their way. This is called once a frame.
+    pub fn refresh(&mut self, cx: &mut Context) {
+        if !std::mem::take(&mut self.has_stale_routes) {
+            return;
+        }
+        let mut routed = self.direct_routes(cx);
+        if !cx.state.replays_old_log {
+            let figures = self.items.iter().take(MAX_LIVE_OBSTACLES).filter(|item| item.figure().is_some());
+            let moved = figures.map(|item| Arc::new(item.transformed(self.preview.transform))).collect();
+            let hidden = routed.iter().map(|item| item.id).collect();
+            routed =
+                Router::new(cx.state.scene(), hidden, moved).add_all(routed, |id| self.bind_target(cx, id));
+        }
+        cx.preview(&[], routed);
+    }
+
+    fn direct_routes(&self, cx: &Context) -> Vec<Item> {
+        self.connectors
+            .iter()
+            .map(|connector| routing::follow(connector, |id| self.bind_target(cx, id)))
+            .collect()
+    }
+
+    fn bind_target(&self, cx: &Context, id: Id) -> Option<BindTarget> {
+        let target = cx.board().get(id)?;
+        if self.moving_targets.contains(&id) {
+            BindTarget::of(&target.transformed(self.preview.transform))
+        } else {
+            BindTarget::of(target)
+        }
     }
 
     pub fn finish(self, cx: &mut Context) {
@@ -209,10 +235,9 @@ impl Transforming {
         self.page.as_deref().filter(|page| distance > 0.0 && self.bounds.max.y + distance > page.bounds.max.y)
     }
 
+    /// The transaction finds the detours again, so the result does not depend on when frames were drawn.
     fn rerouting(&self, cx: &Context) -> Operation {
-        Operation::Replace(
-            self.connectors.iter().filter_map(|connector| cx.item(connector.id)).cloned().collect(),
-        )
+        Operation::replace(self.direct_routes(cx))
     }
 
     pub fn add_to_overlay(&self, state: &EditorState, view: View, overlay: &mut Overlay) {

@@ -10,6 +10,8 @@ mod scene;
 pub(super) mod tests;
 mod write;
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use serde_json::value::RawValue;
 
@@ -28,6 +30,12 @@ pub use write::write;
 /// The gap between the items of a library.
 const LIBRARY_GAP: f64 = 60.0;
 
+pub struct Library {
+    /// Each shape's name, which may be empty, and its items.
+    pub shapes: Vec<(String, Vec<Arc<Item>>)>,
+    pub warnings: Vec<String>,
+}
+
 pub(super) fn is_excalidraw(document: &Object) -> bool {
     document.value("type").text().starts_with("excalidraw")
 }
@@ -35,7 +43,7 @@ pub(super) fn is_excalidraw(document: &Object) -> bool {
 pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import, ReadError> {
     let mut builder = ImportBuilder::new();
     let mut files = Files::of(document);
-    let library = document.list("libraryItems").or_else(|| document.list("library"));
+    let library = library_items(document);
     let scenes = match &library {
         Some(items) => items.iter().map(|item| elements_of(item, &mut builder)).collect(),
         None => vec![document.list("elements").unwrap_or_default()],
@@ -66,16 +74,50 @@ pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import, Rea
     Ok(builder.finish("excalidraw"))
 }
 
-/// Returns a library item's elements. The item is a list of them or, from version 2, an object that has one.
+pub(super) fn read_library(document: &Object, progress: &Progress) -> Result<Library, ReadError> {
+    let entries = library_items(document).ok_or(ReadError::NotALibrary)?;
+    let mut builder = ImportBuilder::new();
+    let mut files = Files::of(document);
+    let mut shapes = Vec::new();
+    for (done, entry) in entries.iter().enumerate() {
+        progress.checkpoint(done, entries.len())?;
+        let (name, elements) = name_and_elements(entry, &mut builder);
+        let mut reader = SceneReader::new(&mut builder, &mut files);
+        for element in elements {
+            reader.add(element);
+        }
+        let items: Vec<_> = reader
+            .finish()
+            .into_iter()
+            .zip(0..)
+            .map(|(item, order)| Arc::new(item.at_order(order)))
+            .collect();
+        shapes.extend((!items.is_empty()).then_some((name, items)));
+    }
+    Ok(Library { shapes, warnings: builder.warnings.into_lines() })
+}
+
+fn library_items<'a>(document: &Object<'a>) -> Option<Vec<&'a RawValue>> {
+    document.list("libraryItems").or_else(|| document.list("library"))
+}
+
+/// Returns a library item's elements, for a board on which its name has no place.
 fn elements_of<'a>(item: &'a RawValue, builder: &mut ImportBuilder) -> Vec<&'a RawValue> {
-    let object = Object::parse(item.get()).unwrap_or_default();
-    if !object.value("name").text().is_empty() {
+    let (name, elements) = name_and_elements(item, builder);
+    if !name.is_empty() {
         builder.warnings.add("left out a library item's name");
     }
-    object.list("elements").or_else(|| entries(item)).unwrap_or_else(|| {
+    elements
+}
+
+/// Returns a library item's name and elements. The item is a list of them or, from version 2, an object that has one.
+fn name_and_elements<'a>(item: &'a RawValue, builder: &mut ImportBuilder) -> (String, Vec<&'a RawValue>) {
+    let object = Object::parse(item.get()).unwrap_or_default();
+    let elements = object.list("elements").or_else(|| entries(item)).unwrap_or_else(|| {
         builder.warnings.add("skipped a library item with no elements");
         Vec::new()
-    })
+    });
+    (object.value("name").text().into(), elements)
 }
 
 /// Arranges a library's items in rows. They keep their authors' coordinates, and would otherwise overlap.

@@ -4,7 +4,7 @@
 use crate::model::{Dash, Head, Pattern};
 use crate::text::{Align, FontFamily};
 
-pub const HEADS: [(&str, Head); 13] = [
+pub const HEADS: [(&str, Head); 19] = [
     ("arrow", Head::Arrow),
     ("bar", Head::Bar),
     ("circle", Head::Dot),
@@ -18,6 +18,12 @@ pub const HEADS: [(&str, Head); 13] = [
     ("crowfoot_one", Head::Bar),
     ("cardinality_one", Head::Bar),
     ("cardinality_many", Head::CrowsFoot),
+    ("crowfoot_one_or_many", Head::OneOrMany),
+    ("cardinality_one_or_many", Head::OneOrMany),
+    ("cardinality_exactly_one", Head::ExactlyOne),
+    ("cardinality_zero_or_one", Head::ZeroOrOne),
+    ("cardinality_zero_or_many", Head::ZeroOrMany),
+    ("bar", Head::Cross),
 ];
 pub const DASHES: [(&str, Dash); 3] =
     [("solid", Dash::Solid), ("dashed", Dash::Dashed), ("dotted", Dash::Dotted)];

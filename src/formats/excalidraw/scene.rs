@@ -11,7 +11,7 @@ use crate::formats::builder::ImportBuilder;
 use crate::formats::foreign_json::LenientValue;
 use crate::model::{BindTarget, Binding, Figure, Id, Item, Route, Text, TextContent};
 
-/// An item that overhangs its frame by more than this is visibly no longer clipped.
+/// An item that overhangs its frame by more than this looks different if it is not clipped.
 const MAX_OVERHANG: f64 = 24.0;
 
 pub struct SceneReader<'a, 'json> {
@@ -137,7 +137,7 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         let [neighbour, tip] = [[1, 0], [last - 1, last]][end]
             .map(|vertex| item.placement.transform_point2(connector.points[vertex]));
         connector.bindings[end] = Some(match fixed_point.filter(|_| connector.route == Route::Elbow) {
-            Some(at) => Binding { to: target.id, at: at.clamp(DVec2::ZERO, DVec2::ONE) },
+            Some(at) => Binding { to: target.id, at: at.clamp(DVec2::ZERO, DVec2::ONE), group: None },
             None => BindTarget::of(target)?.binding_along(neighbour, tip),
         });
         self.items[index] = Some(item.with_content(DVec2::ZERO, Figure::Connector(connector)));
@@ -152,12 +152,9 @@ impl<'a, 'json> SceneReader<'a, 'json> {
     }
 
     fn check_clipping(&mut self, index: usize, frame: &str) -> Option<()> {
-        if !self
-            .item_with_id(frame)?
-            .bounds
-            .inflated(MAX_OVERHANG)
-            .encloses(self.items[index].as_ref()?.bounds)
-        {
+        let (frame, item) = self.item_with_id(frame).zip(self.items[index].as_ref())?;
+        let is_clipped = frame.holds(item) && item.connector().is_none();
+        if !is_clipped && !frame.bounds.inflated(MAX_OVERHANG).encloses(item.bounds) {
             self.builder.warnings.add("showed all of an element that its frame had clipped");
         }
         Some(())

@@ -113,7 +113,7 @@ fn a_cylinder_is_written_from_its_drawing_as_a_group() {
     });
     let (scene, _) = imported(json!({"inkfield": 1, "items": [cylinder]}).to_string());
     let (back, losses) = round_trip(write, &scene);
-    assert_eq!(losses, ["made a triangle, cylinder or polygon a closed line"]);
+    assert_eq!(losses, ["made a kind of shape that Excalidraw lacks a closed line"]);
     let [body, rim, label] = back.items()[..] else { panic!("{back:?}") };
     assert_eq!(figure!(Connector, body).style, figure!(Shape, scene.items()[0]).style);
     assert_eq!(figure!(Connector, rim).style.fill, None);

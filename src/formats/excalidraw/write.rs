@@ -283,8 +283,8 @@ impl Writer {
                 merged([box_fields(kind, item.placement, shape.size), json!({"roundness": roundness})])
             }
             None => {
-                self.warnings.add("made a triangle, cylinder or polygon a closed line");
-                if shape.form == ShapeKind::Cylinder {
+                self.warnings.add("made a kind of shape that Excalidraw lacks a closed line");
+                if matches!(shape.form, ShapeKind::Cylinder | ShapeKind::Queue | ShapeKind::Person) {
                     return None;
                 }
                 merged([path_fields("line", &item.geometry().outline()), json!({"polygon": true})])

@@ -86,7 +86,8 @@ impl<'a> PictureSource<'a> {
     }
 
     pub fn appearance(&self) -> Appearance {
-        let appearance = Appearance::PRINT.on(self.scene.layers().paper());
+        let appearance =
+            Appearance { dark: self.options.dark, ..Appearance::PRINT }.on(self.scene.layers().paper());
         Appearance { paper: appearance.paper.filter(|_| !self.options.transparent), ..appearance }
     }
 

@@ -18,7 +18,7 @@ use super::{excalidraw, json, markup, xournal};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
-use crate::model::Scene;
+use crate::model::{Item, Scene};
 use crate::render::Raster;
 use crate::store;
 use crate::store::Snapshot;
@@ -45,6 +45,8 @@ pub struct Export {
     /// The view that an exported board opens at.
     pub view: Option<View>,
     pub options: Options,
+    /// Whether a warning is an error, which leaves the file unwritten.
+    pub is_strict: bool,
 }
 
 impl Export {
@@ -59,11 +61,16 @@ impl Export {
         let mut notes = Vec::new();
         let export = self.narrowed(output, &mut notes)?;
         // A cancellation stops a writer with an I/O error.
-        let written = export.write_file(output, path, overwrite, progress);
-        notes.extend(
-            written.map_err(|error| if progress.is_cancelled() { ExportError::Cancelled } else { error })?,
-        );
-        Ok(notes)
+        let written = export.write_file(output, path, overwrite, notes, progress);
+        written.map_err(|error| if progress.is_cancelled() { ExportError::Cancelled } else { error })
+    }
+
+    /// Returns an export of just a frame and what is in it, edge to edge.
+    pub fn of_frame(self, frame: &Item) -> Self {
+        let area = Rect::enclosing(frame.geometry().outline());
+        let scene =
+            Scene::new(self.scene.intersecting(area).into_iter().cloned(), self.scene.layers().clone());
+        Self { scene, crop: Some(area), ..self }
     }
 
     /// Writes the PDF to print, and returns warnings about it. With no `paper`, it has the board's own pages.
@@ -97,6 +104,12 @@ impl Export {
     pub fn picture(&self, max_side: f64, progress: &Progress) -> Result<Raster, ExportError> {
         let source = self.source();
         png::render(source, source.framing(max_side, &mut Vec::new())?, progress)
+    }
+
+    pub fn svg(&self, progress: &Progress) -> Result<String, ExportError> {
+        let mut bytes = Vec::new();
+        svg::write(&mut bytes, self.source(), &mut Vec::new(), progress)?;
+        Ok(String::from_utf8_lossy(&bytes).into())
     }
 
     /// Returns a picture of what `write` would make, or of a PDF's first page, and a caption for it.
@@ -164,6 +177,10 @@ impl Export {
         }
     }
 
+    fn check_strictness(&self, notes: &[String]) -> Result<(), ExportError> {
+        if self.is_strict && !notes.is_empty() { Err(ExportError::Warnings(notes.into())) } else { Ok(()) }
+    }
+
     fn source(&self) -> PictureSource<'_> {
         PictureSource {
             scene: &self.scene,
@@ -178,10 +195,11 @@ impl Export {
         output: Output,
         path: &Path,
         overwrite: bool,
+        mut notes: Vec<String>,
         progress: &Progress,
     ) -> Result<Vec<String>, ExportError> {
-        let mut notes = Vec::new();
         if output == Output::Inkfield {
+            self.check_strictness(&notes)?;
             let board = Snapshot { scene: self.scene.clone(), ..Snapshot::default() };
             store::write_whole(path, &board, self.view, overwrite).map_err(ExportError::Store)?;
             return Ok(notes);
@@ -192,9 +210,9 @@ impl Export {
             Output::Json | Output::Inkfield => {
                 json::write(&mut out, &self.scene.items(), Some(self.scene.layers()), self.view)?
             }
-            Output::Excalidraw => notes = excalidraw::write(&mut out, &self.scene, progress)?,
-            Output::Xournal => notes = xournal::write(&mut out, &self.scene, progress)?,
-            Output::Markdown => notes = markup::write_board(&mut out, &self.scene)?,
+            Output::Excalidraw => notes.extend(excalidraw::write(&mut out, &self.scene, progress)?),
+            Output::Xournal => notes.extend(xournal::write(&mut out, &self.scene, progress)?),
+            Output::Markdown => notes.extend(markup::write_board(&mut out, &self.scene)?),
             Output::Png => png::write(&mut out, self.source(), &mut notes, progress)?,
             Output::Svg => svg::write(&mut out, self.source(), &mut notes, progress)?,
             Output::EditableSvg => {
@@ -209,6 +227,7 @@ impl Export {
         out.flush()?;
         drop(out);
         progress.checkpoint(1, 1)?;
+        self.check_strictness(&notes)?;
         replacement.finish(overwrite)?;
         Ok(notes)
     }

@@ -80,6 +80,9 @@ pub struct Options {
     pub scale: f64,
     pub width: Option<u32>,
     pub transparent: bool,
+    /// Whether a picture has the dark theme's colours.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dark: bool,
     /// Whether a PDF has one page for everything, even if the board has frames or pages.
     pub one_page: bool,
     pub margins: Margins,
@@ -95,6 +98,7 @@ impl Default for Options {
             scale: 1.0,
             width: None,
             transparent: false,
+            dark: false,
             one_page: false,
             margins: Margins::Keep,
             ink_annotations: false,

@@ -110,20 +110,31 @@ fn write_item(
 ) -> io::Result<()> {
     let appearance = source.appearance().over(source.scene.background_color(item).as_ref());
     let paths = paths_of(item, appearance, framing, key);
+    let clip = source.scene.background_of(item).clip;
+    if let Some(corners) = clip {
+        let polygon = format!(r#"<polygon points="{}"/>"#, points_of(corners, framing.view));
+        writeln!(
+            out,
+            r##"<clipPath id="frame_{key}">{polygon}</clipPath><g clip-path="url(#frame_{key})">"##
+        )?;
+    }
     match item.stroke().map(|stroke| appearance.ink(stroke.style).1) {
         Some(BlendMode::Multiply) => writeln!(out, r#"<g style="mix-blend-mode:multiply">{paths}</g>"#),
         Some(BlendMode::Screen) => writeln!(out, r#"<g style="mix-blend-mode:screen">{paths}</g>"#),
         _ if paths.is_empty() => Ok(()),
         _ => writeln!(out, "{paths}"),
     }?;
-    write_images_and_text(out, item, appearance, framing)
+    write_images_and_text(out, item, appearance, framing)?;
+    clip.map_or(Ok(()), |_| writeln!(out, "</g>"))
+}
+
+fn points_of(corners: [DVec2; 4], view: View) -> String {
+    corners.map(|corner| view.to_screen(corner)).map(|DVec2 { x, y }| format!("{x:.2},{y:.2}")).join(" ")
 }
 
 /// Writes an unpainted shape for each of an item's links, and one that links to the item can lead to.
 fn write_links(out: &mut impl Write, item: &Item, links: &ExportedLinks, view: View) -> io::Result<()> {
-    let points = |corners: [DVec2; 4]| {
-        corners.map(|corner| view.to_screen(corner)).map(|DVec2 { x, y }| format!("{x:.2},{y:.2}")).join(" ")
-    };
+    let points = |corners| points_of(corners, view);
     if let Some(name) = links.name_of(item.id) {
         writeln!(out, r#"<polygon id="{name}" points="{}" fill="none"/>"#, points(item.bounds.corners()))?;
     }

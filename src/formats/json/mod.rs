@@ -1,6 +1,7 @@
 //! Reads and writes a board as JSON, for scripts and for the clipboard. docs/format.md lists the fields.
 
 mod figure;
+mod shorthand;
 mod stroke;
 
 use std::collections::BTreeMap;
@@ -24,6 +25,7 @@ use crate::ink::{decimal_step, rounded};
 use crate::media::Asset;
 use crate::model::{Content, Id, Item, ItemKind, Layer, Layers, StyleProperty};
 use crate::store::Contents;
+use shorthand::Omissions;
 
 const VERSION: u32 = 1;
 
@@ -96,7 +98,7 @@ pub fn read_with_unknown_fields(text: impl BufRead) -> Result<(Import, Map<Strin
     if version != f64::from(VERSION) {
         return Err(ReadError::JsonVersion { found: version, supported: VERSION });
     }
-    let Items { mut items, mut warnings, awaiting_assets, seen_ids, .. } =
+    let Items { mut items, mut warnings, awaiting_assets, seen_ids, omissions, .. } =
         document.items.ok_or(ReadError::NoItemList)?;
     for (index, key) in awaiting_assets {
         match document.assets.get(&key) {
@@ -106,6 +108,7 @@ pub fn read_with_unknown_fields(text: impl BufRead) -> Result<(Import, Map<Strin
             None => warnings.add("found no bytes for an image"),
         }
     }
+    omissions.complete(&mut items, &mut warnings);
     // A script may call an item anything, even something that looks like a URL.
     for item in &mut items {
         if let Some(target) =
@@ -193,6 +196,7 @@ struct Items {
     seen_ids: FxHashSet<Id>,
     /// Indexes into `items`, each with the key of an asset that may come later in the file.
     awaiting_assets: Vec<(usize, Id)>,
+    omissions: Omissions,
     budget: PointBudget,
 }
 
@@ -214,7 +218,11 @@ impl Items {
             fields.0.retain(|name, _| !stroke::FIELDS.contains(&name.as_str()));
             (Item { extra: fields.into_values()?.into(), ..stroke }, None)
         } else {
-            figure::read(id, kind, fields.into_values()?, bounds).map_err(bad_field)?
+            let mut fields = fields.into_values()?;
+            if !fields.contains_key(figure::RAW_DATA) {
+                self.omissions.fill_in(id, ItemKind::named(&kind), &mut fields);
+            }
+            figure::read(id, kind, fields, bounds).map_err(bad_field)?
         };
         let own = own.at_order(self.items.len() as i64);
         let item = Item { layer, groups, created, locked, seed: seed.unwrap_or(own.seed), ..own };
@@ -252,6 +260,7 @@ impl<'de> Deserialize<'de> for Items {
             warnings: Warnings::default(),
             seen_ids: FxHashSet::default(),
             awaiting_assets: Vec::new(),
+            omissions: Omissions::default(),
             budget: PointBudget::default(),
         };
         deserializer.deserialize_seq(empty)

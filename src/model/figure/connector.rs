@@ -7,8 +7,9 @@ use super::kind::{are_valid_vertices, is_uniform};
 use super::{DrawContext, Kind, LineWidth, Paint, Primitive, ShapeStyle, TextArea, TextContent, arrowheads};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::model::{Head, Id, Route, StyleProperty};
+use crate::text::RichText;
 
-const ELDEFAULT_BEND_RADIUS: f64 = 12.0;
+const BEND_RADIUS: f64 = 12.0;
 /// A label wraps at this many times its font's size.
 const LABEL_WIDTH: f64 = 12.0;
 /// The gap between the line and its label.
@@ -22,6 +23,10 @@ pub struct Binding {
     pub to: Id,
     /// The point that the end aims at, as fractions of the item's box.
     pub at: DVec2,
+    /// If the end is bound to the item's whole group, these are two corners of the group's box, as fractions of the
+    /// item's. `at` is then in the group's box.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<[DVec2; 2]>,
 }
 
 /// A line or an arrow. In each pair, the start comes first and the end second.
@@ -44,6 +49,9 @@ pub struct Connector {
     pub label: TextContent,
     #[serde(default)]
     pub label_size: DVec2,
+    /// How far along the line the label is, from 0 to 1. Without it, the label is in the middle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label_position: Option<f64>,
 }
 
 impl Connector {
@@ -57,11 +65,26 @@ impl Connector {
             style: ShapeStyle::default(),
             label: TextContent::label(),
             label_size: DVec2::ZERO,
+            label_position: None,
         }
     }
 
     pub fn ends(&self) -> [DVec2; 2] {
         [self.points[0], self.points[self.points.len() - 1]]
+    }
+
+    pub fn set_label(&mut self, text: RichText) {
+        self.edit_text(&|label| label.text = text.clone());
+    }
+
+    /// Returns the label's position that is nearest to `point`.
+    pub fn position_near(&self, point: DVec2) -> f64 {
+        let line = self.coarse_outline();
+        polyline::distance_along(&line, point) / polyline::length(&line).max(f64::MIN_POSITIVE)
+    }
+
+    fn coarse_outline(&self) -> Polyline {
+        self.outline(polyline::length(&self.points) / 1000.0)
     }
 
     fn head_length(&self) -> f64 {
@@ -115,13 +138,10 @@ impl Kind for Connector {
         for head in self.heads {
             if let Some(head) = arrowheads::attach(head, head_length, &mut line, tolerance) {
                 if head.is_filled {
-                    drawing.push(Primitive::Fill { polygon: head.line.clone(), paint });
+                    drawing.push(Primitive::Fill { polygon: head.lines[0].clone(), paint });
                 }
-                drawing.push(Primitive::solid_lines(
-                    vec![head.line],
-                    LineWidth::Units(self.style.width),
-                    paint,
-                ));
+                let lines = self.style.roughened(head.lines, context);
+                drawing.push(Primitive::solid_lines(lines, LineWidth::Units(self.style.width), paint));
             }
             line.reverse();
         }
@@ -137,7 +157,7 @@ impl Kind for Connector {
         match self.route {
             Route::Straight => self.points.clone(),
             Route::Curved => polyline::curve_through(&self.points, tolerance),
-            Route::Elbow => polyline::with_round_corners(&self.points, ELDEFAULT_BEND_RADIUS, tolerance),
+            Route::Elbow => polyline::with_round_corners(&self.points, BEND_RADIUS, tolerance),
         }
     }
 
@@ -150,21 +170,28 @@ impl Kind for Connector {
     }
 
     fn is_valid(&self) -> bool {
-        let bindings_are_valid =
-            self.bindings.iter().flatten().all(|binding| binding.at.abs().max_element() < 10.0);
+        let bindings_are_valid = self.bindings.iter().flatten().all(|binding| {
+            binding.at.abs().max_element() < 10.0
+                && binding
+                    .group
+                    .is_none_or(|[min, max]| min.is_finite() && max.is_finite() && min.cmplt(max).all())
+        });
         are_valid_vertices(&self.points)
             && self.style.is_valid()
             && self.label_size.min_element() >= 0.0
             && bindings_are_valid
+            && self.label_position.is_none_or(|position| (0.0..=1.0).contains(&position))
     }
 
     fn text_content(&self) -> Option<(&TextContent, TextArea)> {
         let middle = match self.points.len() {
-            count if self.route == Route::Curved && count % 2 == 1 => self.points[count / 2],
+            count if self.route == Route::Curved && count % 2 == 1 && self.label_position.is_none() => {
+                self.points[count / 2]
+            }
             0 => DVec2::ZERO,
             _ => {
-                let line = self.outline(polyline::length(&self.points) / 1000.0);
-                polyline::point_along(&line, polyline::length(&line) / 2.0)
+                let line = self.coarse_outline();
+                polyline::point_along(&line, polyline::length(&line) * self.label_position.unwrap_or(0.5))
             }
         };
         let wraps = self.label_size.x >= LABEL_WIDTH * self.label.typography.font_size * 0.999;

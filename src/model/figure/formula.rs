@@ -173,7 +173,9 @@ impl Kind for Formula {
 
     fn set_style(&mut self, property: StyleProperty) {
         match property {
-            StyleProperty::Color(color) => self.color = color.with_alpha(self.color.alpha()),
+            StyleProperty::Color(color) | StyleProperty::TextColor(color) => {
+                self.color = color.with_alpha(self.color.alpha())
+            }
             StyleProperty::Opacity(alpha) => self.color = self.color.with_alpha(alpha),
             StyleProperty::FontSize(size) => {
                 self.scale(size / self.font_size);

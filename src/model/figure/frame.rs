@@ -5,13 +5,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{DrawContext, Kind, LineWidth, Paint, Primitive, TextArea, TextContent};
 use crate::geometry::Rect;
-use crate::model::Color;
+use crate::model::{Color, StyleProperty};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     pub size: DVec2,
     /// Its place among the slides, if they have been put in an order.
     pub slide: Option<u32>,
+    /// It hides whatever of its contents reaches over its edge.
+    #[serde(default = "clips_by_default", skip_serializing_if = "Clone::clone")]
+    pub clips: bool,
     #[serde(flatten)]
     pub name: TextContent,
 }
@@ -22,8 +25,12 @@ impl Frame {
     pub fn new(name: String, size: DVec2) -> Self {
         let mut name = TextContent { text: name.into(), text_color: Self::COLOR, ..TextContent::default() };
         name.typography.font_size = (size.x / 45.0).max(15.0);
-        Self { size, slide: None, name }
+        Self { size, slide: None, clips: clips_by_default(), name }
     }
+}
+
+fn clips_by_default() -> bool {
+    true
 }
 
 impl Kind for Frame {
@@ -50,6 +57,16 @@ impl Kind for Frame {
 
     fn set_slide(&mut self, slide: Option<u32>) {
         self.slide = slide;
+    }
+
+    fn styles(&self) -> Vec<StyleProperty> {
+        vec![StyleProperty::Clips(self.clips)]
+    }
+
+    fn set_style(&mut self, property: StyleProperty) {
+        if let StyleProperty::Clips(clips) = property {
+            self.clips = clips;
+        }
     }
 
     fn is_solid(&self) -> bool {

@@ -11,6 +11,7 @@ mod note;
 mod page;
 mod ruling;
 mod shape;
+mod shape_kind;
 mod shape_style;
 mod sketch;
 mod table;
@@ -33,7 +34,8 @@ pub use image::Image;
 pub use kind::{Kind, MAX_VERTICES};
 pub use note::Note;
 pub use page::Page;
-pub use shape::{Shape, ShapeKind};
+pub use shape::{ROUNDED_RADIUS, Shape};
+pub use shape_kind::ShapeKind;
 pub use shape_style::ShapeStyle;
 pub use table::{CellIndex, MAX_CELLS, Table, TableAxis};
 pub use text::Text;
@@ -149,7 +151,12 @@ impl Figure {
     /// Returns its own style properties, followed by those of its text if it has any.
     pub fn all_styles(&self) -> Vec<StyleProperty> {
         let text_styles = if self.plain_text().is_empty() { Vec::new() } else { self.text_styles() };
-        StyleProperty::distinct(self.styles().into_iter().chain(text_styles))
+        let has_label = matches!(self, Self::Shape(_) | Self::Connector(_)) && !text_styles.is_empty();
+        let label_color = self
+            .text_content()
+            .filter(|_| has_label)
+            .map(|(label, _)| StyleProperty::TextColor(label.text_color.opaque()));
+        StyleProperty::distinct(self.styles().into_iter().chain(text_styles).chain(label_color))
     }
 
     /// Returns the style properties of its text, even if the text is empty.

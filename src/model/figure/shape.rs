@@ -1,31 +1,20 @@
 //! Rectangles, ellipses and other closed shapes, each with a label.
 
-use std::f64::consts::FRAC_1_SQRT_2;
-
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
 use super::kind::{are_valid_vertices, is_uniform};
-use super::{DrawContext, Kind, Paint, Primitive, ShapeStyle, TextArea, TextContent};
-use crate::geometry::polyline::{arc, closed, with_round_corners};
+use super::{DrawContext, Kind, Paint, Primitive, ShapeKind, ShapeStyle, TextArea, TextContent};
 use crate::geometry::{Polyline, Rect};
 use crate::model::{Pattern, StyleProperty};
 
-const ROUNDED_RADIUS: f64 = 14.0;
+pub const ROUNDED_RADIUS: f64 = 14.0;
 const LABEL_PADDING: f64 = 5.0;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ShapeKind {
-    #[default]
-    Rectangle,
-    Ellipse,
-    Diamond,
-    Triangle,
-    Cylinder,
-    /// A polygon with these corners, given as fractions of the shape's size.
-    Polygon(Polyline),
-}
+/// For a shape that is fitted to its label, in ems: the width at which one line wraps, the room round the text,
+/// and the least size.
+const MAX_FITTED_WIDTH: f64 = 11.0;
+const FITTED_PADDING: DVec2 = dvec2(1.6, 1.2);
+const MIN_FITTED_SIZE: DVec2 = dvec2(5.0, 2.8);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
@@ -54,32 +43,24 @@ impl Shape {
         (Self { form, size, ..self.clone() }, bounds.min)
     }
 
-    /// Returns the line that is drawn inside the outline: the near rim of a cylinder's top.
-    fn inner_line(&self, tolerance: f64) -> Option<Polyline> {
-        (self.form == ShapeKind::Cylinder).then(|| arc(self.rim(), self.rim(), [0.0, 0.5], tolerance))
-    }
-
-    /// Returns the radii of a cylinder's top, which are also that top's centre.
-    fn rim(&self) -> DVec2 {
-        dvec2(self.size.x / 2.0, (self.size.x * 0.12).min(self.size.y * 0.2))
-    }
-
-    fn has_corners(&self) -> bool {
-        !matches!(self.form, ShapeKind::Ellipse | ShapeKind::Cylinder)
+    /// Gives it the size that its label needs, with room round that. A long label wraps.
+    pub fn fit_to_label(&mut self) {
+        let em = self.label.typography.font_size;
+        let widest = if self.label.text.contains('\n') { 2.0 } else { 1.0 } * MAX_FITTED_WIDTH * em;
+        let natural = self.label.measure(None);
+        let text = if natural.x <= widest { natural } else { self.label.measure(Some(widest)) };
+        let needed =
+            (text + FITTED_PADDING * em).max(MIN_FITTED_SIZE * em * self.form.label_area(DVec2::ONE).size());
+        self.size = needed;
+        // The label's share of the box changes a little as the shape grows.
+        for _ in 0..4 {
+            self.size *= needed / self.form.label_area(self.size).size();
+        }
+        self.size = self.size.ceil();
     }
 
     fn label_rect(&self) -> Rect {
-        let size = self.size;
-        let middle = size / 2.0;
-        let inside = match self.form {
-            ShapeKind::Rectangle => Rect::at(DVec2::ZERO, size),
-            ShapeKind::Ellipse | ShapeKind::Polygon(_) => Rect::centred(middle, size * FRAC_1_SQRT_2),
-            ShapeKind::Diamond => Rect::centred(middle, size * dvec2(0.6, 0.5)),
-            ShapeKind::Triangle => Rect::at(size * dvec2(0.25, 0.5), middle),
-            ShapeKind::Cylinder => {
-                Rect { min: dvec2(0.0, 2.0 * self.rim().y), max: size - dvec2(0.0, self.rim().y / 2.0) }
-            }
-        };
+        let inside = self.form.label_area(self.size);
         inside.inflated(-LABEL_PADDING.min(inside.size().min_element() / 8.0))
     }
 }
@@ -99,28 +80,13 @@ impl Kind for Shape {
     fn draw(&self, context: &DrawContext) -> Vec<Primitive<'_>> {
         let outline = self.outline(context.options.tolerance);
         let fill = self.style.draw_fill(&outline, context);
-        let lines = [outline].into_iter().chain(self.inner_line(context.options.tolerance)).collect();
+        let lines =
+            [outline].into_iter().chain(self.form.inner_line(self.size, context.options.tolerance)).collect();
         fill.into_iter().chain(self.style.draw_lines(lines, context)).collect()
     }
 
     fn outline(&self, tolerance: f64) -> Polyline {
-        let middle = self.size / 2.0;
-        let rim = self.rim();
-        let fractions: &[DVec2] = match &self.form {
-            ShapeKind::Rectangle => &[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y],
-            ShapeKind::Diamond => &[dvec2(0.5, 0.0), dvec2(1.0, 0.5), dvec2(0.5, 1.0), dvec2(0.0, 0.5)],
-            ShapeKind::Triangle => &[dvec2(0.5, 0.0), DVec2::ONE, DVec2::Y],
-            ShapeKind::Polygon(corners) => corners,
-            ShapeKind::Ellipse => return closed(arc(middle, middle, [0.0, 1.0], tolerance)),
-            ShapeKind::Cylinder => {
-                let foot = dvec2(rim.x, self.size.y - rim.y);
-                return closed(
-                    [arc(rim, rim, [0.5, 1.0], tolerance), arc(foot, rim, [0.0, 0.5], tolerance)].concat(),
-                );
-            }
-        };
-        let corners = closed(fractions.iter().map(|fraction| fraction * self.size).collect());
-        with_round_corners(&corners, self.radius.min(self.size.min_element() / 4.0), tolerance)
+        self.form.outline(self.size, self.radius, tolerance)
     }
 
     fn is_solid(&self) -> bool {
@@ -128,7 +94,7 @@ impl Kind for Shape {
     }
 
     fn paints_inside(&self) -> bool {
-        self.is_solid() || self.form == ShapeKind::Cylinder
+        self.is_solid() || matches!(self.form, ShapeKind::Cylinder | ShapeKind::Queue | ShapeKind::Person)
     }
 
     fn margin(&self) -> f64 {
@@ -167,13 +133,13 @@ impl Kind for Shape {
     }
 
     fn styles(&self) -> Vec<StyleProperty> {
-        let corners = self.has_corners().then_some(StyleProperty::Rounded(self.radius > 0.0));
+        let corners = self.form.has_corners().then_some(StyleProperty::Rounded(self.radius > 0.0));
         self.style.fill_styles().into_iter().chain(self.style.line_styles()).chain(corners).collect()
     }
 
     fn set_style(&mut self, property: StyleProperty) {
         match property {
-            StyleProperty::Rounded(rounded) if self.has_corners() => {
+            StyleProperty::Rounded(rounded) if self.form.has_corners() => {
                 self.radius = if rounded { ROUNDED_RADIUS } else { 0.0 }
             }
             _ => self.style.set(property),

@@ -7,7 +7,7 @@ use super::{DrawContext, LineWidth, Paint, Primitive, sketch};
 use crate::geometry::{Polyline, polyline};
 use crate::model::{Color, Dash, Pattern, StyleProperty};
 
-/// How far a thin sketchy line wobbles, in board units.
+/// How far a thin sketchy line wobbles, in board units. The bounds in saved boards allow for no more.
 const BASE_WOBBLE: f64 = 1.2;
 const HATCH_DIRECTION: DVec2 = dvec2(0.7547, -0.6561);
 
@@ -50,10 +50,11 @@ impl ShapeStyle {
         [StyleProperty::Fill(self.fill.map(Color::opaque)), StyleProperty::Pattern(self.pattern)]
     }
 
-    pub(super) fn line_styles(self) -> [StyleProperty; 5] {
+    pub(super) fn line_styles(self) -> [StyleProperty; 6] {
         let visible_color = self.fill.filter(|_| self.color.alpha() == 0).unwrap_or(self.color);
         [
             StyleProperty::Color(self.color.opaque()),
+            StyleProperty::LineColor(self.color.opaque()),
             StyleProperty::Width(self.width),
             StyleProperty::Opacity(visible_color.alpha()),
             StyleProperty::Dash(self.dash),
@@ -64,7 +65,9 @@ impl ShapeStyle {
     pub(super) fn set(&mut self, property: StyleProperty) {
         let alpha = if self.color.alpha() > 0 { self.color.alpha() } else { u8::MAX };
         match property {
-            StyleProperty::Color(color) => self.color = color.with_alpha(alpha),
+            StyleProperty::Color(color) | StyleProperty::LineColor(color) => {
+                self.color = color.with_alpha(alpha)
+            }
             StyleProperty::Opacity(alpha) => {
                 self.color = self.color.with_alpha(alpha);
                 self.fill = self.fill.map(|fill| fill.with_alpha(alpha));
@@ -94,34 +97,53 @@ impl ShapeStyle {
         }
         let outline = polyline::closed(outline.to_vec());
         let lines = directions.into_iter().flat_map(|direction| polyline::hatching(&outline, direction, gap));
+        let wobble = self.visible_wobble(context) / 2.0;
+        // A line is known by its distance from the origin, so that it keeps its wobble as the shape grows.
+        let seed_of = |line: &Polyline| {
+            context.seed
+                ^ (line[0].perp_dot((line[1] - line[0]).normalize_or_zero()) / gap * 4.0).round() as i64
+                    as u64
+        };
+        let lines = lines.flat_map(|line| {
+            if wobble > 0.0 { sketch::roughen(&line, wobble, seed_of(&line)) } else { vec![line] }
+        });
         Some(Primitive::solid_lines(lines.collect(), LineWidth::Units(width), Paint::Fill(color)))
     }
 
     /// Draws `lines` as the outline, if there is an outline.
     pub(super) fn draw_lines(
         self,
-        mut lines: Vec<Polyline>,
+        lines: Vec<Polyline>,
         context: &DrawContext,
     ) -> Option<Primitive<'static>> {
         if self.width == 0.0 || self.color.alpha() == 0 {
             return None;
         }
-        let dashes = self.dashes();
-        let wobble = self.wobble();
-        if wobble > 0.0 && context.resolves(wobble * 8.0) {
-            // A second pass would fill the gaps between dashes.
-            let passes = if dashes.is_empty() { 2 } else { 1 };
-            let seeds = (0..passes).map(|pass| context.seed.wrapping_add(pass));
-            lines = seeds
-                .flat_map(|seed| lines.iter().map(move |line| sketch::roughen(line, wobble, seed)))
-                .collect();
-        }
         Some(Primitive::Lines {
-            lines,
+            lines: self.roughened(lines, context),
             width: LineWidth::Units(self.width),
-            dashes,
+            dashes: self.dashes(),
             paint: Paint::Ink(self.color),
         })
+    }
+
+    /// Returns `lines` as a hand would draw them, if the style is sketchy.
+    pub(super) fn roughened(self, lines: Vec<Polyline>, context: &DrawContext) -> Vec<Polyline> {
+        let wobble = self.visible_wobble(context);
+        if wobble == 0.0 {
+            return lines;
+        }
+        // A second pass would fill the gaps between dashes.
+        let passes = if self.dash == Dash::Solid { 2 } else { 1 };
+        let passes = lines.iter().flat_map(|line| std::iter::repeat_n(line, passes));
+        passes
+            .zip(0..)
+            .flat_map(|(line, pass)| sketch::roughen(line, wobble, context.seed.wrapping_add(pass)))
+            .collect()
+    }
+
+    fn visible_wobble(self, context: &DrawContext) -> f64 {
+        if context.resolves(self.wobble() * 8.0) { self.wobble() } else { 0.0 }
     }
 
     /// Returns lengths on and off in turn, for a line with round caps.

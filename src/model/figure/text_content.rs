@@ -76,7 +76,9 @@ impl TextContent {
             self.clear_overrides(property);
         }
         match property {
-            StyleProperty::Color(color) => self.text_color = color.with_alpha(self.text_color.alpha()),
+            StyleProperty::Color(color) | StyleProperty::TextColor(color) => {
+                self.text_color = color.with_alpha(self.text_color.alpha())
+            }
             StyleProperty::Opacity(alpha) => self.text_color = self.text_color.with_alpha(alpha),
             StyleProperty::FontSize(size) => self.typography.font_size = size,
             StyleProperty::Font(font) => self.typography.font = font,
@@ -89,7 +91,9 @@ impl TextContent {
 
     fn clear_overrides(&mut self, property: StyleProperty) {
         match property {
-            StyleProperty::Color(_) => self.text.restyle_all(|style| style.color = None),
+            StyleProperty::Color(_) | StyleProperty::TextColor(_) => {
+                self.text.restyle_all(|style| style.color = None)
+            }
             StyleProperty::Font(_) => self.text.restyle_all(|style| style.font = None),
             StyleProperty::Bold(_) => self.text.restyle_all(|style| style.bold = None),
             StyleProperty::Italic(_) => self.text.restyle_all(|style| style.italic = None),

@@ -142,9 +142,16 @@ impl TileCache {
         let count = change.removed.len() + change.added.len();
         let is_small = count <= MAX_FOOTPRINTS;
         let footprints: Vec<Vec<Rect>> = if is_small {
-            change.items().map(|item| item.geometry().footprint()).collect()
+            change
+                .items()
+                .map(
+                    |item| {
+                        if item.clips() { vec![item.affected_area()] } else { item.geometry().footprint() }
+                    },
+                )
+                .collect()
         } else if count <= MAX_SEPARATE_BOUNDS {
-            vec![change.items().map(|item| item.bounds).collect()]
+            vec![change.items().map(|item| item.affected_area()).collect()]
         } else {
             vec![vec![*bounds]]
         };

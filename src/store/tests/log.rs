@@ -83,7 +83,7 @@ fn unknown_kinds_and_properties_survive_edits_undo_and_reopening() {
     let area = crate::geometry::Rect::at(DVec2::ZERO, DVec2::splat(64.0));
     let future = [
         json!({"kind": "formula", "size": [80.0, 30.0], "latex": "e^x"}),
-        json!({"kind": "shape", "size": [9.0, 9.0], "form": "hexagon"}),
+        json!({"kind": "shape", "size": [9.0, 9.0], "form": "dodecahedron"}),
         json!({"kind": "comet", "tail": [1, 2]}),
     ];
     let placeholders = (1..).zip(future.clone()).map(|(id, properties)| {

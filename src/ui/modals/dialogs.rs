@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 use crate::editor::{EditorAction, LayerEdit};
 use crate::i18n::tr;
-use crate::model::{Color, StyleProperty};
+use crate::model::{Color, ColorRole};
 use crate::text::Fonts;
 use crate::ui::Action;
 use crate::ui::action::UiAction;
@@ -27,7 +27,7 @@ pub fn titled<'a>(fonts: &'a Fonts, title: &str, width: f64) -> Layout<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Prompt {
     LayerName,
-    Color,
+    Color(ColorRole),
     PageNumber,
 }
 
@@ -40,10 +40,10 @@ impl Prompt {
             Self::PageNumber if let Ok(number) = answer.parse::<usize>() => {
                 vec![EditorAction::GoToPage(number.saturating_sub(1))]
             }
-            Self::Color if let Ok(color) = Color::try_from(answer.clone()).map(Color::opaque) => {
+            Self::Color(role) if let Ok(color) = Color::try_from(answer.clone()).map(Color::opaque) => {
                 vec![
                     EditorAction::RememberColor(color),
-                    EditorAction::Restyle { to: StyleProperty::Color(color), last: true },
+                    EditorAction::Restyle { to: role.property(color), last: true },
                 ]
             }
             _ => Vec::new(),
@@ -55,7 +55,7 @@ impl Prompt {
         let (title, hint) = match self {
             Self::LayerName => (tr!("layer-rename"), "prompt-name"),
             Self::PageNumber => (tr!("prompt-page-title"), "prompt-page-number"),
-            Self::Color => (tr!("color-type"), "prompt-color"),
+            Self::Color(_) => (tr!("color-type"), "prompt-color"),
         };
         let mut column = titled(fonts, &title, 340.0);
         column.line(Widget::text_field(hint, field), TARGET_SIZE);

@@ -14,9 +14,10 @@ const COLUMN_WIDTH: f64 = 272.0;
 const GUTTER: f64 = 2.0 * SPACE_L;
 const ROW_HEIGHT: f64 = 24.0;
 /// The messages that say what each gesture does, and how it is made.
-const GESTURES: [(&str, &str); 15] = [
+const GESTURES: [(&str, &str); 16] = [
     ("gesture-shape", "gesture-shape-how"),
     ("gesture-text", "gesture-text-how"),
+    ("gesture-next-box", "gesture-next-box-how"),
     ("gesture-connect", "gesture-connect-how"),
     ("gesture-pan", "gesture-pan-how"),
     ("gesture-zoom", "gesture-zoom-how"),

@@ -4,8 +4,9 @@ use lucide_icons::Icon;
 
 use crate::commands;
 use crate::editor::actions::styling;
-use crate::i18n::tr;
-use crate::model::{Head, StyleProperty};
+use crate::editor::{EditorAction, Tool};
+use crate::i18n::{self, tr};
+use crate::model::{Head, ShapeKind, StyleProperty};
 use crate::text::Fonts;
 use crate::ui::action::{Menu, UiAction};
 use crate::ui::field::TextField;
@@ -20,6 +21,7 @@ pub fn menu(fonts: &Fonts, model: &ViewModel, menu: Menu) -> Panel {
     let groups = match menu {
         Menu::StartHeads => return heads(fonts, model, StyleProperty::StartHead),
         Menu::EndHeads => return heads(fonts, model, StyleProperty::EndHead),
+        Menu::ShapeKinds => return shape_kinds(fonts),
         _ => groups(model, menu),
     };
     let back = menu.parent().map(|parent| {
@@ -73,14 +75,25 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             .concat(),
             items(&[SETTINGS, HELP, QUIT]),
         ],
-        Menu::MoreTools { is_narrow } => {
+        Menu::MoreTools { is_narrow } | Menu::MoreShapes { is_narrow } => {
             let in_toolbar = toolbar_groups(is_narrow).concat();
             let others = ALL
                 .iter()
                 .copied()
                 .filter(|command| command.tool().is_some() && !in_toolbar.contains(command));
+            let (shapes, mut tools): (Vec<_>, Vec<_>) =
+                others.partition(|command| command.tool().and_then(Tool::shape_kind).is_some());
+            if menu == (Menu::MoreShapes { is_narrow }) {
+                return vec![items(&shapes)];
+            }
+            tools.extend(is_narrow.then_some(LOCK_TOOL));
             vec![
-                items(&Vec::from_iter(others.chain(is_narrow.then_some(LOCK_TOOL)))),
+                [
+                    submenu("menu-shapes", Icon::Shapes, Menu::MoreShapes { is_narrow }),
+                    items(&[SHAPE_LIBRARY]),
+                ]
+                .concat(),
+                items(&tools),
                 items(&[INSERT_IMAGE, INSERT_PDF, ADD_PAGE]),
             ]
         }
@@ -105,7 +118,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
         }
         Menu::Edit => vec![
             items(&[UNDO, REDO]),
-            items(&[CUT, COPY, PASTE, PASTE_PLAIN, COPY_AS_PNG]),
+            items(&[CUT, COPY, PASTE, PASTE_PLAIN, COPY_AS_PNG, COPY_AS_SVG]),
             items(&[SELECT_ALL, UNLOCK_ALL, FIND, SEARCH_BOARDS]),
         ],
         Menu::View => vec![
@@ -125,16 +138,19 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             vec![items(&[COPY]), items(&[HIGHLIGHT_PDF_TEXT, UNDERLINE_PDF_TEXT, STRIKE_PDF_TEXT])]
         }
         Menu::Context if model.state().selection.is_empty() => vec![
-            [if_enabled(&[UNLOCK]), items(&[PASTE, PASTE_PLAIN, COPY_AS_PNG, SELECT_ALL, UNLOCK_ALL])]
-                .concat(),
+            [
+                if_enabled(&[UNLOCK]),
+                items(&[PASTE, PASTE_PLAIN, COPY_AS_PNG, COPY_AS_SVG, SELECT_ALL, UNLOCK_ALL]),
+            ]
+            .concat(),
             items(&[PAPER, FIT_ALL, HIDE_PANELS]),
         ],
         Menu::Context => vec![
             items(&[CUT, COPY, PASTE, DUPLICATE]),
-            items(&[COPY_AS_PNG, COPY_STYLE, PASTE_STYLE]),
-            items(&[LINK, COPY_LINK]),
+            items(&[COPY_AS_PNG, COPY_AS_SVG, COPY_STYLE, PASTE_STYLE]),
+            items(&[LINK, COPY_LINK, SAVE_SHAPE]),
             [
-                if_enabled(&[EDIT, GROUP, UNGROUP]),
+                if_enabled(&[EDIT, GROUP, UNGROUP, TIDY]),
                 submenu("menu-arrange", Icon::Layers2, Menu::Arrange),
                 items(&[LOCK, DELETE]),
             ]
@@ -145,7 +161,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             items(&[FLIP_HORIZONTAL, FLIP_VERTICAL]),
             items(&[FIT_SELECTION]),
         ],
-        Menu::StartHeads | Menu::EndHeads => Vec::new(),
+        Menu::StartHeads | Menu::EndHeads | Menu::ShapeKinds => Vec::new(),
     }
 }
 
@@ -153,6 +169,16 @@ fn heads(fonts: &Fonts, model: &ViewModel, property: fn(Head) -> StyleProperty) 
     let mut grid = Layout::column(fonts, 5.0 * TARGET_SIZE, SPACE_XS);
     for button in style_buttons::heads(property, &styling::current(model.state())) {
         grid.square(button);
+    }
+    grid.finish(MODAL)
+}
+
+fn shape_kinds(fonts: &Fonts) -> Panel {
+    let mut grid = Layout::column(fonts, 4.0 * TARGET_SIZE, SPACE_XS);
+    for (name, kind) in ShapeKind::STANDARD {
+        let button = Widget::new(style_buttons::shape_sample(&kind))
+            .tooltip(i18n::message(&format!("command-{name}"), None));
+        grid.square(button.on_press(name, EditorAction::SetShapeKind(kind)));
     }
     grid.finish(MODAL)
 }

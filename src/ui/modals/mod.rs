@@ -14,6 +14,7 @@ mod paper;
 mod password;
 mod picker;
 mod settings;
+mod shapes;
 mod slides;
 
 pub use dialogs::Prompt;

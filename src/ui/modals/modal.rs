@@ -13,7 +13,7 @@ use super::library::{self, LibraryDialog, NamePrompt};
 use super::link::LinkDialog;
 use super::password::PasswordPrompt;
 use super::picker::Picker;
-use super::{export, help, menus, paper, settings, slides};
+use super::{export, help, menus, paper, settings, shapes, slides};
 use crate::commands::{self, Command, FilePurpose};
 use crate::document::InsertedPdf;
 use crate::editor::EditorState;
@@ -32,6 +32,8 @@ pub enum Modal {
     Palette(TextField),
     Picker(Picker, TextField),
     Link(LinkDialog),
+    /// The shape library, and what it is searched for.
+    Shapes(TextField),
     Library(LibraryDialog),
     /// The menu of one of the library's files, and the position of its top left.
     FileMenu(LibraryFile, DVec2),
@@ -83,6 +85,7 @@ impl Modal {
             _ => matches!(
                 self,
                 Self::Password(_)
+                    | Self::Shapes(_)
                     | Self::Palette(_)
                     | Self::Picker(..)
                     | Self::Link(_)
@@ -97,7 +100,9 @@ impl Modal {
 
     pub(in crate::ui) fn field_mut(&mut self) -> Option<&mut TextField> {
         match self {
-            Self::Palette(field) | Self::Picker(_, field) | Self::Prompt(_, field) => Some(field),
+            Self::Shapes(field) | Self::Palette(field) | Self::Picker(_, field) | Self::Prompt(_, field) => {
+                Some(field)
+            }
             Self::Link(dialog) => Some(&mut dialog.field),
             Self::FileBrowser(browser) => Some(&mut browser.field),
             Self::Find(bar) => Some(&mut bar.field),
@@ -112,7 +117,7 @@ impl Modal {
 
     /// Returns whether the first row has the focus at first, so that Enter takes it.
     pub(in crate::ui) fn starts_focused(&self) -> bool {
-        matches!(self, Self::Palette(_) | Self::Picker(..) | Self::Link(_))
+        matches!(self, Self::Palette(_) | Self::Picker(..) | Self::Link(_) | Self::Shapes(_))
     }
 
     pub(in crate::ui) fn opening_command(&self) -> Option<&'static Command> {
@@ -124,6 +129,7 @@ impl Modal {
             Self::Library(_) => commands::LIBRARY,
             Self::FileMenu(..) => commands::CONTEXT_MENU,
             Self::Paper => commands::PAPER,
+            Self::Shapes(_) => commands::SHAPE_LIBRARY,
             Self::Link(_) => commands::LINK,
             Self::Help => commands::HELP,
             Self::Settings => commands::SETTINGS,
@@ -196,6 +202,11 @@ impl Modal {
             Self::Palette(field) => menus::palette(fonts, model, field).within(list_area, [0.5, 0.0]),
             Self::Picker(picker, field) => {
                 picker.lay_out(fonts, model.state(), field).within(list_area, [0.5, 0.0])
+            }
+            Self::Shapes(field) => {
+                let between_bars =
+                    Rect::centred(area.centre(), area.size() - DVec2::Y * 2.0 * (TARGET_SIZE + SPACE_L));
+                shapes::panel(fonts, model, field).within(between_bars, [1.0, 0.0])
             }
             Self::Link(dialog) => dialog.lay_out(fonts, model).within(list_area, [0.5, 0.0]),
             Self::Library(dialog) => {

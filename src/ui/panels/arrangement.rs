@@ -3,8 +3,8 @@
 use glam::{DVec2, dvec2};
 
 use super::{
-    PanelInputs, bars, debug, formula, layers, link, minimap, notices, pdf_text, presentation, sidebar,
-    style, table, tabs,
+    PanelInputs, bars, color_picker, debug, formula, layers, link, minimap, notices, pdf_text, presentation,
+    sidebar, style, table, tabs,
 };
 use crate::editor::SidePanels;
 use crate::editor::actions::pages;
@@ -98,7 +98,7 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
         free.sides.min.x = beside.x;
         panels.push(style);
         panels
-            .extend(style::color_picker(inputs).map(|picker| picker.near(beside.max(free.middle.min), area)));
+            .extend(color_picker::panel(inputs).map(|picker| picker.near(beside.max(free.middle.min), area)));
     }
     let minimap = minimap::panel(inputs).map(|minimap| minimap.within(area, [1.0, 1.0]));
     if let Some(minimap) = minimap

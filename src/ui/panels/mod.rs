@@ -2,6 +2,7 @@
 
 mod arrangement;
 mod bars;
+mod color_picker;
 mod debug;
 mod formula;
 mod inputs;
@@ -20,5 +21,5 @@ mod tabs;
 pub use arrangement::{lay_out, side_panels};
 pub use bars::toolbar_groups;
 pub use inputs::PanelInputs;
-pub use notices::{Toast, tooltip};
+pub use notices::{Toast, dragged, tooltip};
 pub use sidebar::PAGE_PICTURE_SIZE;

@@ -1,6 +1,6 @@
 //! Whatever the program has to say: hints, banners, toasts and tooltips.
 
-use glam::dvec2;
+use glam::{DVec2, dvec2};
 use lucide_icons::Icon;
 
 use super::PanelInputs;
@@ -101,6 +101,13 @@ pub fn tooltip(fonts: &Fonts, text: &str, widget: Rect, window: Rect) -> Panel {
     let below = widget.max.y + SPACE_M;
     let top = if below + size.y < window.max.y { below } else { widget.min.y - SPACE_M - size.y };
     bubble.near(dvec2(widget.centre().x - size.x / 2.0, top), window.inflated(-SPACE_XS))
+}
+
+/// Returns a faint copy of a widget that is being dragged, beside the pointer.
+pub fn dragged(fonts: &Fonts, widget: &Widget, pointer: DVec2) -> Panel {
+    let mut bar = Layout::bar(fonts);
+    bar.put(Widget::new(widget.visual.clone()), widget.rect.size().x, widget.rect.size().y);
+    Panel { position: (pointer + SPACE_M).round(), opacity: 0.8, ..bar.finish("dragged").click_through() }
 }
 
 fn progress(inputs: &PanelInputs, task: &Task) -> Panel {

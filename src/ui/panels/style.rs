@@ -5,17 +5,17 @@ use lucide_icons::Icon;
 use super::PanelInputs;
 use crate::commands;
 use crate::editor::actions::{formatting, styling};
-use crate::editor::{EditorAction, Tool};
+use crate::editor::{EditorAction, EditorState, Tool};
 use crate::i18n::tr;
 use crate::ink::rounded;
-use crate::model::StyleProperty;
+use crate::model::{ColorRole, Figure, ItemKind, StyleProperty};
 use crate::settings::{Eraser, Setting, Settings};
 use crate::text::{FontFamily, highlight};
-use crate::ui::action::UiAction;
+use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
-use crate::ui::slider::{Slider, color_of, hsv_of};
-use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
+use crate::ui::slider::Slider;
+use crate::ui::theme::{SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Label, Visual, Widget};
 use crate::ui::{ViewModel, style_buttons};
 
@@ -31,7 +31,9 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     }
     // Ink has few properties, and its panel is narrow so as to keep out of the way of the writing.
     let is_narrow = properties.len() <= 4
-        && !properties.iter().any(|property| matches!(property, StyleProperty::NoteColor(_)));
+        && !properties
+            .iter()
+            .any(|property| matches!(property, StyleProperty::NoteColor(_) | StyleProperty::Fill(_)));
     let columns = if is_narrow { 4 } else { MAX_COLUMNS };
     let mut column = Layout::column(inputs.fonts, columns as f64 * TARGET_SIZE, SPACE_S);
     if is_eraser {
@@ -40,10 +42,16 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     if properties.contains(&StyleProperty::Fill(None)) {
         properties.retain(|property| !matches!(property, StyleProperty::Pattern(_)));
     }
-    properties.sort_by_key(|property| position_of(*property));
+    properties.sort_by_key(|&property| place_of(property).0);
+    let mut row = None;
     for property in properties {
+        let label = place_of(property).1;
+        if let Some(label) = label.filter(|_| label != row) {
+            column.heading(&tr!(label), "");
+        }
+        row = label;
         match property {
-            StyleProperty::Color(_) => colors(&mut column, inputs, property, columns),
+            _ if let Some((role, _)) = ColorRole::of(property) => colors(&mut column, inputs, role, property),
             StyleProperty::Width(width) => {
                 let number = if width < 0.1 {
                     "< 0.1".into()
@@ -72,75 +80,78 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     Some(column.finish("style"))
 }
 
-pub fn color_picker(inputs: &PanelInputs) -> Option<Panel> {
-    let picked = inputs.pointer.picked_color?;
-    let color = inputs.model.current_color()?;
-    // Black has no hue, so the last one that was picked is kept for as long as it gives this colour.
-    let hsv = if color_of(picked) == color { picked } else { hsv_of(color) };
-    let mut column = Layout::column(inputs.fonts, 200.0, SPACE_XS);
-    column.line(Widget::new(Visual::Shades(hsv)).on_drag(Slider::Shade(hsv)), 160.0);
-    column.line(Widget::new(Visual::Hues(hsv)).on_drag(Slider::Hue(hsv)), TARGET_SIZE);
-    column.square(Widget::new(Visual::Swatch(color)));
-    let code = Widget::from(Label::new(color.to_string()).aligned(0.5));
-    column.put(
-        code.on_press("color-type", UiAction::TypeColor).tooltip(tr!("color-type")),
-        88.0,
-        TARGET_SIZE,
-    );
-    column.skip(column.room() - TARGET_SIZE);
-    column.square(Widget::icon("button-close", Icon::X, UiAction::ToggleColorPicker));
-    Some(column.finish("color-picker"))
+/// Returns a property's position, from the top of the panel down, and the message that labels its row.
+fn place_of(property: StyleProperty) -> (u8, Option<&'static str>) {
+    let (position, label) = match property {
+        StyleProperty::Color(_) => (0, "style-color"),
+        StyleProperty::LineColor(_) => (1, "style-stroke"),
+        StyleProperty::Fill(_) => (2, "style-fill"),
+        StyleProperty::NoteColor(_) => (2, "style-note"),
+        StyleProperty::Ruling(_) => (3, "paper-title"),
+        StyleProperty::Clips(_) => (3, "command-frame"),
+        StyleProperty::Dash(_) => (4, "style-line"),
+        StyleProperty::Pattern(_) => (5, "style-line"),
+        StyleProperty::Sketchy(_) => (6, "style-line"),
+        StyleProperty::Rounded(_) => (7, "style-line"),
+        StyleProperty::Route(_) => (8, "style-arrow"),
+        StyleProperty::StartHead(_) | StyleProperty::EndHead(_) => (9, "style-arrow"),
+        StyleProperty::Width(_) | StyleProperty::Nib(_) => return (10, None),
+        StyleProperty::Opacity(_) => return (11, None),
+        StyleProperty::TextColor(_) => (12, "style-text-color"),
+        StyleProperty::FontSize(_) => return (13, None),
+        StyleProperty::Font(_) => (14, "style-font"),
+        StyleProperty::Align(_) => (15, "style-format"),
+        StyleProperty::Bold(_) | StyleProperty::Italic(_) => (16, "style-format"),
+    };
+    (position, Some(label))
 }
 
-/// Returns a property's position, from the top of the panel down.
-fn position_of(property: StyleProperty) -> u8 {
-    match property {
-        StyleProperty::Color(_) => 0,
-        StyleProperty::Fill(_) | StyleProperty::NoteColor(_) => 1,
-        StyleProperty::Dash(_) => 2,
-        StyleProperty::Pattern(_) | StyleProperty::Route(_) | StyleProperty::Ruling(_) => 3,
-        StyleProperty::StartHead(_) | StyleProperty::EndHead(_) => 4,
-        StyleProperty::Sketchy(_) | StyleProperty::Rounded(_) => 5,
-        StyleProperty::Width(_) | StyleProperty::Nib(_) => 6,
-        StyleProperty::Opacity(_) => 7,
-        StyleProperty::FontSize(_) => 8,
-        StyleProperty::Font(_) => 9,
-        StyleProperty::Align(_) => 10,
-        StyleProperty::Bold(_) | StyleProperty::Italic(_) => 11,
-    }
-}
-
-fn colors(column: &mut Layout, inputs: &PanelInputs, current: StyleProperty, columns: usize) {
-    for swatch in style_buttons::buttons(current) {
+/// Adds a row's colours, and the button that opens the picker for any other.
+fn colors(column: &mut Layout, inputs: &PanelInputs, role: ColorRole, current: StyleProperty) {
+    let swatches = style_buttons::buttons(current);
+    let is_other = !swatches.iter().any(Widget::is_selected);
+    for swatch in swatches {
         column.square(swatch);
     }
-    column.square(
-        Widget::icon("color-any", Icon::Palette, UiAction::ToggleColorPicker)
-            .selected(inputs.pointer.picked_color.is_some()),
-    );
-    for &color in inputs.model.state().tools.recent_colors.iter().take(columns - 1) {
-        column.square(style_buttons::custom_color(color, current));
+    let is_open = inputs.pointer.color_picker.is_some_and(|picker| picker.role == role);
+    let mut more =
+        Widget::icon("color-any", Icon::Palette, UiAction::ToggleColorPicker(role)).selected(is_open);
+    if role == ColorRole::Ink {
+        column.square(more);
+        let room = (column.room() / TARGET_SIZE) as usize;
+        for &color in inputs.model.state().tools.recent_colors.iter().take(room) {
+            column.square(style_buttons::color(role, color, current));
+        }
+        return;
     }
+    more.id = format!("color-any-{role:?}").to_lowercase().into();
+    if let Some(color) = inputs.model.current_color(role).filter(|_| is_other) {
+        more = Widget { visual: style_buttons::color(role, color, current).visual, ..more.selected(true) };
+    }
+    column.square(more);
 }
 
 fn buttons(column: &mut Layout, property: StyleProperty) {
-    if let StyleProperty::Fill(_) = property {
-        column.heading(&tr!("style-fill"), "");
-    }
-    let buttons = style_buttons::buttons(property);
-    let starts_row =
-        matches!(property, StyleProperty::Fill(_) | StyleProperty::NoteColor(_) | StyleProperty::Dash(_));
-    if starts_row || column.room() < buttons.len() as f64 * TARGET_SIZE {
-        column.end_row();
-    }
-    for button in buttons {
+    for button in style_buttons::buttons(property) {
         column.square(button);
+    }
+}
+
+/// Adds the button that changes the kind of the selected shapes, if there are any.
+fn shape_kind(column: &mut Layout, state: &EditorState) {
+    let mut inspected = state.selection.items().iter().rev().take(styling::MAX_INSPECTED_ITEMS);
+    if let Some(Figure::Shape(shape)) =
+        inspected.find(|item| item.kind() == ItemKind::Shape).and_then(|item| item.figure())
+    {
+        let button = Widget::new(style_buttons::shape_sample(&shape.form));
+        column.square(
+            button.on_press("style-shape", UiAction::DropDown(Menu::ShapeKinds)).tooltip(tr!("style-shape")),
+        );
     }
 }
 
 /// Adds the generic fonts, and a button for the system's that names the one in use.
 fn fonts(column: &mut Layout, model: &ViewModel, current: FontFamily) {
-    column.end_row();
     buttons(column, StyleProperty::Font(current));
     let is_named = !FontFamily::GENERIC.contains(&current);
     let text = if is_named { current.name().into() } else { tr!("font-more") };
@@ -205,6 +216,10 @@ fn selection_commands(column: &mut Layout, model: &ViewModel) {
     column.square(model.icon_button(CONTEXT_MENU).tooltip(tr!("style-more")));
     for command in [TO_BACK, BACKWARD, FORWARD, TO_FRONT, LINK] {
         column.square(model.icon_button(command));
+    }
+    shape_kind(column, model.state());
+    if model.is_enabled(TIDY) {
+        column.square(model.icon_button(TIDY));
     }
     if model.is_enabled(ALIGN_CENTRE) {
         for row in [

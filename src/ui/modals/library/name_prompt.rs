@@ -1,4 +1,4 @@
-//! Asks for the name of a board, a folder or a template.
+//! Asks for the name of a board, a folder, a template or a shape.
 
 use crate::disk;
 use crate::i18n::tr;
@@ -10,7 +10,7 @@ use crate::ui::modals::dialogs::titled;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::theme::TARGET_SIZE;
 use crate::ui::widget::{Label, Tone, Widget};
-use crate::ui::{Action, LibraryAction};
+use crate::ui::{Action, LibraryAction, ShapeAction};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamePrompt {
@@ -21,12 +21,12 @@ pub struct NamePrompt {
 }
 
 impl NamePrompt {
-    /// `board_name` is the name of the board that shows, which a template starts from.
-    pub fn new(purpose: NamePurpose, board_name: &str) -> Self {
+    /// `suggestion` is the name that a new template or shape starts with.
+    pub fn new(purpose: NamePurpose, suggestion: &str) -> Self {
         let name = match &purpose {
             NamePurpose::Rename(path) => entry_name(path),
             NamePurpose::NewFolder(_) => String::new(),
-            NamePurpose::NewTemplate => board_name.into(),
+            NamePurpose::NewTemplate | NamePurpose::NewShape => suggestion.into(),
         };
         Self { purpose, field: TextField::with_text(name), refusal: None }
     }
@@ -43,6 +43,7 @@ impl NamePrompt {
             NamePurpose::Rename(path) => tr!("library-rename-title", name = entry_name(path)),
             NamePurpose::NewFolder(_) => tr!("library-new-folder"),
             NamePurpose::NewTemplate => tr!("library-template-title"),
+            NamePurpose::NewShape => tr!("shapes-name-title"),
         };
         let mut column = titled(fonts, &title, 380.0);
         column.line(Widget::text_field("prompt-name", &self.field), TARGET_SIZE);
@@ -59,6 +60,7 @@ impl NamePrompt {
         check_name(name)?;
         match &self.purpose {
             NamePurpose::NewTemplate => Ok(LibraryAction::SaveTemplate(name.into()).into()),
+            NamePurpose::NewShape => Ok(Action::Shapes(ShapeAction::Save(name.into()))),
             NamePurpose::NewFolder(parent) if parent.join(name).exists() => Err(OperationError::NameTaken),
             NamePurpose::NewFolder(parent) => Ok(FileOperation::CreateFolder(parent.join(name)).into()),
             NamePurpose::Rename(from) => {
