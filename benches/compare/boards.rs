@@ -127,6 +127,68 @@ pub fn diagram(count: u32) -> PathBuf {
     board(&format!("diagram-{count}"), shapes.chain(arrows), std::iter::empty())
 }
 
+/// Returns the path of a Mermaid flowchart in which each node follows one or two of those just before it.
+pub fn flowchart(count: u32) -> PathBuf {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut text = String::from(
+        "flowchart TD\nclassDef default fill:#74b8f5,stroke:#74b8f5\nlinkStyle default stroke:#74b8f5,stroke-width:8\n",
+    );
+    for node in 1..count {
+        for _ in 0..1 + u32::from(node % 4 == 0) {
+            text += &format!("N{} --> N{node}[Step {node}]\n", random.u32(node.saturating_sub(24)..node));
+        }
+    }
+    let path = cached(&format!("flowchart-{count}.mmd"));
+    fs::write(&path, text).unwrap();
+    path
+}
+
+/// Returns the path of a grid of boxes that elbows join. The one in the middle of the window has eight of them.
+pub fn elbows(count: u32) -> PathBuf {
+    let columns = f64::from(count).sqrt().ceil() as u32;
+    let middle = count / 2 / columns * columns + columns / 2;
+    let position = |index: u32| [index % columns * 280, index / columns * 180];
+    let shapes = (0..count).map(|index| {
+json!({"kind": "shape", "id": index.to_string(), "position": position(index), "size": [160, 80], "fill": "#74b8f5", "text": format!("Step {index}")})
+});
+    let along_rows =
+        (0..count - 1).filter(|index| (index + 1) % columns != 0).map(|index| [index, index + 1]);
+    let from_middle = [0, count - 1, middle - columns, middle + columns, middle - 2, middle + columns + 1]
+        .map(|other| [middle, other]);
+    let arrows = along_rows.chain(from_middle).map(|[from, to]| json!({"kind": "connector", "from": from.to_string(), "to": to.to_string(), "text": "next"}));
+    let [x, y] = position(middle).map(f64::from);
+    let view = json!({"origin": [x + 80.0 - 960.0, y + 40.0 - 540.0], "zoom": 1});
+    let path = cached(&format!("elbows-{count}.json"));
+    fs::write(
+        &path,
+        json!({"inkfield": 1, "items": Vec::from_iter(shapes.chain(arrows)), "view": view}).to_string(),
+    )
+    .unwrap();
+    path
+}
+
+/// Returns how many pairs of a board's shapes overlap.
+pub fn overlaps(board: &Path) -> usize {
+    let json = Home::new()
+        .command(inkfield())
+        .arg("convert")
+        .arg(board)
+        .args(["-", "--to", "json"])
+        .output()
+        .unwrap()
+        .stdout;
+    let board: Value = serde_json::from_slice(&json).unwrap();
+    let shapes = board["items"].as_array().unwrap().iter().filter(|item| item["kind"] == "shape");
+    let boxes: Vec<[f64; 4]> =
+        shapes.map(|item| serde_json::from_value(item["bounds"].clone()).unwrap()).collect();
+    let overlap = |a: &[f64; 4], b: &[f64; 4]| a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+    boxes
+        .iter()
+        .enumerate()
+        .map(|(index, one)| boxes[..index].iter().filter(|other| overlap(one, other)).count())
+        .sum()
+}
+
 /// Returns the path of a board of distinct 12-megapixel JPEGs, with enough noise to be as large as a
 /// camera's.
 pub fn photos(count: u32) -> PathBuf {

@@ -122,6 +122,15 @@ pub fn whole_board(board: &Path) -> Vec<(&'static str, f64)> {
     })
 }
 
+/// Drags the box in the middle of the window round a circle, between its neighbours.
+pub fn dragging_a_box(board: &Path) -> FrameRate {
+    on_desktop(&inkfield(), board, |probe, _| {
+        probe.settle();
+        probe.desktop.screen.keys("V");
+        circle(probe, 1, (930.0, 540.0), 30.0)
+    })
+}
+
 /// Types in the middle of the window. Returns the median time from a key until its letter shows.
 pub fn typing(board: &Path) -> f64 {
     on_desktop(&inkfield(), board, |probe, _| {

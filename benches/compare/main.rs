@@ -21,12 +21,13 @@ use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
 
-const CASES: [(&str, fn()); 12] = [
+const CASES: [(&str, fn()); 13] = [
     ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
     ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
     ("stacked", stacked),
     ("shapes", shapes),
+    ("diagrams", diagrams),
     ("photos", photos),
     ("pdf", pdf),
     ("typing", typing),
@@ -99,6 +100,17 @@ fn shapes() {
         [ours, *SMALL],
         ["", "50 ms", ""],
     );
+}
+
+fn diagrams() {
+    let charts = [200, 20].map(boards::flowchart);
+    assert_eq!(boards::overlaps(&charts[0]), 0);
+    let both = charts.map(|chart| measure::opening(&chart)[1]);
+    Section { board: "A Mermaid flowchart of 200", baseline: "20" }.row("Open", Seconds, both, "1 s");
+    let both = [500, 20].map(|count| edits::dragging_a_box(&OwnCopy::of(&boards::elbows(count)).path));
+    let section = Section { board: "500 boxes with elbows", baseline: "20" };
+    section.row("Drag one with eight", PerSecond, both.map(|each| each.rate), "");
+    section.row("Longest stall", Milliseconds, both.map(|each| each.stall), "");
 }
 
 fn photos() {

@@ -49,7 +49,7 @@ commands! {
         DOCUMENT = tool("document", "", Tool::Document).icon(Icon::File);
         PERSON = tool("person", "", Tool::Person).icon(Icon::User);
         QUEUE = tool("queue", "", Tool::Queue).icon(Icon::GalleryHorizontalEnd);
-        SHAPE_LIBRARY = host("shape_library", "Shift+B", |host| host.show(PanelKind::Shapes))
+        SHAPE_LIBRARY = host("shape_library", "Ctrl+Shift+B", |host| host.show(PanelKind::Shapes))
             .icon(Icon::LibraryBig).when(is_writable);
         ARROW = tool("arrow", "A", Tool::Arrow).icon(Icon::MoveUpRight);
         LINE = tool("line", "L", Tool::Line).icon(Icon::Slash);

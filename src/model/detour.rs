@@ -3,9 +3,11 @@
 use glam::{DVec2, dvec2};
 use pathfinding::prelude::astar;
 
-use super::elbow::{self, CLEARANCE, DIRECTIONS, Endpoint};
+use super::elbow::{self, DIRECTIONS, Endpoint};
 use crate::geometry::{Polyline, Rect, polyline};
 
+/// How far a detour keeps from boxes where there is room, which is enough for a round corner and an arrowhead.
+const CLEARANCE: f64 = 34.0;
 /// The cost of a bend, as a length.
 const BEND_COST: f64 = 64.0;
 /// A route never comes nearer than this to a box, unless the boxes at its ends are that near each other.

@@ -6,7 +6,7 @@ use super::BindTarget;
 use crate::geometry::{Polyline, Rect, polyline};
 
 /// How far a route keeps from the boxes at its ends, where there is room.
-pub(super) const CLEARANCE: f64 = 24.0;
+const CLEARANCE: f64 = 24.0;
 /// The cost of a bend, as a length.
 const BEND_COST: f64 = 40.0;
 /// The cost of crossing a box or doubling back, as a length.

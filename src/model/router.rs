@@ -161,6 +161,9 @@ impl<'a> Router<'a> {
                     |segment: &Rect| connector.route != Route::Curved && segment.size().min_element() < 1e-3;
                 for segment in segments(&points).filter(is_square).filter(|segment| segment.intersects(reach))
                 {
+                    // Two corners that meet would look like a junction, so a segment counts as a little longer than it is.
+                    let overhang = DVec2::AXES[segment.size().max_position()] * MIN_GAP;
+                    let segment = Rect { min: segment.min - overhang, max: segment.max + overhang };
                     collides |= detour::shared_length(own, segment) > MIN_SHARED_LENGTH;
                     push_new(&mut obstacles.segments, segment);
                 }
@@ -221,7 +224,12 @@ impl<'a> Router<'a> {
         };
         let covers_bend = connector.route == Route::Elbow
             && own_points.iter().any(|&point| label.inflated(MIN_GAP).contains(point));
-        Some(self.near(label).map(weight).sum::<usize>() + usize::from(covers_bend))
+        let covers_head = ends.iter().any(|&end| label.inflated(2.0 * MIN_GAP).contains(end));
+        Some(
+            self.near(label).map(weight).sum::<usize>()
+                + usize::from(covers_bend)
+                + 3 * usize::from(covers_head),
+        )
     }
 
     /// Returns the visible figures whose bounds meet `area`, in an order that does not depend on the index.

@@ -158,7 +158,7 @@ fn the_shape_library_saves_a_selection_reads_excalidraws_and_is_searched_and_dra
     assert!(rig.state().selection.bounds().centre().abs_diff_eq(dvec2(600.0, 600.0), 1.0));
     assert!(rig.items()[5].targets().eq(rig.items()[3..5].iter().map(|item| item.id)));
 
-    rig.keys("Shift+B");
+    rig.keys("Ctrl+Shift+B");
     rig.until(|rig| rig.says("Pair"));
     rig.enter("balancer");
     assert_eq!(shape(&rig, 6).size, dvec2(50.0, 40.0));

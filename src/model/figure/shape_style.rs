@@ -105,7 +105,7 @@ impl ShapeStyle {
                     as u64
         };
         let lines = lines.flat_map(|line| {
-            if wobble > 0.0 { sketch::roughen(&line, wobble, seed_of(&line)) } else { vec![line] }
+            if wobble > 0.0 { sketch::roughen(&line, wobble, seed_of(&line), 0) } else { vec![line] }
         });
         Some(Primitive::solid_lines(lines.collect(), LineWidth::Units(width), Paint::Fill(color)))
     }
@@ -135,10 +135,11 @@ impl ShapeStyle {
         }
         // A second pass would fill the gaps between dashes.
         let passes = if self.dash == Dash::Solid { 2 } else { 1 };
-        let passes = lines.iter().flat_map(|line| std::iter::repeat_n(line, passes));
+        let passes = lines.iter().zip(0..).flat_map(|numbered| (0..passes).map(move |pass| (numbered, pass)));
         passes
-            .zip(0..)
-            .flat_map(|(line, pass)| sketch::roughen(line, wobble, context.seed.wrapping_add(pass)))
+            .flat_map(|((line, number), pass)| {
+                sketch::roughen(line, wobble, context.seed.wrapping_add(number), pass)
+            })
             .collect()
     }
 

@@ -11,8 +11,10 @@ use crate::geometry::{Polyline, polyline};
 
 /// A straight stretch is divided so that a stroke has at least this many segments.
 const SEGMENTS: f64 = 24.0;
-/// A stroke that is shorter than this many times the wobble wobbles less.
-const FULL_WOBBLE_LENGTH: f64 = 20.0;
+/// A short stroke wobbles by little more than its length divided by this.
+const LENGTH_PER_WOBBLE: f64 = 40.0;
+/// The share of the wobble by which one pass differs from another.
+const PASS_VARIATION: f64 = 0.45;
 /// A line has a corner where the cosine of its turn is below the first, or below the second between long segments.
 const SHARP_TURN: f64 = 0.5;
 const GENTLE_TURN: f64 = 0.94;
@@ -21,8 +23,11 @@ const LONG_SEGMENT: f64 = 12.0;
 const OVERLAP: f64 = 0.06;
 
 /// Returns strokes that are within `wobble` of `line`. The same `seed` gives the same strokes, so tiles agree.
-pub fn roughen(line: &[DVec2], wobble: f64, seed: u64) -> Vec<Polyline> {
-    let mut random = fastrand::Rng::with_seed(seed);
+/// Each `pass` over a line has nearly the same course.
+pub fn roughen(line: &[DVec2], wobble: f64, seed: u64, pass: u64) -> Vec<Polyline> {
+    let [mut shared, mut own] = [seed, !seed ^ pass].map(fastrand::Rng::with_seed);
+    let direction = |random: &mut fastrand::Rng| DVec2::from_angle(random.f64() * TAU);
+    let mut random = || direction(&mut shared).lerp(direction(&mut own), PASS_VARIATION);
     let corners: Vec<usize> =
         (1..line.len().saturating_sub(1)).filter(|&index| is_corner(&line[index - 1..=index + 1])).collect();
     if corners.is_empty() && line.len() > 3 && line.first() == line.last() {
@@ -45,9 +50,15 @@ fn is_corner(points: &[DVec2]) -> bool {
 
 /// Returns the first `length` of `line`, displaced by a curve through random offsets at its ends and at the ends
 /// of `bows` equal parts.
-fn stroke(line: &[DVec2], length: f64, bows: usize, wobble: f64, random: &mut fastrand::Rng) -> Polyline {
-    let reach = wobble.min(length / FULL_WOBBLE_LENGTH + wobble / 4.0);
-    let offsets: Vec<DVec2> = (0..=bows).map(|_| DVec2::from_angle(random.f64() * TAU) * reach).collect();
+fn stroke(
+    line: &[DVec2],
+    length: f64,
+    bows: usize,
+    wobble: f64,
+    random: &mut impl FnMut() -> DVec2,
+) -> Polyline {
+    let reach = wobble.min(length / LENGTH_PER_WOBBLE + wobble / 4.0);
+    let offsets: Vec<DVec2> = (0..=bows).map(|_| random() * reach).collect();
     let offset_at = |distance: f64| {
         let place = distance / length.max(f64::MIN_POSITIVE) * bows as f64;
         let index = (place as usize).min(bows - 1);
@@ -78,13 +89,13 @@ mod tests {
     fn resizing_a_shape_stretches_its_wobble_and_does_not_change_it() {
         let offsets = |size: DVec2| {
             let outline = polyline::closed(Rect::at(DVec2::ZERO, size).corners().into());
-            let sides = roughen(&outline, 3.0, 7).into_iter().zip(outline.array_windows());
+            let sides = roughen(&outline, 3.0, 7, 0).into_iter().zip(outline.array_windows());
             let offsets = sides.flat_map(|(side, &[from, to])| {
                 [0, 12, 24].map(|index| side[index] - from.lerp(to, index as f64 / SEGMENTS))
             });
             Vec::from_iter(offsets)
         };
-        let [small, large] = [dvec2(100.0, 60.0), dvec2(417.0, 233.0)].map(offsets);
+        let [small, large] = [dvec2(160.0, 90.0), dvec2(417.0, 233.0)].map(offsets);
         assert_eq!(small.len(), 12);
         assert!(
             small

@@ -36,6 +36,7 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
             .any(|property| matches!(property, StyleProperty::NoteColor(_) | StyleProperty::Fill(_)));
     let columns = if is_narrow { 4 } else { MAX_COLUMNS };
     let mut column = Layout::column(inputs.fonts, columns as f64 * TARGET_SIZE, SPACE_S);
+    shape_kind(&mut column, state);
     if is_eraser {
         eraser(&mut column, state.settings);
     }
@@ -143,9 +144,15 @@ fn shape_kind(column: &mut Layout, state: &EditorState) {
     if let Some(Figure::Shape(shape)) =
         inspected.find(|item| item.kind() == ItemKind::Shape).and_then(|item| item.figure())
     {
-        let button = Widget::new(style_buttons::shape_sample(&shape.form));
+        let open = UiAction::DropDown(Menu::ShapeKinds);
         column.square(
-            button.on_press("style-shape", UiAction::DropDown(Menu::ShapeKinds)).tooltip(tr!("style-shape")),
+            Widget::new(style_buttons::shape_sample(&shape.form))
+                .on_press("style-shape-sample", open.clone()),
+        );
+        column.put(
+            Widget::row(None, tr!("style-shape"), "›").on_press("style-shape", open),
+            column.room(),
+            TARGET_SIZE,
         );
     }
 }
@@ -217,7 +224,7 @@ fn selection_commands(column: &mut Layout, model: &ViewModel) {
     for command in [TO_BACK, BACKWARD, FORWARD, TO_FRONT, LINK] {
         column.square(model.icon_button(command));
     }
-    shape_kind(column, model.state());
+
     if model.is_enabled(TIDY) {
         column.square(model.icon_button(TIDY));
     }
