@@ -1,6 +1,6 @@
 //! Checks real files from other programs against the counts in their manifest. The files are other people's,
-//! so they are kept outside the project: in `../shared/corpus`, or wherever `INKFIELD_CORPUS` says. Without
-//! a corpus, the tests are reported as ignored.
+//! so they are kept outside the project: in `../shared/corpus` and `../shared/corpus-more`, or wherever
+//! `INKFIELD_CORPUS` says. Without a corpus, the tests are reported as ignored.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -23,15 +23,22 @@ fn main() -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-/// Returns a test that runs on the corpus's folder, or is skipped if there is no corpus.
+/// Returns a test that runs on each folder of the corpus, or is skipped if there is no corpus.
 fn trial(name: &str, test: fn(&Path)) -> Trial {
     Trial::ignorable_test(name, move || {
         let named = env::var_os("INKFIELD_CORPUS").map(PathBuf::from);
-        let default = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus");
-        let Some(folder) = named.or(default.exists().then_some(default)) else {
+        let usual = ["corpus", "corpus-more"]
+            .map(|name| Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name));
+        let folders = named.map_or_else(
+            || usual.into_iter().filter(|folder| folder.exists()).collect(),
+            |folder| vec![folder],
+        );
+        if folders.is_empty() {
             return Ok(Completion::ignored_with("skipped: there is no corpus; INKFIELD_CORPUS names one"));
-        };
-        test(&folder);
+        }
+        for folder in &folders {
+            test(folder);
+        }
         Ok(Completion::Completed)
     })
 }

@@ -125,7 +125,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Conversion {
-    /// A board or its JSON, a PDF, an image, a Mermaid diagram, or a file from Excalidraw, Xournal++ or Rnote; - is standard input
+    /// A board or its JSON, a PDF, an image, a Mermaid diagram, or a file from Excalidraw, tldraw, draw.io, Obsidian, Xournal++ or Rnote; - is standard input
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp); - is standard output

@@ -8,14 +8,12 @@ use super::images::ImageError;
 use super::{ImageSource, InsertedPdf, LoadedImage, Password};
 use crate::disk;
 use crate::formats::ReadError;
+use crate::formats::copied::MAX_COPIED_SIDE;
 use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::{Job, JobPanicked, JobPool, Priority, Progress};
 use crate::playback::Player;
 use crate::render::Raster;
 use crate::store::{EXTENSION, StoreError};
-
-/// The longest side of a picture for the clipboard, in pixels.
-const MAX_COPIED_SIDE: f64 = 4096.0;
 
 pub struct SavedCopy {
     pub path: PathBuf,

@@ -6,10 +6,11 @@ use serde_json::{Map, Value};
 
 use super::export::{ExportError, Output, svg};
 use super::id_names::IdNames;
-use super::source::{decode_text, read_available_text};
+use super::source::{check_text_length, decode, read_available_text};
 use super::{Import, ReadError, conflict, embedded, json};
 use crate::geometry::View;
 use crate::jobs::Progress;
+use crate::media::declared_encoding;
 use crate::model::Scene;
 
 /// All that such a file holds apart from its board. Writing the file puts this back as it was.
@@ -34,7 +35,7 @@ impl EditableFormat {
     }
 
     pub fn read(bytes: &[u8]) -> Result<(Import, Self), ReadError> {
-        let text = read_available_text(decode_text(bytes))?;
+        let text = read_available_text(decode(declared_encoding(bytes), bytes))?;
         conflict::check(&text)?;
         if text.trim_start().is_empty() {
             return Err(ReadError::Empty);
@@ -70,11 +71,11 @@ impl EditableFormat {
             let json = std::mem::take(&mut bytes);
             svg::write_with_board(&mut bytes, &json, progress)?;
         }
-        Ok(if self.has_crlf {
-            String::from_utf8_lossy(&bytes).replace('\n', "\r\n").into_bytes()
-        } else {
-            bytes
-        })
+        if self.has_crlf {
+            bytes = String::from_utf8_lossy(&bytes).replace('\n', "\r\n").into_bytes();
+        }
+        check_text_length(bytes.len() as u64).map_err(ExportError::Unreadable)?;
+        Ok(bytes)
     }
 
     pub fn extension(&self) -> &'static str {

@@ -23,7 +23,7 @@ pub enum ReadError {
     Empty,
     #[error("it is cut short")]
     Truncated,
-    #[error("it is not an Inkfield, Excalidraw, Xournal++ or Rnote file, a PDF or an image")]
+    #[error("it is not a PDF, an image, or a file of Inkfield or of another program that Inkfield reads")]
     UnknownFormat,
     /// The file has a board's extension, but its content is in no known format.
     #[error("it is not an Inkfield board")]
@@ -39,7 +39,7 @@ pub enum ReadError {
     #[error("its JSON is not valid: {0}")]
     InvalidJson(serde_json::Error),
     #[error(
-        "it is JSON, but not an Inkfield board, nor Excalidraw's or Rnote's: it has no \"inkfield\" field"
+        "it is JSON, but not an Inkfield board, nor Excalidraw's, tldraw's, Rnote's or a canvas: it has no \"inkfield\" field"
     )]
     UnknownJson,
     #[error("its JSON is version {found}, and this Inkfield reads version {supported}")]
@@ -58,7 +58,7 @@ pub enum ReadError {
     NoItemList,
     #[error("its XML is not valid: {0}")]
     InvalidXml(quick_xml::Error),
-    #[error("it is XML, but not a Xournal++ file")]
+    #[error("it is XML, but not a Xournal++ or draw.io file")]
     UnknownXml,
     #[error("it is a Xournal++ file with no page")]
     NoPages,
@@ -69,13 +69,15 @@ pub enum ReadError {
     #[error("it is an image that cannot be decoded: {0}")]
     UndecodableImage(MediaError),
     /// Neither an image nor the scene that is embedded in it can be read.
-    #[error("the Excalidraw scene in it cannot be read: {0}")]
+    #[error("the drawing in it cannot be read: {0}")]
     EmbeddedScene(Box<ReadError>),
     /// The encoding that wraps an embedded scene is broken.
     #[error("it is damaged or cut short")]
     DamagedPayload,
     #[error("it is not an Excalidraw library")]
     NotALibrary,
+    #[error("it has no drawing in it")]
+    NoDrawing,
     #[error(transparent)]
     Mermaid(#[from] MermaidError),
     #[error(transparent)]
@@ -122,6 +124,12 @@ pub enum LimitError {
     Pages { max_pages: usize },
     #[error("its XML is nested more than {max_depth} deep")]
     XmlDepth { max_depth: usize },
+    #[error("its groups and containers are nested more than {max_depth} deep")]
+    GroupDepth { max_depth: usize },
+    #[error("it is larger than {} MiB, the limit for a file of its kind", max_bytes >> 20)]
+    TextSize { max_bytes: u64 },
+    #[error("one of its elements is larger than {} MiB", max_bytes >> 20)]
+    ElementSize { max_bytes: u64 },
 }
 
 impl LimitError {
@@ -193,6 +201,8 @@ pub enum ExportError {
     Warnings(Vec<String>),
     #[error("the board cannot be embedded: {0}")]
     Embedding(Box<ReadError>),
+    #[error("it could not be opened again: {0}")]
+    Unreadable(LimitError),
     #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]
     ReplayTooLong { hours: f64, max_hours: f64 },
     #[error("an MP4 needs ffmpeg, which is not installed; a GIF needs nothing")]

@@ -71,6 +71,12 @@ impl LenientValue for Value {
     }
 }
 
+/// Returns the fields of several objects as one object. A later object's fields win.
+pub fn merged<const N: usize>(objects: [Value; N]) -> Value {
+    let fields = |object| if let Value::Object(fields) = object { Some(fields) } else { None };
+    Value::Object(objects.into_iter().filter_map(fields).flatten().collect())
+}
+
 /// Returns whether `error` means that `text` ends early. serde_json does not report that for a text which
 /// ends in the middle of a number.
 pub fn is_truncated(text: &str, error: &serde_json::Error) -> bool {

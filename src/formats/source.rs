@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::{DeflateDecoder, MultiGzDecoder};
 use zip::CompressionMethod;
@@ -18,6 +19,8 @@ use crate::store;
 /// Real boards inflate about 4 times.
 const MIN_INFLATION_LIMIT: u64 = 64 << 20;
 const MAX_INFLATION: u64 = 100;
+/// The most text that is held whole. Inkfield's own JSON and Xournal++'s XML are streamed, and have no such limit.
+const MAX_TEXT_BYTES: u64 = 512 << 20;
 
 /// A stream of UTF-8 from the first character that is not white space. Its buffer holds the start of the
 /// text.
@@ -53,7 +56,9 @@ impl Source {
             (_, Format::Pdf) => return Ok(Self::Pdf),
             _ => Box::new(reader(file)),
         };
-        let mut rest = decode_text(InflationLimit::for_size(size).apply_to(bytes));
+        let mut bytes = InflationLimit::for_size(size).apply_to(bytes);
+        let start = read_start(&mut bytes)?;
+        let mut rest = decode(media::declared_encoding(&start), Cursor::new(start).chain(bytes));
         let start = Cursor::new(read_start(&mut rest)?);
         let mut text: Text = Box::new(BufReader::with_capacity(1 << 16, start.chain(rest)));
         let blank_lines = text
@@ -96,21 +101,51 @@ pub fn read_media(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError
 /// only its start.
 pub fn read_editable_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>, ReadError> {
     match Source::open(path, progress)? {
-        Source::Json(_) | Source::Svg(_) | Source::Xml(_) => Ok(fs::read(path)?),
-        Source::Bitmap | Source::Pdf | Source::Other(_) | Source::Unknown => Err(ReadError::NotEditable),
+        Source::Json(_) | Source::Svg(_) | Source::Xml(_) if check_text_size(path).is_ok() => {
+            Ok(fs::read(path)?)
+        }
+        _ => Err(ReadError::NotEditable),
     }
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte order mark, to UTF-8. Invalid bytes become replacement characters.
 pub fn decode_text(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes)
+    decode(encoding_rs::UTF_8, bytes)
+}
+
+/// Does the same for another encoding, such as one that XML declares.
+pub fn decode<R: Read>(encoding: &'static Encoding, bytes: R) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(bytes)
+}
+
+/// Returns all the text of the file at `path`, which has been opened as `text`.
+pub fn read_whole_text(path: &Path, text: impl Read) -> Result<String, ReadError> {
+    check_text_size(path)?;
+    read_available_text(text)
+}
+
+/// Refuses a file that is too large to hold, before any of it is read.
+pub fn check_text_size(path: &Path) -> Result<(), ReadError> {
+    Ok(check_text_length(fs::metadata(path)?.len())?)
+}
+
+pub fn check_text_length(bytes: u64) -> Result<(), LimitError> {
+    if bytes > MAX_TEXT_BYTES { Err(LimitError::TextSize { max_bytes: MAX_TEXT_BYTES }) } else { Ok(()) }
 }
 
 /// Returns as much of a UTF-8 stream as can be read. Damage ends the text early, for its parser to report.
-pub fn read_available_text(mut stream: impl Read) -> Result<String, ReadError> {
+pub fn read_available_text(stream: impl Read) -> Result<String, ReadError> {
     let mut text = String::new();
-    match stream.read_to_string(&mut text) {
-        Err(error) if text.is_empty() || LimitError::inside(&error).is_some() => Err(error.into()),
+    let result = stream.take(MAX_TEXT_BYTES + 1).read_to_string(&mut text);
+    check_text_length(text.len() as u64)?;
+    match result {
+        Err(error)
+            if text.is_empty()
+                || LimitError::inside(&error).is_some()
+                || error.kind() == io::ErrorKind::OutOfMemory =>
+        {
+            Err(error.into())
+        }
         _ => Ok(text),
     }
 }
@@ -197,6 +232,10 @@ impl InflationLimit {
     pub fn for_size(size: u64) -> Self {
         let limit = MIN_INFLATION_LIMIT.max(size.saturating_mul(MAX_INFLATION));
         Self { remaining: limit, limit }
+    }
+
+    pub fn remaining(&self) -> u64 {
+        self.remaining
     }
 
     pub fn spend(&mut self, bytes: u64) -> Result<(), LimitError> {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use glam::DAffine2;
-use quick_xml::escape::escape;
 
+use super::writing::xml_text;
 use crate::geometry::View;
 use crate::model::{Item, TextSlot};
 use crate::render::Appearance;
@@ -88,12 +88,4 @@ fn families(font: FontFamily) -> String {
         names[0] = format!("'{}'", name.replace('\\', "\\\\").replace('\'', "\\'"));
     }
     xml_text(&names.join(", "))
-}
-
-/// Escapes text, and leaves out the characters that XML cannot hold even so.
-fn xml_text(text: &str) -> String {
-    let is_forbidden = |character: char| {
-        (character < ' ' && character != '\t') || ['\u{fffe}', '\u{ffff}'].contains(&character)
-    };
-    escape(text.replace(is_forbidden, "")).into()
 }

@@ -1,38 +1,38 @@
 //! Tests of what every reader and writer must do, and helpers that their own tests share.
 
-use std::cell::Cell;
 use std::error::Error;
 use std::fs;
 use std::io::Write;
 
 use glam::{DVec2, dvec2};
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
-use proptest::test_runner::TestRunner;
-use rustc_hash::FxHashSet;
 
-use super::builder::MAX_PAGES;
 use super::error::LimitError;
 use super::export::ExportError;
 use super::{Import, ReadError, excalidraw, is_plain_image, read, read_clipboard, xournal};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::model::testing::{flag_png, random_board};
-use crate::model::{Item, ItemKind, Page, Scene};
+use crate::model::{Id, Item, ItemKind, Page, Scene};
 use crate::testing::seeded;
 
 pub const EXCALIDRAW: &str = include_str!("../../tests/fixtures/sample.excalidraw");
 pub const XOURNAL: &str = include_str!("../../tests/fixtures/sample.xopp");
 pub const RNOTE: &str = include_str!("../../tests/fixtures/sample.rnote");
 pub const PDF: &str = include_str!("../../tests/fixtures/sample.pdf");
-const JSON: &str = include_str!("../../tests/fixtures/format-1-figures.json");
-const SVG: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"><circle r="9"/></svg>"#;
+pub const TLDRAW: &str = include_str!("../../tests/fixtures/sample.tldr");
+pub const TLDRAW_1: &str = include_str!("../../tests/fixtures/sample-1.tldr");
+pub const DRAWIO: &str = include_str!("../../tests/fixtures/sample.drawio");
+pub const CANVAS: &str = include_str!("../../tests/fixtures/sample.canvas");
+pub const JSON: &str = include_str!("../../tests/fixtures/format-1-figures.json");
+pub const SVG: &str =
+    r#"<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"><circle r="9"/></svg>"#;
 
 pub type Writer = fn(&mut Vec<u8>, &Scene, &Progress) -> Result<Vec<String>, ExportError>;
 /// Wraps a file's content, for example by compressing it.
 pub type Container = fn(&[u8]) -> Vec<u8>;
 
-const WRITERS: [Writer; 2] = [excalidraw::write, xournal::write];
+pub const WRITERS: [Writer; 2] = [excalidraw::write, xournal::write];
 
 /// Reads `bytes` from a file named `board`, with `others` in its folder.
 pub fn read_with_files(bytes: impl AsRef<[u8]>, others: &[(&str, &[u8])]) -> Result<Import, ReadError> {
@@ -67,6 +67,20 @@ pub fn round_trip(write: Writer, scene: &Scene) -> (Scene, Vec<String>) {
 #[track_caller]
 pub fn error_message(bytes: impl AsRef<[u8]>) -> String {
     read_with_files(bytes, &[]).unwrap_err().to_string()
+}
+
+/// Returns a PNG with one more chunk, which is given as its kind followed by its data.
+pub fn png_with_chunk(chunk: &[u8]) -> Vec<u8> {
+    let mut png = flag_png(8, 4);
+    let mut checksum = flate2::Crc::new();
+    checksum.update(chunk);
+    let end = png.split_off(png.len() - 12);
+    [&png[..], &(chunk.len() as u32 - 4).to_be_bytes(), chunk, &checksum.sum().to_be_bytes(), &end].concat()
+}
+
+/// Returns the ids of what a connector's start and end are bound to.
+pub fn bound_to(item: &Item) -> [Option<Id>; 2] {
+    item.connector().unwrap().bindings.map(|binding| Some(binding?.to))
 }
 
 pub fn kinds(scene: &Scene) -> String {
@@ -165,7 +179,7 @@ fn encoding_compression_and_the_order_of_keys_make_no_difference() {
         let (scene, warnings) = imported(bytes);
         (scene.items().iter().map(|item| (item.bounds, item.text().to_owned())).collect::<Vec<_>>(), warnings)
     };
-    for sample in [EXCALIDRAW, XOURNAL, RNOTE] {
+    for sample in [EXCALIDRAW, XOURNAL, RNOTE, TLDRAW, DRAWIO, CANVAS] {
         let sorted =
             serde_json::from_str::<serde_json::Value>(sample).map(|document| format!("{document:#}"));
         for variant in [
@@ -207,7 +221,7 @@ fn cancelled_work_is_an_error() {
     let progress = Progress::default();
     let file = tempfile::NamedTempFile::new().unwrap();
     progress.cancel();
-    for sample in [EXCALIDRAW, XOURNAL, RNOTE, PDF, SVG] {
+    for sample in [EXCALIDRAW, XOURNAL, RNOTE, TLDRAW, DRAWIO, CANVAS, PDF, SVG] {
         fs::write(&file, sample).unwrap();
         let error = read(file.path(), &progress).unwrap_err();
         assert!(matches!(error, ReadError::Cancelled) && error.to_string() == "it was cancelled");
@@ -230,6 +244,36 @@ fn errors_name_their_kind_and_can_cross_threads() {
     assert!(matches!(error(b"PK\x03\x04"), ReadError::DamagedZip(_)));
     let bomb = [gzipped(r#"{"items": ["#), gzipped(vec![b' '; 8 << 20]).repeat(20)].concat();
     assert!(matches!(error(&bomb), ReadError::Limit(LimitError::InflatedSize { .. })));
+}
+
+#[test]
+fn xml_that_declares_latin_1_reads_like_its_utf_8_twin() {
+    let xournal = r#"<xournal><page width="9" height="9"><layer><text font="Sans" size="9" x="1" y="1">Größe</text></layer></page></xournal>"#;
+    let svg = SVG.replace("<circle", r#"<text y="15">Größe</text><circle"#);
+    for sample in [xournal, DRAWIO, &svg] {
+        let declared = format!(r#"<?xml version="1.0" encoding="ISO-8859-1"?>{sample}"#);
+        let latin_1 = encoding_rs::WINDOWS_1252.encode(&declared).0;
+        let [found, wanted] = [&latin_1[..], sample.as_bytes()].map(|bytes| imported(bytes).0);
+        assert_eq!(found.items(), wanted.items());
+    }
+}
+
+#[test]
+fn a_huge_file_or_element_is_refused_before_it_is_held() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for start in [SVG, EXCALIDRAW, DRAWIO, "---\nexcalidraw-plugin: parsed\n"] {
+        fs::write(&file, start).unwrap();
+        file.as_file().set_len(6 << 30).unwrap();
+        let error = read(file.path(), &Progress::default()).unwrap_err();
+        assert!(matches!(error, ReadError::Limit(LimitError::TextSize { .. })), "{error}");
+        assert!(!is_plain_image(file.path()));
+    }
+    fs::write(&file, r#"<xournal><page width="9" height="9">"#).unwrap();
+    file.as_file().set_len(6 << 30).unwrap();
+    assert!(matches!(
+        read(file.path(), &Progress::default()),
+        Err(ReadError::Limit(LimitError::ElementSize { .. }))
+    ));
 }
 
 fn visible_letters(scene: &Scene) -> String {
@@ -260,129 +304,6 @@ fn an_empty_board_can_be_written() {
     for write in WRITERS {
         let (back, _) = round_trip(write, &Scene::default());
         assert!(back.items().iter().all(|item| item.kind() == ItemKind::Page));
-    }
-}
-
-/// A change to a file at some position.
-#[derive(Clone, Debug)]
-enum Mutation {
-    SetByte(u8),
-    Delete(usize),
-    ReplaceNextNumber(&'static str),
-}
-
-/// Most mutations replace a number, which leaves the syntax valid and so reaches furthest into a parser.
-fn mutations() -> impl Strategy<Value = Vec<(Index, Mutation)>> {
-    const VALUES: &[&str] =
-        &["0", "-1", "1e308", "-1e300", "1e-320", "9e9", "4294967296", "null", "[]", "{}", "\"x\"", "nan"];
-    let mutation = prop_oneof![
-        1 => any::<u8>().prop_map(Mutation::SetByte),
-        1 => (1..40usize).prop_map(Mutation::Delete),
-        8 => select(VALUES).prop_map(Mutation::ReplaceNextNumber),
-    ];
-    prop::collection::vec((any::<Index>(), mutation), 1..4)
-}
-
-fn mutate(original: &[u8], mutations: &[(Index, Mutation)]) -> Vec<u8> {
-    let in_number = |byte: &u8| byte.is_ascii_digit() || b".-".contains(byte);
-    let mut bytes = original.to_vec();
-    for (position, mutation) in mutations {
-        let index = position.index(bytes.len());
-        match *mutation {
-            Mutation::SetByte(byte) => bytes[index] = byte,
-            Mutation::Delete(count) => drop(bytes.drain(index..(index + count).min(bytes.len() - 1))),
-            Mutation::ReplaceNextNumber(value) => {
-                let digit = index + bytes[index..].iter().take_while(|byte| !byte.is_ascii_digit()).count();
-                let start = digit - bytes[..digit].iter().rev().take_while(|byte| in_number(byte)).count();
-                let end = digit + bytes[digit..].iter().take_while(|byte| in_number(byte)).count();
-                bytes.splice(start..end, value.bytes());
-            }
-        }
-    }
-    bytes
-}
-
-/// Asserts that a board is valid and within the limits.
-fn assert_valid(import: &Import) {
-    let items = &import.contents.items;
-    for item in items {
-        assert_eq!(item.validate(), Ok(()), "{item:?}");
-    }
-    let ids: FxHashSet<_> = items.iter().map(|item| item.id).collect();
-    assert_eq!(ids.len(), items.len(), "an id is repeated");
-    assert!(items.iter().filter(|item| item.kind() == ItemKind::Page).count() <= MAX_PAGES);
-}
-
-/// Asserts that an error blames the file's content, with a message that is complete.
-fn assert_blames_content(error: &ReadError) {
-    let blames_content = match error {
-        ReadError::Cancelled | ReadError::Folder | ReadError::SpecialFile | ReadError::Store(_) => false,
-        // A decompressor reports damage as an I/O error, but not as one from the system.
-        ReadError::Io(cause) => cause.raw_os_error().is_none(),
-        _ => true,
-    };
-    assert!(blames_content && !error.to_string().is_empty() && error.source().is_none(), "{error:?}");
-}
-
-/// Reads `cases` mutations of a file. Each must give a valid board that can be written, or an error about
-/// its content. Some must be refused, and some must get as far as changing or skipping an item.
-fn check_mutations(content: &[u8], container: Container, cases: u32) {
-    let original = read_with_files(container(content), &[]).unwrap();
-    let bounds = |import: &Import| import.contents.items.iter().map(|item| item.bounds).collect::<Vec<_>>();
-    let refused = Cell::new(0);
-    let reached_items = Cell::new(0);
-    let inputs = (mutations(), any::<bool>(), 0..8usize);
-    let result = TestRunner::new(seeded(cases)).run(&inputs, |(mutations, is_container_mutated, writer)| {
-        let bytes = if is_container_mutated {
-            mutate(&container(content), &mutations)
-        } else {
-            container(&mutate(content, &mutations))
-        };
-        match read_with_files(bytes, &[]) {
-            Ok(import) => {
-                assert_valid(&import);
-                let has_items = import.format == original.format && !import.contents.items.is_empty();
-                // A file that merely ends early also loses items, without testing how they are built.
-                let ends_early = import.warnings.iter().any(|warning| warning.contains("before the damage"));
-                if has_items && !ends_early && bounds(&import) != bounds(&original) {
-                    reached_items.update(|count| count + 1);
-                }
-                if let Some(write) = WRITERS.get(writer) {
-                    let scene = Scene::new(import.contents.items, Default::default());
-                    write(&mut Vec::new(), &scene, &Progress::default()).unwrap();
-                }
-            }
-            Err(error) => {
-                assert_blames_content(&error);
-                refused.update(|count| count + 1);
-            }
-        }
-        Ok(())
-    });
-    result.unwrap();
-    println!(
-        "{}: of {cases} files, {} were refused and {} changed an item",
-        original.format,
-        refused.get(),
-        reached_items.get()
-    );
-    assert!(refused.get() > 0, "no mutated {} file was refused", original.format);
-    assert!(reached_items.get() > 0, "no mutated {} file reached the items", original.format);
-}
-
-#[test]
-fn a_mutated_file_gives_a_valid_board_or_a_typed_error() {
-    for sample in [JSON, EXCALIDRAW, XOURNAL, RNOTE, PDF, SVG] {
-        check_mutations(sample.as_bytes(), <[u8]>::to_vec, 500);
-    }
-}
-
-#[test]
-fn a_mutated_container_gives_a_valid_board_or_a_typed_error() {
-    check_mutations(RNOTE.as_bytes(), |content| gzipped(content), 200);
-    check_mutations(XOURNAL.as_bytes(), |content| zipped(&[("content.xml", content)]), 200);
-    for embed in excalidraw::tests::EMBEDDINGS {
-        check_mutations(EXCALIDRAW.as_bytes(), embed, 200);
     }
 }
 

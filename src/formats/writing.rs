@@ -30,6 +30,14 @@ pub fn appearance_of(scene: &Scene, item: &Item) -> Appearance {
     Appearance::PRINT.on(scene.layers().paper()).over(scene.background_color(item).as_ref())
 }
 
+/// Escapes text, and leaves out the characters that XML cannot hold even so.
+pub fn xml_text(text: &str) -> String {
+    let is_forbidden = |character: char| {
+        (character < ' ' && !matches!(character, '\t' | '\n')) || matches!(character, '\u{fffe}' | '\u{ffff}')
+    };
+    quick_xml::escape::escape(text.replace(is_forbidden, "")).into()
+}
+
 /// Returns a text without its styles, but with the bullets and numbers of its lists as characters.
 pub fn with_list_markers(text: &RichText) -> String {
     let lines = text.paragraphs().map(|paragraph| {

@@ -30,6 +30,11 @@ pub fn examine(asset: &Asset) -> Result<DVec2, MediaError> {
     Ok(if is_sideways { UVec2::new(size.y, size.x) } else { size }.as_dvec2())
 }
 
+/// Returns whether an encoded image has a header that can be read, and no more than `MAX_PIXELS`.
+pub(super) fn is_within_limits(bytes: &[u8]) -> bool {
+    read_header(bytes).is_ok()
+}
+
 /// Gives a large bitmap a thumbnail, unless it has one. It holds exactly the pixels of the smallest size
 /// that is decoded, so a picture is the same with it and without.
 pub fn make_thumbnail(asset: &Asset) {

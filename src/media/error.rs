@@ -36,8 +36,8 @@ pub enum MediaError {
     UnreadableFont,
     #[error("its SVG is not valid: {0}")]
     SvgSyntax(quick_xml::Error),
-    #[error("its SVG is not valid")]
-    InvalidSvg,
+    #[error("its SVG is not valid: {0:.200}")]
+    InvalidSvg(String),
     #[error("its SVG is nested more than {max_depth} deep")]
     SvgTooDeep { max_depth: usize },
     #[error("its SVG refers to itself, or draws more than {max_elements} elements")]

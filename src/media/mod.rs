@@ -4,11 +4,12 @@ mod asset;
 mod bitmap;
 mod cache;
 mod error;
+mod font_files;
 mod format;
 pub mod pdf;
 mod skia;
 mod svg;
-mod svg_limits;
+mod xml;
 
 use glam::DVec2;
 use skia_safe::{Canvas, Paint};
@@ -20,6 +21,8 @@ pub use bitmap::{MAX_PIXELS, encode_png, make_thumbnail};
 pub use cache::catch_panic;
 pub use error::MediaError;
 pub use format::Format;
+
+pub use xml::declared_encoding;
 
 /// The size of the largest file that is accepted as an image or a PDF.
 const MAX_BYTES: u64 = 512 << 20;

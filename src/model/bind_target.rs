@@ -96,16 +96,16 @@ impl BindTarget {
     }
 
     /// Maps a point on the board to fractions of the box.
-    pub(super) fn to_unit(&self, point: DVec2) -> DVec2 {
+    pub fn to_unit(&self, point: DVec2) -> DVec2 {
         self.from_unit.matrix2.inverse() * (point - self.from_unit.translation)
     }
 
     /// Maps fractions of the box to a point on the board.
-    pub(super) fn anchor_point(&self, at: DVec2) -> DVec2 {
+    pub fn anchor_point(&self, at: DVec2) -> DVec2 {
         self.from_unit.transform_point2(at)
     }
 
-    pub(super) fn contains(&self, point: DVec2) -> bool {
+    pub fn contains(&self, point: DVec2) -> bool {
         polygon_contains(&self.outline, point)
     }
 

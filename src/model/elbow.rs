@@ -162,7 +162,7 @@ pub fn with_segment_at(points: &[DVec2], mut index: usize, to: DVec2) -> Polylin
 }
 
 /// Removes repeated and collinear points. At least two points remain.
-pub(super) fn simplified(points: &[DVec2]) -> Polyline {
+pub fn simplified(points: &[DVec2]) -> Polyline {
     let mut kept = vec![points[0]];
     for &point in &points[1..] {
         match kept[..] {

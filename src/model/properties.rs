@@ -22,15 +22,23 @@ impl ExtraProperties {
         Ok(read.into())
     }
 
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.0.as_ref()?.get(name)
+    }
+
     pub fn link(&self) -> Option<&str> {
-        self.0.as_ref()?.get(LINK)?.as_str().filter(|link| !link.trim().is_empty())
+        self.get(LINK)?.as_str().filter(|link| !link.trim().is_empty())
     }
 
     pub fn with_link(&self, link: Option<&str>) -> Self {
+        self.with(LINK, link.map(Value::from))
+    }
+
+    pub fn with(&self, name: &str, value: Option<Value>) -> Self {
         let mut properties = self.0.as_deref().cloned().unwrap_or_default();
-        match link {
-            Some(link) => properties.insert(LINK.into(), link.into()),
-            None => properties.remove(LINK),
+        match value {
+            Some(value) => properties.insert(name.into(), value),
+            None => properties.remove(name),
         };
         properties.into()
     }

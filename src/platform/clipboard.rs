@@ -11,6 +11,10 @@ use crate::formats::markup::Clipping;
 use crate::media;
 use crate::render::Raster;
 
+/// The format of copied items, which is a JSON board.
+#[cfg(target_os = "linux")]
+const OWN_FORMAT: &str = "application/x-inkfield+json";
+
 pub enum ClipboardRequest {
     Copy(Clipping),
     CopyPicture(Raster),
@@ -44,6 +48,8 @@ fn handle(
     mailbox: &Mailbox,
 ) -> Result<(), arboard::Error> {
     match request {
+        #[cfg(target_os = "linux")]
+        ClipboardRequest::Copy(clipping) if offer_items(&clipping) => Ok(()),
         ClipboardRequest::Copy(Clipping { text, html: Some(html) }) => clipboard?.set_html(html, Some(text)),
         ClipboardRequest::Copy(Clipping { text, html: None }) => clipboard?.set_text(text),
         ClipboardRequest::CopyPicture(picture) => {
@@ -57,6 +63,33 @@ fn handle(
             clipboard.map(drop)
         }
     }
+}
+
+/// Offers copied items as themselves, as pictures and as text. Returns false if it has not.
+#[cfg(target_os = "linux")]
+fn offer_items(clipping: &Clipping) -> bool {
+    use std::sync::Arc;
+
+    use super::x11::{Offer, offer_on_clipboard};
+    use crate::formats::copied::{png_of_copied, svg_of_copied};
+
+    let Some(items) = clipping.items().map(Arc::<str>::from) else { return false };
+    let offer = |names, source: Arc<str>, make: fn(&str) -> Option<Vec<u8>>| -> Offer {
+        (names, Box::new(move || make(&source)))
+    };
+    let as_is = |text: &str| Some(text.into());
+    let mut offers = vec![
+        offer(&[OWN_FORMAT], items.clone(), as_is),
+        offer(&["image/png"], items.clone(), png_of_copied),
+        offer(&["image/svg+xml"], items, svg_of_copied),
+        offer(
+            &["UTF8_STRING", "text/plain;charset=utf-8", "text/plain"],
+            clipping.text.as_str().into(),
+            as_is,
+        ),
+    ];
+    offers.extend(clipping.html.as_deref().map(|html| offer(&["text/html"], html.into(), as_is)));
+    offer_on_clipboard(offers).inspect_err(|error| log::warn!("only text can be copied: {error}")).is_ok()
 }
 
 /// Returns what the clipboard holds. Text comes before a picture, since office programs offer both.
@@ -82,6 +115,12 @@ fn read_listed_formats(clipboard: &mut Clipboard) -> Result<Option<ClipboardCont
     let reader = super::x11::ClipboardReader::connect()?;
     let Some(formats) = reader.formats()? else { return Ok(None) };
     let is_listed = |format: &str| formats.iter().any(|listed| listed.eq_ignore_ascii_case(format));
+    // Where there is HTML, it holds the items too, and the text is their words.
+    if is_listed(OWN_FORMAT) && !is_listed("text/html") {
+        return Ok(Some(ClipboardContent::Text(Clipping::plain(String::from_utf8_lossy(
+            &reader.read(OWN_FORMAT)?,
+        )))));
+    }
     let files = is_listed("text/uri-list").then(|| read_files(clipboard)).flatten();
     if let Some(content) = files.or_else(|| {
         TEXT_FORMATS.into_iter().any(is_listed).then(|| read_text(clipboard, is_listed("text/html")))?

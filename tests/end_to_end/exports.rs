@@ -149,6 +149,9 @@ fn replays_have_the_right_length_and_end_on_the_boards_picture() {
         run_tool(&home, &format!("ffmpeg -v error -y -i {name} -update 1 last.png"));
         assert_alike(&home, ["still.png", "last.png"]);
     }
+    let report =
+        run_tool(&home, "ffprobe -v error -show_entries stream=codec_name,color_space -of csv=p=0 quick.mp4");
+    assert_eq!(report.trim(), "h264,bt709");
     let without_ffmpeg = home.run(&["convert", "board.json", "none.mp4"]);
     assert!(
         String::from_utf8_lossy(&without_ffmpeg.stderr).contains("needs ffmpeg")
@@ -180,4 +183,52 @@ fn an_interrupted_export_leaves_no_file() {
             .contains("inkfield")
             && !home.path("long.gif").exists())
     );
+}
+
+#[test]
+fn svg_images_look_as_rsvg_draws_them_and_stay_vectors_in_exports() {
+    let home = Home::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/svg")).unwrap() {
+        let name = entry.as_ref().unwrap().file_name().into_string().unwrap();
+        fs::copy(entry.unwrap().path(), home.path(&name)).unwrap();
+        let [theirs, ours] = ["rsvg", "inkfield"].map(|program| format!("{name}-{program}.png"));
+        run_tool(&home, &format!("rsvg-convert --background-color white {name} -o {theirs}"));
+        let (width, height) = image::image_dimensions(home.path(&theirs)).unwrap();
+        home.succeed(&["convert", &name, &ours]);
+        let framed = image::open(home.path(&ours)).unwrap();
+        framed
+            .crop_imm((framed.width() - width) / 2, (framed.height() - height) / 2, width, height)
+            .save(home.path(&ours))
+            .unwrap();
+        assert_alike(&home, [&theirs, &ours]);
+
+        home.succeed(&["convert", "--force", &name, "out.pdf"]);
+        let has_bitmap = run_tool(&home, "pdfimages -list out.pdf").contains(" image ");
+        // A PDF has no filters.
+        assert_eq!(has_bitmap, name == "effects.svg", "{name}");
+    }
+}
+
+#[test]
+fn characters_that_xml_cannot_hold_do_not_spoil_an_export() {
+    let home = Home::new();
+    let text = "bell\u{7} and\u{ffff} more\u{fffe}\u{1b}";
+    let items = json!([
+        {"kind": "text", "position": [0, 0], "text": text, "font": text, "link": format!("https://example.com/{text}")},
+        {"kind": "formula", "position": [0, 90], "tex": format!("x % {text}")},
+    ]);
+    fs::write(
+        home.path("board.json"),
+        json!({"inkfield": 1, "layers": [{"id": "a", "name": text}], "items": items}).to_string(),
+    )
+    .unwrap();
+    for name in ["out.svg", "out.inkfield.svg", "out.xopp"] {
+        home.succeed(&["convert", "board.json", name]);
+        let bytes = fs::read(home.path(name)).unwrap();
+        let xml = std::io::read_to_string(flate2::read::GzDecoder::new(&bytes[..]))
+            .unwrap_or_else(|_| String::from_utf8(bytes.clone()).unwrap());
+        assert!(xml.contains("bell") && !xml.contains(['\u{7}', '\u{1b}', '\u{fffe}', '\u{ffff}']), "{name}");
+    }
+    run_tool(&home, "rsvg-convert out.svg -o svg.png");
+    run_tool(&home, "rsvg-convert out.inkfield.svg -o svg.png");
 }

@@ -87,12 +87,28 @@ fn ink_is_copied_to_another_running_window_and_as_a_picture_to_other_programs() 
     until("a PNG is offered", || clipboard("image/png").starts_with(b"\x89PNG"));
     desktop.screen.keys("Ctrl+C");
     until("the ink is offered", || clipboard("UTF8_STRING").starts_with(b"{\"inkfield\""));
+    assert_eq!(clipboard("application/x-inkfield+json"), clipboard("UTF8_STRING"));
+    assert!(String::from_utf8(clipboard("image/svg+xml")).unwrap().contains("<path"));
+    assert!(image::load_from_memory(&clipboard("image/png")).unwrap().width() >= 400);
+    assert!(String::from_utf8(clipboard("TARGETS")).unwrap().contains("image/png"));
 
     let _target = desktop.open(&["b.inkfield"]);
     desktop.mouse.move_to((800.0, 600.0));
     desktop.screen.keys("Ctrl+V");
     desktop.until_inked(720, 600);
     desktop.until_saved("b.inkfield", 1);
+}
+
+#[test]
+fn copied_items_that_are_too_large_for_one_message_are_sent_in_pieces() {
+    let desktop = Desktop::new();
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise = image::RgbImage::from_fn(1300, 1300, |_, _| [(); 3].map(|()| random.u8(..)).into());
+    noise.save(desktop.home.path("noise.png")).unwrap();
+    assert!(desktop.home.run(&["convert", "noise.png", "a.inkfield"]).status.success());
+    let _program = desktop.open(&["a.inkfield"]);
+    desktop.screen.keys("Ctrl+A Ctrl+C Ctrl+V");
+    desktop.until_saved("a.inkfield", 2);
 }
 
 #[test]

@@ -245,3 +245,30 @@ fn pasted_mermaid_becomes_a_diagram_or_a_message_and_a_plain_paste_stays_text() 
     assert_eq!(rig.kinds(), ["shape", "shape", "connector", "text"]);
     assert!(rig.items()[2].targets().eq(rig.items()[..2].iter().map(|item| item.id)));
 }
+
+#[test]
+fn what_tldraw_and_drawio_copy_is_pasted_as_items() {
+    let mut rig = Rig::new();
+    let shapes =
+        r#"{"data": {"shapes": [{"typeName": "shape", "type": "note", "props": {"text": "Plan"}}]}}"#;
+    rig.clipboard = Clipping { text: "Plan".into(), html: Some(format!("<div data-tldraw>{shapes}</div>")) };
+    rig.one_step(|rig| rig.keys("Ctrl+V"));
+    rig.clipboard = Clipping::plain(
+        r#"%3CmxGraphModel%3E%3CmxCell vertex="1" id="2"%3E%3CmxGeometry width="9" height="9"/%3E%3C/mxCell%3E%3C/mxGraphModel%3E"#,
+    );
+    rig.one_step(|rig| rig.keys("Ctrl+V"));
+    rig.clipboard = Clipping::plain("<mxGraphModel><root>");
+    rig.keys("Ctrl+V");
+    assert!(rig.says("cut short"));
+    assert_eq!(rig.kinds(), ["note", "shape"]);
+}
+
+#[test]
+fn copied_texts_are_words_for_other_programs_and_items_for_a_board() {
+    let mut rig = Rig::new();
+    rig.clipboard = Clipping::plain(
+        r#"{"inkfield": 1, "items": [{"kind": "text", "position": [0, 90], "text": "second"}, {"kind": "text", "position": [0, 0], "text": "first"}]}"#,
+    );
+    rig.keys("Ctrl+V Ctrl+C Ctrl+V");
+    assert_eq!((&rig.clipboard.text[..], rig.kinds().len()), ("first\nsecond", 4));
+}

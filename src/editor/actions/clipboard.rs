@@ -9,15 +9,15 @@ use crate::editor::{Context, EditorEvent, Tool, typing};
 use crate::formats::markup::{self, Clipping, Part, TablePart};
 use crate::formats::{self, Import, json, mermaid};
 use crate::i18n::tr;
-use crate::model::{Figure, MAX_CELLS, Operation, Text, TextContent};
-use crate::text::{MAX_BYTES, autoformat, without_control_characters};
+use crate::model::{Figure, Item, MAX_CELLS, Operation, Text, TextContent};
+use crate::text::{MAX_BYTES, RichText, autoformat, without_control_characters};
 
 /// Pasted text wraps at this many times its font's size.
 const PASTED_TEXT_WIDTH: f64 = 32.0;
 /// The gap between the texts and tables of a pasted document, in ems.
 const PART_GAP: f64 = 1.0;
 
-/// Copies the selected text, or a table as its cells, or any other items as JSON.
+/// Copies the selected text, a table as its cells, texts as their words, or any other items as JSON.
 pub fn copy(cx: &mut Context) {
     let clipping = match (&cx.state.text, cx.state.selection.single().and_then(|item| item.figure())) {
         (Some(text), _) => {
@@ -32,7 +32,10 @@ pub fn copy(cx: &mut Context) {
         (None, Some(Figure::Table(table))) => {
             Clipping::of_table(table, &selection_as_json(cx).unwrap_or_default())
         }
-        (None, _) => Clipping::plain(selection_as_json(cx).unwrap_or_default()),
+        (None, _) => match (selection_as_json(cx), selected_texts(cx)) {
+            (Some(json), Some(texts)) => Clipping::of_texts(texts, &json),
+            (json, _) => Clipping::plain(json.unwrap_or_default()),
+        },
     };
     if !clipping.text.is_empty() {
         cx.state.events.push(EditorEvent::Copy(clipping));
@@ -57,9 +60,11 @@ pub fn paste(cx: &mut Context, text: &str) {
 /// Does the same, but keeps the styles and the tables of HTML or Markdown.
 pub fn paste_styled(cx: &mut Context, clipping: &Clipping) {
     let Some(text) = &cx.state.text else {
-        if !paste_mermaid(cx, &clipping.text)
-            && !paste_items(cx, clipping.embedded_items().as_ref().unwrap_or(&clipping.text))
-        {
+        let is_pasted = match clipping.items() {
+            Some(json) => paste_items(cx, &json),
+            None => paste_diagram(cx, clipping) || paste_items(cx, &clipping.text),
+        };
+        if !is_pasted {
             paste_parts(cx, clipping.parts());
         }
         return;
@@ -100,9 +105,10 @@ fn paste_items(cx: &mut Context, text: &str) -> bool {
     true
 }
 
-/// Pastes a Mermaid diagram, or says what is wrong with it. Returns false if `text` is not one.
-fn paste_mermaid(cx: &mut Context, text: &str) -> bool {
-    match mermaid::is_diagram(text).then(|| mermaid::read(text)) {
+/// Pastes a diagram from tldraw, draw.io or Mermaid, or says what is wrong with it. Returns false if it is not one.
+fn paste_diagram(cx: &mut Context, Clipping { text, html }: &Clipping) -> bool {
+    let from_mermaid = || mermaid::is_diagram(text).then(|| Ok(mermaid::read(text)?));
+    match formats::read_foreign_clipboard(text, html.as_deref()).or_else(from_mermaid) {
         Some(Ok(import)) => paste_import(cx, import),
         Some(Err(cause)) => cx.state.toast(tr!("toast-diagram-not-pasted", cause = cause.to_string())),
         None => return false,
@@ -129,6 +135,16 @@ fn paste_cells(cx: &mut Context, cells: &TablePart) {
     if !fits {
         cx.state.toast(tr!("toast-table-too-large", cells = MAX_CELLS));
     }
+}
+
+/// Returns the selected items' texts from top to bottom, if they are all texts.
+fn selected_texts(cx: &Context) -> Option<Vec<RichText>> {
+    let mut items = cx.selection_with_contents();
+    items.sort_by(|a, b| a.bounds.min.y.total_cmp(&b.bounds.min.y));
+    let text_of = |item: &Arc<Item>| {
+        if let Some(Figure::Text(text)) = item.figure() { Some(text.content.text.clone()) } else { None }
+    };
+    items.iter().map(text_of).collect()
 }
 
 fn selection_as_json(cx: &Context) -> Option<String> {

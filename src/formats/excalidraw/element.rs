@@ -250,10 +250,7 @@ impl Element {
     }
 
     fn image(&self, size: DVec2, files: &mut Files, warnings: &mut Warnings) -> Image {
-        let asset = files.get(self.0["fileId"].text());
-        if asset.is_none() {
-            warnings.add("found no bytes for an image");
-        }
+        let asset = files.get(self.0["fileId"].text(), warnings);
         let uncropped =
             Image { size, opacity: (self.opacity() * 255.0).round() as u8, asset, ..Image::default() };
         Image { crop: self.crop().unwrap_or(uncropped.crop), ..uncropped }

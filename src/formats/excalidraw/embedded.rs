@@ -5,12 +5,11 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 use encoding_rs::mem::decode_latin1;
 use flate2::read::ZlibDecoder;
 
-use crate::formats::ReadError;
 use crate::formats::foreign_json::Object;
 use crate::formats::source::{InflationLimit, decode_text, read_available_text};
+use crate::formats::{ReadError, png_text};
 
-const PNG_SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-const PNG_KEYWORD: &[u8] = b"application/vnd.excalidraw+json\0";
+const PNG_KEYWORD: &str = "application/vnd.excalidraw+json";
 const SVG_MARKER: &str = "payload-type:application/vnd.excalidraw+json";
 
 /// An embedded scene that is still encoded.
@@ -24,19 +23,10 @@ pub enum Payload<'a> {
 impl<'a> Payload<'a> {
     /// Returns the payload in an image, if it has one.
     pub fn find(image: &'a [u8]) -> Option<Self> {
-        let Some(mut chunks) = image.strip_prefix(PNG_SIGNATURE) else {
-            return Some(Self::Svg(str::from_utf8(image).ok()?.split_once(SVG_MARKER)?.1));
-        };
-        loop {
-            let (length, rest) = chunks.split_first_chunk()?;
-            let (kind, rest) = rest.split_first_chunk()?;
-            let (data, rest) = rest.split_at(rest.len().min(u32::from_be_bytes(*length) as usize));
-            if let (b"tEXt", Some(text)) = (kind, data.strip_prefix(PNG_KEYWORD)) {
-                return Some(Self::Png(text));
-            }
-            let (_checksum, rest) = rest.split_first_chunk::<4>()?;
-            chunks = rest;
+        if png_text::is_png(image) {
+            return png_text::find(image, b"tEXt", PNG_KEYWORD).map(Self::Png);
         }
+        Some(Self::Svg(str::from_utf8(image).ok()?.split_once(SVG_MARKER)?.1))
     }
 
     /// Returns the scene's JSON.

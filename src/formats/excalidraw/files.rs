@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::formats::data_url;
 use crate::formats::foreign_json::{LenientValue, Object};
+use crate::formats::warnings::Warnings;
 use crate::media::Asset;
 
 /// Decodes each file once, however many elements show it.
@@ -16,12 +18,13 @@ impl<'a> Files<'a> {
         Self { encoded: document.object("files").unwrap_or_default(), decoded: FxHashMap::default() }
     }
 
-    /// Returns the file with this id. Only `data:` URLs are read, and no other URL is followed.
-    pub fn get(&mut self, id: &str) -> Option<Asset> {
-        let decode = || {
-            let file = self.encoded.value(id);
-            Asset::from_base64(file["dataURL"].text().strip_prefix("data:")?.split_once(";base64,")?.1).ok()
-        };
+    pub fn with(self, decoded: FxHashMap<String, Option<Asset>>) -> Self {
+        Self { decoded, ..self }
+    }
+
+    /// Returns the file with this id, or warns that it has none.
+    pub fn get(&mut self, id: &str, warnings: &mut Warnings) -> Option<Asset> {
+        let decode = || data_url::image(self.encoded.value(id)["dataURL"].text(), warnings);
         self.decoded.entry(id.into()).or_insert_with(decode).clone()
     }
 }

@@ -5,6 +5,7 @@ mod embedded;
 mod files;
 mod freehand;
 mod names;
+mod original;
 mod scene;
 #[cfg(test)]
 pub(super) mod tests;
@@ -13,6 +14,7 @@ mod write;
 use std::sync::Arc;
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
 use super::builder::ImportBuilder;
@@ -20,6 +22,7 @@ use super::foreign_json::{LenientValue, Object, entries};
 use super::{Import, ReadError};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
+use crate::media::Asset;
 use crate::model::Item;
 use files::Files;
 use scene::SceneReader;
@@ -27,6 +30,7 @@ use scene::SceneReader;
 pub(super) use embedded::Payload;
 pub use write::write;
 
+pub(super) const FORMAT: &str = "excalidraw";
 /// The gap between the items of a library.
 const LIBRARY_GAP: f64 = 60.0;
 
@@ -40,9 +44,14 @@ pub(super) fn is_excalidraw(document: &Object) -> bool {
     document.value("type").text().starts_with("excalidraw")
 }
 
-pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import, ReadError> {
+/// `linked` has the images that are not in the document, by their ids there. Any that is missing has been reported.
+pub(super) fn read(
+    document: &Object,
+    linked: FxHashMap<String, Option<Asset>>,
+    progress: &Progress,
+) -> Result<Import, ReadError> {
     let mut builder = ImportBuilder::new();
-    let mut files = Files::of(document);
+    let mut files = Files::of(document).with(linked);
     let library = library_items(document);
     let scenes = match &library {
         Some(items) => items.iter().map(|item| elements_of(item, &mut builder)).collect(),
@@ -71,7 +80,7 @@ pub(super) fn read(document: &Object, progress: &Progress) -> Result<Import, Rea
     if let Some(paper) = element::color(&document.value("appState")["viewBackgroundColor"]) {
         builder.set_paper(paper);
     }
-    Ok(builder.finish("excalidraw"))
+    Ok(builder.finish(FORMAT))
 }
 
 pub(super) fn read_library(document: &Object, progress: &Progress) -> Result<Library, ReadError> {

@@ -51,3 +51,5 @@ pub const FONTS: [(u64, FontFamily); 9] = [
 
 /// A link to an element of the same scene is this, followed by the element's id.
 pub const ELEMENT_LINK: &str = "https://excalidraw.com/?element=";
+
+pub const BINDINGS: [&str; 2] = ["startBinding", "endBinding"];

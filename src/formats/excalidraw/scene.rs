@@ -2,11 +2,13 @@
 
 use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_json::{Value, json};
 
 use super::element::Element;
 use super::files::Files;
+use super::names::BINDINGS;
+use super::original;
 use crate::formats::builder::ImportBuilder;
 use crate::formats::foreign_json::LenientValue;
 use crate::model::{BindTarget, Binding, Figure, Id, Item, Route, Text, TextContent};
@@ -55,13 +57,21 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         if fields["isDeleted"] == true || fields["type"] == "selection" {
             return;
         }
-        let item = match element.to_item(self.builder.ids.next(), self.files, &mut self.builder.warnings) {
+        let mut item = match element.to_item(self.builder.ids.next(), self.files, &mut self.builder.warnings)
+        {
             Ok(item) if self.builder.check_item(&item) => item,
             Ok(_) => return,
             Err(error) => return self.builder.warnings.add(format!("skipped an element with {error}")),
         };
         let group = |name: &str| *self.groups.entry(name.into()).or_insert_with(|| self.builder.ids.next());
-        let groups = fields["groupIds"].list().iter().filter_map(Value::as_str).map(group).collect();
+        let names = Vec::from_iter(fields["groupIds"].list().iter().filter_map(Value::as_str));
+        let groups: Box<[Id]> = names.iter().copied().map(group).collect();
+        original::edit(&mut item, |kept| {
+            *kept = original::fields_of(fields, &mut self.builder.warnings);
+            if !groups.is_empty() {
+                kept.insert("groups".into(), groups.iter().map(Id::to_string).zip(names).collect());
+            }
+        });
         let index = self.items.len();
         self.indexes.entry(fields["id"].text().into()).or_insert(index);
         self.references.extend(references_of(&element).map(|reference| (index, reference)));
@@ -125,6 +135,7 @@ impl<'a, 'json> SceneReader<'a, 'json> {
         };
         *container =
             Some(container.with_content(DVec2::ZERO, labelled)).filter(|item| item.validate().is_ok())?;
+        original::edit(container, |kept| drop(kept.insert("label".into(), original::of(text).clone())));
         *text_slot = None;
         Some(())
     }
@@ -140,7 +151,14 @@ impl<'a, 'json> SceneReader<'a, 'json> {
             Some(at) => Binding { to: target.id, at: at.clamp(DVec2::ZERO, DVec2::ONE), group: None },
             None => BindTarget::of(target)?.binding_along(neighbour, tip),
         });
-        self.items[index] = Some(item.with_content(DVec2::ZERO, Figure::Connector(connector)));
+        let at = connector.bindings[end].map(|binding| binding.at);
+        let mut item = item.with_content(DVec2::ZERO, Figure::Connector(connector));
+        original::edit(&mut item, |kept| {
+            if let Some(Value::Object(binding)) = kept.get_mut(BINDINGS[end]) {
+                binding.insert("at".into(), json!(at));
+            }
+        });
+        self.items[index] = Some(item);
         Some(())
     }
 
@@ -169,7 +187,8 @@ fn references_of(element: &Element) -> impl Iterator<Item = Reference> {
         original: element.original_text(),
         is_centred: !matches!(fields["verticalAlign"].text(), "top" | "bottom"),
     });
-    let [start, end] = [(0, "startBinding"), (1, "endBinding")].map(|(end, key)| {
+    let [start, end] = [0, 1].map(|end| {
+        let key = BINDINGS[end];
         let target = fields[key]["elementId"].as_str()?.into();
         Some(Reference::End { end, target, fixed_point: fields[key]["fixedPoint"].point() })
     });

@@ -1,18 +1,23 @@
 //! Tests of reading and writing Excalidraw's files.
 
 use std::io::Write;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use glam::{DVec2, dvec2};
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use super::write;
+use crate::formats::foreign_json::LenientValue;
 use crate::formats::tests::{
-    Container, EXCALIDRAW, PDF, assert_near, error_message, figure, imported, kinds, round_trip, widths,
+    Container, EXCALIDRAW, PDF, assert_near, error_message, figure, imported, kinds, png_with_chunk,
+    round_trip, widths,
 };
-use crate::model::testing::flag_png;
-use crate::model::{Color, Dash, Head, Pattern, Route, Scene};
+use crate::jobs::Progress;
+
+use crate::model::{Color, Dash, Head, Id, Item, Pattern, Route, Scene};
 use crate::text::FontFamily;
 
 const KINDS: &str = "shape shape connector connector connector stroke text image shape text frame";
@@ -30,12 +35,7 @@ fn wrapped(scene: &[u8]) -> Vec<u8> {
 }
 
 fn png_holding(text: &[u8]) -> Vec<u8> {
-    let mut png = flag_png(8, 4);
-    let mut checksum = flate2::Crc::new();
-    let chunk = [b"tEXtapplication/vnd.excalidraw+json\0", text].concat();
-    checksum.update(&chunk);
-    let end = png.split_off(png.len() - 12);
-    [&png[..], &(chunk.len() as u32 - 4).to_be_bytes(), &chunk, &checksum.sum().to_be_bytes(), &end].concat()
+    png_with_chunk(&[b"tEXtapplication/vnd.excalidraw+json\0", text].concat())
 }
 
 fn svg_holding(version: &str, payload: &[u8]) -> Vec<u8> {
@@ -197,12 +197,91 @@ fn what_cannot_be_kept_is_counted() {
     assert!(kinds(&scene) == "image image image shape" && scene.items()[0].asset().is_some());
     let causes = [
         "web content",
-        "no bytes for an image (2 times)",
+        "no bytes for an image",
         "cannot be shown",
+        "fetched nothing",
         "edge of the board",
         "two points",
         "hologram",
     ];
     assert_eq!(warnings.len(), causes.len());
     assert!(warnings.iter().zip(causes).all(|(warning, cause)| warning.contains(cause)), "{warnings:?}");
+}
+
+fn elements_of(scene: &Scene) -> Vec<Value> {
+    let mut bytes = Vec::new();
+    write(&mut bytes, scene, &Progress::default()).unwrap();
+    serde_json::from_value(serde_json::from_slice::<Value>(&bytes).unwrap()["elements"].take()).unwrap()
+}
+
+#[test]
+fn dots_elbow_ends_and_frames_are_written_as_excalidraw_needs_them() {
+    let elements = elements_of(&imported(include_str!("../../../tests/fixtures/to-excalidraw.json")).0);
+    let [frame, dot, ..] = &elements[..] else { unreachable!() };
+    assert_eq!([&dot["points"], &dot["pressures"]].map(|list| list.list().len()), [2, 2]);
+    assert!(elements[1..].iter().all(|element| element["frameId"] == frame["id"]));
+    let elbow = elements.iter().find(|element| element["elbowed"] == true).unwrap();
+    assert_near(elbow["startBinding"]["fixedPoint"].point().unwrap(), dvec2(125.0 / 120.0, 0.5));
+    assert_near(elbow["endBinding"]["fixedPoint"].point().unwrap(), dvec2(-5.0 / 120.0, 0.5));
+}
+
+#[test]
+fn an_arrow_stays_bound_to_a_shape_that_excalidraw_lacks_and_a_huge_line_is_reported() {
+    let items = json!([
+        {"kind": "shape", "id": "a", "form": "cylinder", "position": [0, 0], "size": [90, 90]},
+        {"kind": "connector", "position": [0, 0], "points": [[95, 45], [90000, 45]], "bindings": [{"to": "a", "at": [0.5, 0.5]}, null]},
+    ]);
+    let (scene, _) = imported(json!({"inkfield": 1, "items": items}).to_string());
+    let elements = elements_of(&scene);
+    let [target, .., arrow] = &elements[..] else { unreachable!() };
+    assert!(
+        target["type"] == "rectangle"
+            && arrow["startBinding"]["elementId"] == target["id"]
+            && target["boundElements"][0]["id"] == arrow["id"]
+    );
+    assert!(round_trip(write, &scene).1.iter().any(|warning| warning.contains("Excalidraw deletes")));
+}
+
+#[test]
+fn a_scene_that_is_written_back_keeps_what_a_team_relies_on() {
+    let text = |id: &str, container: &str, place: &str| json!({"type": "text", "id": id, "x": 10, "y": 5, "width": 60, "height": 25, "text": "Label", "fontFamily": 1, "containerId": container, "verticalAlign": place});
+    let sent = json!([
+        {"type": "rectangle", "id": "a", "width": 200, "height": 200, "seed": 7, "roughness": 2, "groupIds": ["inner", "outer"], "frameId": "f", "customData": {"owner": ["ops"]}, "link": "[[Größe]]"},
+        text("a-label", "a", "top"),
+        {"type": "ellipse", "id": "b", "x": 400, "width": 200, "height": 200, "roughness": 0, "link": "https://example.com/?element=a"},
+        text("b-label", "b", "middle"),
+        {"type": "arrow", "id": "c", "x": 205, "y": 60, "points": [[0, 0], [195, 0]], "startBinding": {"elementId": "a", "focus": -0.4, "gap": 5}},
+        {"type": "frame", "id": "f", "x": -10, "y": -10, "width": 100, "height": 100},
+    ]);
+    let (scene, _) = scene_of(sent.clone());
+    let saved =
+        Vec::from_iter(scene.items().into_iter().map(|item| Arc::new(item.translated(dvec2(30.0, 0.0)))));
+    let back = elements_of(&Scene::new(saved.clone(), Default::default()));
+    assert_eq!(back.len(), sent.list().len());
+    for (sent, back) in sent.list().iter().zip(&back) {
+        for key in [
+            "id",
+            "seed",
+            "roughness",
+            "groupIds",
+            "frameId",
+            "customData",
+            "link",
+            "fontFamily",
+            "containerId",
+            "verticalAlign",
+            "startBinding",
+        ] {
+            assert!(sent[key].is_null() || sent[key] == back[key], "{key} of {back}");
+        }
+    }
+    assert_eq!(
+        back[0]["boundElements"],
+        json!([{"type": "arrow", "id": "c"}, {"type": "text", "id": "a-label"}])
+    );
+
+    let copy = Item { id: Id(1), ..(*saved[2]).clone() }.at_order(9);
+    let with_copy = elements_of(&Scene::new(saved.into_iter().chain([copy.into()]), Default::default()));
+    let ids: FxHashSet<&str> = with_copy.iter().map(|element| element["id"].text()).collect();
+    assert_eq!((ids.len(), &with_copy[2]["id"]), (back.len() + 2, &json!("b")));
 }

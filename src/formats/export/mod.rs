@@ -14,6 +14,7 @@ use std::borrow::Cow;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use super::source::check_text_length;
 use super::{excalidraw, json, markup, xournal};
 use crate::disk::Replacement;
 use crate::geometry::{Rect, View};
@@ -218,7 +219,10 @@ impl Export {
             Output::EditableSvg => {
                 let mut json = Vec::new();
                 json::write(&mut json, &self.scene.items(), Some(self.scene.layers()), None)?;
-                svg::write_with_board(&mut out, &json, progress)?
+                let mut svg = Vec::new();
+                svg::write_with_board(&mut svg, &json, progress)?;
+                check_text_length(svg.len() as u64).map_err(ExportError::Unreadable)?;
+                out.write_all(&svg)?
             }
             Output::Pdf => pdf::write(&mut out, self.source(), self.pages.as_ref(), &mut notes, progress)?,
             Output::Gif => video::write_gif(&mut out, self.source(), &mut notes, progress)?,

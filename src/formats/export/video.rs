@@ -26,6 +26,10 @@ const DEFAULT_SIDE: f64 = 1280.0;
 const MAX_HOURS: f64 = 4.0;
 /// The quantiser looks at one pixel in this many.
 const SAMPLE_INTERVAL: i32 = 10;
+const H264_ENCODERS: [&str; 4] = ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
+/// ffmpeg would convert to BT.601 and not say so, and players take untagged video of this size for BT.709.
+const COLOR_OPTIONS: &str =
+    "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709";
 
 pub fn write_gif(
     out: &mut impl Write,
@@ -71,15 +75,16 @@ pub fn write_mp4(
     let mut command = Command::new("ffmpeg");
     command
         .args(input.split(' '))
+        .args(h264_encoder(notes)?.into_iter().flat_map(|encoder| ["-c:v", encoder]))
+        .args(COLOR_OPTIONS.split(' '))
         .args("-pix_fmt yuv420p -movflags +faststart -f mp4".split(' '))
         .arg(target);
-    let mut ffmpeg =
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log_file.try_clone()?).spawn().map_err(
-            |error| match error.kind() {
-                io::ErrorKind::NotFound => ExportError::FfmpegMissing,
-                _ => ExportError::FfmpegNotStarted(error),
-            },
-        )?;
+    let mut ffmpeg = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(log_file.try_clone()?)
+        .spawn()
+        .map_err(not_started)?;
     let mut pipe = ffmpeg.stdin.take().expect("the input was set up as a pipe");
     let piped = for_each_frame(source, framing, source.options.fps, progress, |_, picture| {
         Ok(pipe.write_all(&picture.bytes)?)
@@ -94,6 +99,28 @@ pub fn write_mp4(
         return Err(ExportError::FfmpegFailed(cause));
     }
     piped
+}
+
+/// Returns the first H.264 encoder that this ffmpeg has. Without one it writes MPEG-4 Part 2, which browsers do not play.
+fn h264_encoder(notes: &mut Vec<String>) -> Result<Option<&'static str>, ExportError> {
+    let listing = Command::new("ffmpeg")
+        .args(["-hide_banner", "-encoders"])
+        .stdin(Stdio::null())
+        .output()
+        .map_err(not_started)?;
+    let listing = String::from_utf8_lossy(&listing.stdout);
+    let encoder = H264_ENCODERS.into_iter().find(|&name| listing.split_whitespace().any(|word| word == name));
+    if encoder.is_none() {
+        notes.push("this ffmpeg has no H.264 encoder, so browsers and phones may not play the video".into());
+    }
+    Ok(encoder)
+}
+
+fn not_started(error: io::Error) -> ExportError {
+    match error.kind() {
+        io::ErrorKind::NotFound => ExportError::FfmpegMissing,
+        _ => ExportError::FfmpegNotStarted(error),
+    }
 }
 
 fn video_framing(mut source: PictureSource, notes: &mut Vec<String>) -> Result<Framing, ExportError> {

@@ -27,6 +27,7 @@ use crate::model::{Content, Id, Item, ItemKind, Layer, Layers, StyleProperty};
 use crate::store::Contents;
 use shorthand::Omissions;
 
+pub(super) const FORMAT: &str = "json";
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
@@ -120,7 +121,7 @@ pub fn read_with_unknown_fields(text: impl BufRead) -> Result<(Import, Map<Strin
     let layers = document.layers.unwrap_or_default();
     let view = View::deserialize(document.view).ok().filter(|view| view.zoom > 0.0);
     let contents = Contents { items, layers, view, ..Contents::default() };
-    Ok((Import { format: "json", contents, warnings: warnings.into_lines() }, document.unknown))
+    Ok((Import { format: FORMAT, contents, warnings: warnings.into_lines() }, document.unknown))
 }
 
 /// Writes `items`, which are back to front, one to a line.

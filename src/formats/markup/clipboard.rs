@@ -1,11 +1,14 @@
 //! What goes on the clipboard, as plain text and as HTML, and what is made of it when it is pasted.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::{Deserialize, Serialize};
 
 use super::parts::{Part, into_text};
 use super::{html_reader, html_writer, markdown_reader, tsv};
+use crate::formats::json;
 use crate::model::Table;
 use crate::text::{CharStyle, RichText, autoformat, inline_math, without_control_characters};
 
@@ -46,6 +49,15 @@ impl Clipping {
         }
     }
 
+    /// `json` is the texts' items, as a JSON board.
+    pub fn of_texts(texts: Vec<RichText>, json: &str) -> Self {
+        let text = into_text(texts.into_iter().map(Part::Text).collect());
+        Self {
+            text: text.to_string(),
+            html: Some(embed(ITEMS_ATTRIBUTE, json, &html_writer::write_text(&text))),
+        }
+    }
+
     /// Returns the styled texts and the tables that it holds.
     pub fn parts(&self) -> Vec<Part> {
         let own =
@@ -57,9 +69,10 @@ impl Clipping {
         own().or_else(from_html).unwrap_or_else(|| parts_of_text(&self.text))
     }
 
-    /// Returns the JSON board that came with it, if it is a table that Inkfield copied.
-    pub fn embedded_items(&self) -> Option<String> {
-        self.embedded(ITEMS_ATTRIBUTE)
+    /// Returns the JSON board that it is, or that came with it, if Inkfield copied items.
+    pub fn items(&self) -> Option<Cow<'_, str>> {
+        let own_text = || json::starts_like_board(self.text.as_bytes()).then_some(self.text.as_str().into());
+        self.embedded(ITEMS_ATTRIBUTE).map(Cow::Owned).or_else(own_text)
     }
 
     fn embedded(&self, attribute: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 
-use super::parts::{CellSpan, Part, PartsBuilder};
+use super::parts::{CellSpan, Part, PartsBuilder, into_text};
 use crate::model::Color;
 use crate::text::{Align, CharStyle, FontFamily, MAX_INDENT, ParagraphKind, ParagraphStyle, RichText};
 
@@ -19,15 +19,38 @@ const BLOCKS: [&str; 11] =
     ["p", "div", "blockquote", "section", "article", "dt", "dd", "figure", "header", "footer", "hr"];
 const HIDDEN: [&str; 7] = ["head", "style", "script", "template", "svg", "noscript", "caption"];
 
-/// Returns `None` if there is too much of it.
+/// Reads what has been pasted, which takes on the size and the ink of its new place. Returns `None` if there is too
+/// much of it.
 pub fn read(html: &str) -> Option<Vec<Part>> {
+    let mut parts = read_with_style(html, CharStyle::default())?;
+    for part in &mut parts {
+        match part {
+            Part::Text(text) => adapt_to_board(text),
+            Part::Table(table) => table.rows.iter_mut().flatten().for_each(adapt_to_board),
+        }
+    }
+    Some(parts)
+}
+
+/// Reads a label whose font has this size where the HTML sets none. It keeps all of its sizes and colours.
+pub fn read_label(html: &str, font_size: f64) -> Option<RichText> {
+    let base = font_size / DEFAULT_FONT_PIXELS;
+    let mut text = into_text(read_with_style(html, CharStyle { scale: Some(base), ..CharStyle::default() })?);
+    text.restyle_all(|style| {
+        style.scale = style.scale.map(|scale| scale / base).filter(|scale| (scale - 1.0).abs() > 0.01)
+    });
+    Some(text)
+}
+
+fn read_with_style(html: &str, style: CharStyle) -> Option<Vec<Part>> {
     if html.matches('<').count() > MAX_TAGS {
         return None;
     }
     let document = Html::parse_document(html);
     let mut reader = Reader::default();
     // This holds the nodes that are still to be entered or left, the next one last.
-    let mut steps = vec![(*document.root_element(), Step::Enter(Inherited::default()))];
+    let mut steps =
+        vec![(*document.root_element(), Step::Enter(Inherited { style, ..Inherited::default() }))];
     while let Some((node, step)) = steps.pop() {
         match (node.value(), ElementRef::wrap(node), step) {
             (Node::Text(text), _, Step::Enter(inherited)) => reader.text(text, &inherited),
@@ -41,14 +64,7 @@ pub fn read(html: &str) -> Option<Vec<Part>> {
             _ => {}
         }
     }
-    let mut parts = reader.builder.finish();
-    for part in &mut parts {
-        match part {
-            Part::Text(text) => make_sizes_relative(text),
-            Part::Table(table) => table.rows.iter_mut().flatten().for_each(make_sizes_relative),
-        }
-    }
-    Some(parts)
+    Some(reader.builder.finish())
 }
 
 enum Step {
@@ -277,9 +293,16 @@ fn color(css: &str) -> Option<Color> {
 }
 
 fn text_color(css: &str) -> Option<Color> {
-    color(css).map(Color::opaque).filter(|&Color([red, green, blue, _])| {
+    color(css).map(Color::opaque)
+}
+
+/// Leaves out black, white and grey, which are the colours of the other program's theme, and makes sizes relative.
+fn adapt_to_board(text: &mut RichText) {
+    let is_saturated = |&Color([red, green, blue, _]): &Color| {
         red.max(green).max(blue) - red.min(green).min(blue) >= MIN_SATURATION
-    })
+    };
+    text.restyle_all(|style| style.color = style.color.filter(is_saturated));
+    make_sizes_relative(text);
 }
 
 fn font_scale(size: &str, parent: f64) -> Option<f64> {

@@ -12,7 +12,7 @@ mod tests;
 mod tsv;
 
 pub use clipboard::Clipping;
-pub use html_reader::read as read_html;
+pub use html_reader::read_label;
 pub use markdown_reader::read as read_markdown;
 pub use markdown_writer::write_board;
 pub use parts::{Part, TablePart, into_text};

@@ -6,6 +6,7 @@ use merman_model::families::flowchart::{
 
 use super::graph::{Edge, Graph};
 use super::style;
+use crate::formats::diagram::polygon;
 use crate::formats::warnings::Warnings;
 use crate::model::{Dash, Figure, Head, ROUNDED_RADIUS, Shape, ShapeKind};
 
@@ -93,10 +94,6 @@ fn shape_of(node: &FlowNode, warnings: &mut Warnings) -> Shape {
         _ => {}
     }
     shape
-}
-
-fn polygon(corners: &[[f64; 2]]) -> ShapeKind {
-    ShapeKind::Polygon(corners.iter().copied().map(Into::into).collect())
 }
 
 fn edge_of(edge: &FlowEdge, default_css: &[String]) -> Edge {

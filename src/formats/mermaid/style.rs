@@ -21,7 +21,7 @@ const SMALL_FONT_SIZE: f64 = 16.0;
 pub fn label(text: &str) -> RichText {
     let html = decode_mermaid_entity_placeholders(text.trim()).replace("\\n", "<br>").replace('\n', "<br>");
     if html.contains(['<', '&']) {
-        markup::read_html(&html).map_or_else(|| text.into(), markup::into_text)
+        markup::read_label(&html, BOX_FONT_SIZE).unwrap_or_else(|| text.into())
     } else {
         html.into()
     }

@@ -20,7 +20,7 @@ use crate::jobs::Progress;
 use crate::model::Item;
 use fields::variant;
 
-pub const FORMAT: &str = "rnote";
+const FORMAT: &str = "rnote";
 
 pub struct Snapshot<'a> {
     data: Object<'a>,

@@ -2,10 +2,10 @@
 
 use super::attachments::{AttachmentError, Attachments};
 use super::names::{RULINGS, paper_color};
-use super::tag::Tag;
 use crate::formats::builder::ImportBuilder;
 use crate::formats::conversions::{parse_decimal, value_of};
 use crate::formats::warnings::Warnings;
+use crate::formats::xml_tag::Tag;
 use crate::media::pdf::{self, UNITS_PER_POINT};
 use crate::media::{self, Asset, Format};
 use crate::model::Page;

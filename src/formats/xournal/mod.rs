@@ -7,7 +7,7 @@ mod formula;
 mod names;
 mod read;
 mod stroke;
-mod tag;
+
 #[cfg(test)]
 mod tests;
 mod write;

@@ -9,10 +9,10 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use super::attachments::Attachments;
 use super::background::Backgrounds;
 use super::element::Element;
-use super::tag::Tag;
 use crate::formats::Import;
 use crate::formats::builder::ImportBuilder;
 use crate::formats::error::{LimitError, ReadError};
+use crate::formats::xml_tag::Tag;
 use crate::jobs::Progress;
 use crate::media::pdf::UNITS_PER_POINT;
 use crate::model::{Item, Layer, Layers, Page};
@@ -21,12 +21,14 @@ use crate::model::{Item, Layer, Layers, Page};
 const MAX_DEPTH: usize = 128;
 /// The depth of the elements on a layer, with the root at 1.
 const ITEM_DEPTH: usize = 4;
+/// The most text in one tag or element, such as an image in base64.
+const MAX_ELEMENT_BYTES: u64 = 128 << 20;
 /// The longest side of a page, in points.
 const MAX_PAGE_SIDE: f64 = 1e9;
 
 /// Reads a document. Its `path` is used to find the files that it names.
 pub fn read(text: impl BufRead, path: &Path, progress: &Progress) -> Result<Import, ReadError> {
-    let mut xml = quick_xml::Reader::from_reader(text);
+    let mut xml = quick_xml::Reader::from_reader(text.take(MAX_ELEMENT_BYTES));
     xml.config_mut().expand_empty_elements = true;
     xml.config_mut().allow_dangling_amp = true;
     let mut reader = Reader {
@@ -66,12 +68,21 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn run(&mut self, xml: &mut quick_xml::Reader<impl BufRead>) -> Result<(), ReadError> {
+    fn run(&mut self, xml: &mut quick_xml::Reader<io::Take<impl BufRead>>) -> Result<(), ReadError> {
         let mut buffer = Vec::new();
         loop {
             buffer.clear();
             let is_in_body = self.open.as_ref().is_some_and(|(_, depth)| *depth == self.depth);
-            match xml.read_event_into(&mut buffer).map_err(to_read_error)? {
+            xml.get_mut().set_limit(MAX_ELEMENT_BYTES.saturating_sub(if is_in_body {
+                self.body.len() as u64
+            } else {
+                0
+            }));
+            let event = xml.read_event_into(&mut buffer);
+            if xml.get_ref().limit() == 0 {
+                return Err(LimitError::ElementSize { max_bytes: MAX_ELEMENT_BYTES }.into());
+            }
+            match event.map_err(to_read_error)? {
                 Event::Start(start) => self.begin(&start)?,
                 Event::Text(text) if is_in_body => self.body.push_str(&text),
                 Event::CData(text) if is_in_body => self.body.push_str(&text),

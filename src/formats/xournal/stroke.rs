@@ -3,10 +3,10 @@
 use glam::{DVec2, dvec2};
 
 use super::names::{DASHES, ink_color};
-use super::tag::{Tag, numbers};
 use crate::formats::conversions::value_of;
 use crate::formats::error::ItemError;
 use crate::formats::warnings::Warnings;
+use crate::formats::xml_tag::{Tag, numbers};
 use crate::ink::{InkPoint, Nib, Points, rounded};
 use crate::model::{Color, Decoration, Stroke, StrokeStyle};
 

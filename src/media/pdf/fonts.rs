@@ -3,19 +3,12 @@
 use std::sync::Arc;
 
 use hayro::hayro_interpret::InterpreterSettings;
-use hayro::hayro_interpret::font::{FallbackFontQuery, FontData, FontQuery, StandardFont};
+use hayro::hayro_interpret::font::{FallbackFontQuery, FontQuery, StandardFont};
 use hayro::hayro_interpret::hayro_cmap::CidFamily;
 use skia_safe::{FontStyle, Typeface};
-use xxhash_rust::xxh3::xxh3_128;
 
-use crate::media::MediaError;
-use crate::media::cache::Cache;
+use crate::media::font_files::read_file;
 use crate::text::font_manager;
-
-/// A font file, and the index of one font in it.
-type FontFile = (FontData, u32);
-
-static FILES: Cache<FontFile> = Cache::new(64 << 20);
 
 /// A language, and a character that only a font for that language is sure to have.
 #[derive(Clone, Copy)]
@@ -108,16 +101,4 @@ fn language_of(query: &FallbackFontQuery, name: &str) -> Option<Language> {
             hinted.map(|(language, _)| *language)
         }
     }
-}
-
-fn read_file(typeface: Typeface) -> Option<FontFile> {
-    let style = typeface.font_style();
-    let key = (xxh3_128(typeface.family_name().as_bytes()), [*style.weight() as u32, style.slant() as u32]);
-    let read = || {
-        let (bytes, index) = typeface.to_font_data().ok_or(MediaError::UnreadableFont)?;
-        let length = bytes.len();
-        // The high bits choose an instance of a variable font, which hayro cannot do.
-        Ok(((Arc::new(bytes) as FontData, index as u32 & 0xffff), length))
-    };
-    FILES.get(key, read).ok()
 }

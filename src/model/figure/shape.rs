@@ -59,7 +59,7 @@ impl Shape {
         self.size = self.size.ceil();
     }
 
-    fn label_rect(&self) -> Rect {
+    pub fn label_rect(&self) -> Rect {
         let inside = self.form.label_area(self.size);
         inside.inflated(-LABEL_PADDING.min(inside.size().min_element() / 8.0))
     }

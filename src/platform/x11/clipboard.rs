@@ -1,4 +1,4 @@
-//! Lists the clipboard's formats, and reads an image from it.
+//! Lists the clipboard's formats, and reads an image or items from it.
 //!
 //! `arboard` does the rest. It has no call for the list, and it drops a transfer if one of its pieces
 //! takes more than 10 ms to arrive, as those of a large image do.

@@ -2,6 +2,7 @@
 //! partial updates of the window.
 
 mod clipboard;
+mod clipboard_owner;
 mod clock;
 mod connection;
 mod copy;
@@ -13,6 +14,7 @@ mod queue;
 mod scroll;
 
 pub use clipboard::ClipboardReader;
+pub use clipboard_owner::{Offer, offer_on_clipboard};
 pub use connection::{XInput, desktop_scale};
 pub use copy::PartialPresenter;
 pub use error::X11Error;

@@ -19,13 +19,14 @@ use crate::formats::conversions::name_of;
 use crate::formats::error::ExportError;
 use crate::formats::warnings::Warnings;
 use crate::formats::writing::appearance_of;
+use crate::formats::writing::xml_text;
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::media::{Asset, Format};
 use crate::model::{Figure, Id, Item, Page, Scene};
 use drawing::{ItemWriter, is_png, rasterize};
 use pages::OutputPage;
-use values::{escape_text, hex_color, to_points};
+use values::{hex_color, to_points};
 
 /// An item may overhang its page by this much without a warning.
 const MAX_OVERHANG: f64 = 8.0;
@@ -42,8 +43,9 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
     } else {
         let mut zip = ZipWriter::new_stream(out);
         let options = SimpleFileOptions::default();
+        // Xournal++ 1.2 refuses a zip whose type does not end in a line break.
         for (name, text) in
-            [("mimetype", "application/xournal++"), ("META-INF/version", "current=4\nmin=4\n")]
+            [("mimetype", "application/xournal++\n"), ("META-INF/version", "current=4\nmin=4\n")]
         {
             zip.start_file(name, options)?;
             zip.write_all(text.as_bytes())?;
@@ -89,7 +91,7 @@ impl Writer<'_> {
             writeln!(out, "<background {}/>", self.background(page)?)?;
             let mut items = items.iter().peekable();
             for (rank, layer) in layers.all().iter().enumerate() {
-                writeln!(out, r#"<layer name="{}">"#, escape_text(&layer.name))?;
+                writeln!(out, r#"<layer name="{}">"#, xml_text(&layer.name))?;
                 while let Some(item) = items.next_if(|item| layers.rank(item.layer) == rank) {
                     self.progress.checkpoint(done, total)?;
                     let appearance = appearance_of(self.scene, item);

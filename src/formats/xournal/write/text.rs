@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use glam::{DAffine2, DVec2};
 
-use super::values::{escape_text, hex_color, is_unrotated, to_points};
+use super::values::{hex_color, is_unrotated, to_points};
 use crate::formats::formula_pictures;
 use crate::formats::warnings::Warnings;
 use crate::formats::writing::TextLayout;
+use crate::formats::writing::xml_text;
 use crate::geometry::Rect;
 use crate::media::Asset;
 use crate::model::{Color, Item, TextSlot};
@@ -81,7 +82,7 @@ impl<W: Write> TextWriter<'_, W> {
     }
 
     fn element(&mut self, text: &str, typography: Typography, corner: DVec2, color: Color) -> io::Result<()> {
-        let family = escape_text(match typography.font {
+        let family = xml_text(match typography.font {
             FontFamily::Sans => "Sans",
             FontFamily::Serif => "Serif",
             FontFamily::Mono => "Monospace",
@@ -91,7 +92,7 @@ impl<W: Write> TextWriter<'_, W> {
         let slant = if typography.italic { " Italic" } else { "" };
         let [size, x, y] = [typography.font_size, corner.x, corner.y].map(to_points);
         let color = hex_color(color);
-        let text = escape_text(text);
+        let text = xml_text(text);
         writeln!(
             self.out,
             r#"<text font="{family}{weight}{slant}" size="{size}" x="{x}" y="{y}" color="{color}">{text}</text>"#
@@ -101,7 +102,7 @@ impl<W: Write> TextWriter<'_, W> {
 
 pub fn write_formula(out: &mut impl Write, tex: &str, area: Rect, picture: &Asset) -> io::Result<()> {
     // XML reads a line break or a tab in an attribute as a space.
-    let tex = escape_text(tex).replace('\n', "&#10;").replace('\t', "&#9;");
+    let tex = xml_text(tex).replace('\n', "&#10;").replace('\t', "&#9;");
     let [left, top, right, bottom] = area.edges().map(to_points);
     let area = format!(r#"left="{left}" top="{top}" right="{right}" bottom="{bottom}""#);
     writeln!(out, r#"<teximage text="{tex}" {area}>{}</teximage>"#, picture.to_base64()?)

@@ -1,7 +1,6 @@
 //! Formats lengths, colours and text for Xournal++'s XML.
 
 use glam::DMat2;
-use quick_xml::escape::escape;
 
 use crate::ink::rounded;
 use crate::media::pdf::UNITS_PER_POINT;
@@ -18,10 +17,6 @@ pub fn hex_color(color: Color) -> String {
 }
 
 /// Escapes text, and removes the control characters that XML cannot hold.
-pub fn escape_text(text: &str) -> String {
-    escape(text.replace(|letter: char| letter < ' ' && !matches!(letter, '\n' | '\t'), "")).into()
-}
-
 pub fn is_unrotated(rotation: DMat2) -> bool {
     rotation.abs_diff_eq(DMat2::IDENTITY, 1e-6)
 }

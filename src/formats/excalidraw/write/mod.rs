@@ -1,18 +1,20 @@
 //! Writes a scene as an `.excalidraw` file. A figure that has a native equivalent becomes that element, and
 //! any other is written from its drawing.
 
+mod fields;
+mod relations;
+
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
-use super::freehand;
-use super::names::{ALIGNMENTS, DASHES, ELEMENT_LINK, FONTS, HEADS, PATTERNS};
-use crate::formats::conversions::name_of;
+use super::names::{ALIGNMENTS, FONTS, HEADS};
+use super::{freehand, original};
+use crate::formats::conversions::{name_of, value_of};
 use crate::formats::error::ExportError;
+use crate::formats::foreign_json::{LenientValue, merged};
 use crate::formats::formula_pictures;
 use crate::formats::warnings::Warnings;
 use crate::formats::writing::{SIMPLE_DRAWING, TextLayout, appearance_of, visible_items, with_list_markers};
@@ -21,12 +23,16 @@ use crate::ink::rounded;
 use crate::jobs::Progress;
 use crate::media::{self, Asset, Format};
 use crate::model::{
-    BORDER_COLOR, Color, Connector, Content, Dash, Figure, Head, Id, Image, Item, LineWidth, LinkTarget,
-    Page, Paint, Pattern, Primitive, Route, Ruling, Scene, Shape, ShapeKind, ShapeStyle, Stroke,
-    StyleProperty, TextSlot,
+    BORDER_COLOR, Color, Connector, Content, Figure, Head, Id, Image, Item, Page, Primitive, Route, Ruling,
+    Scene, Shape, ShapeKind, ShapeStyle, Stroke, TextSlot,
 };
 use crate::render::Appearance;
+use crate::text::FontFamily;
+use fields::{Effects, box_fields, line_fields, native_type, path_fields, style_fields};
+use relations::Relations;
 
+/// Excalidraw deletes a line or an arrow that is wider or higher than this.
+const MAX_LINE_SIDE: f64 = 75_000.0;
 /// The most points that are put into one straight stretch of ink.
 const MAX_STEPS: f64 = 32.0;
 
@@ -37,12 +43,22 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
     if items.iter().any(|item| item.layer != items[0].layer) {
         warnings.add("merged the layers");
     }
-    let mut writer = Writer::new(&items, warnings);
+    let mut writer = Writer { warnings, files: BTreeMap::new(), relations: Relations::among(&items, scene) };
     write!(out, r#"{{"type":"excalidraw","version":2,"source":"Inkfield","elements":["#)?;
     let mut separator = "";
     for (done, item) in items.iter().enumerate() {
         progress.checkpoint(done, items.len())?;
-        for element in writer.elements(item, appearance_of(scene, item)) {
+        for mut element in writer.elements(item, appearance_of(scene, item)) {
+            if let Some(fields) = element.as_object_mut() {
+                fields.retain(|key, value| key != "customData" || !value.is_null());
+            }
+            let is_too_long =
+                ["width", "height"].iter().any(|side| element[side].as_f64() > Some(MAX_LINE_SIDE));
+            if is_too_long && matches!(element["type"].text(), "line" | "arrow") {
+                writer
+                    .warnings
+                    .add(format!("wrote a line over {MAX_LINE_SIDE} wide or high, which Excalidraw deletes"));
+            }
             write!(out, "{}\n{element}", std::mem::replace(&mut separator, ","))?;
         }
     }
@@ -59,30 +75,13 @@ pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result
     Ok(writer.warnings.into_lines())
 }
 
-struct Writer {
+struct Writer<'a> {
     warnings: Warnings,
     files: BTreeMap<Id, Asset>,
-    /// The arrows that are bound to each item, for the items that Excalidraw can bind an arrow to.
-    bound_arrows: FxHashMap<Id, Vec<Id>>,
+    relations: Relations<'a>,
 }
 
-impl Writer {
-    fn new(items: &[&Arc<Item>], warnings: Warnings) -> Self {
-        let can_bind = |item: &Item| match item.figure() {
-            Some(Figure::Shape(shape)) => native_type(shape).is_some(),
-            Some(Figure::Text(_) | Figure::Note(_) | Figure::Image(_) | Figure::Frame(_)) => true,
-            _ => false,
-        };
-        let targets: FxHashSet<Id> = items.iter().filter(|item| can_bind(item)).map(|item| item.id).collect();
-        let mut bound_arrows: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
-        for item in items {
-            for target in item.targets().filter(|target| targets.contains(target)) {
-                bound_arrows.entry(target).or_default().push(item.id);
-            }
-        }
-        Self { warnings, files: BTreeMap::new(), bound_arrows }
-    }
-
+impl Writer<'_> {
     /// Returns the elements for an item, from back to front.
     fn elements(&mut self, item: &Item, appearance: Appearance) -> Vec<Value> {
         match &item.content {
@@ -112,8 +111,9 @@ impl Writer {
                 (self.connector(item, connector, appearance), self.label(item, appearance))
             }
             Figure::Text(_) => {
+                let container = self.relations.container_fields(item);
                 return Some(Vec::from_iter(
-                    self.label(item, appearance).map(|text| self.element(item, text)),
+                    self.label(item, appearance).map(|text| merged([self.element(item, text), container])),
                 ));
             }
             Figure::Note(note) => (card(note.color), self.label(item, appearance)),
@@ -131,9 +131,10 @@ impl Writer {
         };
         let mut base = self.element(item, base);
         let Some(overlay) = overlay else { return Some(vec![base]) };
-        let id = Id(!item.id.0);
-        let mut overlay =
-            merged([self.element(item, overlay), json!({"id": id, "boundElements": [], "link": null})]);
+        let id = self.relations.label_name(item);
+        let label = &original::of(item)["label"];
+        let own = json!({"id": id, "boundElements": [], "link": null, "customData": label["customData"]});
+        let mut overlay = merged([self.element(item, overlay), own]);
         // A line cannot contain a label, so its text stays free.
         if overlay["type"] == "text"
             && base["type"] != "line"
@@ -142,7 +143,7 @@ impl Writer {
             bound.push(json!({"type": "text", "id": id}));
             overlay = merged([
                 overlay,
-                json!({"containerId": item.id, "verticalAlign": "middle", "autoResize": true}),
+                json!({"containerId": self.relations.name(item.id), "verticalAlign": label["verticalAlign"].as_str().unwrap_or("middle"), "autoResize": true}),
             ]);
         }
         Some(vec![base, overlay])
@@ -155,12 +156,24 @@ impl Writer {
             Figure::Formula(_) => self.warnings.add("made a formula an image"),
             _ => self.warnings.add(format!("drew a {} with plain lines", item.kind())),
         }
-        let parts = self.drawing_parts(item, figure, appearance);
+        let mut parts = self.drawing_parts(item, figure, appearance);
+        // Excalidraw cannot bind an arrow to a line, so an invisible box takes the arrows.
+        if let Some(size) = figure
+            .size()
+            .filter(|_| self.relations.is_target(item.id) && !matches!(figure, Figure::Formula(_)))
+        {
+            parts.insert(
+                0,
+                merged([
+                    box_fields("rectangle", item.placement, size),
+                    json!({"strokeColor": "transparent"}),
+                ]),
+            );
+        }
         let own_group = (parts.len() > 1).then(|| format!("{}-group", item.id));
-        let groups: Vec<String> =
-            own_group.into_iter().chain(item.groups.iter().map(Id::to_string)).collect();
+        let groups: Vec<String> = own_group.into_iter().chain(self.relations.groups(item)).collect();
         let element = |(index, part)| {
-            let own = json!({"id": format!("{}-{index}", item.id), "link": null});
+            let own = json!({"id": format!("{}-{index}", item.id), "link": null, "boundElements": []});
             // The first part stands for the whole, so that links can lead to it and from it.
             let identity = if index == 0 { json!({}) } else { own };
             merged([self.element(item, part), identity, json!({"groupIds": groups})])
@@ -215,7 +228,8 @@ impl Writer {
                     let (svg, size) =
                         formula_pictures::to_svg(&typeset, font_size, appearance.text_paint(color, None));
                     let image = Image { size, asset: Some(svg), ..Image::default() };
-                    let source = json!({"strokeColor": color, "customData": {"latex": tex}});
+                    let data = merged([original::of(item)["customData"].clone(), json!({"latex": tex})]);
+                    let source = json!({"strokeColor": color, "customData": data});
                     parts.push(merged([self.image(item.geometry().text_placement(area), &image, 0), source]));
                 }
             }
@@ -225,18 +239,26 @@ impl Writer {
 
     /// Returns `own` with the fields that every element has.
     fn element(&self, item: &Item, own: Value) -> Value {
-        let arrows = self.bound_arrows.get(&item.id).into_iter().flatten();
-        let link = item.link().map(|link| match LinkTarget::of(link) {
-            LinkTarget::Url(url) => url.encoded(),
-            LinkTarget::Item(id) => format!("{ELEMENT_LINK}{id}"),
-        });
+        let original = original::of(item);
         let common = json!({
-            "link": link,
-            "id": item.id, "groupIds": item.groups, "locked": item.locked, "isDeleted": false, "version": 1,
-            "seed": item.id.0 as u32 >> 1, "angle": 0, "opacity": 100, "roundness": null,
-            "boundElements": arrows.map(|id| json!({"type": "arrow", "id": id})).collect::<Value>(),
+            "locked": item.locked, "isDeleted": false, "version": 1,
+            "seed": original["seed"].as_i64().unwrap_or((item.id.0 as u32 >> 1).into()),
+            "angle": 0, "opacity": 100, "roundness": null, "customData": original["customData"],
         });
-        merged([common, style_fields(ShapeStyle::default(), Appearance::PRINT), own])
+        let mut element = merged([
+            common,
+            self.relations.fields(item),
+            style_fields(ShapeStyle::default(), Appearance::PRINT),
+            own,
+        ]);
+        // A board knows only whether a line is sketchy, and neither ink nor text ever is.
+        let has_lines = !matches!(element["type"].text(), "freedraw" | "text" | "image" | "frame");
+        if let Some(roughness) = original["roughness"].as_f64()
+            && (!has_lines || (roughness > 0.0) == (element["roughness"] == 1))
+        {
+            element["roughness"] = original["roughness"].clone();
+        }
+        element
     }
 
     fn freedraw(
@@ -262,6 +284,10 @@ impl Writer {
                 pressures.push(rounded(freehand::pressure_for(width / stroke_width), 3));
             }
         }
+        // Excalidraw deletes ink that has only one point.
+        if let ([point], [pressure]) = (&path[..], &pressures[..]) {
+            (path, pressures) = (vec![*point, point + 0.0001], vec![*pressure; 2]);
+        }
         let (color, _) = appearance.ink(*style);
         let fill = decoration.as_ref().and_then(|decoration| decoration.fill);
         let style = ShapeStyle { color, width: stroke_width, fill, ..ShapeStyle::default() };
@@ -275,7 +301,7 @@ impl Writer {
         )
     }
 
-    /// Returns the fields of a shape, or `None` for a cylinder, which is more than one closed line.
+    /// Returns the fields of a shape, or `None` if it takes more than one element.
     fn shape(&mut self, item: &Item, shape: &Shape, appearance: Appearance) -> Option<Value> {
         let outline = match native_type(shape) {
             Some(kind) => {
@@ -284,7 +310,9 @@ impl Writer {
             }
             None => {
                 self.warnings.add("made a kind of shape that Excalidraw lacks a closed line");
-                if matches!(shape.form, ShapeKind::Cylinder | ShapeKind::Queue | ShapeKind::Person) {
+                if self.relations.is_target(item.id)
+                    || matches!(shape.form, ShapeKind::Cylinder | ShapeKind::Queue | ShapeKind::Person)
+                {
                     return None;
                 }
                 merged([path_fields("line", &item.geometry().outline()), json!({"polygon": true})])
@@ -300,23 +328,24 @@ impl Writer {
             && item.targets().count() == 0
             && item.text().is_empty()
             && !is_elbow;
-        let [start, end] = connector.bindings.map(|binding| {
-            let binding = binding?;
-            if !self.bound_arrows.contains_key(&binding.to) {
+        let points = item.geometry().to_board(connector.points.clone());
+        let [start, end] = [0, 1].map(|end| {
+            let fields = self.relations.binding_fields(item, connector, end);
+            if fields.is_none() && connector.bindings[end].is_some() {
                 self.warnings.add("loosened a connector's end");
-                return None;
             }
-            Some(json!({"elementId": binding.to, "focus": 0, "gap": 5, "fixedPoint": binding.at, "mode": "orbit"}))
+            fields
         });
+        // The first and last segments of an elbow cannot be fixed.
+        let segment = |index: usize| json!({"index": index, "start": points[index - 1] - points[0], "end": points[index] - points[0]});
+        let fixed_segments = (is_elbow && connector.pinned && points.len() > 3)
+            .then(|| Value::from_iter((2..points.len() - 1).map(segment)));
         let own = json!({
-            "roundness": (connector.route == Route::Curved).then(|| json!({"type": 2})), "elbowed": is_elbow,
+            "roundness": (connector.route == Route::Curved).then(|| json!({"type": 2})), "elbowed": is_elbow, "fixedSegments": fixed_segments,
             "startArrowhead": name_of(&HEADS, connector.heads[0]), "endArrowhead": name_of(&HEADS, connector.heads[1]),
             "startBinding": start, "endBinding": end,
         });
-        let path = path_fields(
-            if is_line { "line" } else { "arrow" },
-            &item.geometry().to_board(connector.points.clone()),
-        );
+        let path = path_fields(if is_line { "line" } else { "arrow" }, &points);
         merged([path, style_fields(connector.style, appearance), own])
     }
 
@@ -339,10 +368,17 @@ impl Writer {
         if !content.text.is_plain() {
             self.warnings.add("left out the styles, formulas and links within a text");
         }
+        let original = Some(original::of(item))
+            .filter(|_| matches!(item.figure(), Some(Figure::Text(_))))
+            .unwrap_or(&original::of(item)["label"]);
+        let is_same_font =
+            |&number: &u64| value_of(&FONTS, number).unwrap_or(FontFamily::Hand) == typography.font;
+        let font =
+            original["fontFamily"].whole_number().filter(is_same_font).or(name_of(&FONTS, typography.font));
         let own = json!({
             "text": text, "originalText": with_list_markers(&content.text), "strokeColor": color,
             "fontSize": typography.font_size, "lineHeight": typography.line_height,
-            "fontFamily": name_of(&FONTS, typography.font).unwrap_or(FONTS[0].0),
+            "fontFamily": font.unwrap_or(FONTS[0].0),
             "textAlign": name_of(&ALIGNMENTS, typography.align), "verticalAlign": "top",
             "autoResize": !area.wraps, "containerId": null,
         });
@@ -389,99 +425,4 @@ impl Writer {
         });
         merged([box_fields("image", placement, image.size), own])
     }
-}
-
-/// The styles that Excalidraw draws itself, and that a simple drawing leaves out.
-#[derive(Clone, Copy)]
-struct Effects {
-    sketchy: bool,
-    pattern: Pattern,
-    opacity: u8,
-}
-
-impl Effects {
-    fn of(item: &Item) -> Self {
-        let mut effects = Self { sketchy: false, pattern: Pattern::Solid, opacity: u8::MAX };
-        for property in item.styles() {
-            match property {
-                StyleProperty::Sketchy(sketchy) => effects.sketchy = sketchy,
-                StyleProperty::Pattern(pattern) => effects.pattern = pattern,
-                StyleProperty::Opacity(opacity) => effects.opacity = opacity,
-                _ => {}
-            }
-        }
-        effects
-    }
-
-    fn fill_style(self, paint: Paint, appearance: Appearance) -> ShapeStyle {
-        let color = appearance.color_of(paint);
-        let solid =
-            ShapeStyle { width: 0.0, sketchy: self.sketchy, fill: Some(color), ..ShapeStyle::default() };
-        if matches!(paint, Paint::Fill(_)) && self.pattern != Pattern::Solid {
-            // A simple drawing shows hatching as a tint, so the colour gets its full opacity back.
-            ShapeStyle { fill: Some(color.with_alpha(self.opacity)), pattern: self.pattern, ..solid }
-        } else {
-            solid
-        }
-    }
-
-    fn line_style(self, width: LineWidth, dashes: &[f64], color: Color) -> ShapeStyle {
-        let width = match width {
-            LineWidth::Units(width) => width,
-            LineWidth::Hairline => 1.0,
-        };
-        let dash = match dashes.first() {
-            None => Dash::Solid,
-            Some(..1.0) => Dash::Dotted,
-            Some(_) => Dash::Dashed,
-        };
-        ShapeStyle { color, width, dash, sketchy: self.sketchy, ..ShapeStyle::default() }
-    }
-}
-
-/// Returns the type of the element for a shape, if Excalidraw has that shape.
-fn native_type(shape: &Shape) -> Option<&'static str> {
-    match shape.form {
-        ShapeKind::Rectangle => Some("rectangle"),
-        ShapeKind::Ellipse => Some("ellipse"),
-        ShapeKind::Diamond => Some("diamond"),
-        _ => None,
-    }
-}
-
-/// Returns a line of an item's drawing. The colours in `style` are already the ones that are shown.
-fn line_fields(item: &Item, line: Polyline, style: ShapeStyle) -> Value {
-    let is_closed = line.len() > 3 && line.first() == line.last();
-    let path = path_fields("line", &item.geometry().to_board(line));
-    merged([path, style_fields(style, Appearance::PRINT), json!({"polygon": is_closed})])
-}
-
-/// Returns the fields of an element that is a box, which Excalidraw rotates about its centre.
-fn box_fields(kind: &str, placement: DAffine2, size: DVec2) -> Value {
-    let corner = placement.transform_point2(size / 2.0) - size / 2.0;
-    let angle = placement.matrix2.x_axis.to_angle().rem_euclid(std::f64::consts::TAU);
-    json!({"type": kind, "x": corner.x, "y": corner.y, "width": size.x, "height": size.y, "angle": angle})
-}
-
-/// Returns the fields of an element that runs along `path`, which is on the board.
-fn path_fields(kind: &str, path: &[DVec2]) -> Value {
-    let size = Rect::enclosing(path.iter().copied()).size();
-    let points: Vec<DVec2> =
-        path.iter().map(|point| (point - path[0]).map(|value| rounded(value, 4))).collect();
-    json!({"type": kind, "x": path[0].x, "y": path[0].y, "width": size.x, "height": size.y, "points": points})
-}
-
-fn style_fields(style: ShapeStyle, appearance: Appearance) -> Value {
-    let paint = |color: Option<Color>| color.map_or("transparent".into(), |color| color.to_string());
-    json!({
-        "strokeColor": paint((style.width > 0.0).then(|| appearance.adapt(style.color))), "strokeWidth": style.width,
-        "strokeStyle": name_of(&DASHES, style.dash), "roughness": u8::from(style.sketchy),
-        "backgroundColor": paint(style.fill), "fillStyle": name_of(&PATTERNS, style.pattern),
-    })
-}
-
-/// Returns the fields of several objects as one object. A later object's fields win.
-fn merged<const N: usize>(objects: [Value; N]) -> Value {
-    let fields = |object| if let Value::Object(fields) = object { Some(fields) } else { None };
-    Value::Object(objects.into_iter().filter_map(fields).flatten().collect())
 }

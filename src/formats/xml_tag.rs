@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::{DVec2, dvec2};
 use quick_xml::events::BytesStart;
 
-use crate::formats::conversions::parse_decimal;
+use super::conversions::parse_decimal;
 
 /// An opening tag's attributes, parsed once.
 pub struct Tag<'a>(Vec<(&'a str, Cow<'a, str>)>);
@@ -26,6 +26,10 @@ impl<'a> Tag<'a> {
     /// Returns an attribute with its character references resolved.
     pub fn text(&self, name: &str) -> String {
         quick_xml::escape::unescape(self.get(name)).map_or_else(|_| self.get(name).into(), String::from)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.0.iter().map(|(name, _)| *name)
     }
 
     pub fn number(&self, name: &str) -> Option<f64> {

@@ -1,17 +1,16 @@
-//! Checks an SVG's nesting and size before Skia parses it, since Skia sets no limits of its own.
+//! Checks an SVG's nesting and size before it is parsed, since the parser recurses and expands each reference.
 
 use std::ops::Range;
 
-use glam::DVec2;
 use quick_xml::events::{BytesStart, Event};
 use rustc_hash::FxHashMap;
 
-use super::MediaError;
+use crate::media::MediaError;
 
 /// The deepest nesting of elements, and the longest chain of references between them.
 const MAX_DEPTH: usize = 200;
 /// The most elements, counting each again whenever it is referred to. A few lines can ask for billions.
-const MAX_ELEMENTS: usize = 5_000_000;
+const MAX_ELEMENTS: usize = 1_000_000;
 
 #[derive(Default)]
 struct Structure {
@@ -19,11 +18,9 @@ struct Structure {
     references: Vec<Vec<String>>,
     /// For each id, the range of elements that make up the element with that id.
     spans: FxHashMap<String, Range<usize>>,
-    view_box: Option<DVec2>,
 }
 
-/// Checks the limits, and returns the size of the root's `viewBox`.
-pub fn check(text: &str) -> Result<Option<DVec2>, MediaError> {
+pub fn check(text: &str) -> Result<(), MediaError> {
     let mut xml = quick_xml::Reader::from_str(text);
     let mut structure = Structure::default();
     let mut open = Vec::new();
@@ -45,8 +42,7 @@ pub fn check(text: &str) -> Result<Option<DVec2>, MediaError> {
             _ => {}
         }
     }
-    structure.count(0..structure.references.len(), 0, &mut 0)?;
-    Ok(structure.view_box)
+    structure.count(0..structure.references.len(), 0, &mut 0)
 }
 
 impl Structure {
@@ -58,11 +54,6 @@ impl Structure {
             match (attribute.key.local_name().as_ref(), &*attribute.value) {
                 ("id", value) => id = Some(value.into()),
                 ("href", value) => references.extend(value.strip_prefix('#').map(String::from)),
-                ("viewBox", value) if self.references.is_empty() => {
-                    let numbers: Vec<f64> =
-                        value.split([' ', ',']).filter_map(|word| word.parse().ok()).collect();
-                    self.view_box = numbers.get(2..4).map(DVec2::from_slice);
-                }
                 (_, value) => references.extend(
                     value.split("url(#").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0.into())),
                 ),
@@ -100,7 +91,7 @@ mod tests {
                 (0..levels).map(level).collect::<String>()
             )
         };
-        assert_eq!(check(&nested(3)).unwrap(), Some(DVec2::new(4.0, 3.0)));
+        assert!(check(&nested(3)).is_ok());
         let cycle = "<svg><pattern id='a'><rect fill='url(#a)'/></pattern></svg>";
         for svg in [&nested(12), cycle] {
             assert!(matches!(check(svg), Err(MediaError::SvgTooComplex { .. })));
