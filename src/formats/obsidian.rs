@@ -6,6 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use super::conversions::normalize_line_breaks;
 use super::foreign_json::{LenientValue, Object};
 use super::vault::Vault;
 use super::warnings::Warnings;
@@ -37,11 +38,12 @@ struct Note<'a> {
 
 /// Returns whether a file that begins with `start` has the plugin's key in its front matter.
 pub fn is_note(start: &str) -> bool {
-    start.trim_start().starts_with("---") && start.lines().any(|line| line.starts_with(MARKER))
+    start.trim_start().starts_with("---") && start.split(['\n', '\r']).any(|line| line.starts_with(MARKER))
 }
 
 pub fn read(text: &str, path: &Path, progress: &Progress) -> Result<Import, ReadError> {
-    let (before, json) = split_at_drawing(text)?;
+    let text = normalize_line_breaks(text);
+    let (before, json) = split_at_drawing(&text)?;
     let mut scene: Value = serde_json::from_str(&json).map_err(ReadError::InvalidJson)?;
     let note = Note::parse(before);
     let mut warnings = Warnings::default();
@@ -195,7 +197,9 @@ pub(super) mod tests {
         for note in NOTES {
             let note = String::from_utf8(note(EXCALIDRAW.as_bytes())).unwrap();
             assert_eq!(imported(&note).0.items(), wanted.items());
-            assert_eq!(imported(note.replace('\n', "\r\n")).0.items(), wanted.items());
+            for line_break in ["\r\n", "\r"] {
+                assert_eq!(imported(note.replace('\n', line_break)).0.items(), wanted.items());
+            }
             assert!(error_message(&note[..note.len() - 20]).contains("cut short"));
         }
     }

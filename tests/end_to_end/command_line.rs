@@ -117,11 +117,11 @@ fn bad_files_exit_with_1_and_bad_arguments_with_2_and_each_says_why() {
     for (arguments, code, message) in [
         ("info missing.xopp", 1, "missing.xopp: No such file"),
         ("info .", 1, "it is a folder"),
-        ("info bomb.xopp", 1, "inflates past"),
+        ("info bomb.xopp", 1, "elements is larger than 128 MiB"),
         ("check short.inkfield", 1, "cut short"),
         ("info short.inkfield", 1, "short.inkfield: it is damaged"),
         ("short.inkfield --run-for 0.1", 0, "short.inkfield is damaged"),
-        ("bomb.xopp --run-for 0.1", 1, "inflates past"),
+        ("bomb.xopp --run-for 0.1", 1, "elements is larger than 128 MiB"),
         ("convert format-1.inkfield short.inkfield", 1, "--force"),
         ("convert format-1.inkfield format-1.inkfield --force", 1, "onto itself"),
         ("convert format-1.inkfield no/where.json", 1, "cannot write no/where.json"),

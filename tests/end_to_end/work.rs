@@ -7,9 +7,9 @@ use crate::{Point, line, points_of};
 
 const SELECT: Point = (404.0, 34.0);
 const HIGHLIGHTER: Point = (593.0, 34.0);
-const RED: Point = (38.0, 130.0);
-const DUPLICATE: Point = (38.0, 367.0);
-const ALIGN_TOP: Point = (38.0, 475.0);
+const RED: Point = (38.0, 148.0);
+const DUPLICATE: Point = (38.0, 373.0);
+const ALIGN_TOP: Point = (38.0, 517.0);
 const BOARD_NAME: Point = (120.0, 34.0);
 const UNDO: Point = (34.0, 766.0);
 

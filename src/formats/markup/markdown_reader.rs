@@ -5,6 +5,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::parts::{CellSpan, Part, PartsBuilder};
 use crate::text::{CharStyle, MAX_INDENT, ParagraphKind, ParagraphStyle, inline_math};
 
+const STYLE_TAGS: [&str; 4] = ["b", "i", "u", "s"];
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
@@ -12,12 +13,22 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 
 /// Unlike in a web page, each line break stays one.
 pub fn read(markdown: &str) -> Vec<Part> {
+    let last_closed = STYLE_TAGS.map(|name| markdown.rfind(&format!("</{name}>")));
     let mut reader = Reader::default();
     for (event, range) in Parser::new_ext(markdown, OPTIONS).into_offset_iter() {
         let is_price = inline_math::continues_price_or_variable(&markdown[range.end..]);
         match event {
             // These are two prices, as in "$5-$10".
             Event::InlineMath(_) if is_price => reader.push(&markdown[range], |_| {}),
+            // A tag that is never closed was not meant as one.
+            Event::InlineHtml(tag)
+                if STYLE_TAGS
+                    .iter()
+                    .zip(last_closed)
+                    .any(|(name, end)| *tag == format!("<{name}>") && end < Some(range.end)) =>
+            {
+                reader.push(&tag, |_| {})
+            }
             event => reader.handle(event),
         }
     }

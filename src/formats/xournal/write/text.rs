@@ -27,8 +27,13 @@ pub struct TextWriter<'a, W> {
 impl<W: Write> TextWriter<'_, W> {
     pub fn text(&mut self, item: &Item, slot: TextSlot) -> io::Result<()> {
         let paint = self.appearance.text_paint(slot.content.text_color, slot.background);
-        if slot.content.text.is_plain() {
-            return self.plain_text(TextLayout::new(item, slot.content, slot.area), paint.shown());
+        let mut content = slot.content.clone();
+        content.text.restyle_all(|style| (style.link, style.underline) = (None, false));
+        if content.text.is_plain() {
+            if !slot.content.text.is_plain() {
+                self.warnings.add("left out a text's underlines and links");
+            }
+            return self.plain_text(TextLayout::new(item, &content, slot.area), paint.shown());
         }
         self.warnings.add("made a styled text one text for each run, without underlines or links");
         let (block, placement) = item.geometry().typeset_in(slot.content, slot.area, paint);
