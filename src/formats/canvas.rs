@@ -10,7 +10,8 @@ use super::conversions::normalize_line_breaks;
 use super::diagram::{self, Targets};
 use super::error::ItemError;
 use super::foreign_json::{LenientValue, Object};
-use super::vault::Vault;
+use super::vault::{Vault, without_wiki_links};
+use super::warnings::Warnings;
 use super::{Import, ReadError, markup};
 use crate::geometry::{Rect, polyline};
 use crate::jobs::Progress;
@@ -81,7 +82,9 @@ impl Reader {
         let is_image =
             IMAGE_EXTENSIONS.iter().any(|extension| super::has_extension(file.as_ref(), extension));
         let figure = match node["type"].text() {
-            "text" => Figure::Shape(card(node, size, markdown(node["text"].text()))),
+            "text" => {
+                Figure::Shape(card(node, size, markdown(node["text"].text(), &mut self.builder.warnings)))
+            }
             "file" if is_image => Figure::Image(Image {
                 size,
                 asset: self.vault.image(file, &mut self.builder.warnings),
@@ -115,7 +118,10 @@ impl Reader {
             Some(url) => (url.to_owned(), Some(url)),
             None => (format!("{}{}", node["file"].text(), node["subpath"].text()), None),
         };
-        let mut note = markdown(&self.vault.note(node["file"].text(), MAX_NOTE_BYTES).unwrap_or_default());
+        let mut note = markdown(
+            &self.vault.note(node["file"].text(), MAX_NOTE_BYTES).unwrap_or_default(),
+            &mut self.builder.warnings,
+        );
         self.builder.warnings.add(match (url, note.is_empty()) {
             (Some(_), _) => "made a web page a card with a link to it",
             (None, true) => "made a file a card with its name",
@@ -146,8 +152,12 @@ fn id_of(name: &Value) -> Id {
     Id::from(name.as_str().map_or_else(|| name.to_string(), String::from))
 }
 
-fn markdown(source: &str) -> RichText {
-    markup::into_text(markup::read_markdown(&normalize_line_breaks(source)))
+fn markdown(source: &str, warnings: &mut Warnings) -> RichText {
+    let parts = markup::read_markdown(&without_wiki_links(&normalize_line_breaks(source)));
+    if parts.iter().any(|part| matches!(part, markup::Part::Table(_))) {
+        warnings.add("left out the lines of a table in a card");
+    }
+    markup::into_text(parts)
 }
 
 fn color_of(element: &Value) -> Option<Color> {

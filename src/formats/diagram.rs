@@ -17,9 +17,8 @@ use crate::text::RichText;
 const PAGE_MARGIN: f64 = 48.0;
 /// The deepest nesting of groups and containers.
 const MAX_DEPTH: usize = 100;
-/// A label shrinks to fit its shape. One that is this many times too high or too wide overflows the shape instead.
-const MAX_OVERFLOW: f64 = 1.3;
-const MIN_LABEL_SCALE: f64 = 0.6;
+/// A label shrinks to fit its shape, but to no less than this. One that needs more room becomes a text of its own.
+const MIN_LABEL_SCALE: f64 = 0.8;
 
 pub fn check_depth(depth: usize) -> Result<(), LimitError> {
     if depth > MAX_DEPTH { Err(LimitError::GroupDepth { max_depth: MAX_DEPTH }) } else { Ok(()) }
@@ -103,17 +102,20 @@ impl Label {
     }
 
     /// Returns `shape` with this label. The shape leaves less room, so the font shrinks until the lines break as they did.
-    fn fitted_in(self, shape: &Shape) -> Shape {
+    /// Returns `None` if it would have to shrink noticeably.
+    fn fitted_in(&self, shape: &Shape) -> Option<Shape> {
         let mut words = self.content.clone();
         words.text = self.content.text.replace(' ', "\n").into();
         let whole = self.content.measure(None).x;
         let needed =
             if self.wraps && whole > 1.1 * self.area.size().x { words.measure(None).x } else { whole };
-        let mut shape = Shape { label: self.content, ..shape.clone() };
-        let room = shape.label_rect().size().x;
+        let mut shape = Shape { label: self.content.clone(), ..shape.clone() };
+        let room = shape.label_rect().size();
         // A word that only just fits may still be broken.
-        shape.label.typography.font_size *= (0.97 * room / needed).clamp(MIN_LABEL_SCALE, 1.0);
-        shape
+        let scale = (0.97 * room.x / needed).min(1.0);
+        shape.label.typography.font_size *= scale;
+        (scale >= MIN_LABEL_SCALE && shape.label.measure(Some(room.x)).y * MIN_LABEL_SCALE <= room.y * scale)
+            .then_some(shape)
     }
 
     /// Returns whether it looks the same in the middle of a shape of this size, where a shape's own label always is.
@@ -121,9 +123,7 @@ impl Label {
         let needed = self.content.measure(self.wraps.then_some(size.x));
         let centre = self.area.min.y + needed.y / 2.0 + (self.area.size().y - needed.y) * self.vertical;
         let offset = dvec2(self.area.centre().x, centre) - size / 2.0;
-        !self.is_turned
-            && offset.abs().max_element() <= self.content.typography.font_size / 2.0
-            && needed.cmple(size * MAX_OVERFLOW).all()
+        !self.is_turned && offset.abs().max_element() <= self.content.typography.font_size / 2.0
     }
 }
 
@@ -132,8 +132,11 @@ impl Label {
 pub fn labelled(item: Item, label: Label, placement: DAffine2, ids: &mut IdSource) -> Vec<Item> {
     match item.figure() {
         _ if label.content.text.trim().is_empty() => vec![item],
-        Some(Figure::Shape(shape)) if label.suits(shape.size) => {
-            vec![item.with_content(DVec2::ZERO, Figure::Shape(label.fitted_in(shape)))]
+        Some(Figure::Shape(shape))
+            if label.suits(shape.size)
+                && let Some(shape) = label.fitted_in(shape) =>
+        {
+            vec![item.with_content(DVec2::ZERO, Figure::Shape(shape))]
         }
         _ => {
             let groups: Box<[Id]> = [ids.next()].into();

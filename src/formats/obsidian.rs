@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::conversions::normalize_line_breaks;
 use super::foreign_json::{LenientValue, Object};
-use super::vault::Vault;
+use super::vault::{Vault, without_wiki_links};
 use super::warnings::Warnings;
 use super::{Import, ReadError, data_url, excalidraw, lz_string};
 use crate::jobs::Progress;
@@ -93,16 +93,6 @@ fn split_at_drawing(text: &str) -> Result<(&str, String), ReadError> {
 /// Returns the file that a link such as `[[photo.png|300]]` names.
 fn wiki_target(link: &str) -> Option<&str> {
     link.trim_start_matches('!').strip_prefix("[[")?.split(['|', '#', ']']).next()
-}
-
-/// Returns a text as the plugin shows it, with each link as its alias or its target.
-fn without_wiki_links(text: &str) -> String {
-    let mut parts = text.split("[[");
-    let start = parts.next().unwrap_or_default().to_owned();
-    parts.fold(start, |shown, part| match part.split_once("]]") {
-        Some((link, rest)) => shown + link.rsplit('|').next().unwrap_or(link) + rest,
-        None => shown + "[[" + part,
-    })
 }
 
 impl<'a> Note<'a> {

@@ -85,3 +85,13 @@ impl Vault {
             .collect()
     }
 }
+
+/// Returns a text as Obsidian shows it, with each link as its alias or its target.
+pub fn without_wiki_links(text: &str) -> String {
+    let mut parts = text.split("[[");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |shown, part| match part.split_once("]]") {
+        Some((link, rest)) => shown + link.rsplit('|').next().unwrap_or(link) + rest,
+        None => shown + "[[" + part,
+    })
+}

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph_layout::{self, Direction, Edge, LayoutError, Node};
-use super::{BindTarget, Figure, Id, Item, ItemKind};
+use super::{BindTarget, Figure, Frame, Id, Item, ItemKind, Shape};
 use crate::geometry::Rect;
 
 /// An item or a group, with whatever is written on it.
@@ -17,17 +17,19 @@ struct Unit<'a> {
 }
 
 impl Unit<'_> {
-    fn frame(&self) -> Option<&Item> {
-        if let [only] = self.items[..] {
-            Some(only).filter(|only| only.kind() == ItemKind::Frame)
-        } else {
-            None
-        }
+    /// Returns the frame, or the box with no label that is drawn round other boxes, that it is. Such a box may have a title.
+    fn container(&self, units: &[Unit]) -> Option<&Item> {
+        let mut others = self.items.iter().filter(|item| item.kind() != ItemKind::Text);
+        let only = others.next().filter(|_| others.next().is_none())?;
+        let is_round_others =
+            || units.iter().any(|unit| unit.bounds != self.bounds && self.bounds.encloses(unit.bounds));
+        let is_boundary = only.kind() == ItemKind::Shape && only.text().is_empty() && is_round_others();
+        (only.kind() == ItemKind::Frame || is_boundary).then_some(only)
     }
 }
 
 /// Returns `items` laid out as a graph, from the same top left, in `direction` or else the one that most of its
-/// connectors have. A frame keeps its contents. Ink that is neither connected nor on a box is left out.
+/// connectors have. A frame or a boundary keeps its contents. Ink that is neither connected nor on a box is left out.
 pub fn tidy(items: &[Arc<Item>], direction: Option<Direction>) -> Result<Vec<Item>, LayoutError> {
     let units = units_of(items)?;
     let unit_of: FxHashMap<Id, usize> = units
@@ -46,8 +48,11 @@ pub fn tidy(items: &[Arc<Item>], direction: Option<Direction>) -> Result<Vec<Ite
     };
     let (connectors, edges): (Vec<&Arc<Item>>, Vec<Edge>) =
         items.iter().filter_map(|item| Some((item, edge(item)?))).unzip();
-    let nodes: Vec<Node> =
-        units.iter().map(|unit| Node { size: unit.bounds.size(), parent: parent_of(unit, &units) }).collect();
+    let containers = Vec::from_iter(units.iter().map(|unit| unit.container(&units)));
+    let nodes: Vec<Node> = units
+        .iter()
+        .map(|unit| Node { size: unit.bounds.size(), parent: parent_of(unit, &containers) })
+        .collect();
     let flow: DVec2 = edges
         .iter()
         .map(|Edge { ends: [from, to], .. }| {
@@ -63,13 +68,13 @@ pub fn tidy(items: &[Arc<Item>], direction: Option<Direction>) -> Result<Vec<Ite
     let offset = units.iter().map(|unit| unit.bounds).collect::<Rect>().min
         - layout.boxes.iter().copied().collect::<Rect>().min;
     let mut moved = IndexMap::new();
-    for (unit, place) in units.iter().zip(&layout.boxes) {
+    for ((unit, place), container) in units.iter().zip(&layout.boxes).zip(&containers) {
         for item in &unit.items {
             let mut item = item.translated(place.min + offset - unit.bounds.min);
-            if unit.frame().is_some() {
+            if container.is_some_and(|container| container.id == item.id) {
                 item = item.edited(|figure| {
-                    if let Figure::Frame(frame) = figure {
-                        frame.size = place.size();
+                    if let Figure::Frame(Frame { size, .. }) | Figure::Shape(Shape { size, .. }) = figure {
+                        *size = place.size();
                     }
                 });
             }
@@ -112,23 +117,25 @@ fn units_of(items: &[Arc<Item>]) -> Result<Vec<Unit<'_>>, LayoutError> {
         return Err(LayoutError::TooLarge);
     }
     for mark in marks {
-        if let Some(owner) = units
-            .iter_mut()
-            .rfind(|unit| unit.frame().is_none() && unit.bounds.contains(mark.bounds.centre()))
-        {
+        if let Some(owner) = units.iter_mut().rfind(|unit| {
+            unit.items[0].kind() != ItemKind::Frame && unit.bounds.contains(mark.bounds.centre())
+        }) {
             owner.items.extend(mark.items);
         }
     }
     Ok(units)
 }
 
-/// Returns the index of the smallest frame that holds a unit.
-fn parent_of(unit: &Unit, units: &[Unit]) -> Option<usize> {
-    let holds = |other: &Unit| {
-        other.bounds.area() > unit.bounds.area()
-            && other.frame().is_some_and(|frame| frame.holds(unit.items[0]))
+/// Returns the index of the smallest container that holds a unit.
+fn parent_of(unit: &Unit, containers: &[Option<&Item>]) -> Option<usize> {
+    let holds = |container: &&Item| {
+        container.layout_bounds().area() > unit.bounds.area()
+            && unit.items.iter().all(|item| item.id != container.id)
+            && container.holds(unit.items[0])
     };
-    (0..units.len())
-        .filter(|&index| holds(&units[index]))
-        .min_by(|&a, &b| units[a].bounds.area().total_cmp(&units[b].bounds.area()))
+    let holders = containers
+        .iter()
+        .enumerate()
+        .filter_map(|(index, container)| Some((index, container.filter(holds)?.bounds.area())));
+    holders.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
 }

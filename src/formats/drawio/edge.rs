@@ -68,8 +68,12 @@ pub fn to_item(
         None => cell.geometry.ends[end]
             .map(|point| End { area: Rect::around(origin + point, 0.0), fixed: Some(origin + point) }),
     });
-    let ends = [start?, end?];
+    let mut ends = [start?, end?];
     let waypoints: Polyline = cell.geometry.waypoints.iter().map(|point| origin + point).collect();
+    for (end, neighbour) in [waypoints.first(), waypoints.last()].into_iter().enumerate() {
+        let towards = neighbour.copied().unwrap_or(ends[1 - end].aim());
+        ends[end].fixed = ends[end].fixed.or_else(|| constrained_point(terminals[end].as_ref()?, towards));
+    }
     let is_loop =
         !cell.terminals[0].is_empty() && cell.terminals[0] == cell.terminals[1] && waypoints.len() < 2;
     let is_elbow = is_loop || !(matches!(style.get("edgeStyle"), "" | "none") || style.is_on("noEdgeStyle"));
@@ -123,6 +127,19 @@ fn fixed_point(style: &Style, prefix: &str, terminal: &Terminal) -> Option<DVec2
     };
     let placement = vertex::placement_of(terminal.cell, terminal.area) * vertex::mirror_of(terminal.cell);
     Some(placement.transform_point2(at * terminal.area.size() + dvec2(dx.unwrap_or(0.0), dy.unwrap_or(0.0))))
+}
+
+/// Returns where an edge that comes from `towards` meets a terminal that does not let it aim at its centre: a lifeline,
+/// or a row of a class or a table.
+fn constrained_point(Terminal { cell, area, .. }: &Terminal, towards: DVec2) -> Option<DVec2> {
+    let nearest = towards.clamp(area.min, area.max);
+    match (cell.style.get("perimeter"), cell.style.get("portConstraint")) {
+        (_, "eastwest") => {
+            Some(area.centre().with_x(if towards.x < area.centre().x { area.min.x } else { area.max.x }))
+        }
+        ("orthogonalPerimeter", _) => Some(nearest),
+        _ => (cell.style.get("shape") == "umlLifeline").then_some(area.centre().with_y(nearest.y)),
+    }
 }
 
 /// Returns the two corners of an elbow whose middle segment passes through `bend`, square to the axis `across`.

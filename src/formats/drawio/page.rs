@@ -77,19 +77,36 @@ impl<'a> PageReader<'a> {
             };
             items.push(self.finished(own, cell, place));
         }
-        let vertices: FxHashMap<&str, _> = placed
+        let mut terminals: FxHashMap<&str, _> = placed
             .iter()
             .filter(|(cell, _)| !cell.is_edge)
             .map(|(cell, place)| (&*cell.id, (*cell, place.area)))
             .collect();
         let targets = Targets::among(items.iter().flatten());
+        // An edge may end on the middle of another, which then has to be routed first.
+        let mut waiting = Vec::from_iter(placed.iter().enumerate().filter(|(_, (cell, _))| cell.is_edge));
+        let edge_ids: FxHashSet<&str> =
+            waiting.iter().map(|(_, (cell, _))| &*cell.id).filter(|id| !id.is_empty()).collect();
+        let ends_on_edge = |cell: &Cell| cell.terminals.iter().any(|name| edge_ids.contains(&**name));
+        waiting.sort_by_key(|(_, (cell, _))| ends_on_edge(cell));
         let mut edges = Vec::new();
-        for (index, (cell, place)) in placed.iter().enumerate().filter(|(_, (cell, _))| cell.is_edge) {
+        for (index, (cell, place)) in waiting {
             progress.checkpoint(index, placed.len())?;
-            let terminals = cell.terminals.each_ref().map(|name| {
-                vertices.get(&**name).map(|&(cell, area)| Terminal { cell, id: self.id_of(cell), area })
+            if ends_on_edge(cell) {
+                self.builder.warnings.add("left loose the end of an edge that is attached to another edge");
+            }
+            let ends = cell.terminals.each_ref().map(|name| {
+                terminals.get(&**name).map(|&(cell, area)| Terminal { cell, id: self.id_of(cell), area })
             });
-            let own = self.edge_items(cell, place, terminals, &targets);
+            let own = self.edge_items(cell, place, ends, &targets);
+            if let Some(line) =
+                own.first().filter(|_| !cell.id.is_empty()).map(|connector| connector.geometry().outline())
+            {
+                terminals.insert(
+                    &cell.id,
+                    (cell, Rect::around(polyline::point_along(&line, polyline::length(&line) / 2.0), 0.0)),
+                );
+            }
             edges.push((index, self.finished(own, cell, place)));
         }
         for (index, own) in edges {

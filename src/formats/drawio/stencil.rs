@@ -1,5 +1,7 @@
 //! The outlines of draw.io's common shapes. It has thousands more, which are drawn as boxes.
 
+use std::f64::consts::TAU;
+
 use glam::DVec2;
 
 use super::style::Style;
@@ -42,7 +44,7 @@ pub fn kind_of(style: &Style, size: DVec2) -> Option<ShapeKind> {
         "direct_data" => ShapeKind::Queue,
         "cloud" => ShapeKind::Cloud,
         "document" | "document2" | "multi-document" => ShapeKind::Document,
-        "actor" | "umlActor" | "mxgraph.c4.person" | "mxgraph.c4.person2" => ShapeKind::Person,
+        "actor" | "mxgraph.c4.person" | "mxgraph.c4.person2" => ShapeKind::Person,
         "parallelogram" | "data" => ShapeKind::Parallelogram,
         "hexagon" | "preparation" if !is_sideways => ShapeKind::Hexagon,
         "hexagon" => turned(regular_polygon(6, 1.0), 1),
@@ -121,6 +123,23 @@ pub fn kind_of(style: &Style, size: DVec2) -> Option<ShapeKind> {
             let x = (style.number("tabWidth").unwrap_or(60.0) / size.x).clamp(0.0, 1.0);
             polygon(&[[0.0, 0.0], [x, 0.0], [x, y], [0.0, y], [1.0, y], [1.0, 1.0], [0.0, 1.0]])
         }
+        "umlActor" => stick_figure(),
+        "umlFrame" => {
+            let [x, y] = (header_of(style, size)? / size).to_array();
+            polygon(&[
+                [0.0, 0.0],
+                [x, 0.0],
+                [x, y],
+                [0.0, y],
+                [0.0, 1.0],
+                [1.0, 1.0],
+                [1.0, 0.0],
+                [x, 0.0],
+                [1.0, 0.0],
+                [1.0, 1.0],
+                [0.0, 1.0],
+            ])
+        }
         "umlLifeline" => {
             let y = corner(40.0)[1];
             polygon(&[[0.0, 0.0], [1.0, 0.0], [1.0, y], [0.5, y], [0.5, 1.0], [0.5, y], [0.0, y]])
@@ -136,10 +155,28 @@ pub fn header_of(style: &Style, size: DVec2) -> Option<DVec2> {
     let depth = match style.get("shape") {
         "swimlane" | "table" => style.number("startSize"),
         "umlLifeline" => style.number("size"),
+        "umlFrame" => {
+            return Some(
+                DVec2::new(style.number("width").unwrap_or(60.0), style.number("height").unwrap_or(30.0))
+                    .clamp(DVec2::ZERO, size),
+            );
+        }
         _ => return None,
     };
     let depth = depth.unwrap_or(40.0).max(0.0);
     Some(if style.get("horizontal") == "0" { size.with_x(depth) } else { size.with_y(depth) }.min(size))
+}
+
+fn stick_figure() -> ShapeKind {
+    let head = (0..=16).map(|step| {
+        (DVec2::from_angle(TAU * (0.25 + f64::from(step) / 16.0)) * DVec2::new(0.25, 0.125)
+            + DVec2::new(0.5, 0.125))
+        .to_array()
+    });
+    let [shoulders, hips] = [[0.5, 1.0 / 3.0], [0.5, 2.0 / 3.0]];
+    let limbs =
+        [shoulders, [0.0, 1.0 / 3.0], [1.0, 1.0 / 3.0], shoulders, hips, [0.0, 1.0], hips, [1.0, 1.0], hips];
+    polygon(&Vec::from_iter(head.chain(limbs)))
 }
 
 /// Only the header is filled, unless the body has a colour too.

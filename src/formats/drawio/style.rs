@@ -148,8 +148,11 @@ impl Style {
 }
 
 fn read_html(html: &str, font_size: f64, warnings: &mut Warnings) -> RichText {
-    if html.contains("<img") {
-        warnings.add("left out an image inside a label");
+    for (tag, what) in [("<img", "an image"), ("<hr", "a dividing line"), ("<table", "the lines of a table")]
+    {
+        if html.contains(tag) {
+            warnings.add(format!("left out {what} inside a label"));
+        }
     }
     let mut text = markup::read_label(&html.replace('\n', "<br>"), font_size).unwrap_or_else(|| {
         warnings.add("left out a label with too much HTML");

@@ -173,3 +173,20 @@ fn damage_loops_and_bombs_are_reported() {
     );
     assert!(error_message(format!("<mxfile>{}</mxfile>", page.repeat(100))).contains("inflates past"));
 }
+
+#[test]
+fn edges_meet_lifelines_level_and_other_edges_in_the_middle() {
+    let lifeline = |id: &str, x: u32| {
+        format!(
+            r#"<mxCell id="{id}" parent="1" style="shape=umlLifeline" vertex="1"><mxGeometry x="{x}" width="100" height="400"/></mxCell>"#
+        )
+    };
+    let edges = r#"<mxCell id="n" parent="1" edge="1" target="m"><mxGeometry><mxPoint x="200" y="500" as="sourcePoint"/></mxGeometry></mxCell>
+        <mxCell id="m" parent="1" edge="1" source="a" target="b"><mxGeometry><Array as="points"><mxPoint x="90" y="300"/></Array></mxGeometry></mxCell>"#;
+    let (scene, warnings) =
+        imported(model_of(&[lifeline("a", 0), lifeline("b", 300), edges.into()].concat()));
+    let [note, message] = [3, 4].map(|index| scene.items()[index].geometry().outline());
+    assert!(message.iter().all(|point| (point.y - 300.0).abs() < 0.01), "{message:?}");
+    assert_near(note[1], dvec2(200.0, 300.0));
+    assert!(warnings[0].contains("attached to another edge"), "{warnings:?}");
+}

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::style;
 use crate::model::graph_layout::{self, Direction, LayoutError};
-use crate::model::{BindTarget, Connector, Figure, IdSource, Item, Layers, Route, Router, Scene};
+use crate::model::{BindTarget, Connector, Figure, IdSource, Item, Layers, Route, Router, Scene, routing};
 use crate::text::RichText;
 
 /// A cluster's title is this far inside its top left.
@@ -145,7 +145,13 @@ impl Graph {
                 }),
             );
             let target_of = |id| BindTarget::of(ends.into_iter().find(|end| end.id == id)?);
-            let item = route.apply(&item, DVec2::ZERO, target_of);
+            // An elbow from a box to itself goes round a corner, which leaves room for its label.
+            let is_elbow_loop = self.has_elbows && placed.ends[0] == placed.ends[1];
+            let item = if is_elbow_loop {
+                routing::route(&item, target_of)
+            } else {
+                route.apply(&item, DVec2::ZERO, target_of)
+            };
             let is_elbow = item.connector().is_some_and(|connector| connector.route == Route::Elbow);
             let item = if is_elbow { router.add(&item, target_of) } else { item };
             for (end, text) in edge.end_texts.iter().enumerate() {

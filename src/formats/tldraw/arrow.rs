@@ -11,7 +11,7 @@ use crate::formats::error::ItemError;
 use crate::formats::foreign_json::LenientValue;
 use crate::formats::warnings::Warnings;
 use crate::geometry::{Polyline, polyline};
-use crate::model::{BindTarget, Binding, Connector, Head, Id, Item, Route, ShapeStyle, routing};
+use crate::model::{BindTarget, Binding, Connector, Head, Id, Item, Route, ShapeStyle, elbow, routing};
 
 /// Each head when the arrow has no fill, and when it has one.
 const HEADS: [(&str, [Head; 2]); 7] = [
@@ -93,7 +93,20 @@ pub fn routed(item: &Item, props: &Value, records: [Option<&Value>; 2], targets:
     {
         follow_arc(&mut connector, arc, &bound);
     }
-    routing::route(&item.with_connector(connector), |id| targets.item(id))
+    let routed = routing::route(&item.with_connector(connector), |id| targets.item(id));
+    props["elbowMidPoint"].number().and_then(|share| with_middle_segment_at(&routed, share)).unwrap_or(routed)
+}
+
+/// Moves the middle one of an elbow's three segments to `share` of the way between its ends, unless it is there.
+fn with_middle_segment_at(item: &Item, share: f64) -> Option<Item> {
+    let connector = item.connector().filter(|connector| connector.route == Route::Elbow && share != 0.5)?;
+    let [start, first, second, end] = item.geometry().to_board(connector.points.clone())[..] else {
+        return None;
+    };
+    let points =
+        elbow::with_segment_at(&[start, first, second, end], 1, start.lerp(end, share.clamp(0.1, 0.9)));
+    ((first - start).dot(end - second) > 0.0)
+        .then(|| item.with_connector(Connector { points, pinned: true, ..connector.clone() }))
 }
 
 /// Returns the part of a circle between two ends whose middle is `bend` to the side of the line between them.
