@@ -9,6 +9,7 @@ mod commands;
 mod disk;
 mod document;
 mod editor;
+mod expression;
 mod formats;
 mod geometry;
 mod history;

@@ -21,7 +21,7 @@ use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
 
-const CASES: [(&str, fn()); 13] = [
+const CASES: [(&str, fn()); 14] = [
     ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
     ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
@@ -34,6 +34,7 @@ const CASES: [(&str, fn()); 13] = [
     ("edits", edits),
     ("selection", selection),
     ("4k", ink_at_4k),
+    ("audience", audience),
     ("library", library),
 ];
 
@@ -161,6 +162,17 @@ fn selection() {
 fn ink_at_4k() {
     let both = [(3840, 2160), FULL_HD].map(|screen| measure::ink_delay(&common::board(1000), screen));
     Section { board: "3840 × 2160", baseline: "1920 × 1080" }.row("Ink delay", Milliseconds, both, "1.25");
+}
+
+fn audience() {
+    let both =
+        [true, false].map(|has_audience| measure::ink_delay_beside(&common::board(1000), has_audience));
+    Section { board: "With an audience window", baseline: "without" }.row(
+        "Ink delay",
+        Milliseconds,
+        both,
+        "1.25",
+    );
 }
 
 fn library() {

@@ -6,7 +6,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::probe::{FrameRate, Probe};
-use crate::support::{Area, Desktop, INKFIELD, Program, WindowSize};
+use crate::support::{Area, Desktop, INKFIELD, Program, WindowSize, until};
 
 pub const FULL_HD: (u32, u32) = (1920, 1080);
 pub const STRIP: Area = [700, 536, 512, 8];
@@ -138,6 +138,23 @@ pub fn ink_delay(board: &Path, screen: (u32, u32)) -> f64 {
         probe.settle();
         ink_percentiles(probe)[0]
     })
+}
+
+/// Returns the median ink delay in a window of full HD, with or without an audience window as large beside it.
+pub fn ink_delay_beside(board: &Path, has_audience: bool) -> f64 {
+    let desktop = Desktop::start(3840, 1080, WindowSize::AsRequested);
+    desktop.home.write_settings("predict_ink = false");
+    let program = Program::start(desktop.home.command(inkfield()).arg(board));
+    let probe = Probe { desktop: &desktop, program: &program };
+    until("the window shows", || desktop.screen.title().ends_with("– Inkfield"));
+    desktop.screen.place([0, 0, 1920, 1080]);
+    if has_audience {
+        desktop.screen.keys("Shift+F9");
+        until("the audience window shows", || desktop.screen.title().ends_with("Audience"));
+        desktop.screen.place([1920, 0, 1920, 1080]);
+    }
+    probe.settle();
+    ink_percentiles(&probe)[0]
 }
 
 /// Returns the seconds until all of a pile of strokes shows, the median ink delay just after that, and the

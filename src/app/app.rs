@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
+use super::audience::{Audience, Lesson};
 use super::board_view::{FrameOptions, black_screen};
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
@@ -13,6 +14,7 @@ use super::files::FileChooser;
 use super::library::LibraryController;
 use super::log_event::LogEvent;
 use super::opening::Opening;
+use super::palette_press::PalettePress;
 use super::profile::{Profile, SavedState};
 use super::shape_library::ShapeLibrary;
 use super::stats::Stats;
@@ -20,7 +22,7 @@ use super::tabs::Tabs;
 use super::window::Window;
 use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, print, view_model};
 use crate::commands::{
-    self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, TabControl,
+    self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, TabControl, TeachingControl,
 };
 use crate::document::{DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
@@ -33,7 +35,7 @@ use crate::media;
 use crate::model::IdSource;
 use crate::render::{Appearance, Frame, Viewport};
 use crate::settings::{Paper, Setting, SettingsFile, Theme};
-use crate::ui::{Action, Cursor, CursorShape, Modal, ShapeAction, Ui, ViewModel};
+use crate::ui::{Action, Cursor, CursorShape, Modal, ShapeAction, Ui, ViewModel, Viewer};
 
 /// How often the progress of an export is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -54,6 +56,7 @@ pub struct App {
     /// The finger that is working the interface.
     finger_on_ui: Option<u64>,
     pointer_is_on_ui: bool,
+    palette_press: PalettePress,
 }
 
 impl App {
@@ -100,6 +103,7 @@ impl App {
             now: Duration::ZERO,
             finger_on_ui: None,
             pointer_is_on_ui: false,
+            palette_press: PalettePress::default(),
         })
     }
 
@@ -168,13 +172,40 @@ impl App {
         if tab.is_blank() {
             return Frame { commands: vec![black_screen(options.viewport)] };
         }
-        let mut commands = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
+        let (mut commands, aids) = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
+        let viewer = if self.has_audience() { Viewer::TeacherAlone } else { Viewer::Teacher };
+        self.window.ui.aid_painter(options.appearance, options.viewport, viewer, &mut commands).draw(&aids);
         self.lay_out();
         self.library.request_thumbnails(&self.tabs, &self.window);
         let tab = self.tabs.active_mut();
         tab.page_thumbnails.request(&self.window.ui.shown_pages(), &tab.document, options.appearance);
         self.window.ui.draw(Appearance { background: None, ..options.appearance }, &mut commands);
         Frame { commands }
+    }
+
+    /// Returns whether the audience window should be open.
+    pub fn has_audience(&self) -> bool {
+        self.window.audience.is_some()
+    }
+
+    /// Returns the frame for an audience window of `size` device pixels.
+    pub fn audience_frame(&mut self, size: DVec2) -> Frame {
+        let options = self.frame_options();
+        let timer = self.window.timer.as_ref().map(|timer| timer.model(self.now));
+        let tab = self.tabs.active_mut();
+        let lesson = Lesson {
+            is_blank: tab.is_blank(),
+            document: &mut tab.document,
+            editor: &mut tab.editor,
+            view: &mut tab.view,
+            options,
+            timer,
+        };
+        self.window
+            .audience
+            .as_mut()
+            .map(|audience| audience.frame(lesson, &mut self.window.ui, size))
+            .unwrap_or_default()
     }
 
     /// Returns whether the last frame was waiting for tiles, so that a later one will show the same view better.
@@ -192,7 +223,8 @@ impl App {
         let next_in_log = self.tabs.active().log.peek().filter(|_| self.is_simulating()).map(|(at, _)| at);
         let next_progress = self.tabs.running_export().map(|_| self.now + PROGRESS_INTERVAL);
         let file_deadlines = self.tabs.iter().filter_map(|tab| tab.document.file.deadline(self.now));
-        let others = [next_in_log, next_progress, self.library.deadline()].into_iter().flatten();
+        let next_second = self.window.timer.as_ref().and_then(|timer| timer.deadline(self.now));
+        let others = [next_in_log, next_progress, next_second, self.library.deadline()].into_iter().flatten();
         file_deadlines.chain(others).min().map_or(Wake::OnEvent, Wake::At)
     }
 
@@ -215,7 +247,9 @@ impl App {
     /// Returns whether slides or a replay are being watched, so that the screen must not blank.
     pub fn is_presenting(&self) -> bool {
         let tab = self.tabs.active();
-        tab.slideshow.is_some() || tab.document.replay.as_ref().is_some_and(|player| !player.is_resting())
+        self.has_audience()
+            || tab.slideshow.is_some()
+            || tab.document.replay.as_ref().is_some_and(|player| !player.is_resting())
     }
 
     /// Returns the scale that the settings ask for, or `None` if the desktop decides it.
@@ -228,7 +262,11 @@ impl App {
     pub fn trim_caches(&mut self, is_at_rest: bool) {
         media::trim_caches(is_at_rest);
         if is_at_rest {
-            self.tabs.active_mut().view.renderer.free_spare_tiles();
+            let view = &mut self.tabs.active_mut().view;
+            view.renderer.free_spare_tiles();
+            if self.window.audience.is_none() {
+                view.take_audience_renderer();
+            }
         }
     }
 
@@ -270,6 +308,7 @@ impl App {
         Cursor {
             press_action: (!is_on_ui).then(|| tab.editor.press_action()),
             appearance: tab.appearance(&self.window),
+            eraser_radius: tab.state().tools.eraser_radius(),
         }
     }
 
@@ -299,7 +338,12 @@ impl App {
             &self.stats,
             message,
         );
-        use_ui(&mut self.window.ui, &ViewModel { shapes: self.shapes.entries.as_deref(), ..model })
+        let audience = self.window.audience.as_ref().map(Audience::mode);
+        let timer = self.window.timer.as_ref().map(|timer| timer.model(self.now));
+        use_ui(
+            &mut self.window.ui,
+            &ViewModel { shapes: self.shapes.entries.as_deref(), audience, timer, ..model },
+        )
     }
 
     fn files(&mut self) -> FileChooser<'_> {
@@ -407,6 +451,12 @@ impl App {
             Event::Minimised(is_minimised) => self.window.is_minimised = is_minimised,
             Event::DesktopThemeChanged { is_dark } => self.window.desktop_is_dark = is_dark,
             Event::CloseRequested => self.perform_all([commands::QUIT.into()]),
+            Event::AudienceClosed(cause) => {
+                self.window.audience = None;
+                if let Some(cause) = cause {
+                    self.window.show_error(tr!("error-audience", cause = cause));
+                }
+            }
             Event::Dropped(path) if is_image_file(&path) => {
                 self.tabs.active_mut().document.jobs.load_image(ImageSource::Dropped(path))
             }
@@ -474,6 +524,14 @@ impl App {
             return;
         }
         if let Some(actions) = self.offer_to_ui(&input) {
+            let is_on_slide = self.tabs.active().slideshow.is_some() && !self.window.ui.is_modal();
+            if let Some(stroke) = self.palette_press.follow(&input, is_on_slide) {
+                self.window.ui.end_press();
+                self.finger_on_ui = None;
+                return stroke
+                    .into_iter()
+                    .for_each(|input| self.tabs.active_mut().send(LogEvent::Input(input)));
+            }
             return self.perform_all(actions);
         }
         if let Input::KeyDown { chord, repeat } = input {
@@ -608,6 +666,12 @@ impl App {
             Action::Restore(number) => presentation::restore(tab, &mut self.window, number),
             Action::ClearHistory => tab.send(EditorAction::ClearHistory),
             Action::GoToSlide(index) => presentation::go_to_slide(tab, index, EditorAction::FlyTo),
+            Action::AddSlide => presentation::add_slide(tab),
+            Action::Timer(control) => {
+                if let Some(timer) = &mut self.window.timer {
+                    timer.control(control, tab.now);
+                }
+            }
             Action::Ui(_) => {}
         }
     }
@@ -692,7 +756,7 @@ impl Host for App {
 
     fn copy_as_png(&mut self) {
         let tab = self.tabs.active_mut();
-        if tab.state().is_editing_formula() {
+        if tab.state().is_editing_source() {
             tab.send(LogEvent::Interrupt);
         }
         let options =
@@ -713,6 +777,10 @@ impl Host for App {
             self.clock.shows_overlay = false;
             self.clock.is_paused = false;
         }
+    }
+
+    fn teach(&mut self, control: TeachingControl) {
+        self.window.teach(control);
     }
 
     fn toggle_replay(&mut self) {

@@ -6,9 +6,9 @@ use crate::document::Document;
 use crate::editor::Editor;
 use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
-use crate::model::{Color, Scene};
+use crate::model::{Color, Item, Scene};
 use crate::render::{Appearance, DrawCommand, Renderer, Thumbnail, Viewport, WetStroke, skia_rect};
-use crate::ui;
+use crate::ui::{self, ShownAids};
 
 /// How the board is to be drawn in one frame.
 #[derive(Clone, Copy)]
@@ -28,70 +28,97 @@ pub struct FrameOptions {
 
 pub struct BoardView {
     pub renderer: Renderer,
+    /// The audience window has tiles of its own, since it has another size and may have another view.
+    audience_renderer: Renderer,
     /// The minimap's picture.
     pub thumbnail: Option<Thumbnail>,
+    pool: JobPool,
 }
 
 impl BoardView {
     pub fn new(pool: &JobPool) -> Self {
-        Self { renderer: Renderer::new(Appearance::PRINT, pool.clone()), thumbnail: None }
+        let renderer = || Renderer::new(Appearance::PRINT, pool.clone());
+        Self { renderer: renderer(), audience_renderer: renderer(), thumbnail: None, pool: pool.clone() }
     }
 
     /// Tells the tiles how the editor's scene has changed.
     pub fn apply_damage(&mut self, editor: &mut Editor) {
         for damage in editor.take_damage() {
             self.renderer.apply_damage(&damage);
+            self.audience_renderer.apply_damage(&damage);
         }
     }
 
+    /// Discards all tiles.
+    pub fn clear(&mut self) {
+        self.renderer.clear();
+        self.audience_renderer.clear();
+    }
+
+    /// Marks all tiles as out of date.
+    pub fn invalidate(&mut self) {
+        self.renderer.invalidate();
+        self.audience_renderer.invalidate();
+    }
+
+    /// Gives up the audience's tiles, which then stay as they are.
+    pub fn take_audience_renderer(&mut self) -> Renderer {
+        std::mem::replace(&mut self.audience_renderer, Renderer::new(Appearance::PRINT, self.pool.clone()))
+    }
+
+    /// Returns the scene of the replay or else of the editor, and brings the tiles up to date with it.
+    pub fn shown_scene(&mut self, document: &mut Document, editor: &mut Editor, alpha: f64) -> Scene {
+        self.follow(document, editor, alpha)
+            .map_or_else(|| editor.state().scene().clone(), |(scene, _)| scene)
+    }
+
     /// Draws the board, any dragged items, the live stroke and the selection, in that order. While
-    /// the board loads, it draws `preview_scene` instead.
+    /// the board loads, it draws `preview_scene` instead. Also returns the aids that go over those.
     pub fn draw(
         &mut self,
         document: &mut Document,
         editor: &mut Editor,
         preview_scene: Option<&Scene>,
         options: FrameOptions,
-    ) -> Vec<DrawCommand> {
+    ) -> (Vec<DrawCommand>, ShownAids) {
         let FrameOptions { appearance, viewport, .. } = options;
-        self.renderer.set_appearance(appearance);
-        self.apply_damage(editor);
-        let scene = editor.state().scene();
-        let mut commands = Vec::new();
-        if let Some(player) = &mut document.replay {
-            let snapshot = player.snapshot(options.alpha);
-            if let Some(damage) = &snapshot.damage {
-                self.renderer.apply_damage(damage);
-            }
-            self.renderer.draw_board(Some(&snapshot.scene), viewport, &mut commands);
-            if let Some(stroke) = snapshot.unfinished {
-                self.renderer.draw_item(stroke, &snapshot.scene, viewport, &mut commands);
-            }
-        } else {
-            let shown = if options.shows_overview { preview_scene } else { Some(scene) };
-            self.renderer.draw_board(shown, viewport, &mut commands);
-        }
-        self.renderer.draw_drag_preview(editor.drag_preview().cloned(), viewport, &mut commands);
-        let background = editor.wet_stroke().and_then(|stroke| scene.background_color(stroke.template()));
-        let wet = editor.wet_stroke().map(|stroke| WetStroke {
-            stroke,
-            is_smoothed: options.is_simulating,
-            tip: editor.predicted_tip().filter(|_| options.is_simulating),
-        });
-        self.renderer.draw_live_stroke(wet, background, viewport, &mut commands);
-        ui::draw_overlay(
-            editor.overlay(document, options.view),
-            appearance,
-            viewport.drawn(),
-            viewport.size,
-            &mut commands,
-        );
+        let replayed = self.follow(document, editor, options.alpha);
+        let mut commands = draw_ink(&mut self.renderer, editor, replayed, preview_scene, options);
+        let mut overlay = editor.overlay(document, options.view);
+        let aids = ShownAids::of(editor.state(), options.view, overlay.reading.take());
+        ui::draw_overlay(overlay, appearance, viewport.drawn(), viewport.size, &mut commands);
         if !options.wants_thumbnail {
             self.thumbnail = None;
         } else if editor.drag_preview().is_none() {
-            self.thumbnail = self.renderer.thumbnail(scene);
+            self.thumbnail = self.renderer.thumbnail(editor.state().scene());
         }
-        commands
+        (commands, aids)
+    }
+
+    pub fn draw_for_audience(
+        &mut self,
+        document: &mut Document,
+        editor: &mut Editor,
+        options: FrameOptions,
+    ) -> Vec<DrawCommand> {
+        let replayed = self.follow(document, editor, options.alpha);
+        draw_ink(&mut self.audience_renderer, editor, replayed, None, options)
+    }
+
+    /// Tells the tiles of all changes. Returns the scene of any replay, and the stroke that it is in the middle of.
+    fn follow(
+        &mut self,
+        document: &mut Document,
+        editor: &mut Editor,
+        alpha: f64,
+    ) -> Option<(Scene, Option<Item>)> {
+        self.apply_damage(editor);
+        let snapshot = document.replay.as_mut()?.snapshot(alpha);
+        if let Some(damage) = &snapshot.damage {
+            self.renderer.apply_damage(damage);
+            self.audience_renderer.apply_damage(damage);
+        }
+        Some((snapshot.scene, snapshot.unfinished))
     }
 
     /// Returns whether the last frame was waiting for tiles, so that a later one will look better.
@@ -100,6 +127,37 @@ impl BoardView {
         !self.renderer.is_sharp(options.viewport)
             || (updates_thumbnail && !self.renderer.thumbnail_is_current())
     }
+}
+
+/// Draws the finished items, those that are being dragged, and the live stroke.
+fn draw_ink(
+    renderer: &mut Renderer,
+    editor: &Editor,
+    replayed: Option<(Scene, Option<Item>)>,
+    preview_scene: Option<&Scene>,
+    options: FrameOptions,
+) -> Vec<DrawCommand> {
+    let (scene, viewport) = (editor.state().scene(), options.viewport);
+    let mut commands = Vec::new();
+    renderer.set_appearance(options.appearance);
+    if let Some((scene, unfinished)) = replayed {
+        renderer.draw_board(Some(&scene), viewport, &mut commands);
+        if let Some(stroke) = unfinished {
+            renderer.draw_item(stroke, &scene, viewport, &mut commands);
+        }
+    } else {
+        renderer.draw_board(
+            if options.shows_overview { preview_scene } else { Some(scene) },
+            viewport,
+            &mut commands,
+        );
+    }
+    renderer.draw_drag_preview(editor.drag_preview().cloned(), viewport, &mut commands);
+    let background = editor.wet_stroke().and_then(|stroke| scene.background_color(stroke.template()));
+    let tip = editor.predicted_tip().filter(|_| options.is_simulating);
+    let wet = editor.wet_stroke().map(|stroke| WetStroke { stroke, is_smoothed: options.is_simulating, tip });
+    renderer.draw_live_stroke(wet, background, viewport, &mut commands);
+    commands
 }
 
 /// Returns the command that blanks the window during a slideshow.

@@ -28,6 +28,8 @@ pub enum Event {
         is_dark: bool,
     },
     CloseRequested,
+    /// The audience window has been closed, or else could not be shown for this reason.
+    AudienceClosed(Option<String>),
     Dropped(PathBuf),
     /// The answer to `Request::Paste`. Every request gets one.
     Pasted(DocumentId, ClipboardContent),

@@ -66,7 +66,7 @@ fn show_preview(tab: &mut Tab, window: &Window, Preview { view, layers, overview
         opening.overview_layers = Some(layers);
         opening.preview_scene = scene;
     }
-    tab.view.renderer.clear();
+    tab.view.clear();
     tab.view.renderer.set_appearance(tab.appearance(window));
     tab.view.renderer.load_overview(overview);
 }
@@ -95,9 +95,9 @@ fn finish(tab: &mut Tab, window: &mut Window, profile: &Profile, loaded: Loaded,
         reports::job_error(window, error);
     }
     if opening.shows_overview() {
-        tab.view.renderer.invalidate()
+        tab.view.invalidate()
     } else {
-        tab.view.renderer.clear()
+        tab.view.clear()
     }
     tab.stand_in = Some(scratch);
     if !imported_from.is_empty() && !profile.is_read_only {

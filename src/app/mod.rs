@@ -3,6 +3,7 @@
 
 #[allow(clippy::module_inception)]
 mod app;
+mod audience;
 mod board_view;
 mod clock;
 mod closing;
@@ -19,6 +20,7 @@ mod log_event;
 mod opening;
 mod outline;
 mod page_thumbnails;
+mod palette_press;
 mod pdf_search;
 mod presentation;
 mod print;
@@ -32,6 +34,7 @@ mod tab_list;
 mod tabs;
 #[cfg(test)]
 mod tests;
+mod timer;
 mod view_model;
 mod window;
 

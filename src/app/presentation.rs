@@ -31,7 +31,7 @@ pub fn end(tab: &mut Tab, window: &mut Window) {
     tab.document.jobs.cancel_replay();
     if tab.document.replay.take().is_some() {
         tab.send(EditorAction::ViewOnly(tab.document.file.refusal().is_some()));
-        tab.view.renderer.invalidate();
+        tab.view.invalidate();
     }
     if tab.slideshow.take().is_some() {
         window.requests.push(Request::HoldFullScreen(false));
@@ -95,7 +95,7 @@ pub fn start_replay(tab: &mut Tab, window: &mut Window, mut player: Box<Player>)
     player.follows = starts_out_of_view && player.is_playing;
     tab.document.replay = Some(player);
     tab.view.apply_damage(&mut tab.editor);
-    tab.view.renderer.clear();
+    tab.view.clear();
 }
 
 /// Runs one fixed step of any replay, and keeps its pen in view if it is set to.
@@ -151,6 +151,14 @@ pub fn go_to_slide(tab: &mut Tab, index: usize, travel: fn(View) -> EditorAction
     }
 }
 
+/// Adds a blank slide after the present one, and goes to it.
+pub fn add_slide(tab: &mut Tab) {
+    if let Some(Slideshow { index, .. }) = tab.slideshow {
+        tab.send(EditorAction::AddSlide(index));
+        go_to_slide(tab, index + 1, EditorAction::FlyTo);
+    }
+}
+
 /// Brings the slide back if `input` is a press on a blank screen, which must not draw unseen. Returns whether it was.
 pub fn unblank(tab: &mut Tab, input: &Input) -> bool {
     let is_press = matches!(
@@ -167,6 +175,7 @@ pub fn handle_key(tab: &mut Tab, window: &mut Window, chord: Chord, command: Opt
         (None, None, _) => return false,
         (Some(slideshow), _, Some(Key::Char('b' | '.'))) => slideshow.is_blank ^= true,
         (Some(slideshow), _, Some(Key::Escape)) if slideshow.is_blank => slideshow.is_blank = false,
+        (_, _, Some(Key::Escape)) if tab.editor.state().aids.spotlight.is_some() => return false,
         (_, _, Some(Key::Escape)) if !tab.editor.has_gesture() => end(tab, window),
         (Some(slideshow), _, key) => match key.and_then(|key| slide_for(key, slideshow.index)) {
             Some(index) => go_to_slide(tab, index, EditorAction::FlyTo),

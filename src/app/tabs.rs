@@ -525,7 +525,7 @@ impl Tabs {
         if tab.document.file.is_scratch() {
             tab.document.file.keep_as(untitled_name());
         }
-        tab.view.renderer.clear();
+        tab.view.clear();
     }
 }
 

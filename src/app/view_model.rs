@@ -52,6 +52,8 @@ pub fn build<'a>(
         outline: tab.outline.rows.as_deref(),
         library: library.model(),
         shapes: None,
+        audience: None,
+        timer: None,
         tabs: tabs.list().iter().map(tab_label).collect(),
         active_tab: tabs.list().active_index(),
         thumbnail: tab.view.thumbnail.as_ref(),

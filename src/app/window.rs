@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use super::Request;
-use crate::commands::FilePurpose;
+use super::audience::Audience;
+use super::timer::Timer;
+use crate::commands::{FilePurpose, TeachingControl};
 use crate::formats::ReadError;
 use crate::i18n::tr;
 use crate::media::MediaError;
@@ -22,6 +24,9 @@ pub struct Window {
     pub desktop_is_dark: bool,
     pub is_minimised: bool,
     pub is_in_system_dialog: bool,
+    /// This is set while the audience window should be open.
+    pub audience: Option<Audience>,
+    pub timer: Option<Timer>,
 }
 
 impl Window {
@@ -34,6 +39,8 @@ impl Window {
             desktop_is_dark,
             is_minimised: false,
             is_in_system_dialog: false,
+            audience: None,
+            timer: None,
         }
     }
 
@@ -43,6 +50,16 @@ impl Window {
             self.ui.toast(tr!("toast-dialog-open"));
         }
         !self.is_in_system_dialog
+    }
+
+    pub fn teach(&mut self, control: TeachingControl) {
+        match (control, &mut self.audience) {
+            (TeachingControl::Timer, _) => self.timer = self.timer.is_none().then(Timer::new),
+            (TeachingControl::Audience, audience) => *audience = audience.is_none().then(Audience::default),
+            (TeachingControl::Freeze, Some(audience)) => audience.toggle_freeze(),
+            (TeachingControl::Blank, Some(audience)) => audience.is_blank ^= true,
+            (_, None) => self.ui.toast(tr!("toast-no-audience")),
+        }
     }
 
     /// Opens a web or mail address at once. Any other kind could start a program, so it asks first.

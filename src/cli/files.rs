@@ -29,6 +29,7 @@ struct Info {
     images: usize,
     formulas: usize,
     tables: usize,
+    plots: usize,
     frames: usize,
     pages: usize,
     /// The number of items of kinds that this build does not know.
@@ -60,6 +61,7 @@ impl Info {
             images: count(ItemKind::Image) + count(ItemKind::Formula),
             formulas: count(ItemKind::Formula),
             tables: count(ItemKind::Table),
+            plots: count(ItemKind::Plot),
             frames: count(ItemKind::Frame),
             pages: count(ItemKind::Page),
             unknown: count(ItemKind::Unknown),

@@ -17,6 +17,7 @@ pub trait Host {
     fn copy_as_png(&mut self);
     fn copy_as_svg(&mut self);
     fn toggle_slideshow(&mut self);
+    fn teach(&mut self, control: TeachingControl);
     fn toggle_replay(&mut self);
     fn toggle_history(&mut self);
     fn ask_to_clear_history(&mut self);
@@ -125,4 +126,13 @@ impl FilePurpose {
     pub fn writes(self) -> bool {
         self.readable().is_empty()
     }
+}
+
+/// Each of these is switched on or off.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TeachingControl {
+    Audience,
+    Freeze,
+    Blank,
+    Timer,
 }

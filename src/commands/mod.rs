@@ -10,6 +10,6 @@ mod registry;
 mod tests;
 
 pub use command::{Command, Section};
-pub use host::{DebugControl, FilePurpose, Host, PanelKind, PasteMode, TabControl};
+pub use host::{DebugControl, FilePurpose, Host, PanelKind, PasteMode, TabControl, TeachingControl};
 pub use keymap::Keymap;
 pub use registry::*;

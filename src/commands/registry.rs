@@ -5,14 +5,14 @@ use lucide_icons::Icon;
 
 use super::command::{edit, editor, format, host, nudge, table, tool};
 use super::conditions::*;
-use super::{Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, TabControl};
+use super::{Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, TabControl, TeachingControl};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
 use crate::editor::actions::formatting::Format;
 use crate::editor::actions::page_edits::{self, Turn};
 use crate::editor::actions::pdf_marks::{self, Mark};
 use crate::editor::actions::tables::TableEdit;
-use crate::editor::actions::{clipboard, edit as edits, links, next_box, pages, styling, view};
-use crate::editor::{Editor, Tool};
+use crate::editor::actions::{aids, clipboard, edit as edits, links, next_box, pages, styling, view};
+use crate::editor::{Editor, InstrumentKind, Tool, Unit};
 use crate::history::Direction;
 use crate::model::{Page, Ruling, TableAxis};
 use crate::settings::Paper;
@@ -58,8 +58,11 @@ commands! {
         FORMULA = tool("formula", "X", Tool::Formula).icon(Icon::Sigma);
         TABLE = tool("table", "Shift+T", Tool::Table).icon(Icon::Table);
         CODE = tool("code", "Shift+C", Tool::Code).icon(Icon::SquareCode);
+        PLOT = tool("plot", "Y", Tool::Plot).icon(Icon::ChartSpline);
         FRAME = tool("frame", "F", Tool::Frame).icon(Icon::Frame);
         LASER = tool("laser", "K", Tool::Laser).icon(Icon::WandSparkles).in_replay();
+        ANGLE_MARK = tool("angle_mark", "", Tool::AngleMark).icon(Icon::Radius);
+        EQUAL_MARK = tool("equal_mark", "", Tool::EqualMark).icon(Icon::Equal);
         LOCK_TOOL = edit("lock_tool", "Q", |cx| cx.state.tools.tool_locked ^= true).icon(Icon::LockOpen);
         PRESET_1 = edit("preset_1", "1", |cx| cx.state.tools.use_preset(0)).in_family();
         PRESET_2 = edit("preset_2", "2", |cx| cx.state.tools.use_preset(1)).in_family();
@@ -256,6 +259,28 @@ commands! {
         SIDEBAR = host("sidebar", "Ctrl+B", |host| host.show(PanelKind::Sidebar)).icon(Icon::PanelLeft);
         PAGES = host("pages", "", |host| host.show(PanelKind::PagesMenu)).icon(Icon::Files);
         PRESENT = host("present", "F9", |host| host.toggle_slideshow()).icon(Icon::Presentation).in_replay();
+        AUDIENCE = host("audience", "Shift+F9", |host| host.teach(TeachingControl::Audience))
+            .icon(Icon::Projector).in_replay();
+        FREEZE_AUDIENCE = host("freeze_audience", "Shift+F", |host| host.teach(TeachingControl::Freeze))
+            .icon(Icon::Snowflake).in_replay();
+        BLANK_AUDIENCE = host("blank_audience", "Shift+B", |host| host.teach(TeachingControl::Blank))
+            .icon(Icon::EyeOff).in_replay();
+        TIMER = host("timer", "", |host| host.teach(TeachingControl::Timer)).icon(Icon::Timer);
+        SPOTLIGHT = edit("spotlight", "Shift+K", |cx| aids::toggle_spotlight(cx.state)).icon(Icon::Flashlight);
+        CURTAIN = edit("curtain", "Shift+U", |cx| aids::toggle_curtain(cx.state)).icon(Icon::PanelBottomClose);
+        RULER = edit("ruler", "U", |cx| aids::toggle_instrument(cx.state, InstrumentKind::Ruler))
+            .icon(Icon::Ruler);
+        SET_SQUARE = edit("set_square", "", |cx| aids::toggle_instrument(cx.state, InstrumentKind::SetSquare))
+            .icon(Icon::TriangleRight);
+        PROTRACTOR = edit("protractor", "", |cx| aids::toggle_instrument(cx.state, InstrumentKind::Protractor))
+            .icon(Icon::Gauge);
+        COMPASS = edit("compass", "W", |cx| aids::toggle_instrument(cx.state, InstrumentKind::Compass))
+            .icon(Icon::DraftingCompass);
+        MEASURE_IN_CENTIMETRES = edit("measure_in_centimetres", "", |cx| cx.state.tools.unit = Unit::Centimetre)
+            .icon(Icon::Ruler);
+        MEASURE_IN_INCHES = edit("measure_in_inches", "", |cx| cx.state.tools.unit = Unit::Inch).icon(Icon::Ruler);
+        MEASURE_IN_SQUARES = edit("measure_in_squares", "", |cx| cx.state.tools.unit = Unit::Square)
+            .icon(Icon::Ruler);
         SLIDES = host("slides", "", |host| host.show(PanelKind::SlideOrder))
             .icon(Icon::ListOrdered).when(has_pages_or_frames).or_say("toast-no-pages");
         REPLAY = host("replay", "Ctrl+R", |host| host.toggle_replay())

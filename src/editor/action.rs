@@ -4,9 +4,10 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::SidePanels;
+use super::actions::plots::PlotEdit;
 use crate::formats::markup::Clipping;
 use crate::geometry::View;
-use crate::input::Key;
+use crate::input::{Key, Modifiers};
 use crate::media::Asset;
 use crate::model::{Color, ColorRole, Id, Page, ShapeKind, StyleProperty};
 use crate::settings::{Paper, Setting};
@@ -24,6 +25,12 @@ pub enum EditorAction {
     /// Has the next press on the board set this colour to the one that is under it.
     PickColor(ColorRole),
     SetShapeKind(ShapeKind),
+    EditPlot(PlotEdit),
+    /// Holds modifier keys down for the current tool, for a user who has only a pen.
+    Latch(Modifiers),
+    SetEraserSize(usize),
+    /// Adds a blank page or frame after the slide with this index.
+    AddSlide(usize),
     /// Inserts the items of a JSON board, centred on a place in the window.
     InsertItems {
         json: String,

@@ -62,6 +62,10 @@ pub fn binding_under(
     let view = state.camera.view();
     let point = state.to_board(sample);
     let sweep = Sweep { from: sample.pixel(), to: sample.pixel(), radius: BIND_DISTANCE };
+    let is_loop_on = |id: Id| {
+        !state.replays_old_log
+            && connector.bindings.iter().all(|binding| binding.is_some_and(|binding| binding.to == id))
+    };
     let is_hit = |item: &Item| {
         let geometry = item.geometry();
         match item.figure() {
@@ -69,7 +73,8 @@ pub fn binding_under(
             Some(figure) if figure.is_container() => geometry.is_crossed_by(view, sweep),
             Some(_) => {
                 (geometry.surrounds(point) || geometry.is_crossed_by(view, sweep))
-                    && other_end.is_none_or(|other_end| !geometry.surrounds(other_end))
+                    && other_end
+                        .is_none_or(|other_end| !reaches(state, item, other_end) || is_loop_on(item.id))
             }
         }
     };
@@ -89,6 +94,13 @@ pub fn binding_under(
         (!is_own_box && !state.replays_old_log).then(|| group_at(state, item, point, other_end)).flatten();
     let target = group.or(hit.map(|(_, target)| target))?;
     Some(target.binding_at(point, BIND_DISTANCE * state.pixel_size()))
+}
+
+/// Returns whether `point` is inside an item, or so near its outline that an end there would bind to it.
+pub fn reaches(state: &EditorState, item: &Item, point: DVec2) -> bool {
+    let view = state.camera.view();
+    let sweep = Sweep { from: view.to_screen(point), to: view.to_screen(point), radius: BIND_DISTANCE };
+    item.geometry().surrounds(point) || (!state.replays_old_log && item.geometry().is_crossed_by(view, sweep))
 }
 
 /// Returns the smallest group at `point` that the connector's other end is outside of. If an item is `hit`, only its

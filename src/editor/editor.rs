@@ -217,6 +217,7 @@ impl Editor {
             _ if cx.state.eyedropper.take().is_some() => {}
             Gesture::Reshaping(_) => self.pointer.cancel(cx),
             _ if cx.state.cropping.take().is_some() => {}
+            Gesture::Idle if cx.state.text.is_none() && cx.state.aids.spotlight.take().is_some() => {}
             Gesture::Idle => {
                 // Typing is never thrown away, since it may be a whole page.
                 typing::finish(cx);
@@ -391,6 +392,13 @@ impl Editor {
             overlay.highlights.extend(selection.spans.iter().map(|span| span.corners()));
         }
         gesture.add_to_overlay(state, document.board(), view, &mut overlay);
+        // A cursor is too small for the larger erasers on some screens, and a touch screen shows none.
+        if matches!(gesture, Gesture::Erasing(_))
+            || (state.tools.eraser_size > 1 && self.press_action() == PressAction::Erase)
+        {
+            overlay.eraser =
+                Some((view.to_board(state.pointer_position()), state.tools.eraser_radius() / view.zoom));
+        }
         if self.drag_preview().is_some() {
             return overlay;
         }

@@ -29,4 +29,10 @@ pub struct Overlay {
     /// The caret, and the lines under what an input method is composing.
     pub carets: Vec<[DVec2; 2]>,
     pub laser: Vec<LaserPoint>,
+    /// The point that a construction has snapped to.
+    pub snapped_to: Option<DVec2>,
+    /// The length or angle that is being drawn or set, and where.
+    pub reading: Option<(DVec2, String)>,
+    /// The eraser's centre and radius.
+    pub eraser: Option<(DVec2, f64)>,
 }

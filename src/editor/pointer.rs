@@ -8,7 +8,7 @@ use super::actions::{arrange, links};
 use super::sample::{DRAG_THRESHOLD, Sample};
 use super::tools::{self, Gesture, Nudging, Panning, Pressing};
 use super::{Context, EditorEvent, EditorState, PressAction, Selection, Tool, typing};
-use crate::input::{Button, Device, Key, Phase};
+use crate::input::{Button, Device, Key, Modifiers, Phase};
 use crate::motion::TimedState;
 
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -50,6 +50,18 @@ impl PointerInput {
     }
 
     pub fn handle(&mut self, cx: &mut Context, mut sample: Sample) {
+        let (held, latched) = (sample.modifiers(), cx.state.latched_modifiers());
+        sample.pointer.modifiers = Modifiers {
+            shift: held.shift || latched.shift,
+            ctrl: held.ctrl || latched.ctrl,
+            alt: held.alt || latched.alt,
+        };
+        // The spotlight stays still under a pen that is writing.
+        if let Some(centre) = &mut cx.state.aids.spotlight
+            && !matches!(self.gesture(), Gesture::Drawing(_))
+        {
+            *centre = sample.pixel();
+        }
         let device = sample.pointer.device;
         let phase = sample.pointer.phase;
         match phase {

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::EditorState;
+use super::construction::{ANGLE_STEP, Construction};
 use super::sample::Sample;
 use super::selection::top_level_bounds;
 use crate::geometry::{Grid, Rect};
@@ -14,14 +15,16 @@ const SNAP_DISTANCE: f64 = 6.0;
 const MIN_TARGET_SIZE: f64 = 16.0;
 /// With more lines than pixels to put them on, everything would snap to something.
 const MAX_TARGETS: usize = 150;
-/// Holding Shift snaps angles to multiples of this.
-pub const ANGLE_STEP: f64 = 15f64.to_radians();
 
 #[derive(Debug, Default)]
 pub struct Snapper {
     targets: Vec<Rect>,
     /// Lines on the board that show the last snap.
     pub guides: Vec<[DVec2; 2]>,
+    /// The ends, centres and intersections that a point snaps to before anything else.
+    construction: Option<Construction>,
+    /// The one of those that the last point snapped to.
+    pub snapped_to: Option<DVec2>,
 }
 
 impl Snapper {
@@ -46,7 +49,7 @@ impl Snapper {
         let distance = |target: &Rect| target.centre().distance_squared(start.centre());
         targets.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
         targets.truncate(MAX_TARGETS);
-        Self { targets, guides: Vec::new() }
+        Self { targets, ..Self::default() }
     }
 
     /// Makes a snapper for a gesture that begins at `sample`.
@@ -54,9 +57,27 @@ impl Snapper {
         Self::new(state, Rect::around(state.to_board(sample), 0.0), None)
     }
 
+    /// Has it snap to the points of the lines and arcs in view too.
+    pub fn with_construction(self, state: &EditorState, sample: Sample, except: Option<Id>) -> Self {
+        let is_on = state.settings.snap_to_items && !state.replays_old_log;
+        Self {
+            construction: is_on.then(|| Construction::in_view(state, state.to_board(sample), except)),
+            ..self
+        }
+    }
+
     /// Returns where on the board a sample points, snapped unless Ctrl is held.
     pub fn snap_point(&mut self, state: &EditorState, sample: Sample) -> DVec2 {
         let point = state.to_board(sample);
+        self.snapped_to = self
+            .construction
+            .as_ref()
+            .filter(|_| !sample.modifiers().ctrl)
+            .and_then(|construction| construction.snap(state, point));
+        if let Some(snapped) = self.snapped_to {
+            self.guides.clear();
+            return snapped;
+        }
         point + self.snap_offset(state, Rect::around(point, 0.0), [!sample.modifiers().ctrl; 2])
     }
 

@@ -1,4 +1,4 @@
-//! The box below a formula in which its LaTeX is typed. It is only ever part of a preview.
+//! The box below a formula or a plot in which its source is typed. It is only ever part of a preview.
 
 use glam::{DVec2, dvec2};
 

@@ -7,19 +7,24 @@ use glam::DVec2;
 
 use super::large_edit::LargeEdit;
 use super::laser::LaserTrail;
+use super::measure::Scale;
 use super::preview::Preview;
 use super::sample::Sample;
 use super::text_editor::TextEditor;
-use super::{EditorEvent, PdfSelection, PlacedLink, Selection, SidePanels, Tool, ToolSettings};
-use crate::geometry::Rect;
+use super::{
+    EditorEvent, Mistake, PdfSelection, PlacedLink, Selection, SidePanels, TeachingAids, Tool, ToolSettings,
+};
+use crate::geometry::{Rect, View};
 use crate::ink::Sweep;
+use crate::input::Modifiers;
 use crate::model::{Board, ColorRole, Id, IdSource, Item, Layer, Scene, StyleProperty};
 use crate::motion::Camera;
 use crate::settings::{Paper, Settings};
-use crate::text::FormulaError;
 
 /// A click picks ink that is within this many pixels.
 const PICK_RADIUS: f64 = 6.0;
+/// The bars at the top and the bottom of the window take this many pixels.
+const BAR_ROOM: f64 = 64.0;
 
 #[derive(Debug)]
 pub struct EditorState {
@@ -34,6 +39,7 @@ pub struct EditorState {
     pub replays_old_log: bool,
     pub copied_style: Vec<StyleProperty>,
     pub side_panels: SidePanels,
+    pub aids: TeachingAids,
     pub(super) preview: Preview,
     pub(super) large_edit: Option<LargeEdit>,
     /// The layer that new items go on.
@@ -82,6 +88,7 @@ impl EditorState {
             replays_old_log: false,
             copied_style: Vec::new(),
             side_panels: SidePanels::default(),
+            aids: TeachingAids::default(),
             preview: Preview::new(&Board::default()),
             large_edit: None,
             active_layer: Layer::FIRST,
@@ -127,12 +134,13 @@ impl EditorState {
         self.text.as_ref().is_some_and(|text| text.is_rich)
     }
 
-    pub fn is_editing_formula(&self) -> bool {
+    /// Returns whether the source of a formula or a plot is being typed.
+    pub fn is_editing_source(&self) -> bool {
         self.text.as_ref().is_some_and(|text| text.source_box().is_some())
     }
 
-    /// Returns what is wrong with the formula that is being typed, and where on the board it is being typed.
-    pub fn formula_mistake(&self) -> Option<(FormulaError, Rect)> {
+    /// Returns what is wrong with the formula or function that is being typed, and where on the board it is being typed.
+    pub fn mistake(&self) -> Option<(Mistake, Rect)> {
         let text = self.text.as_ref()?;
         let area = text.source_box().map_or(Rect::enclosing(text.caret()?), |source_box| source_box.bounds);
         Some((text.mistake()?.0, area))
@@ -145,6 +153,37 @@ impl EditorState {
 
     pub fn toast(&mut self, message: String) {
         self.events.push(EditorEvent::Toast(message));
+    }
+
+    /// Returns the scale that instruments measure in at a point on the board.
+    pub fn scale_at(&self, point: DVec2) -> Scale {
+        Scale::at(point, self.tools.unit, self.scene(), self.pixel_size())
+    }
+
+    /// Returns the modifier keys that the style panel has switches for, since they mean something to the tool.
+    pub fn usable_modifiers(&self) -> Modifiers {
+        let [shift, ctrl, alt] = match self.tools.tool {
+            _ if self.text.is_some() => [false; 3],
+            Tool::Select => [!self.selection.is_empty(); 3],
+            Tool::Line | Tool::Arrow => [true, true, false],
+            tool if tool.shape_kind().is_some() => [true; 3],
+            _ => [
+                self.tools.pen().is_some(),
+                self.tools.pen().is_some() && !self.aids.instruments().is_empty(),
+                false,
+            ],
+        };
+        Modifiers { shift, ctrl, alt }
+    }
+
+    /// Returns the modifier keys that those switches hold down. They hold them only for the tool that they were set for.
+    pub fn latched_modifiers(&self) -> Modifiers {
+        let (usable, latched) = (self.usable_modifiers(), self.tools.latched());
+        Modifiers {
+            shift: usable.shift && latched.shift,
+            ctrl: usable.ctrl && latched.ctrl,
+            alt: usable.alt && latched.alt,
+        }
     }
 
     /// Returns the frontmost item under a pixel that passes `filter`, preferring a hit to a near miss.
@@ -171,6 +210,10 @@ impl EditorState {
         )
     }
 
+    pub(super) fn is_behind_curtain(&self, pixel: DVec2) -> bool {
+        self.aids.curtain.is_some_and(|top| pixel.y >= top * self.camera.viewport().y)
+    }
+
     /// Returns where on the board a sample points.
     pub(super) fn to_board(&self, sample: Sample) -> DVec2 {
         self.camera.view().to_board(sample.pixel())
@@ -195,6 +238,17 @@ impl EditorState {
     pub(super) fn activate_selection(&mut self) {
         if !self.selection.is_empty() && self.tools.tool != Tool::Lasso {
             self.tools.tool = Tool::Select;
+        }
+    }
+
+    /// Flies to `bounds` unless they are in view and clear of the panels.
+    pub(super) fn bring_clear_of_panels(&mut self, bounds: Rect) {
+        let size = self.camera.viewport();
+        let min = DVec2::new(self.side_panels.left, self.camera.top_inset + BAR_ROOM).min(size / 3.0);
+        let clear = Rect { min, max: size - DVec2::new(self.side_panels.right, BAR_ROOM).min(size / 4.0) };
+        if !self.camera.view().rect_to_board(clear).encloses(bounds) {
+            let zoom = self.camera.view().zoom.min(0.95 * (clear.size() / bounds.size()).min_element());
+            self.camera.fly_to(View::pinned(bounds.centre(), clear.centre(), zoom));
         }
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DVec2};
 
 use super::source_box::SourceBox;
-use super::{Overlay, text_styles};
+use super::{Mistake, Overlay, mistake, text_styles};
 use crate::geometry::{Rect, polyline};
 use crate::input::{Chord, Key};
 use crate::model::{CellIndex, Figure, Item, ItemKind, StyleProperty, TextSlot};
@@ -21,7 +21,8 @@ pub enum Target {
     /// Its label, or all of it if it is a text or a note.
     Text,
     Cell(CellIndex),
-    Formula(Box<SourceBox>),
+    /// The source of a formula, or the functions of a plot.
+    Source(Box<SourceBox>),
 }
 
 #[derive(Debug)]
@@ -45,7 +46,7 @@ impl TextEditor {
     pub fn new(item: Item, target: Target, is_rich: bool) -> Self {
         let mut buffer = Buffer::selecting(text_of(&item, &target));
         buffer.finds_formulas = is_rich;
-        if matches!(target, Target::Formula(_)) {
+        if matches!(target, Target::Source(_)) {
             buffer.move_to(usize::MAX, false);
         }
         let mut editor = Self {
@@ -73,9 +74,9 @@ impl TextEditor {
         if let Target::Cell(cell) = self.target { Some(cell) } else { None }
     }
 
-    /// Returns the box that shows the source, if a formula is being edited.
+    /// Returns the box that shows the source, if a formula or a plot is being edited.
     pub fn source_box(&self) -> Option<&Item> {
-        if let Target::Formula(source_box) = &self.target { Some(source_box.item()) } else { None }
+        if let Target::Source(source_box) = &self.target { Some(source_box.item()) } else { None }
     }
 
     pub fn is_composing(&self) -> bool {
@@ -104,7 +105,7 @@ impl TextEditor {
     pub fn styles(&self) -> Vec<StyleProperty> {
         let Some(figure) = self.item.figure() else { return Vec::new() };
         let own = match (figure, self.cell()) {
-            (Figure::Formula(_), _) => return figure.styles(),
+            (Figure::Formula(_) | Figure::Plot(_), _) => return figure.styles(),
             (Figure::Table(table), Some(cell)) => Some(StyleProperty::Fill(table.cell(cell).fill)),
             (Figure::Note(note), _) => Some(StyleProperty::NoteColor(note.color.opaque())),
             _ => None,
@@ -161,11 +162,12 @@ impl TextEditor {
         self.with_text(self.buffer.rich_text()).unwrap_or_else(|| Item::clone(&self.item))
     }
 
-    /// Returns what is wrong with the formula that is being typed, and the range of the text that is wrong.
-    pub fn mistake(&self) -> Option<(FormulaError, Range<usize>)> {
+    /// Returns what is wrong with the formula or function that is being typed, and the range of the text that is wrong.
+    pub fn mistake(&self) -> Option<(Mistake, Range<usize>)> {
         let text = self.buffer.rich_text();
         let (error, source) = match self.item.figure()? {
             Figure::Formula(formula) => (formula.typeset().err()?, 0..text.len()),
+            Figure::Plot(_) => return mistake::in_functions(text),
             _ => {
                 let formula = self.formula_round(self.buffer.caret(), |range, caret| {
                     range.start <= caret && caret <= range.end
@@ -179,7 +181,7 @@ impl TextEditor {
             FormulaError::Syntax { at: Some(at), .. } => source.start + at.start..source.start + at.end,
             _ => source,
         };
-        Some((error, range))
+        Some((Mistake::Formula(error), range))
     }
 
     /// Returns whether the caret is on the first or the last line, so that `key` would take it out of the text.
@@ -327,7 +329,7 @@ impl TextEditor {
         if let Some(item) = item {
             self.item = Arc::new(item);
         }
-        if let Target::Formula(source_box) = &mut self.target {
+        if let Target::Source(source_box) = &mut self.target {
             source_box.update(&self.item, &text);
         }
     }
@@ -338,6 +340,7 @@ impl TextEditor {
         let base = if self.source_box().is_some() { &*self.item } else { &self.original };
         let edit = |figure: &mut Figure| match (figure, self.cell()) {
             (Figure::Formula(formula), _) => formula.set_tex(text),
+            (Figure::Plot(plot), _) => plot.set_functions(text),
             (Figure::Table(table), Some(cell)) => table.set_text(cell, text.clone()),
             (figure, _) => figure.edit_text(&|content| content.text.clone_from(text)),
         };

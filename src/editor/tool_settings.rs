@@ -6,15 +6,19 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
+use super::Unit;
 use crate::ink::Nib;
+use crate::input::Modifiers;
 use crate::model::{
-    Color, Connector, Figure, Formula, Frame, Head, ItemKind, Note, Route, Shape, ShapeKind, StrokeStyle,
-    StyleProperty, Table, Text, TextContent,
+    Color, Connector, Figure, Formula, Frame, Head, ItemKind, Note, Plot, Route, Shape, ShapeKind,
+    StrokeStyle, StyleProperty, Table, Text, TextContent,
 };
 use crate::text::{ParagraphStyle, RichText};
 
 /// The widths that a pen can have, in screen pixels.
 pub const PEN_WIDTHS: RangeInclusive<f64> = 1.0..=48.0;
+/// The radii that the eraser can have, in screen pixels.
+pub const ERASER_RADII: [f64; 4] = [3.0, 8.0, 16.0, 28.0];
 const MAX_RECENT_COLORS: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +52,9 @@ pub enum Tool {
     Formula,
     Table,
     Code,
+    Plot,
+    AngleMark,
+    EqualMark,
     Frame,
     Laser,
 }
@@ -86,6 +93,12 @@ pub struct ToolSettings {
     pub presets: [StrokeStyle; 9],
     /// The colours that the user has mixed, newest first.
     pub recent_colors: Vec<Color>,
+    /// The eraser's size, as an index of `ERASER_RADII`.
+    pub eraser_size: usize,
+    pub unit: Unit,
+    /// The modifier keys that are held down from the style panel, and the tool that they are for.
+    #[serde(skip)]
+    latched: (Tool, Modifiers),
     /// The choices that older releases kept for figures of every kind. Those for one kind come after them.
     styles: Vec<StyleProperty>,
     /// The latest choice for each style property of a figure, by the name of its kind.
@@ -113,6 +126,9 @@ impl Default for ToolSettings {
             pens,
             presets,
             recent_colors: Vec::new(),
+            eraser_size: 1,
+            unit: Unit::default(),
+            latched: Default::default(),
             styles: Vec::new(),
             styles_by_kind: BTreeMap::new(),
         }
@@ -129,6 +145,26 @@ impl ToolSettings {
         // The settings come from a file, so the width may be anything.
         let width = self.pens[index].width.clamp(*PEN_WIDTHS.start(), *PEN_WIDTHS.end());
         Some(StrokeStyle { nib: PENS[index].1, width, ..self.pens[index] })
+    }
+
+    /// Returns the style of the tool if it is a pen, and otherwise the pen's.
+    pub fn pen_or_last(&self) -> StrokeStyle {
+        self.pen().unwrap_or(StrokeStyle {
+            width: self.pens[0].width.clamp(*PEN_WIDTHS.start(), *PEN_WIDTHS.end()),
+            ..self.pens[0]
+        })
+    }
+
+    pub fn eraser_radius(&self) -> f64 {
+        ERASER_RADII[self.eraser_size.min(ERASER_RADII.len() - 1)]
+    }
+
+    pub(super) fn latched(&self) -> Modifiers {
+        if self.latched.0 == self.tool { self.latched.1 } else { Modifiers::default() }
+    }
+
+    pub(super) fn latch(&mut self, modifiers: Modifiers) {
+        self.latched = (self.tool, modifiers);
     }
 
     pub fn highlighter_color(&self) -> Color {
@@ -159,6 +195,7 @@ impl ToolSettings {
             Tool::Text => Figure::Text(Text::new(TextContent::default(), None)),
             Tool::Note => Figure::Note(Note::default()),
             Tool::Formula => Figure::Formula(Formula::new("")),
+            Tool::Plot => Figure::Plot(Plot::default()),
             Tool::Table => Figure::Table(Table::new(
                 vec![vec![RichText::default(); 3]; 3],
                 &TextContent::default(),

@@ -1,13 +1,15 @@
 //! Touch, with palm rejection. One finger works the tool until a pen has been seen, and pans after
-//! that. Two fingers pan and pinch.
+//! that. Two fingers pan and pinch, or move and turn an instrument.
 
 use std::time::Duration;
 
 use glam::DVec2;
 
+use super::construction::round_angle;
+use super::instrument::Instrument;
 use super::pointer::PointerInput;
 use super::sample::Sample;
-use super::tools::Panning;
+use super::tools::{Gesture, Panning};
 use super::{Context, EditorEvent};
 use crate::input::{Button, Device, Phase, Pointer, TouchPhase};
 
@@ -59,6 +61,8 @@ pub struct TouchInput {
     last_spread: f64,
     /// The pan that a lifted finger ended. Fingers never lift together, and its fling should count.
     previous_pan: Option<Panning>,
+    /// The instrument that two fingers hold, as it was when the second landed, and where they were on the board.
+    held: Option<(Instrument, [DVec2; 2])>,
 }
 
 impl TouchInput {
@@ -105,7 +109,26 @@ impl TouchInput {
         let position = finger.position;
         self.fingers.push(finger);
         self.max_fingers = self.max_fingers.max(self.fingers.len());
-        if self.fingers.len() == 1 && !pen.has_been_seen {
+        let under = cx.state.aids.part_at(
+            cx.state.camera.view().to_board(self.fingers[0].position),
+            cx.state.pixel_size(),
+            false,
+        );
+        if let (Some((instrument, _)), [first, second], None) = (under, &self.fingers[..], &self.panning) {
+            if !matches!(pointer.gesture(), Gesture::Adjusting(_)) {
+                pointer.cancel(cx);
+            }
+            pointer.release_capture(cx, |device| device == Device::Finger);
+            self.held = Some((
+                instrument,
+                [first, second].map(|finger| cx.state.camera.view().to_board(finger.position)),
+            ));
+        }
+        if self.held.is_some() {
+            return;
+        }
+        let is_on_curtain = cx.state.is_behind_curtain(position);
+        if self.fingers.len() == 1 && (!pen.has_been_seen || under.is_some() || is_on_curtain) {
             return use_tool(cx, pointer, Phase::Down(Button::Left), position);
         }
         // A finger that has only just landed was the first of two, and was not meant to draw.
@@ -120,6 +143,16 @@ impl TouchInput {
     fn slide(&mut self, cx: &mut Context, pointer: &mut PointerInput, index: usize, position: DVec2) {
         self.fingers[index].position = position;
         self.has_moved |= position.distance(self.fingers[index].start) > TAP_SLOP;
+        if let Some((instrument, before)) = self.held {
+            if let [first, second, ..] = &self.fingers[..] {
+                cx.state.aids.put(carried(
+                    instrument,
+                    before,
+                    [first, second].map(|finger| cx.state.camera.view().to_board(finger.position)),
+                ));
+            }
+            return;
+        }
         let centre = self.centre();
         let spread = self.spread();
         match &mut self.panning {
@@ -139,6 +172,9 @@ impl TouchInput {
     fn lift(&mut self, cx: &mut Context, pointer: &mut PointerInput, index: usize) {
         let now = cx.state.now;
         let position = self.fingers.remove(index).position;
+        if self.held.is_some() {
+            return;
+        }
         let Some(panning) = self.panning.take() else {
             return use_tool(cx, pointer, Phase::Up(Button::Left), position);
         };
@@ -172,4 +208,12 @@ impl TouchInput {
 fn use_tool(cx: &mut Context, input: &mut PointerInput, phase: Phase, position: DVec2) {
     let pointer = Pointer { phase, device: Device::Finger, position, ..Pointer::default() };
     input.handle(cx, Sample { at: cx.state.now, pointer });
+}
+
+/// Returns an instrument that has moved and turned with two fingers.
+fn carried(instrument: Instrument, [a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Instrument {
+    let angle = round_angle(instrument.angle + (d - c).to_angle() - (b - a).to_angle());
+    let origin =
+        c.midpoint(d) + DVec2::from_angle(angle - instrument.angle).rotate(instrument.origin - a.midpoint(b));
+    Instrument { origin, angle, ..instrument }
 }

@@ -19,7 +19,7 @@ const PALETTE_ROOM: f64 = 290.0;
 
 /// Returns whether `begin` would do anything to `item`.
 pub fn can_type_in(item: &Item) -> bool {
-    matches!(item.kind(), ItemKind::Formula | ItemKind::Table)
+    matches!(item.kind(), ItemKind::Formula | ItemKind::Plot | ItemKind::Table)
         || item.figure().is_some_and(|figure| figure.text_content().is_some())
 }
 
@@ -28,13 +28,13 @@ pub fn begin(cx: &mut Context, item: Item) {
     let target = match item.kind() {
         _ if !can_type_in(&item) => return,
         ItemKind::Table => Target::Cell(CellIndex::default()),
-        ItemKind::Formula => {
+        ItemKind::Formula | ItemKind::Plot => {
             // The formula is shown first, so that its box goes in front of it.
             cx.preview_item(item.clone());
             let mut stand_in = cx.new_item(DVec2::ZERO, item.content.clone(), cx.state.now);
             let top_layer = cx.state.scene().layers().all().iter().rfind(|layer| !layer.hidden);
             stand_in.layer = top_layer.map_or(item.layer, |layer| layer.id);
-            Target::Formula(Box::new(SourceBox::new(
+            Target::Source(Box::new(SourceBox::new(
                 &stand_in,
                 &item,
                 cx.state.camera.visible(),
@@ -44,7 +44,7 @@ pub fn begin(cx: &mut Context, item: Item) {
         _ => Target::Text,
     };
     begin_at(cx, item, target);
-    if cx.state.is_editing_formula() {
+    if cx.state.is_editing_source() {
         keep_caret_in_view(cx.state);
     }
 }
@@ -193,7 +193,8 @@ pub fn press(cx: &mut Context, chord: Chord) {
     }
     let is_handled = match text.target {
         Target::Cell(_) => press_in_cell(cx, chord),
-        Target::Formula(_) => press_in_formula(cx, chord),
+        Target::Source(_) if text.item().kind() == ItemKind::Plot => press_in_plot(cx, chord),
+        Target::Source(_) => press_in_formula(cx, chord),
         Target::Text => false,
     };
     if is_handled || (cx.state.is_typing_rich_text() && press_in_rich_text(cx, chord)) {
@@ -218,7 +219,8 @@ pub fn press(cx: &mut Context, chord: Chord) {
 }
 
 fn begin_at(cx: &mut Context, item: Item, target: Target) {
-    let is_rich = !cx.state.replays_old_log && !matches!(item.kind(), ItemKind::Frame | ItemKind::Formula);
+    let is_rich = !cx.state.replays_old_log
+        && !matches!(item.kind(), ItemKind::Frame | ItemKind::Formula | ItemKind::Plot);
     cx.state.selection = Selection::default();
     cx.state.text = Some(TextEditor::new(item, target, is_rich));
     edit(cx, |_| {});
@@ -294,6 +296,18 @@ fn press_in_formula(cx: &mut Context, Chord { key, modifiers }: Chord) -> bool {
     edit_buffer(cx, change).is_some()
 }
 
+/// Enter begins another function, and on an empty line it ends the typing. Returns whether it did that.
+fn press_in_plot(cx: &mut Context, chord: Chord) -> bool {
+    let is_on_empty_line =
+        |buffer: &Buffer| buffer.text()[buffer.rich_text().paragraph_range(buffer.caret())].trim().is_empty();
+    let ends =
+        chord.key == Key::Enter && cx.state.text.as_ref().is_some_and(|text| is_on_empty_line(text.buffer()));
+    if ends {
+        finish(cx);
+    }
+    ends
+}
+
 fn after_insertion(state: &mut EditorState, fits: Option<bool>) {
     if fits == Some(false) {
         state.toast(tr!("toast-text-too-long", kilobytes = MAX_BYTES / 1000));
@@ -305,7 +319,7 @@ pub fn keep_caret_in_view(state: &mut EditorState) {
     let Some(caret) = state.text.as_ref().and_then(TextEditor::caret).map(Rect::enclosing) else { return };
     let needed = caret.inflated(caret.size().y);
     let mut visible = state.camera.visible();
-    if state.is_editing_formula() {
+    if state.is_editing_source() {
         visible.max.y -= (PALETTE_ROOM * state.pixel_size()).min(0.55 * visible.size().y);
     }
     if state.text.as_ref().is_some_and(|text| text.cell().is_some()) {

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::warnings::Warnings;
-use crate::model::{Figure, Item};
+use crate::model::{Figure, Item, MAX_FUNCTIONS};
 use crate::text::{self, FontFamily};
 
-/// Returns a line for each font that is not installed, and for each mistake in a formula.
+/// Returns a line for each font that is not installed, and for each mistake in a formula or a plot.
 pub fn content_warnings(items: &[Arc<Item>]) -> Vec<String> {
     let mut warnings = Warnings::default();
     let mut fonts = BTreeSet::new();
@@ -18,6 +18,18 @@ pub fn content_warnings(items: &[Arc<Item>]) -> Vec<String> {
                 .chain([slot.content.typography.font])
                 .filter(|font| matches!(font, FontFamily::Named(_)));
             fonts.extend(named.map(FontFamily::name));
+        }
+        if let Some(Figure::Plot(plot)) = item.figure() {
+            for (index, (source, parsed)) in plot.functions().enumerate() {
+                match parsed {
+                    _ if index >= MAX_FUNCTIONS => warnings.add(format!(
+                        "kept a function that is not drawn, since a plot shows {MAX_FUNCTIONS}"
+                    )),
+                    Err(mistake) => warnings
+                        .add(format!("kept the function \"{source:.60}\", which cannot be drawn: {mistake}")),
+                    Ok(_) => {}
+                }
+            }
         }
         if let Some(Figure::Formula(formula)) = item.figure()
             && let Err(mistake) = formula.typeset()

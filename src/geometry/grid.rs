@@ -24,6 +24,12 @@ impl Grid {
     }
 }
 
+/// Returns the least of 1, 2 or 5 times a power of ten that is at least `min`.
+pub fn round_step(min: f64) -> f64 {
+    let power = 10f64.powf(min.log10().floor());
+    [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= min).unwrap_or(10.0 * power)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,6 +3,7 @@
 mod curve;
 mod cut;
 mod disc;
+mod hook;
 mod nib;
 mod outline;
 mod point;

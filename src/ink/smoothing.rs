@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 
 use glam::{DMat3, DVec2, DVec3, dvec3};
 
-use super::InkPoint;
 use super::prediction::predict;
+use super::{InkPoint, hook};
 
 /// A sample that is nearer to the last one than this many screen pixels updates its pressure but adds no
 /// point.
@@ -35,6 +35,8 @@ pub struct Smoothing {
     pub pixel: f64,
     /// Whether to derive pressure from speed, for a device that reports none.
     pub pressure_from_speed: bool,
+    /// Whether to remove the hook that a pen leaves if it skids as it lands.
+    pub removes_hook: bool,
 }
 
 /// Smooths one stroke as it is drawn. The result does not depend on how often it is settled.
@@ -60,6 +62,7 @@ impl Smoother {
         } else {
             self.travelled.push(self.travelled[last] + moved);
             self.raw.push(sample);
+            self.remove_hook();
         }
     }
 
@@ -93,6 +96,17 @@ impl Smoother {
 
     pub fn sample_count(&self) -> usize {
         self.raw.len()
+    }
+
+    /// Nothing has settled by the time that a hook can be told, and nothing waits for it: until then the hook shows.
+    fn remove_hook(&mut self) {
+        if self.smoothing.removes_hook && self.length() >= hook::JUDGED_AT {
+            self.smoothing.removes_hook = false;
+            let count = hook::samples_in_hook(&self.raw, &self.travelled);
+            self.raw.drain(..count);
+            self.travelled =
+                self.travelled[count..].iter().map(|distance| distance - self.travelled[count]).collect();
+        }
     }
 
     /// Returns the length of the path so far, in pixels.
@@ -211,7 +225,8 @@ mod tests {
     use super::*;
     use crate::geometry::Rect;
 
-    const DEFAULT: Smoothing = Smoothing { strength: 0.5, pixel: 1.0, pressure_from_speed: false };
+    const DEFAULT: Smoothing =
+        Smoothing { strength: 0.5, pixel: 1.0, pressure_from_speed: false, removes_hook: true };
 
     fn smoother_for(smoothing: Smoothing, path: &[DVec2], settle_every: usize) -> Smoother {
         let sample = |index: usize| InkPoint {
@@ -317,5 +332,35 @@ mod tests {
         let [slow, quick] = [0.5, 12.0]
             .map(|stride| all_points(&smoother_for(mouse, &path(99, |t| DVec2::X * t * stride), 1))[50]);
         assert!(slow.pressure > quick.pressure + 0.1 && slow.pressure < quick.pressure + 0.2);
+    }
+
+    #[test]
+    fn a_quick_light_skid_is_removed_and_any_other_start_is_kept() {
+        // The pen goes 4 pixels up and to the left in `milliseconds`, and then `length` pixels to the right.
+        let start_of = |milliseconds: f64, pressure: f64, length: u32| {
+            let sample = |position, pressure, milliseconds| InkPoint {
+                position,
+                pressure,
+                milliseconds,
+                ..InkPoint::default()
+            };
+            let mut smoother = Smoother::new(DEFAULT, sample(DVec2::splat(3.0), pressure, 0.0));
+            smoother.feed(sample(DVec2::splat(1.5), pressure, milliseconds / 2.0));
+            for step in (0..=length).map(f64::from) {
+                smoother.feed(sample(DVec2::X * step, 0.6, milliseconds + 4.0 * step));
+                smoother.settle();
+            }
+            all_points(&smoother)[0].position
+        };
+        assert_eq!(start_of(12.0, 0.15, 80), DVec2::ZERO);
+        for (milliseconds, pressure, length) in
+            [(90.0, 0.15, 80), (12.0, 0.6, 80), (12.0, 0.15, 15), (12.0, 0.15, 0)]
+        {
+            assert_eq!(
+                start_of(milliseconds, pressure, length),
+                DVec2::splat(3.0),
+                "{milliseconds} {pressure} {length}"
+            );
+        }
     }
 }

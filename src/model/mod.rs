@@ -40,8 +40,9 @@ pub use change::Change;
 pub use content::Content;
 pub use figure::{
     BORDER_COLOR, Binding, CellIndex, Connector, DrawContext, DrawOptions, Figure, Formula, Frame, Image,
-    ItemKind, LineWidth, MAX_CELLS, MAX_VERTICES, Note, Page, Paint, Primitive, ROUNDED_RADIUS, Shape,
-    ShapeKind, ShapeStyle, Table, TableAxis, Text, TextArea, TextContent, TextSlot, Unknown,
+    ItemKind, LineWidth, MAX_CELLS, MAX_FUNCTIONS, MAX_VERTICES, Note, Page, Paint, Plot, Primitive,
+    ROUNDED_RADIUS, Shape, ShapeKind, ShapeStyle, Table, TableAxis, Text, TextArea, TextContent, TextSlot,
+    Unknown,
 };
 pub use geometry::Geometry;
 pub use id::{Id, IdSource};

@@ -7,6 +7,7 @@ use sdl2::VideoSubsystem;
 use sdl2::mouse::{Cursor, SystemCursor};
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::video::{FullscreenType, Window};
+use skia_safe::IRect;
 
 use super::PartialPresenter;
 use super::error::PlatformError;
@@ -41,6 +42,7 @@ impl Display {
     /// Opens the window. `size` is in logical pixels, and `scale` is the part of the desktop's scale that
     /// the system does not apply itself.
     pub fn open(
+        title: &str,
         video: &VideoSubsystem,
         size: DVec2,
         scale: f64,
@@ -52,7 +54,7 @@ impl Display {
         let size =
             (size * scale).round().as_uvec2().min(screen.map_or(UVec2::MAX, |screen| screen.size().into()));
         let window = video
-            .window("Inkfield", size.x, size.y)
+            .window(title, size.x, size.y)
             .opengl()
             .resizable()
             .allow_highdpi()
@@ -117,6 +119,7 @@ impl Display {
         measured: bool,
         origin: Instant,
     ) -> Result<Option<Presentation>, PlatformError> {
+        self.gpu.make_current(&self.window);
         if self.gpu.is_lost() {
             self.replace_gpu()?;
         }
@@ -124,6 +127,8 @@ impl Display {
             // Some drivers resize the back buffer only at a swap, and that swap must not show an undrawn one.
             self.gpu.draw(&frame, &[self.gpu.bounds()], false);
             self.window.gl_swap_window();
+            // Mesa places the first thing that is drawn after that by the old height.
+            self.gpu.draw(&frame, &[IRect::from_wh(1, 1)], false);
             self.forget_contents();
         }
         let bounds = self.gpu.bounds();
@@ -158,10 +163,12 @@ impl Display {
 
     /// Returns the last frame as a PNG file.
     pub fn screenshot(&mut self) -> Option<Vec<u8>> {
+        self.gpu.make_current(&self.window);
         self.gpu.screenshot(&self.last_frame)
     }
 
     pub fn free_textures(&mut self) {
+        self.gpu.make_current(&self.window);
         self.gpu.free_textures(&self.last_frame);
     }
 
@@ -225,5 +232,12 @@ impl Display {
         };
         self.forget_contents();
         Ok(())
+    }
+}
+
+impl Drop for Display {
+    fn drop(&mut self) {
+        // Skia frees its textures in whichever context is current.
+        self.gpu.make_current(&self.window);
     }
 }

@@ -52,6 +52,8 @@ pub struct Events {
     chosen_scale: Option<f64>,
     /// The size in device pixels and the scale that were last reported.
     size: Option<(DVec2, f64)>,
+    /// The audience window has lost its pixels.
+    pub is_audience_exposed: bool,
 }
 
 impl Events {
@@ -92,6 +94,7 @@ impl Events {
             initial_scale,
             chosen_scale: None,
             size: None,
+            is_audience_exposed: false,
         })
     }
 
@@ -195,7 +198,15 @@ impl Events {
                 self.is_wake_queued.store(false, Ordering::Release);
                 return None;
             }
-            SdlEvent::Quit { .. } => return Some(Event::CloseRequested),
+            SdlEvent::Window { window_id, win_event, .. } if window_id != display.window.id() => {
+                self.is_audience_exposed |= win_event == WindowEvent::Exposed;
+                return (win_event == WindowEvent::Close).then_some(Event::AudienceClosed(None));
+            }
+            // The audience window takes keys, as from a clicker, but nothing points in it.
+            _ if event.is_mouse() && event.get_window_id() != Some(display.window.id()) => return None,
+            SdlEvent::Quit { .. } | SdlEvent::Window { win_event: WindowEvent::Close, .. } => {
+                return Some(Event::CloseRequested);
+            }
             SdlEvent::DropFile { filename, .. } => return Some(Event::Dropped(filename.into())),
             // A pointer source reports these itself, in their place among its samples.
             SdlEvent::Window { win_event: WindowEvent::FocusLost | WindowEvent::Leave, .. }

@@ -49,7 +49,7 @@ pub struct Gpu {
     reset_status: Option<ResetStatus>,
     pub partial: Option<PartialPresenter>,
     pub vsync: bool,
-    _gl: GLContext,
+    gl: GLContext,
 }
 
 impl Gpu {
@@ -76,8 +76,17 @@ impl Gpu {
             fences,
             reset_status: ResetStatus::load(video),
             vsync,
-            _gl: gl,
+            gl,
         })
+    }
+
+    /// Directs GL calls to this context, since another window may have drawn last.
+    pub fn make_current(&self, window: &Window) {
+        if !self.gl.is_current()
+            && let Err(error) = window.gl_make_current(&self.gl)
+        {
+            log::warn!("the window's OpenGL context cannot be used: {error}");
+        }
     }
 
     pub fn renderer(&self) -> &str {

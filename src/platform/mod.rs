@@ -1,6 +1,7 @@
 //! The window, the GL surface, pens, the clipboard, dialogs and the real clock. This module holds no
 //! product logic.
 
+mod audience;
 mod clipboard;
 mod desktop;
 mod display;

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 use sdl2::{VideoSubsystem, hint};
 
+use super::audience::AudienceWindow;
 use super::clipboard::{self, ClipboardRequest};
 use super::display::{Display, Presentation};
 use super::error::{PlatformError, RunError};
@@ -49,6 +50,7 @@ pub struct FinishedRun {
 pub struct Shell {
     clipboard: Sender<ClipboardRequest>,
     events: Events,
+    audience: Option<AudienceWindow>,
     display: Display,
     options: RunOptions,
     /// The instant that time stamps count from.
@@ -105,7 +107,8 @@ impl Shell {
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
         #[cfg(not(target_os = "linux"))]
         let scale = 1.0;
-        let mut display = Display::open(&video, size, chosen_scale.unwrap_or(scale), options.vsync)?;
+        let mut display =
+            Display::open("Inkfield", &video, size, chosen_scale.unwrap_or(scale), options.vsync)?;
         icon::set(&mut display.window);
         let mut events = Events::new(&video.sdl(), scale)?;
         events.pointers = pens::connect(&display.window, &events.mailbox.waker);
@@ -115,6 +118,7 @@ impl Shell {
         Ok(Self {
             clipboard,
             events,
+            audience: None,
             display,
             options,
             origin: Instant::now(),
@@ -172,6 +176,9 @@ impl Shell {
                 Wake::At(time) => Some(time.min(self.trimmer.deadline().unwrap_or(time))),
                 Wake::OnEvent => self.trimmer.deadline(),
             };
+            let for_audience =
+                self.audience.as_ref().and_then(AudienceWindow::deadline).filter(|_| wake != Wake::NextFrame);
+            let deadline = deadline.into_iter().chain(for_audience).min();
             self.events.wait(deadline.map(|time| self.origin + time), &mut self.display, &mut events);
 
             let now = self.origin.elapsed();
@@ -189,6 +196,7 @@ impl Shell {
             app.borrow_mut().advance(now, events.drain(..).map(stamped).collect());
             self.handle_requests(app);
             self.draw(app, now)?;
+            self.update_audience(app);
             if is_last {
                 return Ok(());
             }
@@ -227,6 +235,30 @@ impl Shell {
             None => self.pacer.note_frame(began, period),
         }
         Ok(())
+    }
+
+    /// Opens, closes and draws the audience window. If it fails, only it is closed.
+    fn update_audience(&mut self, app: &RefCell<App>) {
+        if let Err(error) = self.draw_audience(app) {
+            self.audience = None;
+            self.events.mailbox.send(Event::AudienceClosed(Some(error.to_string())));
+        }
+    }
+
+    fn draw_audience(&mut self, app: &RefCell<App>) -> Result<(), PlatformError> {
+        let audience = match &mut self.audience {
+            audience if !app.borrow().has_audience() => {
+                *audience = None;
+                return Ok(());
+            }
+            Some(audience) => audience,
+            closed => closed.insert(AudienceWindow::open(&mut self.display.window)?),
+        };
+        audience.follow_screens(&mut self.display.window);
+        if std::mem::take(&mut self.events.is_audience_exposed) {
+            audience.display.forget_contents();
+        }
+        audience.draw(|size| app.borrow_mut().audience_frame(size), self.origin)
     }
 
     fn trim(&mut self, app: &RefCell<App>, now: Duration) {
@@ -304,6 +336,8 @@ fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem
     for (name, value) in [
         ("SDL_APP_NAME", "Inkfield"),
         ("SDL_NO_SIGNAL_HANDLERS", "1"),
+        // Closing the main window quits, whether or not the audience window is open.
+        ("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0"),
         // A long preedit then comes whole, and not in pieces.
         ("SDL_IME_SUPPORT_EXTENDED_TEXT", "1"),
         // Otherwise SDL claims the events that pens are read from.

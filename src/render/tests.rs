@@ -306,7 +306,8 @@ fn a_stroke_looks_the_same_live_as_finished() {
                 ..InkPoint::default()
             }
         };
-        let smoothing = Smoothing { strength: 0.5, pixel: 1.0, pressure_from_speed: false };
+        let smoothing =
+            Smoothing { strength: 0.5, pixel: 1.0, pressure_from_speed: false, removes_hook: false };
         let mut live = LiveStroke::begin(
             stroke(1, StrokeStyle { nib, width, ..StrokeStyle::default() }, &[[0.0; 2]]),
             smoothing,

@@ -51,6 +51,8 @@ pub enum Action {
     ClearHistory,
     /// Goes to the slide with this index.
     GoToSlide(usize),
+    AddSlide,
+    Timer(TimerControl),
     /// The interface handles these itself.
     Ui(UiAction),
 }
@@ -141,6 +143,9 @@ pub enum UiAction {
     /// Inserts the shape library's entry with this index, at a place in the window or else in its middle.
     InsertShape(usize, Option<DVec2>),
     RenameLayer,
+    ToggleSlidePalette,
+    /// Asks for the range of a plot's axis, starting from this text.
+    TypeRange(usize, String),
     /// Shows the formula palette's page with this index.
     ShowSymbols(usize),
     SetExport(ExportChoices),
@@ -160,6 +165,10 @@ pub enum UiAction {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Menu {
+    Geometry,
+    Teach,
+    /// The palette's menu during a slideshow.
+    Presenting,
     Main,
     Context,
     /// The tools that the toolbar has no room for.
@@ -190,7 +199,7 @@ pub enum Menu {
 impl Menu {
     pub(super) fn parent(self) -> Option<Self> {
         match self {
-            Self::Edit | Self::View | Self::Templates => Some(Self::Main),
+            Self::Edit | Self::View | Self::Templates | Self::Teach => Some(Self::Main),
             Self::MoreShapes { is_narrow } => Some(Self::MoreTools { is_narrow }),
             Self::ThisPage => Some(Self::Pages),
             Self::Arrange => Some(Self::Context),
@@ -268,4 +277,11 @@ impl From<UiAction> for Action {
     fn from(action: UiAction) -> Self {
         Self::Ui(action)
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TimerControl {
+    StartOrPause,
+    AddMinutes(i64),
+    Reset,
 }

@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 use skia_safe::Font;
 
 use super::brush::{line, paint};
-use crate::editor::{ERASER_RADIUS, Handle, PressAction};
+use crate::editor::{Handle, InstrumentPart, PressAction};
 use crate::model::Color;
 use crate::render::{Appearance, Raster};
 use crate::text::Fonts;
@@ -17,6 +17,7 @@ pub struct Cursor {
     /// What a press would do on the board. It is `None` over the interface.
     pub press_action: Option<PressAction>,
     pub appearance: Appearance,
+    pub eraser_radius: f64,
 }
 
 pub enum CursorShape {
@@ -45,15 +46,23 @@ impl Cursor {
             ) => CursorShape::Crosshair,
             Some(PressAction::PlaceCaret | PressAction::SelectPdfText) => CursorShape::Text,
             Some(PressAction::Laser) => self.disc(4.0, super::overlay::LASER, false),
-            Some(PressAction::Move) => CursorShape::Move,
-            Some(PressAction::InsertSpace) => CursorShape::Resize { slope: 0, across: false },
+            Some(PressAction::Mark | PressAction::UseInstrument(_, InstrumentPart::Edge(_))) => {
+                CursorShape::Crosshair
+            }
+            Some(PressAction::Move | PressAction::UseInstrument(_, InstrumentPart::Body)) => {
+                CursorShape::Move
+            }
+            Some(PressAction::UseInstrument(..)) => CursorShape::Arrow,
+            Some(PressAction::InsertSpace | PressAction::MoveCurtain) => {
+                CursorShape::Resize { slope: 0, across: false }
+            }
             Some(PressAction::Handle(Handle::Resize(side))) => {
                 CursorShape::Resize { slope: side.x * side.y, across: side.x != 0 }
             }
             Some(PressAction::Handle(Handle::Rotate)) => self.icon(Icon::RotateCw, fonts),
             Some(PressAction::Pan) => self.icon(Icon::Hand, fonts),
             Some(PressAction::Erase) => {
-                self.disc(ERASER_RADIUS, self.appearance.paper_color().with_alpha(120), true)
+                self.disc(self.eraser_radius, self.appearance.paper_color().with_alpha(120), true)
             }
             Some(PressAction::Draw(pen)) => {
                 self.disc((pen.width / 2.0).max(2.5), self.appearance.ink(pen).0, pen.width > 8.0)

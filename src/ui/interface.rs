@@ -5,6 +5,7 @@ use std::path::Path;
 use glam::{DVec2, dvec2};
 
 use super::action::{LibrarySection, Menu, NamePurpose, SidebarTab, UiAction};
+use super::aids::{AidPainter, Viewer};
 use super::field::TextField;
 use super::keyboard::OpenModal;
 use super::modal_stack::ModalStack;
@@ -15,6 +16,7 @@ use super::panels::{self, PanelInputs, Toast, sidebar};
 use super::pointer::PointerState;
 use super::sidebar_state::SidebarState;
 use super::slider::Mixture;
+use super::stamps::Stamps;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
 use super::widget::Visual;
 use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ShapeAction, ViewModel};
@@ -27,7 +29,7 @@ use crate::input::{Input, Phase, Pointer};
 use crate::library::ThumbnailKey;
 use crate::model::{Color, Id};
 use crate::motion::Animation;
-use crate::render::{Appearance, DrawCommand};
+use crate::render::{Appearance, DrawCommand, Viewport};
 use crate::text::Fonts;
 
 const ROWS_PER_NOTCH: f64 = 2.0;
@@ -45,6 +47,8 @@ pub struct Ui {
     shows_layers: bool,
     sidebar: SidebarState,
     symbols_page: usize,
+    is_palette_folded: bool,
+    stamps: Stamps,
 }
 
 impl Ui {
@@ -61,6 +65,8 @@ impl Ui {
             shows_layers: false,
             sidebar: SidebarState::default(),
             symbols_page: 0,
+            is_palette_folded: false,
+            stamps: Stamps::default(),
         }
     }
 
@@ -310,6 +316,7 @@ impl Ui {
             sidebar_scroll: self.stack.scroll_of(sidebar::NAME),
             drop_position: self.pointer.drop_position(&self.stack),
             symbols_page: self.symbols_page,
+            is_palette_folded: self.is_palette_folded,
             spinner: self.spinner.at(alpha),
         });
         panels.extend(self.modals.lay_out(&self.fonts, model, window, &mut self.stack));
@@ -343,6 +350,25 @@ impl Ui {
                 DrawCommand::Boxes { rects, radius: 0.0, fill: Some(color), edge: color, edge_width: 1.0 }
             })
         });
+    }
+
+    /// Returns what adds the instruments and the like to a frame of any window.
+    pub fn aid_painter<'a>(
+        &'a mut self,
+        appearance: Appearance,
+        viewport: Viewport,
+        viewer: Viewer,
+        commands: &'a mut Vec<DrawCommand>,
+    ) -> AidPainter<'a> {
+        AidPainter {
+            fonts: &self.fonts,
+            stamps: &mut self.stamps,
+            appearance,
+            view: viewport.drawn(),
+            size: viewport.size,
+            viewer,
+            commands,
+        }
     }
 
     pub fn cursor_shape(&self, cursor: Cursor) -> CursorShape {
@@ -454,10 +480,14 @@ impl Ui {
                 self.stack.scroll_to(sidebar::NAME, 0.0);
             }
             UiAction::ToggleOutlineEntry(index) => self.sidebar.toggle_entry(index),
+            UiAction::ToggleSlidePalette => self.is_palette_folded ^= true,
             UiAction::ShowSymbols(page) => self.symbols_page = page,
             UiAction::TypeColor(role) => {
                 let color = model.current_color(role).unwrap_or(Color::BLACK);
                 self.open(Modal::Prompt(Prompt::Color(role), TextField::with_text(color)));
+            }
+            UiAction::TypeRange(axis, text) => {
+                self.open(Modal::Prompt(Prompt::Range(axis), TextField::with_text(text)))
             }
             UiAction::RenameLayer => self.open(Modal::Prompt(
                 Prompt::LayerName,

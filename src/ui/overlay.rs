@@ -101,6 +101,15 @@ pub fn draw_overlay(
         };
         commands.extend(DVec2::AXES.map(arm));
     }
+    for (centre, radius) in overlay
+        .snapped_to
+        .map(|point| (point, 5.0 * appearance.scale / view.zoom))
+        .into_iter()
+        .chain(overlay.eraser)
+    {
+        let radius = radius * view.zoom;
+        boxes(commands, vec![Rect::around(view.to_screen(centre), radius)], radius, None, theme.accent);
+    }
     commands.extend(laser(&overlay.laser, appearance, view, size));
     for guide in overlay.guides {
         commands.push(DrawCommand::Line {

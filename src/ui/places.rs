@@ -22,6 +22,7 @@ pub fn place_of(item: &Item, page_number: impl FnOnce() -> usize) -> Place {
         ItemKind::Page => (Icon::File, Some(tr!("page-number", number = page_number()))),
         ItemKind::Frame => (Icon::Frame, words),
         ItemKind::Formula => (Icon::Sigma, words),
+        ItemKind::Plot => (Icon::ChartSpline, words),
         ItemKind::Table => (Icon::Table, words),
         ItemKind::Text | ItemKind::Note => (Icon::Type, words),
         ItemKind::Image => (Icon::Image, words),

@@ -44,6 +44,9 @@ pub struct ViewModel<'a> {
     pub active_tab: usize,
     pub thumbnail: Option<&'a Thumbnail>,
     pub debug_info: Option<DebugInfo>,
+    /// What the audience window shows, if it is open.
+    pub audience: Option<AudienceMode>,
+    pub timer: Option<TimerModel>,
 }
 
 impl ViewModel<'_> {
@@ -131,6 +134,21 @@ pub struct Banner {
     pub is_error: bool,
     /// Each button's message id, and its action.
     pub buttons: Vec<(&'static str, Action)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AudienceMode {
+    Live,
+    Frozen,
+    Blank,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TimerModel {
+    /// The time that is left, or else the time since it ran out.
+    pub text: String,
+    pub is_running: bool,
+    pub has_run_out: bool,
 }
 
 /// A long job that the user can cancel.

@@ -64,3 +64,16 @@ fn bench_prints_the_renderer_and_a_row_for_each_script_and_leaves_no_files() {
     assert!(rows.iter().all(|row| row[3].parse::<f64>().unwrap() > 0.0), "{report}");
     assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 0);
 }
+
+#[test]
+fn no_part_of_a_window_stays_undrawn_after_it_shrinks() {
+    let desktop = Desktop::new();
+    let _program = desktop.open(&["a.inkfield"]);
+    desktop.screen.resize(1100, 600);
+    until("the window has shrunk", || desktop.screen.ink([1200, 0, 1, 1]) == 1);
+    until("the panels have moved", || {
+        (1..1000).contains(&desktop.screen.ink([16, 548, 72, 36]))
+            && desktop.screen.ink([976, 16, 108, 36]) > 0
+    });
+    until("the corner beside the style panel is paper", || desktop.screen.ink([180, 70, 70, 120]) == 0);
+}

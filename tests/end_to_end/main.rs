@@ -15,6 +15,7 @@ mod rich_content;
 mod stalls;
 #[path = "../support/mod.rs"]
 mod support;
+mod teaching;
 mod theme;
 mod window;
 mod work;

@@ -162,6 +162,12 @@ impl Screen {
         self.x.configure_window(self.wait_for_active_window(), &size).unwrap().check().unwrap();
     }
 
+    /// Moves and resizes the active window.
+    pub fn place(&self, [x, y, width, height]: Area) {
+        let place = xproto::ConfigureWindowAux::new().x(x).y(y).width(width as u32).height(height as u32);
+        self.x.configure_window(self.wait_for_active_window(), &place).unwrap().check().unwrap();
+    }
+
     /// Takes the keyboard focus from the active window, and gives it back.
     pub fn interrupt_focus(&self) {
         for window in [self.root, self.wait_for_active_window()] {

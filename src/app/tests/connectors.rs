@@ -272,3 +272,20 @@ fn copied_texts_are_words_for_other_programs_and_items_for_a_board() {
     rig.keys("Ctrl+V Ctrl+C Ctrl+V");
     assert_eq!((&rig.clipboard.text[..], rig.kinds().len()), ("first\nsecond", 4));
 }
+
+#[test]
+fn a_pasted_diagram_is_clear_of_the_panels_and_tidying_keeps_its_subgraph_round_its_boxes() {
+    let mut rig = Rig::new();
+    rig.clipboard = Clipping::plain(
+        "flowchart LR\nsubgraph Cluster\nA --> B\nend\nB --> C --> D --> E --> F --> G --> H --> I",
+    );
+    rig.keys("Ctrl+V Alt+T");
+    rig.rest();
+    let items = rig.items();
+    let bounds_of = |text: &str| items.iter().find(|item| item.text() == text).unwrap().bounds;
+    assert_eq!(
+        ["A", "B", "Cluster", "C"].map(|text| items[0].bounds.encloses(bounds_of(text))),
+        [true, true, true, false]
+    );
+    assert!(rig.view().to_screen(items[0].bounds.min).x > rig.state().side_panels.left);
+}

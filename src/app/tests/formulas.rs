@@ -133,7 +133,7 @@ fn the_palettes_arrows_and_backspace_never_break_a_formula() {
             if key.starts_with("formula-") { rig.tap_id(key) } else { rig.tap(key) }
         }
         assert_eq!(formula(&rig).tex, expected);
-        assert!(rig.state().formula_mistake().is_none());
+        assert!(rig.state().mistake().is_none());
     }
     rig.keys("Ctrl+A");
     rig.write(r"x\sqrt{\pi }");

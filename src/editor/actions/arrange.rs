@@ -163,7 +163,7 @@ pub fn tidy(cx: &mut Context) {
         Ok(items) => {
             let bounds = items.iter().map(|item| item.bounds).collect();
             if !cx.apply([Operation::replace(items)]).is_empty() {
-                cx.state.bring_into_view(bounds);
+                cx.state.bring_clear_of_panels(bounds);
             }
         }
         Err(cause) => cx.state.toast(tr!("toast-edit-refused", cause = cause.to_string())),

@@ -122,7 +122,7 @@ fn paste_import(cx: &mut Context, import: Import) {
     }
     insert::at_pointer(cx, &import.contents.items);
     if import.format == mermaid::FORMAT {
-        cx.state.bring_into_view(cx.state.selection.bounds());
+        cx.state.bring_clear_of_panels(cx.state.selection.bounds());
     }
 }
 

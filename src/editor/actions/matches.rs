@@ -87,7 +87,7 @@ fn mark_in_item(state: &mut EditorState, item: &Item, find: impl Fn(&str) -> Vec
             font_size = block.font_size();
         }
     }
-    if item.kind() == ItemKind::Formula {
+    if matches!(item.kind(), ItemKind::Formula | ItemKind::Plot) {
         state.matches.push(item.bounds.corners());
     }
     let bounds = state.matches.first().copied().map_or(item.bounds, Rect::enclosing);

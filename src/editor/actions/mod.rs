@@ -1,5 +1,6 @@
 //! What commands and `EditorAction`s do, with a file for each subject.
 
+pub mod aids;
 pub mod arrange;
 pub mod clipboard;
 pub mod edit;
@@ -14,6 +15,7 @@ pub mod page_edits;
 pub mod pages;
 pub mod pdf_marks;
 mod perform;
+pub mod plots;
 pub mod styling;
 pub mod tables;
 pub mod view;

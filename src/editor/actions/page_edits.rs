@@ -9,7 +9,7 @@ use super::pages;
 use crate::editor::Context;
 use crate::geometry::Rect;
 use crate::i18n::tr;
-use crate::model::{Figure, Id, Item, Operation, Page, Ruling, Scene, StyleProperty};
+use crate::model::{Figure, Frame, Id, Item, Operation, Page, Ruling, Scene, StyleProperty};
 
 /// Writing that has flowed to a new page begins this far from its top.
 const FLOW_MARGIN: f64 = 48.0;
@@ -46,6 +46,26 @@ pub(super) fn insert(cx: &mut Context, index: usize, new: Vec<Page>) {
         cx.commit_preview();
         pages::show(cx.state, first, was_at_fit_width);
     }
+}
+
+/// Adds a blank page or frame like the slide with this index, to come after it.
+pub(super) fn add_slide(cx: &mut Context, index: usize) {
+    let scene = cx.state.scene();
+    let Some(slide) = scene.slides().get(index).copied().cloned() else { return add(cx, Some(Page::WIDE)) };
+    let Some(Figure::Frame(frame)) = slide.figure() else {
+        return insert(cx, index + 1, vec![blank_like(&slide)]);
+    };
+    let mut order = ids(scene);
+    let corner = dvec2(slide.layout_bounds().min.x, scene.bounds().max.y + frame.size.y / 4.0);
+    let blank = cx.new_item(
+        corner,
+        Figure::Frame(Frame::new(tr!("name-frame", number = order.len() + 1), frame.size)),
+        cx.state.now,
+    );
+    order.insert(index + 1, blank.id);
+    cx.preview_item(blank);
+    set_order(cx, &order);
+    cx.commit_preview();
 }
 
 pub fn duplicate(cx: &mut Context) {

@@ -1,6 +1,8 @@
 //! Dispatches an `EditorAction`.
 
-use super::{clipboard, formatting, insert, layers, links, matches, page_edits, pages, pdf_marks, styling};
+use super::{
+    clipboard, formatting, insert, layers, links, matches, page_edits, pages, pdf_marks, plots, styling,
+};
 use crate::editor::{Context, EditorAction, formula_keys, typing};
 use crate::i18n::tr;
 use crate::input::{Chord, Key, Modifiers};
@@ -17,6 +19,8 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         | EditorAction::SetLink(_)
         | EditorAction::InsertImage(..)
         | EditorAction::SetShapeKind(_)
+        | EditorAction::EditPlot(_)
+        | EditorAction::AddSlide(_)
         | EditorAction::InsertItems { .. }
         | EditorAction::PickColor(_)
         | EditorAction::SwapSlides(_)
@@ -57,6 +61,10 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         ),
         EditorAction::HighlightPdfText(color) => pdf_marks::add(cx, pdf_marks::Mark::Highlight(color)),
         EditorAction::Restyle { to, last } => styling::restyle(cx, to, last),
+        EditorAction::EditPlot(edit) => plots::edit(cx, edit),
+        EditorAction::Latch(modifiers) => state.tools.latch(modifiers),
+        EditorAction::SetEraserSize(size) => state.tools.eraser_size = size,
+        EditorAction::AddSlide(index) => page_edits::add_slide(cx, index),
         EditorAction::PickColor(role) => state.eyedropper = Some(role),
         EditorAction::SetShapeKind(kind) => styling::set_shape_kind(cx, &kind),
         EditorAction::InsertItems { json, at } => insert::from_json(cx, &json, at),

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use crate::editor::binding::{self, BIND_DISTANCE, binding_under};
+use crate::editor::construction::near_step;
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::{Snapper, snap_angle};
 use crate::editor::{Context, EditorState};
@@ -27,7 +28,7 @@ pub struct Connecting {
 
 impl Connecting {
     pub fn begin(cx: &mut Context, figure: Figure, sample: Sample) -> Self {
-        let mut snapper = Snapper::at(cx.state, sample);
+        let mut snapper = Snapper::at(cx.state, sample).with_construction(cx.state, sample, None);
         let start = snapper.snap_point(cx.state, sample);
         let template = cx.new_item(DVec2::ZERO, figure, sample.at);
         let bindings = [binding_under(cx.state, &template, sample, None), None];
@@ -65,7 +66,7 @@ impl Connecting {
         self.points[last] = if sample.modifiers().shift {
             snap_angle(self.points[last - 1], cx.state.to_board(sample))
         } else {
-            self.snapper.snap_point(cx.state, sample)
+            self.snapped_end(cx.state, sample)
         };
         if let Some(start) =
             self.bindings[0].and_then(|start| cx.item(start.to)).filter(|_| !cx.state.replays_old_log)
@@ -133,19 +134,44 @@ impl Connecting {
         cx.select(self.id());
     }
 
+    /// Returns the last segment of a line, whose length and angle show while it is drawn. An arrow has none.
+    pub fn measured_segment(&self) -> Option<[DVec2; 2]> {
+        self.points.last_chunk().copied().filter(|_| self.is_plain_line())
+    }
+
+    /// A line that snaps to no point snaps to a round angle, if it is nearly at one.
+    fn snapped_end(&mut self, state: &EditorState, sample: Sample) -> DVec2 {
+        let snapped = self.snapper.snap_point(state, sample);
+        let [from, to] = [self.points[self.points.len() - 2], state.to_board(sample)];
+        let is_free =
+            self.snapper.snapped_to.is_none() && self.snapper.guides.is_empty() && !sample.modifiers().ctrl;
+        let may_turn =
+            is_free && self.is_plain_line() && state.settings.snap_to_items && !state.replays_old_log;
+        if may_turn && near_step((to - from).to_angle()).is_some() { snap_angle(from, to) } else { snapped }
+    }
+
+    fn is_plain_line(&self) -> bool {
+        self.template.connector().is_some_and(|connector| connector.heads == [Head::None; 2])
+    }
+
     fn is_closed(&self, state: &EditorState) -> bool {
-        let is_plain_line =
-            self.template.connector().is_some_and(|connector| connector.heads == [Head::None; 2]);
         let gap = self.points[0].distance(self.points[self.points.len() - 1]);
-        is_plain_line && self.points.len() > 3 && gap < BIND_DISTANCE * state.pixel_size()
+        self.is_plain_line() && self.points.len() > 3 && gap < BIND_DISTANCE * state.pixel_size()
     }
 
     fn preview(&self, cx: &mut Context) {
         let Some(template) = self.template.connector() else { return };
         let end = self.points[self.points.len() - 1];
-        // An arrow that stays inside a box is not bound to it.
-        let leaves_target =
-            |start: &Binding| cx.item(start.to).is_some_and(|item| !item.geometry().surrounds(end));
+        // An arrow that stays inside a shape or ends on its outline, as a radius does, is not bound to it.
+        let leaves_target = |start: &Binding| {
+            cx.item(start.to).is_some_and(|item| {
+                if self.bindings[1].is_some() {
+                    !item.geometry().surrounds(end)
+                } else {
+                    !binding::reaches(cx.state, item, end)
+                }
+            })
+        };
         let may_loop = self.has_left_start && self.bindings[1].is_none() && self.points.len() == 2;
         let self_loop =
             self.bindings[0].filter(|_| may_loop).and_then(|start| binding::self_loop(cx, start.to, end));

@@ -41,6 +41,9 @@ impl Drawing {
             strength: cx.state.settings.smoothing,
             pixel,
             pressure_from_speed: sample.pointer.pressure.is_none(),
+            removes_hook: sample.pointer.pressure.is_some()
+                && cx.state.settings.smoothing > 0.0
+                && !cx.state.replays_old_log,
         };
         let first = ink_point(cx.state, sample, sample.at);
         let style = StrokeStyle { width: pen.width * pixel, ..pen };

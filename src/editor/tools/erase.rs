@@ -11,9 +11,6 @@ use crate::ink::{self, Sweep};
 use crate::model::Item;
 use crate::settings::Eraser;
 
-/// The eraser's radius, in screen pixels.
-pub const ERASER_RADIUS: f64 = 8.0;
-
 #[derive(Debug)]
 pub struct Erasing {
     /// The last position is kept on the board, since the view may move between samples.
@@ -40,7 +37,11 @@ impl Erasing {
     /// Erases along the whole way from the last sample, so that a quick swipe misses nothing.
     pub fn update(&mut self, cx: &mut Context, sample: Sample) {
         let view = cx.state.camera.view();
-        let sweep = Sweep { from: view.to_screen(self.last), to: sample.pixel(), radius: ERASER_RADIUS };
+        let sweep = Sweep {
+            from: view.to_screen(self.last),
+            to: sample.pixel(),
+            radius: cx.state.tools.eraser_radius(),
+        };
         self.last = cx.state.to_board(sample);
         let can_erase = |item: &Item| {
             cx.state.scene().is_editable(item) && self.protected.iter().all(|other| other.id != item.id)

@@ -1,9 +1,11 @@
 //! The gesture in progress. Its data exists only while it lasts.
 
+use std::f64::consts::PI;
 use std::time::Duration;
 
 use glam::DVec2;
 
+use super::adjust::Adjusting;
 use super::connect::Connecting;
 use super::draw::Drawing;
 use super::erase::Erasing;
@@ -11,9 +13,11 @@ use super::reshape::Reshaping;
 use super::select::{AreaSelecting, AreaShape, DragStart, Pressing};
 use super::select_pdf_text::PdfTextSelecting;
 use super::shape::Shaping;
+use super::trace::Tracing;
 use super::transform::Transforming;
 use super::{Nudging, Panning};
 use crate::editor::actions::next_box;
+use crate::editor::measure::describe_angle;
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::{Context, EditorState, Grip, Overlay, Selection, handles, typing};
 use crate::geometry::View;
@@ -39,6 +43,10 @@ pub enum Gesture {
     SelectingText,
     SelectingPdfText(PdfTextSelecting),
     Lasering,
+    Adjusting(Box<Adjusting>),
+    Tracing(Box<Tracing>),
+    /// The curtain is being dragged, by a point that is this fraction of the window below its edge.
+    MovingCurtain(f64),
 }
 
 impl Gesture {
@@ -86,6 +94,12 @@ impl Gesture {
             }
             Self::SelectingPdfText(selecting) => selecting.update(cx.state, point),
             Self::Lasering => cx.state.laser.line_to(point),
+            Self::Adjusting(adjusting) => adjusting.update(cx.state, sample),
+            Self::Tracing(tracing) => tracing.update(cx, sample),
+            Self::MovingCurtain(offset) => {
+                cx.state.aids.curtain =
+                    Some((sample.pixel().y / cx.state.camera.viewport().y - *offset).clamp(0.0, 1.0))
+            }
         }
         None
     }
@@ -105,6 +119,10 @@ impl Gesture {
             (Self::Panning(panning), Some(at)) => panning.release(&mut cx.state.camera, at),
             (Self::Pressing(pressing), Some(_)) => pressing.click(cx.state),
             (Self::Adding(direction, _), Some(_)) => next_box::add(cx, direction),
+            (Self::Adjusting(adjusting), Some(_)) => adjusting.release(cx.state),
+            (Self::Tracing(_), _) => cx.commit_preview(),
+            // A curtain that has been pulled right down is gone.
+            (Self::MovingCurtain(_), _) => drop(cx.state.aids.curtain.take_if(|top| *top > 0.98)),
             (
                 Self::Idle
                 | Self::Panning(_)
@@ -112,6 +130,7 @@ impl Gesture {
                 | Self::Pressing(_)
                 | Self::SelectingText
                 | Self::SelectingPdfText(_)
+                | Self::Adjusting(_)
                 | Self::Lasering,
                 _,
             ) => {}
@@ -125,6 +144,7 @@ impl Gesture {
         }
         match self {
             Self::AreaSelecting(selecting) => selecting.cancel(cx.state),
+            Self::Adjusting(adjusting) => cx.state.aids.put(adjusting.original),
             _ => cx.refresh_selection(),
         }
     }
@@ -171,6 +191,8 @@ impl Gesture {
             Self::Transforming(transforming) => return transforming.add_to_overlay(state, view, overlay),
             Self::Nudging(nudging) => return nudging.transforming.add_to_overlay(state, view, overlay),
             Self::AreaSelecting(selecting) => return selecting.add_to_overlay(overlay),
+            Self::Adjusting(adjusting) => return adjusting.add_to_overlay(state, overlay),
+            Self::Tracing(tracing) => return tracing.add_to_overlay(state, overlay),
             Self::Shaping(shaping) => (&shaping.snapper, None),
             Self::Connecting(connecting) => (&connecting.snapper, state.preview.get(board, connecting.id())),
             Self::Reshaping(reshaping) => (&reshaping.snapper, state.preview.get(board, reshaping.id())),
@@ -179,6 +201,16 @@ impl Gesture {
         let bindings =
             item.and_then(|item| item.connector()).into_iter().flat_map(|line| line.bindings).flatten();
         overlay.guides = snapper.guides.clone();
+        overlay.snapped_to = snapper.snapped_to;
+        if let Self::Connecting(connecting) = self
+            && let Some([from, to]) = connecting.measured_segment().filter(|[from, to]| from != to)
+        {
+            let slope = (1e-9 - (to - from).to_angle()).rem_euclid(PI);
+            overlay.reading = Some((
+                to,
+                format!("{}   {}", state.scale_at(from).describe(from.distance(to)), describe_angle(slope)),
+            ));
+        }
         overlay.targets = bindings
             .filter_map(|binding| Some(BindTarget::of(board.get(binding.to)?)?.for_binding(binding).outline))
             .collect();

@@ -1,9 +1,12 @@
 //! What a press, a drag and a release do. Each gesture is a file, and `Gesture` is the state machine over them.
 
+mod adjust;
 mod connect;
 mod draw;
 mod erase;
+mod exact_ink;
 mod gesture;
+mod marks;
 mod nudge;
 mod pan;
 mod press;
@@ -11,9 +14,9 @@ mod reshape;
 mod select;
 mod select_pdf_text;
 mod shape;
+mod trace;
 mod transform;
 
-pub use erase::ERASER_RADIUS;
 pub use gesture::Gesture;
 pub use nudge::Nudging;
 pub use pan::Panning;

@@ -1,5 +1,8 @@
 //! What a press would do where the pointer is, and the gesture that it begins.
 
+use glam::DVec2;
+
+use super::adjust::Adjusting;
 use super::connect::Connecting;
 use super::draw::Drawing;
 use super::erase::Erasing;
@@ -7,9 +10,11 @@ use super::reshape::{Reshaping, remove_vertex, with_track_size};
 use super::select::{AreaSelecting, AreaShape};
 use super::select_pdf_text::PdfTextSelecting;
 use super::shape::Shaping;
+use super::trace::Tracing;
 use super::transform::Transforming;
-use super::{Gesture, Panning, Pressing};
+use super::{Gesture, Panning, Pressing, marks};
 use crate::editor::actions::{edit, styling};
+use crate::editor::instrument::{Instrument, InstrumentKind, InstrumentPart};
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::{Context, EditorState, Grip, Handle, Tool, handles, typing};
 use crate::geometry::Rect;
@@ -31,6 +36,9 @@ pub enum PressAction {
     SelectPdfText,
     PickColor,
     Laser,
+    Mark,
+    UseInstrument(Instrument, InstrumentPart),
+    MoveCurtain,
 }
 
 /// Returns what a press would do where the pointer is. `erases` says that a pen's eraser or button is in use.
@@ -44,6 +52,10 @@ pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> Pre
     match (state.tools.tool, gesture) {
         (_, Gesture::Panning(_)) => PressAction::Pan,
         _ if state.eyedropper.is_some() => PressAction::PickColor,
+        _ if state.is_behind_curtain(state.pointer_position()) => PressAction::MoveCurtain,
+        _ if let Some((instrument, part)) = instrument_at(state, point, erases) => {
+            PressAction::UseInstrument(instrument, part)
+        }
         _ if state.typed_item().map(|item| &**item).into_iter().chain(source_box).any(is_on_text) => {
             PressAction::PlaceCaret
         }
@@ -54,6 +66,7 @@ pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> Pre
         _ if erases => PressAction::Erase,
         _ if let Some(pen) = state.tools.pen() => PressAction::Draw(pen),
         (Tool::Eraser, _) => PressAction::Erase,
+        (Tool::AngleMark | Tool::EqualMark, _) => PressAction::Mark,
         (Tool::InsertSpace, _) => PressAction::InsertSpace,
         (Tool::Hand, _) => PressAction::Pan,
         (Tool::Select, Gesture::Transforming(_)) => PressAction::Move,
@@ -67,9 +80,25 @@ pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> Pre
     }
 }
 
+/// The eraser and the laser work through an instrument's body, and nothing draws on a board that can only be viewed.
+fn instrument_at(state: &EditorState, point: DVec2, erases: bool) -> Option<(Instrument, InstrumentPart)> {
+    let draws = state.tools.pen().is_some() && !erases && !state.view_only;
+    let works_through =
+        erases || matches!(state.tools.tool, Tool::Eraser | Tool::Laser | Tool::AngleMark | Tool::EqualMark);
+    state.aids.part_at(point, state.pixel_size(), draws).filter(|(instrument, part)| match part {
+        InstrumentPart::Body => !works_through || instrument.kind == InstrumentKind::Compass,
+        InstrumentPart::Pencil => !state.view_only && !erases,
+        _ => true,
+    })
+}
+
 /// Begins the gesture for a press, which is the last of `clicks` quick ones in the same place.
 pub fn begin_gesture(cx: &mut Context, action: PressAction, sample: Sample, clicks: u32) -> Gesture {
-    if matches!(action, PressAction::Draw(_) | PressAction::CreateFigure) && !cx.check_active_layer() {
+    let traces =
+        matches!(action, PressAction::UseInstrument(_, InstrumentPart::Edge(_) | InstrumentPart::Pencil));
+    if (traces || matches!(action, PressAction::Draw(_) | PressAction::CreateFigure | PressAction::Mark))
+        && !cx.check_active_layer()
+    {
         return Gesture::Idle;
     }
     if !matches!(action, PressAction::Handle(_) | PressAction::Pan) {
@@ -114,6 +143,26 @@ pub fn begin_gesture(cx: &mut Context, action: PressAction, sample: Sample, clic
         PressAction::PlaceCaret => place_caret(cx, sample, clicks),
         PressAction::SelectPdfText => {
             PdfTextSelecting::begin(cx.state, point, clicks).map_or(Gesture::Idle, Gesture::SelectingPdfText)
+        }
+        PressAction::UseInstrument(instrument, InstrumentPart::Edge(edge)) => {
+            Gesture::Tracing(Box::new(Tracing::begin(cx, instrument, edge, sample)))
+        }
+        PressAction::UseInstrument(compass, InstrumentPart::Pencil) => {
+            Gesture::Tracing(Box::new(Tracing::begin(cx, compass, compass.circle(), sample)))
+        }
+        PressAction::UseInstrument(instrument, part) => {
+            Gesture::Adjusting(Box::new(Adjusting::begin(cx.state, instrument, part, sample)))
+        }
+        PressAction::MoveCurtain => Gesture::MovingCurtain(
+            sample.pixel().y / cx.state.camera.viewport().y - cx.state.aids.curtain.unwrap_or(0.0),
+        ),
+        PressAction::Mark => {
+            if cx.state.tools.tool == Tool::AngleMark {
+                marks::angle(cx, point)
+            } else {
+                marks::equal_side(cx, point)
+            }
+            Gesture::Idle
         }
         PressAction::Laser => {
             cx.state.laser.move_to(point);

@@ -26,7 +26,10 @@ pub struct Reshaping {
 impl Reshaping {
     pub fn begin(state: &EditorState, grip: Grip, sample: Sample) -> Option<Self> {
         let original = state.selection.single()?.clone();
-        let snapper = Snapper::new(state, original.bounds, Some(original.id));
+        let mut snapper = Snapper::new(state, original.bounds, Some(original.id));
+        if matches!(grip, Grip::Vertex(_)) {
+            snapper = snapper.with_construction(state, sample, Some(original.id));
+        }
         Some(Self { original, grip, pressed_at: Some(sample.pixel()), snapper })
     }
 

@@ -7,7 +7,8 @@ use crate::editor::snap::Snapper;
 use crate::editor::{Context, typing};
 use crate::geometry::Rect;
 use crate::i18n::tr;
-use crate::model::{Figure, Frame, Item, ItemKind, Text};
+use crate::input::Modifiers;
+use crate::model::{Figure, Frame, Item, ItemKind, ShapeKind, Text};
 
 #[derive(Debug)]
 pub struct Shaping {
@@ -25,6 +26,9 @@ impl Shaping {
             frame.name.text = tr!("name-frame", number = cx.state.scene().frames().len() + 1).into();
         }
         let mut snapper = Snapper::at(cx.state, sample);
+        if is_ellipse(&figure) {
+            snapper = snapper.with_construction(cx.state, sample, None);
+        }
         let template = cx.new_item(snapper.snap_point(cx.state, sample), figure, sample.at);
         Self { template, pressed_at: cx.state.to_board(sample), is_dragged: false, snapper }
     }
@@ -38,13 +42,21 @@ impl Shaping {
             let snapped = self.snapper.snap_point(cx.state, sample) - anchor;
             // Snapping both corners to one line would leave nothing between them.
             let drag = DVec2::select(snapped.abs().cmplt(DVec2::splat(pixel)), moved, snapped);
-            let size = if sample.modifiers().shift {
+            let Modifiers { shift, alt, .. } = sample.modifiers();
+            let size = if shift
+                && alt
+                && self.template.figure().is_some_and(is_ellipse)
+                && !cx.state.replays_old_log
+            {
+                // A circle that is drawn from its centre goes through the pointer.
+                DVec2::splat(if self.snapper.snapped_to.is_some() { snapped } else { drag }.length())
+            } else if shift {
                 DVec2::splat(drag.abs().max_element())
             } else {
                 drag.abs().max(DVec2::splat(pixel))
             };
             let drag = drag.signum() * size;
-            let start = if sample.modifiers().alt { anchor - drag } else { anchor };
+            let start = if alt { anchor - drag } else { anchor };
             cx.preview_item(self.resized_to(Rect::spanning(start, anchor + drag)));
         }
     }
@@ -52,7 +64,8 @@ impl Shaping {
     pub fn finish(self, cx: &mut Context) {
         let item =
             cx.item(self.template.id).map_or_else(|| self.centred_on_click(), |item| Item::clone(item));
-        if matches!(item.kind(), ItemKind::Text | ItemKind::Note | ItemKind::Formula) {
+        let has_axes = matches!(item.figure(), Some(Figure::Plot(plot)) if !plot.number_line);
+        if has_axes || matches!(item.kind(), ItemKind::Text | ItemKind::Note | ItemKind::Formula) {
             return typing::begin(cx, item);
         }
         cx.preview_item(item);
@@ -84,6 +97,7 @@ impl Shaping {
             Figure::Frame(frame) => *frame = Frame::new(frame.name.text.to_string(), area.size()),
             Figure::Shape(shape) => shape.size = area.size(),
             Figure::Formula(_) => {}
+            Figure::Plot(plot) => plot.fit_to(area.size()),
             _ => {
                 let factors = area.size() / figure.size().unwrap_or(DVec2::ONE);
                 figure.stretch(factors);
@@ -91,4 +105,8 @@ impl Shaping {
         });
         resized.translated(area.min - self.template.placement.translation)
     }
+}
+
+fn is_ellipse(figure: &Figure) -> bool {
+    matches!(figure, Figure::Shape(shape) if shape.form == ShapeKind::Ellipse)
 }

@@ -9,10 +9,11 @@ use glam::{DAffine2, DVec2, I8Vec2, dvec2};
 use rustc_hash::FxHashSet;
 
 use crate::editor::actions::page_edits;
+use crate::editor::construction::ANGLE_STEP;
 use crate::editor::sample::Sample;
 use crate::editor::selection::{top_level_bounds, top_level_id, with_group_members};
 use crate::editor::selection_frame::SelectionFrame;
-use crate::editor::snap::{ANGLE_STEP, Snapper};
+use crate::editor::snap::Snapper;
 use crate::editor::{Context, EditorState, Overlay, Selection, handles, large_edit};
 use crate::geometry::{Rect, View, about};
 use crate::input::Modifiers;

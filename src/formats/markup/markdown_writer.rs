@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::reading_order::in_reading_order;
+use crate::expression;
 use crate::formats::warnings::Warnings;
 use crate::geometry::Rect;
 use crate::model::{Figure, Item, LinkTarget, Scene, Table};
@@ -39,6 +40,13 @@ pub fn write_board(out: &mut impl Write, scene: &Scene) -> io::Result<Vec<String
 fn item_as_markdown(item: &Item) -> Option<String> {
     let markdown = match item.figure()? {
         _ if item.text().trim().is_empty() => return None,
+        Figure::Plot(plot) => {
+            let formula = |expression| format!("$y={}$", expression::to_latex(&expression).trim_end());
+            Vec::from_iter(
+                plot.functions().map(|(source, parsed)| parsed.map_or_else(|_| escape(source), formula)),
+            )
+            .join(", ")
+        }
         Figure::Formula(formula) => {
             let lines: Vec<&str> = formula.tex.lines().filter(|line| !line.trim().is_empty()).collect();
             format!("$$\n{}\n$$", inert_tex(lines.join("\n").as_str().trim().trim_matches('$')))

@@ -1,5 +1,6 @@
 //! A figure's appearance as paths, text and images, which the renderer and the exporters work from.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use glam::DVec2;
@@ -42,7 +43,7 @@ pub enum Primitive<'a> {
     Text(TextSlot<'a>),
     /// A formula, from the top left of its `area`.
     Formula {
-        tex: &'a str,
+        tex: Cow<'a, str>,
         typeset: Rc<TypesetFormula>,
         area: TextArea,
         font_size: f64,

@@ -129,8 +129,13 @@ impl Kind for Formula {
         let typeset = self.shown();
         let font_size = self.font_size.min((self.size / typeset.size).min_element());
         let area = TextArea { rect, wraps: false, is_centred: false };
-        let mut drawing =
-            vec![Primitive::Formula { tex: &self.tex, typeset, area, font_size, color: self.color }];
+        let mut drawing = vec![Primitive::Formula {
+            tex: self.tex.as_str().into(),
+            typeset,
+            area,
+            font_size,
+            color: self.color,
+        }];
         if has_mistake && self.last_good_tex.is_some() {
             let y = self.size.y + self.margin() / 2.0;
             drawing.push(Primitive::Lines {

@@ -9,6 +9,7 @@ mod image;
 mod kind;
 mod note;
 mod page;
+mod plot;
 mod ruling;
 mod shape;
 mod shape_kind;
@@ -34,6 +35,7 @@ pub use image::Image;
 pub use kind::{Kind, MAX_VERTICES};
 pub use note::Note;
 pub use page::Page;
+pub use plot::{MAX_FUNCTIONS, Plot};
 pub use shape::{ROUNDED_RADIUS, Shape};
 pub use shape_kind::ShapeKind;
 pub use shape_style::ShapeStyle;
@@ -122,6 +124,7 @@ figures! {
     Page = "page",
     Formula = "formula",
     Table = "table",
+    Plot = "plot",
 }
 
 impl Serialize for Figure {

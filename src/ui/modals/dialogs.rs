@@ -2,7 +2,9 @@
 
 use lucide_icons::Icon;
 
+use crate::editor::actions::plots::PlotEdit;
 use crate::editor::{EditorAction, LayerEdit};
+use crate::expression;
 use crate::i18n::tr;
 use crate::model::{Color, ColorRole};
 use crate::text::Fonts;
@@ -29,6 +31,8 @@ pub enum Prompt {
     LayerName,
     Color(ColorRole),
     PageNumber,
+    /// The range of this axis of a plot.
+    Range(usize),
 }
 
 impl Prompt {
@@ -46,6 +50,9 @@ impl Prompt {
                     EditorAction::Restyle { to: role.property(color), last: true },
                 ]
             }
+            Self::Range(axis) if let Some(range) = expression::parse_range(&answer) => {
+                vec![EditorAction::EditPlot(PlotEdit::Range(axis, range))]
+            }
             _ => Vec::new(),
         };
         actions.into_iter().map(Action::Editor).collect()
@@ -56,6 +63,7 @@ impl Prompt {
             Self::LayerName => (tr!("layer-rename"), "prompt-name"),
             Self::PageNumber => (tr!("prompt-page-title"), "prompt-page-number"),
             Self::Color(_) => (tr!("color-type"), "prompt-color"),
+            Self::Range(axis) => (tr!(["plot-x-range", "plot-y-range"][axis]), "prompt-range"),
         };
         let mut column = titled(fonts, &title, 340.0);
         column.line(Widget::text_field(hint, field), TARGET_SIZE);

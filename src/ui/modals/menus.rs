@@ -68,6 +68,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             .concat(),
             [
                 items(&[PRESENT, REPLAY]),
+                submenu("menu-teach", Icon::GraduationCap, Menu::Teach),
                 submenu("menu-pages", Icon::Files, Menu::Pages),
                 submenu("menu-edit", Icon::Pencil, Menu::Edit),
                 submenu("menu-view", Icon::Eye, Menu::View),
@@ -86,17 +87,32 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             if menu == (Menu::MoreShapes { is_narrow }) {
                 return vec![items(&shapes)];
             }
+            tools.retain(|command| ![ANGLE_MARK, EQUAL_MARK].contains(command));
             tools.extend(is_narrow.then_some(LOCK_TOOL));
             vec![
                 [
                     submenu("menu-shapes", Icon::Shapes, Menu::MoreShapes { is_narrow }),
                     items(&[SHAPE_LIBRARY]),
+                    submenu("menu-geometry", Icon::DraftingCompass, Menu::Geometry),
                 ]
                 .concat(),
                 items(&tools),
                 items(&[INSERT_IMAGE, INSERT_PDF, ADD_PAGE]),
             ]
         }
+        Menu::Geometry => {
+            vec![items(&[RULER, SET_SQUARE, PROTRACTOR, COMPASS]), items(&[ANGLE_MARK, EQUAL_MARK, PLOT])]
+        }
+        Menu::Teach => vec![
+            items(&[AUDIENCE]),
+            items(&[SPOTLIGHT, CURTAIN, TIMER, LASER]),
+            submenu("menu-geometry", Icon::DraftingCompass, Menu::Geometry),
+        ],
+        Menu::Presenting => vec![
+            items(&[SPOTLIGHT, CURTAIN, TIMER]),
+            items(&[RULER, SET_SQUARE, PROTRACTOR, COMPASS]),
+            items(&[REDO, AUDIENCE]),
+        ],
         Menu::Pages => vec![
             items(&[ADD_A4_PAGE, ADD_LETTER_PAGE, ADD_WIDE_PAGE, NEW_PAGE, INSERT_PDF]),
             submenu("menu-this-page", Icon::File, Menu::ThisPage),

@@ -3,12 +3,13 @@
 use glam::{DVec2, dvec2};
 
 use super::{
-    PanelInputs, bars, color_picker, debug, formula, layers, link, minimap, notices, pdf_text, presentation,
-    sidebar, style, table, tabs,
+    PanelInputs, bars, color_picker, debug, formula, layers, link, minimap, notices, pdf_text, plot,
+    presentation, sidebar, style, table, tabs, teaching,
 };
 use crate::editor::SidePanels;
 use crate::editor::actions::pages;
 use crate::geometry::Rect;
+use crate::ui::Presentation;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_L, SPACE_M, SPACE_S, SPACE_XS, TARGET_SIZE};
 
@@ -28,10 +29,19 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
     let area = Rect::at(DVec2::ZERO, inputs.window).inflated(-SPACE_M);
     let mut free = FreeSpace { sides: area, middle: area };
     let mut panels = match inputs.model.presentation {
+        Some(showing @ Presentation::Slideshow { .. }) => {
+            vec![presentation::bar(inputs, showing).within(area, [0.0, 1.0])]
+        }
         Some(showing) => vec![presentation::bar(inputs, showing).within(area, [0.5, 1.0])],
         None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
         None => editing_panels(inputs, area, &mut free),
     };
+    let mut right_side = Rect { min: area.min.with_y(free.middle.min.y), max: free.sides.max };
+    for bar in teaching::bars(inputs) {
+        let bar = bar.within(right_side, [1.0, 0.0]);
+        right_side.min.y = bar.rect().max.y + SPACE_S;
+        panels.push(bar);
+    }
     panels.extend(pdf_text::bar(inputs).map(|(bar, area)| below(inputs, bar, area, free.sides)));
     panels.extend(link::card(inputs).map(|(card, area)| below(inputs, card, area, free.sides)));
     if let Some(info) = &inputs.model.debug_info {
@@ -112,16 +122,18 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
         free.sides.max.x = layers.position.x - SPACE_M;
         panels.push(layers);
     }
-    let palette = formula::palette(inputs).map(|palette| {
+    let palette = formula::palette(inputs).or_else(|| plot::keypad(inputs)).map(|palette| {
         let beside_style = Rect { max: dvec2(area.max.x, zoom_top - SPACE_M), ..free.sides };
         palette.near(dvec2(area.centre().x - formula::PALETTE_WIDTH / 2.0, area.max.y), beside_style)
     });
     panels.extend(palette);
     panels.extend(formula::mistake(inputs).map(|(message, area)| below(inputs, message, area, free.sides)));
-    if let Some((bar, table)) = table::bar(inputs) {
-        let table = inputs.model.view.rect_to_screen(table);
-        let corner = table.min - DVec2::Y * (bar.content.size.y + HANDLE_ROOM);
-        panels.push(bar.near(corner, Rect { min: free.sides.min.max(free.middle.min), ..free.sides }));
+    if let Some((bar, item)) = table::bar(inputs).or_else(|| plot::bar(inputs)) {
+        let corner = inputs.model.view.to_screen(item.min) - DVec2::Y * (bar.content.size.y + HANDLE_ROOM);
+        let room = Rect { min: free.sides.min.max(free.middle.min), ..free.sides };
+        let fits_only_below = corner.y < room.min.y - HANDLE_ROOM
+            && inputs.model.view.to_screen(item.max).y + 2.0 * TARGET_SIZE < room.max.y;
+        panels.push(if fits_only_below { below(inputs, bar, item, room) } else { bar.near(corner, room) });
     }
     let above_bars = Rect { max: area.max - dvec2(0.0, 56.0), ..area };
     panels.extend(notices::back_to_content(inputs).map(|button| button.within(above_bars, [0.5, 1.0])));

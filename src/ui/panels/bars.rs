@@ -11,6 +11,7 @@ use crate::editor::{EditorAction, Tool};
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::model::PdfPage;
+use crate::ui::ViewModel;
 use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
@@ -42,7 +43,7 @@ pub fn toolbar_groups(is_narrow: bool) -> [&'static [&'static Command]; 3] {
 /// Returns the top row, with the title first, and the presets if they belong in the bottom row.
 ///
 /// The presets go beside the tools if there is room. In a narrow window they go below the tools while
-/// a pen is the tool.
+/// a pen, the eraser or the laser is the tool.
 pub fn top(inputs: &PanelInputs, area: Rect) -> (Vec<Panel>, Option<Panel>) {
     let is_narrow = area.size().x < WIDE_WINDOW;
     let mut tools = tools(inputs, is_narrow).within(area, [0.5, 0.0]);
@@ -54,7 +55,8 @@ pub fn top(inputs: &PanelInputs, area: Rect) -> (Vec<Panel>, Option<Panel>) {
         (Some(presets), None)
     } else if is_narrow {
         presets.position.y = tools.rect().max.y + SPACE_S;
-        (inputs.model.state().tools.pen().map(|_| presets), None)
+        let tools = &inputs.model.state().tools;
+        ((tools.pen().is_some() || matches!(tools.tool, Tool::Eraser | Tool::Laser)).then_some(presets), None)
     } else {
         (None, Some(presets))
     };
@@ -127,17 +129,22 @@ fn tools(&PanelInputs { fonts, model, .. }: &PanelInputs, is_narrow: bool) -> Pa
 }
 
 fn presets(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Panel {
-    let settings = &model.state().tools;
     let mut bar = Layout::bar(fonts);
-    for (index, (style, command)) in settings.presets.into_iter().zip(commands::PRESETS).enumerate() {
-        bar.square(Widget {
-            id: command.name.into(),
-            trigger: Trigger::PressOrHold(command.into(), EditorAction::SavePreset(index).into()),
-            tooltip: tr!("preset-tooltip", command = model.tooltip(command)),
-            ..Widget::new(Visual::Pen(style)).selected(settings.pen() == Some(style))
-        });
+    for index in 0..commands::PRESETS.len() {
+        bar.square(preset(model, index));
     }
     bar.finish("presets")
+}
+
+pub fn preset(model: &ViewModel, index: usize) -> Widget {
+    let (settings, command) = (&model.state().tools, commands::PRESETS[index]);
+    Widget {
+        id: command.name.into(),
+        trigger: Trigger::PressOrHold(command.into(), EditorAction::SavePreset(index).into()),
+        tooltip: tr!("preset-tooltip", command = model.tooltip(command)),
+        ..Widget::new(Visual::Pen(settings.presets[index]))
+            .selected(settings.pen() == Some(settings.presets[index]))
+    }
 }
 
 pub fn history_and_zoom(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Panel {

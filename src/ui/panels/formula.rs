@@ -4,10 +4,12 @@ use lucide_icons::Icon;
 
 use super::PanelInputs;
 use super::symbols::PAGES;
-use crate::editor::{EditorAction, SLOT};
+use crate::editor::{EditorAction, Mistake, SLOT};
+use crate::expression::{MAX_EXPRESSION_BYTES, Problem};
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::input::Key;
+use crate::model::{ItemKind, MAX_FUNCTIONS};
 use crate::text::{FormulaError, MAX_TEX_BYTES};
 use crate::ui::action::UiAction;
 use crate::ui::layout::Layout;
@@ -21,9 +23,7 @@ const TAB_WIDTH: f64 = 68.0;
 const MAX_MESSAGE_WIDTH: f64 = 420.0;
 
 pub fn palette(&PanelInputs { fonts, model, symbols_page, .. }: &PanelInputs) -> Option<Panel> {
-    if !model.state().is_editing_formula() {
-        return None;
-    }
+    model.state().typed_item().filter(|item| item.kind() == ItemKind::Formula)?;
     let mut grid = Layout::column(fonts, PALETTE_WIDTH, SPACE_XS);
     for (index, (id, _)) in PAGES.into_iter().enumerate() {
         let tab = Widget::from(Label::new(tr!(id)).aligned(0.5)).on_press(id, UiAction::ShowSymbols(index));
@@ -55,15 +55,27 @@ pub fn palette(&PanelInputs { fonts, model, symbols_page, .. }: &PanelInputs) ->
     Some(grid.finish("symbols"))
 }
 
-/// Returns a message about the formula that is being typed, and the area of the board that it is about.
+/// Returns a message about the formula or function that is being typed, and the area of the board that it is about.
 pub fn mistake(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<(Panel, Rect)> {
-    let (error, area) = model.state().formula_mistake()?;
+    let (error, area) = model.state().mistake()?;
     let text = match error {
-        FormulaError::Syntax { message, .. } => message,
-        FormulaError::RunawayMacro => tr!("formula-runaway"),
-        FormulaError::TooDeep => tr!("formula-too-deep"),
-        FormulaError::TooLarge => tr!("formula-too-large"),
-        FormulaError::TooLong => tr!("formula-too-long", kilobytes = MAX_TEX_BYTES / 1000),
+        Mistake::Formula(FormulaError::Syntax { message, .. }) => message,
+        Mistake::Formula(FormulaError::RunawayMacro) => tr!("formula-runaway"),
+        Mistake::Formula(FormulaError::TooDeep) => tr!("formula-too-deep"),
+        Mistake::Formula(FormulaError::TooLarge) => tr!("formula-too-large"),
+        Mistake::Formula(FormulaError::TooLong) => tr!("formula-too-long", kilobytes = MAX_TEX_BYTES / 1000),
+        Mistake::Function(Problem::MissingValue) => tr!("function-missing-value"),
+        Mistake::Function(Problem::UnknownName(name)) => tr!("function-unknown-name", name = name),
+        Mistake::Function(Problem::Unexpected(character)) => {
+            tr!("function-unexpected", character = character.to_string())
+        }
+        Mistake::Function(Problem::Unclosed(bracket)) => {
+            tr!("function-unclosed", bracket = bracket.to_string())
+        }
+        Mistake::Function(Problem::TooComplex) => {
+            tr!("function-too-complex", characters = MAX_EXPRESSION_BYTES)
+        }
+        Mistake::TooManyFunctions => tr!("function-too-many", count = MAX_FUNCTIONS),
     };
     let label = Label { tone: Tone::Error, ..Label::new(text).wrapped() };
     let mut column = Layout::column(fonts, Layout::bar(fonts).measure(&label, MAX_MESSAGE_WIDTH).x, SPACE_S);

@@ -25,6 +25,8 @@ pub struct PanelInputs<'a> {
     pub drop_position: Option<usize>,
     /// The index of the formula palette's page.
     pub symbols_page: usize,
+    /// The slideshow's palette is just the button that unfolds it.
+    pub is_palette_folded: bool,
     /// How far round the spinner has turned, from 0 to 1.
     pub spinner: f64,
 }

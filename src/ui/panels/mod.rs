@@ -11,12 +11,14 @@ mod link;
 mod minimap;
 mod notices;
 mod pdf_text;
+mod plot;
 mod presentation;
 pub mod sidebar;
 mod style;
 mod symbols;
 mod table;
 mod tabs;
+mod teaching;
 
 pub use arrangement::{lay_out, side_panels};
 pub use bars::toolbar_groups;

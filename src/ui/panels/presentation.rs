@@ -2,16 +2,20 @@
 
 use lucide_icons::Icon;
 
-use super::PanelInputs;
+use super::{PanelInputs, bars};
 use crate::commands;
 use crate::i18n::tr;
 use crate::playback::{Control, HistoryPosition, Player};
+use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
 use crate::ui::slider::Slider;
 use crate::ui::theme::TARGET_SIZE;
 use crate::ui::widget::{Label, Widget};
 use crate::ui::{Action, Presentation};
+
+/// The favourite pens that the slideshow's palette has room for: at first four colours and a highlighter.
+const PALETTE_PRESETS: [usize; 5] = [0, 1, 2, 3, 6];
 
 pub fn bar(inputs: &PanelInputs, presentation: Presentation) -> Panel {
     match presentation {
@@ -95,28 +99,44 @@ fn local_time(milliseconds: i64) -> Option<String> {
     Some(time.strftime("%-d %b %Y, %H:%M:%S").to_string())
 }
 
-/// The bar shows only when the pointer is near the bottom, so that the audience does not see it.
+/// The palette fades while the pen writes, since that may be beneath it.
 fn slideshow(
-    &PanelInputs { fonts, model, window, pointer, .. }: &PanelInputs,
+    &PanelInputs { fonts, model, is_palette_folded, .. }: &PanelInputs,
     index: usize,
     count: usize,
 ) -> Panel {
     let mut bar = Layout::bar(fonts);
-    bar.square(Widget::icon(
-        "slideshow-previous",
-        Icon::ChevronLeft,
-        Action::GoToSlide(index.saturating_sub(1)),
-    ));
-    bar.put(Label::new(format!("{} / {}", index + 1, count.max(1))).aligned(0.5), 68.0, TARGET_SIZE);
-    bar.square(Widget::icon("slideshow-next", Icon::ChevronRight, Action::GoToSlide(index + 1)));
-    bar.divider();
-    for command in [commands::PEN, commands::HIGHLIGHTER, commands::ERASER, commands::LASER] {
-        bar.square(model.icon_button(command).selected(command.tool() == Some(model.state().tools.tool)));
+    let (id, icon) = if is_palette_folded {
+        ("slideshow-unfold", Icon::ChevronsRight)
+    } else {
+        ("slideshow-fold", Icon::ChevronsLeft)
+    };
+    bar.square(Widget::icon(id, icon, UiAction::ToggleSlidePalette));
+    if !is_palette_folded {
+        bar.square(Widget::icon(
+            "slideshow-previous",
+            Icon::ChevronLeft,
+            Action::GoToSlide(index.saturating_sub(1)),
+        ));
+        bar.put(Label::new(format!("{} / {}", index + 1, count.max(1))).aligned(0.5), 60.0, TARGET_SIZE);
+        bar.square(Widget::icon("slideshow-next", Icon::ChevronRight, Action::GoToSlide(index + 1)));
+        bar.square(
+            Widget::icon("slideshow-add", Icon::FilePlus, Action::AddSlide)
+                .enabled(model.is_enabled(commands::ADD_PAGE)),
+        );
+        bar.divider();
+        for preset in PALETTE_PRESETS {
+            bar.square(bars::preset(model, preset));
+        }
+        for command in [commands::ERASER, commands::LASER] {
+            bar.square(model.icon_button(command).selected(command.tool() == Some(model.state().tools.tool)));
+        }
+        bar.divider();
+        bar.square(model.icon_button(commands::UNDO));
+        bar.square(Widget::icon("slideshow-more", Icon::Ellipsis, UiAction::DropDown(Menu::Presenting)));
+        bar.square(Widget::icon("slideshow-end", Icon::X, commands::PRESENT));
     }
-    bar.square(Widget::icon("slideshow-end", Icon::X, commands::PRESENT));
-    let is_near =
-        model.state().pointer_position().y > window.y - 2.5 * TARGET_SIZE && !model.editor.has_gesture();
-    Panel { opacity: f64::from(is_near || pointer.hovered().is_some()), ..bar.finish("slideshow") }
+    Panel { opacity: if model.editor.has_gesture() { 0.2 } else { 1.0 }, ..bar.finish("slideshow") }
 }
 
 fn clock(seconds: f64) -> String {

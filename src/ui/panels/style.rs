@@ -1,15 +1,17 @@
 //! The style panel, which shows only the properties that the tool or the selection has.
 
+use glam::DVec2;
 use lucide_icons::Icon;
 
 use super::PanelInputs;
 use crate::commands;
 use crate::editor::actions::{formatting, styling};
-use crate::editor::{EditorAction, EditorState, Tool};
+use crate::editor::{ERASER_RADII, EditorAction, EditorState, Tool};
 use crate::i18n::tr;
 use crate::ink::rounded;
-use crate::model::{ColorRole, Figure, ItemKind, StyleProperty};
-use crate::settings::{Eraser, Setting, Settings};
+use crate::input::Modifiers;
+use crate::model::{ColorRole, Figure, Id, Item, ItemKind, Shape, ShapeKind, ShapeStyle, StyleProperty};
+use crate::settings::{Eraser, Setting};
 use crate::text::{FontFamily, highlight};
 use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
@@ -38,7 +40,7 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     let mut column = Layout::column(inputs.fonts, columns as f64 * TARGET_SIZE, SPACE_S);
     shape_kind(&mut column, state);
     if is_eraser {
-        eraser(&mut column, state.settings);
+        eraser(&mut column, state);
     }
     if properties.contains(&StyleProperty::Fill(None)) {
         properties.retain(|property| !matches!(property, StyleProperty::Pattern(_)));
@@ -78,6 +80,7 @@ pub fn panel(inputs: &PanelInputs) -> Option<Panel> {
     if !state.selection.is_empty() {
         selection_commands(&mut column, inputs.model);
     }
+    modifier_switches(&mut column, state);
     Some(column.finish("style"))
 }
 
@@ -204,7 +207,54 @@ fn slider(column: &mut Layout, slider: Slider, value: f64, text: &str) {
     column.line(Widget::slider(slider, value), TARGET_SIZE);
 }
 
-fn eraser(column: &mut Layout, settings: Settings) {
+/// Adds a switch for each of Shift, Ctrl and Alt that the tool has a use for.
+fn modifier_switches(column: &mut Layout, state: &EditorState) {
+    let (usable, latched) = (state.usable_modifiers(), state.latched_modifiers());
+    let [shift, alt] = match state.tools.tool {
+        Tool::Select => [("latch-select-shift", Icon::Axis3d), ("latch-select-alt", Icon::CopyPlus)],
+        Tool::Line | Tool::Arrow => [("latch-line-shift", Icon::TriangleRight); 2],
+        _ if state.tools.pen().is_some() => [("latch-pen-shift", Icon::Slash); 2],
+        _ => [("latch-shape-shift", Icon::Proportions), ("latch-shape-alt", Icon::Crosshair)],
+    };
+    let switches = [
+        (usable.shift, latched.shift, shift, Modifiers { shift: !latched.shift, ..latched }),
+        (usable.alt, latched.alt, alt, Modifiers { alt: !latched.alt, ..latched }),
+        (
+            usable.ctrl,
+            latched.ctrl,
+            ("latch-ctrl", Icon::Magnet),
+            Modifiers { ctrl: !latched.ctrl, ..latched },
+        ),
+    ];
+    if usable != Modifiers::default() {
+        column.divider();
+    }
+    for (_, is_on, (id, icon), toggled) in switches.into_iter().filter(|(is_usable, ..)| *is_usable) {
+        column.square(Widget::icon(id, icon, EditorAction::Latch(toggled)).selected(is_on));
+    }
+}
+
+fn eraser(column: &mut Layout, state: &EditorState) {
+    let settings = state.settings;
+    column.heading(&tr!("eraser-size"), "");
+    for (size, radius) in ERASER_RADII.into_iter().enumerate() {
+        let side = 4.0 + radius * 0.75;
+        let disc = Item::new(
+            Id(0),
+            DVec2::splat(-side / 2.0),
+            Figure::Shape(Shape {
+                style: ShapeStyle { width: 1.25, ..ShapeStyle::default() },
+                ..Shape::new(ShapeKind::Ellipse, DVec2::splat(side))
+            }),
+        );
+        let button = Widget::new(Visual::Sample(Box::new(disc)))
+            .tooltip(tr!("style-pixels", number = (2.0 * radius).to_string()));
+        column.square(
+            button
+                .on_press(format!("eraser-size-{size}"), EditorAction::SetEraserSize(size))
+                .selected(state.tools.eraser_size == size),
+        );
+    }
     column.heading(&tr!("eraser-title"), "");
     for (id, eraser) in [("eraser-whole", Eraser::Whole), ("eraser-part", Eraser::Part)] {
         let button = Widget::from(Label::new(tr!(id)).aligned(0.5))

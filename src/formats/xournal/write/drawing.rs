@@ -98,7 +98,7 @@ impl<W: Write> ItemWriter<'_, W> {
                 Primitive::Text(slot) => self.text_writer().text(item, slot)?,
                 Primitive::Formula { tex, typeset, area, font_size, color } => {
                     let paint = self.appearance.text_paint(color, None);
-                    let formula = PlacedFormula { tex, typeset, origin: DVec2::ZERO, font_size, paint };
+                    let formula = PlacedFormula { tex: &tex, typeset, origin: DVec2::ZERO, font_size, paint };
                     self.text_writer().formula(&formula, item.geometry().text_placement(area))?;
                 }
             }
