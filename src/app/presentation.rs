@@ -33,7 +33,9 @@ pub fn end(tab: &mut Tab, window: &mut Window) {
         tab.send(EditorAction::ViewOnly(tab.document.file.refusal().is_some()));
         tab.view.invalidate();
     }
-    if tab.slideshow.take().is_some() {
+    if let Some(Slideshow { index, .. }) = tab.slideshow.take() {
+        tab.last_slide =
+            tab.state().scene().slides().get(index).map(|slide| (slide.bounds, tab.state().camera.view()));
         window.requests.push(Request::HoldFullScreen(false));
     }
 }

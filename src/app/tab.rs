@@ -19,7 +19,7 @@ use crate::commands::{self, PasteMode};
 use crate::document::{Document, FileEvent, Reload};
 use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
-use crate::geometry::View;
+use crate::geometry::{Rect, View};
 use crate::model::{Item, Operation, Origin, Scene, Transaction};
 use crate::render::{Appearance, Viewport};
 use crate::settings::Theme;
@@ -51,6 +51,8 @@ pub struct Tab {
     pub discardable_revision: Option<u64>,
     /// The view that fitted the board when it opened. While that is still the view, a resize fits again.
     fitted_view: Option<View>,
+    /// The slide that a slideshow ended on, and the view of it. The window is about to leave full screen.
+    pub last_slide: Option<(Rect, View)>,
     /// The board that was drawn on while this one loaded. Its file goes once this one's has that work.
     pub stand_in: Option<Document>,
     pub earlier_board: EarlierBoard,
@@ -75,6 +77,7 @@ impl Tab {
             pending_pastes: VecDeque::new(),
             discardable_revision: None,
             fitted_view: None,
+            last_slide: None,
             stand_in: None,
             earlier_board: EarlierBoard::default(),
             pdf_search: PdfSearch::default(),
@@ -222,7 +225,11 @@ impl Tab {
 
     /// Follows the window to a new size. The board is fitted again, unless the user has moved the view.
     pub fn resize(&mut self, size: DVec2) {
+        let slide = self.last_slide.take().filter(|(_, view)| *view == self.state().camera.view());
         self.send(EditorAction::Resize(size));
+        if let Some((slide, _)) = slide {
+            self.send(EditorAction::JumpTo(self.state().camera.fitting(slide)));
+        }
         if self.slideshow.is_none() && self.fitted_view == Some(self.state().camera.view()) {
             self.fit();
         }

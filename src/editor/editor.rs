@@ -58,11 +58,14 @@ impl Editor {
         ))
     }
 
-    /// Takes over what the user holds in the editor of the tab that is being left: the tools and the pointer.
+    /// Takes over what the user holds in the editor of the tab that is being left: the tools, the pointer, the curtain
+    /// and the spotlight.
     pub fn take_over_from(&mut self, other: &Self) {
         self.state.tools.clone_from(&other.state.tools);
         self.state.copied_style.clone_from(&other.state.copied_style);
         self.state.pointer = other.state.pointer;
+        (self.state.aids.curtain, self.state.aids.spotlight) =
+            (other.state.aids.curtain, other.state.aids.spotlight);
         self.pen = other.pen;
         self.drop_unusable_selection();
     }

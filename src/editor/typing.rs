@@ -37,7 +37,7 @@ pub fn begin(cx: &mut Context, item: Item) {
             Target::Source(Box::new(SourceBox::new(
                 &stand_in,
                 &item,
-                cx.state.camera.visible(),
+                above_palette(cx.state),
                 cx.state.pixel_size(),
             )))
         }
@@ -315,13 +315,17 @@ fn after_insertion(state: &mut EditorState, fits: Option<bool>) {
     keep_caret_in_view(state);
 }
 
+/// Returns the part of the board that is in view above the palette of symbols.
+fn above_palette(state: &EditorState) -> Rect {
+    let mut visible = state.camera.visible();
+    visible.max.y -= (PALETTE_ROOM * state.pixel_size()).min(0.55 * visible.size().y);
+    visible
+}
+
 pub fn keep_caret_in_view(state: &mut EditorState) {
     let Some(caret) = state.text.as_ref().and_then(TextEditor::caret).map(Rect::enclosing) else { return };
     let needed = caret.inflated(caret.size().y);
-    let mut visible = state.camera.visible();
-    if state.is_editing_source() {
-        visible.max.y -= (PALETTE_ROOM * state.pixel_size()).min(0.55 * visible.size().y);
-    }
+    let mut visible = if state.is_editing_source() { above_palette(state) } else { state.camera.visible() };
     if state.text.as_ref().is_some_and(|text| text.cell().is_some()) {
         visible.min.x += (state.side_panels.left * state.pixel_size()).min(0.5 * visible.size().x);
     }

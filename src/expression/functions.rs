@@ -29,6 +29,8 @@ const ALL: &[&Function] = &[
     &function("log", f64::log10, r"\log", ""),
     &function("lg", f64::log10, r"\lg", ""),
     &function("log10", f64::log10, r"\log_{10}", ""),
+    &function("log_10", f64::log10, r"\log_{10}", ""),
+    &function("log_2", f64::log2, r"\log_2", ""),
     &function("log2", f64::log2, r"\log_2", ""),
     &function("sin", f64::sin, r"\sin", ""),
     &function("cos", f64::cos, r"\cos", ""),

@@ -13,13 +13,23 @@ enum Tightness {
     Symbol,
 }
 
-pub fn to_latex(expression: &Expression) -> String {
+/// Returns the equation of an expression's graph.
+pub fn equation(expression: &Expression) -> String {
+    let variable = if matches!(expression, Expression::Vertical(_)) { 'x' } else { 'y' };
+    format!("{variable}={}", to_latex(expression).trim_end())
+}
+
+fn to_latex(expression: &Expression) -> String {
     write(expression).0
 }
 
 fn write(expression: &Expression) -> (String, Tightness) {
     match expression {
         Expression::Number(number) => (number.to_string(), Tightness::Symbol),
+        Expression::Vertical(inner) => write(inner),
+        Expression::Degrees(inner) => {
+            (format!(r"{}^\circ ", bracketed(inner, Tightness::Symbol)), Tightness::Power)
+        }
         Expression::X => ("x".into(), Tightness::Symbol),
         Expression::E => ("e".into(), Tightness::Symbol),
         Expression::Pi => (r"\pi ".into(), Tightness::Symbol),

@@ -9,6 +9,6 @@ mod tests;
 mod tree;
 
 pub use error::{ExpressionError, Problem};
-pub use latex::to_latex;
+pub use latex::equation;
 pub use parser::{MAX_EXPRESSION_BYTES, parse, parse_range};
 pub use tree::Expression;

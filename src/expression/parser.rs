@@ -21,13 +21,21 @@ const POWER: i64 = 7;
 const MINUS_SIGNS: [char; 3] = ['-', '−', '–'];
 const BRACKETS: [(char, char); 4] = [('(', ')'), ('[', ']'), ('{', '}'), ('|', '|')];
 
-/// Parses an expression, which may follow `y =` or `f(x) =`.
+/// Parses an expression, which may follow `y =` or `f(x) =`. A constant may follow `x =`.
 pub fn parse(source: &str) -> Result<Expression, ExpressionError> {
     if source.len() > MAX_EXPRESSION_BYTES {
         return Err(ExpressionError {
             problem: Problem::TooComplex,
             at: source.floor_char_boundary(MAX_EXPRESSION_BYTES)..source.len(),
         });
+    }
+    if let Some((name, rest)) = source.split_once('=')
+        && name.trim() == "x"
+        && !rest.contains('=')
+        && let Ok(place) = parse(rest)
+        && place.at(f64::NAN).is_finite()
+    {
+        return Ok(Expression::Vertical(place.into()));
     }
     let names_function = |name: &str| {
         name == "y"
@@ -54,14 +62,14 @@ pub fn parse(source: &str) -> Result<Expression, ExpressionError> {
     })
 }
 
-/// Parses two rising numbers, such as `-5 to 5`, `0, 2pi` or `-1 1`.
+/// Parses two different numbers, such as `-5 to 5`, `0, 2pi` or `-1 1`.
 pub fn parse_range(source: &str) -> Option<[f64; 2]> {
     let (low, high) = ["to", "..", "…", ";", ", ", " ", ","]
         .into_iter()
         .find_map(|separator| source.trim().split_once(separator))?;
     let [low, high] =
         [low, high].map(|end| Some(parse(end).ok()?.at(f64::NAN)).filter(|number| number.is_finite()));
-    Some([low?, high?]).filter(|[low, high]| low < high)
+    Some([low?.min(high?), low?.max(high?)]).filter(|[low, high]| low < high)
 }
 
 struct Failure {
@@ -179,6 +187,7 @@ fn sign<'a>(input: &mut &'a str) -> Result<Prefix<&'a str, Expression, Error>, E
 
 fn superscript<'a>(input: &mut &'a str) -> Result<Postfix<&'a str, Expression, Error>, Error> {
     alt((
+        '°'.value(Postfix(POWER, |_, angle: Expression| Ok(Expression::Degrees(angle.into())))),
         '²'.value(Postfix(POWER, |_, base| Ok(Operator::Power.of(base, Expression::Number(2.0))))),
         '³'.value(Postfix(POWER, |_, base| Ok(Operator::Power.of(base, Expression::Number(3.0))))),
     ))

@@ -35,6 +35,8 @@ fn expressions_mean_what_they_do_on_paper() {
         ("x^(1/3)", x.cbrt()),
         ("ln|x|", (-x).ln()),
         ("1/2x", x / 2.0),
+        ("sin 30°", 0.5),
+        ("log_2(8)", 3.0),
         ("exp(x)e", (x + 1.0).exp()),
     ] {
         let found = parse(source).unwrap_or_else(|error| panic!("{source}: {error}")).at(x);
@@ -68,16 +70,16 @@ fn latex_has_brackets_only_where_they_are_needed() {
         ("x-(1-x)", r"x-\left(1-x\right)"),
         ("sin(x)x", r"\sin x\cdot x"),
     ] {
-        assert_eq!(to_latex(&parse(source).unwrap()), latex);
+        assert_eq!(equation(&parse(source).unwrap()), format!("y={latex}"));
     }
 }
 
 #[test]
-fn a_range_is_two_rising_numbers() {
-    for source in ["-1 to 2pi", "-1, 2 pi", " -1 2π", "-1;2*pi", "-1..2pi"] {
+fn a_range_is_two_different_numbers() {
+    for source in ["-1 to 2pi", "-1, 2 pi", " -1 2π", "-1;2*pi", "-1..2pi", "2pi to -1"] {
         assert_eq!(parse_range(source), Some([-1.0, 2.0 * PI]), "{source}");
     }
-    assert!(["3 to 1", "x to 2", "1", "0 to 1/0"].iter().all(|source| parse_range(source).is_none()));
+    assert!(["1 to 1", "x to 2", "1", "0 to 1/0"].iter().all(|source| parse_range(source).is_none()));
 }
 
 proptest! {
@@ -86,7 +88,7 @@ proptest! {
     #[test]
     fn any_text_is_parsed_or_has_a_mistake_inside_it(source in "(x|e|pi|sin|√|ln|[0-9.,+*/^|()²= é-]){0,16}") {
         match parse(&source) {
-            Ok(expression) => prop_assert!(!to_latex(&expression).is_empty()),
+            Ok(expression) => prop_assert!(equation(&expression).len() > 2),
             Err(error) => prop_assert!(source.get(error.at).is_some()),
         }
     }

@@ -11,6 +11,10 @@ pub enum Expression {
     E,
     Pi,
     Negation(Box<Self>),
+    /// An angle in degrees, as radians.
+    Degrees(Box<Self>),
+    /// All of `x = 2`, which is a vertical line and has no value.
+    Vertical(Box<Self>),
     Binary(Operator, Box<[Self; 2]>),
     Call(&'static Function, Box<Self>),
 }
@@ -39,6 +43,8 @@ impl Expression {
             Self::E => E,
             Self::Pi => PI,
             Self::Negation(inner) => -inner.at(x),
+            Self::Degrees(inner) => inner.at(x).to_radians(),
+            Self::Vertical(_) => f64::NAN,
             Self::Call(function, argument) => (function.apply)(argument.at(x)),
             Self::Binary(operator, operands) => {
                 let [left, right] = operands.each_ref().map(|operand| operand.at(x));

@@ -224,6 +224,13 @@ impl AidPainter<'_> {
                     at - outward * NUMBER_DEPTH * self.appearance.scale,
                 );
             }
+            // The inner scale runs the other way.
+            if degrees % 30 == 0 && degrees % 90 != 0 && radius >= 150.0 {
+                self.stamp(
+                    Stamp::Number((180 - degrees).to_string()),
+                    at - outward * 2.0 * NUMBER_DEPTH * self.appearance.scale,
+                );
+            }
         }
         self.commands.push(DrawCommand::Polygons { polygons: ticks, color: self.theme().text });
         self.line(protractor.arm_line(), self.theme().accent, 1.25);

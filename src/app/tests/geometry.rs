@@ -165,10 +165,13 @@ fn switches_stand_in_for_shift_and_alt_until_the_tool_changes() {
 }
 
 #[test]
-fn a_radius_or_a_diameter_stays_as_it_is_drawn() {
-    for (from, to) in
-        [([600.0, 400.0], [674.0, 474.0]), ([674.0, 474.0], [600.0, 400.0]), ([526.0, 326.0], [674.0, 474.0])]
-    {
+fn a_radius_a_diameter_or_a_vector_from_the_centre_stays_as_it_is_drawn() {
+    for (from, to) in [
+        ([600.0, 400.0], [674.0, 474.0]),
+        ([674.0, 474.0], [600.0, 400.0]),
+        ([526.0, 326.0], [674.0, 474.0]),
+        ([600.0, 400.0], [820.0, 580.0]),
+    ] {
         let mut rig = Rig::new();
         rig.make("O", [500.0, 300.0], [700.0, 500.0]);
         rig.make("A", from, to);
@@ -189,4 +192,28 @@ fn the_eraser_reaches_as_far_as_the_outline_of_its_size() {
     assert_eq!(rig.overlay().eraser, Some((dvec2(550.0, 422.0), 28.0)));
     rig.release(Button::Left);
     assert!(rig.items().is_empty());
+}
+
+#[test]
+fn a_compass_that_swings_back_keeps_its_arc() {
+    let mut rig = Rig::new();
+    rig.keys("W");
+    let compass = instrument(&rig, InstrumentKind::Compass);
+    rig.move_to(compass.to_board(DVec2::X));
+    rig.press(Button::Left);
+    for degrees in [30.0, 60.0, 10.0, -15.0, 0.0] {
+        rig.move_to(compass.to_board(DVec2::from_angle(f64::to_radians(degrees))));
+    }
+    rig.release(Button::Left);
+    assert!((curve_of(&rig.items()[0]).length() / compass.size - 75f64.to_radians()).abs() < 1e-4);
+}
+
+#[test]
+fn a_line_keeps_to_a_round_angle_where_a_guide_attracts_it_too() {
+    let mut rig = Rig::new();
+    rig.make("R", [400.0, 500.0], [626.0, 560.0]);
+    rig.make("L", [400.0, 500.0], [514.0, 305.0]);
+    assert!(
+        rig.items()[1].geometry().outline()[1].abs_diff_eq(dvec2(513.0, 500.0 - 113.0 * 3f64.sqrt()), 1e-6)
+    );
 }

@@ -55,3 +55,23 @@ fn a_pen_alone_types_a_function_and_a_flat_drag_makes_a_number_line() {
     rig.make("Y", [400.0, 400.0], [900.0, 410.0]);
     assert!(plot(&rig).number_line && rig.state().typed_item().is_none());
 }
+
+#[test]
+fn a_plot_on_squared_paper_uses_its_squares_and_typing_does_not_scroll_it_away() {
+    let mut rig = Rig::new();
+    rig.run("add 16:9");
+    rig.run("page squared");
+    rig.rest();
+    let view = rig.view();
+    rig.make("Y", [300.0, 150.0], [1100.0, 650.0]);
+    for _ in 0..8 {
+        rig.enter("x");
+    }
+    rig.keys("Escape");
+    let [page, item] = &rig.items()[..] else { panic!() };
+    let Some(Figure::Plot(plot)) = item.figure() else { panic!() };
+    let in_squares =
+        page.geometry().to_local(item.placement.transform_point2(plot.grid_point_near(plot.size / 3.0)))
+            / page.page().unwrap().spacing;
+    assert!(in_squares.abs_diff_eq(in_squares.round(), 1e-6) && !plot.grid && rig.view() == view);
+}

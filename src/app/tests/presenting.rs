@@ -130,3 +130,19 @@ fn the_timer_counts_real_time_down_and_then_up() {
     rig.wait(47_000);
     assert!(rig.says("+0:02"));
 }
+
+#[test]
+fn the_curtain_stays_down_in_another_tab() {
+    let mut rig = Rig::new();
+    rig.drag([400.0, 400.0], [500.0, 400.0]);
+    rig.keys("Shift+U Ctrl+N");
+    assert!(rig.tab_names().len() == 2 && rig.state().aids.curtain.is_some());
+}
+
+#[test]
+fn the_slide_stays_in_view_when_the_window_leaves_full_screen() {
+    let mut rig = presenting();
+    rig.keys("Escape");
+    rig.send(Event::Resized { pixels: dvec2(800.0, 500.0), scale: 1.0 });
+    assert!(rig.state().camera.visible().encloses(rig.items()[0].bounds));
+}

@@ -144,10 +144,30 @@ impl Connecting {
         let snapped = self.snapper.snap_point(state, sample);
         let [from, to] = [self.points[self.points.len() - 2], state.to_board(sample)];
         let is_free =
-            self.snapper.snapped_to.is_none() && self.snapper.guides.is_empty() && !sample.modifiers().ctrl;
+            self.snapper.snapped_to.is_none() && !sample.modifiers().ctrl && !state.settings.snap_to_grid;
         let may_turn =
             is_free && self.is_plain_line() && state.settings.snap_to_items && !state.replays_old_log;
-        if may_turn && near_step((to - from).to_angle()).is_some() { snap_angle(from, to) } else { snapped }
+        if !may_turn || near_step((to - from).to_angle()).is_none() {
+            return snapped;
+        }
+        // It also keeps to a guide that crosses that direction nearby.
+        let turned = snap_angle(from, to);
+        let mut crossings = self.snapper.guides.iter().map(|&[a, b]| {
+            from + (turned - from) * (a - from).perp_dot(b - a) / (turned - from).perp_dot(b - a)
+        });
+        let crossing = crossings.find(|crossing| crossing.distance(to) <= BIND_DISTANCE * state.pixel_size());
+        if crossing.is_none() {
+            self.snapper.guides.clear();
+        }
+        crossing.unwrap_or(turned)
+    }
+
+    /// Returns whether it starts at the very centre of a circle with no label, as a force or a velocity does.
+    fn is_vector_from(&self, item: &Item, state: &EditorState) -> bool {
+        let is_bare_ellipse = matches!(item.figure(), Some(Figure::Shape(shape)) if shape.form == ShapeKind::Ellipse && shape.label.text.is_empty());
+        is_bare_ellipse
+            && !state.replays_old_log
+            && self.points[0].distance(item.layout_bounds().centre()) < state.pixel_size() / 2.0
     }
 
     fn is_plain_line(&self) -> bool {
@@ -168,7 +188,7 @@ impl Connecting {
                 if self.bindings[1].is_some() {
                     !item.geometry().surrounds(end)
                 } else {
-                    !binding::reaches(cx.state, item, end)
+                    !binding::reaches(cx.state, item, end) && !self.is_vector_from(item, cx.state)
                 }
             })
         };

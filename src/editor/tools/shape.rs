@@ -2,13 +2,14 @@
 
 use glam::DVec2;
 
+use crate::editor::measure::squared_page_at;
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::Snapper;
 use crate::editor::{Context, typing};
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::input::Modifiers;
-use crate::model::{Figure, Frame, Item, ItemKind, ShapeKind, Text};
+use crate::model::{Figure, Frame, Item, ItemKind, Scene, ShapeKind, Text};
 
 #[derive(Debug)]
 pub struct Shaping {
@@ -64,6 +65,7 @@ impl Shaping {
     pub fn finish(self, cx: &mut Context) {
         let item =
             cx.item(self.template.id).map_or_else(|| self.centred_on_click(), |item| Item::clone(item));
+        let item = on_squares(item, cx.state.scene());
         let has_axes = matches!(item.figure(), Some(Figure::Plot(plot)) if !plot.number_line);
         if has_axes || matches!(item.kind(), ItemKind::Text | ItemKind::Note | ItemKind::Formula) {
             return typing::begin(cx, item);
@@ -109,4 +111,18 @@ impl Shaping {
 
 fn is_ellipse(figure: &Figure) -> bool {
     matches!(figure, Figure::Shape(shape) if shape.form == ShapeKind::Ellipse)
+}
+
+/// Lines a new plot up with the squares of its page. Any other item is returned unchanged.
+fn on_squares(item: Item, scene: &Scene) -> Item {
+    let centre = item.layout_bounds().centre();
+    let Some((page, side)) = squared_page_at(scene, centre).filter(|_| item.kind() == ItemKind::Plot) else {
+        return item;
+    };
+    let crossing = page.placement.transform_point2((page.geometry().to_local(centre) / side).round() * side);
+    item.edited(|figure| {
+        if let Figure::Plot(plot) = figure {
+            plot.align_to_squares(item.geometry().to_local(crossing), side)
+        }
+    })
 }

@@ -30,6 +30,8 @@ pub struct Tracing {
     pointer: DVec2,
     reached: f64,
     ends: [f64; 2],
+    /// The least and the greatest place so far. A compass that swings to and fro keeps all that it has drawn.
+    swept: [f64; 2],
 }
 
 impl Tracing {
@@ -56,9 +58,11 @@ impl Tracing {
             pointer,
             reached,
             ends: [reached; 2],
+            swept: [reached; 2],
         };
         if !sample.modifiers().ctrl {
             tracing.ends = [tracing.stop_near(reached, cx.state).unwrap_or(reached); 2];
+            tracing.swept = tracing.ends;
         }
         tracing
     }
@@ -69,7 +73,8 @@ impl Tracing {
         self.reached = if self.instrument.kind == InstrumentKind::Compass {
             let [before, now] = [last, self.pointer].map(|point| (point - self.instrument.origin).to_angle());
             (self.reached + wrapped_angle(now - before) * self.instrument.size)
-                .clamp(start - length, start + length)
+                .max(self.swept[1] - length)
+                .min(self.swept[0] + length)
         } else {
             self.curve.distance_along(self.pointer).clamp(0.0, length)
         };
@@ -89,17 +94,19 @@ impl Tracing {
             cx.state.aids.put(Instrument { angle, ..self.instrument });
         }
         let pixel = cx.state.pixel_size();
-        let is_dot = (self.ends[1] - start).abs() < pixel;
+        self.swept = [self.swept[0].min(self.ends[1]), self.swept[1].max(self.ends[1])];
+        let [from, to] = self.drawn();
+        let is_dot = (to - from).abs() < pixel;
         let path = if is_dot {
             vec![self.curve.point_at(start)]
         } else {
-            self.curve.between(self.ends, TOLERANCE * pixel)
+            self.curve.between([from, to], TOLERANCE * pixel)
         };
         cx.preview_item(exact_ink::along(&self.template, &path, sample.at.saturating_sub(self.began)));
     }
 
     pub fn add_to_overlay(&self, state: &EditorState, overlay: &mut Overlay) {
-        let length = (self.ends[1] - self.ends[0]).abs();
+        let length = (self.drawn()[1] - self.drawn()[0]).abs();
         let text = match self.curve {
             Curve::Segment(_) => state.scale_at(self.instrument.origin).describe(length),
             Curve::Arc { radius, .. } => describe_angle(length / radius),
@@ -110,6 +117,16 @@ impl Tracing {
             .stop_near(self.ends[1], state)
             .filter(|&stop| (stop - self.ends[1]).abs() < TOLERANCE * state.pixel_size())
             .map(|_| tip);
+    }
+
+    /// Returns the ends of the ink, in the order in which it is drawn.
+    fn drawn(&self) -> [f64; 2] {
+        let [least, greatest] = [self.swept[0], self.swept[1].min(self.swept[0] + self.curve.length())];
+        match self.instrument.kind {
+            InstrumentKind::Compass if self.ends[1] < self.ends[0] => [greatest, least],
+            InstrumentKind::Compass => [least, greatest],
+            _ => self.ends,
+        }
     }
 
     fn stop_near(&self, place: f64, state: &EditorState) -> Option<f64> {

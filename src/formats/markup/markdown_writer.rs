@@ -41,7 +41,7 @@ fn item_as_markdown(item: &Item) -> Option<String> {
     let markdown = match item.figure()? {
         _ if item.text().trim().is_empty() => return None,
         Figure::Plot(plot) => {
-            let formula = |expression| format!("$y={}$", expression::to_latex(&expression).trim_end());
+            let formula = |expression| format!("${}$", expression::equation(&expression));
             Vec::from_iter(
                 plot.functions().map(|(source, parsed)| parsed.map_or_else(|_| escape(source), formula)),
             )

@@ -111,7 +111,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
         Menu::Presenting => vec![
             items(&[SPOTLIGHT, CURTAIN, TIMER]),
             items(&[RULER, SET_SQUARE, PROTRACTOR, COMPASS]),
-            items(&[REDO, AUDIENCE]),
+            items(&[PLOT, REDO, AUDIENCE]),
         ],
         Menu::Pages => vec![
             items(&[ADD_A4_PAGE, ADD_LETTER_PAGE, ADD_WIDE_PAGE, NEW_PAGE, INSERT_PDF]),

@@ -30,7 +30,8 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
     let mut free = FreeSpace { sides: area, middle: area };
     let mut panels = match inputs.model.presentation {
         Some(showing @ Presentation::Slideshow { .. }) => {
-            vec![presentation::bar(inputs, showing).within(area, [0.0, 1.0])]
+            let palette = presentation::bar(inputs, showing).within(area, [0.0, 1.0]);
+            item_panels(inputs, area, &free, palette.position.y).into_iter().chain([palette]).collect()
         }
         Some(showing) => vec![presentation::bar(inputs, showing).within(area, [0.5, 1.0])],
         None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
@@ -122,8 +123,17 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
         free.sides.max.x = layers.position.x - SPACE_M;
         panels.push(layers);
     }
+    panels.extend(item_panels(inputs, area, free, zoom_top));
+    let above_bars = Rect { max: area.max - dvec2(0.0, 56.0), ..area };
+    panels.extend(notices::back_to_content(inputs).map(|button| button.within(above_bars, [0.5, 1.0])));
+    panels
+}
+
+/// Returns the panels for the formula, plot or table that is being worked on. `bottom_row` is the top of the lowest bars.
+fn item_panels(inputs: &PanelInputs, area: Rect, free: &FreeSpace, bottom_row: f64) -> Vec<Panel> {
+    let mut panels = Vec::new();
     let palette = formula::palette(inputs).or_else(|| plot::keypad(inputs)).map(|palette| {
-        let beside_style = Rect { max: dvec2(area.max.x, zoom_top - SPACE_M), ..free.sides };
+        let beside_style = Rect { max: dvec2(area.max.x, bottom_row - SPACE_M), ..free.sides };
         palette.near(dvec2(area.centre().x - formula::PALETTE_WIDTH / 2.0, area.max.y), beside_style)
     });
     panels.extend(palette);
@@ -135,8 +145,6 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
             && inputs.model.view.to_screen(item.max).y + 2.0 * TARGET_SIZE < room.max.y;
         panels.push(if fits_only_below { below(inputs, bar, item, room) } else { bar.near(corner, room) });
     }
-    let above_bars = Rect { max: area.max - dvec2(0.0, 56.0), ..area };
-    panels.extend(notices::back_to_content(inputs).map(|button| button.within(above_bars, [0.5, 1.0])));
     panels
 }
 

@@ -57,6 +57,7 @@ pub fn hints(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<Panel> {
         || model.editor.has_gesture()
         || model.state().view_only
         || model.task.is_some()
+        || !model.state().aids.instruments().is_empty()
     {
         return None;
     }

@@ -22,14 +22,15 @@ use crate::ui::widget::{Label, Visual, Widget};
 const KEYS: [&[&str]; 3] = [
     &["x", "^2", "^", "(", ")", "|", "7", "8", "9", "+", "-", "*"],
     &["sin ", "cos ", "tan ", "sqrt(", "pi", "e", "4", "5", "6", "/", ".", "0"],
-    &["ln ", "log ", "exp(", "asin ", "acos ", "atan ", "1", "2", "3"],
+    &["ln ", "log ", "exp(", "asin ", "°", "=", "1", "2", "3"],
 ];
 /// The bar has a swatch for this many curves.
 const MAX_SWATCHES: usize = 4;
 const PAN_STEP: f64 = 0.25;
+const MIN_WINDOW_FOR_PANS: f64 = 1000.0;
 
 /// Returns the bar, and the plot's bounds.
-pub fn bar(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<(Panel, Rect)> {
+pub fn bar(&PanelInputs { fonts, model, window, .. }: &PanelInputs) -> Option<(Panel, Rect)> {
     let (item, plot) = plots::current(model.state()).filter(|_| model.editor.drag_preview().is_none())?;
     let button = |id, icon, edit| Widget::icon(id, icon, EditorAction::EditPlot(edit));
     let axes = if plot.number_line { 1 } else { 2 };
@@ -64,7 +65,9 @@ pub fn bar(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<(Panel, Re
         ("plot-up", Icon::ArrowUp, [0.0, PAN_STEP]),
         ("plot-down", Icon::ArrowDown, [0.0, -PAN_STEP]),
     ];
-    for (id, icon, shares) in pans.into_iter().take(2 * axes) {
+    // A narrow window has no room for these.
+    for (id, icon, shares) in pans.into_iter().take(if window.x < MIN_WINDOW_FOR_PANS { 0 } else { 2 * axes })
+    {
         bar.square(button(id, icon, PlotEdit::Pan(shares)));
     }
     bar.divider();

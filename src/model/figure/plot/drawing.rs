@@ -7,14 +7,17 @@ use glam::{DVec2, dvec2};
 use super::sampling;
 use super::ticks::Ticks;
 use crate::expression::{self, Expression};
-use crate::geometry::{Polyline, Rect};
+use crate::geometry::{Polyline, Rect, polyline};
 use crate::model::Color;
 use crate::model::figure::{DrawContext, LineWidth, Paint, Primitive, TextArea};
 use crate::text::{MathStyle, TypesetFormula};
 
 const ERROR_COLOR: Color = Color::rgb(0xe03131);
 
-/// These lengths are in ems.
+/// These lengths are in ems. Labels and arrowheads reach at most this far beyond the box.
+pub const MARGIN: f64 = 1.4;
+/// An axis goes on past the box by this much, so that its arrowhead is clear of the last tick.
+const OVERHANG: f64 = 1.2;
 const TICK: f64 = 0.25;
 const GAP: f64 = 0.45;
 const ARROWHEAD: DVec2 = dvec2(0.6, 0.22);
@@ -59,30 +62,37 @@ impl Axes {
 
     pub fn draw(&self, graphs: &[Graph], context: &DrawContext) -> Vec<Primitive<'static>> {
         let axes = 0..1 + usize::from(self.has_y_axis);
+        let legend = self.legend(graphs);
+        // The grid and the curves are broken behind the legend.
+        let holes = legend.iter().filter_map(|entry| {
+            if let Primitive::Formula { area, .. } = entry {
+                Some(area.rect.inflated(TICK * self.font_size))
+            } else {
+                None
+            }
+        });
+        let clear_of_legend = |lines: Vec<Polyline>| {
+            holes.clone().fold(lines, |lines, hole| {
+                lines.iter().flat_map(|line| polyline::outside(line, hole)).collect()
+            })
+        };
         let mut drawing = Vec::new();
         if self.has_grid {
             let lines = axes.clone().flat_map(|axis| {
                 self.tick_places(axis)
                     .map(move |(_, place)| self.across(axis, place, [0.0, self.size[1 - axis]]))
             });
-            drawing.push(self.lines(lines.collect(), GRID_WIDTH, self.color.faded(0.16)));
+            drawing.push(self.lines(clear_of_legend(lines.collect()), GRID_WIDTH, self.color.faded(0.16)));
         }
         for axis in axes.clone() {
             drawing.extend(self.axis(axis));
         }
         for Graph { expression, color, .. } in graphs {
             let Some(expression) = expression else { continue };
-            let height_at = |x: f64| self.to_local(DVec2::Y * expression.at(self.to_value(DVec2::X * x).x)).y;
-            let lines = sampling::graph(
-                height_at,
-                self.size,
-                context.visible.inflated(self.font_size),
-                context.options.tolerance,
-            );
-            drawing.push(self.lines(lines, CURVE_WIDTH, *color));
+            drawing.push(self.lines(clear_of_legend(self.curve(expression, context)), CURVE_WIDTH, *color));
         }
         drawing.extend(axes.flat_map(|axis| self.labels(axis)));
-        drawing.extend(self.legend(graphs));
+        drawing.extend(legend);
         drawing
     }
 
@@ -99,13 +109,27 @@ impl Axes {
             .map(move |number| (number, self.to_local(DVec2::splat(number as f64 * ticks.step))[axis]))
     }
 
-    /// Returns the ticks that are clear of the arrowhead.
-    fn shown_ticks(&self, axis: usize) -> impl Iterator<Item = (i64, f64)> {
-        self.tick_places(axis).filter(move |(_, place)| (place - self.tip(axis)[axis]).abs() > self.font_size)
+    fn curve(&self, expression: &Expression, context: &DrawContext) -> Vec<Polyline> {
+        if let Expression::Vertical(place) = expression {
+            let x = self.to_local(DVec2::X * place.at(0.0)).x;
+            return Vec::from_iter(
+                (0.0..=self.size.x).contains(&x).then(|| self.across(0, x, [0.0, self.size.y])),
+            );
+        }
+        let height_at = |x: f64| self.to_local(DVec2::Y * expression.at(self.to_value(DVec2::X * x).x)).y;
+        sampling::graph(
+            height_at,
+            self.size,
+            context.visible.inflated(self.font_size),
+            context.options.tolerance,
+        )
     }
 
     fn tip(&self, axis: usize) -> DVec2 {
-        [self.origin().with_x(self.size.x), self.origin().with_y(0.0)][axis]
+        [
+            self.origin().with_x(self.size.x + OVERHANG * self.font_size),
+            self.origin().with_y(-OVERHANG * self.font_size),
+        ][axis]
     }
 
     /// Returns a line that is square to an axis, at `place` along it.
@@ -119,12 +143,13 @@ impl Axes {
 
     fn axis(&self, axis: usize) -> [Primitive<'static>; 2] {
         let (tip, forward) = (self.tip(axis), [DVec2::X, DVec2::NEG_Y][axis]);
-        let head =
-            (ARROWHEAD * self.font_size).min(self.size.with_y(self.size[1 - axis]).with_x(self.size[axis]));
+        let head = ARROWHEAD * self.font_size;
         let base = tip - forward * head.x;
         let ends = [-TICK, TICK].map(|side| self.origin()[1 - axis] + side * self.font_size);
-        let ticks = self.shown_ticks(axis).map(|(_, place)| self.across(axis, place, ends));
-        let lines = ticks.chain([vec![tip - forward * self.size[axis], base]]).collect();
+        let ticks = self.tick_places(axis).map(|(_, place)| self.across(axis, place, ends));
+        let lines = ticks
+            .chain([vec![tip - forward * (self.size[axis] + OVERHANG * self.font_size), base]])
+            .collect();
         let polygon = vec![tip, base + forward.perp() * head.y, base - forward.perp() * head.y];
         [
             self.lines(lines, AXIS_WIDTH, self.color),
@@ -141,7 +166,7 @@ impl Axes {
             origin.x >= 2.5 * self.font_size
         };
         let side = [DVec2::Y, DVec2::NEG_X][axis] * if has_room { 1.0 } else { -1.0 };
-        let numbers = self.shown_ticks(axis).filter_map(move |(number, place)| {
+        let numbers = self.tick_places(axis).filter_map(move |(number, place)| {
             let mut at = origin + side * GAP * self.font_size;
             at[axis] = place;
             // The other axis runs through here, so one label goes beside it.
@@ -175,13 +200,9 @@ impl Axes {
         let direction = dvec2(if is_left { 1.0 } else { -1.0 }, 1.0);
         let mut entry = |Graph { source, expression, color }: &Graph| {
             let label = match expression {
-                Some(expression) => self.label(
-                    format!("y={}", expression::to_latex(expression)),
-                    at,
-                    direction,
-                    LEGEND_SIZE,
-                    *color,
-                ),
+                Some(expression) => {
+                    self.label(expression::equation(expression), at, direction, LEGEND_SIZE, *color)
+                }
                 None => self.place(
                     (*source).into(),
                     TypesetFormula::of_source(source).into(),
@@ -193,10 +214,9 @@ impl Axes {
             };
             let Some(Primitive::Formula { area, .. }) = &label else { return None };
             at.y = area.rect.max.y + gap;
-            let polygon = area.rect.inflated(gap / 2.0).corners().into();
-            Some([Primitive::Fill { polygon, paint: Paint::Fill(Color::WHITE.faded(0.85)) }, label?])
+            label
         };
-        graphs.iter().filter_map(&mut entry).flatten().collect()
+        graphs.iter().filter_map(&mut entry).collect()
     }
 
     fn label(
@@ -226,7 +246,7 @@ impl Axes {
         let rect = Rect::centred(at + direction * size / 2.0, size);
         let area = TextArea { rect, wraps: false, is_centred: false };
         Rect::at(DVec2::ZERO, self.size)
-            .inflated(self.font_size / 2.0)
+            .inflated(MARGIN * self.font_size)
             .encloses(rect)
             .then(|| Primitive::Formula { tex: tex.into(), typeset, area, font_size, color })
     }

@@ -18,19 +18,26 @@ use drawing::{Axes, Graph};
 use ticks::Ticks;
 
 /// The colours that curves take in turn.
-const COLORS: [Color; 6] = [
+const COLORS: [Color; MAX_FUNCTIONS] = [
     Color::rgb(0x1971c2),
     Color::rgb(0xe03131),
     Color::rgb(0x2f9e44),
     Color::rgb(0x9c36b5),
     Color::rgb(0xe8590c),
     Color::rgb(0x0c8599),
+    Color::rgb(0xd6336c),
+    Color::rgb(0x8b5a2b),
+    Color::rgb(0x6741d9),
+    Color::rgb(0x74b816),
+    Color::rgb(0xf08c00),
+    Color::rgb(0x495057),
 ];
 pub const MAX_FUNCTIONS: usize = 12;
 /// The ends of a range are no further from zero than this, and are at least its reciprocal apart.
 const MAX_VALUE: f64 = 1e9;
 /// The least distance between ticks, in ems.
 const TICK_SPACING: f64 = 2.2;
+const PI_TICK_SPACING: f64 = 3.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -113,6 +120,14 @@ impl Plot {
         self.y_range = [-half, half];
     }
 
+    /// Makes the paper's squares its grid. `crossing` is a corner of one, in local coordinates, and becomes the origin.
+    pub fn align_to_squares(&mut self, crossing: DVec2, side: f64) {
+        let unit = side * (self.size.x / (self.x_range[1] - self.x_range[0]) / side).round().max(1.0);
+        self.x_range = [-crossing.x / unit, (self.size.x - crossing.x) / unit];
+        self.y_range = [(crossing.y - self.size.y) / unit, crossing.y / unit];
+        self.grid = false;
+    }
+
     /// Returns the crossing of the grid, or the tick of a number line, that is nearest to a local point.
     pub fn grid_point_near(&self, point: DVec2) -> DVec2 {
         let axes = self.axes();
@@ -131,7 +146,11 @@ impl Plot {
             self.x_range[0].abs().max(self.x_range[1].abs()).log10().max(0.0) + (-step.log10()).max(0.0);
         let ticks = [
             Ticks::new(
-                min_step(self.x_range, self.size.x, TICK_SPACING.max(1.4 + 0.6 * digits)),
+                min_step(
+                    self.x_range,
+                    self.size.x,
+                    if self.pi_ticks { PI_TICK_SPACING } else { TICK_SPACING.max(1.4 + 0.6 * digits) },
+                ),
                 self.pi_ticks,
             ),
             Ticks::new(min_step(y_range, self.size.y, TICK_SPACING), false),
@@ -171,7 +190,7 @@ impl Kind for Plot {
     }
 
     fn margin(&self) -> f64 {
-        self.font_size / 2.0
+        drawing::MARGIN * self.font_size
     }
 
     fn is_valid(&self) -> bool {

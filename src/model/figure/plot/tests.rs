@@ -79,10 +79,10 @@ fn ticks_are_round_numbers_or_multiples_of_pi() {
         ["-0.2", "-0.1", "0", "0.1", "0.2", "0.3"]
     );
     assert_eq!(
-        labels(Plot { x_range: [-1.2 * PI, 1.7 * PI], size: dvec2(240.0, 80.0), pi_ticks: true, ..line }),
+        labels(Plot { x_range: [-1.2 * PI, 1.7 * PI], size: dvec2(360.0, 80.0), pi_ticks: true, ..line }),
         [r"-\pi", r"-\frac{\pi}{2}", "0", r"\frac{\pi}{2}", r"\pi", r"\frac{3\pi}{2}"]
     );
     let mut plot = Plot::default();
-    plot.set_functions(" 2x+1\n\nsin(\n");
-    assert!(labels(plot).ends_with(&["y=2x+1".into(), "sin(".into()]));
+    plot.set_functions(" 2x+1\n\nx = pi\nsin(\n");
+    assert!(labels(plot).ends_with(&["y=2x+1".into(), r"x=\pi".into(), "sin(".into()]));
 }
