@@ -1,7 +1,10 @@
 //! Finds an elbow's way round obstacles, by A* search on a grid of the lines that pass beside them.
 
+use std::cell::OnceCell;
+
 use glam::{DVec2, dvec2};
 use pathfinding::prelude::astar;
+use rustc_hash::FxHashSet;
 
 use super::elbow::{self, DIRECTIONS, Endpoint};
 use crate::geometry::{Polyline, Rect, polyline};
@@ -23,6 +26,10 @@ const OVERLAP_COST: f64 = 25.0;
 /// Costs for each unit that an end is from its side's middle, and that a bend is from half way. They break ties.
 const OFF_CENTRE_COST: f64 = 1.2;
 const LOPSIDED_COST: f64 = 0.02;
+/// Among more obstacles than this, a search settles for a good route, since the best would take several frames to
+/// find. Its grid has fewer lines, and it overestimates the distance left by a factor (weighted A*).
+const MAX_OBSTACLES_FOR_BEST_ROUTE: usize = 20;
+const OVERESTIMATE: f64 = 1.25;
 /// Costs are rounded to this many parts of a unit.
 const COST_STEPS: f64 = 64.0;
 
@@ -33,6 +40,40 @@ pub struct Obstacles {
     /// The horizontal and vertical segments of other connectors, as rectangles with no width or no height.
     pub segments: Vec<Rect>,
     pub labels: Vec<Rect>,
+}
+
+impl Obstacles {
+    pub fn count(&self) -> usize {
+        self.boxes.len() + self.segments.len() + self.labels.len()
+    }
+
+    fn meeting(&self, area: Rect) -> Self {
+        let [boxes, segments, labels] = [&self.boxes, &self.segments, &self.labels]
+            .map(|all| all.iter().copied().filter(|one| one.intersects(area)).collect());
+        Self { boxes, segments, labels }
+    }
+
+    /// Returns the cost of a straight piece of a route, or `None` if it enters a box.
+    fn cost(&self, [from, to]: [DVec2; 2]) -> Option<f64> {
+        let segment = Rect::spanning(from, to);
+        if self.boxes.iter().any(|area| area.intersects(segment)) {
+            return None;
+        }
+        let length = from.distance(to);
+        let mut cost = length;
+        for &other in &self.segments {
+            // A crossing at a point of the grid counts for only one of the two segments that meet there.
+            let crosses = other.intersects(segment)
+                && !other.contains(from)
+                && other.size().max_position() != segment.size().max_position();
+            cost += OVERLAP_COST * shared_length(segment, other) + if crosses { CROSSING_COST } else { 0.0 };
+        }
+        for &label in self.labels.iter().filter(|label| label.intersects(segment)) {
+            cost += polyline::stretch_within(from, to, label)
+                .map_or(0.0, |[start, end]| OVERLAP_COST * (end - start) * length);
+        }
+        Some(cost)
+    }
 }
 
 /// Returns the length over which two segments run so close together that they look like one.
@@ -67,9 +108,16 @@ enum Node {
 pub fn route(ends: [Endpoint; 2], obstacles: &Obstacles) -> Option<Polyline> {
     let search = Search::new(ends, obstacles);
     let to_steps = |cost: f64| (cost * COST_STEPS) as u64;
+
+    // An overestimate would otherwise have the same nodes expanded again and again, for slightly cheaper ways to them.
+    let mut expanded = FxHashSet::default();
     let (nodes, _) = astar(
         &Node::Start,
-        |&node| search.successors(node).into_iter().map(|(next, cost)| (next, to_steps(cost))),
+        |&node| {
+            expanded.insert(node);
+            let new = search.successors(node).into_iter().filter(|(next, _)| !expanded.contains(next));
+            Vec::from_iter(new.map(|(next, cost)| (next, to_steps(cost))))
+        },
         |&node| to_steps(search.estimate(node)),
         |node| matches!(node, Node::End(_)),
     )?;
@@ -84,14 +132,17 @@ pub fn route(ends: [Endpoint; 2], obstacles: &Obstacles) -> Option<Polyline> {
 
 struct Search<'a> {
     obstacles: &'a Obstacles,
-    /// The boxes that no route may enter, with the least gap round them.
-    barred: Vec<Rect>,
+    /// The same with the boxes at the ends, and with the least gap round every box.
+    padded: Obstacles,
     ports: [Vec<Port<'a>>; 2],
     /// The x and the y of the grid's lines, in order.
     lines: [Vec<f64>; 2],
+    /// The part of `padded` that is on or beside each of those lines.
+    by_line: [Vec<OnceCell<Obstacles>>; 2],
     clearance: f64,
     middle: DVec2,
     goal: Rect,
+    distance_weight: f64,
 }
 
 impl<'a> Search<'a> {
@@ -108,23 +159,31 @@ impl<'a> Search<'a> {
         let lanes = (obstacles.boxes.iter().map(|other| other.inflated(CLEARANCE)))
             .chain(obstacles.labels.iter().map(|label| label.inflated(MIN_GAP)))
             .chain(obstacles.segments.iter().map(|segment| segment.inflated(LANE_GAP)));
-        let corners = lanes.flat_map(|lane| [lane.min, lane.max]);
-        let points: Vec<DVec2> =
-            corners.chain(ports.iter().flatten().map(|port| port.outside)).chain([middle]).collect();
+        let corners: Vec<DVec2> = lanes.flat_map(|lane| [lane.min, lane.max]).collect();
+        let (lane_spacing, distance_weight) = if obstacles.count() > MAX_OBSTACLES_FOR_BEST_ROUTE {
+            (LANE_GAP, OVERESTIMATE)
+        } else {
+            (0.0, 1.0)
+        };
+        let needed: Vec<DVec2> = ports.iter().flatten().map(|port| port.outside).chain([middle]).collect();
         let lines = [0, 1].map(|axis| {
-            let mut line: Vec<f64> = points.iter().map(|point| point[axis]).collect();
-            line.sort_by(f64::total_cmp);
-            line.dedup_by(|next, previous| *next - *previous < 1e-6);
-            line
+            let lanes = distinct(corners.iter().map(|corner| corner[axis]), lane_spacing);
+            distinct(lanes.into_iter().chain(needed.iter().map(|point| point[axis])), 1e-6)
         });
         Self {
             obstacles,
-            barred: barred.collect(),
+            padded: Obstacles {
+                boxes: barred.collect(),
+                segments: obstacles.segments.clone(),
+                labels: obstacles.labels.clone(),
+            },
             ports,
+            by_line: lines.each_ref().map(|lines| lines.iter().map(|_| OnceCell::new()).collect()),
             lines,
             clearance,
             middle,
             goal: to.inflated(clearance),
+            distance_weight,
         }
     }
 
@@ -155,7 +214,7 @@ impl<'a> Search<'a> {
                 .checked_add_signed(DIRECTIONS[direction][axis] as isize)
                 .filter(|&index| index < self.lines[axis].len())?;
             let cost = self.turn_cost(cell, heading, DIRECTIONS[direction])?
-                + self.segment_cost([cell, next].map(|end| self.point(end)), &self.barred)?;
+                + self.obstacles_along(cell, axis).cost([cell, next].map(|end| self.point(end)))?;
             Some((Node::At(next, direction), cost))
         })
     }
@@ -182,44 +241,28 @@ impl<'a> Search<'a> {
 
     fn port_cost(&self, port: &Port) -> Option<f64> {
         let inwards = port.direction.map_or(DVec2::ZERO, |direction| -DIRECTIONS[direction]);
-        Some(
-            port.cost
-                + self.segment_cost(
-                    [port.outside, port.outside + inwards * self.clearance],
-                    &self.obstacles.boxes,
-                )?,
-        )
+        Some(port.cost + self.obstacles.cost([port.outside, port.outside + inwards * self.clearance])?)
     }
 
-    /// Returns `None` if the segment enters one of the `barred` boxes.
-    fn segment_cost(&self, [from, to]: [DVec2; 2], barred: &[Rect]) -> Option<f64> {
-        let segment = Rect::spanning(from, to);
-        if barred.iter().any(|area| area.intersects(segment)) {
-            return None;
-        }
-        let length = from.distance(to);
-        let mut cost = length;
-        for &other in &self.obstacles.segments {
-            // A crossing at a point of the grid counts for only one of the two segments that meet there.
-            let crosses = other.intersects(segment)
-                && !other.contains(from)
-                && other.size().max_position() != segment.size().max_position();
-            cost += OVERLAP_COST * shared_length(segment, other) + if crosses { CROSSING_COST } else { 0.0 };
-        }
-        for &label in self.obstacles.labels.iter().filter(|label| label.intersects(segment)) {
-            cost += polyline::stretch_within(from, to, label)
-                .map_or(0.0, |[start, end]| OVERLAP_COST * (end - start) * length);
-        }
-        Some(cost)
+    /// Returns the obstacles that bear on the grid line through `cell` that runs along `axis`.
+    fn obstacles_along(&self, cell: [usize; 2], axis: usize) -> &Obstacles {
+        self.by_line[1 - axis][cell[1 - axis]].get_or_init(|| {
+            let ends = [0, self.lines[axis].len() - 1].map(|index| {
+                let mut end = cell;
+                end[axis] = index;
+                self.point(end)
+            });
+            self.padded.meeting(Rect::enclosing(ends).inflated(LANE_GAP))
+        })
     }
 
-    /// Returns a cost that the rest of the way cannot be less than.
+    /// Returns a guess at the cost of the rest of the way. With a weight of one, it is never too high.
     fn estimate(&self, node: Node) -> f64 {
         let Node::At(cell, heading) = node else { return 0.0 };
         let point = self.point(cell);
         let remaining = point.clamp(self.goal.min, self.goal.max) - point;
         let must_turn = remaining != DVec2::ZERO && remaining.normalize() != DIRECTIONS[heading];
-        remaining.abs().element_sum() + if must_turn { BEND_COST } else { 0.0 }
+        self.distance_weight * remaining.abs().element_sum() + if must_turn { BEND_COST } else { 0.0 }
     }
 
     fn tip(&self, port: &Port) -> DVec2 {
@@ -266,4 +309,12 @@ fn ports(end: Endpoint, other: DVec2, clearance: f64) -> Vec<Port> {
         }
     }
     ports
+}
+
+/// Sorts `values`, and drops those that are within `tolerance` of the one before.
+fn distinct(values: impl IntoIterator<Item = f64>, tolerance: f64) -> Vec<f64> {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values.dedup_by(|next, previous| *next - *previous < tolerance);
+    values
 }

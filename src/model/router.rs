@@ -117,16 +117,15 @@ impl<'a> Router<'a> {
         if obstacles.boxes.is_empty() && !lies_on_another {
             return None;
         }
-        let count =
-            |obstacles: &Obstacles| obstacles.boxes.len() + obstacles.segments.len() + obstacles.labels.len();
+
         for tries in 1..=MAX_TRIES {
             connector.points = detour::route(ends, &obstacles)?;
-            let known = count(&obstacles);
+            let known = obstacles.count();
             self.add_boxes(&connector.points, ends, &mut obstacles);
             if tries < MAX_TRIES_FOR_CONNECTORS {
                 self.add_connectors(&connector.points, &mut obstacles);
             }
-            if count(&obstacles) == known {
+            if obstacles.count() == known {
                 break;
             }
         }

@@ -1,11 +1,14 @@
 //! Routing connectors round boxes, their labels, the next box, and tidying.
 
 use glam::{DVec2, dvec2};
+use serde_json::json;
 
 use super::rig::Rig;
+use crate::formats::json;
 use crate::formats::markup::Clipping;
 use crate::geometry::{Polyline, Rect};
 use crate::input::Button;
+use crate::model::testing::contents;
 use crate::model::{Item, ItemKind, Route};
 
 /// Makes a labelled box of 160 by 80 at each centre.
@@ -33,9 +36,10 @@ fn crosses(route: &[DVec2], area: Rect) -> bool {
 
 #[track_caller]
 fn assert_no_route_crosses_a_box(items: &[Item]) {
+    let routes = routes(items);
     for shape in items.iter().filter(|item| item.kind() == ItemKind::Shape) {
         assert!(
-            routes(items).iter().all(|route| !crosses(route, shape.layout_bounds().inflated(-1.0))),
+            routes.iter().all(|route| !crosses(route, shape.layout_bounds().inflated(-1.0))),
             "{:?}",
             shape.bounds
         );
@@ -77,6 +81,24 @@ fn a_route_avoids_boxes_while_its_own_is_being_dragged_and_is_kept_as_shown() {
     assert_no_route_crosses_a_box(&shown);
     rig.release(Button::Left);
     assert_eq!(routes(&rig.items()), routes(&shown));
+}
+
+#[test]
+fn long_elbows_find_their_way_through_hundreds_of_boxes() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let shapes = (0..300).map(|index| {
+        let position = [index % 20 * 280 + random.u32(..70), index / 20 * 180 + random.u32(..50)];
+        json!({"kind": "shape", "id": index.to_string(), "position": position, "size": [160, 80]})
+    });
+    let pairs = (0..299).step_by(2).map(|index| [index, index + 1]).chain([[0, 299], [19, 280], [150, 2]]);
+    let elbows =
+        pairs.map(|[from, to]| json!({"kind": "connector", "from": from.to_string(), "to": to.to_string()}));
+    let text = json!({"inkfield": 1, "items": Vec::from_iter(shapes.chain(elbows))}).to_string();
+    let (items, _) = contents(json::read(text.as_bytes()).unwrap().contents.into_board().scene());
+    let routes = routes(&items);
+    assert_eq!(routes.len(), 153);
+    assert!(routes.iter().all(|route| route.len() <= 8), "none has more than six bends");
+    assert_no_route_crosses_a_box(&items);
 }
 
 #[test]
