@@ -71,9 +71,9 @@ fn no_part_of_a_window_stays_undrawn_after_it_shrinks() {
     let _program = desktop.open(&["a.inkfield"]);
     desktop.screen.resize(1100, 600);
     until("the window has shrunk", || desktop.screen.ink([1200, 0, 1, 1]) == 1);
+    let (zoom_buttons, help_buttons) = ([100, 548, 136, 36], [976, 16, 108, 36]);
     until("the panels have moved", || {
-        (1..1000).contains(&desktop.screen.ink([16, 548, 72, 36]))
-            && desktop.screen.ink([976, 16, 108, 36]) > 0
+        [zoom_buttons, help_buttons].iter().all(|&area| (1..1000).contains(&desktop.screen.ink(area)))
     });
     until("the corner beside the style panel is paper", || desktop.screen.ink([180, 70, 70, 120]) == 0);
 }
