@@ -30,6 +30,13 @@ fn is_blue([blue, _, red, _]: &[u8; 4]) -> bool {
     blue.saturating_sub(*red) > 12
 }
 
+/// Tells whether a pixel has been darkened by the pen. The board's own blue, which may still be arriving, takes
+/// away only half as much green as red.
+fn gained_ink(before: [u8; 4], after: [u8; 4]) -> bool {
+    let [_, green, red, _] = std::array::from_fn(|at| i32::from(before[at]) - i32::from(after[at]));
+    green > 40 && 4 * green > 3 * red
+}
+
 impl Probe<'_> {
     pub fn cpu_seconds(&self) -> f64 {
         let stat = fs::read_to_string(format!("/proc/{}/stat", self.program.id())).unwrap();
@@ -162,9 +169,8 @@ impl Probe<'_> {
             }
             let pixels = self.desktop.screen.pixels(strip);
             let now = milliseconds(start.elapsed());
-            let is_inked = |x: &usize| {
-                (0..3).map(|row| row * LENGTH + x).any(|at| blank[at][1].saturating_sub(pixels[at][1]) > 40)
-            };
+            let is_inked =
+                |x: &usize| (0..3).map(|row| row * LENGTH + x).any(|at| gained_ink(blank[at], pixels[at]));
             let inked_length = (delays.len()..LENGTH).rfind(is_inked).map_or(0, |x| x + 1);
             delays.extend((delays.len()..inked_length).map(|x| now - x as f64 - RUN_UP));
             sleep(Duration::from_micros(500));
