@@ -15,6 +15,8 @@ type Row = (&'static str, fn(f64) -> Figure, f64, &'static str);
 
 /// The part of the debug overlay that changes with every frame.
 const OVERLAY: Area = [1850, 260, 50, 60];
+/// The violet swatch of the style panel. The probe knows the board by its blue, and violet has enough of that.
+const VIOLET: (f64, f64) = (110.0, 184.0);
 
 /// Scrubs over a third of the replay and back, once a second.
 fn scrub(probe: &Probe) -> FrameRate {
@@ -117,7 +119,7 @@ pub fn whole_board(board: &Path) -> Vec<(&'static str, f64)> {
         vec![
             ("Longest frame of a drag", longest_frame((900.0, 540.0), (60.0, 40.0))),
             ("Longest frame of a stretch", longest_frame((960.0, 977.0), (0.0, -200.0))),
-            ("Longest frame of a recolouring", longest_frame((105.0, 160.0), (0.0, 0.0))),
+            ("Longest frame of a recolouring", longest_frame(VIOLET, (0.0, 0.0))),
         ]
     })
 }
