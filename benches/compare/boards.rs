@@ -149,8 +149,11 @@ pub fn elbows(count: u32) -> PathBuf {
     let middle = count / 2 / columns * columns + columns / 2;
     let position = |index: u32| [index % columns * 280, index / columns * 180];
     let shapes = (0..count).map(|index| {
-json!({"kind": "shape", "id": index.to_string(), "position": position(index), "size": [160, 80], "fill": "#74b8f5", "text": format!("Step {index}")})
-});
+        json!({
+            "kind": "shape", "id": index.to_string(), "position": position(index), "size": [160, 80],
+            "fill": "#74b8f5", "text": format!("Step {index}"),
+        })
+    });
     let along_rows =
         (0..count - 1).filter(|index| (index + 1) % columns != 0).map(|index| [index, index + 1]);
     let from_middle = [0, count - 1, middle - columns, middle + columns, middle - 2, middle + columns + 1]

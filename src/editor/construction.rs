@@ -130,9 +130,8 @@ fn grid_point(state: &EditorState, point: DVec2) -> Option<DVec2> {
     let in_item = |item: &Item, snap: &dyn Fn(DVec2) -> DVec2| {
         item.placement.transform_point2(snap(item.geometry().to_local(point)))
     };
-    let of_plot = scene.visible_in([Rect::around(point, 0.0)]).into_iter().rev().find_map(|item| match item
-        .figure()?
-    {
+    let items_here = scene.visible_in([Rect::around(point, 0.0)]);
+    let of_plot = items_here.into_iter().rev().find_map(|item| match item.figure()? {
         Figure::Plot(plot) => Some(in_item(item, &|local| plot.grid_point_near(local))),
         _ => None,
     });

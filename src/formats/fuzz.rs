@@ -47,11 +47,11 @@ fn mutations() -> impl Strategy<Value = Vec<(Index, Mutation)>> {
     const VALUES: &[&str] =
         &["0", "-1", "1e308", "-1e300", "1e-320", "9e9", "4294967296", "null", "[]", "{}", "\"x\"", "nan"];
     let mutation = prop_oneof![
-            1 => any::<u8>().prop_map(Mutation::SetByte),
-            1 => (1..40usize).prop_map(Mutation::Delete),
-    1 => (1..200usize).prop_map(Mutation::Repeat),
-            8 => select(VALUES).prop_map(Mutation::ReplaceNextNumber),
-        ];
+        1 => any::<u8>().prop_map(Mutation::SetByte),
+        1 => (1..40usize).prop_map(Mutation::Delete),
+        1 => (1..200usize).prop_map(Mutation::Repeat),
+        8 => select(VALUES).prop_map(Mutation::ReplaceNextNumber),
+    ];
     prop::collection::vec((any::<Index>(), mutation), 1..4)
 }
 

@@ -178,14 +178,16 @@ proptest! {
                 }
                 _ => {
                     let change = board.apply(random_operation(&board, &mut random));
-if change.is_empty() { continue; }
+                    if change.is_empty() {
+                        continue;
+                    }
                     let (mut items, mut layers) = past[present].clone();
                     items.retain(|item| change.removed.iter().all(|gone| gone.id != item.id));
                     items.extend(change.added.iter().map(|item| (**item).clone()));
                     layers = change.layers.clone().map_or(layers, |[_, after]| after);
                     items.sort_by(|a, b| {
                         let key = |item: &Item| (layers.rank(item.layer), item.order.clone(), item.id);
-key(a).cmp(&key(b))
+                        key(a).cmp(&key(b))
                     });
                     past.truncate(present + 1);
                     past.push((items, layers));

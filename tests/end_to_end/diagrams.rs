@@ -35,10 +35,10 @@ fn a_connector_needs_only_its_ends_and_a_box_only_its_label() {
     write_board(
         &home,
         json!([
-        {"kind": "connector", "from": "a", "to": "c", "text": "calls"},
-        {"kind": "shape", "id": "a", "position": [0, 0], "text": "A"},
-        {"kind": "shape", "id": "b", "position": [300, 0], "text": "A label that is long enough to need several lines"},
-        {"kind": "shape", "id": "c", "position": [700, 0], "form": "cylinder", "text": "C"},
+            {"kind": "connector", "from": "a", "to": "c", "text": "calls"},
+            {"kind": "shape", "id": "a", "position": [0, 0], "text": "A"},
+            {"kind": "shape", "id": "b", "position": [300, 0], "text": "A label that is long enough to need several lines"},
+            {"kind": "shape", "id": "c", "position": [700, 0], "form": "cylinder", "text": "C"},
         ]),
     );
     let [connector, short, long, last] = &home.items("board.json")[..] else { panic!() };
@@ -61,10 +61,10 @@ fn boxes_with_no_positions_are_laid_out_and_a_connector_to_nothing_is_named() {
     write_board(
         &home,
         json!([
-        {"kind": "shape", "id": "a", "text": "A"},
-        {"kind": "shape", "id": "b", "text": "B"},
-        {"kind": "connector", "from": "a", "to": "b"},
-        {"kind": "connector", "from": "a", "to": "typo"},
+            {"kind": "shape", "id": "a", "text": "A"},
+            {"kind": "shape", "id": "b", "text": "B"},
+            {"kind": "connector", "from": "a", "to": "b"},
+            {"kind": "connector", "from": "a", "to": "typo"},
         ]),
     );
     let warning = "skipped a connector, because no box has the id \"typo\"";

@@ -35,13 +35,18 @@ pub fn book(count: usize) -> Document {
         }
         pdf.set_object(entries[index], entry);
     }
-    pdf.set_object(tree, dictionary! {
-"Type" => "Pages",
-"Count" => count as i64,
-"Kids" => Vec::from_iter(pages.iter().map(|&page| Object::from(page))),
-"MediaBox" => numbers(&[0, 0, PAGE_SIZE[0], PAGE_SIZE[1]]),
-"Resources" => dictionary! { "Font" => dictionary! { "F" => font }, "XObject" => dictionary! { "I" => photo } },
-});
+    let resources =
+        dictionary! { "Font" => dictionary! { "F" => font }, "XObject" => dictionary! { "I" => photo } };
+    pdf.set_object(
+        tree,
+        dictionary! {
+            "Type" => "Pages",
+            "Count" => count as i64,
+            "Kids" => Vec::from_iter(pages.iter().map(|&page| Object::from(page))),
+            "MediaBox" => numbers(&[0, 0, PAGE_SIZE[0], PAGE_SIZE[1]]),
+            "Resources" => resources,
+        },
+    );
     pdf.set_object(root_entry, dictionary! { "Title" => Object::string_literal("Analysis"), "Parent" => outline, "First" => entries[0] });
     pdf.set_object(outline, dictionary! { "First" => root_entry });
     let names = vec![Object::string_literal("last"), vec![pages[count - 1].into(), "Fit".into()].into()];

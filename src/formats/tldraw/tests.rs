@@ -104,17 +104,12 @@ fn a_file_keeps_its_pages_shapes_styles_groups_and_bindings() {
 
 #[test]
 fn ink_is_the_same_as_a_list_and_in_the_older_base64() {
-    let [listed, packed] =
-        [json!([{"x": 1, "y": 2, "z": 0.5}, {"x": 4, "y": 2, "z": 1}]), json!("ADwAQAA4AEQAQAA8")].map(
-            |points| {
-                stroke_points(
-            &imported(file_of(
-                json!([{"typeName": "shape", "type": "draw", "props": {"segments": [{"points": points}]}}]),
-            ))
-            .0,
-        )
-            },
-        );
+    let read = |points| {
+        let shape = json!({"typeName": "shape", "type": "draw", "props": {"segments": [{"points": points}]}});
+        stroke_points(&imported(file_of(json!([shape]))).0)
+    };
+    let listed = read(json!([{"x": 1, "y": 2, "z": 0.5}, {"x": 4, "y": 2, "z": 1}]));
+    let packed = read(json!("ADwAQAA4AEQAQAA8"));
     assert_eq!((listed.len(), &listed), (2, &packed));
 }
 
