@@ -2,7 +2,9 @@
 //!
 //! docs/architecture.md gives the modules in the order in which they may use each other.
 
+mod aids;
 mod app;
+mod audio;
 mod cli;
 mod color;
 mod commands;
@@ -17,12 +19,15 @@ mod i18n;
 mod ink;
 mod input;
 mod jobs;
+mod lesson;
 mod library;
 mod media;
 mod model;
 mod motion;
 mod platform;
 mod playback;
+mod recognition;
+mod recording;
 mod render;
 mod search;
 mod settings;

@@ -5,6 +5,7 @@ mod boards;
 #[path = "../common/mod.rs"]
 mod common;
 mod edits;
+mod lesson;
 mod library;
 mod measure;
 mod probe;
@@ -21,7 +22,7 @@ use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
 
-const CASES: [(&str, fn()); 14] = [
+const CASES: [(&str, fn()); 15] = [
     ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
     ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
@@ -35,6 +36,7 @@ const CASES: [(&str, fn()); 14] = [
     ("selection", selection),
     ("4k", ink_at_4k),
     ("audience", audience),
+    ("lesson", lesson::run),
     ("library", library),
 ];
 

@@ -2,14 +2,15 @@
 # The system packages that Inkfield needs, and how to install them. Sourced by scripts/setup.
 
 BUILD_PACKAGES=(
-  build-essential ca-certificates curl pkg-config
-  libsdl2-dev libfontconfig-dev libfreetype-dev libgl-dev libegl-dev
+  build-essential ca-certificates cmake curl pkg-config
+  libsdl2-dev libssl-dev libfontconfig-dev libfreetype-dev libgl-dev libegl-dev
   libgl1-mesa-dri libglx-mesa0 libegl-mesa0
   fonts-comic-neue fonts-dejavu-core fonts-inter fonts-liberation fonts-noto-color-emoji fonts-wqy-microhei
 )
 TEST_PACKAGES=(
   xserver-xorg-core xserver-xorg-video-dummy openbox xclip dbus-daemon shellcheck
   xournalpp poppler-utils poppler-data qpdf librsvg2-bin ffmpeg bindfs fuse3
+  espeak-ng chromium chromium-driver
 )
 # A Skia built here links to these, where upstream's carries its own copies.
 SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)
@@ -46,7 +47,7 @@ install_packages() {
 check_other_system() {
   pkg-config --exists sdl2 2>/dev/null && command -v curl >/dev/null && return
   fail "this is not Debian, so install these with your package manager and run this again:
-  a C++ compiler, curl, pkg-config, and the development files of SDL2
-  on Linux also: those of fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
+  a C++ compiler, CMake, curl, pkg-config, and the development files of SDL2
+  on Linux also: those of OpenSSL, fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
   for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, Poppler, qpdf, bindfs and shellcheck"
 }

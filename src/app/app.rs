@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
-use super::audience::{Audience, Lesson};
+use super::audience::{Audience, TeacherTab};
 use super::board_view::{FrameOptions, black_screen};
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
 use super::files::FileChooser;
+use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::log_event::LogEvent;
 use super::opening::Opening;
@@ -19,8 +20,13 @@ use super::profile::{Profile, SavedState};
 use super::shape_library::ShapeLibrary;
 use super::stats::Stats;
 use super::tabs::Tabs;
+use super::view_model::Sources;
 use super::window::Window;
-use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, print, view_model};
+use super::{
+    AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, print, recording, view_model,
+};
+use crate::aids::{AidPainter, Viewer};
+use crate::audio;
 use crate::commands::{
     self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, TabControl, TeachingControl,
 };
@@ -35,7 +41,7 @@ use crate::media;
 use crate::model::IdSource;
 use crate::render::{Appearance, Frame, Viewport};
 use crate::settings::{Paper, Setting, SettingsFile, Theme};
-use crate::ui::{Action, Cursor, CursorShape, Modal, ShapeAction, Ui, ViewModel, Viewer};
+use crate::ui::{Action, Cursor, CursorShape, LessonAction, Modal, ShapeAction, Ui, ViewModel};
 
 /// How often the progress of an export is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -49,6 +55,7 @@ pub struct App {
     pub(super) clock: Clock,
     pub(super) keymap: Keymap,
     pub(super) library: LibraryController,
+    lessons: LessonController,
     shapes: ShapeLibrary,
     export_dialog: ExportDialog,
     /// The time of the last `advance`.
@@ -98,6 +105,7 @@ impl App {
             clock: Clock::new(header.update_hz, launch.time_scale, launch.never_idle, launch.debug),
             keymap,
             library: LibraryController::default(),
+            lessons: LessonController::new(saved.microphone),
             shapes: ShapeLibrary::default(),
             export_dialog: ExportDialog::new(saved.export),
             now: Duration::ZERO,
@@ -145,12 +153,14 @@ impl App {
         self.run_until(self.now);
         let tab = self.tabs.active_mut();
         tab.editor.prepare_frame(&mut tab.document);
-        if self.is_opening() || self.tabs.running_export().is_some() {
+        if self.is_opening() || self.has_task() {
             self.window.ui.spin(elapsed.as_secs_f64());
         }
         self.library.update(&mut self.tabs, &mut self.window, self.now);
         self.shapes.update(&self.tabs, &mut self.window);
         self.wait_for_board(Duration::ZERO);
+        let is_simulating = self.is_simulating();
+        self.lessons.update(&mut self.tabs, &mut self.window, is_simulating);
         if self.tabs.active_mut().update_for_panels(&self.window) {
             let first_match = self.with_ui(Ui::refresh_matches);
             self.perform_all(first_match);
@@ -174,7 +184,10 @@ impl App {
         }
         let (mut commands, aids) = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
         let viewer = if self.has_audience() { Viewer::TeacherAlone } else { Viewer::Teacher };
-        self.window.ui.aid_painter(options.appearance, options.viewport, viewer, &mut commands).draw(&aids);
+        let mut painter =
+            AidPainter::new(options.appearance, options.viewport.drawn(), options.viewport.size, viewer);
+        painter.draw(&aids);
+        self.window.ui.draw_aids(painter.finish(), options.appearance, &mut commands);
         self.lay_out();
         self.library.request_thumbnails(&self.tabs, &self.window);
         let tab = self.tabs.active_mut();
@@ -193,7 +206,7 @@ impl App {
         let options = self.frame_options();
         let timer = self.window.timer.as_ref().map(|timer| timer.model(self.now));
         let tab = self.tabs.active_mut();
-        let lesson = Lesson {
+        let teacher_tab = TeacherTab {
             is_blank: tab.is_blank(),
             document: &mut tab.document,
             editor: &mut tab.editor,
@@ -204,7 +217,7 @@ impl App {
         self.window
             .audience
             .as_mut()
-            .map(|audience| audience.frame(lesson, &mut self.window.ui, size))
+            .map(|audience| audience.frame(teacher_tab, &mut self.window.ui, size))
             .unwrap_or_default()
     }
 
@@ -221,10 +234,13 @@ impl App {
             return Wake::NextFrame;
         }
         let next_in_log = self.tabs.active().log.peek().filter(|_| self.is_simulating()).map(|(at, _)| at);
-        let next_progress = self.tabs.running_export().map(|_| self.now + PROGRESS_INTERVAL);
+        let next_progress = self.has_task().then(|| self.now + PROGRESS_INTERVAL);
         let file_deadlines = self.tabs.iter().filter_map(|tab| tab.document.file.deadline(self.now));
         let next_second = self.window.timer.as_ref().and_then(|timer| timer.deadline(self.now));
-        let others = [next_in_log, next_progress, next_second, self.library.deadline()].into_iter().flatten();
+        let others =
+            [next_in_log, next_progress, next_second, self.library.deadline(), self.lessons.deadline()]
+                .into_iter()
+                .flatten();
         file_deadlines.chain(others).min().map_or(Wake::OnEvent, Wake::At)
     }
 
@@ -248,8 +264,14 @@ impl App {
     pub fn is_presenting(&self) -> bool {
         let tab = self.tabs.active();
         self.has_audience()
+            || self.lessons.microphone().is_some()
             || tab.slideshow.is_some()
             || tab.document.replay.as_ref().is_some_and(|player| !player.is_resting())
+    }
+
+    /// Returns the microphone and the speaker that should be open.
+    pub fn audio(&self) -> (Option<audio::Input>, Option<audio::Output>) {
+        (self.lessons.microphone().cloned(), self.lessons.speaker().cloned())
     }
 
     /// Returns the scale that the settings ask for, or `None` if the desktop decides it.
@@ -289,7 +311,8 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        tr!("window-title", name = self.tabs.active().name())
+        let id = if self.lessons.microphone().is_some() { "window-title-microphone" } else { "window-title" };
+        tr!(id, name = self.tabs.active().name())
     }
 
     /// Returns where text is being typed, in device pixels, for an input method to put its window beside.
@@ -329,13 +352,9 @@ impl App {
 
     fn with_ui<T>(&mut self, use_ui: impl FnOnce(&mut Ui, &ViewModel) -> T) -> T {
         let message = self.window.message.clone();
+        let Self { tabs, keymap, export_dialog, library, lessons, clock, stats, .. } = self;
         let model = view_model::build(
-            &self.tabs,
-            &self.keymap,
-            &self.export_dialog,
-            &self.library,
-            &self.clock,
-            &self.stats,
+            Sources { tabs, keymap, export_dialog, library, lessons, clock, stats },
             message,
         );
         let audience = self.window.audience.as_ref().map(Audience::mode);
@@ -348,6 +367,11 @@ impl App {
 
     fn files(&mut self) -> FileChooser<'_> {
         FileChooser { tabs: &mut self.tabs, window: &mut self.window, export_dialog: &mut self.export_dialog }
+    }
+
+    /// Returns whether a job is running whose progress shows.
+    fn has_task(&self) -> bool {
+        self.tabs.running_export().is_some() || self.lessons.task().is_some()
     }
 
     fn is_opening(&self) -> bool {
@@ -474,6 +498,7 @@ impl App {
             }
             Event::NoFileManager(cause) => self.window.ui.toast(tr!("toast-no-file-manager", cause = cause)),
             Event::UrlNotOpened(cause) => self.window.ui.toast(tr!("toast-link-not-opened", cause = cause)),
+            Event::Audio(event) => self.lessons.handle(event, &mut self.window),
             Event::Printing(report) => print::report(&mut self.window, report),
             Event::NoFileDialog(purpose, start) => {
                 self.window.is_in_system_dialog = false;
@@ -546,6 +571,9 @@ impl App {
             } else {
                 self.keymap.command(chord)
             };
+            if let Some(action) = self.lessons.action_for_key(chord, command) {
+                return self.perform(action.into());
+            }
             if !is_typing && presentation::handle_key(tab, &mut self.window, chord, command) {
                 return;
             }
@@ -559,6 +587,7 @@ impl App {
                 return self.perform_all((!repeat || command.repeats).then(|| command.into()));
             }
         }
+        self.lessons.watch_for_tap(self.tabs.active_mut(), &input);
         self.tabs.active_mut().send(LogEvent::Input(input));
     }
 
@@ -648,7 +677,15 @@ impl App {
             Action::Library(action) => self.library.perform(action, &mut self.tabs, &mut self.window),
             Action::OpenEarlierBoard(path) => self.tabs.open_earlier_board(path, &mut self.window),
             Action::DismissEarlierBoard => tab.earlier_board = Default::default(),
-            Action::CancelTask => self.tabs.cancel_task(&mut self.window),
+            Action::CancelTask => {
+                if !self.tabs.cancel_task(&mut self.window) {
+                    self.lessons.cancel_task();
+                }
+            }
+            Action::Lesson(LessonAction::Export(id)) => {
+                self.export_dialog.open(tab, &mut self.window, Some(id))
+            }
+            Action::Lesson(action) => self.lessons.perform(action, &mut self.tabs, &mut self.window),
             Action::QuitNow => self.tabs.stop_waiting(),
             Action::CancelQuit => self.tabs.is_quitting = false,
             Action::Export(request) => {
@@ -686,6 +723,7 @@ impl App {
                     self.window.ui.open_context_menu(at);
                     self.release_board_for_modal();
                 }
+                EditorEvent::Listen(item) => self.lessons.listen(item, &mut self.tabs, &mut self.window),
                 EditorEvent::UndoGesture => {}
             }
         }
@@ -724,7 +762,7 @@ impl Host for App {
 
     fn open_export_dialog(&mut self) {
         if self.check_not_changing() {
-            self.export_dialog.open(self.tabs.active_mut(), &mut self.window);
+            self.export_dialog.open(self.tabs.active_mut(), &mut self.window, self.lessons.open_recording());
         }
     }
 
@@ -783,6 +821,17 @@ impl Host for App {
         self.window.teach(control);
     }
 
+    fn toggle_recording(&mut self) {
+        self.lessons.toggle_recording(&mut self.tabs, &mut self.window);
+    }
+
+    fn toggle_recording_pause(&mut self) {
+        match self.tabs.recording_mut() {
+            Some(tab) => recording::toggle_pause(tab),
+            None => self.window.ui.toast(tr!("toast-not-recording")),
+        }
+    }
+
     fn toggle_replay(&mut self) {
         presentation::toggle_replay(self.tabs.active_mut(), &mut self.window);
     }
@@ -792,11 +841,19 @@ impl Host for App {
     }
 
     fn ask_to_clear_history(&mut self) {
+        if self.tabs.active().recorder.is_some() {
+            return self.window.ui.toast(tr!("toast-still-recording"));
+        }
+        let recordings = self.tabs.active().document.recordings().len();
         // The question is about the board as it is now, so no earlier version may show behind it.
         presentation::end(self.tabs.active_mut(), &mut self.window);
         self.window.ui.open(Modal::Confirm {
             title: tr!("clear-history-title"),
-            text: tr!("clear-history-text"),
+            text: if recordings == 0 {
+                tr!("clear-history-text")
+            } else {
+                tr!("clear-history-recordings", count = recordings)
+            },
             buttons: vec![("clear-history-confirm", Action::ClearHistory)],
         });
     }

@@ -2,14 +2,15 @@
 
 use glam::{DVec2, dvec2};
 
-use super::board_view::{BoardView, FrameOptions, black_screen};
+use super::board_view::{BoardView, FrameOptions, black_screen, overlay_and_aids};
+use crate::aids::{AidPainter, ShownAids, Viewer};
 use crate::document::Document;
 use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorState, Overlay};
 use crate::geometry::{Rect, View};
 use crate::model::{Color, Scene};
 use crate::render::{Appearance, DrawCommand, Frame, Renderer, Viewport};
-use crate::ui::{self, AudienceMode, ShownAids, TimerModel, Ui, Viewer};
+use crate::ui::{self, AudienceMode, TimerModel, Ui};
 
 /// A page that fills less than this fraction of the teacher's window, both ways, is not the only thing being shown.
 const MIN_PAGE_SHARE: f64 = 0.5;
@@ -33,7 +34,7 @@ struct Still {
 }
 
 /// The tab that the teacher is on.
-pub struct Lesson<'a> {
+pub struct TeacherTab<'a> {
     pub document: &'a mut Document,
     pub editor: &'a mut Editor,
     pub view: &'a mut BoardView,
@@ -58,14 +59,11 @@ impl Audience {
     }
 
     /// Returns the frame for a window of `size` device pixels.
-    pub fn frame(&mut self, lesson: Lesson, ui: &mut Ui, size: DVec2) -> Frame {
-        let Lesson { document, editor, view: board_view, options: teacher, is_blank, timer } = lesson;
-        let mut overlay = editor.overlay(document, teacher.view);
-        let live = (
-            shown_area(editor.state(), teacher.view),
-            teacher.appearance,
-            ShownAids::of(editor.state(), teacher.view, overlay.reading.take()),
-        );
+    pub fn frame(&mut self, teacher_tab: TeacherTab, ui: &mut Ui, size: DVec2) -> Frame {
+        let TeacherTab { document, editor, view: board_view, options: teacher, is_blank, timer } =
+            teacher_tab;
+        let (overlay, aids) = overlay_and_aids(document, editor, teacher);
+        let live = (shown_area(editor.state(), teacher.view), teacher.appearance, aids);
         if self.is_frozen && self.still.is_none() {
             let scene = board_view.shown_scene(document, editor, teacher.alpha);
             let (area, appearance, aids) = live.clone();
@@ -120,7 +118,7 @@ fn add_surround(
     timer: Option<TimerModel>,
     commands: &mut Vec<DrawCommand>,
 ) {
-    let mut painter = ui.aid_painter(appearance, viewport, Viewer::Audience, commands);
+    let mut painter = AidPainter::new(appearance, viewport.drawn(), viewport.size, Viewer::Audience);
     painter.draw(aids);
     let (Rect { min, max }, size) = (viewport.drawn().rect_to_screen(area), viewport.size);
     for (from, to) in [
@@ -138,6 +136,7 @@ fn add_surround(
             dvec2(size.x, 0.0) + dvec2(-100.0, 48.0) * appearance.scale,
         );
     }
+    ui.draw_aids(painter.finish(), appearance, commands);
 }
 
 /// Returns the page or frame that the teacher has wholly in view, or else all that the teacher sees.

@@ -2,13 +2,14 @@
 
 use glam::DVec2;
 
+use crate::aids::ShownAids;
 use crate::document::Document;
-use crate::editor::Editor;
+use crate::editor::{Editor, Overlay};
 use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
 use crate::model::{Color, Item, Scene};
 use crate::render::{Appearance, DrawCommand, Renderer, Thumbnail, Viewport, WetStroke, skia_rect};
-use crate::ui::{self, ShownAids};
+use crate::ui;
 
 /// How the board is to be drawn in one frame.
 #[derive(Clone, Copy)]
@@ -84,8 +85,7 @@ impl BoardView {
         let FrameOptions { appearance, viewport, .. } = options;
         let replayed = self.follow(document, editor, options.alpha);
         let mut commands = draw_ink(&mut self.renderer, editor, replayed, preview_scene, options);
-        let mut overlay = editor.overlay(document, options.view);
-        let aids = ShownAids::of(editor.state(), options.view, overlay.reading.take());
+        let (overlay, aids) = overlay_and_aids(document, editor, options);
         ui::draw_overlay(overlay, appearance, viewport.drawn(), viewport.size, &mut commands);
         if !options.wants_thumbnail {
             self.thumbnail = None;
@@ -127,6 +127,19 @@ impl BoardView {
         !self.renderer.is_sharp(options.viewport)
             || (updates_thumbnail && !self.renderer.thumbnail_is_current())
     }
+}
+
+/// Returns what goes over the board. While a lesson plays, the laser and the aids are the recorded ones.
+pub fn overlay_and_aids(document: &Document, editor: &Editor, options: FrameOptions) -> (Overlay, ShownAids) {
+    let mut overlay = editor.overlay(document, options.view);
+    let aids = match document.playing_lesson() {
+        Some((lesson, player)) => {
+            overlay.laser.extend(lesson.laser_at(player.time()));
+            lesson.aids_at(player.time()).clone()
+        }
+        None => editor.state().shown_aids(options.view, overlay.reading.take()),
+    };
+    (overlay, aids)
 }
 
 /// Draws the finished items, those that are being dragged, and the live stroke.

@@ -7,7 +7,7 @@ use super::input_log::InputLog;
 use super::profile::Profile;
 use super::tab::Tab;
 use super::window::Window;
-use super::{AppError, presentation, reports};
+use super::{AppError, presentation, recording, reports};
 use crate::disk;
 use crate::i18n::tr;
 
@@ -20,6 +20,12 @@ pub fn leave(tab: &mut Tab, window: &mut Window) {
     tab.view = BoardView::new(&tab.document.jobs.pool);
     tab.log.flush();
     tab.log = InputLog::default();
+}
+
+pub fn stop_recording(tab: &mut Tab) {
+    if let Err(error) = recording::stop(tab) {
+        log::warn!("the end of the recording was not saved: {error}");
+    }
 }
 
 /// Gets a tab's work onto the disk. If its file will not take it, it goes anywhere that will.

@@ -40,8 +40,18 @@ pub enum Event {
     /// No program could be started for a URL, for this reason.
     UrlNotOpened(String),
     Printing(PrintReport),
+    Audio(AudioEvent),
     /// The system has no file dialog to show for this request.
     NoFileDialog(FilePurpose, PathBuf),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AudioEvent {
+    /// The answer to `Request::ListMicrophones`.
+    Microphones(Vec<String>),
+    /// The microphone could not be opened, or has stopped, for this reason.
+    MicrophoneFailed(String),
+    SpeakerFailed(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +77,7 @@ pub enum Request {
     /// Hands a URL to whichever program the system has for it.
     OpenUrl(String),
     Print(Box<PrintJob>),
+    ListMicrophones,
     ToggleFullScreen,
     /// Goes full screen for a slideshow, or back to however the window was before it.
     HoldFullScreen(bool),

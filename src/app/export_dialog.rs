@@ -10,6 +10,7 @@ use crate::editor::actions::pages;
 use crate::formats::export::{Export, Options, Output, PageRanges};
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPool, Priority};
+use crate::model::Id;
 use crate::render::Picture;
 use crate::ui::{ExportChoices, ExportRequest, ExportScope, Modal};
 
@@ -42,29 +43,37 @@ impl ExportDialog {
         self.request.choices.output
     }
 
-    pub fn open(&self, tab: &mut Tab, window: &mut Window) {
+    /// Opens the dialog, at a video of `recording` if one is given.
+    pub fn open(&self, tab: &mut Tab, window: &mut Window, recording: Option<Id>) {
         tab.send(LogEvent::Interrupt);
         let scene = tab.state().scene();
+        let is_empty = scene.visible_bounds().is_empty();
+        let recording =
+            recording.or(tab.document.recordings().last().filter(|_| is_empty).map(|last| last.id));
         if let Some((path, _)) = tab.document.jobs.running_export() {
             return window.ui.toast(tr!(
                 "toast-still-exporting",
                 name = path.file_name().unwrap_or_default().to_string_lossy()
             ));
-        } else if scene.visible_bounds().is_empty() {
+        } else if is_empty && recording.is_none() {
             return window.ui.toast(tr!("toast-nothing-to-export"));
         }
         let RememberedExport { output, output_for_pages, options } = self.remembered;
         let output = if scene.pages().is_empty() { output } else { output_for_pages };
         let page = pages::with_current(tab.state()).map_or(1, |(_, index)| index + 1);
-        window.ui.open(Modal::export(ExportChoices { output, scope: ExportScope::Board, options }, page));
+        let (output, scope) =
+            recording.map_or((output, ExportScope::Board), |id| (Output::Mp4, ExportScope::Recording(id)));
+        window.ui.open(Modal::export(ExportChoices { output, scope, options }, page));
     }
 
     /// Takes what the dialog was set to, and returns what to remember of it.
     pub fn accept(&mut self, request: ExportRequest, tab: &Tab) -> RememberedExport {
         let has_pages = !tab.state().scene().pages().is_empty();
         let remembered = &mut self.remembered;
-        *if has_pages { &mut remembered.output_for_pages } else { &mut remembered.output } =
-            request.choices.output;
+        if !matches!(request.choices.scope, ExportScope::Recording(_)) {
+            *if has_pages { &mut remembered.output_for_pages } else { &mut remembered.output } =
+                request.choices.output;
+        }
         remembered.options = request.choices.options;
         self.request = request;
         self.remembered
@@ -117,7 +126,7 @@ fn export_of(tab: &Tab, request: &ExportRequest) -> Export {
     };
     let whole = Export {
         scene: board.scene().clone(),
-        board: output.is_video().then(|| tab.document.snapshot()),
+        board: output.is_timed().then(|| tab.document.snapshot()),
         pages: request.pages.clone(),
         options,
         ..Export::default()
@@ -129,6 +138,11 @@ fn export_of(tab: &Tab, request: &ExportRequest) -> Export {
             Export { pages: Some(PageRanges::only(index + 1)), ..whole }
         }
         ExportScope::Container(id) if let Some(frame) = board.get(id) => whole.of_frame(frame),
+        ExportScope::Recording(id) if output.is_timed() => Export {
+            recording: tab.document.recording(id).cloned(),
+            options: Options { width: options.width, ..Options::default() },
+            ..whole
+        },
         ExportScope::Selection => Export { scene: tab.selection_or_board(), ..whole },
         _ => whole,
     }

@@ -104,7 +104,7 @@ fn finish(tab: &mut Tab, window: &mut Window, profile: &Profile, loaded: Loaded,
         tab.earlier_board =
             EarlierBoard::search(imported_from, profile.library.clone(), &tab.document.jobs.pool);
     }
-    if let Some(action) = opening.then {
-        tab.send(action);
+    if let Some(then) = opening.then {
+        tab.follow_up(then);
     }
 }

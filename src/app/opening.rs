@@ -2,7 +2,13 @@
 
 use crate::document::{BoardSource, Loader};
 use crate::editor::EditorAction;
-use crate::model::{Layers, Scene};
+use crate::model::{Id, Layers, Scene};
+
+pub enum AfterOpening {
+    Edit(EditorAction),
+    /// Plays a recording from a time in seconds.
+    Play(Id, f64),
+}
 
 pub struct Opening {
     pub source: BoardSource,
@@ -13,7 +19,7 @@ pub struct Opening {
     /// The library is moving the board's file, so loading must wait.
     pub is_held: bool,
     /// What to do once it has loaded.
-    pub then: Option<EditorAction>,
+    pub then: Option<AfterOpening>,
     /// The board's layers, once the tab shows its stored overview with the camera where the board was left.
     pub overview_layers: Option<Layers>,
     /// What is drawn until the board has loaded, if it has thumbnails.

@@ -29,6 +29,7 @@ pub fn current(tab: &Tab) -> Option<Presentation<'_>> {
 /// Ends any replay or slideshow, including a replay that is still being prepared.
 pub fn end(tab: &mut Tab, window: &mut Window) {
     tab.document.jobs.cancel_replay();
+    tab.document.lesson = None;
     if tab.document.replay.take().is_some() {
         tab.send(EditorAction::ViewOnly(tab.document.file.refusal().is_some()));
         tab.view.invalidate();
@@ -196,6 +197,7 @@ pub fn handle_key(tab: &mut Tab, window: &mut Window, chord: Chord, command: Opt
         }
         (None, Some(player), key) => match key.and_then(replay_control_for) {
             Some(control) => player.control(control),
+            None if tab.document.lesson.is_some() && command == Some(commands::FIND) => return false,
             None => return !command.is_some_and(|command| command.works_in_replay),
         },
     }

@@ -77,13 +77,11 @@ impl Profile {
     }
 
     pub fn remember_export(&mut self, export: RememberedExport) {
-        let folders = self.folders.clone();
-        self.write(move || {
-            if let Err(error) = (SavedState { export, ..SavedState::load(&folders) }).save(&folders) {
-                log::warn!("the export's options were not saved: {error}");
-            }
-            Ok(())
-        });
+        self.change_state(move |state| state.export = export);
+    }
+
+    pub fn remember_microphone(&mut self, device: Option<String>) {
+        self.change_state(|state| state.microphone = device);
     }
 
     /// Records a board as the most recent and as part of the library, and the tabs and tools as they are.
@@ -108,6 +106,18 @@ impl Profile {
             false
         });
         errors
+    }
+
+    fn change_state(&mut self, change: impl FnOnce(&mut SavedState) + Send + 'static) {
+        let folders = self.folders.clone();
+        self.write(move || {
+            let mut state = SavedState::load(&folders);
+            change(&mut state);
+            if let Err(error) = state.save(&folders) {
+                log::warn!("a choice was not saved for the next launch: {error}");
+            }
+            Ok(())
+        });
     }
 
     fn write(&mut self, write: impl FnOnce() -> Result<(), SettingsError> + Send + 'static) {
@@ -149,6 +159,9 @@ pub struct SavedState {
     #[serde(rename = "kit")]
     pub tools: ToolSettings,
     pub export: RememberedExport,
+    /// The microphone that the user has chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub microphone: Option<String>,
 }
 
 impl SavedState {
@@ -201,7 +214,7 @@ impl SavedState {
         others.retain(|other| Some(other) != board.as_ref());
         let recent = board.iter().cloned().chain(others).take(MAX_RECENT_BOARDS).map(StoredPath).collect();
         let tabs = tabs.map_or(old.tabs, |tabs| tabs.into_iter().map(StoredPath).collect());
-        Self { recent, tabs, tools, export: old.export }.save(folders)?;
+        Self { recent, tabs, tools, ..old }.save(folders)?;
         LibraryState::update(folders, |state| {
             if let Some(board) = &board {
                 state.include(board, folders);

@@ -90,6 +90,9 @@ fn job_result(
         JobResult::CopySaved(SavedCopy { path, revision, takes_over }) => {
             tab.discardable_revision = revision.or(tab.discardable_revision);
             window.ui.toast(tr!("toast-copy-saved", path = disk::shown(&path)));
+            if !tab.document.recordings().is_empty() {
+                window.warn([tr!("banner-copy-lacks-recordings")]);
+            }
             let is_superseded = revision == Some(tab.document.revision());
             return takes_over.then(|| (path, is_superseded.then(|| tab.document.id())));
         }

@@ -10,7 +10,7 @@ use super::board_view::BoardView;
 use super::earlier_board::EarlierBoard;
 use super::input_log::InputLog;
 use super::log_event::{EditorRequest, LogEvent};
-use super::opening::Opening;
+use super::opening::{AfterOpening, Opening};
 use super::outline::Outline;
 use super::page_thumbnails::PageThumbnails;
 use super::pdf_search::PdfSearch;
@@ -20,7 +20,8 @@ use crate::document::{Document, FileEvent, Reload};
 use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::geometry::{Rect, View};
-use crate::model::{Item, Operation, Origin, Scene, Transaction};
+use crate::lesson::Recorder;
+use crate::model::{Id, Item, Operation, Origin, Scene, Transaction};
 use crate::render::{Appearance, Viewport};
 use crate::settings::Theme;
 
@@ -59,6 +60,9 @@ pub struct Tab {
     pub pdf_search: PdfSearch,
     pub page_thumbnails: PageThumbnails,
     pub outline: Outline,
+    pub recorder: Option<Recorder>,
+    /// A recording that a search has found, and the time to play it from.
+    pub recording_to_play: Option<(Id, f64)>,
     editor_events: Vec<EditorEvent>,
     file_events: Vec<FileEvent>,
 }
@@ -82,6 +86,8 @@ impl Tab {
             earlier_board: EarlierBoard::default(),
             pdf_search: PdfSearch::default(),
             page_thumbnails: PageThumbnails::default(),
+            recorder: None,
+            recording_to_play: None,
             outline: Outline::default(),
             editor_events: Vec::new(),
             file_events: Vec::new(),
@@ -112,8 +118,10 @@ impl Tab {
 
     /// Returns whether the board is an unedited import of a file that another board has the user's marks on.
     pub fn is_needless_import(&self) -> bool {
-        let is_unedited =
-            self.document.history().numbers().end == 0 && !self.is_busy() && !self.is_in_the_middle();
+        let is_unedited = self.document.history().numbers().end == 0
+            && self.document.recordings().is_empty()
+            && !self.is_busy()
+            && !self.is_in_the_middle();
         self.earlier_board.found().is_some() && is_unedited && self.document.file.is_in_default_folder()
     }
 
@@ -121,6 +129,14 @@ impl Tab {
     pub fn send(&mut self, event: impl Into<LogEvent>) {
         if !self.log.is_playing() {
             self.deliver(event.into());
+        }
+    }
+
+    /// Does what the board was opened for.
+    pub fn follow_up(&mut self, then: AfterOpening) {
+        match then {
+            AfterOpening::Edit(action) => self.send(action),
+            AfterOpening::Play(recording, seconds) => self.recording_to_play = Some((recording, seconds)),
         }
     }
 

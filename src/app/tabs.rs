@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::log_event::LogEvent;
-use super::opening::Opening;
+use super::opening::{AfterOpening, Opening};
 use super::profile::Profile;
 use super::tab::Tab;
 use super::tab_list::TabList;
@@ -85,6 +85,11 @@ impl Tabs {
         self.iter_mut().find(|tab| tab.document.id() == id)
     }
 
+    /// Returns the tab in which a recording is being made.
+    pub fn recording_mut(&mut self) -> Option<&mut Tab> {
+        self.iter_mut().find(|tab| tab.recorder.is_some())
+    }
+
     pub fn pool(&self) -> &JobPool {
         &self.pool
     }
@@ -128,7 +133,7 @@ impl Tabs {
 
     /// Goes to the tab of a board that the user has chosen, or opens it in a new tab, which takes the place
     /// of a blank one. `then` is done once the board shows.
-    pub fn open(&mut self, source: BoardSource, then: Option<EditorAction>, window: &mut Window) {
+    pub fn open(&mut self, source: BoardSource, then: Option<AfterOpening>, window: &mut Window) {
         if !window.check_no_system_dialog() {
             return;
         }
@@ -155,7 +160,7 @@ impl Tabs {
         let tab = self.active_mut();
         match (&mut tab.opening, then) {
             (Some(opening), then) => opening.then = then.or(opening.then.take()),
-            (None, Some(action)) => tab.send(action),
+            (None, Some(then)) => tab.follow_up(then),
             (None, None) => {}
         }
     }
@@ -213,7 +218,7 @@ impl Tabs {
         }
         let affected: Vec<usize> =
             (0..self.list.len()).filter(|&index| is_affected(self.list.get(index))).collect();
-        let is_ready = |tab: &mut Tab| !tab.is_busy() && tab.flush().is_none();
+        let is_ready = |tab: &mut Tab| !tab.is_busy() && tab.recorder.is_none() && tab.flush().is_none();
         if self.closing.iter().any(is_affected)
             || !affected.iter().all(|&index| is_ready(self.list.get_mut(index)))
         {
@@ -247,13 +252,16 @@ impl Tabs {
         self.remember();
     }
 
-    /// Cancels the board that is opening, or else the export that is running.
-    pub fn cancel_task(&mut self, window: &mut Window) {
+    /// Cancels the board that is opening, or else the export that is running. Returns false if there is neither.
+    pub fn cancel_task(&mut self, window: &mut Window) -> bool {
         if self.active().opening.is_some() {
             self.give_up_opening(self.list.active_index(), window);
         } else if let Some((_, progress)) = self.running_export() {
             progress.cancel();
+        } else {
+            return false;
         }
+        true
     }
 
     pub fn quit(&mut self, window: &mut Window) {
@@ -310,6 +318,7 @@ impl Tabs {
         self.is_quitting = true;
         for tab in self.iter_mut() {
             tab.deliver(LogEvent::Interrupt);
+            closing::stop_recording(tab);
             tab.pending_pastes.clear();
         }
         self.collect_reports(window, Duration::MAX);
@@ -360,6 +369,7 @@ impl Tabs {
     fn may_close(&mut self, index: usize, window: &mut Window, request: Action) -> bool {
         let tab = self.list.get_mut(index);
         tab.send(LogEvent::Interrupt);
+        closing::stop_recording(tab);
         if tab.flush().is_some() {
             // A copy that is being written may hold the unsaved work. The user is leaving, so it is not opened.
             reports::Reports::default().collect(tab, window, &self.profile.folders, Duration::MAX);
@@ -436,7 +446,11 @@ impl Tabs {
         let Some(path) = self.list.get(index).path().map(Path::to_owned) else { return };
         // A file that is edited in place does not store the view.
         let old = self.list.get(index);
-        let then = old.document.file.is_in_place().then(|| EditorAction::JumpTo(old.state().camera.view()));
+        let then = old
+            .document
+            .file
+            .is_in_place()
+            .then(|| AfterOpening::Edit(EditorAction::JumpTo(old.state().camera.view())));
         let opening = Opening { then, ..Opening::new(BoardSource::InPlace(path)) };
         let mut stand_in = self.make_tab(Some(opening));
         stand_in.editor.take_over_from(&self.active().editor);

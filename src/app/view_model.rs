@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
+use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::presentation;
 use super::stats::Stats;
@@ -14,16 +15,20 @@ use crate::i18n::tr;
 use crate::store::Refusal;
 use crate::ui::{Action, Banner, DebugInfo, TabLabel, Task, ViewModel};
 
+/// The parts of the program that the interface shows something of.
+pub struct Sources<'a> {
+    pub tabs: &'a Tabs,
+    pub keymap: &'a Keymap,
+    pub export_dialog: &'a ExportDialog,
+    pub library: &'a LibraryController,
+    pub lessons: &'a LessonController,
+    pub clock: &'a Clock,
+    pub stats: &'a Stats,
+}
+
 /// `message` is the window's own banner, if it has one.
-pub fn build<'a>(
-    tabs: &'a Tabs,
-    keymap: &'a Keymap,
-    export_dialog: &'a ExportDialog,
-    library: &'a LibraryController,
-    clock: &Clock,
-    stats: &Stats,
-    message: Option<Banner>,
-) -> ViewModel<'a> {
+pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
+    let Sources { tabs, keymap, export_dialog, library, lessons, clock, stats } = sources;
     let tab = tabs.active();
     ViewModel {
         editor: &tab.editor,
@@ -36,6 +41,7 @@ pub fn build<'a>(
         },
         banners: [
             file_banner(tabs),
+            lessons.banner(tabs),
             earlier_board_banner(tab),
             message,
             clock_banner(clock, keymap),
@@ -44,7 +50,7 @@ pub fn build<'a>(
         .into_iter()
         .flatten()
         .collect(),
-        task: task(tabs),
+        task: task(tabs).or_else(|| lessons.task()),
         presentation: presentation::current(tab),
         export_preview: export_dialog.preview.as_ref(),
         pdf_index: tab.pdf_search.index(),
@@ -54,6 +60,7 @@ pub fn build<'a>(
         shapes: None,
         audience: None,
         timer: None,
+        lessons: lessons.model(tabs),
         tabs: tabs.list().iter().map(tab_label).collect(),
         active_tab: tabs.list().active_index(),
         thumbnail: tab.view.thumbnail.as_ref(),

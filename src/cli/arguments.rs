@@ -11,6 +11,7 @@ use glam::DVec2;
 use super::password::PasswordOption;
 use crate::formats::export::{FRAME_RATES, MAX_SIDE, Margins, Options, Output, PageRanges};
 use crate::playback::SPEEDS;
+use crate::recognition::Model;
 use crate::ui::MIN_WINDOW_SIZE;
 
 const AFTER_HELP: &str = "Boards are saved as you go. In the window, ? lists the keys and Ctrl+K finds a command.\n\
@@ -91,7 +92,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Find typed text and the text of PDFs in the library's boards, or in the files given
+    /// Find typed text, the text of PDFs and recorded speech in the library's boards, or in the files given
     Search {
         /// The words that a text must have, in any order and whatever their case and accents
         words: String,
@@ -117,10 +118,28 @@ pub enum Command {
         #[arg(long, default_value_t = 4.0, value_parser = number_in(0.1..=60.0))]
         seconds: f64,
     },
+    /// Show or download the models that recognise speech; INKFIELD_MODELS names their folder
+    #[command(subcommand)]
+    Models(ModelsCommand),
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, for man
     Manual,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum ModelsCommand {
+    /// Say which models there are, and whether they are installed
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Download a model from its publisher
+    Install {
+        #[arg(value_parser = model_parser())]
+        model: &'static Model,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -128,7 +147,7 @@ pub struct Conversion {
     /// A board or its JSON, a PDF, an image, a Mermaid diagram, or a file from Excalidraw, tldraw, draw.io, Obsidian, Xournal++ or Rnote; - is standard input
     #[arg(value_name = "IN")]
     pub input: PathBuf,
-    /// A picture (.png, .svg, .pdf), a replay (.gif, .mp4), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp); - is standard output
+    /// A picture (.png, .svg, .pdf), a recording or a replay (.mp4, .webm, .gif, .html), captions (.vtt), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp); - is standard output
     #[arg(value_name = "OUT")]
     pub output: PathBuf,
     /// The format to write, if OUT's extension does not name it
@@ -161,6 +180,12 @@ pub struct Conversion {
     /// Export only the frame with this name
     #[arg(long, value_name = "NAME", conflicts_with = "pages")]
     pub frame: Option<String>,
+    /// Export this recording, from 1 [default: the last, if the board has any]
+    #[arg(long, value_name = "N", conflicts_with_all = ["pages", "frame"], value_parser = value_parser!(u32).range(1..))]
+    pub recording: Option<u32>,
+    /// Export a replay of the whole board, even if it has recordings
+    #[arg(long, conflicts_with = "recording")]
+    pub silent_replay: bool,
     /// The colours of a picture
     #[arg(long, value_enum, default_value_t = Theme::Light)]
     theme: Theme,
@@ -219,6 +244,12 @@ fn number_in(range: RangeInclusive<f64>) -> impl Fn(&str) -> Result<f64, String>
 fn margins_parser() -> impl TypedValueParser<Value = Margins> {
     PossibleValuesParser::new(["keep", "crop"])
         .map(|name| if name == "keep" { Margins::Keep } else { Margins::Crop })
+}
+
+fn model_parser() -> impl TypedValueParser<Value = &'static Model> {
+    PossibleValuesParser::new(Model::ALL.map(|model| model.name)).try_map(|name| {
+        Model::ALL.into_iter().find(|model| model.name == name).ok_or("there is no such model")
+    })
 }
 
 fn parse_size(text: &str) -> Result<DVec2, String> {

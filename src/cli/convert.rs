@@ -2,23 +2,21 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::Conversion;
 use super::files::{ReadOptions, read};
-use super::{pipe, print};
+use super::progress_bar::with_progress_bar;
+use super::{models, pipe, print};
 use crate::disk;
 use crate::formats::Import;
 use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::Progress;
 use crate::model::{Item, Scene};
+use crate::recognition::{Model, RecognitionError};
+use crate::recording::Recording;
 
-/// How often the progress bar is updated. Work that ends sooner shows no bar.
-const REPORT_INTERVAL: Duration = Duration::from_millis(200);
 const MAX_FRAMES_LISTED: usize = 10;
 const STRICT: &str = "nothing is written, because --strict allows no warning";
 const NO_PASSWORD: &str = "it opens without the original's password";
@@ -42,7 +40,10 @@ pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
     ensure!(!strict || !was_protected, "{STRICT}: {NO_PASSWORD}");
     let view = contents.view;
     let board = contents.into_snapshot();
+    let recording = chosen_recording(conversion, format, &board.recordings)
+        .with_context(|| format!("cannot convert {}", input.display()))?;
     let mut export = Export {
+        recording,
         scene: board.scene.clone(),
         board: Some(board),
         crop: None,
@@ -81,6 +82,33 @@ pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
     }
 }
 
+/// Returns the recording to export, with captions if it has them or they can be made. `None` is a silent replay.
+fn chosen_recording(
+    conversion: &Conversion,
+    format: Output,
+    recordings: &[Recording],
+) -> Result<Option<Recording>> {
+    let is_replay = conversion.silent_replay || conversion.pages.is_some() || conversion.frame.is_some();
+    let chosen = match conversion.recording {
+        Some(_) if !format.is_timed() => bail!("--recording is for a video, captions or a web page"),
+        Some(number) => {
+            Some(recordings.get(number as usize - 1).with_context(|| match recordings.len() {
+                0 => "it has no recordings".into(),
+                count => format!("there is no recording {number}: it has only {count}"),
+            })?)
+        }
+        None => recordings.last().filter(|_| format.is_timed() && !is_replay),
+    };
+    let Some(mut recording) = chosen.cloned() else { return Ok(None) };
+    let has_captions = format == Output::Gif || models::add_captions(std::slice::from_mut(&mut recording))?;
+    ensure!(
+        has_captions || format != Output::Vtt,
+        "the recording has no captions, and {}",
+        RecognitionError::NotInstalled(Model::SPEECH.name)
+    );
+    Ok(Some(recording))
+}
+
 fn frame_named(scene: &Scene, name: &str) -> Result<Arc<Item>> {
     let frames = scene.frames();
     let named = Vec::from_iter(frames.iter().filter(|frame| frame.text().trim() == name.trim()));
@@ -95,22 +123,4 @@ fn frame_named(scene: &Scene, name: &str) -> Result<Arc<Item>> {
         }
         _ => bail!("it has {} frames called {name:?}; --pages picks one by its number", named.len()),
     }
-}
-
-/// Runs `work` with a progress bar, which shows only if standard error is a terminal.
-fn with_progress_bar<T>(label: &'static str, progress: &Progress, work: impl FnOnce(&Progress) -> T) -> T {
-    let (working, finished) = mpsc::channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = ProgressBar::new(100).with_style(style).with_message(label);
-            while finished.recv_timeout(REPORT_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position(progress.percent().into());
-            }
-            bar.finish_and_clear();
-        });
-        let _until_done = working;
-        work(progress)
-    })
 }

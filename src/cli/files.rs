@@ -32,6 +32,7 @@ struct Info {
     plots: usize,
     frames: usize,
     pages: usize,
+    recordings: usize,
     /// The number of items of kinds that this build does not know.
     unknown: usize,
     layers: usize,
@@ -41,6 +42,7 @@ struct Info {
 
 impl Info {
     fn of(Import { format, contents, warnings }: Import) -> Self {
+        let recordings = contents.recordings.len();
         let board = contents.into_board();
         let scene = board.scene();
         let bounds = Some(scene.bounds()).filter(|bounds| !bounds.is_empty()).map(Rect::edges);
@@ -64,6 +66,7 @@ impl Info {
             plots: count(ItemKind::Plot),
             frames: count(ItemKind::Frame),
             pages: count(ItemKind::Page),
+            recordings,
             unknown: count(ItemKind::Unknown),
             layers: scene.layers().all().len(),
             bounds,
@@ -95,7 +98,12 @@ pub fn info(path: &Path, password: &PasswordOption, as_json: bool) -> Result<()>
         ("layers:", &info.layers),
         ("bounds:", &bounds),
     ];
-    let rare = [("formulas:", &info.formulas), ("tables:", &info.tables), ("unknown:", &info.unknown)];
+    let rare = [
+        ("formulas:", &info.formulas),
+        ("tables:", &info.tables),
+        ("recordings:", &info.recordings),
+        ("unknown:", &info.unknown),
+    ];
     let rare = rare
         .into_iter()
         .filter(|(_, count)| **count > 0)

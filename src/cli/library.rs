@@ -7,12 +7,14 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::files::{ReadOptions, read, user_folders};
+use super::models;
 use super::password::PasswordOption;
 use super::print;
 use crate::jobs::Progress;
 use crate::library::{BoardEntry, Hit, Library, Listing};
 use crate::model::Id;
-use crate::search::{self, Passage, Query, Source};
+use crate::recording::clock_time;
+use crate::search::{self, Passage, Query, Source, Spoken};
 
 #[derive(Serialize)]
 struct ListedBoard<'a> {
@@ -35,10 +37,12 @@ struct Match<'a> {
     item: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<u32>,
+    #[serde(flatten)]
+    spoken: Option<Spoken>,
 }
 
 pub fn list(as_json: bool) -> Result<()> {
-    let (_, Listing { boards, .. }) = refreshed_library()?;
+    let Listing { boards, .. } = Library::new(user_folders()?).refresh(usize::MAX, &Progress::default())?;
     if as_json {
         return print(serde_json::to_string(&Vec::from_iter(boards.iter().map(listed)))?);
     }
@@ -59,7 +63,11 @@ pub fn search(words: &str, files: &[PathBuf], password: &PasswordOption, as_json
     let mut hits = Vec::new();
     let mut failures = 0;
     if files.is_empty() {
-        let (library, listing) = refreshed_library()?;
+        let library = Library::new(user_folders()?).transcribing();
+        let listing = library.refresh(usize::MAX, &Progress::default())?;
+        for path in library.boards_lacking_captions()? {
+            models::warn_of_no_captions(&path.display().to_string());
+        }
         for board in &listing.boards {
             if let Some(error) = &board.error {
                 eprintln!("inkfield: warning: cannot read {}: {error}", board.path.display());
@@ -82,12 +90,6 @@ pub fn search(words: &str, files: &[PathBuf], password: &PasswordOption, as_json
     Ok(())
 }
 
-fn refreshed_library() -> Result<(Library, Listing)> {
-    let library = Library::new(user_folders()?);
-    let listing = library.refresh(usize::MAX, &Progress::default())?;
-    Ok((library, listing))
-}
-
 fn listed(board: &BoardEntry) -> ListedBoard<'_> {
     ListedBoard {
         path: board.path.to_string_lossy(),
@@ -100,8 +102,13 @@ fn listed(board: &BoardEntry) -> ListedBoard<'_> {
 
 fn search_file(path: &Path, options: ReadOptions, query: &Query) -> Result<Vec<Hit>> {
     let progress = Progress::default();
-    let (import, _) = read(path, options, &progress)?;
-    let (passages, unreadable) = search::passages(import.contents.into_board().scene(), &progress);
+    let (mut import, _) = read(path, options, &progress)?;
+    let mut recordings = std::mem::take(&mut import.contents.recordings);
+    if !models::add_captions(&mut recordings)? {
+        models::warn_of_no_captions(&path.display().to_string());
+    }
+    let (passages, unreadable) =
+        search::passages(import.contents.into_board().scene(), &recordings, &progress);
     if unreadable > 0 {
         eprintln!(
             "inkfield: warning: {}: the text of {unreadable} of its pages cannot be read",
@@ -109,13 +116,14 @@ fn search_file(path: &Path, options: ReadOptions, query: &Query) -> Result<Vec<H
         );
     }
     let matches = |passage: &Passage| !query.words().is_empty() && query.matches(&passage.normalized);
-    let hit = |Passage { source, item, text, bounds, page, .. }| Hit {
+    let hit = |Passage { source, item, text, bounds, page, spoken, .. }| Hit {
         path: path.into(),
         source,
         item: Some(item),
         text,
         bounds,
         page,
+        spoken,
     };
     Ok(passages.into_iter().filter(matches).map(hit).collect())
 }
@@ -127,14 +135,18 @@ fn print_hits(hits: &[Hit], as_json: bool) -> Result<()> {
             source: hit.source,
             text: &hit.text,
             bounds: hit.bounds.edges(),
-            item: hit.item,
+            item: hit.item.filter(|_| hit.spoken.is_none()),
             page: hit.page,
+            spoken: hit.spoken,
         });
         return print(serde_json::to_string(&Vec::from_iter(matches))?);
     }
     for hit in hits {
         let page = hit.page.map(|number| format!(", page {number}")).unwrap_or_default();
-        print(one_line(&format!("{}{page}: {}", hit.path.display(), hit.text)))?;
+        let spoken =
+            hit.spoken.map(|at| format!(", recording {} at {}", at.recording, clock_time(at.seconds)));
+        let place = spoken.unwrap_or(page);
+        print(one_line(&format!("{}{place}: {}", hit.path.display(), hit.text)))?;
     }
     Ok(())
 }

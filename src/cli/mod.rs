@@ -6,8 +6,10 @@ mod bench;
 mod convert;
 mod files;
 mod library;
+mod models;
 mod password;
 mod pipe;
+mod progress_bar;
 mod stdout;
 mod window;
 
@@ -45,6 +47,7 @@ pub fn run() -> ExitCode {
         }
         Some(Command::Bench { strokes, seconds }) => bench::bench(&strokes, seconds),
         Some(Command::Completions { shell }) => about::completions(shell),
+        Some(Command::Models(command)) => models::run(command),
         Some(Command::Manual) => about::manual(),
         None => window::open(arguments.window),
     };

@@ -34,6 +34,10 @@ pub fn has_history(_: &Editor, document: &Document) -> bool {
     !document.history().numbers().is_empty()
 }
 
+pub fn has_recordings(_: &Editor, document: &Document) -> bool {
+    !document.recordings().is_empty()
+}
+
 pub fn can_clear_history(editor: &Editor, document: &Document) -> bool {
     has_history(editor, document) && document.file.refusal().is_none()
 }

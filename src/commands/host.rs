@@ -18,6 +18,8 @@ pub trait Host {
     fn copy_as_svg(&mut self);
     fn toggle_slideshow(&mut self);
     fn teach(&mut self, control: TeachingControl);
+    fn toggle_recording(&mut self);
+    fn toggle_recording_pause(&mut self);
     fn toggle_replay(&mut self);
     fn toggle_history(&mut self);
     fn ask_to_clear_history(&mut self);
@@ -64,6 +66,8 @@ pub enum PanelKind {
     NewPage,
     Sidebar,
     SlideOrder,
+    Recordings,
+    Microphone,
     Find,
     Layers,
     /// Every panel at once, which hides or shows them.

@@ -6,13 +6,14 @@ use lucide_icons::Icon;
 use super::command::{edit, editor, format, host, nudge, table, tool};
 use super::conditions::*;
 use super::{Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, TabControl, TeachingControl};
+use crate::aids::{InstrumentKind, Unit};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
 use crate::editor::actions::formatting::Format;
 use crate::editor::actions::page_edits::{self, Turn};
 use crate::editor::actions::pdf_marks::{self, Mark};
 use crate::editor::actions::tables::TableEdit;
 use crate::editor::actions::{aids, clipboard, edit as edits, links, next_box, pages, styling, view};
-use crate::editor::{Editor, InstrumentKind, Tool, Unit};
+use crate::editor::{Editor, Tool};
 use crate::history::Direction;
 use crate::model::{Page, Ruling, TableAxis};
 use crate::settings::Paper;
@@ -61,6 +62,7 @@ commands! {
         PLOT = tool("plot", "Y", Tool::Plot).icon(Icon::ChartSpline);
         FRAME = tool("frame", "F", Tool::Frame).icon(Icon::Frame);
         LASER = tool("laser", "K", Tool::Laser).icon(Icon::WandSparkles).in_replay();
+        LISTEN = tool("listen", "", Tool::Listen).icon(Icon::Ear).when(has_recordings);
         ANGLE_MARK = tool("angle_mark", "", Tool::AngleMark).icon(Icon::Radius);
         EQUAL_MARK = tool("equal_mark", "", Tool::EqualMark).icon(Icon::Equal);
         LOCK_TOOL = edit("lock_tool", "Q", |cx| cx.state.tools.tool_locked ^= true).icon(Icon::LockOpen);
@@ -283,6 +285,13 @@ commands! {
             .icon(Icon::Ruler);
         SLIDES = host("slides", "", |host| host.show(PanelKind::SlideOrder))
             .icon(Icon::ListOrdered).when(has_pages_or_frames).or_say("toast-no-pages");
+        RECORD = host("record", "Ctrl+Shift+R", |host| host.toggle_recording()).icon(Icon::Mic).in_replay();
+        PAUSE_RECORDING = host("pause_recording", "Ctrl+Shift+P", |host| host.toggle_recording_pause())
+            .icon(Icon::Pause).in_replay();
+        RECORDINGS = host("recordings", "", |host| host.show(PanelKind::Recordings)).icon(Icon::ListVideo);
+        MICROPHONE = host("microphone", "", |host| host.show(PanelKind::Microphone)).icon(Icon::AudioLines);
+        PLAY_FROM_HERE = edit("play_from_here", "", |cx| aids::play_from_selection(cx.state))
+            .icon(Icon::Ear).when(|editor, document| has_recordings(editor, document) && has_selection(editor, document));
         REPLAY = host("replay", "Ctrl+R", |host| host.toggle_replay())
             .icon(Icon::Play).when(|editor, document| has_items(editor, document) || has_history(editor, document)).or_say("toast-nothing-to-replay").in_replay();
     }
@@ -356,7 +365,8 @@ commands! {
         INSERT_IMAGE = host("insert_image", "Ctrl+U", |host| host.choose_file(FilePurpose::InsertImage))
             .icon(Icon::ImagePlus).when(is_writable);
         EXPORT = host("export", "Ctrl+E", |host| host.open_export_dialog())
-            .icon(Icon::Download).when(has_items).or_say("toast-nothing-to-export").in_replay();
+            .icon(Icon::Download).when(|editor, document| has_items(editor, document) || has_recordings(editor, document))
+            .or_say("toast-nothing-to-export").in_replay();
         PRINT = host("print", "Ctrl+P", |host| host.print())
             .icon(Icon::Printer).when(has_items).or_say("toast-nothing-to-print");
         QUIT = host("quit", "Ctrl+Q", |host| host.quit()).icon(Icon::LogOut).in_replay();

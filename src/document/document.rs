@@ -9,10 +9,12 @@ use super::{DocumentFile, DocumentJobs, PreparedEdit, Reload};
 use crate::geometry::Rect;
 use crate::history::{Cause, Direction, Entry, History, revert_all};
 use crate::jobs::JobPool;
-use crate::model::{Board, Change, Damage, EditError, Item, Layers, Operation, Origin, Transaction};
+use crate::lesson::Lesson;
+use crate::model::{Board, Change, Damage, EditError, Id, Item, Layers, Operation, Origin, Transaction};
 use crate::playback::Player;
+use crate::recording::Recording;
 use crate::settings::Paper;
-use crate::store::{Snapshot, StoreError, UndoReader};
+use crate::store::{RecordingEdit, Snapshot, StoreError, UndoReader};
 
 /// Identifies a document for as long as the program runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +35,7 @@ pub struct Document {
     id: DocumentId,
     board: Arc<Board>,
     history: History,
+    recordings: Arc<Vec<Recording>>,
     undo_reader: UndoReader,
     pending_ink: PendingInk,
     revision: u64,
@@ -41,6 +44,8 @@ pub struct Document {
     pub jobs: DocumentJobs,
     /// The replay or the history view that is showing in place of the board.
     pub replay: Option<Box<Player>>,
+    /// The lesson that `replay` is playing, if it is one.
+    pub lesson: Option<Arc<Lesson>>,
 }
 
 impl Document {
@@ -50,6 +55,7 @@ impl Document {
             id: DocumentId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
             board: Arc::new(board),
             history,
+            recordings: Arc::default(),
             undo_reader: UndoReader::default(),
             pending_ink: PendingInk::default(),
             revision: 0,
@@ -57,6 +63,7 @@ impl Document {
             file,
             jobs: DocumentJobs::new(pool.clone()),
             replay: None,
+            lesson: None,
         }
     }
 
@@ -88,9 +95,22 @@ impl Document {
         &self.history
     }
 
-    /// Returns whether the board is empty and has no history.
+    /// Returns the recordings, oldest first.
+    pub fn recordings(&self) -> &[Recording] {
+        &self.recordings
+    }
+
+    pub fn recording(&self, id: Id) -> Option<&Recording> {
+        self.recordings.iter().find(|recording| recording.id == id)
+    }
+
+    pub fn playing_lesson(&self) -> Option<(&Lesson, &Player)> {
+        self.lesson.as_deref().zip(self.replay.as_deref())
+    }
+
+    /// Returns whether the board is empty, and has no history and no recordings.
     pub fn is_untouched(&self) -> bool {
-        self.board.item_count() == 0 && self.history.numbers().is_empty()
+        self.board.item_count() == 0 && self.history.numbers().is_empty() && self.recordings.is_empty()
     }
 
     /// Returns all that a file holds of the board.
@@ -99,6 +119,7 @@ impl Document {
             scene: self.board.scene().clone(),
             history: self.history.clone(),
             saved_log: self.file.saved_log().clone(),
+            recordings: self.recordings.clone(),
         }
     }
 
@@ -210,10 +231,23 @@ impl Document {
         Ok(change)
     }
 
-    /// Forgets every entry, and rewrites the file so that nothing that was erased is left in it.
+    /// Changes the recordings, and saves the change. That is no step of the board's history.
+    pub fn edit_recordings(&mut self, edit: RecordingEdit) {
+        edit.apply(Arc::make_mut(&mut self.recordings));
+        self.file.save_recording(edit);
+    }
+
+    /// Takes the recordings that the board's file holds already.
+    pub(super) fn with_recordings(self, recordings: Vec<Recording>) -> Self {
+        Self { recordings: Arc::new(recordings), ..self }
+    }
+
+    /// Forgets every entry, and the recordings that are played from them. It rewrites the file, so that nothing that
+    /// was erased is left in it.
     pub fn clear_history(&mut self) -> Result<(), EditError> {
         self.check_writable()?;
         self.history = self.history.cleared();
+        self.recordings = Arc::default();
         self.undo_reader = UndoReader::default();
         self.revision += 1;
         self.file.rewrite(self.snapshot());

@@ -13,8 +13,8 @@ use crate::i18n::tr;
 use crate::jobs::Waker;
 use crate::library::Folders;
 use crate::store::{
-    self, Access, Destination, EXTENSION, Loss, Notice, Overview, Refusal, SaveState, SavedLog, Snapshot,
-    Store,
+    self, Access, Destination, EXTENSION, Loss, Notice, Overview, RecordingEdit, Refusal, SaveState,
+    SavedLog, Snapshot, Store,
 };
 
 /// How often a board with no file tries to get one.
@@ -255,6 +255,10 @@ impl DocumentFile {
         if !self.has_saved_view {
             self.known_view = None;
         }
+    }
+
+    pub(super) fn save_recording(&mut self, edit: RecordingEdit) {
+        self.store.save_recording(edit);
     }
 
     pub fn save_drafts(&mut self, unfinished: Unfinished, now: Duration) {

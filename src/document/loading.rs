@@ -60,7 +60,7 @@ impl Loader {
 
     fn assemble(&self, parts: Parts) -> Loaded {
         let Parts { board, contents, home, warnings, imported_from } = parts;
-        let Contents { history, saved_log, draft, view, .. } = contents;
+        let Contents { history, saved_log, recordings, draft, view, .. } = contents;
         let folders = &self.folders;
         let waker = self.pool.waker();
         let file = match home {
@@ -68,7 +68,7 @@ impl Loader {
             Home::InPlace(file, access) => DocumentFile::in_place(*file, access, saved_log, folders, waker),
             Home::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
         };
-        let mut document = Document::new(board, history, file, &self.pool);
+        let mut document = Document::new(board, history, file, &self.pool).with_recordings(recordings);
         document.recover(draft);
         Loaded { document, view, warnings, imported_from }
     }

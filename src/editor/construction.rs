@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::DVec2;
 
 use super::EditorState;
-use super::measure::squared_page_at;
+use crate::aids::squared_page_at;
 use crate::geometry::{Curve, Grid, Rect, wrapped_angle};
 use crate::ink::Nib;
 use crate::model::{Figure, Id, Item, Route, ShapeKind};

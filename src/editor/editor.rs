@@ -21,7 +21,7 @@ use crate::geometry::{View, polyline};
 use crate::history::Direction;
 use crate::ink::InkPoint;
 use crate::input::{Device, Input, Key, Phase, Pointer};
-use crate::model::{Damage, Figure, IdSource, Item, Layer, LiveStroke};
+use crate::model::{Damage, Figure, IdSource, Item, Layer, LiveStroke, PendingEdits};
 use crate::render::DragPreview;
 
 /// If more items than this are selected, only the frame round them all is shown.
@@ -376,6 +376,12 @@ impl Editor {
     pub fn drag_preview(&self) -> Option<&DragPreview> {
         let dropped = || self.state.large_edit.as_ref()?.dragged.as_ref();
         self.pointer.gesture().transforming().map(|transforming| &transforming.preview).or_else(dropped)
+    }
+
+    /// Returns how the shown scene differs from the board. While a stroke is being drawn there is nothing to tell, since
+    /// the stroke has its own times.
+    pub fn previewed_edits(&self) -> Option<&PendingEdits> {
+        self.unfinished().stroke.is_none().then(|| self.state.preview.edits())
     }
 
     /// Returns the caret's two ends, on the board.

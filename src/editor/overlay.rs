@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Handle, LaserPoint};
+use super::Handle;
+use crate::aids::LaserPoint;
 use crate::geometry::{Polyline, Rect};
 
 /// Everything but the handles is in board coordinates.

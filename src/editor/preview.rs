@@ -23,6 +23,10 @@ impl Preview {
         &self.scene
     }
 
+    pub fn edits(&self) -> &PendingEdits {
+        &self.edits
+    }
+
     pub fn is_empty(&self) -> bool {
         self.edits.is_empty()
     }

@@ -6,14 +6,13 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::large_edit::LargeEdit;
-use super::laser::LaserTrail;
-use super::measure::Scale;
 use super::preview::Preview;
 use super::sample::Sample;
 use super::text_editor::TextEditor;
 use super::{
     EditorEvent, Mistake, PdfSelection, PlacedLink, Selection, SidePanels, TeachingAids, Tool, ToolSettings,
 };
+use crate::aids::{LaserTrail, Scale, ShownAids};
 use crate::geometry::{Rect, View};
 use crate::ink::Sweep;
 use crate::input::Modifiers;
@@ -160,6 +159,20 @@ impl EditorState {
         Scale::at(point, self.tools.unit, self.scene(), self.pixel_size())
     }
 
+    /// Returns the aids as `view` shows them, with the `reading` of any gesture.
+    pub fn shown_aids(&self, view: View, reading: Option<(DVec2, String)>) -> ShownAids {
+        let instruments = self.aids.instruments().iter();
+        ShownAids {
+            instruments: instruments
+                .map(|&instrument| (instrument, self.scale_at(instrument.origin)))
+                .collect(),
+            reading,
+            spotlight: self.aids.spotlight.map(|centre| view.to_board(centre)),
+            curtain_top: self.aids.curtain.map(|top| view.to_board(self.camera.viewport() * top).y),
+            pixel: 1.0 / view.zoom,
+        }
+    }
+
     /// Returns the modifier keys that the style panel has switches for, since they mean something to the tool.
     pub fn usable_modifiers(&self) -> Modifiers {
         let [shift, ctrl, alt] = match self.tools.tool {
@@ -230,7 +243,7 @@ impl EditorState {
     }
 
     /// Converts a time stamp to milliseconds since 1970.
-    pub(super) fn time_of_day(&self, at: Duration) -> i64 {
+    pub fn time_of_day(&self, at: Duration) -> i64 {
         self.start_time.saturating_add(at.as_millis() as i64)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::instrument::{Instrument, InstrumentKind, InstrumentPart};
+use crate::aids::{Instrument, InstrumentKind, InstrumentPart};
 
 #[derive(Clone, Debug, Default)]
 pub struct TeachingAids {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use super::Unit;
+use crate::aids::Unit;
 use crate::ink::Nib;
 use crate::input::Modifiers;
 use crate::model::{
@@ -57,6 +57,8 @@ pub enum Tool {
     EqualMark,
     Frame,
     Laser,
+    /// A press plays what was said as an item was made.
+    Listen,
 }
 
 impl Tool {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::construction::round_angle;
-use super::instrument::Instrument;
 use super::pointer::PointerInput;
 use super::sample::Sample;
 use super::tools::{Gesture, Panning};
 use super::{Context, EditorEvent};
+use crate::aids::Instrument;
 use crate::input::{Button, Device, Phase, Pointer, TouchPhase};
 
 /// Fingers tap if they land and lift within this time, and move fewer than this many pixels.

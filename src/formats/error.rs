@@ -5,6 +5,7 @@ use std::io;
 use zip::result::ZipError;
 
 use crate::ink::MAX_POINTS;
+use crate::lesson::LessonError;
 use crate::media::MediaError;
 use crate::model::InvalidItem;
 use crate::model::graph_layout::LayoutError;
@@ -205,8 +206,18 @@ pub enum ExportError {
     Unreadable(LimitError),
     #[error("the replay would last {hours:.1} hours, and the limit is {max_hours}; raise its speed")]
     ReplayTooLong { hours: f64, max_hours: f64 },
-    #[error("an MP4 needs ffmpeg, which is not installed; a GIF needs nothing")]
+    #[error(
+        "a video needs ffmpeg, which is not installed: {HOW_TO_GET_FFMPEG}. A GIF or a web page needs nothing"
+    )]
     FfmpegMissing,
+    #[error("this ffmpeg has no VP9 or VP8 encoder, which a WebM needs")]
+    NoWebmEncoder,
+    #[error("the board has no recordings")]
+    NoRecording,
+    #[error("the recording has no captions yet")]
+    NoCaptions,
+    #[error("the recording cannot be played: {0}")]
+    Lesson(LessonError),
     #[error("ffmpeg cannot be started: {0}")]
     FfmpegNotStarted(io::Error),
     /// Holds the first line that ffmpeg printed, or else its exit status.
@@ -264,3 +275,11 @@ impl From<lopdf::Error> for PdfCopyError {
         Self::Edit(error)
     }
 }
+
+const HOW_TO_GET_FFMPEG: &str = if cfg!(windows) {
+    "run \"winget install ffmpeg\" in a terminal"
+} else if cfg!(target_os = "macos") {
+    "run \"brew install ffmpeg\" in a terminal"
+} else {
+    "install your system's ffmpeg package, as with \"sudo apt install ffmpeg\""
+};

@@ -1,9 +1,10 @@
 //! Axis-aligned rectangles.
 
 use glam::{DAffine2, DVec2};
+use serde::{Deserialize, Serialize};
 
 /// An axis-aligned rectangle that includes its edges. It is empty when `min` exceeds `max`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     pub min: DVec2,
     pub max: DVec2,

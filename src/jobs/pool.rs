@@ -24,14 +24,16 @@ pub enum Priority {
     Background,
     /// Reading the library's boards for its index. It gives way to the main loop.
     Indexing,
+    /// Downloading or running a recognition model. It gives way to the main loop.
+    Recognition,
 }
 
 impl Priority {
-    const COUNT: usize = 6;
+    const COUNT: usize = 7;
 
     fn max_threads(self) -> usize {
         match self {
-            Self::Sequential | Self::Refinement | Self::Indexing => 1,
+            Self::Sequential | Self::Refinement | Self::Indexing | Self::Recognition => 1,
             Self::Interactive | Self::Background => 2,
             Self::Tile => thread::available_parallelism().map_or(1, usize::from).min(MAX_TILE_THREADS),
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::disk;
 use crate::model::Id;
+use crate::recognition::ModelFolder;
 use crate::store::EXTENSION;
 
 #[derive(Clone, Debug)]
@@ -13,6 +14,7 @@ pub struct Folders {
     pub cache: PathBuf,
     /// Where file dialogs begin.
     pub documents: PathBuf,
+    pub models: ModelFolder,
 }
 
 impl Folders {
@@ -20,11 +22,15 @@ impl Folders {
         let project = directories::ProjectDirs::from("", "", "inkfield")?;
         let user = directories::UserDirs::new()?;
         let documents = user.document_dir().filter(|folder| folder.is_dir()).unwrap_or(user.home_dir());
+        let models = std::env::var_os("INKFIELD_MODELS").filter(|folder| !folder.is_empty());
         Some(Self {
             config: project.config_dir().into(),
             data: project.data_dir().into(),
             cache: project.cache_dir().into(),
             documents: documents.into(),
+            models: ModelFolder(
+                models.map_or_else(|| project.data_local_dir().join("models"), PathBuf::from),
+            ),
         })
     }
 
@@ -84,6 +90,7 @@ impl Folders {
             data: root.join("data"),
             cache: root.join("cache"),
             documents: root.into(),
+            models: ModelFolder(root.join("models")),
         }
     }
 }

@@ -12,27 +12,27 @@ use super::{Stamp, StoredPath, ThumbnailStyle};
 use crate::disk;
 use crate::geometry::Rect;
 use crate::model::Id;
-use crate::search::{self, Passage, Query, Source};
+use crate::search::{self, Passage, Query, Source, Spoken};
 
 /// The number changes with the tables or with what goes into them, so no index ever needs migrating.
-pub const FILE_NAME: &str = "library-2.sqlite";
+pub const FILE_NAME: &str = "library-3.sqlite";
 /// The indexes of earlier versions, which are deleted so that they keep no text of deleted boards.
-pub const OLD_FILE_NAMES: [&str; 1] = ["library-1.sqlite"];
+pub const OLD_FILE_NAMES: [&str; 2] = ["library-1.sqlite", "library-2.sqlite"];
 /// How long to wait for another window that is writing the index.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// The full-text index holds each run of three characters, which finds a word in the middle of a sentence
 /// in any script. A shorter word is looked for in every text.
 const MIN_INDEXED_LENGTH: usize = 3;
 
-/// A text with no `item` is the board's name.
+/// A text with no `item` is the board's name. Its `source` is an index into `Source::ALL`.
 const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS boards (id INTEGER PRIMARY KEY, path TEXT UNIQUE NOT NULL,
         size INTEGER NOT NULL, written INTEGER NOT NULL, modified INTEGER NOT NULL,
-        items INTEGER NOT NULL, is_untouched INTEGER NOT NULL, error TEXT);
+        items INTEGER NOT NULL, is_untouched INTEGER NOT NULL, error TEXT, lacks_captions INTEGER NOT NULL);
     CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY,
         board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE, normalized TEXT NOT NULL,
         item TEXT, text TEXT NOT NULL, page INTEGER, min_x REAL, min_y REAL, max_x REAL, max_y REAL,
-        is_from_pdf INTEGER NOT NULL);
+        source INTEGER NOT NULL, recording INTEGER, seconds REAL);
     CREATE INDEX IF NOT EXISTS texts_by_board ON texts (board);
     CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (normalized, content = texts, content_rowid = id,
         tokenize = 'trigram case_sensitive 1');
@@ -54,6 +54,8 @@ pub struct IndexedBoard {
     pub items: usize,
     pub is_untouched: bool,
     pub error: Option<String>,
+    /// It has a recording that has not been transcribed.
+    pub lacks_captions: bool,
 }
 
 /// A text that a search has found.
@@ -66,6 +68,7 @@ pub struct Hit {
     pub text: String,
     pub bounds: Rect,
     pub page: Option<u32>,
+    pub spoken: Option<Spoken>,
 }
 
 pub struct Index(Connection);
@@ -92,9 +95,9 @@ impl Index {
     }
 
     pub fn boards(&self) -> Result<FxHashMap<PathBuf, IndexedBoard>> {
-        let mut statement = self
-            .0
-            .prepare_cached("SELECT path, size, written, modified, items, is_untouched, error FROM boards")?;
+        let mut statement = self.0.prepare_cached(
+            "SELECT path, size, written, modified, items, is_untouched, error, lacks_captions FROM boards",
+        )?;
         let board = |row: &Row| {
             let board = IndexedBoard {
                 stamp: Stamp { size: row.get(1)?, modified: row.get(2)? },
@@ -102,6 +105,7 @@ impl Index {
                 items: row.get::<_, u32>(4)? as usize,
                 is_untouched: row.get(5)?,
                 error: row.get(6)?,
+                lacks_captions: row.get(7)?,
             };
             Ok((path_in(row)?, board))
         };
@@ -121,10 +125,10 @@ impl Index {
         let transaction = self.0.transaction()?;
         for (path, stamp, summary) in boards {
             remove(&transaction, path)?;
-            let Summary { items, is_untouched, last_edit, error, .. } = summary;
+            let Summary { items, is_untouched, last_edit, error, lacks_captions, .. } = summary;
             let modified = last_edit.map_or(stamp.milliseconds(), |time| time.min(stamp.milliseconds()));
             let board = transaction
-                .prepare_cached("INSERT INTO boards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?
+                .prepare_cached("INSERT INTO boards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?
                 .insert(params![
                     key_of(path),
                     stamp.size,
@@ -132,7 +136,8 @@ impl Index {
                     modified,
                     *items as i64,
                     is_untouched,
-                    error
+                    error,
+                    lacks_captions
                 ])?;
             if !path.starts_with(unsearched) && !is_blank(path, *is_untouched) {
                 insert_contents(&transaction, board, path, summary)?;
@@ -141,7 +146,7 @@ impl Index {
         transaction.commit()
     }
 
-    /// Returns the boards with a name that matches, then typed texts, and then the text of PDFs, each
+    /// Returns the boards with a name that matches, then typed texts, the text of PDFs and speech, each
     /// with the newest board first.
     pub fn search(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>> {
         let (long, short): (Vec<_>, Vec<_>) =
@@ -158,16 +163,18 @@ impl Index {
             return Ok(Vec::new());
         }
         let mut statement = self.0.prepare(&format!(
-            "SELECT path, item, text, page, min_x, min_y, max_x, max_y, is_from_pdf
-            FROM texts JOIN boards ON boards.id = board
-            WHERE {} ORDER BY item IS NOT NULL, is_from_pdf, modified DESC, texts.id LIMIT {}",
+            "SELECT path, item, text, page, min_x, min_y, max_x, max_y, source, recording, seconds
+             FROM texts JOIN boards ON boards.id = board
+            WHERE {} ORDER BY item IS NOT NULL, source, modified DESC, texts.id LIMIT {}",
             conditions.join(" AND "),
             limit.map_or(-1, i64::from)
         ))?;
         let hit = |row: &Row| {
             Ok(Hit {
                 path: path_in(row)?,
-                source: if row.get(8)? { Source::Pdf } else { Source::Text },
+                source: Source::ALL.get(row.get::<_, u8>(8)? as usize).copied().unwrap_or(Source::Text),
+                spoken: Option::zip(row.get(9)?, row.get(10)?)
+                    .map(|(recording, seconds)| Spoken { recording, seconds }),
                 item: row.get::<_, Option<String>>(1)?.map(Id::from),
                 text: row.get(2)?,
                 page: row.get(3)?,
@@ -223,23 +230,40 @@ fn remove(connection: &Connection, path: &Path) -> Result<()> {
 
 fn insert_contents(connection: &Connection, board: i64, path: &Path, summary: &Summary) -> Result<()> {
     let mut statement =
-        connection.prepare_cached("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-    let mut insert = |source,
-                      item: Option<Id>,
-                      text: &str,
-                      normalized: &str,
-                      page: Option<u32>,
-                      bounds: Rect| {
-        let [left, top, right, bottom] = bounds.edges();
-        let item = item.map(String::from);
-        let is_from_pdf = source == Source::Pdf;
-        statement.execute(params![board, normalized, item, text, page, left, top, right, bottom, is_from_pdf])
+        connection.prepare_cached("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert =
+        |item: Option<Id>, Passage { source, text, normalized, bounds, page, spoken, .. }: &Passage| {
+            let [left, top, right, bottom] = bounds.edges();
+            let item = item.map(String::from);
+            let (recording, seconds) = spoken.map(|spoken| (spoken.recording, spoken.seconds)).unzip();
+            statement.execute(params![
+                board,
+                normalized,
+                item,
+                text,
+                page,
+                left,
+                top,
+                right,
+                bottom,
+                *source as u8,
+                recording,
+                seconds
+            ])
+        };
+    let text = disk::stem_of(path);
+    let name = Passage {
+        source: Source::Text,
+        item: Id(0),
+        normalized: search::normalize(&text),
+        text,
+        bounds: summary.bounds.unwrap_or(Rect::around(dvec2(0.0, 0.0), 0.0)),
+        page: None,
+        spoken: None,
     };
-    let name = disk::stem_of(path);
-    let bounds = summary.bounds.unwrap_or(Rect::around(dvec2(0.0, 0.0), 0.0));
-    insert(Source::Text, None, &name, &search::normalize(&name), None, bounds)?;
-    for Passage { source, item, text, normalized, bounds, page } in &summary.passages {
-        insert(*source, Some(*item), text, normalized, *page, *bounds)?;
+    insert(None, &name)?;
+    for passage in &summary.passages {
+        insert(Some(passage.item), passage)?;
     }
     for source in &summary.sources {
         connection

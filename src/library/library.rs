@@ -13,6 +13,7 @@ use super::summary::Summary;
 use super::{Folders, Hit, LibraryState, Listing, Stamp, ThumbnailKey, ThumbnailStyle, thumbnail};
 use crate::jobs::Progress;
 use crate::model::Id;
+use crate::recognition::{Model, ModelFolder};
 use crate::render::Picture;
 use crate::search::Query;
 use crate::{formats, store};
@@ -30,6 +31,8 @@ pub struct Library {
     folders: Folders,
     /// The index is opened when it is first needed.
     index: Arc<Mutex<Option<Index>>>,
+    /// The models that recordings without captions are transcribed with, if they are to be.
+    models: Option<ModelFolder>,
 }
 
 /// The files that are on the disk, beside what the index has of them and what the user has chosen.
@@ -41,7 +44,19 @@ struct Survey {
 
 impl Library {
     pub fn new(folders: Folders) -> Self {
-        Self { folders, index: Arc::default() }
+        Self { folders, index: Arc::default(), models: None }
+    }
+
+    /// Returns a library that transcribes recordings for its index, if the model is installed. The window has no need
+    /// of this, since it saves a board's captions in the board.
+    pub fn transcribing(self) -> Self {
+        Self { models: Some(self.folders.models.clone()).filter(|models| models.has(Model::SPEECH)), ..self }
+    }
+
+    /// Returns the boards that have a recording whose speech is not in the index.
+    pub fn boards_lacking_captions(&self) -> Result<Vec<PathBuf>, LibraryError> {
+        let boards = self.with_index(|index| index.boards())?.into_iter();
+        Ok(boards.filter(|(_, board)| board.lacks_captions).map(|(path, _)| path).collect())
     }
 
     /// Does what `update_index` does, and then lists all of the boards.
@@ -133,14 +148,18 @@ impl Library {
         progress: &Progress,
     ) -> Result<usize, LibraryError> {
         let is_unread = |(path, stamp): &(&PathBuf, &Stamp)| {
-            survey.indexed.get(*path).is_none_or(|board| board.stamp != **stamp)
+            let is_behind = |board: &IndexedBoard| {
+                board.stamp != **stamp || (board.lacks_captions && self.models.is_some())
+            };
+            survey.indexed.get(*path).is_none_or(is_behind)
         };
         let mut unread: Vec<_> = survey.scan.files.iter().filter(is_unread).collect();
         unread.sort_by_key(|(_, stamp)| std::cmp::Reverse(stamp.modified));
         unread.truncate(max_reads);
         for batch in unread.chunks(BOARDS_PER_TRANSACTION) {
-            let read =
-                |&(path, stamp): &(&PathBuf, &Stamp)| (path.clone(), *stamp, Summary::read(path, progress));
+            let read = |&(path, stamp): &(&PathBuf, &Stamp)| {
+                (path.clone(), *stamp, Summary::read(path, self.models.as_ref(), progress))
+            };
             let boards: Vec<_> = batch.iter().take_while(|_| !progress.is_cancelled()).map(read).collect();
             // A reading that was cancelled looks like damage.
             if progress.is_cancelled() {

@@ -11,6 +11,7 @@ use crate::formats;
 use crate::geometry::Rect;
 use crate::jobs::{JobPanicked, Progress};
 use crate::model::{Id, ItemKind};
+use crate::recognition::{self, ModelFolder};
 use crate::search::{self, Passage};
 use crate::store::{self, Contents};
 
@@ -26,14 +27,19 @@ pub struct Summary {
     pub bounds: Option<Rect>,
     /// Hashes of the files that were imported into it and have been written on since.
     pub sources: BTreeSet<Id>,
+    /// It has a recording that has not been transcribed.
+    pub lacks_captions: bool,
     /// Why it cannot be read.
     pub error: Option<String>,
 }
 
 impl Summary {
-    pub fn read(path: &Path, progress: &Progress) -> Self {
-        let read =
-            || formats::read(path, progress).map(|import| Self::of(import.contents, created(path), progress));
+    /// With `models`, it transcribes any recording that has no captions.
+    pub fn read(path: &Path, models: Option<&ModelFolder>, progress: &Progress) -> Self {
+        let read = || {
+            formats::read(path, progress)
+                .map(|import| Self::of(import.contents, created(path), models, progress))
+        };
         match panic::catch_unwind(AssertUnwindSafe(read)) {
             Ok(Ok(summary)) => summary,
             Ok(Err(error)) => Self { error: Some(error.to_string()), ..Self::default() },
@@ -41,9 +47,20 @@ impl Summary {
         }
     }
 
-    fn of(contents: Contents, created: Option<i64>, progress: &Progress) -> Self {
+    fn of(
+        mut contents: Contents,
+        created: Option<i64>,
+        models: Option<&ModelFolder>,
+        progress: &Progress,
+    ) -> Self {
         let has_history = contents.history.numbers().end > 0;
         let last_edit = contents.last_edit().or(created.filter(|_| !has_history));
+        let mut recordings = std::mem::take(&mut contents.recordings);
+        if let Some(Err(error)) =
+            models.map(|models| recognition::add_captions(&mut recordings, models, progress))
+        {
+            log::warn!("a recording was not transcribed: {error}");
+        }
         let board = contents.into_board();
         let scene = board.scene();
         let mut sources = BTreeSet::new();
@@ -57,10 +74,11 @@ impl Summary {
         };
         let written_on = scene.pages().into_iter().filter(|page| is_written_on(page.bounds));
         sources.extend(written_on.filter_map(|page| Some(Id(page.asset()?.hash()))));
-        let (passages, _unreadable_pages) = search::passages(scene, progress);
+        let (passages, _unreadable_pages) = search::passages(scene, &recordings, progress);
         Self {
             items: board.item_count(),
-            is_untouched: board.item_count() == 0 && !has_history,
+            is_untouched: board.item_count() == 0 && !has_history && recordings.is_empty(),
+            lacks_captions: recordings.iter().any(|recording| recording.details.captions.is_none()),
             last_edit,
             passages,
             bounds: Some(scene.bounds()).filter(|bounds| !bounds.is_empty()),

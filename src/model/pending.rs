@@ -25,6 +25,11 @@ impl PendingEdits {
         self.0.get(&id).map_or_else(|| board.get(id), Option::as_ref)
     }
 
+    /// Returns `None` if an item has no edit, and `Some(None)` if it is removed.
+    pub fn edit_of(&self, id: Id) -> Option<Option<&Arc<Item>>> {
+        self.0.get(&id).map(Option::as_ref)
+    }
+
     pub fn bind_target(&self, board: &Board, id: Id) -> Option<BindTarget> {
         BindTarget::of(self.get(board, id)?)
     }

@@ -2,6 +2,7 @@
 //! product logic.
 
 mod audience;
+mod audio;
 mod clipboard;
 mod desktop;
 mod display;

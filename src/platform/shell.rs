@@ -11,6 +11,7 @@ use glam::DVec2;
 use sdl2::{VideoSubsystem, hint};
 
 use super::audience::AudienceWindow;
+use super::audio::AudioDevices;
 use super::clipboard::{self, ClipboardRequest};
 use super::display::{Display, Presentation};
 use super::error::{PlatformError, RunError};
@@ -49,6 +50,7 @@ pub struct FinishedRun {
 /// Its methods borrow the app only between calls of SDL, so that a fatal error in one can still save the board.
 pub struct Shell {
     clipboard: Sender<ClipboardRequest>,
+    audio: AudioDevices,
     events: Events,
     audience: Option<AudienceWindow>,
     display: Display,
@@ -117,6 +119,7 @@ impl Shell {
         let clipboard = clipboard::start(events.mailbox.clone());
         Ok(Self {
             clipboard,
+            audio: AudioDevices::new(video.sdl()),
             events,
             audience: None,
             display,
@@ -286,9 +289,18 @@ impl Shell {
                 }
                 Request::OpenUrl(url) => desktop::open_url(url, self.events.mailbox.clone()),
                 Request::Print(job) => super::print::print(job, self.events.mailbox.clone()),
+                Request::ListMicrophones => {
+                    self.events.mailbox.send(Event::Audio(self.audio.list_microphones()))
+                }
                 Request::HoldFullScreen(holds) => self.hold_full_screen(holds),
                 Request::ToggleFullScreen => self.display.toggle_full_screen(),
             }
+        }
+        let (microphone, speaker) = app.borrow().audio();
+        let failures =
+            [self.audio.update_microphone(microphone, self.origin), self.audio.update_speaker(speaker)];
+        for failure in failures.into_iter().flatten() {
+            self.events.mailbox.send(Event::Audio(failure));
         }
         let title = app.borrow().title();
         if self.display.window.title() != title {

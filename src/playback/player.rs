@@ -1,6 +1,7 @@
 //! Plays a script on the fixed step.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use glam::DVec2;
 
@@ -31,12 +32,14 @@ pub enum Control {
 
 #[derive(Debug)]
 pub struct Player {
-    script: Script,
+    script: Arc<Script>,
     time: Interpolated<f64>,
     /// The number of steps that the last snapshot showed.
     shown_count: usize,
     /// In the history view, the number of the entry that is the script's first step.
     first_entry: Option<u64>,
+    /// The time has jumped since `take_jump` was last called.
+    has_jumped: bool,
     pub is_playing: bool,
     pub speed: f64,
     pub loops: bool,
@@ -80,12 +83,14 @@ impl Player {
         Ok(player)
     }
 
-    fn new(script: Script) -> Self {
+    /// Makes a player that starts playing from the beginning.
+    pub fn new(script: impl Into<Arc<Script>>) -> Self {
         Self {
-            script,
+            script: script.into(),
             time: Interpolated::new(0.0),
             shown_count: 0,
             first_entry: None,
+            has_jumped: false,
             is_playing: true,
             speed: 1.0,
             loops: false,
@@ -133,10 +138,10 @@ impl Player {
             Control::PlayOrPause => {
                 self.is_playing ^= true;
                 if self.is_playing && self.time() >= self.length() {
-                    self.time.snap(0.0);
+                    self.seek(0.0);
                 }
             }
-            Control::Seek(fraction) => self.time.snap(fraction.clamp(0.0, 1.0) * self.length()),
+            Control::Seek(fraction) => self.seek(fraction * self.length()),
             Control::StepForward => {
                 let next = self.script.steps.get(self.script.finished_by(self.time()));
                 self.pause_at(next.map_or(self.length(), |step| step.end));
@@ -151,6 +156,17 @@ impl Player {
             Control::Loop => self.loops ^= true,
             Control::Follow => self.follows ^= true,
         }
+    }
+
+    /// Goes to a time in seconds, and goes on playing if it was.
+    pub fn seek(&mut self, time: f64) {
+        self.time.snap(time.clamp(0.0, self.length()));
+        self.has_jumped = true;
+    }
+
+    /// Returns whether the time has jumped since the last call.
+    pub fn take_jump(&mut self) -> bool {
+        std::mem::take(&mut self.has_jumped)
     }
 
     fn pause_at(&mut self, time: f64) {

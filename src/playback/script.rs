@@ -9,7 +9,7 @@ use super::versions::Versions;
 use crate::geometry::Rect;
 use crate::history::{Cause, Entry, revert_all};
 use crate::ink::InkPoint;
-use crate::model::{Board, Change, Id, Item, ItemKind, Scene, Stroke};
+use crate::model::{Board, Change, Id, Item, ItemKind, Layers, Scene, Stroke};
 
 /// The longest pauses that are played, between items and within a stroke.
 const MAX_PAUSE: f64 = 0.8;
@@ -42,6 +42,8 @@ pub struct Script {
     pub steps: Vec<Step>,
     pub length: f64,
     pub versions: Versions,
+    /// Strokes keep their own pace, with no pause shortened, so that they stay in step with sound.
+    is_real_time: bool,
 }
 
 impl Script {
@@ -114,7 +116,12 @@ impl Script {
         }
         let versions =
             Versions::new(&[], part.layers().clone(), steps.iter().map(|step| step.change.clone()));
-        Self { length: steps.last().map_or(0.0, |last| last.end) + FINAL_PAUSE, steps, versions }
+        Self {
+            length: steps.last().map_or(0.0, |last| last.end) + FINAL_PAUSE,
+            steps,
+            versions,
+            is_real_time: false,
+        }
     }
 
     /// Schedules every entry exactly as it was made, at an even pace. They have led to `present`.
@@ -130,7 +137,18 @@ impl Script {
             Step { change: entry.change, start: end, end, time: entry.time }
         };
         let steps: Vec<_> = (1..).zip(entries).map(step).collect();
-        Self { length: steps.last().map_or(HISTORY_STEP, |last| last.end), steps, versions }
+        Self {
+            length: steps.last().map_or(HISTORY_STEP, |last| last.end),
+            steps,
+            versions,
+            is_real_time: false,
+        }
+    }
+
+    /// Schedules `steps`, whose times are given, on a board that has the `initial` items.
+    pub fn timed(initial: &[Arc<Item>], layers: Layers, steps: Vec<Step>, length: f64) -> Self {
+        let versions = Versions::new(initial, layers, steps.iter().map(|step| step.change.clone()));
+        Self { steps, length, versions, is_real_time: true }
     }
 
     /// Returns the number of steps that are complete at `time`.
@@ -140,11 +158,11 @@ impl Script {
 
     /// Returns the drawn part of the stroke that is in progress at `time`.
     pub fn unfinished_at(&self, time: f64) -> Option<Item> {
-        let Step { change, start, .. } =
+        let Step { change, start, end, .. } =
             self.steps.get(self.finished_by(time)).filter(|step| step.start < time)?;
         let item = change.added.first()?;
-        let mut points = retimed_points(item.stroke()?);
-        let elapsed = (time - start) * 1000.0;
+        let mut points = self.played_points(item.stroke()?);
+        let elapsed = (time - start) / (end - start) * points.last()?.milliseconds;
         let reached = points.partition_point(|point| point.milliseconds <= elapsed).max(1);
         let tip = points.get(reached).map(|&next| {
             let last = points[reached - 1];
@@ -152,6 +170,15 @@ impl Script {
         });
         points.splice(reached.., tip);
         Some(item.with_points(&points))
+    }
+
+    /// Returns a stroke's points, with times that are in proportion to those at which they are played.
+    pub fn played_points(&self, stroke: &Stroke) -> Vec<InkPoint> {
+        let mut points = stroke.points.unpack();
+        if !self.is_real_time {
+            retime(stroke, &mut points);
+        }
+        points
     }
 
     /// Returns the pen's position at `time`, or where the next item starts during a pause.
@@ -208,12 +235,6 @@ impl Timing {
     fn pause_before(self, next: Self) -> f64 {
         (next.began.saturating_sub(self.ended) as f64 / 1000.0).clamp(self.min_pause, MAX_PAUSE)
     }
-}
-
-fn retimed_points(stroke: &Stroke) -> Vec<InkPoint> {
-    let mut points = stroke.points.unpack();
-    retime(stroke, &mut points);
-    points
 }
 
 /// Replaces the points' times with their playback times, starting from 0.

@@ -14,6 +14,7 @@ mod subpixel;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod thumbnail;
 mod tiles;
 mod wet;
@@ -26,5 +27,6 @@ pub use raster::{Picture, Raster};
 pub use renderer::{Renderer, Viewport};
 pub use scroll::Scroll;
 pub use surface::{Target, skia_rect};
+pub use theme::Theme;
 pub use thumbnail::Thumbnail;
 pub use wet::WetStroke;

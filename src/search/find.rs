@@ -4,6 +4,7 @@ use super::passages::{items_with_text, pdf_texts};
 use super::phrase::{FoldedText, Phrase};
 use crate::jobs::Progress;
 use crate::model::{Id, Scene};
+use crate::recording::{Caption, Recording};
 
 /// The text of a board's PDFs, which takes too long to read for each letter that is typed.
 #[derive(Debug, Default)]
@@ -13,33 +14,50 @@ pub struct PdfIndex {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Match {
-    /// The item that has the text. For a PDF it is the page.
+    /// The item that has the text. For a PDF it is the page, and for speech the recording.
     pub item: Id,
-    /// Which of the page's matches it is, from 0. Any other item counts as one match.
+    /// Which of the page's matches it is, from 0, or which of the captions. Any other item counts as one match.
     pub occurrence: usize,
     /// Where on the board the item's top is.
     pub top: f64,
+    /// For speech, when it was said.
+    pub seconds: Option<f64>,
 }
 
 impl PdfIndex {
     pub fn read(scene: &Scene, progress: &Progress) -> Self {
         let pages = pdf_texts(scene, progress).into_iter().filter_map(|(page, _, text)| {
-            let first = Match { item: page.item.id, occurrence: 0, top: page.item.bounds.min.y };
+            let first =
+                Match { item: page.item.id, occurrence: 0, top: page.item.bounds.min.y, seconds: None };
             Some((first, FoldedText::new(text?.as_str())))
         });
         Self { pages: pages.collect() }
     }
 }
 
-/// Returns where `phrase` is in the visible items and in `pdfs`, from the top down.
-pub fn find(scene: &Scene, pdfs: Option<&PdfIndex>, phrase: &Phrase) -> Vec<Match> {
+/// Returns where `phrase` is in the visible items and in `pdfs`, from the top down, and then in `recordings`.
+pub fn find(scene: &Scene, pdfs: Option<&PdfIndex>, recordings: &[Recording], phrase: &Phrase) -> Vec<Match> {
     let typed =
         items_with_text(scene).into_iter().filter(|item| phrase.count_in(&FoldedText::new(item.text())) > 0);
-    let mut matches: Vec<Match> =
-        typed.map(|item| Match { item: item.id, occurrence: 0, top: item.bounds.min.y }).collect();
+    let mut matches: Vec<Match> = typed
+        .map(|item| Match { item: item.id, occurrence: 0, top: item.bounds.min.y, seconds: None })
+        .collect();
     for (first, text) in pdfs.into_iter().flat_map(|index| &index.pages) {
         matches.extend((0..phrase.count_in(text)).map(|occurrence| Match { occurrence, ..*first }));
     }
     matches.sort_by(|a, b| a.top.total_cmp(&b.top));
+    for recording in recordings {
+        let said = recording
+            .edited_captions()
+            .into_iter()
+            .filter(|(_, caption)| phrase.count_in(&FoldedText::new(&caption.text)) > 0);
+        let spoken = |(occurrence, caption): (usize, Caption)| Match {
+            item: recording.id,
+            occurrence,
+            top: f64::INFINITY,
+            seconds: Some(caption.start),
+        };
+        matches.extend(said.map(spoken));
+    }
     matches
 }

@@ -1,4 +1,4 @@
-//! Finding typed text and the text of PDFs on a board, whatever its case and accents.
+//! Finding typed text, the text of PDFs and speech in a board, whatever its case and accents.
 
 mod find;
 mod passages;
@@ -6,6 +6,6 @@ mod phrase;
 mod query;
 
 pub use find::{Match, PdfIndex, find};
-pub use passages::{Passage, Source, passages};
+pub use passages::{Passage, Source, Spoken, passages};
 pub use phrase::Phrase;
 pub use query::{Excerpt, Query, normalize};

@@ -3,15 +3,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::DVec2;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::query::normalize;
 use crate::geometry::Rect;
+use crate::ink::rounded;
 use crate::jobs::Progress;
+use crate::lesson::Track;
 use crate::media::pdf::{self, PageText, SOFT_HYPHEN};
 use crate::model::{Id, Item, PdfPage, Scene};
+use crate::recording::{Caption, Recording};
 
 /// Where a text comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -20,13 +24,28 @@ pub enum Source {
     /// It was typed on the board.
     Text,
     Pdf,
+    /// It was said in a recording.
+    Speech,
 }
 
-/// The text of one item, such as a note or a label, or one paragraph on a page of a PDF.
+impl Source {
+    /// Every source, in the order in which a search lists what it finds in them.
+    pub const ALL: [Self; 3] = [Self::Text, Self::Pdf, Self::Speech];
+}
+
+/// When something was said.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Spoken {
+    /// The number of the recording, from 1.
+    pub recording: u32,
+    pub seconds: f64,
+}
+
+/// The text of one item, such as a note or a label, one paragraph on a page of a PDF, or one caption.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
     pub source: Source,
-    /// The item that has the text. For a PDF it is the page.
+    /// The item that has the text. For a PDF it is the page, and for speech the recording.
     pub item: Id,
     pub text: String,
     /// What a query is matched against.
@@ -35,14 +54,18 @@ pub struct Passage {
     pub bounds: Rect,
     /// The number of the page that it is on, from 1.
     pub page: Option<u32>,
+    pub spoken: Option<Spoken>,
 }
 
-/// Returns all of the visible text on a board: what was typed, from the top down, and then the text of PDFs,
-/// page by page. Also returns the number of pages whose text cannot be read.
-pub fn passages(scene: &Scene, progress: &Progress) -> (Vec<Passage>, usize) {
+/// Returns all of the visible text on a board: what was typed, from the top down, then the text of PDFs,
+/// page by page, and then the captions. Also returns the number of pages whose text cannot be read.
+pub fn passages(scene: &Scene, recordings: &[Recording], progress: &Progress) -> (Vec<Passage>, usize) {
     let (printed, unreadable) = pdf_passages(scene, progress);
     let mut passages = typed_passages(scene);
     passages.extend(printed);
+    passages.extend(
+        recordings.iter().zip(1..).flat_map(|(recording, number)| spoken_passages(recording, number)),
+    );
     (passages, unreadable)
 }
 
@@ -65,9 +88,31 @@ fn typed_passages(scene: &Scene) -> Vec<Passage> {
             normalized: normalize(item.text()),
             bounds,
             page: page_at(bounds.centre()),
+            spoken: None,
         }
     };
     items_with_text(scene).into_iter().map(passage).collect()
+}
+
+/// A caption's bounds are what the teacher saw as it was said.
+fn spoken_passages(recording: &Recording, number: u32) -> Vec<Passage> {
+    let captions = recording.edited_captions();
+    let views =
+        if captions.is_empty() { Vec::new() } else { Track::read(recording).unwrap_or_default().views() };
+    let passage = |(_, caption): (usize, Caption)| {
+        let recorded = recording.details.cuts.recorded_time(caption.start);
+        let view = views.get(views.partition_point(|(from, _)| *from <= recorded).saturating_sub(1));
+        Passage {
+            source: Source::Speech,
+            item: recording.id,
+            normalized: normalize(&caption.text),
+            text: caption.text,
+            bounds: view.map_or(Rect::around(DVec2::ZERO, 0.0), |(_, area)| *area),
+            page: None,
+            spoken: Some(Spoken { recording: number, seconds: rounded(caption.start, 2) }),
+        }
+    };
+    captions.into_iter().map(passage).collect()
 }
 
 fn pdf_passages(scene: &Scene, progress: &Progress) -> (Vec<Passage>, usize) {
@@ -99,6 +144,7 @@ fn pdf_passage(page: PdfPage, number: u32, text: &PageText, range: Range<usize>)
         normalized: normalize(&searched),
         bounds: text.bounds(range).transformed(page.to_board),
         page: Some(number),
+        spoken: None,
     }
 }
 

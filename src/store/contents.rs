@@ -13,6 +13,7 @@ use crate::geometry::View;
 use crate::history::History;
 use crate::ink::{InkPoint, MAX_POINTS};
 use crate::model::{Board, Item, Layers};
+use crate::recording::Recording;
 
 #[derive(Debug, Default)]
 pub struct Contents {
@@ -20,6 +21,7 @@ pub struct Contents {
     pub layers: Layers,
     pub history: History,
     pub saved_log: SavedLog,
+    pub recordings: Vec<Recording>,
     /// The least and the greatest whole part of any order key that the board has had.
     pub used_orders: [i64; 2],
     pub view: Option<View>,
@@ -67,7 +69,8 @@ impl Contents {
     pub fn into_snapshot(mut self) -> Snapshot {
         let history = std::mem::take(&mut self.history);
         let saved_log = self.saved_log.clone();
-        Snapshot { scene: self.into_board().scene().clone(), history, saved_log }
+        let recordings = Arc::new(std::mem::take(&mut self.recordings));
+        Snapshot { scene: self.into_board().scene().clone(), history, saved_log, recordings }
     }
 }
 

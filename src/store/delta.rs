@@ -125,6 +125,23 @@ impl DeltaEncoder {
     }
 }
 
+/// Returns items as bytes that stand alone, apart from any assets: the delta that would put the items back,
+/// after its length as four little-endian bytes, and then its data.
+pub fn encode_items(items: Vec<Arc<Item>>) -> Result<Vec<u8>> {
+    let EncodedDelta { json, data } =
+        DeltaEncoder::new().encode(&Change { removed: items, ..Change::default() })?;
+    Ok([&(json.len() as u32).to_le_bytes()[..], &json, &data].concat())
+}
+
+/// Reads what `encode_items` wrote of items that have no assets.
+pub fn decode_items(bytes: &[u8]) -> Result<Vec<Arc<Item>>> {
+    let (length, rest) = bytes.split_first_chunk().ok_or(Damage::MalformedEntry)?;
+    let (json, data) =
+        rest.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or(Damage::MalformedEntry)?;
+    let delta = EncodedDelta { json: json.into(), data: data.into() };
+    Ok(delta.decode(&Assets::default(), |_| None, &Layers::default())?.removed)
+}
+
 impl EncodedDelta {
     /// Returns the change, given the items and the layers as it left them. An item that should be there
     /// and is not, as in a board that was salvaged, is left out.

@@ -81,6 +81,8 @@ pub enum Damage {
     HistoryGap,
     #[error("its history does not lead to its items")]
     HistoryMismatch,
+    #[error("a recording is malformed")]
+    MalformedRecording,
     #[error("an unfinished stroke is too long")]
     DraftTooLong,
 }

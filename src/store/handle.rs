@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use super::file::{BoardFile, Loss, remove_board};
 use super::overview::Overview;
 use super::writer::{Destination, Job, Move, Report, Write, Writer};
-use super::{SavedLog, Snapshot};
+use super::{RecordingEdit, SavedLog, Snapshot};
 use crate::geometry::View;
 use crate::history::{Entry, Stacks};
 use crate::jobs::Waker;
@@ -98,6 +98,10 @@ impl Store {
     /// Saves a stroke that is still being drawn, from its point number `first_point` on.
     pub fn save_draft(&mut self, piece: Item, first_point: usize) {
         self.send_edit(Write::Draft { piece: Box::new(piece), first_point });
+    }
+
+    pub fn save_recording(&mut self, edit: RecordingEdit) {
+        self.send_edit(Write::Recording(edit));
     }
 
     pub fn clear_draft(&mut self) {

@@ -180,7 +180,7 @@ fn salvage_tables(connection: &Connection, last_row: i64) -> Result<(Contents, V
     let salvage = if is_version_1(connection)? { version1::salvage } else { version2::salvage };
     let (mut contents, has_faults) = salvage(connection, last_row)?;
     let found = contents.items.len();
-    if has_faults && found == 0 {
+    if has_faults && found == 0 && contents.recordings.is_empty() {
         return Err(StoreError::NothingToSalvage);
     }
     let count_rows = || connection.query_row("SELECT count(*) FROM items", [], |row| row.get::<_, u32>(0));

@@ -10,6 +10,7 @@ use super::saved_log::SavedLog;
 use crate::geometry::Rect;
 use crate::history::{Entry, History};
 use crate::model::{Board, Change, Id, Item, Layers, Scene};
+use crate::recording::Recording;
 
 /// An undo that has to read the file reads this much of the log, for the undos that are likely to follow.
 const READ_AHEAD_BYTES: usize = 256 << 10;
@@ -20,6 +21,7 @@ pub struct Snapshot {
     pub scene: Scene,
     pub history: History,
     pub saved_log: SavedLog,
+    pub recordings: Arc<Vec<Recording>>,
 }
 
 impl Snapshot {

@@ -73,6 +73,7 @@ impl TestBoard {
 
     fn snapshot(&self) -> Snapshot {
         Snapshot {
+            recordings: Default::default(),
             scene: self.scene().clone(),
             history: self.history.clone(),
             saved_log: self.saved_log.clone(),

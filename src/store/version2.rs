@@ -9,6 +9,7 @@ use super::blobs::{self, Assets};
 use super::contents::{Contents, OpenNotice, read_draft, read_layers, read_view};
 use super::error::{Damage, Result};
 use super::log_rows::LogRows;
+use super::recordings;
 use super::rows::RowDecoder;
 use super::schema::item_columns;
 use super::snapshot::Rewinder;
@@ -36,8 +37,11 @@ pub fn read(connection: &Connection, progress: &Progress) -> Result<Contents> {
     if items.len() != expected {
         return Err(Damage::ItemCount { found: items.len(), expected }.into());
     }
+    let mut recordings = Vec::new();
+    recordings::read(connection, &mut recordings)?;
     Ok(Contents {
         items,
+        recordings,
         layers: read_layers(connection)?,
         view: read_view(connection)?,
         draft: read_draft(connection, item_columns!(), |row| decoder.item(row))?,
@@ -68,7 +72,8 @@ pub fn salvage(connection: &Connection, last_row: i64) -> Result<(Contents, bool
         decoder.item(row).map(|item| contents.items.push(Arc::new(item)))
     })?;
     contents.draft = read_draft(connection, item_columns!(), |row| decoder.item(row)).unwrap_or(None);
-    Ok((contents, has_faults))
+    let has_lost_sound = recordings::read(connection, &mut contents.recordings).is_err();
+    Ok((contents, has_faults || has_lost_sound))
 }
 
 /// Returns how many items the board should have.

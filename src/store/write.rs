@@ -9,7 +9,7 @@ use super::delta::DeltaEncoder;
 use super::error::{Result, StoreError};
 use super::lock::is_in_use;
 use super::snapshot::Snapshot;
-use super::{file, log_rows, rows, schema};
+use super::{RecordingEdit, file, log_rows, rows, schema};
 use crate::disk::Replacement;
 use crate::geometry::View;
 use crate::history::{Entry, Stacks};
@@ -74,7 +74,7 @@ impl NewFile {
 }
 
 fn write_board(connection: &Connection, board: &Snapshot, view: Option<View>) -> Result<()> {
-    let Snapshot { scene, history, saved_log } = board;
+    let Snapshot { scene, history, saved_log, recordings } = board;
     connection.execute_batch(&schema::tables())?;
     let items = scene.items();
     let saved = saved_log.read(history.saved_numbers(), usize::MAX)?;
@@ -101,6 +101,9 @@ fn write_board(connection: &Connection, board: &Snapshot, view: Option<View>) ->
     }
     connection.execute_batch(schema::INDEXES)?;
     saved.insert(connection)?;
+    for edit in recordings.iter().flat_map(RecordingEdit::adding) {
+        edit.write(connection)?;
+    }
     let mut encoder = DeltaEncoder::new();
     history.recent().try_for_each(|entry| log_rows::insert_entry(connection, &mut encoder, entry))
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
+use super::RecordingEdit;
 use super::delta::DeltaEncoder;
 use super::error::{Result, StoreError};
 use super::file::{self, BoardFile, Loss, remove_board};
@@ -41,6 +42,7 @@ pub enum Write {
     ClearDraft,
     View(View),
     Overview(Overview),
+    Recording(RecordingEdit),
 }
 
 /// The file to which a board is to be saved from now on. It may be the present one.
@@ -154,6 +156,10 @@ impl Writer {
                 for pending in &mut self.moves {
                     pending.missed.push(write.clone());
                 }
+                // While the disk is full, the part that is being recorded would pile up in every length.
+                if let Write::Recording(edit) = &*write {
+                    self.backlog.retain(|earlier| !matches!(&**earlier, Write::Recording(earlier) if edit.supersedes(earlier)));
+                }
                 self.backlog.push(write);
                 self.serial = serial;
             }
@@ -252,6 +258,7 @@ impl Writer {
         let empty = Snapshot {
             scene,
             history: History::resume(first..first, Stacks::default()),
+            recordings: request.board.recordings.clone(),
             ..Snapshot::default()
         };
         let create = || {
@@ -331,7 +338,7 @@ impl Writer {
 impl Write {
     /// Returns whether losing it would lose some of the user's work.
     fn is_work(&self) -> bool {
-        matches!(self, Self::Entry(..) | Self::Draft { .. })
+        matches!(self, Self::Entry(..) | Self::Draft { .. } | Self::Recording(_))
     }
 
     fn entry_count(&self) -> Option<u64> {
@@ -348,6 +355,7 @@ fn apply(connection: &Connection, writes: &[Arc<Write>]) -> Result<()> {
             Write::ClearDraft => write::clear_draft(connection)?,
             Write::View(view) => write::write_view(connection, *view)?,
             Write::Overview(overview) => overview.write(connection)?,
+            Write::Recording(edit) => edit.write(connection)?,
         }
     }
     Ok(())

@@ -8,6 +8,7 @@ use crate::commands::{Command, FilePurpose};
 use crate::document::Password;
 use crate::editor::EditorAction;
 use crate::formats::export::{Options, Output, PageRanges, PrintLayout};
+use crate::history::Direction;
 use crate::library::{FileOperation, Template};
 use crate::model::{ColorRole, Id, Ruling};
 use crate::playback::Control;
@@ -53,13 +54,21 @@ pub enum Action {
     GoToSlide(usize),
     AddSlide,
     Timer(TimerControl),
+    Lesson(LessonAction),
     /// The interface handles these itself.
     Ui(UiAction),
 }
 
 impl Action {
     pub(super) fn is_destructive(&self) -> bool {
-        matches!(self, Self::Overwrite(..) | Self::DiscardChanges(_) | Self::ClearHistory | Self::OpenUrl(_))
+        matches!(
+            self,
+            Self::Overwrite(..)
+                | Self::DiscardChanges(_)
+                | Self::ClearHistory
+                | Self::OpenUrl(_)
+                | Self::Lesson(LessonAction::Delete(_))
+        )
     }
 }
 
@@ -71,6 +80,12 @@ pub enum LibraryAction {
         path: PathBuf,
         item: Id,
         query: String,
+    },
+    /// Opens a board, and plays one of its recordings from a time.
+    OpenSpeech {
+        path: PathBuf,
+        recording: Id,
+        seconds: f64,
     },
     /// Makes a board in this folder, or else in the default one.
     NewBoard(Option<PathBuf>),
@@ -88,6 +103,35 @@ impl LibraryAction {
     pub(super) fn stays_in_library(&self) -> bool {
         matches!(self, Self::Duplicate(_) | Self::Run(_) | Self::Undo | Self::ShowInFileManager(_))
     }
+}
+
+/// A request about recordings. One that names none is for the one that is playing.
+#[derive(Clone, Debug, PartialEq)]
+pub enum LessonAction {
+    /// Plays a recording from a time in seconds.
+    Play(Id, f64),
+    Close,
+    /// Goes forward or back by some seconds.
+    Skip(f64),
+    /// Goes up or down the list of speeds.
+    ChangeSpeed(isize),
+    ToggleTranscript,
+    ToggleCutting,
+    /// Cuts out all that comes before the present time.
+    TrimStart,
+    TrimEnd,
+    /// Marks one end of a stretch to cut out, or cuts from the mark to the present time.
+    Cut,
+    Step(Direction),
+    SetCaption(usize, String),
+    /// Makes captions, and first downloads the model if it is not installed.
+    Transcribe,
+    Rename(Id, String),
+    Export(Id),
+    AskToDelete(Id),
+    Delete(Id),
+    /// Uses the microphone with this name, or the system's default one.
+    ChooseMicrophone(Option<String>),
 }
 
 /// A change to the shape library.
@@ -143,6 +187,10 @@ pub enum UiAction {
     /// Inserts the shape library's entry with this index, at a place in the window or else in its middle.
     InsertShape(usize, Option<DVec2>),
     RenameLayer,
+    /// Asks for the name of a recording, starting from this one.
+    RenameRecording(Id, String),
+    /// Asks for the words of the caption with this index, starting from these.
+    EditCaption(usize, String),
     ToggleSlidePalette,
     /// Asks for the range of a plot's axis, starting from this text.
     TypeRange(usize, String),
@@ -247,6 +295,7 @@ pub enum ExportScope {
     Pages,
     /// A frame or a page.
     Container(Id),
+    Recording(Id),
 }
 
 impl From<&'static Command> for Action {
@@ -264,6 +313,12 @@ impl From<EditorAction> for Action {
 impl From<LibraryAction> for Action {
     fn from(action: LibraryAction) -> Self {
         Self::Library(action)
+    }
+}
+
+impl From<LessonAction> for Action {
+    fn from(action: LessonAction) -> Self {
+        Self::Lesson(action)
     }
 }
 

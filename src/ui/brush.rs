@@ -4,7 +4,8 @@ use glam::{DVec2, dvec2};
 use skia_safe::{Canvas, Font, Paint, PaintCap, PaintStyle, Point, RRect};
 
 use super::layout::run_of;
-use super::theme::Theme;
+use crate::render::Theme;
+
 use super::widget::{Glyph, Label, Tone};
 use crate::geometry::Rect;
 use crate::model::Color;

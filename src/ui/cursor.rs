@@ -4,7 +4,8 @@ use lucide_icons::Icon;
 use skia_safe::Font;
 
 use super::brush::{line, paint};
-use crate::editor::{Handle, InstrumentPart, PressAction};
+use crate::aids::{InstrumentPart, LASER_COLOR};
+use crate::editor::{Handle, PressAction};
 use crate::model::Color;
 use crate::render::{Appearance, Raster};
 use crate::text::Fonts;
@@ -45,7 +46,8 @@ impl Cursor {
                 | PressAction::Handle(Handle::Grip(_)),
             ) => CursorShape::Crosshair,
             Some(PressAction::PlaceCaret | PressAction::SelectPdfText) => CursorShape::Text,
-            Some(PressAction::Laser) => self.disc(4.0, super::overlay::LASER, false),
+            Some(PressAction::Listen) => self.icon(Icon::Ear, fonts),
+            Some(PressAction::Laser) => self.disc(4.0, LASER_COLOR, false),
             Some(PressAction::Mark | PressAction::UseInstrument(_, InstrumentPart::Edge(_))) => {
                 CursorShape::Crosshair
             }

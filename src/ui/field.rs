@@ -14,6 +14,13 @@ impl TextField {
         Self(Buffer::selecting(text.into()))
     }
 
+    /// Makes a field that holds `text`, with the caret after it.
+    pub fn ending_with(text: String) -> Self {
+        let mut field = Self::with_text(text);
+        field.0.move_to(usize::MAX, false);
+        field
+    }
+
     pub fn text(&self) -> &str {
         self.0.text()
     }

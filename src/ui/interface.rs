@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{DVec2, dvec2};
 
 use super::action::{LibrarySection, Menu, NamePurpose, SidebarTab, UiAction};
-use super::aids::{AidPainter, Viewer};
+
 use super::field::TextField;
 use super::keyboard::OpenModal;
 use super::modal_stack::ModalStack;
@@ -16,10 +16,10 @@ use super::panels::{self, PanelInputs, Toast, sidebar};
 use super::pointer::PointerState;
 use super::sidebar_state::SidebarState;
 use super::slider::Mixture;
-use super::stamps::Stamps;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
 use super::widget::Visual;
-use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ShapeAction, ViewModel};
+use super::{Action, Cursor, CursorShape, ExportRequest, LessonAction, Modal, ShapeAction, ViewModel};
+use crate::aids::{Mark, Stamps};
 use crate::commands::{self, PanelKind};
 use crate::editor::actions::pages;
 use crate::editor::{EditorAction, SidePanels};
@@ -29,7 +29,7 @@ use crate::input::{Input, Phase, Pointer};
 use crate::library::ThumbnailKey;
 use crate::model::{Color, Id};
 use crate::motion::Animation;
-use crate::render::{Appearance, DrawCommand, Viewport};
+use crate::render::{Appearance, DrawCommand};
 use crate::text::Fonts;
 
 const ROWS_PER_NOTCH: f64 = 2.0;
@@ -117,6 +117,10 @@ impl Ui {
 
     pub fn shows_shapes(&self) -> bool {
         matches!(self.modal(), Some(Modal::Shapes(_)))
+    }
+
+    pub fn shows_microphones(&self) -> bool {
+        matches!(self.modal(), Some(Modal::Microphone))
     }
 
     pub fn shows_library(&self) -> bool {
@@ -214,6 +218,8 @@ impl Ui {
                 ))
             }
             PanelKind::Paper => Modal::Paper,
+            PanelKind::Recordings => Modal::Recordings,
+            PanelKind::Microphone => Modal::Microphone,
             PanelKind::Help => Modal::Help,
             PanelKind::Settings => Modal::Settings,
             PanelKind::Layers => {
@@ -352,23 +358,9 @@ impl Ui {
         });
     }
 
-    /// Returns what adds the instruments and the like to a frame of any window.
-    pub fn aid_painter<'a>(
-        &'a mut self,
-        appearance: Appearance,
-        viewport: Viewport,
-        viewer: Viewer,
-        commands: &'a mut Vec<DrawCommand>,
-    ) -> AidPainter<'a> {
-        AidPainter {
-            fonts: &self.fonts,
-            stamps: &mut self.stamps,
-            appearance,
-            view: viewport.drawn(),
-            size: viewport.size,
-            viewer,
-            commands,
-        }
+    /// Adds the instruments and the like to a frame of any window.
+    pub fn draw_aids(&mut self, marks: Vec<Mark>, appearance: Appearance, commands: &mut Vec<DrawCommand>) {
+        self.stamps.draw(marks, appearance, &self.fonts, commands);
     }
 
     pub fn cursor_shape(&self, cursor: Cursor) -> CursorShape {
@@ -443,7 +435,9 @@ impl Ui {
                         | EditorAction::ClearMatches
                         | EditorAction::SwapSlides(_)
                 ) | Action::Shapes(ShapeAction::Delete(_))
-            );
+                    | Action::Lesson(LessonAction::ChooseMicrophone(_))
+            ) || (self.is_finding()
+                && matches!(action, Action::Lesson(LessonAction::Play(..))));
             if matches!(&action, Action::Library(action) if action.stays_in_library()) {
                 if self.modals.is_over_library() {
                     self.close();
@@ -488,6 +482,12 @@ impl Ui {
             }
             UiAction::TypeRange(axis, text) => {
                 self.open(Modal::Prompt(Prompt::Range(axis), TextField::with_text(text)))
+            }
+            UiAction::RenameRecording(id, name) => {
+                self.open(Modal::Prompt(Prompt::RecordingName(id), TextField::with_text(name)))
+            }
+            UiAction::EditCaption(index, text) => {
+                self.open(Modal::Prompt(Prompt::Caption(index), TextField::ending_with(text)))
             }
             UiAction::RenameLayer => self.open(Modal::Prompt(
                 Prompt::LayerName,

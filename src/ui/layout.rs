@@ -44,6 +44,11 @@ impl<'a> Layout<'a> {
         self.width.unwrap_or(UNLIMITED) - self.cursor.x
     }
 
+    /// Returns the width that this row has taken so far.
+    pub fn used_width(&self) -> f64 {
+        self.cursor.x
+    }
+
     pub fn measure(&self, label: &Label, width: f64) -> DVec2 {
         let paragraph = self.fonts.lay_out(run_of(label, width, 0));
         dvec2(f64::from(paragraph.longest_line().max(0.0)) + 1.0, paragraph.height().into()).ceil()

@@ -2,7 +2,6 @@
 //! list is both painted and hit-tested. The interface edits the board only by returning an `Action`.
 
 mod action;
-mod aids;
 mod brush;
 mod cursor;
 mod field;
@@ -21,24 +20,22 @@ mod places;
 mod pointer;
 mod sidebar_state;
 mod slider;
-mod stamps;
 mod style_buttons;
 mod theme;
 mod view_model;
 mod widget;
 
 pub use action::{
-    Action, ExportChoices, ExportRequest, ExportScope, LibraryAction, ShapeAction, TimerControl,
+    Action, ExportChoices, ExportRequest, ExportScope, LessonAction, LibraryAction, ShapeAction, TimerControl,
 };
-pub use aids::{ShownAids, Viewer};
 pub use cursor::{Cursor, CursorShape};
 pub use interface::Ui;
 pub use modals::{MAX_RESULTS, Modal};
 pub use overlay::draw_overlay;
 pub use panels::PAGE_PICTURE_SIZE;
 pub use view_model::{
-    AudienceMode, Banner, DebugInfo, LibraryModel, LibraryStatus, OutlineRow, Presentation, TabLabel, Task,
-    TimerModel, ViewModel,
+    AudienceMode, Banner, DebugInfo, LessonModel, LibraryModel, LibraryStatus, OutlineRow, PlayerModel,
+    Presentation, RecorderModel, TabLabel, Task, TimerModel, ViewModel,
 };
 #[cfg(test)]
 pub use {panel::Panel, widget::Role};

@@ -2,16 +2,16 @@
 
 use glam::DVec2;
 
-use super::theme::{MATCH, Theme};
-use crate::editor::{Grip, Handle, LaserPoint, Overlay};
+use super::theme::MATCH;
+use crate::aids::draw_laser;
+use crate::editor::{Grip, Handle, Overlay};
 use crate::geometry::{Rect, View};
-use crate::ink::{self, Disc};
+
 use crate::model::Color;
-use crate::render::{Appearance, DrawCommand};
+use crate::render::{Appearance, DrawCommand, Theme};
 
 const HANDLE_RADIUS: f64 = 4.5;
 const ADD_RADIUS: f64 = 8.0;
-pub const LASER: Color = Color::rgb(0xff2b2b);
 
 /// Adds the overlay to a frame. `view` and `size` are in device pixels.
 pub fn draw_overlay(
@@ -110,7 +110,7 @@ pub fn draw_overlay(
         let radius = radius * view.zoom;
         boxes(commands, vec![Rect::around(view.to_screen(centre), radius)], radius, None, theme.accent);
     }
-    commands.extend(laser(&overlay.laser, appearance, view, size));
+    commands.extend(draw_laser(&overlay.laser, appearance, view, size));
     for guide in overlay.guides {
         commands.push(DrawCommand::Line {
             points: guide.map(|end| crisp(view.to_screen(end))).into(),
@@ -131,28 +131,4 @@ fn handle_style(handle: Handle, theme: Theme) -> (f64, Color) {
         }
         Handle::Grip(Grip::Crop(_)) => (2.0, theme.accent),
     }
-}
-
-/// Draws a glow, a beam and a bright core, each of which thins as it fades.
-fn laser(
-    points: &[LaserPoint],
-    appearance: Appearance,
-    view: View,
-    size: DVec2,
-) -> impl Iterator<Item = DrawCommand> {
-    let layers = [(8.0, LASER.with_alpha(50)), (3.2, LASER), (1.1, Color::rgb(0xffe3e3))];
-    layers.into_iter().filter(|_| !points.is_empty()).map(move |(radius, color)| {
-        let mut polygons = Vec::new();
-        for run in points.chunk_by(|_, next| next.continues) {
-            let disc = |point: &LaserPoint| Disc {
-                centre: view.to_screen(point.position),
-                radius: radius * appearance.scale * point.strength.sqrt(),
-            };
-            let discs: Vec<Disc> = run.iter().map(disc).collect();
-            ink::outline(&discs, 0..discs.len(), true, Rect::at(DVec2::ZERO, size), 0.2, |polygon| {
-                polygons.push(polygon.to_vec())
-            });
-        }
-        DrawCommand::Polygons { polygons, color }
-    })
 }

@@ -9,11 +9,12 @@ use super::layout::run_of;
 use super::paint_library;
 use super::panel::{PanelContent, PanelStyle};
 use super::slider::{INSET, color_of};
-use super::theme::{SPACE_L, SPACE_M, SPACE_S, SPACE_XS, TARGET_SIZE, Theme};
+use super::theme::{SPACE_L, SPACE_M, SPACE_S, SPACE_XS, TARGET_SIZE};
 use super::widget::{Label, PageCard, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
 use crate::model::{Color, StrokeStyle};
+use crate::render::Theme;
 use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_rect};
 use crate::text::{Block, FontFamily, Fonts, MathStyle, TextPaint, TypesetFormula, Typography};
 
@@ -205,6 +206,12 @@ impl WidgetPainter<'_> {
                 self.brush.fill(track, 2.0, theme.border);
                 self.brush.fill(Rect { max: track.max.with_x(knob.x), ..track }, 2.0, theme.accent);
                 self.brush.fill(Rect::around(knob, 7.0), 7.0, theme.accent);
+            }
+            Visual::Meter(level) => {
+                let track = Rect::centred(rect.centre(), dvec2(rect.size().x - SPACE_S, 8.0));
+                let color = if *level < 1.0 { theme.accent } else { theme.error };
+                self.brush.fill(track, 4.0, theme.border);
+                self.brush.fill(Rect::at(track.min, track.size() * dvec2(*level, 1.0)), 4.0, color);
             }
             Visual::Hues([hue, ..]) => self.color_area(rect, dvec2(*hue, 0.5), |at| [at.x, 1.0, 1.0]),
             Visual::Shades([hue, saturation, value]) => {

@@ -15,6 +15,7 @@ use crate::geometry::View;
 use crate::library::{Hit, Listing, ShapeEntry, ThumbnailKey};
 use crate::model::{Color, ColorRole, Id, StyleProperty};
 use crate::playback::Player;
+use crate::recording::{Caption, Recording};
 use crate::render::{Picture, Thumbnail};
 use crate::search::{Excerpt, PdfIndex};
 
@@ -47,6 +48,7 @@ pub struct ViewModel<'a> {
     /// What the audience window shows, if it is open.
     pub audience: Option<AudienceMode>,
     pub timer: Option<TimerModel>,
+    pub lessons: LessonModel<'a>,
 }
 
 impl ViewModel<'_> {
@@ -149,6 +151,38 @@ pub struct TimerModel {
     pub text: String,
     pub is_running: bool,
     pub has_run_out: bool,
+}
+
+#[derive(Default)]
+pub struct LessonModel<'a> {
+    /// The recording that is being made, in whichever tab.
+    pub recorder: Option<RecorderModel>,
+    pub player: Option<PlayerModel<'a>>,
+    /// The names of the microphones, and the chosen one unless that is the system's default.
+    pub microphones: &'a [String],
+    pub microphone: Option<&'a str>,
+    /// How loud the microphone is, from 0 to 1, or why it does not work.
+    pub level: Option<Result<f64, &'a str>>,
+    pub has_speech_model: bool,
+    pub is_transcribing: bool,
+}
+
+pub struct RecorderModel {
+    pub seconds: f64,
+    pub is_paused: bool,
+}
+
+/// The recording that is being played.
+pub struct PlayerModel<'a> {
+    pub recording: &'a Recording,
+    /// The captions as they play, each with its index in the recording.
+    pub captions: &'a [(usize, Caption)],
+    pub shows_transcript: bool,
+    pub is_cutting: bool,
+    /// One end of the stretch that is about to be cut out.
+    pub cut_mark: Option<f64>,
+    pub can_undo: bool,
+    pub can_redo: bool,
 }
 
 /// A long job that the user can cancel.

@@ -140,6 +140,8 @@ pub enum Visual {
     Pen(StrokeStyle),
     Switch(bool),
     Slider(f64),
+    /// How loud a sound is, from 0 to 1.
+    Meter(f64),
     /// Hue, saturation and value, each from 0 to 1.
     Hues([f64; 3]),
     Shades([f64; 3]),
@@ -310,7 +312,7 @@ impl Widget {
             (_, Trigger::Tab(_)) => Role::Tab,
             (Visual::TextField { .. }, _) => Role::TextField,
             (Visual::Divider, _) => Role::Separator,
-            (Visual::Spinner(_), _) => Role::ProgressIndicator,
+            (Visual::Spinner(_) | Visual::Meter(_), _) => Role::ProgressIndicator,
             (Visual::Label(_), Trigger::None) => Role::Label,
             (_, Trigger::None) => Role::Image,
             (Visual::Switch(_), _) => Role::Switch,

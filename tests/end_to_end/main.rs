@@ -7,6 +7,7 @@ mod display;
 mod exports;
 mod faults;
 mod foreign_files;
+mod lessons;
 mod library;
 mod package;
 mod pdf;

@@ -12,7 +12,7 @@ use super::until;
 /// An area of the screen, as its left, top, width and height.
 pub type Area = [i32; 4];
 
-const NAMED_KEYS: [(&str, u32); 9] = [
+const NAMED_KEYS: [(&str, u32); 10] = [
     ("Ctrl", 0xffe3),
     ("Shift", 0xffe1),
     ("Alt", 0xffe9),
@@ -21,6 +21,7 @@ const NAMED_KEYS: [(&str, u32); 9] = [
     ("Delete", 0xffff),
     ("Space", 0x20),
     ("Down", 0xff54),
+    ("PageDown", 0xff56),
     ("End", 0xff57),
 ];
 const BEFORE_F1: u32 = 0xffbd;

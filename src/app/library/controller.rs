@@ -6,6 +6,7 @@ use super::operations::Operations;
 use super::search::Search;
 use super::thumbnails::Thumbnails;
 use crate::app::Request;
+use crate::app::opening::AfterOpening;
 use crate::app::tabs::Tabs;
 use crate::app::window::Window;
 use crate::disk;
@@ -122,7 +123,11 @@ impl LibraryController {
         match action {
             LibraryAction::Open(path) => tabs.open(BoardSource::InPlace(path), None, window),
             LibraryAction::OpenMatch { path, item, query } => {
-                tabs.open(BoardSource::InPlace(path), Some(EditorAction::ShowMatch { item, query }), window)
+                let then = AfterOpening::Edit(EditorAction::ShowMatch { item, query });
+                tabs.open(BoardSource::InPlace(path), Some(then), window)
+            }
+            LibraryAction::OpenSpeech { path, recording, seconds } => {
+                tabs.open(BoardSource::InPlace(path), Some(AfterOpening::Play(recording, seconds)), window)
             }
             LibraryAction::NewBoard(folder) => tabs.new_board(folder.as_deref(), window),
             LibraryAction::NewFromTemplate(template) => tabs.new_from_template(template, window),

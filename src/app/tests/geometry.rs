@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::{DVec2, dvec2};
 
 use super::rig::Rig;
-use crate::editor::{Instrument, InstrumentKind, InstrumentPart};
+use crate::aids::{Instrument, InstrumentKind, InstrumentPart};
 use crate::geometry::Curve;
 use crate::input::{Button, Device, TouchPhase};
 use crate::model::{Figure, Item};

@@ -13,6 +13,7 @@ mod history;
 mod in_place;
 mod interface;
 mod large_edits;
+mod lessons;
 mod library;
 mod links;
 mod media;

@@ -6,7 +6,9 @@ use glam::{DVec2, dvec2};
 use tempfile::TempDir;
 
 use crate::app::tab::Tab;
-use crate::app::{App, AppError, ClipboardContent, Event, Launch, PrintJob, RecordedLog, Request};
+use crate::app::{
+    App, AppError, AudioEvent, ClipboardContent, Event, Launch, PrintJob, RecordedLog, Request,
+};
 use crate::commands::FilePurpose;
 use crate::editor::{EditorState, Overlay};
 use crate::formats::markup::{self, Clipping};
@@ -203,6 +205,9 @@ impl Rig {
                 Request::ChooseFile(purpose, start) => self.send(Event::NoFileDialog(purpose, start)),
                 Request::ShowInFileManager(path) => self.shown_in_file_manager = Some(path),
                 Request::Print(job) => self.print_job = Some(job),
+                Request::ListMicrophones => {
+                    self.send(Event::Audio(AudioEvent::Microphones(vec!["Headset".into()])))
+                }
                 Request::CopyPicture(_) | Request::ToggleFullScreen | Request::HoldFullScreen(_) => {}
             }
         }

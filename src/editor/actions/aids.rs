@@ -3,8 +3,9 @@
 use glam::{DVec2, dvec2};
 
 use super::pages;
+use crate::aids::{Instrument, InstrumentKind};
+use crate::editor::EditorEvent;
 use crate::editor::EditorState;
-use crate::editor::instrument::{Instrument, InstrumentKind};
 
 /// A new curtain leaves this fraction of the window showing.
 const CURTAIN_START: f64 = 0.22;
@@ -46,4 +47,10 @@ pub fn toggle_spotlight(state: &mut EditorState) {
 
 pub fn toggle_curtain(state: &mut EditorState) {
     state.aids.curtain = state.aids.curtain.is_none().then_some(CURTAIN_START);
+}
+
+/// Asks to hear what was said as the oldest of the selected items was made.
+pub fn play_from_selection(state: &mut EditorState) {
+    let oldest = state.selection.items().iter().min_by_key(|item| item.created).cloned();
+    state.events.extend(oldest.map(EditorEvent::Listen));
 }

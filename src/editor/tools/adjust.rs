@@ -4,9 +4,9 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use crate::aids::describe_angle;
+use crate::aids::{HANDLE_RADIUS, Instrument, InstrumentKind, InstrumentPart};
 use crate::editor::construction::{Construction, round_angle};
-use crate::editor::instrument::{HANDLE_RADIUS, Instrument, InstrumentKind, InstrumentPart};
-use crate::editor::measure::describe_angle;
 use crate::editor::sample::Sample;
 use crate::editor::{EditorState, Overlay};
 

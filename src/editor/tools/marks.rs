@@ -7,9 +7,9 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::exact_ink;
+use crate::aids::describe_angle;
 use crate::editor::Context;
 use crate::editor::construction::Construction;
-use crate::editor::measure::describe_angle;
 use crate::geometry::{Curve, Rect};
 use crate::i18n::tr;
 use crate::model::{Connector, Figure, Item, Operation, ShapeStyle, Text, TextContent};

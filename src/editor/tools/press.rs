@@ -13,10 +13,10 @@ use super::shape::Shaping;
 use super::trace::Tracing;
 use super::transform::Transforming;
 use super::{Gesture, Panning, Pressing, marks};
+use crate::aids::{Instrument, InstrumentKind, InstrumentPart};
 use crate::editor::actions::{edit, styling};
-use crate::editor::instrument::{Instrument, InstrumentKind, InstrumentPart};
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
-use crate::editor::{Context, EditorState, Grip, Handle, Tool, handles, typing};
+use crate::editor::{Context, EditorEvent, EditorState, Grip, Handle, Tool, handles, typing};
 use crate::geometry::Rect;
 use crate::model::{Figure, Item, ItemKind, StrokeStyle};
 
@@ -36,6 +36,7 @@ pub enum PressAction {
     SelectPdfText,
     PickColor,
     Laser,
+    Listen,
     Mark,
     UseInstrument(Instrument, InstrumentPart),
     MoveCurtain,
@@ -61,6 +62,7 @@ pub fn press_action(state: &EditorState, gesture: &Gesture, erases: bool) -> Pre
         }
         (Tool::Lasso, _) => PressAction::Lasso,
         (Tool::Laser, _) => PressAction::Laser,
+        (Tool::Listen, _) if !erases => PressAction::Listen,
         (Tool::PdfText, _) if state.view_only || !erases => PressAction::SelectPdfText,
         _ if state.view_only => PressAction::Pan,
         _ if erases => PressAction::Erase,
@@ -107,6 +109,12 @@ pub fn begin_gesture(cx: &mut Context, action: PressAction, sample: Sample, clic
     let point = cx.state.to_board(sample);
     match action {
         PressAction::Pan => Gesture::Panning(Panning::begin(sample.at, sample.pixel())),
+        PressAction::Listen => {
+            if let Some(item) = cx.state.pick(sample.pixel(), |item| !item.is_container()) {
+                cx.state.events.push(EditorEvent::Listen(item.clone()));
+            }
+            Gesture::Panning(Panning::begin(sample.at, sample.pixel()))
+        }
         PressAction::Draw(pen) => Gesture::Drawing(Box::new(Drawing::begin(cx, pen, sample))),
         PressAction::Erase => Gesture::Erasing(Erasing::begin(cx, sample)),
         PressAction::Select | PressAction::Move => Gesture::Pressing(Pressing::begin(cx.state, sample)),

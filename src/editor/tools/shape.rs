@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::editor::measure::squared_page_at;
+use crate::aids::squared_page_at;
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
 use crate::editor::snap::Snapper;
 use crate::editor::{Context, typing};

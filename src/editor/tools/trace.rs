@@ -6,9 +6,9 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::exact_ink;
+use crate::aids::describe_angle;
+use crate::aids::{Instrument, InstrumentKind};
 use crate::editor::construction::{Construction, POINT_REACH, round_angle};
-use crate::editor::instrument::{Instrument, InstrumentKind};
-use crate::editor::measure::describe_angle;
 use crate::editor::sample::Sample;
 use crate::editor::{Context, EditorState, Overlay};
 use crate::geometry::{Curve, wrapped_angle};

@@ -1,6 +1,9 @@
 //! Writes a board, or part of one, in any format. A file appears only once it is complete.
 
+mod captions;
+mod ffmpeg;
 mod framing;
+mod html;
 mod options;
 mod page_ranges;
 mod pagination;
@@ -8,7 +11,9 @@ mod pdf;
 mod png;
 mod print;
 pub(super) mod svg;
+mod timed;
 mod video;
+pub mod web;
 
 use std::borrow::Cow;
 use std::io::{BufWriter, Write};
@@ -16,22 +21,26 @@ use std::path::Path;
 
 use super::source::check_text_length;
 use super::{excalidraw, json, markup, xournal};
-use crate::disk::Replacement;
+use crate::disk::{Replacement, stem_of};
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
+use crate::lesson::LessonFrames;
 use crate::model::{Item, Scene};
-use crate::render::Raster;
+use crate::recording::{Caption, Recording, clock_time};
+use crate::render::{Appearance, Raster};
 use crate::store;
 use crate::store::Snapshot;
+use ffmpeg::Container;
 use framing::PictureSource;
 use pagination::Pagination;
+use timed::TimedSource;
 
 pub use super::error::ExportError;
 pub use framing::MAX_SIDE;
 pub use options::{Margins, Options, Output};
 pub use page_ranges::{PageRangeError, PageRanges};
 pub use print::{PrintLayout, PrinterPaper};
-pub use video::FRAME_RATES;
+pub use timed::FRAME_RATES;
 
 /// A scene to export, with the settings for it.
 #[derive(Clone, Debug, Default)]
@@ -39,6 +48,8 @@ pub struct Export {
     pub scene: Scene,
     /// The whole board with its history, from which a video shows how the scene was made.
     pub board: Option<Snapshot>,
+    /// The recording of `board` that a video, a web page or captions hold. Without one, they hold a silent replay.
+    pub recording: Option<Recording>,
     /// The part of the board to show, edge to edge. Without it, all of the scene shows, with a margin.
     pub crop: Option<Rect>,
     /// The pages or slides to export. Without it, all of them are.
@@ -120,6 +131,9 @@ impl Export {
         max_side: f64,
         progress: &Progress,
     ) -> Result<(Raster, String), ExportError> {
+        if self.recording.is_some() {
+            return self.preview_recording(output, max_side);
+        }
         let mut notes = Vec::new();
         let export = self.narrowed(output, &mut notes)?;
         let mut source = export.source();
@@ -140,6 +154,10 @@ impl Export {
     /// Returns an export whose scene has only the chosen pages, and what is on and beside them. A PDF with
     /// a page for each needs no such step.
     fn narrowed(&self, output: Output, notes: &mut Vec<String>) -> Result<Cow<'_, Self>, ExportError> {
+        if self.recording.is_some() {
+            return Ok(Cow::Borrowed(self));
+        }
+        notes.extend(self.recordings_warning(output));
         notes.extend(self.hidden_warning(output));
         if self.pages.is_none() || (output == Output::Pdf && !self.options.one_page) {
             return Ok(Cow::Borrowed(self));
@@ -178,6 +196,13 @@ impl Export {
         }
     }
 
+    /// Recordings are played from the history, which no copy of a board has.
+    fn recordings_warning(&self, output: Output) -> Option<String> {
+        let has_recordings = self.board.as_ref().is_some_and(|board| !board.recordings.is_empty());
+        let is_board = matches!(output, Output::Inkfield | Output::Json | Output::EditableSvg);
+        (has_recordings && is_board).then(|| "the recordings are left out, as the history is".into())
+    }
+
     fn check_strictness(&self, notes: &[String]) -> Result<(), ExportError> {
         if self.is_strict && !notes.is_empty() { Err(ExportError::Warnings(notes.into())) } else { Ok(()) }
     }
@@ -189,6 +214,29 @@ impl Export {
             crop: self.crop,
             options: self.options,
         }
+    }
+
+    fn timed(&self, output: Output, notes: &mut Vec<String>) -> Result<TimedSource, ExportError> {
+        TimedSource::new(self.source(), self.recording.as_ref(), output, notes)
+    }
+
+    fn captions(&self) -> Result<Vec<Caption>, ExportError> {
+        let recording = self.recording.as_ref().ok_or(ExportError::NoRecording)?;
+        recording.details.captions.as_ref().ok_or(ExportError::NoCaptions)?;
+        Ok(recording.edited_captions().into_iter().map(|(_, caption)| caption).collect())
+    }
+
+    /// Returns the last frame of the recording, and a line about it.
+    fn preview_recording(&self, output: Output, max_side: f64) -> Result<(Raster, String), ExportError> {
+        if output == Output::Vtt {
+            self.captions()?;
+        }
+        let TimedSource { lesson, size, appearance, .. } = self.timed(output, &mut Vec::new())?;
+        let small = (size * max_side / size.x).round();
+        let picture = LessonFrames::new(&lesson, Appearance { scale: 1.0, ..appearance }, small)
+            .frame_at(lesson.seconds());
+        let captions = if lesson.captions.is_empty() { "no captions" } else { "with captions" };
+        Ok((picture, format!("{}, {captions}", clock_time(lesson.seconds()))))
     }
 
     fn write_file(
@@ -225,8 +273,23 @@ impl Export {
                 out.write_all(&svg)?
             }
             Output::Pdf => pdf::write(&mut out, self.source(), self.pages.as_ref(), &mut notes, progress)?,
-            Output::Gif => video::write_gif(&mut out, self.source(), &mut notes, progress)?,
-            Output::Mp4 => video::write_mp4(replacement.path(), self.source(), &mut notes, progress)?,
+            Output::Gif => {
+                video::write_gif(&mut out, &self.timed(output, &mut notes)?, &mut notes, progress)?
+            }
+            Output::Mp4 | Output::Webm => {
+                let container = if output == Output::Mp4 { Container::Mp4 } else { Container::Webm };
+                video::write_video(
+                    replacement.path(),
+                    container,
+                    &self.timed(output, &mut notes)?,
+                    &mut notes,
+                    progress,
+                )?
+            }
+            Output::Html => {
+                html::write(&mut out, &self.timed(output, &mut notes)?, &stem_of(path), progress)?
+            }
+            Output::Vtt => captions::write_vtt(&mut out, &self.captions()?, self.options.speed)?,
         }
         out.flush()?;
         drop(out);

@@ -19,6 +19,11 @@ pub enum Output {
     Pdf,
     Gif,
     Mp4,
+    Webm,
+    /// A web page that plays a lesson.
+    Html,
+    /// The captions of a lesson.
+    Vtt,
     Excalidraw,
     Xournal,
     /// The board's text, in reading order.
@@ -26,13 +31,16 @@ pub enum Output {
 }
 
 impl Output {
-    pub const ALL: [(Self, &str); 11] = [
+    pub const ALL: [(Self, &str); 14] = [
         (Self::Png, "png"),
         (Self::EditableSvg, "inkfield.svg"),
         (Self::Svg, "svg"),
         (Self::Pdf, "pdf"),
         (Self::Gif, "gif"),
         (Self::Mp4, "mp4"),
+        (Self::Webm, "webm"),
+        (Self::Html, "html"),
+        (Self::Vtt, "vtt"),
         (Self::Excalidraw, "excalidraw"),
         (Self::Xournal, "xopp"),
         (Self::Markdown, "md"),
@@ -55,11 +63,16 @@ impl Output {
 
     /// Returns whether the format shows an area of the board, rather than holding its items.
     pub fn is_picture(self) -> bool {
-        matches!(self, Self::Png | Self::Svg | Self::Pdf) || self.is_video()
+        matches!(self, Self::Png | Self::Svg | Self::Pdf) || self.is_video() || self == Self::Html
     }
 
     pub fn is_video(self) -> bool {
-        matches!(self, Self::Gif | Self::Mp4)
+        matches!(self, Self::Gif | Self::Mp4 | Self::Webm)
+    }
+
+    /// Returns whether the format holds a recording, or else a replay.
+    pub fn is_timed(self) -> bool {
+        self.is_video() || matches!(self, Self::Html | Self::Vtt)
     }
 }
 

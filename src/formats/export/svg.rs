@@ -16,7 +16,7 @@ use crate::formats::{embedded, json};
 use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
 use crate::media::{Asset, Format, pdf};
-use crate::model::{DrawOptions, Item, Primitive};
+use crate::model::{DrawOptions, Item, Primitive, Scene};
 use crate::render::{Appearance, Painter, Target, skia_rect};
 
 /// The longest side in pixels. Past it, `f32` could not place a point within a tenth of a pixel.
@@ -41,7 +41,7 @@ pub fn write(
     let links = ExportedLinks::among(&items, notes);
     for (number, item) in items.iter().enumerate() {
         progress.checkpoint(number, items.len())?;
-        write_item(out, item, source, framing, &number.to_string())?;
+        write_item(out, item, source.scene, source.appearance(), framing, &number.to_string())?;
         write_links(out, item, &links, framing.view)?;
     }
     Ok(writeln!(out, "</svg>")?)
@@ -75,13 +75,29 @@ pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) 
         let framing =
             Framing { view: View { origin: (origin + place.min) / zoom, zoom }, size: place.size() };
         let mut elements = Vec::new();
-        write_item(&mut elements, item, source, framing, &item.id.to_string())?;
+        write_item(&mut elements, item, source.scene, source.appearance(), framing, &item.id.to_string())?;
         write_links(&mut elements, item, &links, framing.view)?;
         // Each item has one line, with a blank one before it, as it has in the board.
         let elements = String::from_utf8_lossy(&elements).replace('\n', "");
         writeln!(out, "\n<g transform=\"translate({} {})\">{elements}</g>", place.min.x, place.min.y)?;
     }
     Ok(writeln!(out, "</svg>")?)
+}
+
+/// Returns an SVG of one item of a scene, with no paper behind it. Its top left is the origin of `view`.
+pub fn of_item(
+    item: &Item,
+    scene: &Scene,
+    appearance: Appearance,
+    view: View,
+    size: DVec2,
+) -> io::Result<String> {
+    let mut out = Vec::new();
+    write_root(&mut out, Rect::at(DVec2::ZERO, size), Appearance { paper: None, ..appearance })?;
+    writeln!(out, "{STYLE}")?;
+    write_item(&mut out, item, scene, appearance, Framing { view, size }, "0")?;
+    writeln!(out, "</svg>")?;
+    Ok(String::from_utf8_lossy(&out).into())
 }
 
 /// Writes the opening tag and the background, which have all that depends on the picture's size, on one line.
@@ -104,13 +120,14 @@ fn write_root(out: &mut impl Write, view_box: Rect, appearance: Appearance) -> i
 fn write_item(
     out: &mut impl Write,
     item: &Item,
-    source: PictureSource,
+    scene: &Scene,
+    appearance: Appearance,
     framing: Framing,
     key: &str,
 ) -> io::Result<()> {
-    let appearance = source.appearance().over(source.scene.background_color(item).as_ref());
+    let appearance = appearance.over(scene.background_color(item).as_ref());
     let paths = paths_of(item, appearance, framing, key);
-    let clip = source.scene.background_of(item).clip;
+    let clip = scene.background_of(item).clip;
     if let Some(corners) = clip {
         let polygon = format!(r#"<polygon points="{}"/>"#, points_of(corners, framing.view));
         writeln!(

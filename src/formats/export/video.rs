@@ -1,53 +1,39 @@
-//! Exports a replay as a GIF or an MP4. Frames come from simulated time, and only the last is kept in
-//! memory.
+//! Exports a recording or a replay as a GIF, an MP4 or a WebM. Frames come from simulated time, and only the last is
+//! kept in memory.
 
-use std::io::{self, Read, Seek, Write};
-use std::ops::RangeInclusive;
+use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use glam::UVec2;
 
-use super::framing::{Framing, PictureSource};
+use super::ffmpeg::{Container, Ffmpeg};
+use super::timed::TimedSource;
 use super::{ExportError, Options};
-use crate::geometry::Rect;
-use crate::history::Entry;
 use crate::jobs::Progress;
-use crate::model::Scene;
-use crate::playback::{Script, VideoFrames};
+use crate::lesson::LessonFrames;
 use crate::render::Raster;
 
-pub const FRAME_RATES: RangeInclusive<u32> = 1..=60;
 /// Browsers slow down a GIF that has more frames a second than this.
 const MAX_GIF_FPS: u32 = 50;
-const MAX_SIDE: f64 = 4096.0;
-/// With no width asked for, a video fits in a square of this side.
-const DEFAULT_SIDE: f64 = 1280.0;
-const MAX_HOURS: f64 = 4.0;
 /// The quantiser looks at one pixel in this many.
 const SAMPLE_INTERVAL: i32 = 10;
-const H264_ENCODERS: [&str; 4] = ["libx264", "libopenh264", "h264_videotoolbox", "h264_mf"];
-/// ffmpeg would convert to BT.601 and not say so, and players take untagged video of this size for BT.709.
-const COLOR_OPTIONS: &str =
-    "-vf scale=out_color_matrix=bt709 -colorspace bt709 -color_primaries bt709 -color_trc bt709";
 
 pub fn write_gif(
     out: &mut impl Write,
-    source: PictureSource,
+    source: &TimedSource,
     notes: &mut Vec<String>,
     progress: &Progress,
 ) -> Result<(), ExportError> {
-    let framing = video_framing(source, notes)?;
     let fps = source.options.fps.min(MAX_GIF_FPS);
     if fps < source.options.fps {
         notes.push(format!("a GIF has at most {fps} frames a second"));
     }
-    let size = framing.size.as_uvec2();
+    let size = source.size.as_uvec2();
     let mut encoder = gif::Encoder::new(out, size.x as u16, size.y as u16, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let mut previous = Vec::new();
     let hundredths = |frames: usize| (frames * 100 + fps as usize / 2) / fps as usize;
-    for_each_frame(source, framing, fps, progress, |number, picture| {
+    for_each_frame(source, fps, progress, |number, picture| {
         let pixels = picture.into_rgba();
         let mut frame = difference(&std::mem::replace(&mut previous, pixels), &previous, size);
         frame.delay = (hundredths(number + 1) - hundredths(number)) as u16;
@@ -56,114 +42,40 @@ pub fn write_gif(
     Ok(encoder.into_inner().map(drop)?)
 }
 
-pub fn write_mp4(
+pub fn write_video(
     path: &Path,
-    source: PictureSource,
+    container: Container,
+    source: &TimedSource,
     notes: &mut Vec<String>,
     progress: &Progress,
 ) -> Result<(), ExportError> {
-    let mut framing = video_framing(source, notes)?;
-    // Both sides must be even, because the video stores colour for pairs of pixels.
-    framing.size = (framing.size / 2.0).ceil() * 2.0;
-    let mut log_file = tempfile::tempfile()?;
-    let mut target = std::ffi::OsString::from("file:");
-    target.push(path);
-    let input = format!(
-        "-loglevel error -y -f rawvideo -pix_fmt bgra -s {}x{} -r {} -i -",
-        framing.size.x, framing.size.y, source.options.fps
-    );
-    let mut command = Command::new("ffmpeg");
-    command
-        .args(input.split(' '))
-        .args(h264_encoder(notes)?.into_iter().flat_map(|encoder| ["-c:v", encoder]))
-        .args(COLOR_OPTIONS.split(' '))
-        .args("-pix_fmt yuv420p -movflags +faststart -f mp4".split(' '))
-        .arg(target);
-    let mut ffmpeg = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(log_file.try_clone()?)
-        .spawn()
-        .map_err(not_started)?;
-    let mut pipe = ffmpeg.stdin.take().expect("the input was set up as a pipe");
-    let piped = for_each_frame(source, framing, source.options.fps, progress, |_, picture| {
-        Ok(pipe.write_all(&picture.bytes)?)
-    });
-    drop(pipe);
-    let status = ffmpeg.wait()?;
-    let mut log = String::new();
-    progress.checkpoint(1, 1)?;
-    log_file.rewind().and_then(|()| log_file.read_to_string(&mut log))?;
-    if !status.success() {
-        let cause = log.lines().next().map_or_else(|| status.to_string(), String::from);
-        return Err(ExportError::FfmpegFailed(cause));
+    let mut ffmpeg = Ffmpeg::start(path, container, source, notes)?;
+    let piped = for_each_frame(source, source.options.fps, progress, |_, picture| Ok(ffmpeg.send(&picture)?));
+    if progress.is_cancelled() {
+        return Err(ExportError::Cancelled);
     }
-    piped
+    ffmpeg.finish().and(piped)
 }
 
-/// Returns the first H.264 encoder that this ffmpeg has. Without one it writes MPEG-4 Part 2, which browsers do not play.
-fn h264_encoder(notes: &mut Vec<String>) -> Result<Option<&'static str>, ExportError> {
-    let listing = Command::new("ffmpeg")
-        .args(["-hide_banner", "-encoders"])
-        .stdin(Stdio::null())
-        .output()
-        .map_err(not_started)?;
-    let listing = String::from_utf8_lossy(&listing.stdout);
-    let encoder = H264_ENCODERS.into_iter().find(|&name| listing.split_whitespace().any(|word| word == name));
-    if encoder.is_none() {
-        notes.push("this ffmpeg has no H.264 encoder, so browsers and phones may not play the video".into());
-    }
-    Ok(encoder)
-}
-
-fn not_started(error: io::Error) -> ExportError {
-    match error.kind() {
-        io::ErrorKind::NotFound => ExportError::FfmpegMissing,
-        _ => ExportError::FfmpegNotStarted(error),
-    }
-}
-
-fn video_framing(mut source: PictureSource, notes: &mut Vec<String>) -> Result<Framing, ExportError> {
-    if source.crop.is_none() && source.scene.is_empty() {
-        // A board that has been wiped is framed by all that was ever on it.
-        let entries = entries_of(source)?;
-        let area: Rect =
-            entries.iter().flat_map(|entry| &entry.change.removed).map(|item| item.bounds).collect();
-        source.crop = (!area.is_empty()).then_some(area);
-    }
-    let scale = (DEFAULT_SIDE / source.area()?.size().max_element()).min(2.0 * source.options.scale);
-    PictureSource { options: Options { scale, ..source.options }, ..source }.framing(MAX_SIDE, notes)
-}
-
-fn entries_of(source: PictureSource) -> Result<Vec<Entry>, ExportError> {
-    Ok(source.board.map(|board| board.entries_from(0)).transpose()?.unwrap_or_default())
-}
-
-/// Draws each frame of the replay in turn, and passes it to `on_frame` with its number.
+/// Draws each frame in turn, and passes it to `on_frame` with its number.
 fn for_each_frame(
-    source: PictureSource,
-    framing: Framing,
+    source: &TimedSource,
     fps: u32,
     progress: &Progress,
     mut on_frame: impl FnMut(usize, Raster) -> Result<(), ExportError>,
 ) -> Result<(), ExportError> {
-    let part = Scene::new(source.items_in(framing).into_iter().cloned(), source.scene.layers().clone());
-    let entries = entries_of(source)?;
-    let script = Script::replay(&part, framing.view.visible(framing.size), &entries);
-    let seconds = script.length / source.options.speed;
-    if seconds > MAX_HOURS * 3600.0 {
-        return Err(ExportError::ReplayTooLong { hours: seconds / 3600.0, max_hours: MAX_HOURS });
-    }
-    let count = ((seconds * f64::from(fps)).round() as usize).max(1);
-    let mut video = VideoFrames::new(&script, framing.view, framing.raster());
+    let Options { speed, .. } = source.options;
+    let length = source.lesson.seconds();
+    let count = ((length / speed * f64::from(fps)).round() as usize).max(1);
+    let mut frames = LessonFrames::new(&source.lesson, source.appearance, source.size);
     for number in 0..count {
         progress.checkpoint(number, count)?;
         let time = if number + 1 == count {
-            script.length
+            length
         } else {
-            number as f64 / f64::from(fps) * source.options.speed
+            (number as f64 + source.frame_offset()) / f64::from(fps) * speed
         };
-        on_frame(number, video.frame_at(time))?;
+        on_frame(number, frames.frame_at(time))?;
     }
     Ok(())
 }

@@ -6,15 +6,15 @@ use crate::editor::actions::plots::PlotEdit;
 use crate::editor::{EditorAction, LayerEdit};
 use crate::expression;
 use crate::i18n::tr;
-use crate::model::{Color, ColorRole};
+use crate::model::{Color, ColorRole, Id};
 use crate::text::Fonts;
-use crate::ui::Action;
 use crate::ui::action::UiAction;
 use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::theme::{SPACE_L, SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Label, Widget};
+use crate::ui::{Action, LessonAction};
 
 /// Begins a dialog with its title and the button that closes it.
 pub fn titled<'a>(fonts: &'a Fonts, title: &str, width: f64) -> Layout<'a> {
@@ -33,6 +33,9 @@ pub enum Prompt {
     PageNumber,
     /// The range of this axis of a plot.
     Range(usize),
+    RecordingName(Id),
+    /// The words of the caption with this index.
+    Caption(usize),
 }
 
 impl Prompt {
@@ -40,6 +43,10 @@ impl Prompt {
     pub(super) fn actions(self, answer: &str) -> Vec<Action> {
         let answer = answer.trim().to_owned();
         let actions = match self {
+            Self::RecordingName(id) if !answer.is_empty() => {
+                return vec![LessonAction::Rename(id, answer).into()];
+            }
+            Self::Caption(index) => return vec![LessonAction::SetCaption(index, answer).into()],
             Self::LayerName if !answer.is_empty() => vec![EditorAction::Layers(LayerEdit::Rename(answer))],
             Self::PageNumber if let Ok(number) = answer.parse::<usize>() => {
                 vec![EditorAction::GoToPage(number.saturating_sub(1))]
@@ -61,11 +68,13 @@ impl Prompt {
     pub(super) fn lay_out(self, fonts: &Fonts, field: &TextField) -> Panel {
         let (title, hint) = match self {
             Self::LayerName => (tr!("layer-rename"), "prompt-name"),
+            Self::RecordingName(_) => (tr!("recordings-rename"), "prompt-name"),
+            Self::Caption(_) => (tr!("transcript-correct"), "prompt-caption"),
             Self::PageNumber => (tr!("prompt-page-title"), "prompt-page-number"),
             Self::Color(_) => (tr!("color-type"), "prompt-color"),
             Self::Range(axis) => (tr!(["plot-x-range", "plot-y-range"][axis]), "prompt-range"),
         };
-        let mut column = titled(fonts, &title, 340.0);
+        let mut column = titled(fonts, &title, if matches!(self, Self::Caption(_)) { 570.0 } else { 340.0 });
         column.line(Widget::text_field(hint, field), TARGET_SIZE);
         column.space(SPACE_L);
         let done = Widget::button("button-done", UiAction::Submit)

@@ -7,6 +7,7 @@ use crate::editor::actions::pages;
 use crate::formats::export::{Margins, Options, Output};
 use crate::i18n::tr;
 use crate::model::Item;
+use crate::recording::Recording;
 use crate::text::Fonts;
 use crate::ui::action::UiAction;
 use crate::ui::field::TextField;
@@ -37,6 +38,10 @@ impl ExportForm {
         self.choices.scope == ExportScope::Pages
     }
 
+    fn is_of_recording(&self) -> bool {
+        matches!(self.choices.scope, ExportScope::Recording(_))
+    }
+
     /// Returns `None` if the numbers of the pages cannot be read.
     pub fn request(&self) -> Option<ExportRequest> {
         let pages = self.has_field().then(|| self.field.text().parse()).transpose().ok()?;
@@ -60,7 +65,19 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height:
     form.column.space(SPACE_M);
 
     form.formats("export-picture", &[("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)]);
-    form.formats("export-replay", &[("GIF", Output::Gif), ("MP4", Output::Mp4)]);
+    let web_page = tr!("export-web-page");
+    let videos = [("MP4", Output::Mp4), ("WebM", Output::Webm), (&web_page, Output::Html)];
+    form.formats("export-replay", &[&[("GIF", Output::Gif)], &videos[..]].concat());
+    let recordings = model.document.recordings();
+    if let Some(last) = recordings.last() {
+        let scope =
+            if export.is_of_recording() { export.choices.scope } else { ExportScope::Recording(last.id) };
+        form.formats_of(
+            "export-recording",
+            scope,
+            &[&videos[..], &[(&tr!("lesson-captions"), Output::Vtt)]].concat(),
+        );
+    }
     let inkfield_svg = tr!("export-inkfield-svg");
     form.formats(
         "export-editable",
@@ -75,7 +92,11 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height:
     let in_view = || pages::with_current(model.state()).map(|(pages, index)| pages[index]);
     let container =
         selection.single().filter(|item| item.is_container()).or_else(in_view).map(|item| &**item);
-    form.scopes(!selection.is_empty(), container);
+    if export.is_of_recording() {
+        form.recordings(recordings);
+    } else {
+        form.scopes(!selection.is_empty(), container);
+    }
     if export.has_field() {
         form.column.put(
             Widget::text_field("page-ranges", &export.field),
@@ -109,6 +130,9 @@ fn summary(export: &ExportForm, model: &ViewModel, container: Option<&Item>) -> 
             tr!("export-summary-pages", kind = kind, ranges = ranges.unwrap_or_default())
         }
         ExportScope::Container(_) => tr!("export-summary-container", kind = kind),
+        ExportScope::Recording(id) => {
+            model.document.recording(id).map(|recording| recording.details.name.clone()).unwrap_or_default()
+        }
     };
     tr!("export-summary", what = what, extension = export.choices.output.extension())
 }
@@ -119,8 +143,31 @@ struct Form<'a> {
 }
 
 impl Form<'_> {
+    /// Adds a row of formats for the board or a part of it.
     fn formats(&mut self, id: &'static str, formats: &[(&str, Output)]) {
+        let scope = self.choices.scope;
+        self.formats_of(
+            id,
+            if matches!(scope, ExportScope::Recording(_)) { ExportScope::Board } else { scope },
+            formats,
+        );
+    }
+
+    fn recordings(&mut self, recordings: &[Recording]) {
         let choices = self.choices;
+        let choice = |(recording, number): (&Recording, u32)| {
+            let scope = ExportScope::Recording(recording.id);
+            (
+                format!("recording-{number}"),
+                format!("{:.20}", recording.details.name),
+                ExportChoices { scope, ..choices },
+            )
+        };
+        self.row("export-scope", recordings.iter().zip(1..).map(choice));
+    }
+
+    fn formats_of(&mut self, id: &'static str, scope: ExportScope, formats: &[(&str, Output)]) {
+        let choices = ExportChoices { scope, ..self.choices };
         self.row(
             id,
             formats.iter().map(|&(name, output)| {
@@ -193,13 +240,15 @@ impl Form<'_> {
                 (tr!(id), Options { ink_annotations, ..options })
             });
         }
-        if output.is_video() {
+        if output.is_video() && !matches!(scope, ExportScope::Recording(_)) {
             self.options("export-speed", [1.0, 2.0, 4.0, 8.0, 16.0], |speed| {
                 (format!("{speed}×"), Options { speed, ..options })
             });
             self.options("export-frame-rate", [10, 25, 50], |fps| {
                 (fps.to_string(), Options { fps, ..options })
             });
+        }
+        if output.is_video() {
             self.options("export-width", [0, 640, 1280, 1920], |width| match width {
                 0 => (tr!("export-width-auto"), Options { width: None, ..options }),
                 _ => (width.to_string(), Options { width: Some(width), ..options }),
@@ -227,7 +276,11 @@ impl Form<'_> {
         self.column.space(SPACE_XS);
         self.column.put(Label::new(tr!(id)), LABEL_WIDTH, TARGET_SIZE);
         for (key, text, choices) in buttons {
-            let width = self.column.button_width(&text).clamp(64.0, self.column.room().max(64.0));
+            let width = self.column.button_width(&text).max(64.0);
+            if width > self.column.room() {
+                self.column.end_row();
+                self.column.skip(LABEL_WIDTH);
+            }
             let button = Widget::new(Visual::Button { text, primary: false })
                 .on_press(format!("{id}-{key}"), UiAction::SetExport(choices));
             self.column.put(button.selected(choices == self.choices), width, TARGET_SIZE);

@@ -6,7 +6,8 @@ use crate::commands;
 use crate::editor::EditorAction;
 use crate::editor::actions::pages;
 use crate::i18n::tr;
-use crate::search::{self, Match, Phrase};
+use crate::recording::clock_time;
+use crate::search::{self, Excerpt, Match, Phrase, Query};
 use crate::text::Fonts;
 use crate::ui::action::UiAction;
 use crate::ui::field::TextField;
@@ -14,7 +15,7 @@ use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::theme::TARGET_SIZE;
 use crate::ui::widget::{Label, Widget};
-use crate::ui::{Action, ViewModel};
+use crate::ui::{Action, LessonAction, ViewModel};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FindBar {
@@ -25,6 +26,8 @@ pub struct FindBar {
     covers_pdfs: bool,
     matches: Vec<Match>,
     current: usize,
+    /// The current match is speech that has not been played. Typing alone plays nothing.
+    is_unplayed: bool,
     /// The top of the page that was in view when the bar opened. The search starts there.
     start: Option<f64>,
 }
@@ -43,20 +46,36 @@ impl FindBar {
         let shown = self.matches.get(self.current).copied().filter(|_| is_same_query);
         self.query = self.field.text().into();
         self.covers_pdfs = model.pdf_index.is_some();
-        self.matches = search::find(model.state().scene(), model.pdf_index, &Phrase::new(&self.query));
+        self.matches = search::find(
+            model.state().scene(),
+            model.pdf_index,
+            model.document.recordings(),
+            &Phrase::new(&self.query),
+        );
         if let Some(index) = self.matches.iter().position(|found| Some(*found) == shown) {
             self.current = index;
             return None;
         }
         self.current = self.start.map_or(0, |start| self.matches.partition_point(|found| found.top < start));
+        self.is_unplayed = false;
         self.advance(0).or_else(|| (!is_same_query).then(|| EditorAction::ClearMatches.into()))
     }
 
     /// Goes forward or back by `count` matches, wrapping round at the ends.
     pub fn advance(&mut self, count: isize) -> Option<Action> {
+        let is_typed = count == 0;
+        let count = if std::mem::take(&mut self.is_unplayed) { count.min(0) } else { count };
         self.current =
             (self.current as isize + count).checked_rem_euclid(self.matches.len() as isize)? as usize;
-        let Match { item, occurrence, .. } = self.matches[self.current];
+        let Match { item, occurrence, seconds, .. } = self.matches[self.current];
+        if let Some(seconds) = seconds {
+            self.is_unplayed = is_typed;
+            return Some(if is_typed {
+                EditorAction::ClearMatches.into()
+            } else {
+                LessonAction::Play(item, seconds).into()
+            });
+        }
         Some(EditorAction::ShowPhrase { item, phrase: self.query.clone(), occurrence }.into())
     }
 
@@ -81,6 +100,21 @@ impl FindBar {
         );
         bar.square(Widget::icon("find-next", Icon::ChevronDown, UiAction::NextMatch).enabled(has_matches));
         bar.square(Widget::icon("button-close", Icon::X, UiAction::Close));
+        if let Some(&Match { item, occurrence, seconds: Some(seconds), .. }) = self.matches.get(self.current)
+            && let Some(caption) = model
+                .document
+                .recording(item)
+                .and_then(|recording| recording.details.captions.as_ref()?.get(occurrence))
+        {
+            let width = bar.used_width();
+            bar.end_row();
+            let row = Widget::row(
+                Some(Icon::Play),
+                Excerpt::of(&caption.text, &Query::new(&self.query)).text,
+                clock_time(seconds),
+            );
+            bar.put(row.on_press("find-play", LessonAction::Play(item, seconds)), width, TARGET_SIZE);
+        }
         bar.finish(MODAL)
     }
 }

@@ -67,7 +67,8 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             ]
             .concat(),
             [
-                items(&[PRESENT, REPLAY]),
+                items(&[PRESENT, REPLAY, RECORD]),
+                if model.document.recordings().is_empty() { Vec::new() } else { items(&[RECORDINGS]) },
                 submenu("menu-teach", Icon::GraduationCap, Menu::Teach),
                 submenu("menu-pages", Icon::Files, Menu::Pages),
                 submenu("menu-edit", Icon::Pencil, Menu::Edit),
@@ -87,7 +88,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             if menu == (Menu::MoreShapes { is_narrow }) {
                 return vec![items(&shapes)];
             }
-            tools.retain(|command| ![ANGLE_MARK, EQUAL_MARK].contains(command));
+            tools.retain(|command| ![ANGLE_MARK, EQUAL_MARK].contains(command) && model.is_enabled(command));
             tools.extend(is_narrow.then_some(LOCK_TOOL));
             vec![
                 [
@@ -105,13 +106,14 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
         }
         Menu::Teach => vec![
             items(&[AUDIENCE]),
+            items(&[RECORD, RECORDINGS, MICROPHONE, LISTEN]),
             items(&[SPOTLIGHT, CURTAIN, TIMER, LASER]),
             submenu("menu-geometry", Icon::DraftingCompass, Menu::Geometry),
         ],
         Menu::Presenting => vec![
             items(&[SPOTLIGHT, CURTAIN, TIMER]),
             items(&[RULER, SET_SQUARE, PROTRACTOR, COMPASS]),
-            items(&[PLOT, REDO, AUDIENCE]),
+            items(&[PLOT, REDO, AUDIENCE, RECORD]),
         ],
         Menu::Pages => vec![
             items(&[ADD_A4_PAGE, ADD_LETTER_PAGE, ADD_WIDE_PAGE, NEW_PAGE, INSERT_PDF]),
@@ -166,7 +168,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             items(&[COPY_AS_PNG, COPY_AS_SVG, COPY_STYLE, PASTE_STYLE]),
             items(&[LINK, COPY_LINK, SAVE_SHAPE]),
             [
-                if_enabled(&[EDIT, GROUP, UNGROUP, TIDY]),
+                if_enabled(&[PLAY_FROM_HERE, EDIT, GROUP, UNGROUP, TIDY]),
                 submenu("menu-arrange", Icon::Layers2, Menu::Arrange),
                 items(&[LOCK, DELETE]),
             ]

@@ -13,6 +13,7 @@ mod modal;
 mod paper;
 mod password;
 mod picker;
+mod recordings;
 mod settings;
 mod shapes;
 mod slides;

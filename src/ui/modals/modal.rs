@@ -13,7 +13,7 @@ use super::library::{self, LibraryDialog, NamePrompt};
 use super::link::LinkDialog;
 use super::password::PasswordPrompt;
 use super::picker::Picker;
-use super::{export, help, menus, paper, settings, shapes, slides};
+use super::{export, help, menus, paper, recordings, settings, shapes, slides};
 use crate::commands::{self, Command, FilePurpose};
 use crate::document::InsertedPdf;
 use crate::editor::EditorState;
@@ -44,6 +44,8 @@ pub enum Modal {
     Help,
     Settings,
     SlideOrder,
+    Recordings,
+    Microphone,
     Export(ExportForm),
     InsertPages(InsertDialog),
     Password(PasswordPrompt),
@@ -134,6 +136,8 @@ impl Modal {
             Self::Help => commands::HELP,
             Self::Settings => commands::SETTINGS,
             Self::SlideOrder => commands::SLIDES,
+            Self::Recordings => commands::RECORDINGS,
+            Self::Microphone => commands::MICROPHONE,
             Self::Find(_) => commands::FIND,
             Self::Prompt(Prompt::PageNumber, _) => commands::GO_TO_PAGE,
             Self::Export(_)
@@ -220,6 +224,8 @@ impl Modal {
             Self::Paper => paper::dialog(fonts, model.state()).within(area, [0.5, 0.4]),
             Self::FileBrowser(browser) => browser.lay_out(fonts).within(list_area, [0.5, 0.0]),
             Self::SlideOrder => slides::dialog(fonts, model).within(list_area, [0.5, 0.0]),
+            Self::Recordings => recordings::dialog(fonts, model).within(list_area, [0.5, 0.0]),
+            Self::Microphone => recordings::microphone_dialog(fonts, model).within(list_area, [0.5, 0.0]),
             Self::InsertPages(dialog) => dialog.lay_out(fonts, model.state()).within(area, [0.5, 0.4]),
             Self::Password(prompt) => prompt.lay_out(fonts).within(area, [0.5, 0.4]),
             Self::Export(form) => export::dialog(fonts, model, form, area.size().y)

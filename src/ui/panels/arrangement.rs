@@ -3,8 +3,8 @@
 use glam::{DVec2, dvec2};
 
 use super::{
-    PanelInputs, bars, color_picker, debug, formula, layers, link, minimap, notices, pdf_text, plot,
-    presentation, sidebar, style, table, tabs, teaching,
+    PanelInputs, bars, color_picker, debug, formula, layers, lesson, link, minimap, notices, pdf_text, plot,
+    presentation, recorder, sidebar, style, table, tabs, teaching,
 };
 use crate::editor::SidePanels;
 use crate::editor::actions::pages;
@@ -33,12 +33,15 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
             let palette = presentation::bar(inputs, showing).within(area, [0.0, 1.0]);
             item_panels(inputs, area, &free, palette.position.y).into_iter().chain([palette]).collect()
         }
+        Some(Presentation::Replay(player)) if let Some(playing) = &inputs.model.lessons.player => {
+            lesson::panels(inputs, player, playing, area)
+        }
         Some(showing) => vec![presentation::bar(inputs, showing).within(area, [0.5, 1.0])],
         None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
         None => editing_panels(inputs, area, &mut free),
     };
     let mut right_side = Rect { min: area.min.with_y(free.middle.min.y), max: free.sides.max };
-    for bar in teaching::bars(inputs) {
+    for bar in recorder::bar(inputs).into_iter().chain(teaching::bars(inputs)) {
         let bar = bar.within(right_side, [1.0, 0.0]);
         right_side.min.y = bar.rect().max.y + SPACE_S;
         panels.push(bar);

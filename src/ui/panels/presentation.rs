@@ -6,6 +6,7 @@ use super::{PanelInputs, bars};
 use crate::commands;
 use crate::i18n::tr;
 use crate::playback::{Control, HistoryPosition, Player};
+use crate::recording::clock_time;
 use crate::ui::action::{Menu, UiAction};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
@@ -42,7 +43,7 @@ fn replay(inputs: &PanelInputs, player: &Player) -> Panel {
     let position = (player.time() / player.length() * track).round() / track;
     bar.put(Widget::slider(Slider::Time, position).tooltip(tr!("replay-position")), track, TARGET_SIZE);
     bar.put(
-        Label::muted(format!("{} / {}", clock(player.time()), clock(player.length()))).aligned(0.5),
+        Label::muted(format!("{} / {}", clock_time(player.time()), clock_time(player.length()))).aligned(0.5),
         112.0,
         TARGET_SIZE,
     );
@@ -137,10 +138,4 @@ fn slideshow(
         bar.square(Widget::icon("slideshow-end", Icon::X, commands::PRESENT));
     }
     Panel { opacity: if model.editor.has_gesture() { 0.2 } else { 1.0 }, ..bar.finish("slideshow") }
-}
-
-fn clock(seconds: f64) -> String {
-    let [hours, minutes, seconds] =
-        [seconds / 3600.0, seconds / 60.0 % 60.0, seconds % 60.0].map(|part| part as u64);
-    if hours > 0 { format!("{hours}:{minutes:02}:{seconds:02}") } else { format!("{minutes}:{seconds:02}") }
 }

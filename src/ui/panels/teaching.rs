@@ -4,8 +4,9 @@
 use lucide_icons::Icon;
 
 use super::PanelInputs;
+use crate::aids::{InstrumentKind, Unit};
 use crate::commands;
-use crate::editor::{InstrumentKind, Tool, Unit};
+use crate::editor::Tool;
 use crate::i18n::tr;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{Panel, PanelStyle};

@@ -7,7 +7,8 @@ use lucide_icons::Icon;
 use crate::disk;
 use crate::i18n::tr;
 use crate::library::{BoardEntry, BuiltIn, Hit, Template, ThumbnailKey, entry_name};
-use crate::search::Excerpt;
+use crate::recording::clock_time;
+use crate::search::{Excerpt, Source};
 use crate::ui::action::{LibraryFile, UiAction};
 use crate::ui::widget::{Card, Label, Tone, Trigger, Visual, Widget};
 use crate::ui::{Action, LibraryAction, LibraryModel};
@@ -32,7 +33,7 @@ impl Entry<'_> {
             Self::Board(board) | Self::Template(board) => card_id(&board.path),
             Self::Folder(path) => card_id(path),
             Self::BuiltIn(template) => format!("template-{template:?}"),
-            Self::Result(hit, _) => format!("result-{:?}-{:?}", hit.path, hit.item),
+            Self::Result(hit, _) => format!("result-{:?}-{:?}-{:?}", hit.path, hit.item, hit.spoken),
         }
     }
 
@@ -50,6 +51,9 @@ impl Entry<'_> {
         match self {
             Self::Board(BoardEntry { path, .. }) | Self::Result(Hit { path, item: None, .. }, _) => {
                 LibraryAction::Open(path.clone()).into()
+            }
+            Self::Result(&Hit { ref path, item: Some(recording), spoken: Some(at), .. }, _) => {
+                LibraryAction::OpenSpeech { path: path.clone(), recording, seconds: at.seconds }.into()
             }
             Self::Result(&Hit { ref path, item: Some(item), .. }, _) => {
                 LibraryAction::OpenMatch { path: path.clone(), item, query: typed.into() }.into()
@@ -125,8 +129,13 @@ impl Entry<'_> {
 fn result_row(hit: &Hit, excerpt: &Excerpt, library: LibraryModel) -> Visual {
     let name = hit.item.map(|_| disk::stem_of(&hit.path));
     let page = hit.page.map(|number| tr!("page-number", number = number));
+    let time = hit.spoken.map(|at| tr!("library-said-at", time = clock_time(at.seconds)));
     let date = library.listing.board(&hit.path).map(|board| board.date.clone());
-    let detail = Vec::from_iter([name, page, date].into_iter().flatten()).join("  ·  ");
-    let icon = if hit.item.is_some() { Icon::Type } else { Icon::File };
+    let detail = Vec::from_iter([name, page, time, date].into_iter().flatten()).join("  ·  ");
+    let icon = match hit.source {
+        _ if hit.item.is_none() => Icon::File,
+        Source::Speech => Icon::Mic,
+        Source::Text | Source::Pdf => Icon::Type,
+    };
     Visual::SearchResult { icon: icon.into(), excerpt: excerpt.clone(), detail }
 }

@@ -25,7 +25,7 @@ pub enum Unit {
 }
 
 /// A unit at one place on the board, as finely divided as the zoom allows.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scale {
     unit: Unit,
     /// These are in board units.

@@ -3,6 +3,7 @@
 use std::f64::consts::{FRAC_PI_4, PI, TAU};
 
 use glam::{DAffine2, DVec2, dvec2};
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Curve, Polyline, polygon_contains};
 
@@ -18,7 +19,8 @@ const ARM_LENGTH: f64 = 1.6;
 /// The least length of a compass's legs, in pixels.
 const MIN_LEG: f64 = 170.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum InstrumentKind {
     Ruler,
     SetSquare,
@@ -42,7 +44,7 @@ pub enum InstrumentPart {
     Edge(Curve),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Instrument {
     pub kind: InstrumentKind,
     /// The zero of its scale, or a compass's needle. It turns about this.

@@ -5,49 +5,18 @@ use std::f64::consts::{PI, TAU};
 use glam::{DVec2, dvec2};
 use lucide_icons::Icon;
 
-use super::stamps::{Stamp, Stamps};
-use super::theme::Theme;
-use crate::editor::{EditorState, Instrument, InstrumentKind, InstrumentPart, Scale, describe_angle};
+use super::{Instrument, InstrumentKind, InstrumentPart, Mark, Scale, ShownAids, Stamp, describe_angle};
 use crate::geometry::{Polyline, Rect, View, polyline};
 use crate::model::Color;
-use crate::render::{Appearance, DrawCommand};
-use crate::text::Fonts;
+use crate::render::{Appearance, DrawCommand, Theme};
 
 /// These lengths are in logical pixels.
 const TICK_LENGTHS: [f64; 3] = [6.0, 10.0, 14.0];
 const NUMBER_DEPTH: f64 = 24.0;
-const SPOTLIGHT_RADIUS: f64 = 150.0;
+
 /// An instrument that has been zoomed to a size outside this range is not drawn.
 const DRAWN_SIZES: std::ops::Range<f64> = 4.0..50_000.0;
 const CURTAIN: Color = Color::rgb(0x39405f);
-
-/// The aids as they are on the board, so that any window can draw them.
-#[derive(Clone, Debug, Default)]
-pub struct ShownAids {
-    instruments: Vec<(Instrument, Scale)>,
-    reading: Option<(DVec2, String)>,
-    spotlight: Option<DVec2>,
-    curtain_top: Option<f64>,
-    /// The size of one of the teacher's pixels, in board units.
-    pixel: f64,
-}
-
-impl ShownAids {
-    pub fn of(state: &EditorState, view: View, reading: Option<(DVec2, String)>) -> Self {
-        let aids = &state.aids;
-        Self {
-            instruments: aids
-                .instruments()
-                .iter()
-                .map(|&instrument| (instrument, state.scale_at(instrument.origin)))
-                .collect(),
-            reading,
-            spotlight: aids.spotlight.map(|centre| view.to_board(centre)),
-            curtain_top: aids.curtain.map(|top| view.to_board(state.camera.viewport() * top).y),
-            pixel: 1.0 / view.zoom,
-        }
-    }
-}
 
 /// Who is looking, which decides whether handles show and how much the curtain hides.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,18 +28,29 @@ pub enum Viewer {
     Audience,
 }
 
-pub struct AidPainter<'a> {
-    pub fonts: &'a Fonts,
-    pub stamps: &'a mut Stamps,
-    pub appearance: Appearance,
+pub struct AidPainter {
+    appearance: Appearance,
     /// The view and the window's size are in device pixels.
-    pub view: View,
-    pub size: DVec2,
-    pub viewer: Viewer,
-    pub commands: &'a mut Vec<DrawCommand>,
+    view: View,
+    size: DVec2,
+    viewer: Viewer,
+    marks: Vec<Mark>,
 }
 
-impl AidPainter<'_> {
+impl AidPainter {
+    pub fn new(appearance: Appearance, view: View, size: DVec2, viewer: Viewer) -> Self {
+        Self { appearance, view, size, viewer, marks: Vec::new() }
+    }
+
+    /// Returns what has been drawn, from back to front.
+    pub fn finish(self) -> Vec<Mark> {
+        self.marks
+    }
+
+    fn push(&mut self, command: DrawCommand) {
+        self.marks.push(Mark::Shape(command));
+    }
+
     pub fn draw(&mut self, aids: &ShownAids) {
         for &(instrument, scale) in aids
             .instruments
@@ -83,7 +63,7 @@ impl AidPainter<'_> {
             self.reading(text.clone(), self.view.to_screen(*at) + dvec2(0.0, -36.0) * self.appearance.scale);
         }
         if let Some(centre) = aids.spotlight {
-            self.spotlight(self.view.to_screen(centre), SPOTLIGHT_RADIUS * aids.pixel * self.view.zoom);
+            self.spotlight(self.view.to_screen(centre), aids.spotlight_radius() * self.view.zoom);
         }
         if let Some(top) = aids.curtain_top {
             self.curtain(self.view.to_screen(DVec2::Y * top).y.max(0.0));
@@ -101,7 +81,7 @@ impl AidPainter<'_> {
 
     fn stamp(&mut self, stamp: Stamp, centre: DVec2) {
         if Rect::at(DVec2::ZERO, self.size).contains(centre) {
-            self.commands.push(self.stamps.draw(stamp, centre, self.appearance, self.fonts));
+            self.marks.push(Mark::Stamp(stamp, centre));
         }
     }
 
@@ -114,7 +94,7 @@ impl AidPainter<'_> {
     }
 
     fn line(&mut self, points: impl IntoIterator<Item = DVec2>, color: Color, width: f64) {
-        self.commands.push(DrawCommand::Line {
+        self.push(DrawCommand::Line {
             points: self.on_screen(points),
             color,
             width: width * self.appearance.scale,
@@ -124,7 +104,7 @@ impl AidPainter<'_> {
     fn instrument(&mut self, instrument: Instrument, scale: Scale, pixel: f64) {
         let outline = instrument.outline();
         if !outline.is_empty() {
-            self.commands.push(DrawCommand::Polygons {
+            self.push(DrawCommand::Polygons {
                 polygons: vec![self.on_screen(outline.clone())],
                 color: self.theme().selected.with_alpha(150),
             });
@@ -142,7 +122,7 @@ impl AidPainter<'_> {
             InstrumentKind::Compass => self.compass(instrument, scale, pixel),
         }
         let origin = Rect::around(self.view.to_screen(instrument.origin), 2.5 * self.appearance.scale);
-        self.commands.push(DrawCommand::Boxes {
+        self.push(DrawCommand::Boxes {
             rects: vec![origin],
             radius: origin.size().x,
             fill: None,
@@ -196,7 +176,7 @@ impl AidPainter<'_> {
                 );
             }
         }
-        self.commands.push(DrawCommand::Polygons { polygons: ticks, color: self.theme().text });
+        self.push(DrawCommand::Polygons { polygons: ticks, color: self.theme().text });
     }
 
     fn tick(&self, at: DVec2, inward: DVec2, rank: usize) -> Polyline {
@@ -232,7 +212,7 @@ impl AidPainter<'_> {
                 );
             }
         }
-        self.commands.push(DrawCommand::Polygons { polygons: ticks, color: self.theme().text });
+        self.push(DrawCommand::Polygons { polygons: ticks, color: self.theme().text });
         self.line(protractor.arm_line(), self.theme().accent, 1.25);
         let beside_arm = protractor.to_board(DVec2::from_angle(-protractor.arm - 0.2) * 1.3);
         self.reading(describe_angle(protractor.arm), self.view.to_screen(beside_arm));
@@ -244,7 +224,7 @@ impl AidPainter<'_> {
             let shoulder = tip.move_towards(hinge, 22.0 * pixel);
             let side = (hinge - tip).normalize_or_zero().perp() * 3.5 * pixel;
             let leg = self.on_screen([tip, shoulder + side, hinge + side, hinge - side, shoulder - side]);
-            self.commands.push(DrawCommand::Polygons { polygons: vec![leg], color });
+            self.push(DrawCommand::Polygons { polygons: vec![leg], color });
         }
         let below =
             needle.midpoint(pencil) + (needle.midpoint(pencil) - hinge).normalize_or_zero() * 24.0 * pixel;
@@ -267,7 +247,7 @@ impl AidPainter<'_> {
         let hole = (0..96)
             .map(|step| centre + DVec2::from_angle(PI - TAU * f64::from(step) / 96.0) * radius)
             .collect();
-        self.commands.push(DrawCommand::Polygons { polygons: vec![square.corners().into(), hole], color });
+        self.push(DrawCommand::Polygons { polygons: vec![square.corners().into(), hole], color });
     }
 
     fn curtain(&mut self, top: f64) {
@@ -284,7 +264,7 @@ impl AidPainter<'_> {
     /// Fills a part of the window.
     pub fn fill(&mut self, area: Rect, color: Color) {
         if area.size().min_element() > 0.0 {
-            self.commands.push(DrawCommand::Boxes {
+            self.push(DrawCommand::Boxes {
                 rects: vec![area],
                 radius: 0.0,
                 fill: Some(color),

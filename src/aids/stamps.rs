@@ -1,0 +1,122 @@
+//! Small pictures of words and icons that are drawn over the board. They are kept, so that a frame that shows the same
+//! ones has no damage.
+
+use glam::DVec2;
+use rustc_hash::FxHashMap;
+use skia_safe::{BlendMode, Canvas, Font, FontHinting, Paint, PaintStyle};
+
+use crate::geometry::Rect;
+use crate::model::Color;
+use crate::render::{Appearance, DrawCommand, Picture, Raster, Theme, skia_color, skia_rect};
+use crate::text::{Fonts, Run};
+
+/// All are dropped when there are this many, since a changing reading makes one after another.
+const MAX_KEPT: usize = 400;
+const BUTTON_SIDE: f64 = 28.0;
+const ICON_SIZE: f32 = 15.0;
+const NUMBER_SIZE: u8 = 11;
+/// The room round a stamp's words, in logical pixels.
+const PADDING: DVec2 = DVec2::new(8.0, 4.0);
+
+/// One part of the drawing of the aids, in device pixels.
+#[derive(Clone, Debug)]
+pub enum Mark {
+    Shape(DrawCommand),
+    /// A stamp, and where its centre goes.
+    Stamp(Stamp, DVec2),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Stamp {
+    /// A number on an instrument's scale.
+    Number(String),
+    /// Words on a dark plate, in this size.
+    Reading(String, u8),
+    /// A round button with this character of the icon font.
+    Button(char),
+}
+
+#[derive(Default)]
+pub struct Stamps(FxHashMap<(Stamp, bool, u64), Picture>);
+
+impl Stamps {
+    /// Adds the commands that draw `marks` to a frame.
+    pub fn draw(
+        &mut self,
+        marks: Vec<Mark>,
+        appearance: Appearance,
+        fonts: &Fonts,
+        commands: &mut Vec<DrawCommand>,
+    ) {
+        commands.extend(marks.into_iter().map(|mark| match mark {
+            Mark::Shape(command) => command,
+            Mark::Stamp(stamp, centre) => self.stamp(stamp, centre, appearance, fonts),
+        }));
+    }
+
+    fn stamp(&mut self, stamp: Stamp, centre: DVec2, appearance: Appearance, fonts: &Fonts) -> DrawCommand {
+        if self.0.len() >= MAX_KEPT {
+            self.0.clear();
+        }
+        let picture = self
+            .0
+            .entry((stamp, appearance.dark, appearance.scale.to_bits()))
+            .or_insert_with_key(|(stamp, ..)| paint(stamp, appearance, fonts));
+        DrawCommand::stamp(
+            picture.clone(),
+            (centre - picture.size() / 2.0).round(),
+            Color::BLACK,
+            BlendMode::SrcOver,
+        )
+    }
+}
+
+fn paint(stamp: &Stamp, appearance: Appearance, fonts: &Fonts) -> Picture {
+    let is_reading = matches!(stamp, Stamp::Reading(..));
+    let theme = Theme::new(appearance.dark != is_reading);
+    let (text, size) = match stamp {
+        Stamp::Number(text) => (text.clone(), NUMBER_SIZE),
+        Stamp::Reading(text, size) => (text.clone(), *size),
+        Stamp::Button(glyph) => return paint_button(*glyph, appearance, fonts),
+    };
+    let words =
+        fonts.lay_out(Run { text, size, bold: is_reading, argb: theme.text.argb(), width: 1000, lines: 1 });
+    let size = DVec2::new(words.longest_line().into(), words.height().into()).ceil() + 2.0 * PADDING;
+    picture(size, appearance, |canvas| {
+        if is_reading {
+            fill(canvas, Rect::at(DVec2::ZERO, size), PADDING.x, theme.card, PaintStyle::Fill);
+        }
+        words.paint(canvas, (PADDING.x as f32, PADDING.y as f32));
+    })
+}
+
+fn paint_button(glyph: char, appearance: Appearance, fonts: &Fonts) -> Picture {
+    let theme = Theme::new(appearance.dark);
+    let area = Rect::at(DVec2::ZERO, DVec2::splat(BUTTON_SIDE));
+    picture(area.size(), appearance, |canvas| {
+        fill(canvas, area, BUTTON_SIDE / 2.0, theme.card, PaintStyle::Fill);
+        fill(canvas, area.inflated(-0.5), BUTTON_SIDE / 2.0, theme.accent, PaintStyle::Stroke);
+        if let Some(typeface) = fonts.icons.clone() {
+            let mut font = Font::new(typeface, ICON_SIZE);
+            font.set_hinting(FontHinting::None);
+            let margin = (BUTTON_SIDE as f32 - ICON_SIZE) / 2.0;
+            let mut paint = Paint::default();
+            paint.set_anti_alias(true).set_color(skia_color(theme.accent));
+            canvas.draw_str(glyph.to_string(), (margin, margin + ICON_SIZE), &font, &paint);
+        }
+    })
+}
+
+/// Makes a picture of `size` logical pixels.
+fn picture(size: DVec2, appearance: Appearance, draw: impl FnOnce(&Canvas)) -> Picture {
+    let pixels = (size * appearance.scale).ceil();
+    let mut raster = Raster::color((pixels.x as i32, pixels.y as i32));
+    draw(raster.canvas().scale((appearance.scale as f32, appearance.scale as f32)));
+    raster.to_picture()
+}
+
+fn fill(canvas: &Canvas, area: Rect, radius: f64, color: Color, style: PaintStyle) {
+    let mut paint = Paint::default();
+    paint.set_anti_alias(true).set_color(skia_color(color)).set_style(style).set_stroke_width(1.0);
+    canvas.draw_round_rect(skia_rect(area), radius as f32, radius as f32, &paint);
+}
