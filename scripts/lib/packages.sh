@@ -49,5 +49,18 @@ check_other_system() {
   fail "this is not Debian, so install these with your package manager and run this again:
   a C++ compiler, CMake, curl, pkg-config, and the development files of SDL2
   on Linux also: those of OpenSSL, fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
-  for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, Poppler, qpdf, bindfs and shellcheck"
+  for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, Poppler, qpdf, bindfs,
+    ffmpeg, espeak-ng, Chromium with its driver, and shellcheck"
+}
+
+# Installs what a folder's package-lock.json lists, unless that has been done since the list last changed.
+install_node_packages() {
+  if ! command -v npm >/dev/null; then
+    is_debian || fail "Node.js 18 or later, with npm, is needed: see https://nodejs.org"
+    install_packages npm
+  fi
+  cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return
+  say "installing the npm packages of ${1##*/}/"
+  npm --prefix "$1" ci --ignore-scripts >&2
+  cp "$1/package-lock.json" "$1/node_modules/.installed"
 }

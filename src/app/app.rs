@@ -183,7 +183,13 @@ impl App {
             return Frame { commands: vec![black_screen(options.viewport)] };
         }
         let (mut commands, aids) = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
-        let viewer = if self.has_audience() { Viewer::TeacherAlone } else { Viewer::Teacher };
+        let viewer = if tab.document.lesson.is_some() {
+            Viewer::Audience
+        } else if self.has_audience() {
+            Viewer::TeacherAlone
+        } else {
+            Viewer::Teacher
+        };
         let mut painter =
             AidPainter::new(options.appearance, options.viewport.drawn(), options.viewport.size, viewer);
         painter.draw(&aids);

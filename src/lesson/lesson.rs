@@ -195,6 +195,7 @@ impl Lesson {
             if let Some((number, slide)) = slides.max_by(|a, b| share(a.1).total_cmp(&share(b.1)))
                 && chapters.last().is_none_or(|last| last.slide.id != slide.id)
             {
+                let time = if chapters.is_empty() { 0.0 } else { time };
                 chapters.push(Chapter { time, number, slide: slide.clone() });
             }
         }

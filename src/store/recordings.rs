@@ -57,14 +57,15 @@ impl RecordingEdit {
 
     pub(super) fn write(&self, connection: &Connection) -> Result<()> {
         connection.execute_batch(TABLES)?;
-// What was said must not stay in the file's free pages, where deleting the recording would not reach it.
-connection.pragma_update(None, "secure_delete", true)?;
-let outcome = self.write_rows(connection);
-connection.pragma_update(None, "secure_delete", false)?;
-outcome
-}
+        // What was said must not stay in the file's free pages, where deleting the recording would not reach it.
+        connection.pragma_update(None, "secure_delete", true)?;
+        let outcome = self.write_rows(connection);
+        connection.pragma_update(None, "secure_delete", false)?;
+        outcome
+    }
 
-fn write_rows(&self, connection: &Connection) -> Result<()> { match self {
+    fn write_rows(&self, connection: &Connection) -> Result<()> {
+        match self {
             Self::SetDetails(id, details) => insert(
                 connection,
                 "INSERT INTO recordings VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET details = ?2, checksum = ?3",
@@ -82,7 +83,6 @@ fn write_rows(&self, connection: &Connection) -> Result<()> { match self {
                 ],
             ),
             Self::Delete(id) => {
-                
                 connection.execute("DELETE FROM recordings WHERE id = ?", params![id.0.to_be_bytes()])?;
                 connection.execute(
                     "DELETE FROM recording_parts WHERE recording = ?",

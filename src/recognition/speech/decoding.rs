@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rten::BufferPool;
-use rten_text::Tokenizer;
+
 use serde::Deserialize;
 
 use super::network::{DecoderState, Network};
 use super::spectrogram::WINDOW_SECONDS;
+use super::vocabulary::Vocabulary;
 use super::weights::read_json;
 use crate::jobs::Progress;
 use crate::recognition::RecognitionError;
@@ -44,7 +45,7 @@ struct Tokens {
 
 pub struct Decoding {
     tokens: Tokens,
-    tokenizer: Tokenizer,
+    vocabulary: Vocabulary,
     language: Option<usize>,
 }
 
@@ -63,9 +64,7 @@ impl Decoding {
         if !is_in_order || tokens.no_timestamps + 1 >= network.vocabulary_size() {
             return Err(RecognitionError::model("its tokens are not Whisper's"));
         }
-        let tokenizer =
-            Tokenizer::from_file(folder.join("tokenizer.json")).map_err(RecognitionError::model)?;
-        Ok(Self { tokens, tokenizer, language: None })
+        Ok(Self { tokens, vocabulary: Vocabulary::load(folder)?, language: None })
     }
 
     pub fn decode(
@@ -147,12 +146,16 @@ impl Decoding {
         let mut words = Vec::new();
         for &token in chosen {
             if !self.is_timestamp(token) {
-                words.push(token as u32);
+                words.push(token);
                 continue;
             }
             let end = (token - self.tokens.no_timestamps - 1) as f64 * TIMESTAMP_SECONDS;
             if !words.is_empty() {
-                captions.push(Caption { start, end, text: self.text_of(&std::mem::take(&mut words)) });
+                captions.push(Caption {
+                    start,
+                    end,
+                    text: self.vocabulary.text_of(&std::mem::take(&mut words)),
+                });
             }
             start = end;
         }
@@ -160,15 +163,9 @@ impl Decoding {
             matches!(chosen, [.., word, end] if !self.is_timestamp(*word) && self.is_timestamp(*end));
         let seconds = captions.last().filter(|_| !is_complete).map_or(WINDOW_SECONDS, |last| last.end);
         if captions.is_empty() && !words.is_empty() {
-            captions.push(Caption { start, end: WINDOW_SECONDS, text: self.text_of(&words) });
+            captions.push(Caption { start, end: WINDOW_SECONDS, text: self.vocabulary.text_of(&words) });
         }
         Decoded { captions, seconds }
-    }
-
-    /// Tokens are bytes, so the last few may be only part of a character.
-    fn text_of(&self, tokens: &[u32]) -> String {
-        let text = (0..=tokens.len()).rev().find_map(|count| self.tokenizer.decode(&tokens[..count]).ok());
-        text.unwrap_or_default().trim().into()
     }
 }
 
@@ -178,7 +175,7 @@ fn drop_repeats(tokens: &mut Vec<usize>) -> bool {
         let tail = &tokens[tokens.len() - period * MAX_REPEATS..];
         tail[period..] == tail[..tail.len() - period]
     };
-    // A teacher may well say "zero" five times, so a single token must come twice as often.
+    // A teacher may well say "zero" five times, so one token alone counts only as a repeat of two.
     let period = (2..=tokens.len() / MAX_REPEATS).find(repeats);
     period.map(|period| tokens.truncate(tokens.len() - period * (MAX_REPEATS - 1))).is_some()
 }

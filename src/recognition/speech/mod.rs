@@ -5,6 +5,7 @@ mod decoding;
 mod network;
 mod spectrogram;
 mod transcription;
+mod vocabulary;
 mod weights;
 
 pub use transcription::{add_captions, transcribe};
