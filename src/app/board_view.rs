@@ -134,7 +134,9 @@ pub fn overlay_and_aids(document: &Document, editor: &Editor, options: FrameOpti
     let mut overlay = editor.overlay(document, options.view);
     let aids = match document.playing_lesson() {
         Some((lesson, player)) => {
-            overlay.laser.extend(lesson.laser_at(player.time()));
+            // The selection is of the present board, which is not the one that shows.
+ overlay = Overlay { laser: overlay.laser, ..Overlay::default() };
+overlay.laser.extend(lesson.laser_at(player.time()));
             lesson.aids_at(player.time()).clone()
         }
         None => editor.state().shown_aids(options.view, overlay.reading.take()),

@@ -17,7 +17,7 @@ use crate::render::Raster;
 /// Each encoder with its options, from the best down. These options trade some size for speed, which costs little
 /// for a picture that is mostly still.
 const H264_ENCODERS: [&str; 4] =
-    ["libx264 -preset veryfast -tune animation", "libopenh264", "h264_videotoolbox", "h264_mf"];
+    ["libx264 -preset veryfast -tune animation -crf 19", "libopenh264", "h264_videotoolbox", "h264_mf"];
 const WEBM_ENCODERS: [&str; 2] = [
     "libvpx-vp9 -deadline realtime -cpu-used 8 -row-mt 1 -tune-content screen -static-thresh 100 -crf 32 -b:v 0",
     "libvpx -deadline realtime -cpu-used 8 -b:v 2M",
