@@ -1,7 +1,46 @@
+//! Bundles the scripts in `web/`, which the program serves and exports, and links what Skia needs.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+const PACKAGE_FILES: [&str; 3] = ["package.json", "package-lock.json", ".npmrc"];
+
 fn main() {
     // A Skia built against system libraries needs this one too, and skia-bindings does not ask for it.
     println!("cargo:rerun-if-env-changed=SKIA_USE_SYSTEM_LIBRARIES");
-    if std::env::var_os("SKIA_USE_SYSTEM_LIBRARIES").is_some() {
+    if env::var_os("SKIA_USE_SYSTEM_LIBRARIES").is_some() {
         println!("cargo:rustc-link-lib=harfbuzz-subset");
+    }
+
+    for input in ["board", "guest", "player", "bundle.js", "controls.css", "package-lock.json"] {
+        println!("cargo:rerun-if-changed=web/{input}");
+    }
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
+    let web = Path::new("web");
+    // scripts/setup installs the packages in `web/`. Without it, as under `cargo install`, they go beside the output.
+    let is_installed =
+        fs::read(web.join("node_modules/.installed")).ok() == fs::read(web.join("package-lock.json")).ok();
+    let packages = if is_installed { web } else { install_packages(web, &out) };
+    run(Command::new("node").arg(web.join("bundle.js")).arg(packages).arg(&out));
+}
+
+fn install_packages<'a>(web: &Path, folder: &'a Path) -> &'a Path {
+    for name in PACKAGE_FILES {
+        fs::copy(web.join(name), folder.join(name)).expect("the package files are in web/");
+    }
+    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+    run(Command::new(npm)
+        .args(["ci", "--ignore-scripts", "--omit=dev", "--prefer-offline"])
+        .current_dir(folder));
+    folder
+}
+
+fn run(command: &mut Command) {
+    match command.status() {
+        Ok(status) => assert!(status.success(), "{command:?} failed"),
+        Err(error) => {
+            panic!("Node.js 20 or later, with npm, is needed to build Inkfield: {command:?}: {error}")
+        }
     }
 }

@@ -31,6 +31,7 @@ mod recording;
 mod render;
 mod search;
 mod settings;
+mod sharing;
 mod store;
 #[cfg(test)]
 mod testing;

@@ -222,7 +222,7 @@ fn sdl_sqlite_the_clock_and_untyped_errors_stay_where_they_belong() {
     let rules: [(&str, &[&str]); 4] = [
         ("sdl2", &["platform"]),
         ("rusqlite", &["store", "library"]),
-        ("::now()", &["app", "platform", "cli"]),
+        ("::now()", &["app", "platform", "cli", "sharing"]),
         ("anyhow", &["cli"]),
     ];
     let mut strays = Vec::new();

@@ -91,3 +91,60 @@ export interface Lesson {
   chapters: { from: number; title: string }[];
   labels: Record<string, string>;
 }
+
+// A shared board. docs/sharing.md describes its document.
+
+/** The two axes and the origin of an item's own coordinates, on the board. */
+export type Placement = [xx: number, xy: number, yx: number, yy: number, x: number, y: number];
+
+export interface Header {
+  generation: number;
+  kind: string;
+  order: string;
+  placement: Placement;
+  /** These are measured from the placement's origin. */
+  bounds: [left: number, top: number, right: number, bottom: number];
+  layer?: string;
+  groups?: string[];
+  locked?: boolean;
+  created?: number;
+  asset?: string | null;
+  properties: Record<string, any>;
+}
+
+export interface Layer {
+  id: string;
+  locked: boolean;
+  paper?: string;
+  pattern?: Paper["pattern"];
+}
+
+export interface PenStyle {
+  nib: string;
+  color: string;
+  width: number;
+}
+
+export type InkPoint = [x: number, y: number, pressure: number, milliseconds?: number, tiltX?: number, tiltY?: number];
+
+/** The end of a stroke that is being drawn. `first` is the index in the stroke of the first of `points`. */
+export interface LiveInk extends PenStyle {
+  id: string;
+  origin: Point;
+  first: number;
+  points: InkPoint[];
+}
+
+export interface Presence {
+  name?: string;
+  role?: "host" | "editor" | "viewer";
+  person?: string;
+  cursor?: Point;
+  view?: [Point, Point];
+  summons?: number;
+  laser?: [x: number, y: number, strength: number, continues: boolean][];
+  ink?: LiveInk;
+  curtain?: number;
+  spotlight?: [centre: Point, radius: number];
+  wants?: string[];
+}

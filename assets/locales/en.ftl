@@ -1039,3 +1039,63 @@ player-follow = Follow the teacher's view
 player-full-screen = Full screen
 player-board = The whiteboard
 player-no-sound = This browser cannot play the lesson's sound. A newer one can.
+
+## Sharing
+
+command-share = Share…
+command-join = Join a shared board…
+command-follow = Follow the host
+command-summon = Bring everyone to my view
+command-stop_sharing = Stop sharing
+menu-share = Share
+status-shared = Shared
+sharing-title = Share this board
+sharing-starting = Starting…
+sharing-not-shared = This board is not shared.
+sharing-joined = You have joined this board. Its host keeps it, and you can save a copy of your own.
+sharing-edit-link = Anyone with this link can edit
+sharing-view-link = Anyone with this link can watch
+sharing-copy = Copy the link
+sharing-code = Show this link as the QR code
+sharing-revoke = Revoke this link
+sharing-lock = Lock the board, so that guests can only watch
+sharing-network-note = People on your network can open a link in a browser or in Inkfield. The connection is not encrypted.
+sharing-relay-note = People anywhere can open a link in a browser or in Inkfield. The relay keeps the board until you stop sharing.
+sharing-use-relay = Use a relay…
+sharing-use-computer = Share from this computer
+sharing-people =
+    { $count ->
+        [one] { $count } person
+       *[other] { $count } people
+    }
+sharing-connecting = Connecting…
+sharing-offline = Offline
+sharing-you = You
+sharing-guest = Guest
+sharing-host = Host
+sharing-editor = Can edit
+sharing-viewer = Watching
+sharing-rename = Change your name
+sharing-follow = Follow their view
+sharing-stop-following = Stop following
+sharing-pen = Hand them the pen
+sharing-remove = Remove from the board
+prompt-relay-title = Share through a relay
+prompt-relay = The relay’s address, such as https://relay.example.org
+prompt-link-title = Join a shared board
+prompt-link = Paste the link
+revoke-title = Revoke this link?
+revoke-text = Everyone who came by this link is disconnected, and it stops working. You get a new link in its place.
+button-revoke = Revoke
+banner-offline = You are offline: { $cause }. You can go on working, and your edits merge when the connection is back.
+banner-sharing-ended = This board is no longer shared with you: { $cause }.
+error-share = Cannot share the board: { $cause }
+error-stop-sharing = The board’s links may still work, because { $cause }. Share it and stop again to end them.
+toast-cannot-share = Save a copy of this board first, and share that
+toast-copied-share-link = Link copied
+toast-now-viewer = You can now only watch
+toast-now-editor = You can now edit
+toast-summoned = Following { $name }
+toast-summoning = Everyone is following your view
+toast-keeping-shared-board = Your edits have not reached the host, so a copy is being kept in your library
+name-shared = Shared board

@@ -5,12 +5,12 @@ use std::fs;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use crate::boards;
 use crate::measure::{FULL_HD, SAMPLE_HZ, inkfield, percentile};
 use crate::probe::Probe;
 use crate::support::{Desktop, Microphone, Program, WindowSize, until};
 use crate::table::Figure::{Megabytes, Milliseconds, Seconds};
 use crate::table::Section;
+use crate::{boards, common};
 
 const BOARD: &str = "lesson.inkfield";
 const SECONDS: f64 = 60.0;
@@ -73,7 +73,7 @@ fn start_talking(desktop: &Desktop, microphone: &Microphone) {
 fn ink_delay() {
     let both = [true, false].map(|is_recording| {
         let desktop = Desktop::start(FULL_HD.0, FULL_HD.1, WindowSize::Maximised);
-        let (program, microphone) = start(&desktop, BOARD);
+        let (program, microphone) = start(&desktop, common::board(1000).to_str().unwrap());
         if is_recording {
             start_talking(&desktop, &microphone);
         }

@@ -10,7 +10,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
   xserver-xorg-core xserver-xorg-video-dummy openbox xclip dbus-daemon shellcheck
   xournalpp poppler-utils poppler-data qpdf librsvg2-bin ffmpeg bindfs fuse3
-  espeak-ng chromium chromium-driver
+  espeak-ng chromium chromium-driver redis-server zbar-tools
 )
 # A Skia built here links to these, where upstream's carries its own copies.
 SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)
@@ -50,13 +50,13 @@ check_other_system() {
   a C++ compiler, CMake, curl, pkg-config, and the development files of SDL2
   on Linux also: those of OpenSSL, fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
   for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, Poppler, qpdf, bindfs,
-    ffmpeg, espeak-ng, Chromium with its driver, and shellcheck"
+    ffmpeg, espeak-ng, Chromium with its driver, Redis, ZBar, and shellcheck"
 }
 
 # Installs what a folder's package-lock.json lists, unless that has been done since the list last changed.
 install_node_packages() {
   if ! command -v npm >/dev/null; then
-    is_debian || fail "Node.js 18 or later, with npm, is needed: see https://nodejs.org"
+    is_debian || fail "Node.js 20 or later, with npm, is needed: see https://nodejs.org"
     install_packages npm
   fi
   cmp -s "$1/package-lock.json" "$1/node_modules/.installed" && return

@@ -70,6 +70,14 @@ impl AidPainter {
         }
     }
 
+    /// Draws another person's pointer, at a point on the board.
+    pub fn cursor(&mut self, at: DVec2, name: String, color: Color) {
+        let tip = self.view.to_screen(at);
+        if Rect::at(DVec2::ZERO, self.size).contains(tip) {
+            self.marks.push(Mark::Stamp(Stamp::Cursor(name, color), tip));
+        }
+    }
+
     /// Draws words on a plate, round a point in the window.
     pub fn plate(&mut self, text: String, font_size: u8, centre: DVec2) {
         self.stamp(Stamp::Reading(text, font_size), centre);

@@ -31,6 +31,12 @@ impl ShownAids {
         SPOTLIGHT_RADIUS * self.pixel
     }
 
+    /// Returns the aids with somebody else's curtain, and spotlight with its radius, in place of any of their own.
+    pub fn covered(self, curtain_top: Option<f64>, spotlight: Option<(DVec2, f64)>) -> Self {
+        let pixel = spotlight.map_or(self.pixel, |(_, radius)| radius / SPOTLIGHT_RADIUS);
+        Self { curtain_top, spotlight: spotlight.map(|(centre, _)| centre), pixel, ..self }
+    }
+
     /// Returns the part of `area` that the curtain does not hide.
     pub fn uncovered(&self, area: Rect) -> Rect {
         Rect { max: area.max.with_y(area.max.y.min(self.curtain_top.unwrap_or(f64::INFINITY))), ..area }

@@ -3,7 +3,7 @@
 
 use glam::DVec2;
 use rustc_hash::FxHashMap;
-use skia_safe::{BlendMode, Canvas, Font, FontHinting, Paint, PaintStyle};
+use skia_safe::{BlendMode, Canvas, Font, FontHinting, Paint, PaintStyle, Path};
 
 use crate::geometry::Rect;
 use crate::model::Color;
@@ -34,6 +34,8 @@ pub enum Stamp {
     Reading(String, u8),
     /// A round button with this character of the icon font.
     Button(char),
+    /// Another person's pointer with their name. It is placed by its tip.
+    Cursor(String, Color),
 }
 
 #[derive(Default)]
@@ -58,13 +60,14 @@ impl Stamps {
         if self.0.len() >= MAX_KEPT {
             self.0.clear();
         }
+        let is_cursor = matches!(stamp, Stamp::Cursor(..));
         let picture = self
             .0
             .entry((stamp, appearance.dark, appearance.scale.to_bits()))
             .or_insert_with_key(|(stamp, ..)| paint(stamp, appearance, fonts));
         DrawCommand::stamp(
             picture.clone(),
-            (centre - picture.size() / 2.0).round(),
+            (if is_cursor { centre } else { centre - picture.size() / 2.0 }).round(),
             Color::BLACK,
             BlendMode::SrcOver,
         )
@@ -78,6 +81,7 @@ fn paint(stamp: &Stamp, appearance: Appearance, fonts: &Fonts) -> Picture {
         Stamp::Number(text) => (text.clone(), NUMBER_SIZE),
         Stamp::Reading(text, size) => (text.clone(), *size),
         Stamp::Button(glyph) => return paint_button(*glyph, appearance, fonts),
+        Stamp::Cursor(name, color) => return paint_cursor(name, *color, appearance, fonts),
     };
     let words =
         fonts.lay_out(Run { text, size, bold: is_reading, argb: theme.text.argb(), width: 1000, lines: 1 });
@@ -104,6 +108,34 @@ fn paint_button(glyph: char, appearance: Appearance, fonts: &Fonts) -> Picture {
             paint.set_anti_alias(true).set_color(skia_color(theme.accent));
             canvas.draw_str(glyph.to_string(), (margin, margin + ICON_SIZE), &font, &paint);
         }
+    })
+}
+
+fn paint_cursor(name: &str, color: Color, appearance: Appearance, fonts: &Fonts) -> Picture {
+    let run = Run {
+        text: name.into(),
+        size: NUMBER_SIZE,
+        bold: true,
+        argb: Color::WHITE.argb(),
+        width: 160,
+        lines: 1,
+    };
+    let words = fonts.lay_out(run);
+    let margin = PADDING / 2.0;
+    let plate = Rect::at(
+        DVec2::new(9.0, 15.0),
+        DVec2::new(words.longest_line().into(), words.height().into()).ceil() + 2.0 * margin,
+    );
+    picture(plate.max, appearance, |canvas| {
+        let arrow = [(0.5, 0.5), (12.0, 9.0), (6.0, 10.0), (2.5, 15.0)].map(skia_safe::Point::from);
+        let mut paint = Paint::default();
+        canvas.draw_path(
+            &Path::polygon(&arrow, true, None, None),
+            paint.set_anti_alias(true).set_color(skia_color(color)),
+        );
+        fill(canvas, plate, margin.x, color, PaintStyle::Fill);
+        let corner = (plate.min + margin).as_vec2();
+        words.paint(canvas, (corner.x, corner.y));
     })
 }
 

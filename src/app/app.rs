@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 
 use super::audience::{Audience, TeacherTab};
-use super::board_view::{FrameOptions, black_screen};
+use super::board_view::{FrameOptions, black_screen, host_cover};
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
 use super::files::FileChooser;
@@ -18,6 +18,7 @@ use super::opening::Opening;
 use super::palette_press::PalettePress;
 use super::profile::{Profile, SavedState};
 use super::shape_library::ShapeLibrary;
+use super::sharing::SharingController;
 use super::stats::Stats;
 use super::tabs::Tabs;
 use super::view_model::Sources;
@@ -28,7 +29,8 @@ use super::{
 use crate::aids::{AidPainter, Viewer};
 use crate::audio;
 use crate::commands::{
-    self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, TabControl, TeachingControl,
+    self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, SharingControl, TabControl,
+    TeachingControl,
 };
 use crate::document::{DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
@@ -41,7 +43,10 @@ use crate::media;
 use crate::model::IdSource;
 use crate::render::{Appearance, Frame, Viewport};
 use crate::settings::{Paper, Setting, SettingsFile, Theme};
-use crate::ui::{Action, Cursor, CursorShape, LessonAction, Modal, ShapeAction, Ui, ViewModel};
+use crate::sharing::{Session, Status};
+use crate::ui::{
+    Action, Cursor, CursorShape, Leader, LessonAction, Modal, ShapeAction, SharingAction, Ui, ViewModel,
+};
 
 /// How often the progress of an export is drawn again.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -56,6 +61,7 @@ pub struct App {
     pub(super) keymap: Keymap,
     pub(super) library: LibraryController,
     lessons: LessonController,
+    sharing: SharingController,
     shapes: ShapeLibrary,
     export_dialog: ExportDialog,
     /// The time of the last `advance`.
@@ -105,6 +111,7 @@ impl App {
             clock: Clock::new(header.update_hz, launch.time_scale, launch.never_idle, launch.debug),
             keymap,
             library: LibraryController::default(),
+            sharing: SharingController::new(launch.sharing, &saved),
             lessons: LessonController::new(saved.microphone),
             shapes: ShapeLibrary::default(),
             export_dialog: ExportDialog::new(saved.export),
@@ -151,6 +158,7 @@ impl App {
             self.handle(event);
         }
         self.run_until(self.now);
+        self.sharing.update(&mut self.tabs, &mut self.window);
         let tab = self.tabs.active_mut();
         tab.editor.prepare_frame(&mut tab.document);
         if self.is_opening() || self.has_task() {
@@ -183,9 +191,9 @@ impl App {
             return Frame { commands: vec![black_screen(options.viewport)] };
         }
         let (mut commands, aids) = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
-        let viewer = if tab.document.lesson.is_some() {
+        let viewer = if tab.document.lesson.is_some() || host_cover(&tab.document).is_some() {
             Viewer::Audience
-        } else if self.has_audience() {
+        } else if self.window.audience.is_some() {
             Viewer::TeacherAlone
         } else {
             Viewer::Teacher
@@ -193,6 +201,11 @@ impl App {
         let mut painter =
             AidPainter::new(options.appearance, options.viewport.drawn(), options.viewport.size, viewer);
         painter.draw(&aids);
+        for person in tab.document.people() {
+            if let Some(cursor) = person.presence.cursor {
+                painter.cursor(cursor, person.name(), person.color());
+            }
+        }
         self.window.ui.draw_aids(painter.finish(), options.appearance, &mut commands);
         self.lay_out();
         self.library.request_thumbnails(&self.tabs, &self.window);
@@ -298,6 +311,18 @@ impl App {
         }
     }
 
+    /// Shares the board that shows. An error is the message that says why it cannot be.
+    pub fn host(&mut self) -> Result<(), String> {
+        self.sharing.host(&mut self.tabs)
+    }
+
+    /// Returns how sharing the board that shows stands, or else the last error that the user has been shown.
+    pub fn sharing_status(&self) -> Result<Status, String> {
+        let status = self.tabs.active().document.session.as_ref().map(Session::status);
+        status
+            .ok_or_else(|| self.window.message.as_ref().map(|banner| banner.text.clone()).unwrap_or_default())
+    }
+
     /// Returns whether the program should end.
     pub fn is_finished(&self) -> bool {
         self.tabs.is_finished()
@@ -358,9 +383,9 @@ impl App {
 
     fn with_ui<T>(&mut self, use_ui: impl FnOnce(&mut Ui, &ViewModel) -> T) -> T {
         let message = self.window.message.clone();
-        let Self { tabs, keymap, export_dialog, library, lessons, clock, stats, .. } = self;
+        let Self { tabs, keymap, export_dialog, library, lessons, sharing, clock, stats, .. } = self;
         let model = view_model::build(
-            Sources { tabs, keymap, export_dialog, library, lessons, clock, stats },
+            Sources { tabs, keymap, export_dialog, library, lessons, sharing, clock, stats },
             message,
         );
         let audience = self.window.audience.as_ref().map(Audience::mode);
@@ -692,6 +717,7 @@ impl App {
                 self.export_dialog.open(tab, &mut self.window, Some(id))
             }
             Action::Lesson(action) => self.lessons.perform(action, &mut self.tabs, &mut self.window),
+            Action::Sharing(action) => self.sharing.perform(action, &mut self.tabs, &mut self.window),
             Action::QuitNow => self.tabs.stop_waiting(),
             Action::CancelQuit => self.tabs.is_quitting = false,
             Action::Export(request) => {
@@ -836,6 +862,15 @@ impl Host for App {
             Some(tab) => recording::toggle_pause(tab),
             None => self.window.ui.toast(tr!("toast-not-recording")),
         }
+    }
+
+    fn share(&mut self, control: SharingControl) {
+        self.perform(Action::Sharing(match control {
+            SharingControl::Share => SharingAction::Share,
+            SharingControl::Stop => SharingAction::Stop,
+            SharingControl::FollowHost => SharingAction::ToggleFollowing(Leader::Host),
+            SharingControl::Summon => SharingAction::Summon,
+        }));
     }
 
     fn toggle_replay(&mut self) {

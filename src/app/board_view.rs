@@ -9,6 +9,7 @@ use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
 use crate::model::{Color, Item, Scene};
 use crate::render::{Appearance, DrawCommand, Renderer, Thumbnail, Viewport, WetStroke, skia_rect};
+use crate::sharing::{Presence, Role};
 use crate::ui;
 
 /// How the board is to be drawn in one frame.
@@ -84,7 +85,7 @@ impl BoardView {
     ) -> (Vec<DrawCommand>, ShownAids) {
         let FrameOptions { appearance, viewport, .. } = options;
         let replayed = self.follow(document, editor, options.alpha);
-        let mut commands = draw_ink(&mut self.renderer, editor, replayed, preview_scene, options);
+        let mut commands = draw_ink(&mut self.renderer, document, editor, replayed, preview_scene, options);
         let (overlay, aids) = overlay_and_aids(document, editor, options);
         ui::draw_overlay(overlay, appearance, viewport.drawn(), viewport.size, &mut commands);
         if !options.wants_thumbnail {
@@ -102,7 +103,7 @@ impl BoardView {
         options: FrameOptions,
     ) -> Vec<DrawCommand> {
         let replayed = self.follow(document, editor, options.alpha);
-        draw_ink(&mut self.audience_renderer, editor, replayed, None, options)
+        draw_ink(&mut self.audience_renderer, document, editor, replayed, None, options)
     }
 
     /// Tells the tiles of all changes. Returns the scene of any replay, and the stroke that it is in the middle of.
@@ -135,18 +136,29 @@ pub fn overlay_and_aids(document: &Document, editor: &Editor, options: FrameOpti
     let aids = match document.playing_lesson() {
         Some((lesson, player)) => {
             // The selection is of the present board, which is not the one that shows.
- overlay = Overlay { laser: overlay.laser, ..Overlay::default() };
-overlay.laser.extend(lesson.laser_at(player.time()));
+            overlay = Overlay { laser: overlay.laser, ..Overlay::default() };
+            overlay.laser.extend(lesson.laser_at(player.time()));
             lesson.aids_at(player.time()).clone()
         }
-        None => editor.state().shown_aids(options.view, overlay.reading.take()),
+        None => {
+            overlay.laser.extend(document.people().iter().flat_map(|person| person.presence.laser_points()));
+            let own = editor.state().shown_aids(options.view, overlay.reading.take());
+            host_cover(document).map_or(own.clone(), |host| own.covered(host.curtain, host.spotlight))
+        }
     };
     (overlay, aids)
 }
 
-/// Draws the finished items, those that are being dragged, and the live stroke.
+/// Returns the presence of a shared board's host, while their curtain or spotlight covers part of it.
+pub fn host_cover(document: &Document) -> Option<&Presence> {
+    let mut others = document.people().iter().map(|person| &person.presence);
+    others.find(|other| other.role == Role::Host && (other.curtain.is_some() || other.spotlight.is_some()))
+}
+
+/// Draws the finished items, those that are being dragged, and everyone's live strokes.
 fn draw_ink(
     renderer: &mut Renderer,
+    document: &Document,
     editor: &Editor,
     replayed: Option<(Scene, Option<Item>)>,
     preview_scene: Option<&Scene>,
@@ -166,11 +178,17 @@ fn draw_ink(
             viewport,
             &mut commands,
         );
+        let others = document.people().iter().filter_map(|person| person.stroke.as_ref());
+        let unfinished =
+            others.filter(|stroke| document.board().get(stroke.template.id).is_none()).map(|stroke| {
+                WetStroke { template: &stroke.template, settled: &stroke.settled, tail: stroke.tail.clone() }
+            });
+        renderer.draw_others_strokes(unfinished, scene, viewport, &mut commands);
     }
     renderer.draw_drag_preview(editor.drag_preview().cloned(), viewport, &mut commands);
     let background = editor.wet_stroke().and_then(|stroke| scene.background_color(stroke.template()));
     let tip = editor.predicted_tip().filter(|_| options.is_simulating);
-    let wet = editor.wet_stroke().map(|stroke| WetStroke { stroke, is_smoothed: options.is_simulating, tip });
+    let wet = editor.wet_stroke().map(|stroke| WetStroke::of(stroke, options.is_simulating, tip));
     renderer.draw_live_stroke(wet, background, viewport, &mut commands);
     commands
 }

@@ -7,7 +7,7 @@ use super::input_log::InputLog;
 use super::profile::Profile;
 use super::tab::Tab;
 use super::window::Window;
-use super::{AppError, presentation, recording, reports};
+use super::{AppError, participation, presentation, recording, reports};
 use crate::disk;
 use crate::i18n::tr;
 
@@ -30,6 +30,9 @@ pub fn stop_recording(tab: &mut Tab) {
 
 /// Gets a tab's work onto the disk. If its file will not take it, it goes anywhere that will.
 pub fn secure(tab: &mut Tab, profile: &mut Profile) -> Result<(), AppError> {
+    if let Err(error) = participation::stop(tab, false) {
+        log::warn!("sharing did not end cleanly: {error}");
+    }
     let failure = tab.flush();
     tab.release_saved();
     let result = match failure {

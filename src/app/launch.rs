@@ -1,5 +1,6 @@
 //! What the program starts with.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use glam::DVec2;
@@ -10,12 +11,14 @@ use crate::document::BoardSource;
 use crate::editor::ToolSettings;
 use crate::library::Folders;
 use crate::settings::Settings;
+use crate::sharing::{Identity, Link, RelayAddress};
 
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub file: Option<PathBuf>,
     /// The file is edited in place, even if its name does not ask for that.
     pub edits_in_place: bool,
+    pub sharing: SharingLaunch,
     pub folders: Folders,
     pub update_hz: u32,
     pub time_scale: f64,
@@ -31,13 +34,33 @@ pub struct Launch {
     pub start_time: i64,
 }
 
+#[derive(Clone, Debug)]
+pub struct SharingLaunch {
+    pub identity: Identity,
+    /// Where the program listens while it shares a board.
+    pub listen: SocketAddr,
+    pub mode: SharingMode,
+}
+
+#[derive(Clone, Debug)]
+pub enum SharingMode {
+    /// Nothing is shared until the user asks.
+    OnRequest,
+    Join(Link),
+    /// The program has no window, and only hosts its file, through this relay if there is one.
+    Headless(Option<RelayAddress>),
+}
+
 impl Launch {
-    /// Returns whether this is a timed run or the playing of a log, with no user.
+    /// Returns whether this is a timed run, the playing of a log or a host with no window, and so has no user.
     pub(super) fn is_unattended(&self) -> bool {
-        self.never_idle || self.replay.is_some()
+        self.never_idle || self.replay.is_some() || matches!(self.sharing.mode, SharingMode::Headless(_))
     }
 
     pub(super) fn source(&self) -> Option<BoardSource> {
+        if let SharingMode::Join(link) = &self.sharing.mode {
+            return Some(BoardSource::Shared(link.clone(), self.sharing.identity.clone()));
+        }
         self.file.clone().map(if self.edits_in_place { BoardSource::InPlace } else { BoardSource::File })
     }
 

@@ -13,6 +13,7 @@ use crate::editor::EditorAction;
 use crate::editor::actions::pages;
 use crate::i18n::tr;
 use crate::store::Preview;
+use crate::ui::Leader;
 
 /// Starts loading the tab's board, if it is waiting for that.
 pub fn start(tab: &mut Tab, profile: &Profile) {
@@ -84,6 +85,9 @@ fn finish(tab: &mut Tab, window: &mut Window, profile: &Profile, loaded: Loaded,
             tab.document.file.set_initial_view(view);
         }
         None => tab.fit(),
+    }
+    if tab.document.is_joined() && tab.document.is_read_only() {
+        tab.following.follow(Some(Leader::Host));
     }
     window.warn(warnings);
     tab.carry_over(scratch.board().scene(), view_while_loading);

@@ -31,7 +31,7 @@ pub fn end(tab: &mut Tab, window: &mut Window) {
     tab.document.jobs.cancel_replay();
     tab.document.lesson = None;
     if tab.document.replay.take().is_some() {
-        tab.send(EditorAction::ViewOnly(tab.document.file.refusal().is_some()));
+        tab.send(EditorAction::ViewOnly(tab.document.is_read_only()));
         tab.view.invalidate();
     }
     if let Some(Slideshow { index, .. }) = tab.slideshow.take() {
@@ -186,7 +186,7 @@ pub fn handle_key(tab: &mut Tab, window: &mut Window, chord: Chord, command: Opt
             None => return command.is_some_and(|command| command.section == Section::Debug),
         },
         (None, Some(player), Some(Key::Enter)) if let Some(position) = player.position_in_history() => {
-            if tab.document.file.refusal().is_none() {
+            if !tab.document.is_read_only() {
                 restore(tab, window, position.next_entry);
             }
         }

@@ -14,6 +14,7 @@ use crate::formats::export::{Options, Output};
 use crate::jobs::{Job, JobPool, Priority};
 use crate::library::{Folders, Library, LibraryState, StoredPath};
 use crate::settings::{Setting, SettingsError, SettingsFile};
+use crate::sharing::RelayAddress;
 
 const MAX_RECENT_BOARDS: usize = 20;
 
@@ -78,6 +79,14 @@ impl Profile {
 
     pub fn remember_export(&mut self, export: RememberedExport) {
         self.change_state(move |state| state.export = export);
+    }
+
+    pub fn remember_name(&mut self, name: String) {
+        self.change_state(|state| state.name = Some(name));
+    }
+
+    pub fn remember_relay(&mut self, relay: Option<RelayAddress>) {
+        self.change_state(|state| state.relay = relay);
     }
 
     pub fn remember_microphone(&mut self, device: Option<String>) {
@@ -162,6 +171,11 @@ pub struct SavedState {
     /// The microphone that the user has chosen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub microphone: Option<String>,
+    /// The name that the other people on a shared board see, and the relay that boards are shared through.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relay: Option<RelayAddress>,
 }
 
 impl SavedState {

@@ -8,6 +8,7 @@ use glam::{DAffine2, DVec2};
 
 use super::board_view::BoardView;
 use super::earlier_board::EarlierBoard;
+use super::following::Following;
 use super::input_log::InputLog;
 use super::log_event::{EditorRequest, LogEvent};
 use super::opening::{AfterOpening, Opening};
@@ -63,6 +64,11 @@ pub struct Tab {
     pub recorder: Option<Recorder>,
     /// A recording that a search has found, and the time to play it from.
     pub recording_to_play: Option<(Id, f64)>,
+    pub following: Following,
+    /// How many times the user has brought everyone on a shared board to their view.
+    pub summons: u32,
+    /// When the other people's work was last taken in.
+    pub received_at: Duration,
     editor_events: Vec<EditorEvent>,
     file_events: Vec<FileEvent>,
 }
@@ -88,6 +94,9 @@ impl Tab {
             page_thumbnails: PageThumbnails::default(),
             recorder: None,
             recording_to_play: None,
+            following: Following::default(),
+            summons: 0,
+            received_at: Duration::ZERO,
             outline: Outline::default(),
             editor_events: Vec::new(),
             file_events: Vec::new(),
@@ -113,7 +122,7 @@ impl Tab {
     pub fn is_unused(&self) -> bool {
         let file = &self.document.file;
         let is_idle = self.opening.is_none() && !self.is_busy() && !self.is_in_the_middle();
-        is_idle && self.document.is_untouched() && file.is_untitled()
+        is_idle && self.document.session.is_none() && self.document.is_untouched() && file.is_untitled()
     }
 
     /// Returns whether the board is an unedited import of a file that another board has the user's marks on.

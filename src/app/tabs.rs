@@ -361,7 +361,7 @@ impl Tabs {
         result
     }
 
-    fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tab> {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Tab> {
         self.list.iter_mut().chain(&mut self.closing)
     }
 

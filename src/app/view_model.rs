@@ -5,6 +5,7 @@ use super::export_dialog::ExportDialog;
 use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::presentation;
+use super::sharing::SharingController;
 use super::stats::Stats;
 use super::tab::Tab;
 use super::tabs::Tabs;
@@ -22,13 +23,14 @@ pub struct Sources<'a> {
     pub export_dialog: &'a ExportDialog,
     pub library: &'a LibraryController,
     pub lessons: &'a LessonController,
+    pub sharing: &'a SharingController,
     pub clock: &'a Clock,
     pub stats: &'a Stats,
 }
 
 /// `message` is the window's own banner, if it has one.
 pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
-    let Sources { tabs, keymap, export_dialog, library, lessons, clock, stats } = sources;
+    let Sources { tabs, keymap, export_dialog, library, lessons, sharing, clock, stats } = sources;
     let tab = tabs.active();
     ViewModel {
         editor: &tab.editor,
@@ -37,11 +39,18 @@ pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
         view: tab.state().camera.view_at(clock.alpha()),
         save_status: match tab.document.file.status(tab.now) {
             SaveStatus::Saved if tab.editor.has_large_edit() => SaveStatus::Saving,
+            SaveStatus::Scratch if tab.document.is_read_only() => SaveStatus::ViewOnly,
+            SaveStatus::Scratch
+                if tab.document.session.as_ref().is_some_and(|session| session.status().is_connected()) =>
+            {
+                SaveStatus::Shared
+            }
             status => status,
         },
         banners: [
             file_banner(tabs),
             lessons.banner(tabs),
+            sharing.banner(tab),
             earlier_board_banner(tab),
             message,
             clock_banner(clock, keymap),
@@ -61,6 +70,7 @@ pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
         audience: None,
         timer: None,
         lessons: lessons.model(tabs),
+        sharing: sharing.model(tab),
         tabs: tabs.list().iter().map(tab_label).collect(),
         active_tab: tabs.list().active_index(),
         thumbnail: tab.view.thumbnail.as_ref(),

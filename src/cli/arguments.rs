@@ -1,5 +1,6 @@
 //! The command line's arguments. Their doc comments are the text of `--help`.
 
+use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use super::password::PasswordOption;
 use crate::formats::export::{FRAME_RATES, MAX_SIDE, Margins, Options, Output, PageRanges};
 use crate::playback::SPEEDS;
 use crate::recognition::Model;
+use crate::sharing::RelayAddress;
 use crate::ui::MIN_WINDOW_SIZE;
 
 const AFTER_HELP: &str = "Boards are saved as you go. In the window, ? lists the keys and Ctrl+K finds a command.\n\
@@ -61,6 +63,15 @@ pub struct Window {
     /// Play a log back, onto FILE or else a scratch board
     #[arg(long, value_name = "LOG")]
     pub replay: Option<PathBuf>,
+    #[command(flatten)]
+    pub listen: ListenOption,
+}
+
+#[derive(Debug, Args)]
+pub struct ListenOption {
+    /// Where to listen while a board is shared; port 0 picks a free one
+    #[arg(long, value_name = "ADDRESS:PORT", default_value = "0.0.0.0:0")]
+    pub listen: SocketAddr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -77,7 +88,7 @@ enum Theme {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Say what a board or any importable file holds
+    /// Say what a board, any importable file or the link of a shared board holds
     Info {
         file: PathBuf,
         /// Print JSON
@@ -107,6 +118,19 @@ pub enum Command {
     },
     /// Turn any file that Inkfield reads into the format that OUT's extension names
     Convert(Conversion),
+    /// Host a board with no window until it is stopped, and first print its links as JSON
+    Share {
+        /// A board to open or create
+        file: PathBuf,
+        #[command(flatten)]
+        listen: ListenOption,
+        /// Share through this relay, and listen nowhere
+        #[arg(long, value_name = "URL", conflicts_with = "listen")]
+        relay: Option<RelayAddress>,
+    },
+    /// Open a shared board in the window
+    #[command(mut_arg("file", |file| file.required(true).value_name("LINK").help("The link that the host has given you")))]
+    Join(Window),
     /// Verify a board's file
     Check { file: PathBuf },
     /// Time drawing, panning and zooming on this computer, and print the GL renderer and the figures
@@ -144,7 +168,7 @@ pub enum ModelsCommand {
 
 #[derive(Debug, Args)]
 pub struct Conversion {
-    /// A board or its JSON, a PDF, an image, a Mermaid diagram, or a file from Excalidraw, tldraw, draw.io, Obsidian, Xournal++ or Rnote; - is standard input
+    /// A board or its JSON, a PDF, an image, a Mermaid diagram, or a file from Excalidraw, tldraw, draw.io, Obsidian, Xournal++ or Rnote, or the link of a shared board; - is standard input
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     /// A picture (.png, .svg, .pdf), a recording or a replay (.mp4, .webm, .gif, .html), captions (.vtt), the text (.md) or a board (.inkfield, .inkfield.svg, .json, .excalidraw, .xopp); - is standard output

@@ -15,7 +15,8 @@ use crate::jobs::Progress;
 use crate::library::Folders;
 use crate::media::MediaError;
 use crate::model::ItemKind;
-use crate::store;
+use crate::sharing::{Link, Session};
+use crate::store::{self, Contents};
 
 #[derive(Serialize)]
 struct Info {
@@ -145,6 +146,9 @@ pub struct ReadOptions<'a> {
 
 /// Reads any file as a board, and prints its warnings. Also returns whether it needed the password.
 pub fn read(path: &Path, options: ReadOptions, progress: &Progress) -> Result<(Import, bool)> {
+    if let Some(link) = path.to_str().filter(|text| Link::is_written_as(text)) {
+        return Ok((read_shared(link, progress)?, false));
+    }
     let piped =
         pipe::is_named_by(path).then(pipe::read_input).transpose().context("cannot read standard input")?;
     let name = if piped.is_some() { "standard input".into() } else { path.display().to_string() };
@@ -170,4 +174,17 @@ pub fn read(path: &Path, options: ReadOptions, progress: &Progress) -> Result<(I
         eprintln!("inkfield: warning: {name}: {warning}");
     }
     Ok((import, is_protected))
+}
+
+fn read_shared(link: &str, progress: &Progress) -> Result<Import> {
+    let link: Link = link.parse().context("cannot read the link")?;
+    let board = Session::read(link.clone(), progress)
+        .with_context(|| format!("cannot read the board at {}", link.host()))?;
+    let (items, layers) =
+        (board.scene().items().into_iter().cloned().collect(), board.scene().layers().clone());
+    Ok(Import {
+        format: "shared",
+        contents: Contents { items, layers, ..Contents::default() },
+        warnings: Vec::new(),
+    })
 }

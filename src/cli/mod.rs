@@ -10,6 +10,7 @@ mod models;
 mod password;
 mod pipe;
 mod progress_bar;
+mod share;
 mod stdout;
 mod window;
 
@@ -18,6 +19,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::{Arguments, Command};
+
+use crate::app::SharingMode;
 pub(crate) use stdout::print;
 
 /// Runs Inkfield with the process's arguments.
@@ -49,7 +52,9 @@ pub fn run() -> ExitCode {
         Some(Command::Completions { shell }) => about::completions(shell),
         Some(Command::Models(command)) => models::run(command),
         Some(Command::Manual) => about::manual(),
-        None => window::open(arguments.window),
+        Some(Command::Share { file, listen, relay }) => share::host(file, listen.listen, relay),
+        Some(Command::Join(arguments)) => share::join(arguments),
+        None => window::open(arguments.window, SharingMode::OnRequest),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::arguments::{Switch, Window};
 use super::files::user_folders;
 use super::print;
-use crate::app::{Launch, Percentiles, RecordedLog};
+use crate::app::{Launch, Percentiles, RecordedLog, SharingLaunch, SharingMode};
 use crate::disk::Replacement;
 use crate::platform::{self, FinishedRun, RunOptions, Shell};
+use crate::sharing::Identity;
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
@@ -29,12 +30,13 @@ pub struct Report {
     pub peak_megabytes: Option<f64>,
 }
 
-pub fn open(window: Window) -> Result<()> {
+pub fn open(window: Window, mode: SharingMode) -> Result<()> {
     let replay =
         |path: PathBuf| RecordedLog::read(&path).with_context(|| format!("cannot replay {}", path.display()));
     let launch = Launch {
         file: window.file,
         edits_in_place: window.edit,
+        sharing: SharingLaunch { identity: Identity::new()?, listen: window.listen.listen, mode },
         folders: user_folders()?,
         update_hz: window.update_hz,
         time_scale: window.time_scale,

@@ -39,7 +39,7 @@ pub fn has_recordings(_: &Editor, document: &Document) -> bool {
 }
 
 pub fn can_clear_history(editor: &Editor, document: &Document) -> bool {
-    has_history(editor, document) && document.file.refusal().is_none()
+    has_history(editor, document) && !document.is_read_only()
 }
 
 pub fn can_copy(editor: &Editor, document: &Document) -> bool {
@@ -121,4 +121,16 @@ pub fn can_mark_pdf_text(editor: &Editor, document: &Document) -> bool {
 
 fn can_edit_single(editor: &Editor, document: &Document, predicate: impl Fn(&Item) -> bool) -> bool {
     is_writable(editor, document) && editor.state().selection.single().is_some_and(|item| predicate(item))
+}
+
+pub fn is_joined(_: &Editor, document: &Document) -> bool {
+    document.is_joined()
+}
+
+pub fn is_hosted(_: &Editor, document: &Document) -> bool {
+    document.session.is_some() && !document.is_joined()
+}
+
+pub fn can_summon(_: &Editor, document: &Document) -> bool {
+    document.session.is_some() && !document.is_read_only()
 }

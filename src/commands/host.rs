@@ -20,6 +20,7 @@ pub trait Host {
     fn teach(&mut self, control: TeachingControl);
     fn toggle_recording(&mut self);
     fn toggle_recording_pause(&mut self);
+    fn share(&mut self, control: SharingControl);
     fn toggle_replay(&mut self);
     fn toggle_history(&mut self);
     fn ask_to_clear_history(&mut self);
@@ -68,6 +69,8 @@ pub enum PanelKind {
     SlideOrder,
     Recordings,
     Microphone,
+    /// The question of which link to join.
+    Join,
     Find,
     Layers,
     /// Every panel at once, which hides or shows them.
@@ -139,4 +142,14 @@ pub enum TeachingControl {
     Freeze,
     Blank,
     Timer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SharingControl {
+    /// Shares the board if it is not shared, and shows its links and people.
+    Share,
+    Stop,
+    FollowHost,
+    /// Brings everyone to the user's view.
+    Summon,
 }

@@ -10,6 +10,8 @@ mod registry;
 mod tests;
 
 pub use command::{Command, Section};
-pub use host::{DebugControl, FilePurpose, Host, PanelKind, PasteMode, TabControl, TeachingControl};
+pub use host::{
+    DebugControl, FilePurpose, Host, PanelKind, PasteMode, SharingControl, TabControl, TeachingControl,
+};
 pub use keymap::Keymap;
 pub use registry::*;

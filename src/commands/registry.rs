@@ -5,7 +5,10 @@ use lucide_icons::Icon;
 
 use super::command::{edit, editor, format, host, nudge, table, tool};
 use super::conditions::*;
-use super::{Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, TabControl, TeachingControl};
+use super::{
+    Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, SharingControl, TabControl,
+    TeachingControl,
+};
 use crate::aids::{InstrumentKind, Unit};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
 use crate::editor::actions::formatting::Format;
@@ -292,6 +295,14 @@ commands! {
         MICROPHONE = host("microphone", "", |host| host.show(PanelKind::Microphone)).icon(Icon::AudioLines);
         PLAY_FROM_HERE = edit("play_from_here", "", |cx| aids::play_from_selection(cx.state))
             .icon(Icon::Ear).when(|editor, document| has_recordings(editor, document) && has_selection(editor, document));
+                SHARE = host("share", "Ctrl+Alt+S", |host| host.share(SharingControl::Share)).icon(Icon::Users);
+        JOIN = host("join", "", |host| host.show(PanelKind::Join)).icon(Icon::LogIn);
+        FOLLOW = host("follow", "", |host| host.share(SharingControl::FollowHost))
+            .icon(Icon::ScanEye).when(is_joined);
+        SUMMON = host("summon", "", |host| host.share(SharingControl::Summon))
+            .icon(Icon::Megaphone).when(can_summon);
+        STOP_SHARING = host("stop_sharing", "", |host| host.share(SharingControl::Stop))
+            .icon(Icon::Unplug).when(is_hosted);
         REPLAY = host("replay", "Ctrl+R", |host| host.toggle_replay())
             .icon(Icon::Play).when(|editor, document| has_items(editor, document) || has_history(editor, document)).or_say("toast-nothing-to-replay").in_replay();
     }

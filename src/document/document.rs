@@ -10,10 +10,13 @@ use crate::geometry::Rect;
 use crate::history::{Cause, Direction, Entry, History, revert_all};
 use crate::jobs::JobPool;
 use crate::lesson::Lesson;
-use crate::model::{Board, Change, Damage, EditError, Id, Item, Layers, Operation, Origin, Transaction};
+use crate::model::{
+    Board, Change, Damage, EditError, Id, Item, Layers, Operation, Origin, Transaction, reattached,
+};
 use crate::playback::Player;
 use crate::recording::Recording;
 use crate::settings::Paper;
+use crate::sharing::{Person, Role, Session};
 use crate::store::{RecordingEdit, Snapshot, StoreError, UndoReader};
 
 /// Identifies a document for as long as the program runs.
@@ -46,6 +49,8 @@ pub struct Document {
     pub replay: Option<Box<Player>>,
     /// The lesson that `replay` is playing, if it is one.
     pub lesson: Option<Arc<Lesson>>,
+    /// This is set while the board is shared, or is one that has been joined.
+    pub session: Option<Session>,
 }
 
 impl Document {
@@ -64,6 +69,7 @@ impl Document {
             jobs: DocumentJobs::new(pool.clone()),
             replay: None,
             lesson: None,
+            session: None,
         }
     }
 
@@ -113,6 +119,22 @@ impl Document {
         self.board.item_count() == 0 && self.history.numbers().is_empty() && self.recordings.is_empty()
     }
 
+    /// Returns whether the board can only be viewed, because of its file or of its host.
+    pub fn is_read_only(&self) -> bool {
+        self.file.refusal().is_some()
+            || self.session.as_ref().is_some_and(|session| session.role() == Role::Viewer)
+    }
+
+    /// Returns the other people who are on the board.
+    pub fn people(&self) -> &[Arc<Person>] {
+        self.session.as_ref().map_or(&[], |session| session.people())
+    }
+
+    /// Returns whether the board is somebody else's, which has been joined.
+    pub fn is_joined(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| !session.is_host())
+    }
+
     /// Returns all that a file holds of the board.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
@@ -133,6 +155,9 @@ impl Document {
     /// Does the same even if the file can only be viewed, for work that must not be dropped.
     pub fn apply_recovered(&mut self, transaction: Transaction) -> Result<Arc<Change>, EditError> {
         let change = Arc::new(transaction.resolve(&self.board)?);
+        if change.layers.is_some() && self.is_joined() {
+            return Err(EditError::HostOnly);
+        }
         if !change.is_empty() {
             self.commit(&transaction, Cause::Edit, change.clone());
         }
@@ -231,6 +256,29 @@ impl Document {
         Ok(change)
     }
 
+    /// Applies what the other people on a shared board have done, apart from their changes to the items that the user
+    /// `is_working_on`. Returns whether there was anything.
+    pub fn receive(&mut self, time: i64, is_working_on: &dyn Fn(Id) -> bool) -> bool {
+        let change = self.session.as_mut().map(|session| session.take_change(&self.board, is_working_on));
+        let Some(change) = change.filter(|change| !change.is_empty()).map(Arc::new) else { return false };
+        let transaction = Transaction { origin: Origin::REMOTE, time, operations: Vec::new() };
+        self.commit(&transaction, Cause::Edit, change.clone());
+        // Only the host mends connectors, or several people would overwrite each other's mending.
+        let mut mending = Change::default();
+        for connector in if self.is_joined() { Vec::new() } else { reattached(&change, &self.board) } {
+            mending.record(self.board.get(connector.id), Some(&Arc::new(connector)));
+        }
+        let mending = Some(Arc::new(mending)).filter(|mending| !mending.is_empty());
+        if let Some(mending) = &mending {
+            self.commit(&transaction, Cause::Edit, mending.clone());
+        }
+        if let Some(session) = &mut self.session {
+            session.note_scene(&change, self.board.scene());
+            mending.inspect(|mending| session.publish(mending, self.board.scene()));
+        }
+        true
+    }
+
     /// Changes the recordings, and saves the change. That is no step of the board's history.
     pub fn edit_recordings(&mut self, edit: RecordingEdit) {
         edit.apply(Arc::make_mut(&mut self.recordings));
@@ -277,6 +325,9 @@ impl Document {
     pub fn follow_file(&mut self) {
         let pool = &self.jobs.pool;
         self.pending_ink.update(&self.file, pool, Duration::ZERO);
+        if let Some(session) = self.session.as_mut().filter(|_| self.file.is_saved()) {
+            session.note_saved();
+        }
         let dropped = if self.file.is_saved() { self.history.trim() } else { Vec::new() };
         if !dropped.is_empty() {
             pool.drop_later(dropped);
@@ -297,7 +348,7 @@ impl Document {
     }
 
     fn check_writable(&self) -> Result<(), EditError> {
-        if self.file.refusal().is_some() { Err(EditError::ReadOnly) } else { Ok(()) }
+        if self.is_read_only() { Err(EditError::ReadOnly) } else { Ok(()) }
     }
 
     fn entry_on_top(&mut self, number: u64, origin: Origin) -> Result<Option<Entry>, StoreError> {
@@ -321,11 +372,14 @@ impl Document {
         self.record(transaction, cause, damage);
     }
 
-    /// Passes a change that the board has had to the tiles, the history and the file.
+    /// Passes a change that the board has had to the tiles, the history, the file and the other people.
     fn record(&mut self, transaction: &Transaction, cause: Cause, damage: Damage) {
         let change = damage.change.clone();
         self.damage.push(damage);
         self.revision += 1;
+        if let Some(session) = self.session.as_mut().filter(|_| transaction.origin != Origin::REMOTE) {
+            session.publish(&change, self.board.scene());
+        }
         let entry = self.history.record(transaction.time, transaction.origin, cause, change);
         self.pending_ink.note(&entry);
         self.file.save(entry, self.history.stacks(Origin::LOCAL));

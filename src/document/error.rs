@@ -3,6 +3,7 @@
 use crate::formats::ReadError;
 use crate::formats::export::ExportError;
 use crate::jobs::JobPanicked;
+use crate::sharing::SharingError;
 use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +14,8 @@ pub enum OpenError {
     Read(#[from] ReadError),
     #[error(transparent)]
     Write(#[from] ExportError),
+    #[error(transparent)]
+    Sharing(#[from] SharingError),
     #[error(transparent)]
     Panicked(#[from] JobPanicked),
 }

@@ -12,6 +12,7 @@ use crate::history::{Entry, Stacks};
 use crate::i18n::tr;
 use crate::jobs::Waker;
 use crate::library::Folders;
+use crate::model::Origin;
 use crate::store::{
     self, Access, Destination, EXTENSION, Loss, Notice, Overview, RecordingEdit, Refusal, SaveState,
     SavedLog, Snapshot, Store,
@@ -30,6 +31,8 @@ pub enum SaveStatus {
     ViewOnly,
     /// The board is not meant to be kept.
     Scratch,
+    /// The board is somebody else's, and its host keeps it.
+    Shared,
 }
 
 /// Something that happened to the file, which the user may need to be told.
@@ -249,8 +252,10 @@ impl DocumentFile {
         if let Some(file) = &mut self.in_place {
             file.note_edit(entry.number + 1);
         }
+        if entry.origin == Origin::LOCAL {
+            self.drafts = Drafts::default();
+        }
         self.store.save(entry, stacks);
-        self.drafts = Drafts::default();
         // Once it has been drawn on, a board must reopen where it was left, and not be fitted.
         if !self.has_saved_view {
             self.known_view = None;

@@ -151,6 +151,10 @@ impl DocumentJobs {
         self.replay = Some(self.pool.spawn(Priority::Interactive, job));
     }
 
+    pub fn is_preparing_replay(&self) -> bool {
+        self.replay.is_some()
+    }
+
     pub fn cancel_replay(&mut self) {
         self.replay = None;
     }

@@ -35,7 +35,7 @@ impl Loader {
         let waker = pool.waker().clone();
         let job_folders = folders.clone();
         let job = pool.spawn(Priority::Interactive, move |progress| {
-            request.read(&job_folders, progress, move |preview| {
+            request.read(&job_folders, &waker.clone(), progress, move |preview| {
                 let _ = sender.send(preview);
                 waker.wake();
             })
@@ -63,13 +63,19 @@ impl Loader {
         let Contents { history, saved_log, recordings, draft, view, .. } = contents;
         let folders = &self.folders;
         let waker = self.pool.waker();
+        let mut session = None;
         let file = match home {
+            Home::Shared(joined, name) => {
+                session = Some(*joined);
+                DocumentFile::scratch(name, folders, waker)
+            }
             Home::Own(path, access) => DocumentFile::opened(&path, access, saved_log, folders, waker),
             Home::InPlace(file, access) => DocumentFile::in_place(*file, access, saved_log, folders, waker),
             Home::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
         };
         let mut document = Document::new(board, history, file, &self.pool).with_recordings(recordings);
         document.recover(draft);
+        document.session = session;
         Loaded { document, view, warnings, imported_from }
     }
 }

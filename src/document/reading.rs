@@ -11,10 +11,11 @@ use super::{OpenError, Password};
 use crate::disk::{self, Replacement};
 use crate::formats::{self, EditableFormat, ReadError};
 use crate::i18n::tr;
-use crate::jobs::Progress;
-use crate::library::{Folders, Template, hash_of_path, is_named_like_board};
+use crate::jobs::{Progress, Waker};
+use crate::library::{Folders, Template, check_name, hash_of_path, is_named_like_board};
 use crate::model::{Board, Id, Layers, Scene};
 use crate::settings::Paper;
+use crate::sharing::{Identity, Joined, Link, Session};
 use crate::store::{self, Access, Contents, OpenNotice, Preview, Snapshot, StoreError};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,13 +28,15 @@ pub enum BoardSource {
     Protected(PathBuf, Password),
     /// A template, and the name of the board that is made from it.
     Template(Template, String),
+    /// A board that somebody else is sharing.
+    Shared(Link, Identity),
 }
 
 impl BoardSource {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::InPlace(path) | Self::Protected(path, _) => Some(path),
-            Self::Template(..) => None,
+            Self::Template(..) | Self::Shared(..) => None,
         }
     }
 
@@ -41,6 +44,7 @@ impl BoardSource {
         match self {
             Self::File(path) | Self::InPlace(path) | Self::Protected(path, _) => disk::stem_of(path),
             Self::Template(_, name) => name.clone(),
+            Self::Shared(link, _) => link.host().into(),
         }
     }
 
@@ -71,6 +75,8 @@ pub enum Home {
     InPlace(Box<InPlaceFile>, Access),
     /// It gets a new file with this name, as an import does.
     New(String),
+    /// It is somebody else's, has this name, and is not saved unless the user asks.
+    Shared(Box<Session>, String),
 }
 
 pub struct Parts {
@@ -101,10 +107,22 @@ impl OpenRequest {
     pub(super) fn read(
         &self,
         folders: &Folders,
+        waker: &Waker,
         progress: &Progress,
         show: impl FnOnce(Preview),
     ) -> Result<Parts, OpenError> {
         let path = match &self.source {
+            BoardSource::Shared(link, identity) => {
+                drop(show);
+                let Joined { session, name, board } =
+                    Session::join(link.clone(), identity.clone(), waker, progress)?;
+                // The name is another person's text, and a copy of the board may be saved under it.
+                let name = if check_name(&name).is_ok() { name } else { tr!("name-shared") };
+                return Ok(Parts {
+                    board,
+                    ..Parts::new(Contents::default(), Home::Shared(Box::new(session), name), Vec::new())
+                });
+            }
             BoardSource::File(path) | BoardSource::InPlace(path) => path,
             BoardSource::Protected(path, _) => {
                 drop(show);

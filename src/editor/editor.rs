@@ -1,5 +1,6 @@
 //! The editor as the rest of the program sees it.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -78,7 +79,7 @@ impl Editor {
             layers.iter().rfind(|layer| layer.is_editable()).map_or(Layer::FIRST, |layer| layer.id);
         self.state.preview = Preview::new(document.board());
         self.state.selection = Selection::default();
-        self.state.view_only = document.file.refusal().is_some();
+        self.state.view_only = document.is_read_only();
     }
 
     pub fn state(&self) -> &EditorState {
@@ -195,6 +196,33 @@ impl Editor {
     /// Applies an edit that is being worked out in the background, if it is ready within `timeout`.
     pub fn finish_large_edit(&mut self, document: &mut Document, timeout: Duration) {
         Context::without_waiting(&mut self.state, document).finish_large_edit(timeout);
+    }
+
+    /// Takes in what the other people on a shared board have done. Nothing changes under the user's hand: their
+    /// changes to what is being dragged, erased or typed in come afterwards.
+    pub fn receive(&mut self, document: &mut Document) {
+        let EditorState { preview, selection, .. } = &self.state;
+        let typed = self.state.typed_item().map(|item| item.id);
+        let is_busy = self.has_gesture() || !preview.is_empty() || typed.is_some();
+        let selected = OnceCell::new();
+        let is_working_on = |id| {
+            is_busy
+                && (typed == Some(id)
+                    || preview.edits().contains(id)
+                    || selected.get_or_init(|| selection.ids()).contains(&id))
+        };
+        if self.has_large_edit() || !document.receive(self.state.time_of_day(self.state.now), &is_working_on)
+        {
+            return;
+        }
+        let changes = self.state.preview.catch_up(document);
+        let is_selected =
+            |item: &Arc<Item>| selected.get_or_init(|| self.state.selection.ids()).contains(&item.id);
+        if !is_busy
+            && changes.iter().any(|change| change.layers.is_some() || change.removed.iter().any(is_selected))
+        {
+            self.context(document).refresh_selection();
+        }
     }
 
     pub fn has_large_edit(&self) -> bool {

@@ -114,6 +114,31 @@ impl Preview {
         (old_scene, std::mem::take(&mut self.edits))
     }
 
+    /// Shows the document's latest changes and keeps the edits. Returns those changes.
+    pub fn catch_up(&mut self, document: &mut Document) -> Vec<Arc<Change>> {
+        let applied = document.take_damage();
+        let changes = Vec::from_iter(applied.iter().map(|damage| damage.change.clone()));
+        if self.edits.is_empty() {
+            let used_orders = self.scene.used_orders();
+            self.scene = document.board().scene().clone();
+            self.scene.reserve_orders(used_orders);
+            self.damage.extend(applied);
+            return changes;
+        }
+        for change in &changes {
+            let unedited = |items: &[Arc<Item>]| {
+                items.iter().filter(|item| !self.edits.contains(item.id)).cloned().collect()
+            };
+            let shown = Change {
+                removed: unedited(&change.removed),
+                added: unedited(&change.added),
+                layers: change.layers.clone(),
+            };
+            self.damage.push(self.scene.apply(Arc::new(shown)));
+        }
+        changes
+    }
+
     pub fn take_damage(&mut self) -> Vec<Damage> {
         std::mem::take(&mut self.damage)
     }

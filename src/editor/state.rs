@@ -12,7 +12,7 @@ use super::text_editor::TextEditor;
 use super::{
     EditorEvent, Mistake, PdfSelection, PlacedLink, Selection, SidePanels, TeachingAids, Tool, ToolSettings,
 };
-use crate::aids::{LaserTrail, Scale, ShownAids};
+use crate::aids::{LaserPoint, LaserTrail, Scale, ShownAids};
 use crate::geometry::{Rect, View};
 use crate::ink::Sweep;
 use crate::input::Modifiers;
@@ -148,6 +148,10 @@ impl EditorState {
     /// Returns the pointer's position in the window.
     pub fn pointer_position(&self) -> DVec2 {
         self.pointer.pixel()
+    }
+
+    pub fn laser_points(&self) -> Vec<LaserPoint> {
+        self.laser.points()
     }
 
     pub fn toast(&mut self, message: String) {

@@ -52,6 +52,11 @@ impl Folders {
         self.data.join("working").join(format!("{}.{EXTENSION}", hash_of_path(path)))
     }
 
+    /// Returns where the room of a shared board is kept. A board has one for each relay, and one for no relay.
+    pub fn shared_room(&self, board: &Path, relay: &str) -> PathBuf {
+        self.data.join("sharing").join(format!("{}-{}", hash_of_path(board), hash_of_path(Path::new(relay))))
+    }
+
     pub fn shapes(&self) -> PathBuf {
         self.resolved_data().join("shapes")
     }

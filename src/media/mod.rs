@@ -25,7 +25,7 @@ pub use format::Format;
 pub use xml::declared_encoding;
 
 /// The size of the largest file that is accepted as an image or a PDF.
-const MAX_BYTES: u64 = 512 << 20;
+pub const MAX_BYTES: u64 = 512 << 20;
 /// The usual extensions of images, for file dialogs.
 pub const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "svg"];
 

@@ -55,6 +55,7 @@ pub use order::OrderKey;
 pub use pdf_page::PdfPage;
 pub use pending::PendingEdits;
 pub use properties::ExtraProperties;
+pub use rerouting::reattached;
 pub use router::{Router, shortest_first};
 pub use scene::{Damage, Scene};
 pub use stroke::{Decoration, Stroke, StrokeStyle};

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::router::{self, Router};
-use super::{BindTarget, Binding, Board, Connector, Figure, Id, Item, PendingEdits, Route, routing};
+use super::{BindTarget, Binding, Board, Change, Connector, Figure, Id, Item, PendingEdits, Route, routing};
 use crate::geometry::Rect;
 
 /// One transaction finds detours for at most this many connectors.
 const MAX_DETOURS: usize = 2000;
+/// A bound end that is further than this from its item's box has come off it.
+const MAX_END_GAP: f64 = 12.0;
 
 /// Returns the connectors that are bound to groups whose boxes `edits` change, with the new boxes.
 pub fn rebound_to_groups(edits: &PendingEdits, board: &Board) -> Vec<Item> {
@@ -135,6 +137,42 @@ pub fn out_of_the_way(edits: &PendingEdits, board: &Board) -> Vec<Item> {
         Need::Label => router.add_with_route(item),
     };
     due.into_iter().map(settle).collect()
+}
+
+/// Returns the connectors that `change` has left off their items on `board`, put back on them. That happens when two
+/// people's edits are merged, since each has rerouted for only their own.
+pub fn reattached(change: &Change, board: &Board) -> Vec<Item> {
+    let target_of = |id| BindTarget::of(board.get(id)?);
+    let before: FxHashMap<Id, _> = change.removed.iter().map(|item| (item.id, item)).collect();
+    let edited = Vec::from_iter(change.added.iter().filter(|item| item.targets().next().is_some()));
+    let edited_ids: FxHashSet<Id> = edited.iter().map(|item| item.id).collect();
+    let is_detached = |item: &Item| {
+        let Some(connector) = item.connector() else { return false };
+        connector.bindings.into_iter().zip(connector.ends()).any(|(binding, end)| {
+            binding.is_some_and(|binding| {
+                target_of(binding.to).is_none_or(|target| {
+                    !target
+                        .for_binding(binding)
+                        .bounds()
+                        .inflated(MAX_END_GAP)
+                        .contains(item.placement.transform_point2(end))
+                })
+            })
+        })
+    };
+    let is_left_behind = |item: &Item| {
+        let has_moved = |id| {
+            before
+                .get(&id)
+                .zip(board.get(id))
+                .is_some_and(|(old, new)| old.layout_bounds() != new.layout_bounds())
+        };
+        !edited_ids.contains(&item.id) && item.targets().any(has_moved)
+    };
+    let affected =
+        board.scene().in_paint_order(board.connectors_of(change.items()).into_iter().chain(edited));
+    let due = affected.into_iter().filter(|item| is_detached(item) || is_left_behind(item));
+    due.map(|item| routing::follow(item, target_of)).filter(|item| item.validate().is_ok()).collect()
 }
 
 /// What an edited connector has to be checked for. Each includes those after it.

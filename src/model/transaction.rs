@@ -17,6 +17,8 @@ pub struct Origin(pub u64);
 impl Origin {
     /// The person who is using this program.
     pub const LOCAL: Self = Self(0);
+    /// All of the other people on a shared board. They undo their own steps in their own programs.
+    pub const REMOTE: Self = Self(1);
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +84,8 @@ pub enum EditError {
     TooLarge,
     #[error("the board can only be viewed")]
     ReadOnly,
+    #[error("only the host of a shared board can change its layers or its background")]
+    HostOnly,
 }
 
 /// Operations that take effect together, and are undone together.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
+use rustc_hash::FxHashMap;
 
 use super::drag_preview::{DragTiles, redraw};
 use super::paint::BLEED;
@@ -12,7 +13,7 @@ use super::wet::WetInk;
 use super::{Appearance, DragPreview, DrawCommand, Raster, Thumbnail, WetStroke};
 use crate::geometry::{Rect, View};
 use crate::jobs::JobPool;
-use crate::model::{BackgroundColor, Damage, Item, Scene};
+use crate::model::{BackgroundColor, Damage, Id, Item, Scene};
 use crate::store::{Overview, OverviewTile};
 
 /// Besides the tiles in use, the cache keeps this many bytes per pixel of the window. That is two
@@ -92,6 +93,8 @@ pub struct Renderer {
     thumbnail: ThumbnailTiles,
     drag_tiles: Option<DragTiles>,
     wet: WetInk,
+    /// The strokes that other people are drawing.
+    others_wet: FxHashMap<Id, WetInk>,
     /// This is declared last, so that the tiles cancel their jobs before the pool waits for its threads.
     jobs: JobPool,
 }
@@ -100,7 +103,14 @@ impl Renderer {
     pub fn new(appearance: Appearance, jobs: JobPool) -> Self {
         let tiles = TileCache::new(appearance);
         let thumbnail = ThumbnailTiles::new(appearance);
-        Self { tiles, thumbnail, drag_tiles: None, wet: WetInk::default(), jobs }
+        Self {
+            tiles,
+            thumbnail,
+            drag_tiles: None,
+            wet: WetInk::default(),
+            others_wet: FxHashMap::default(),
+            jobs,
+        }
     }
 
     pub fn appearance(&self) -> Appearance {
@@ -192,6 +202,24 @@ impl Renderer {
                 commands,
             ),
             None => self.wet = WetInk::default(),
+        }
+    }
+
+    /// Draws the strokes that other people have in progress on `scene`.
+    pub fn draw_others_strokes<'a>(
+        &mut self,
+        strokes: impl Iterator<Item = WetStroke<'a>>,
+        scene: &Scene,
+        viewport: Viewport,
+        commands: &mut Vec<DrawCommand>,
+    ) {
+        let mut earlier = std::mem::take(&mut self.others_wet);
+        for stroke in strokes {
+            let id = stroke.template.id;
+            let appearance = self.appearance().over(scene.background_color(stroke.template).as_ref());
+            let mut ink = earlier.remove(&id).unwrap_or_default();
+            ink.draw(stroke, appearance, viewport.drawn(), viewport.size, commands);
+            self.others_wet.insert(id, ink);
         }
     }
 

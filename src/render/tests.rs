@@ -318,7 +318,7 @@ fn a_stroke_looks_the_same_live_as_finished() {
             live.feed(sample(n));
             live.settle();
             let damage = screen.draw(&mut board, viewport, |renderer, commands| {
-                let wet = WetStroke { stroke: &live, is_smoothed: true, tip: None };
+                let wet = WetStroke::of(&live, true, None);
                 renderer.draw_live_stroke(Some(wet), None, viewport, commands)
             });
             assert!(

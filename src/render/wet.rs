@@ -1,4 +1,4 @@
-//! Wet ink: the stroke in progress, kept as coverage masks in small cells over the tiles.
+//! Wet ink: a stroke in progress, kept as coverage masks in small cells over the tiles.
 //!
 //! Settled points are baked into the cells once, and only the tail is redrawn, so a frame's cost does not
 //! depend on the stroke's length. Masks are merged by their maximum, so a live highlighter is as even as a
@@ -14,7 +14,7 @@ use super::surface::outline_path;
 use super::{Appearance, DrawCommand, Picture, Raster};
 use crate::geometry::{Rect, View};
 use crate::ink::{Disc, InkPoint, span_bounds};
-use crate::model::{Id, LiveStroke};
+use crate::model::{Id, Item, LiveStroke, StrokeStyle};
 
 const CELL_SIZE: i32 = 128;
 /// Points are baked in batches of at least this size, and each batch overlaps the previous one by `OVERLAP`
@@ -24,13 +24,26 @@ const OVERLAP: usize = 3;
 
 type Cell = [i32; 2];
 
-/// The stroke in progress, as one frame shows it.
-#[derive(Clone, Copy)]
+/// A stroke in progress, as one frame shows it.
 pub struct WetStroke<'a> {
-    pub stroke: &'a LiveStroke,
-    pub is_smoothed: bool,
-    /// A predicted point that is drawn after the stroke's last.
-    pub tip: Option<InkPoint>,
+    /// The finished item, apart from its points.
+    pub template: &'a Item,
+    /// The points that will not move again, and those after them.
+    pub settled: &'a [InkPoint],
+    pub tail: Vec<InkPoint>,
+}
+
+impl<'a> WetStroke<'a> {
+    /// `tip` is a predicted point that is drawn after the stroke's last.
+    pub fn of(stroke: &'a LiveStroke, is_smoothed: bool, tip: Option<InkPoint>) -> Self {
+        let mut tail = stroke.tail(is_smoothed);
+        tail.extend(tip);
+        Self { template: stroke.template(), settled: stroke.settled(), tail }
+    }
+
+    fn style(&self) -> StrokeStyle {
+        self.template.stroke().map(|stroke| stroke.style).unwrap_or_default()
+    }
 }
 
 #[derive(Default)]
@@ -53,12 +66,12 @@ impl WetInk {
         size: DVec2,
         commands: &mut Vec<DrawCommand>,
     ) {
-        let item = wet.stroke.template();
-        if self.cache_key != Some((item.id, view, size)) {
+        let item = wet.template;
+        if self.cache_key != Some((item.id, view, size)) || wet.settled.len() < self.baked_points {
             *self = Self { cache_key: Some((item.id, view, size)), ..Self::default() };
         }
-        self.update(wet, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
-        let (tint, blend) = appearance.ink(wet.stroke.style());
+        self.update(&wet, view.compose(item.placement), Rect::at(DVec2::ZERO, size));
+        let (tint, blend) = appearance.ink(wet.style());
         commands.extend(
             self.pictures
                 .iter()
@@ -66,18 +79,11 @@ impl WetInk {
         );
     }
 
-    fn update(
-        &mut self,
-        WetStroke { stroke, is_smoothed, tip }: WetStroke,
-        transform: DAffine2,
-        window: Rect,
-    ) {
+    fn update(&mut self, wet: &WetStroke, transform: DAffine2, window: Rect) {
         // The curve through a point depends on its neighbours, so one more is taken than is drawn.
         let first = self.baked_points.saturating_sub(OVERLAP + 1);
-        let settled = stroke.settled();
-        let style = stroke.style();
-        let discs =
-            style.discs(settled[first..].iter().chain(&stroke.tail(is_smoothed)).chain(&tip), transform);
+        let settled = wet.settled;
+        let discs = wet.style().discs(settled[first..].iter().chain(&wet.tail), transform);
         if discs == self.tail_discs {
             return;
         }

@@ -31,6 +31,7 @@ mod wal;
 mod write;
 mod writer;
 
+pub use content::{ContentDecoder, StoredContent, data_of, properties_of};
 pub use contents::{Contents, OpenNotice};
 pub use delta::{decode_items, encode_items};
 pub use error::StoreError;

@@ -139,8 +139,9 @@ pub(super) fn write_entry(
     ])?;
     write_stacks(connection, entry.number + 1, stacks)?;
     log_rows::insert_entry(connection, encoder, entry)?;
-    // The draft goes in the entry's transaction, so that a stroke is never both finished and a draft.
-    clear_draft(connection)
+    // The draft goes in the entry's transaction, so that a stroke is never both finished and a draft. Another
+    // person's entry finishes nothing of the user's.
+    if entry.origin == Origin::LOCAL { clear_draft(connection) } else { Ok(()) }
 }
 
 fn write_stacks(connection: &Connection, next_entry: u64, stacks: Stacks) -> Result<()> {

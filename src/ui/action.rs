@@ -12,6 +12,7 @@ use crate::history::Direction;
 use crate::library::{FileOperation, Template};
 use crate::model::{ColorRole, Id, Ruling};
 use crate::playback::Control;
+use crate::sharing::{HostControl, Link, LinkKind, Person, RelayAddress, Role};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
@@ -55,6 +56,7 @@ pub enum Action {
     AddSlide,
     Timer(TimerControl),
     Lesson(LessonAction),
+    Sharing(SharingAction),
     /// The interface handles these itself.
     Ui(UiAction),
 }
@@ -68,6 +70,7 @@ impl Action {
                 | Self::ClearHistory
                 | Self::OpenUrl(_)
                 | Self::Lesson(LessonAction::Delete(_))
+                | Self::Sharing(SharingAction::Control(HostControl::Revoke(_)))
         )
     }
 }
@@ -134,6 +137,38 @@ pub enum LessonAction {
     ChooseMicrophone(Option<String>),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum SharingAction {
+    /// Shares the board if it is not shared, and shows its links and people.
+    Share,
+    Stop,
+    /// Shares boards through this relay from now on, or else from this computer.
+    UseRelay(Option<RelayAddress>),
+    Join(Link),
+    /// Sets the name that the other people see.
+    Rename(String),
+    Copy(LinkKind),
+    ShowCode(LinkKind),
+    AskToRevoke(LinkKind),
+    Control(HostControl),
+    ToggleFollowing(Leader),
+    Summon,
+}
+
+/// Whose view is being followed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Leader {
+    /// The host stays the same one even if they open the board again.
+    Host,
+    Guest(u64),
+}
+
+impl Leader {
+    pub fn of(person: &Person) -> Self {
+        if person.presence.role == Role::Host { Self::Host } else { Self::Guest(person.client) }
+    }
+}
+
 /// A change to the shape library.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ShapeAction {
@@ -187,6 +222,8 @@ pub enum UiAction {
     /// Inserts the shape library's entry with this index, at a place in the window or else in its middle.
     InsertShape(usize, Option<DVec2>),
     RenameLayer,
+    AskForOwnName,
+    AskForRelay,
     /// Asks for the name of a recording, starting from this one.
     RenameRecording(Id, String),
     /// Asks for the words of the caption with this index, starting from these.
@@ -215,6 +252,7 @@ pub enum UiAction {
 pub enum Menu {
     Geometry,
     Teach,
+    Share,
     /// The palette's menu during a slideshow.
     Presenting,
     Main,
@@ -247,7 +285,7 @@ pub enum Menu {
 impl Menu {
     pub(super) fn parent(self) -> Option<Self> {
         match self {
-            Self::Edit | Self::View | Self::Templates | Self::Teach => Some(Self::Main),
+            Self::Edit | Self::View | Self::Templates | Self::Teach | Self::Share => Some(Self::Main),
             Self::MoreShapes { is_narrow } => Some(Self::MoreTools { is_narrow }),
             Self::ThisPage => Some(Self::Pages),
             Self::Arrange => Some(Self::Context),
@@ -319,6 +357,12 @@ impl From<LibraryAction> for Action {
 impl From<LessonAction> for Action {
     fn from(action: LessonAction) -> Self {
         Self::Lesson(action)
+    }
+}
+
+impl From<SharingAction> for Action {
+    fn from(action: SharingAction) -> Self {
+        Self::Sharing(action)
     }
 }
 

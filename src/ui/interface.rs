@@ -18,7 +18,9 @@ use super::sidebar_state::SidebarState;
 use super::slider::Mixture;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
 use super::widget::Visual;
-use super::{Action, Cursor, CursorShape, ExportRequest, LessonAction, Modal, ShapeAction, ViewModel};
+use super::{
+    Action, Cursor, CursorShape, ExportRequest, LessonAction, Modal, ShapeAction, SharingAction, ViewModel,
+};
 use crate::aids::{Mark, Stamps};
 use crate::commands::{self, PanelKind};
 use crate::editor::actions::pages;
@@ -220,6 +222,7 @@ impl Ui {
             PanelKind::Paper => Modal::Paper,
             PanelKind::Recordings => Modal::Recordings,
             PanelKind::Microphone => Modal::Microphone,
+            PanelKind::Join => Modal::Prompt(Prompt::Link, TextField::default()),
             PanelKind::Help => Modal::Help,
             PanelKind::Settings => Modal::Settings,
             PanelKind::Layers => {
@@ -436,6 +439,9 @@ impl Ui {
                         | EditorAction::SwapSlides(_)
                 ) | Action::Shapes(ShapeAction::Delete(_))
                     | Action::Lesson(LessonAction::ChooseMicrophone(_))
+                    | Action::Sharing(
+                        SharingAction::Copy(_) | SharingAction::ShowCode(_) | SharingAction::Control(_)
+                    )
             ) || (self.is_finding()
                 && matches!(action, Action::Lesson(LessonAction::Play(..))));
             if matches!(&action, Action::Library(action) if action.stays_in_library()) {
@@ -488,6 +494,13 @@ impl Ui {
             }
             UiAction::EditCaption(index, text) => {
                 self.open(Modal::Prompt(Prompt::Caption(index), TextField::ending_with(text)))
+            }
+            UiAction::AskForOwnName => {
+                self.open(Modal::Prompt(Prompt::OwnName, TextField::with_text(model.sharing.name)))
+            }
+            UiAction::AskForRelay => {
+                let relay = model.sharing.relay.map(ToString::to_string).unwrap_or_default();
+                self.open(Modal::Prompt(Prompt::Relay, TextField::with_text(relay)));
             }
             UiAction::RenameLayer => self.open(Modal::Prompt(
                 Prompt::LayerName,

@@ -26,7 +26,8 @@ mod view_model;
 mod widget;
 
 pub use action::{
-    Action, ExportChoices, ExportRequest, ExportScope, LessonAction, LibraryAction, ShapeAction, TimerControl,
+    Action, ExportChoices, ExportRequest, ExportScope, Leader, LessonAction, LibraryAction, ShapeAction,
+    SharingAction, TimerControl,
 };
 pub use cursor::{Cursor, CursorShape};
 pub use interface::Ui;
@@ -35,7 +36,7 @@ pub use overlay::draw_overlay;
 pub use panels::PAGE_PICTURE_SIZE;
 pub use view_model::{
     AudienceMode, Banner, DebugInfo, LessonModel, LibraryModel, LibraryStatus, OutlineRow, PlayerModel,
-    Presentation, RecorderModel, TabLabel, Task, TimerModel, ViewModel,
+    Presentation, RecorderModel, SharingModel, TabLabel, Task, TimerModel, ViewModel,
 };
 #[cfg(test)]
 pub use {panel::Panel, widget::Role};

@@ -1,6 +1,7 @@
 //! Paints a panel into a picture, which is then reused until the panel changes.
 
 use glam::{DVec2, dvec2};
+use qrcode::{EcLevel, QrCode};
 use skia_safe::{BlurStyle, FilterMode, MaskFilter, MipmapMode, Paint, PathBuilder, SamplingOptions};
 
 use super::brush::{Brush, RADIUS, line, paint, point, rounded};
@@ -188,6 +189,7 @@ impl WidgetPainter<'_> {
             Visual::Formula(tex) => self.formula(tex, rect),
             Visual::FontSample { font, name } => self.font_sample(*font, name, rect, ink(Tone::Plain)),
             Visual::Picture(picture) => self.picture(picture, rect),
+            Visual::QrCode(text) => self.qr_code(text, rect),
             Visual::Switch(on) => {
                 let track = Rect::at(rect.centre() - dvec2(17.0, 10.0), dvec2(34.0, 20.0));
                 self.brush.fill(track, 10.0, if *on { theme.accent } else { theme.muted.with_alpha(110) });
@@ -320,6 +322,22 @@ impl WidgetPainter<'_> {
     }
 
     /// Draws a picture as large as fits, on a background that shows where it is transparent.
+    /// It is black on white in either theme, since not every camera reads the reverse.
+    fn qr_code(&self, text: &str, rect: Rect) {
+        const QUIET_MODULES: usize = 3;
+        let Ok(code) = QrCode::with_error_correction_level(text, EcLevel::L) else { return };
+        self.brush.fill(rect, RADIUS, Color::WHITE);
+        let module = (rect.size().min_element() / (code.width() + 2 * QUIET_MODULES) as f64).floor();
+        let corner = (rect.centre() - module * code.width() as f64 / 2.0).round();
+        for (index, color) in code.to_colors().into_iter().enumerate() {
+            if color == qrcode::Color::Dark {
+                let at =
+                    corner + module * dvec2((index % code.width()) as f64, (index / code.width()) as f64);
+                self.brush.canvas.draw_rect(skia_rect(Rect::at(at, DVec2::splat(module))), &Paint::default());
+            }
+        }
+    }
+
     fn picture(&self, picture: &Picture, rect: Rect) {
         self.brush.fill(rect, RADIUS, self.brush.theme.hover);
         let place = Rect::centred(

@@ -5,8 +5,8 @@ use std::path::Path;
 use lucide_icons::Icon;
 use rustc_hash::FxHashMap;
 
-use super::Action;
 use super::widget::{Tone, Visual, Widget};
+use super::{Action, Leader};
 use crate::commands::{Command, Keymap};
 use crate::document::{Document, SaveStatus};
 use crate::editor::actions::styling;
@@ -18,6 +18,7 @@ use crate::playback::Player;
 use crate::recording::{Caption, Recording};
 use crate::render::{Picture, Thumbnail};
 use crate::search::{Excerpt, PdfIndex};
+use crate::sharing::{LinkKind, RelayAddress, Status};
 
 pub struct ViewModel<'a> {
     pub editor: &'a Editor,
@@ -49,6 +50,7 @@ pub struct ViewModel<'a> {
     pub audience: Option<AudienceMode>,
     pub timer: Option<TimerModel>,
     pub lessons: LessonModel<'a>,
+    pub sharing: SharingModel<'a>,
 }
 
 impl ViewModel<'_> {
@@ -165,6 +167,17 @@ pub struct LessonModel<'a> {
     pub level: Option<Result<f64, &'a str>>,
     pub has_speech_model: bool,
     pub is_transcribing: bool,
+}
+
+pub struct SharingModel<'a> {
+    /// There is none unless the board is shared.
+    pub status: Option<Status>,
+    /// The name that the other people see.
+    pub name: &'a str,
+    pub relay: Option<&'a RelayAddress>,
+    /// The link that the QR code is of.
+    pub coded_link: LinkKind,
+    pub leader: Option<Leader>,
 }
 
 pub struct RecorderModel {

@@ -136,6 +136,8 @@ pub enum Visual {
         name: String,
     },
     Picture(Picture),
+    /// The QR code of a text.
+    QrCode(String),
     /// A sample of a pen's line.
     Pen(StrokeStyle),
     Switch(bool),

@@ -13,6 +13,7 @@ mod package;
 mod pdf;
 mod pens;
 mod rich_content;
+mod sharing;
 mod stalls;
 #[path = "../support/mod.rs"]
 mod support;

@@ -94,7 +94,7 @@ impl Browser {
     /// Returns what the page has logged as errors, which includes whatever it failed to load.
     pub fn errors(&self) -> Value {
         let log = self.send("se/log", json!({ "type": "browser" }));
-log.as_array().unwrap().iter().filter(|line| line["level"] == "SEVERE").cloned().collect()
+        log.as_array().unwrap().iter().filter(|line| line["level"] == "SEVERE").cloned().collect()
     }
 
     fn act(&self, sources: Value) {

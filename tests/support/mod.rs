@@ -6,6 +6,7 @@ mod desktop;
 mod device;
 mod microphone;
 mod program;
+pub mod room;
 mod screen;
 
 use std::time::{Duration, Instant};

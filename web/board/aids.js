@@ -13,7 +13,7 @@ const LASER_LAYERS = [
 
 /**
  * @param {BoardCanvas} board
- * @param {Aids} aids
+ * @param {Omit<Aids, "from">} aids
  * @param {Mark[]} marks
  */
 export function drawAids({ canvas, context, view, paper }, { instruments, reading, spotlight, curtain }, marks) {

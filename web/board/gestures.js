@@ -7,11 +7,18 @@ const MAX_ZOOM = 1e5;
 /** A press that moves less than this many pixels is a tap. */
 const TAP_PIXELS = 6;
 
+/**
+ * @typedef {object} Handlers
+ * @property {() => void} onMove
+ * @property {(x: number, y: number) => void} onTap The point is on the board.
+ * @property {(event: PointerEvent) => boolean} pans Says whether a press may move the view.
+ * @property {() => boolean} [isDrawing] A finger that is drawing moves nothing, until a second one joins it.
+ */
+
 export class Gestures {
   /**
    * @param {BoardCanvas} board
-   * @param {{ onMove: () => void, onTap: (x: number, y: number) => void, pans: (event: PointerEvent) => boolean }} handlers
-   *   A tap is given on the board. `pans` says whether a press is for moving the view.
+   * @param {Handlers} handlers
    */
   constructor(board, handlers) {
     this.board = board;
@@ -66,6 +73,7 @@ export class Gestures {
     this.travel += Math.hypot(x - before.x, y - before.y);
     if (this.travel < TAP_PIXELS) return;
     this.pointers.set(pointerId, { x, y });
+    if (this.handlers.isDrawing?.()) return;
     const other = [...this.pointers].find(([id]) => id !== pointerId)?.[1];
     const share = other ? 0.5 : 1;
     this.panBy((x - before.x) * share, (y - before.y) * share);

@@ -1,6 +1,7 @@
 //! The whole program, driven by timed input with no window and no clock.
 
 mod connectors;
+mod convergence;
 mod devices;
 mod diagrams;
 mod display;
@@ -27,6 +28,7 @@ mod rich_text;
 mod rig;
 mod sample_pdf;
 mod shapes;
+mod sharing;
 mod storm;
 mod tables;
 mod tabs;

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use crate::app::tab::Tab;
 use crate::app::{
     App, AppError, AudioEvent, ClipboardContent, Event, Launch, PrintJob, RecordedLog, Request,
+    SharingLaunch, SharingMode,
 };
 use crate::commands::FilePurpose;
 use crate::editor::{EditorState, Overlay};
@@ -20,6 +21,7 @@ use crate::library::Folders;
 use crate::model::testing::contents;
 use crate::model::{Item, Layers};
 use crate::render::Raster;
+use crate::sharing::Identity;
 
 pub const WINDOW: DVec2 = dvec2(1280.0, 800.0);
 pub const MS: Duration = Duration::from_millis(1);
@@ -65,6 +67,11 @@ impl Rig {
     pub fn loading(home: Arc<TempDir>, adjust: impl FnOnce(&mut Launch)) -> Self {
         let root = home.path();
         let mut launch = Launch {
+            sharing: SharingLaunch {
+                identity: Identity::new().unwrap(),
+                listen: ([127, 0, 0, 1], 0).into(),
+                mode: SharingMode::OnRequest,
+            },
             file: None,
             edits_in_place: false,
             folders: Folders::under(root),

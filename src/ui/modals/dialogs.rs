@@ -14,7 +14,7 @@ use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::theme::{SPACE_L, SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Label, Widget};
-use crate::ui::{Action, LessonAction};
+use crate::ui::{Action, LessonAction, SharingAction};
 
 /// Begins a dialog with its title and the button that closes it.
 pub fn titled<'a>(fonts: &'a Fonts, title: &str, width: f64) -> Layout<'a> {
@@ -36,6 +36,10 @@ pub enum Prompt {
     RecordingName(Id),
     /// The words of the caption with this index.
     Caption(usize),
+    OwnName,
+    Relay,
+    /// The link of a board to join.
+    Link,
 }
 
 impl Prompt {
@@ -47,6 +51,11 @@ impl Prompt {
                 return vec![LessonAction::Rename(id, answer).into()];
             }
             Self::Caption(index) => return vec![LessonAction::SetCaption(index, answer).into()],
+            Self::OwnName if !answer.is_empty() => return vec![SharingAction::Rename(answer).into()],
+            Self::Relay if let Ok(relay) = answer.parse() => {
+                return vec![SharingAction::UseRelay(Some(relay)).into()];
+            }
+            Self::Link if let Ok(link) = answer.parse() => return vec![SharingAction::Join(link).into()],
             Self::LayerName if !answer.is_empty() => vec![EditorAction::Layers(LayerEdit::Rename(answer))],
             Self::PageNumber if let Ok(number) = answer.parse::<usize>() => {
                 vec![EditorAction::GoToPage(number.saturating_sub(1))]
@@ -70,11 +79,18 @@ impl Prompt {
             Self::LayerName => (tr!("layer-rename"), "prompt-name"),
             Self::RecordingName(_) => (tr!("recordings-rename"), "prompt-name"),
             Self::Caption(_) => (tr!("transcript-correct"), "prompt-caption"),
+            Self::OwnName => (tr!("sharing-rename"), "prompt-name"),
+            Self::Relay => (tr!("prompt-relay-title"), "prompt-relay"),
+            Self::Link => (tr!("prompt-link-title"), "prompt-link"),
             Self::PageNumber => (tr!("prompt-page-title"), "prompt-page-number"),
             Self::Color(_) => (tr!("color-type"), "prompt-color"),
             Self::Range(axis) => (tr!(["plot-x-range", "plot-y-range"][axis]), "prompt-range"),
         };
-        let mut column = titled(fonts, &title, if matches!(self, Self::Caption(_)) { 570.0 } else { 340.0 });
+        let mut column = titled(
+            fonts,
+            &title,
+            if matches!(self, Self::Caption(_) | Self::Relay | Self::Link) { 570.0 } else { 340.0 },
+        );
         column.line(Widget::text_field(hint, field), TARGET_SIZE);
         column.space(SPACE_L);
         let done = Widget::button("button-done", UiAction::Submit)

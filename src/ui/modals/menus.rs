@@ -68,6 +68,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             .concat(),
             [
                 items(&[PRESENT, REPLAY, RECORD]),
+                submenu("menu-share", Icon::Users, Menu::Share),
                 if model.document.recordings().is_empty() { Vec::new() } else { items(&[RECORDINGS]) },
                 submenu("menu-teach", Icon::GraduationCap, Menu::Teach),
                 submenu("menu-pages", Icon::Files, Menu::Pages),
@@ -104,6 +105,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
         Menu::Geometry => {
             vec![items(&[RULER, SET_SQUARE, PROTRACTOR, COMPASS]), items(&[ANGLE_MARK, EQUAL_MARK, PLOT])]
         }
+        Menu::Share => vec![items(&[SHARE, JOIN]), if_enabled(&[FOLLOW, SUMMON, STOP_SHARING])],
         Menu::Teach => vec![
             items(&[AUDIENCE]),
             items(&[RECORD, RECORDINGS, MICROPHONE, LISTEN]),

@@ -16,6 +16,7 @@ mod picker;
 mod recordings;
 mod settings;
 mod shapes;
+mod sharing;
 mod slides;
 
 pub use dialogs::Prompt;

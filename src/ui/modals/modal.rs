@@ -13,7 +13,7 @@ use super::library::{self, LibraryDialog, NamePrompt};
 use super::link::LinkDialog;
 use super::password::PasswordPrompt;
 use super::picker::Picker;
-use super::{export, help, menus, paper, recordings, settings, shapes, slides};
+use super::{export, help, menus, paper, recordings, settings, shapes, sharing, slides};
 use crate::commands::{self, Command, FilePurpose};
 use crate::document::InsertedPdf;
 use crate::editor::EditorState;
@@ -46,6 +46,7 @@ pub enum Modal {
     SlideOrder,
     Recordings,
     Microphone,
+    Sharing,
     Export(ExportForm),
     InsertPages(InsertDialog),
     Password(PasswordPrompt),
@@ -138,6 +139,7 @@ impl Modal {
             Self::SlideOrder => commands::SLIDES,
             Self::Recordings => commands::RECORDINGS,
             Self::Microphone => commands::MICROPHONE,
+            Self::Sharing => commands::SHARE,
             Self::Find(_) => commands::FIND,
             Self::Prompt(Prompt::PageNumber, _) => commands::GO_TO_PAGE,
             Self::Export(_)
@@ -226,6 +228,10 @@ impl Modal {
             Self::SlideOrder => slides::dialog(fonts, model).within(list_area, [0.5, 0.0]),
             Self::Recordings => recordings::dialog(fonts, model).within(list_area, [0.5, 0.0]),
             Self::Microphone => recordings::microphone_dialog(fonts, model).within(list_area, [0.5, 0.0]),
+            Self::Sharing => sharing::dialog(fonts, model).within(
+                Rect { min: area.min.with_y(top.min(area.max.y - 560.0).max(area.min.y)), ..area },
+                [0.5, 0.0],
+            ),
             Self::InsertPages(dialog) => dialog.lay_out(fonts, model.state()).within(area, [0.5, 0.4]),
             Self::Password(prompt) => prompt.lay_out(fonts).within(area, [0.5, 0.4]),
             Self::Export(form) => export::dialog(fonts, model, form, area.size().y)

@@ -4,7 +4,7 @@ use glam::{DVec2, dvec2};
 
 use super::{
     PanelInputs, bars, color_picker, debug, formula, layers, lesson, link, minimap, notices, pdf_text, plot,
-    presentation, recorder, sidebar, style, table, tabs, teaching,
+    presentation, recorder, sharing, sidebar, style, table, tabs, teaching,
 };
 use crate::editor::SidePanels;
 use crate::editor::actions::pages;
@@ -41,7 +41,7 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
         None => editing_panels(inputs, area, &mut free),
     };
     let mut right_side = Rect { min: area.min.with_y(free.middle.min.y), max: free.sides.max };
-    for bar in recorder::bar(inputs).into_iter().chain(teaching::bars(inputs)) {
+    for bar in recorder::bar(inputs).into_iter().chain(sharing::bar(inputs)).chain(teaching::bars(inputs)) {
         let bar = bar.within(right_side, [1.0, 0.0]);
         right_side.min.y = bar.rect().max.y + SPACE_S;
         panels.push(bar);

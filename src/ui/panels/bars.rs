@@ -62,6 +62,11 @@ pub fn top(inputs: &PanelInputs, area: Rect) -> (Vec<Panel>, Option<Panel>) {
     };
     let title = title(inputs, tools.position.x - area.min.x - SPACE_M).within(area, [0.0, 0.0]);
     let mut corner = Layout::bar(inputs.fonts);
+    if !is_narrow {
+        corner.square(
+            inputs.model.icon_button(commands::SHARE).selected(inputs.model.sharing.status.is_some()),
+        );
+    }
     corner.square(inputs.model.icon_button(commands::LAYERS).selected(inputs.shows_layers));
     corner.square(inputs.model.icon_button(commands::PALETTE));
     corner.square(inputs.model.icon_button(commands::HELP));
@@ -74,6 +79,7 @@ fn title(&PanelInputs { fonts, model, .. }: &PanelInputs, max_width: f64) -> Pan
         SaveStatus::Saved => (Icon::Check, Tone::Muted, tr!("status-saved")),
         SaveStatus::Saving => (Icon::RefreshCw, Tone::Muted, tr!("status-saving")),
         SaveStatus::Failing => (Icon::TriangleAlert, Tone::Error, tr!("status-failing")),
+        SaveStatus::Shared => (Icon::Radio, Tone::Muted, tr!("status-shared")),
         SaveStatus::ViewOnly => (Icon::Eye, Tone::Muted, tr!("status-view-only")),
         SaveStatus::Scratch => (Icon::CircleDashed, Tone::Muted, tr!("status-scratch")),
     };

@@ -15,6 +15,7 @@ mod pdf_text;
 mod plot;
 mod presentation;
 mod recorder;
+mod sharing;
 pub mod sidebar;
 mod style;
 mod symbols;

@@ -68,7 +68,7 @@ fn marks_of(instrument: Instrument, scale: Scale, pixel: f64, appearance: Appear
             Some(json!({ "text": text, "at": place(at), "plate": true }))
         }
         Mark::Shape(DrawCommand::Picture { .. } | DrawCommand::Paper { .. })
-        | Mark::Stamp(Stamp::Button(_), _) => None,
+        | Mark::Stamp(Stamp::Button(_) | Stamp::Cursor(..), _) => None,
     };
     painter.finish().into_iter().filter_map(to_json).collect()
 }

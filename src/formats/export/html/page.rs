@@ -19,18 +19,8 @@ use crate::ink::{decimal_step, rounded};
 use crate::jobs::Progress;
 use crate::lesson::{Chapter, LaserSample, Lesson};
 
-const STYLE: &str =
-    concat!(include_str!("../../../../web/controls.css"), include_str!("../../../../web/player/player.css"));
-/// These modules become one, so each comes after those that it imports.
-const SCRIPTS: [&str; 7] = [
-    include_str!("../../../../web/board/dom.js"),
-    include_str!("../../../../web/board/drawing.js"),
-    include_str!("../../../../web/board/board_canvas.js"),
-    include_str!("../../../../web/board/gestures.js"),
-    include_str!("../../../../web/board/aids.js"),
-    include_str!("../../../../web/player/timeline.js"),
-    include_str!("../../../../web/player/player.js"),
-];
+const STYLE: &str = include_str!(concat!(env!("OUT_DIR"), "/player.css"));
+const SCRIPT: &str = include_str!(concat!(env!("OUT_DIR"), "/player.js"));
 /// The page loads nothing, so it tells nobody that it has been opened.
 const POLICY: &str = "default-src 'none'; img-src data: blob:; media-src blob:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 const LABELS: [&str; 10] = [
@@ -56,8 +46,6 @@ pub fn write(
     let title = xml_text(source.title.as_deref().unwrap_or(file_name));
     // With no angle bracket in it, nothing in the data can end its element.
     let data = data_of(source, progress)?.replace('<', "\\u003c");
-    let lines = SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "));
-    let script = Vec::from_iter(lines).join("\n");
     Ok(write!(
         out,
         r#"<!doctype html>
@@ -69,7 +57,7 @@ pub fn write(
 <style>{STYLE}</style>
 <body>
 <script id="lesson" type="application/json">{data}</script>
-<script type="module">{script}</script>
+<script type="module">{SCRIPT}</script>
 </html>
 "#
     )?)

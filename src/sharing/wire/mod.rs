@@ -1,0 +1,9 @@
+//! The bytes that clients and servers send each other. Everything here takes bytes from strangers.
+
+mod message;
+mod reader;
+mod update;
+
+pub use message::{AwarenessEntry, Message};
+pub use reader::{Malformed, Reader};
+pub use update::{CheckedUpdate, EMPTY_UPDATE, ROOTS, read_state_vector};
