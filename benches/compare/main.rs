@@ -9,6 +9,7 @@ mod lesson;
 mod library;
 mod measure;
 mod probe;
+mod sharing;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 mod table;
@@ -22,7 +23,7 @@ use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
 
-const CASES: [(&str, fn()); 15] = [
+const CASES: [(&str, fn()); 16] = [
     ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
     ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
@@ -37,6 +38,7 @@ const CASES: [(&str, fn()); 15] = [
     ("4k", ink_at_4k),
     ("audience", audience),
     ("lesson", lesson::run),
+    ("sharing", sharing::run),
     ("library", library),
 ];
 

@@ -86,7 +86,7 @@ pub fn opening(board: &Path) -> [f64; 2] {
     on_desktop(&inkfield(), board, opened)
 }
 
-fn opened(probe: &Probe, launched: Instant) -> [f64; 2] {
+pub fn opened(probe: &Probe, launched: Instant) -> [f64; 2] {
     <[Instant; 2]>::from(probe.settle()).map(|time| (time - launched).as_secs_f64())
 }
 

@@ -28,7 +28,7 @@ impl Browser {
         if unsafe { libc::geteuid() } == 0 {
             arguments.push("--no-sandbox");
         }
-        let screen = json!({ "deviceMetrics": { "width": width, "height": height, "pixelRatio": 1, "mobile": false } });
+        let screen = json!({ "deviceMetrics": { "width": width, "height": height, "pixelRatio": 1, "mobile": false, "touch": false } });
         let options = json!({ "goog:chromeOptions": { "args": arguments, "mobileEmulation": screen } });
         let url = format!("http://127.0.0.1:{}/session", port().unwrap());
         let session = post(&url, &json!({ "capabilities": { "alwaysMatch": options } }));

@@ -14,7 +14,7 @@ const FRAME_BUDGET = 8;
 const MAX_ITEMS_PER_FRAME = 6000;
 /** The paper's pattern has this spacing in board units at full size, and four times more or less at other zooms. */
 const GRID_SPACING = 24;
-const MIN_GRID_PIXELS = 12;
+const MIN_GRID_PIXELS = 16;
 
 export class BoardCanvas {
   /**

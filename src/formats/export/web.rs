@@ -15,13 +15,14 @@ use super::svg;
 use crate::geometry::{Rect, View};
 use crate::ink::rounded;
 use crate::media::Format;
-use crate::model::{Color, Item, Scene, Stroke};
+use crate::model::{Color, Figure, Item, Scene, Stroke};
 use crate::render::{Appearance, Painter, Raster};
 
 /// A stroke's points are whole multiples of its width divided by this.
 const STEPS_PER_WIDTH: f64 = 32.0;
-/// The longer side of a figure's SVG, in its own pixels. Its shapes are exact to a fiftieth of one.
-const SVG_SIDE: f64 = 1000.0;
+/// A figure's SVG has a pixel for each board unit, unless its longer side would then be outside this range. Its hairlines
+/// are one pixel wide, and its shapes are exact to a fiftieth of one.
+const SVG_SIDES: [f64; 2] = [120.0, 1200.0];
 const MAX_IMAGE_SIDE: f64 = 2048.0;
 const JPEG_QUALITY: u8 = 85;
 /// In the fonts of another computer, text may reach this fraction of its item's size beyond the item.
@@ -61,8 +62,10 @@ impl Drawing {
     /// Returns the drawing of an item of `scene`, and where on the board its top left is.
     pub fn of(item: &Item, scene: &Scene, appearance: Appearance) -> io::Result<(DVec2, Self)> {
         let has_text = !item.text().is_empty();
-        let area =
-            item.bounds.inflated(if has_text { item.bounds.size().max_element() * MARGIN } else { 0.0 });
+        let side = item.bounds.size().max_element();
+        let zoom = side.clamp(SVG_SIDES[0], SVG_SIDES[1]) / side;
+        let has_outline = item.figure().is_some_and(|figure| !matches!(figure, Figure::Image(_)));
+        let area = item.bounds.inflated(if has_text { side * MARGIN } else { f64::from(has_outline) / zoom });
         let appearance = appearance.on(scene.layers().paper());
         let is_clipped = || {
             scene
@@ -76,7 +79,6 @@ impl Drawing {
             }
             (_, Some(Format::Bitmap(_))) => Content::Image(image(item, scene, appearance, area)?),
             _ => {
-                let zoom = SVG_SIDE / area.size().max_element();
                 let size = (area.size() * zoom).map(|side| rounded(side, 3));
                 Content::Svg(svg::of_item(item, scene, appearance, View { origin: area.min, zoom }, size)?)
             }

@@ -19,6 +19,7 @@ use crate::ui::{Leader, SharingAction, ViewModel};
 const WIDTH: f64 = 580.0;
 const CODE_SIDE: f64 = 176.0;
 const CAPTION_HEIGHT: f64 = 22.0;
+const ROLE_WIDTH: f64 = 120.0;
 const SWITCH_WIDTH: f64 = 48.0;
 
 pub fn dialog(fonts: &Fonts, model: &ViewModel) -> Panel {
@@ -114,10 +115,11 @@ fn people(column: &mut Layout, model: &ViewModel, invitation: Option<&Invitation
         });
         let button_count = if invitation.is_some() { 3.0 } else { 1.0 };
         column.put(
-            Widget::row(None, person.name(), detail),
-            column.room() - button_count * TARGET_SIZE,
+            Label::new(person.name()),
+            column.room() - button_count * TARGET_SIZE - ROLE_WIDTH,
             TARGET_SIZE,
         );
+        column.put(Label::muted(detail), ROLE_WIDTH, TARGET_SIZE);
         let follow =
             Widget::icon("sharing-follow", Icon::ScanEye, SharingAction::ToggleFollowing(Leader::of(person)));
         let mut buttons = vec![

@@ -52,8 +52,7 @@ fn two_windows_and_a_browser_draw_together() {
     until("the view link's code shows", || scan(&first).is_some());
     assert_eq!(listening_ports(host.id()), 1);
     let view_link = scan(&first);
-    // The focus goes from the button that closes the dialog to the edit link, and then to the button for its code.
-    first.screen.keys("Tab Tab Tab Return");
+    first.click(683.0, 226.0);
     until("the edit link's code shows", || scan(&first).is_some_and(|link| Some(link) != view_link));
     let link = scan(&first).unwrap();
     first.screen.keys("Escape");
@@ -148,7 +147,11 @@ fn a_phone_sees_pages_and_formulas_and_adds_notes_and_text() {
         assert_eq!(browser.evaluate("document.images.length"), 0);
 
         // The copy is taken from the link that the page would have the browser download.
-        browser.evaluate("(URL.createObjectURL = (blob) => (window.copy = blob.text(), '#'), HTMLAnchorElement.prototype.click = () => {}, 0)");
+        browser.evaluate("void (window.blobs = new Map(), window.makeUrl = URL.createObjectURL)");
+        browser.evaluate(
+            "void (URL.createObjectURL = (blob) => [...blobs.set(makeUrl(blob), blob).keys()].at(-1))",
+        );
+        browser.evaluate("void (HTMLAnchorElement.prototype.click = function () { window.copy = blobs.get(this.href).text(); })");
         browser.click("save");
         browser.until("window.copy !== undefined");
         fs::write(home.path("copy.json"), browser.evaluate("window.copy").as_str().unwrap()).unwrap();
