@@ -732,6 +732,10 @@ setting-snap-to-grid = Snap to the grid
 setting-dark-pages = Dark pages in the dark theme
 setting-minimap = Show the minimap
 setting-reduced-motion = Reduce motion
+setting-high-contrast = High contrast
+setting-language = Language
+language-system = System
+language-machine-translated = machine-translated
 
 ## Help
 
@@ -1099,3 +1103,39 @@ toast-summoned = Following { $name }
 toast-summoning = Everyone is following your view
 toast-keeping-shared-board = Your edits have not reached the host, so a copy is being kept in your library
 name-shared = Shared board
+
+## Working by keyboard alone, and what screen readers say
+
+command-next_panel = Focus the next panel
+command-previous_panel = Focus the previous panel
+command-next_item = Select the next item
+command-previous_item = Select the previous item
+command-connect = Connect two items
+toast-connect-from = Now select the item that the arrow leads to, and connect again
+toast-nothing-to-connect = Select a shape, a note or a text first
+gesture-place = Add the tool's item
+gesture-place-how = Enter
+spoken-board = Board
+spoken-strokes =
+    { $count ->
+        [one] 1 stroke of ink
+       *[other] { $count } strokes of ink
+    }
+spoken-image = Image
+spoken-item = { $kind }: { $text }
+spoken-connector = { $kind } from { $from } to { $to }
+spoken-leads-to = Leads to { $items }.
+spoken-comes-from = Comes from { $items }.
+spoken-locked = Locked.
+spoken-tools = Tools
+spoken-title = Board and menu
+spoken-presets = Pen presets
+spoken-zoom = Undo and zoom
+spoken-style = Style
+spoken-tabs = Tabs
+spoken-minimap = Minimap
+spoken-panel = Panel
+spoken-menu = Menu
+spoken-hue = Hue
+spoken-shade = Saturation and brightness
+spoken-qr-code = QR code of the link
