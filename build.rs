@@ -1,4 +1,4 @@
-//! Bundles the scripts in `web/`, which the program serves and exports, and links what Skia needs.
+//! Bundles the scripts in `web/`, which the program serves and exports, links what Skia needs, and adds the icon on Windows.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,8 +9,18 @@ const PACKAGE_FILES: [&str; 3] = ["package.json", "package-lock.json", ".npmrc"]
 fn main() {
     // A Skia built against system libraries needs this one too, and skia-bindings does not ask for it.
     println!("cargo:rerun-if-env-changed=SKIA_USE_SYSTEM_LIBRARIES");
-    if env::var_os("SKIA_USE_SYSTEM_LIBRARIES").is_some() {
+    let system = env::var("CARGO_CFG_TARGET_OS").expect("Cargo names the target's system");
+    if system == "linux" && env::var_os("SKIA_USE_SYSTEM_LIBRARIES").is_some() {
         println!("cargo:rustc-link-lib=harfbuzz-subset");
+    }
+    if system == "windows" {
+        println!("cargo:rerun-if-changed=assets/inkfield.ico");
+        let mut resources = winresource::WindowsResource::new();
+        resources
+            .set_icon("assets/inkfield.ico")
+            .set("FileDescription", "Inkfield")
+            .set("ProductName", "Inkfield");
+        resources.compile().expect("the resource compiler is installed");
     }
 
     for input in ["board", "guest", "player", "bundle.js", "controls.css", "package-lock.json"] {

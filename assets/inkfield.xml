@@ -16,4 +16,16 @@
     <sub-class-of type="image/svg+xml"/>
     <glob pattern="*.inkfield.svg"/>
   </mime-type>
+  <mime-type type="application/x-xopp">
+    <comment>Xournal++ notebook</comment>
+    <glob pattern="*.xopp"/>
+  </mime-type>
+  <mime-type type="application/rnote">
+    <comment>Rnote document</comment>
+    <glob pattern="*.rnote"/>
+  </mime-type>
+  <mime-type type="application/vnd.excalidraw+json">
+    <comment>Excalidraw drawing</comment>
+    <glob pattern="*.excalidraw"/>
+  </mime-type>
 </mime-info>

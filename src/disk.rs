@@ -117,8 +117,13 @@ impl Replacement {
 
 type Rename = fn(TempPath, &Path) -> Result<(), PathPersistError>;
 
-fn rename_over(path: TempPath, target: &Path) -> Result<(), PathPersistError> {
-    path.persist(target)
+fn rename_over(mut path: TempPath, target: &Path) -> Result<(), PathPersistError> {
+    // On Windows this replaces a file that another program is reading, which `TempPath::persist` cannot.
+    if let Err(error) = fs::rename(&path, target) {
+        return Err(PathPersistError { error, path });
+    }
+    path.disable_cleanup(true);
+    Ok(())
 }
 
 fn rename_to_new(path: TempPath, target: &Path) -> Result<(), PathPersistError> {
@@ -210,21 +215,32 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Replacement::write(path, bytes)
 }
 
-/// Returns whether two names lead to one file, without opening either.
+/// Returns whether two names lead to one file. It opens neither, since closing one would drop SQLite's locks.
+#[cfg(unix)]
 pub fn same_file(a: &Path, b: &Path) -> bool {
-    let [a, b] = [a, b].map(|path| fs::metadata(path).ok().map(|metadata| identity(&metadata)));
-    a.is_some() && a == b
+    matches!([a, b].map(|path| fs::metadata(path).map(identity)), [Ok(a), Ok(b)] if a == b)
+}
+
+/// Returns whether `path` leads to a file that is open.
+#[cfg(unix)]
+pub fn leads_to(path: &Path, file: &File) -> io::Result<bool> {
+    Ok(identity(fs::metadata(path)?) == identity(file.metadata()?))
 }
 
 #[cfg(unix)]
-pub fn identity(metadata: &fs::Metadata) -> impl PartialEq + use<> {
+fn identity(metadata: fs::Metadata) -> (u64, u64) {
     use std::os::unix::fs::MetadataExt;
     (metadata.dev(), metadata.ino())
 }
 
-#[cfg(not(unix))]
-pub fn identity(metadata: &fs::Metadata) -> impl PartialEq + use<> {
-    metadata.created().ok()
+#[cfg(windows)]
+pub fn same_file(a: &Path, b: &Path) -> bool {
+    same_file::is_same_file(a, b).unwrap_or(false)
+}
+
+#[cfg(windows)]
+pub fn leads_to(path: &Path, file: &File) -> io::Result<bool> {
+    Ok(same_file::Handle::from_path(path)? == same_file::Handle::from_file(file.try_clone()?)?)
 }
 
 /// Returns `STEM.EXTENSION` in `folder`, numbered if that is taken, and shortened if it is too long.
@@ -302,6 +318,7 @@ pub fn copy_to_unused(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Returns a path for display, with `~` for the home folder.
 pub fn shown(path: &Path) -> String {
+    let path = dunce::simplified(path);
     match std::env::home_dir()
         .filter(|home| home.parent().is_some())
         .and_then(|home| path.strip_prefix(home).ok())

@@ -138,6 +138,8 @@ pub enum Key {
     PageDown,
 }
 
+const CTRL_NAME: &str = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
+
 const KEY_NAMES: [(Key, &str); 14] = [
     (Key::Space, "Space"),
     (Key::Enter, "Enter"),
@@ -160,6 +162,35 @@ const KEY_NAMES: [(Key, &str); 14] = [
 pub struct Chord {
     pub key: Key,
     pub modifiers: Modifiers,
+}
+
+/// The way in which a key moves through a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Next,
+    Previous,
+}
+
+impl Step {
+    /// Returns the index beside `current` among `count`, going round at the ends. With no current one, it is an end.
+    pub fn index_after(self, current: Option<usize>, count: usize) -> Option<usize> {
+        match self {
+            Self::Next => current.map_or(0, |index| index + 1),
+            Self::Previous => (current.unwrap_or(0) + count).checked_sub(1)?,
+        }
+        .checked_rem(count)
+    }
+}
+
+/// A press of a key, with the chords that it may stand for in the user's keyboard layout.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct KeyPress {
+    pub chord: Chord,
+    /// The punctuation that it types, without the Shift or AltGr that typing it took.
+    pub as_typed: Option<Chord>,
+    /// The punctuation that a US keyboard has in its place.
+    pub by_position: Option<Chord>,
+    pub repeat: bool,
 }
 
 impl FromStr for Chord {
@@ -193,7 +224,7 @@ impl fmt::Display for Chord {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Modifiers { ctrl, shift, alt } = self.modifiers;
         for (_, name) in
-            [(ctrl, "Ctrl+"), (alt, "Alt+"), (shift, "Shift+")].into_iter().filter(|(held, _)| *held)
+            [(ctrl, CTRL_NAME), (alt, "Alt+"), (shift, "Shift+")].into_iter().filter(|(held, _)| *held)
         {
             out.write_str(name)?;
         }
@@ -216,7 +247,7 @@ mod tests {
         for (text, printed) in
             [("shift + ctrl + z", "Ctrl+Shift+Z"), ("Cmd++", "Ctrl++"), ("f", "F"), ("alt+f11", "Alt+F11")]
         {
-            assert_eq!(text.parse::<Chord>().unwrap().to_string(), printed);
+            assert_eq!(text.parse::<Chord>().unwrap().to_string(), printed.replace("Ctrl+", CTRL_NAME));
         }
         for text in ["", "Ctrl+", "Hyper+A", "F13", "Ctrl+AB"] {
             assert!(text.parse::<Chord>().is_err(), "{text}");

@@ -1064,6 +1064,7 @@ spoken-strokes =
        *[other] { $count } Striche
     }
 spoken-image = Bild
+spoken-page = Seite
 spoken-item = { $kind }: { $text }
 spoken-connector = { $kind } von { $from } zu { $to }
 spoken-leads-to = Führt zu { $items }.

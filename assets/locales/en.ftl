@@ -1122,6 +1122,7 @@ spoken-strokes =
        *[other] { $count } strokes of ink
     }
 spoken-image = Image
+spoken-page = Page
 spoken-item = { $kind }: { $text }
 spoken-connector = { $kind } from { $from } to { $to }
 spoken-leads-to = Leads to { $items }.

@@ -1064,6 +1064,7 @@ spoken-strokes =
        *[other] { $count } trazos de tinta
     }
 spoken-image = Imagen
+spoken-page = Página
 spoken-item = { $kind }: { $text }
 spoken-connector = { $kind } de { $from } a { $to }
 spoken-leads-to = Lleva a { $items }.

@@ -1064,6 +1064,7 @@ spoken-strokes =
        *[other] { $count } traits
     }
 spoken-image = Image
+spoken-page = Page
 spoken-item = { $kind } : { $text }
 spoken-connector = { $kind } de { $from } vers { $to }
 spoken-leads-to = Mène à { $items }.

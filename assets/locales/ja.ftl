@@ -1029,6 +1029,7 @@ gesture-place-how = Enter
 spoken-board = ボード
 spoken-strokes = 手書きのストローク { $count } 本
 spoken-image = 画像
+spoken-page = ページ
 spoken-item = { $kind }：{ $text }
 spoken-connector = { $from } から { $to } への{ $kind }
 spoken-leads-to = 接続先：{ $items }。

@@ -1064,6 +1064,7 @@ spoken-strokes =
        *[other] { $count } traços de tinta
     }
 spoken-image = Imagem
+spoken-page = Página
 spoken-item = { $kind }: { $text }
 spoken-connector = { $kind } de { $from } para { $to }
 spoken-leads-to = Leva a { $items }.

@@ -1095,6 +1095,7 @@ spoken-strokes =
        *[other] { $count } штриха
     }
 spoken-image = Изображение
+spoken-page = Страница
 spoken-item = { $kind }: { $text }
 spoken-connector = { $kind } от «{ $from }» к «{ $to }»
 spoken-leads-to = Ведёт к: { $items }.

@@ -1029,6 +1029,7 @@ gesture-place-how = Enter
 spoken-board = 白板
 spoken-strokes = { $count } 条笔画
 spoken-image = 图像
+spoken-page = 页面
 spoken-item = { $kind }：{ $text }
 spoken-connector = 从 { $from } 到 { $to } 的{ $kind }
 spoken-leads-to = 指向 { $items }。

@@ -7,10 +7,13 @@ BUILD_PACKAGES=(
   libgl1-mesa-dri libglx-mesa0 libegl-mesa0
   fonts-comic-neue fonts-dejavu-core fonts-inter fonts-liberation fonts-noto-color-emoji fonts-wqy-microhei
 )
+APPIMAGE_PACKAGES=(libsquashfuse-dev liblz4-dev liblzma-dev liblzo2-dev libzstd-dev patchelf squashfs-tools)
 TEST_PACKAGES=(
   xserver-xorg-core xserver-xorg-video-dummy openbox xclip dbus-daemon shellcheck
   xournalpp poppler-utils poppler-data qpdf librsvg2-bin ffmpeg bindfs fuse3
   espeak-ng chromium chromium-driver redis-server zbar-tools
+  sway libwlroots-dev grim wl-clipboard at-spi2-core x11-xkb-utils cppcheck
+  "${APPIMAGE_PACKAGES[@]}"
 )
 # A Skia built here links to these, where upstream's carries its own copies.
 SKIA_LIBRARY_PACKAGES=(libharfbuzz-dev libicu-dev libjpeg-dev libpng-dev libexpat1-dev zlib1g-dev)
@@ -45,12 +48,15 @@ install_packages() {
 }
 
 check_other_system() {
+  # On Windows, SDL2 is built along with the program.
+  [[ ${OS:-} == Windows_NT ]] && command -v cmake >/dev/null && return
   pkg-config --exists sdl2 2>/dev/null && command -v curl >/dev/null && return
   fail "this is not Debian, so install these with your package manager and run this again:
   a C++ compiler, CMake, curl, pkg-config, and the development files of SDL2
   on Linux also: those of OpenSSL, fontconfig, FreeType, OpenGL and EGL; Mesa's drivers; a sans-serif font
   for the tests: Xorg with its dummy video driver, openbox, xclip, dbus-daemon, Xournal++, Poppler, qpdf, bindfs,
-    ffmpeg, espeak-ng, Chromium with its driver, Redis, ZBar, and shellcheck"
+    ffmpeg, espeak-ng, Chromium with its driver, Redis, ZBar, sway 1.7 with the headers of wlroots, grim,
+    wl-clipboard, at-spi2-core, cppcheck and shellcheck"
 }
 
 # Installs what a folder's package-lock.json lists, unless that has been done since the list last changed.

@@ -94,7 +94,7 @@ impl AidPainter {
     }
 
     fn theme(&self) -> Theme {
-        Theme::new(self.appearance.dark)
+        self.appearance.theme()
     }
 
     fn on_screen(&self, points: impl IntoIterator<Item = DVec2>) -> Polyline {

@@ -76,15 +76,22 @@ impl Stamps {
 
 fn paint(stamp: &Stamp, appearance: Appearance, fonts: &Fonts) -> Picture {
     let is_reading = matches!(stamp, Stamp::Reading(..));
-    let theme = Theme::new(appearance.dark != is_reading);
+    let theme = if is_reading { appearance.inverse_theme() } else { appearance.theme() };
     let (text, size) = match stamp {
         Stamp::Number(text) => (text.clone(), NUMBER_SIZE),
         Stamp::Reading(text, size) => (text.clone(), *size),
         Stamp::Button(glyph) => return paint_button(*glyph, appearance, fonts),
         Stamp::Cursor(name, color) => return paint_cursor(name, *color, appearance, fonts),
     };
-    let words =
-        fonts.lay_out(Run { text, size, bold: is_reading, argb: theme.text.argb(), width: 1000, lines: 1 });
+    let words = fonts.lay_out(Run {
+        text,
+        size,
+        bold: is_reading,
+        argb: theme.text.argb(),
+        width: 1000,
+        lines: 1,
+        height: None,
+    });
     let size = DVec2::new(words.longest_line().into(), words.height().into()).ceil() + 2.0 * PADDING;
     picture(size, appearance, |canvas| {
         if is_reading {
@@ -95,7 +102,7 @@ fn paint(stamp: &Stamp, appearance: Appearance, fonts: &Fonts) -> Picture {
 }
 
 fn paint_button(glyph: char, appearance: Appearance, fonts: &Fonts) -> Picture {
-    let theme = Theme::new(appearance.dark);
+    let theme = appearance.theme();
     let area = Rect::at(DVec2::ZERO, DVec2::splat(BUTTON_SIDE));
     picture(area.size(), appearance, |canvas| {
         fill(canvas, area, BUTTON_SIDE / 2.0, theme.card, PaintStyle::Fill);
@@ -119,6 +126,7 @@ fn paint_cursor(name: &str, color: Color, appearance: Appearance, fonts: &Fonts)
         argb: Color::WHITE.argb(),
         width: 160,
         lines: 1,
+        height: None,
     };
     let words = fonts.lay_out(run);
     let margin = PADDING / 2.0;

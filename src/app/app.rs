@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use glam::DVec2;
 
+use super::accessibility::{self, BoardNodes};
 use super::audience::{Audience, TeacherTab};
 use super::board_view::{FrameOptions, black_screen, host_cover};
 use super::clock::Clock;
@@ -36,8 +37,8 @@ use crate::document::{DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::formats::export::{Export, Options};
 use crate::geometry::{Rect, View};
-use crate::i18n::tr;
-use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer, TouchPhase};
+use crate::i18n::{self, tr};
+use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer, Step, TouchPhase};
 use crate::jobs::{JobPool, Waker};
 use crate::media;
 use crate::model::IdSource;
@@ -70,6 +71,7 @@ pub struct App {
     finger_on_ui: Option<u64>,
     pointer_is_on_ui: bool,
     palette_press: PalettePress,
+    board_nodes: BoardNodes,
 }
 
 impl App {
@@ -80,6 +82,7 @@ impl App {
         let saved = SavedState::load(&launch.folders);
         saved.clean_up_after_moves();
         let header = launch.header(settings_file.settings, saved.tools.clone());
+        i18n::set_language(header.settings.language.or(header.system_language));
         let ids = IdSource::seeded(header.id_seed);
         let mut state =
             EditorState::new(header.window, header.settings, header.tools.clone(), ids, header.start_time);
@@ -102,7 +105,7 @@ impl App {
         if let Some(recorded) = launch.replay {
             log.play(recorded);
         }
-        let mut window = Window::new(Ui::new(header.window), launch.desktop_is_dark);
+        let mut window = Window::new(Ui::new(header.window), launch.desktop, header.system_language);
         window.warn(settings_file.problems);
         Ok(Self {
             stats: Stats::new(launch.never_idle),
@@ -119,6 +122,7 @@ impl App {
             finger_on_ui: None,
             pointer_is_on_ui: false,
             palette_press: PalettePress::default(),
+            board_nodes: BoardNodes::default(),
         })
     }
 
@@ -215,6 +219,12 @@ impl App {
         Frame { commands }
     }
 
+    /// Describes the last frame to a screen reader.
+    pub fn accessibility_tree(&mut self) -> accesskit::TreeUpdate {
+        let board = self.board_nodes.describe(self.tabs.active());
+        accessibility::tree(self.title(), self.window.scale, self.window.ui.describe(), board)
+    }
+
     /// Returns whether the audience window should be open.
     pub fn has_audience(&self) -> bool {
         self.window.audience.is_some()
@@ -268,9 +278,7 @@ impl App {
         match event {
             Event::Input(Input::Pointer(Pointer { phase: Phase::Down(Button::Left), .. })) => true,
             Event::Input(Input::Pointer(_) | Input::Touch { .. }) => self.is_inking(),
-            Event::Input(Input::Text(_) | Input::KeyDown { .. }) => {
-                self.tabs.active().state().typed_item().is_some()
-            }
+            Event::Input(Input::Text(_)) | Event::Key(_) => self.tabs.active().state().typed_item().is_some(),
             _ => false,
         }
     }
@@ -501,10 +509,22 @@ impl App {
     fn handle(&mut self, event: Event) {
         match event {
             Event::Input(input) => self.route(input),
+            Event::Key(press) => {
+                self.route(Input::KeyDown { chord: self.keymap.chord_for(press), repeat: press.repeat })
+            }
             Event::Device(name) => self.stats.device = name,
             Event::Resized { pixels, scale } => self.resize(pixels, scale),
             Event::Minimised(is_minimised) => self.window.is_minimised = is_minimised,
-            Event::DesktopThemeChanged { is_dark } => self.window.desktop_is_dark = is_dark,
+            Event::DesktopChanged(desktop) => self.tabs.follow_desktop(desktop, &mut self.window),
+            Event::ScreenReader(request) => {
+                self.lay_out();
+                let actions = self.with_ui(|ui, model| ui.handle_screen_reader(&request, model));
+                self.perform_all(
+                    actions
+                        .or_else(|| Some(vec![self.board_nodes.action_for(&request)?]))
+                        .unwrap_or_default(),
+                );
+            }
             Event::CloseRequested => self.perform_all([commands::QUIT.into()]),
             Event::AudienceClosed(cause) => {
                 self.window.audience = None;
@@ -687,7 +707,12 @@ impl App {
                     }
                 }
             },
-            Action::Editor(EditorAction::Set(setting)) => self.tabs.change_setting(setting),
+            Action::Editor(EditorAction::Set(setting)) => {
+                self.tabs.change_setting(setting);
+                i18n::set_language(
+                    self.tabs.active().state().settings.language.or(self.window.system_language),
+                );
+            }
             Action::Editor(action) => tab.send(action),
             Action::FileChosen(FilePurpose::ImportShapes, path) => {
                 self.shapes.perform(ShapeAction::Import(path), &mut self.tabs);
@@ -816,6 +841,11 @@ impl Host for App {
         }
         self.with_ui(|ui, model| ui.show(panel, model));
         self.library.update(&mut self.tabs, &mut self.window, self.now);
+    }
+
+    fn move_focus(&mut self, direction: Step) {
+        self.lay_out();
+        self.window.ui.focus_panel(direction);
     }
 
     fn paste(&mut self, mode: PasteMode) {

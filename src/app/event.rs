@@ -5,17 +5,20 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::DesktopPreferences;
 use super::print_job::{PrintJob, PrintReport};
 use crate::commands::FilePurpose;
 use crate::document::DocumentId;
 use crate::formats::markup::Clipping;
-use crate::input::Input;
+use crate::input::{Input, KeyPress};
 use crate::render::Raster;
 
 /// What the platform tells the program.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Input(Input),
+    /// This becomes an `Input` once the keymap has said which chord it stands for.
+    Key(KeyPress),
     /// The name of the device that the next samples come from.
     Device(String),
     /// `pixels` is the size in device pixels, and there are `scale` of those to a logical pixel.
@@ -24,9 +27,8 @@ pub enum Event {
         scale: f64,
     },
     Minimised(bool),
-    DesktopThemeChanged {
-        is_dark: bool,
-    },
+    DesktopChanged(DesktopPreferences),
+    ScreenReader(accesskit::ActionRequest),
     CloseRequested,
     /// The audience window has been closed, or else could not be shown for this reason.
     AudienceClosed(Option<String>),

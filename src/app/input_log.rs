@@ -14,6 +14,7 @@ use serde_json::Value;
 
 use super::log_event::LogEvent;
 use crate::editor::ToolSettings;
+use crate::i18n::Language;
 use crate::settings::Settings;
 
 /// Version 2 gives commands by name. From version 3 on, typing recognises Markdown and styles parts of a text,
@@ -66,6 +67,9 @@ pub struct Header {
     pub settings: Settings,
     #[serde(default, rename = "kit")]
     pub tools: ToolSettings,
+    /// New layers and frames are named in the language of the interface.
+    #[serde(default)]
+    pub system_language: Language,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

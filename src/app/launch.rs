@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use glam::DVec2;
 
-use super::RecordedLog;
 use super::input_log::{self, Header};
+use super::{DesktopPreferences, RecordedLog};
 use crate::document::BoardSource;
 use crate::editor::ToolSettings;
+use crate::i18n::Language;
 use crate::library::Folders;
 use crate::settings::Settings;
 use crate::sharing::{Identity, Link, RelayAddress};
@@ -26,7 +27,8 @@ pub struct Launch {
     pub never_idle: bool,
     pub record: Option<PathBuf>,
     pub replay: Option<RecordedLog>,
-    pub desktop_is_dark: bool,
+    pub desktop: DesktopPreferences,
+    pub system_language: Language,
     /// The window's size in logical pixels.
     pub window: DVec2,
     pub id_seed: u64,
@@ -66,9 +68,18 @@ impl Launch {
 
     /// Returns what the editor starts with: what a log that is played says, or else the user's own settings and tools.
     pub(super) fn header(&self, settings: Settings, tools: ToolSettings) -> Header {
-        let Self { id_seed, start_time, window, update_hz, .. } = *self;
-        let own =
-            Header { version: input_log::VERSION, id_seed, start_time, window, update_hz, settings, tools };
+        let Self { id_seed, start_time, window, update_hz, system_language, .. } = *self;
+        let settings = self.desktop.applied_to(settings);
+        let own = Header {
+            version: input_log::VERSION,
+            id_seed,
+            start_time,
+            window,
+            update_hz,
+            settings,
+            tools,
+            system_language,
+        };
         self.replay.as_ref().map_or(own, |log| log.header.clone())
     }
 }

@@ -2,11 +2,13 @@
 //! reads no clock except to time itself, so tests drive all of it directly.
 
 #[allow(clippy::module_inception)]
+mod accessibility;
 mod app;
 mod audience;
 mod board_view;
 mod clock;
 mod closing;
+mod desktop;
 mod earlier_board;
 mod error;
 mod event;
@@ -44,6 +46,7 @@ mod view_model;
 mod window;
 
 pub use app::App;
+pub use desktop::DesktopPreferences;
 pub use error::AppError;
 pub use event::{AudioEvent, ClipboardContent, Event, Request, Wake};
 pub use input_log::RecordedLog;

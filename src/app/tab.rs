@@ -220,9 +220,10 @@ impl Tab {
         let loading = self.opening.as_ref().and_then(|opening| opening.overview_layers.as_ref());
         let layers = loading.unwrap_or(self.state().scene().layers());
         let dark =
-            settings.theme == Theme::Dark || (settings.theme == Theme::System && window.desktop_is_dark);
+            settings.theme == Theme::Dark || (settings.theme == Theme::System && window.desktop.is_dark);
         Appearance {
             dark,
+            high_contrast: settings.high_contrast,
             dark_pages: dark && settings.dark_pages,
             paper: Some(layers.pattern().unwrap_or(settings.paper)),
             background: layers.paper(),

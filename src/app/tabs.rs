@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::DesktopPreferences;
 use super::log_event::LogEvent;
 use super::opening::{AfterOpening, Opening};
 use super::profile::Profile;
@@ -20,6 +21,7 @@ use crate::editor::{Editor, EditorAction, EditorEvent};
 use crate::i18n::tr;
 use crate::jobs::{JobPool, Progress};
 use crate::library::{self, Folders, Template};
+use crate::settings::SettingsFile;
 use crate::settings::{Paper, Setting};
 use crate::ui::{Action, Modal, TAB_STRIP_HEIGHT};
 
@@ -114,6 +116,19 @@ impl Tabs {
         }
         for tab in self.iter_mut() {
             tab.send(EditorAction::Set(setting));
+        }
+    }
+
+    /// Takes up a change in the desktop's preferences, without saving it as a setting.
+    pub fn follow_desktop(&mut self, desktop: DesktopPreferences, window: &mut Window) {
+        let before = std::mem::replace(&mut window.desktop, desktop);
+        if (before.high_contrast, before.reduced_motion) != (desktop.high_contrast, desktop.reduced_motion) {
+            let settings =
+                desktop.applied_to(SettingsFile::load(&self.profile.folders.settings_file()).settings);
+            for tab in self.iter_mut() {
+                tab.send(EditorAction::Set(Setting::HighContrast(settings.high_contrast)));
+                tab.send(EditorAction::Set(Setting::ReducedMotion(settings.reduced_motion)));
+            }
         }
     }
 

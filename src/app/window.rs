@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::Request;
 use super::audience::Audience;
 use super::timer::Timer;
+use super::{DesktopPreferences, Request};
 use crate::commands::{FilePurpose, TeachingControl};
 use crate::formats::ReadError;
-use crate::i18n::tr;
+use crate::i18n::{Language, tr};
 use crate::media::MediaError;
 use crate::model::LinkTarget;
 use crate::ui::{Action, Banner, Modal, Ui};
@@ -21,7 +21,8 @@ pub struct Window {
     pub message: Option<Banner>,
     /// The number of device pixels in a logical one.
     pub scale: f64,
-    pub desktop_is_dark: bool,
+    pub desktop: DesktopPreferences,
+    pub system_language: Language,
     pub is_minimised: bool,
     pub is_in_system_dialog: bool,
     /// This is set while the audience window should be open.
@@ -30,13 +31,14 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(ui: Ui, desktop_is_dark: bool) -> Self {
+    pub fn new(ui: Ui, desktop: DesktopPreferences, system_language: Language) -> Self {
         Self {
             ui,
             requests: Vec::new(),
             message: None,
             scale: 1.0,
-            desktop_is_dark,
+            desktop,
+            system_language,
             is_minimised: false,
             is_in_system_dialog: false,
             audience: None,

@@ -27,6 +27,9 @@ pub(crate) use stdout::print;
 ///
 /// The exit code is 0 for success, 1 for a bad file or a missing display, and 2 for bad arguments.
 pub fn run() -> ExitCode {
+    #[cfg(windows)]
+    crate::platform::attach_console();
+
     // lopdf logs each damaged object as an error, whereas an export gives one warning for all of them.
     let filter = env_logger::Env::default().default_filter_or("error,inkfield=warn,lopdf=off");
     env_logger::Builder::from_env(filter).init();

@@ -11,6 +11,7 @@ use super::files::user_folders;
 use super::print;
 use crate::app::{Launch, Percentiles, RecordedLog, SharingLaunch, SharingMode};
 use crate::disk::Replacement;
+use crate::i18n::Language;
 use crate::platform::{self, FinishedRun, RunOptions, Shell};
 use crate::sharing::Identity;
 
@@ -44,7 +45,8 @@ pub fn open(window: Window, mode: SharingMode) -> Result<()> {
         never_idle: window.run_for.is_some(),
         record: window.record,
         replay: window.replay.map(replay).transpose()?,
-        desktop_is_dark: platform::prefers_dark(),
+        desktop: platform::preferences(),
+        system_language: Language::preferred(sys_locale::get_locales()),
         window: window.size,
         id_seed: fastrand::u64(..1 << 53),
         start_time: jiff::Timestamp::now().as_millisecond(),

@@ -1,6 +1,7 @@
 //! What a command can ask of the program round the editor.
 
 use crate::i18n::tr;
+use crate::input::Step;
 use crate::settings::Paper;
 use crate::{formats, media};
 
@@ -13,6 +14,7 @@ pub trait Host {
     fn print(&mut self);
     fn quit(&mut self);
     fn show(&mut self, panel: PanelKind);
+    fn move_focus(&mut self, direction: Step);
     fn paste(&mut self, mode: PasteMode);
     fn copy_as_png(&mut self);
     fn copy_as_svg(&mut self);

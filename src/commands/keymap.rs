@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::registry::{ALL, find};
 use super::{Command, Section};
 use crate::i18n::tr;
-use crate::input::Chord;
+use crate::input::{Chord, KeyPress};
 use crate::settings::SettingsFile;
 
 #[derive(Clone, Debug)]
@@ -36,6 +36,12 @@ impl Keymap {
         let by_chord = bindings.iter().map(|&(command, chord)| (chord, command));
         let (text_commands, commands) = by_chord.partition(|(_, command)| command.section == Section::Text);
         Self { commands, text_commands, bindings }
+    }
+
+    /// Returns the first chord that a press may stand for that is a shortcut, or else the key's own.
+    pub fn chord_for(&self, press: KeyPress) -> Chord {
+        let mut chords = [press.as_typed, Some(press.chord), press.by_position].into_iter().flatten();
+        chords.find(|&chord| self.command(chord).is_some()).unwrap_or(press.chord)
     }
 
     pub fn command(&self, chord: Chord) -> Option<&'static Command> {

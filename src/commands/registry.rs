@@ -15,9 +15,12 @@ use crate::editor::actions::formatting::Format;
 use crate::editor::actions::page_edits::{self, Turn};
 use crate::editor::actions::pdf_marks::{self, Mark};
 use crate::editor::actions::tables::TableEdit;
-use crate::editor::actions::{aids, clipboard, edit as edits, links, next_box, pages, styling, view};
+use crate::editor::actions::{
+    aids, clipboard, edit as edits, keyboard, links, next_box, pages, styling, view,
+};
 use crate::editor::{Editor, Tool};
 use crate::history::Direction;
+use crate::input::Step;
 use crate::model::{Page, Ruling, TableAxis};
 use crate::settings::Paper;
 use crate::text::ParagraphKind;
@@ -108,7 +111,13 @@ commands! {
         SELECT_ALL = edit("select_all", "Ctrl+A", edits::select_all)
             .icon(Icon::SquareDashedMousePointer).when(has_items).unless(Editor::select_all_text);
         EDIT = edit("edit", "Enter", edits::edit_selected_in_place)
-            .icon(Icon::TextCursorInput).when(can_edit_in_place).unless(Editor::finish_polyline);
+            .icon(Icon::TextCursorInput).when(can_edit_in_place)
+            .unless(|editor, document| editor.finish_polyline(document) || editor.place_item(document));
+        NEXT_ITEM = edit("next_item", "]", |cx| keyboard::walk(cx, Step::Next))
+            .icon(Icon::ChevronRight).when(has_items).repeating();
+        PREVIOUS_ITEM = edit("previous_item", "[", |cx| keyboard::walk(cx, Step::Previous))
+            .icon(Icon::ChevronLeft).when(has_items).repeating();
+        CONNECT = edit("connect", "Shift+A", keyboard::connect).icon(Icon::MoveUpRight).when(is_writable);
         LINK = host("link", "Ctrl+Shift+K", |host| host.show(PanelKind::Link))
             .icon(Icon::Link).when(can_link).or_say("toast-nothing-to-link");
         OPEN_LINK = editor("open_link", "Ctrl+Shift+J", |editor, document| links::follow_current(&mut editor.context(document)))
@@ -338,6 +347,10 @@ commands! {
         HIDE_PANELS = host("hide_panels", "Alt+Z", |host| host.show(PanelKind::All))
             .icon(Icon::PanelsTopLeft);
         LAYERS = host("layers", "Ctrl+L", |host| host.show(PanelKind::Layers)).icon(Icon::Layers);
+        NEXT_PANEL = host("next_panel", "Ctrl+F6", |host| host.move_focus(Step::Next))
+            .icon(Icon::PanelsTopLeft).in_replay();
+        PREVIOUS_PANEL = host("previous_panel", "Ctrl+Shift+F6", |host| host.move_focus(Step::Previous))
+            .icon(Icon::PanelsTopLeft).in_replay();
         MENU = host("menu", "F10", |host| host.show(PanelKind::MainMenu)).icon(Icon::Menu);
         CONTEXT_MENU = edit("context_menu", "Shift+F10", edits::open_context_menu).icon(Icon::Ellipsis);
         PALETTE = host("palette", "Ctrl+K", |host| host.show(PanelKind::Palette)).icon(Icon::Command);

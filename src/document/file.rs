@@ -179,7 +179,7 @@ impl DocumentFile {
 
     /// Returns whether the board still has the name and the place that Inkfield gave it.
     pub fn is_untitled(&self) -> bool {
-        self.name.starts_with(&tr!("name-untitled")) && self.is_in_default_folder()
+        crate::i18n::starts_with_message(&self.name, "name-untitled") && self.is_in_default_folder()
     }
 
     /// Returns whether nothing is left to save, or nothing is meant to be saved.

@@ -72,6 +72,8 @@ pub enum EditorAction {
         occurrence: usize,
     },
     ClearMatches,
+    /// Selects an item, and brings it into view.
+    Select(Id),
     /// Selects an item and flies to its text, as the find bar did in older logs.
     Reveal(Id),
     /// Goes to an item that a search has found, and highlights the words of `query` in it.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::actions::{self, clipboard, next_box, view};
+use super::actions::{self, clipboard, keyboard, next_box, view};
 use super::pointer::PointerInput;
 use super::preview::Preview;
 use super::sample::Sample;
@@ -256,6 +256,7 @@ impl Editor {
                 cx.state.selection = Selection::default();
                 cx.state.matches.clear();
                 cx.state.clicked_link = None;
+                cx.state.arrow_start = None;
                 cx.state.pdf_selection = None;
             }
             _ => self.pointer.cancel(cx),
@@ -270,6 +271,16 @@ impl Editor {
             self.pointer.finish_tool_use(&mut self.state);
         }
         awaits_click
+    }
+
+    /// Adds the item that the tool makes, and returns whether it makes one.
+    pub fn place_item(&mut self, document: &mut Document) -> bool {
+        let is_placed =
+            !self.has_gesture() && self.state.text.is_none() && keyboard::place(&mut self.context(document));
+        if is_placed {
+            self.pointer.finish_tool_use(&mut self.state);
+        }
+        is_placed
     }
 
     /// Undoes within the typing or the gesture in progress. Returns false if it is the board's turn.

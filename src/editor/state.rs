@@ -19,6 +19,7 @@ use crate::input::Modifiers;
 use crate::model::{Board, ColorRole, Id, IdSource, Item, Layer, Scene, StyleProperty};
 use crate::motion::Camera;
 use crate::settings::{Paper, Settings};
+use crate::text::Buffer;
 
 /// A click picks ink that is within this many pixels.
 const PICK_RADIUS: f64 = 6.0;
@@ -46,6 +47,8 @@ pub struct EditorState {
     pub(super) text: Option<TextEditor>,
     /// The image whose handles crop it, for as long as it alone is selected.
     pub(super) cropping: Option<Id>,
+    /// The item that an arrow is being drawn from by keyboard.
+    pub(super) arrow_start: Option<Id>,
     /// The corners of the words that a search has found. They show until the next edit or Escape.
     pub(super) matches: Vec<[DVec2; 4]>,
     /// The link that was clicked. It shows until the next press or edit.
@@ -93,6 +96,7 @@ impl EditorState {
             active_layer: Layer::FIRST,
             text: None,
             cropping: None,
+            arrow_start: None,
             matches: Vec::new(),
             clicked_link: None,
             pdf_selection: None,
@@ -123,6 +127,11 @@ impl EditorState {
     /// Returns the item whose text is being edited, with the text as it is so far.
     pub fn typed_item(&self) -> Option<&Arc<Item>> {
         self.text.as_ref().map(TextEditor::item)
+    }
+
+    /// Returns the text that is being typed, with its caret.
+    pub fn typed_text(&self) -> Option<&Buffer> {
+        self.text.as_ref().map(TextEditor::buffer)
     }
 
     pub fn pdf_selection(&self) -> Option<&PdfSelection> {

@@ -221,7 +221,7 @@ impl Index {
 
 /// Returns whether a board is one that Inkfield made at a launch or for a new tab, and that was never used.
 pub fn is_blank(path: &Path, is_untouched: bool) -> bool {
-    is_untouched && disk::stem_of(path).starts_with(&crate::i18n::tr!("name-untitled"))
+    is_untouched && crate::i18n::starts_with_message(&disk::stem_of(path), "name-untitled")
 }
 
 fn remove(connection: &Connection, path: &Path) -> Result<()> {

@@ -34,6 +34,7 @@ impl AudienceWindow {
         let mut display =
             Display::open(&tr!("audience-title"), teacher.subsystem(), WINDOWED_SIZE, 1.0, false)?;
         icon::set(&mut display.window);
+        display.window.show();
         let mut audience =
             Self { display, screen_count: 0, filled_at: None, last_drawn: Duration::ZERO, is_stale: true };
         audience.follow_screens(teacher);

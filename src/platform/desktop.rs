@@ -1,10 +1,12 @@
-//! Desktop integration: the file dialog, the file manager, the browser and the preferred colour scheme.
+//! Desktop integration: the file dialog, the file manager and the browser.
 
 use std::env;
-use std::ops::ControlFlow;
+
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+
 use std::time::{Duration, Instant};
+
+use sdl2::video::Window;
 
 use super::events::Mailbox;
 use crate::app::Event;
@@ -14,22 +16,25 @@ use crate::i18n::tr;
 
 /// `rfd` reports a cancellation when it finds no dialog to show. No person cancels faster than this.
 const MIN_CANCEL_TIME: Duration = Duration::from_millis(400);
-/// The longest that start-up waits for the desktop's colour scheme.
-const COLOR_SCHEME_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// Shows the file dialog on another thread, so that the window keeps drawing, and sends the result to
 /// `mailbox`.
-pub fn choose_file(purpose: FilePurpose, start: PathBuf, mailbox: Mailbox) {
+pub fn choose_file(purpose: FilePurpose, start: PathBuf, parent: &Window, mailbox: Mailbox) {
     if !has_file_dialog() {
         return mailbox.send(Event::NoFileDialog(purpose, start));
     }
-    std::thread::spawn(move || {
-        let dialog = rfd::FileDialog::new().set_title(purpose.title());
+    let dialog = rfd::FileDialog::new().set_title(purpose.title());
+    // On macOS the dialog is modal for the whole program, and so needs no parent.
+    let dialog = if cfg!(target_os = "macos") { dialog } else { dialog.set_parent(parent) };
+    let ask = move || {
         let opened_at = Instant::now();
         let path = if !purpose.writes() {
             dialog
                 .set_directory(&start)
-                .add_filter(tr!("file-filter-readable"), purpose.readable())
+                .add_filter(
+                    tr!("file-filter-readable"),
+                    &Vec::from_iter(purpose.readable().iter().copied().map(pattern)),
+                )
                 .add_filter(tr!("file-filter-all"), &["*"])
                 .pick_file()
         } else {
@@ -38,7 +43,7 @@ pub fn choose_file(purpose: FilePurpose, start: PathBuf, mailbox: Mailbox) {
             dialog
                 .set_directory(disk::folder_of(&start))
                 .set_file_name(name)
-                .add_filter(tr!("file-filter-extension", extension = &*extension), &[&extension])
+                .add_filter(tr!("file-filter-extension", extension = &*extension), &[pattern(&extension)])
                 .save_file()
         };
         let was_not_shown = path.is_none() && opened_at.elapsed() < MIN_CANCEL_TIME;
@@ -47,7 +52,18 @@ pub fn choose_file(purpose: FilePurpose, start: PathBuf, mailbox: Mailbox) {
         } else {
             Event::Chosen(purpose, path)
         });
-    });
+    };
+    // AppKit shows a dialog only on the main thread.
+    if cfg!(target_os = "macos") { ask() } else { drop(std::thread::spawn(ask)) }
+}
+
+/// Returns an extension as a filter needs it. The filters of Linux are globs, in which case matters.
+fn pattern(extension: &str) -> String {
+    let either_case = |character: char| match character {
+        'a'..='z' if cfg!(target_os = "linux") => format!("[{character}{}]", character.to_ascii_uppercase()),
+        _ => character.into(),
+    };
+    extension.chars().map(either_case).collect()
 }
 
 /// Opens the folder that holds `path`, with `path` selected where the desktop can do that.
@@ -96,59 +112,10 @@ fn has_file_dialog() -> bool {
     !cfg!(target_os = "linux") || has_portal || has_zenity
 }
 
-/// Returns whether the desktop prefers a dark theme, or false if it does not say in time. `GTK_THEME`
-/// overrides the desktop.
-pub fn prefers_dark() -> bool {
-    if let Ok(theme) = env::var("GTK_THEME") {
-        return theme.to_lowercase().ends_with("dark");
-    }
-    let (sender, receiver) = mpsc::channel();
-    follow_color_scheme(move |is_dark| {
-        let _ = sender.send(is_dark);
-        ControlFlow::Break(())
-    });
-    receiver.recv_timeout(COLOR_SCHEME_TIMEOUT).unwrap_or(false)
-}
-
-/// Sends the desktop's colour scheme to `mailbox`, and again whenever it changes, unless `GTK_THEME`
-/// overrides it. The first event corrects a `prefers_dark` that timed out.
-pub fn watch_color_scheme(mailbox: Mailbox) {
-    if env::var("GTK_THEME").is_err() {
-        follow_color_scheme(move |is_dark| {
-            mailbox.send(Event::DesktopThemeChanged { is_dark });
-            ControlFlow::Continue(())
-        });
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    #[test]
+    fn a_filter_matches_an_extension_in_any_case() {
+        assert_eq!(super::pattern("mp4"), "[mM][pP]4");
     }
 }
-
-/// Calls `report` on a new thread with whether the Settings portal prefers dark, at first and after each
-/// change, until it breaks. Without a session bus, this starts nothing.
-#[cfg(target_os = "linux")]
-fn follow_color_scheme(mut report: impl FnMut(bool) -> ControlFlow<()> + Send + 'static) {
-    use ashpd::desktop::settings::{ColorScheme, Settings};
-    use futures_lite::{StreamExt, future, stream};
-
-    if !has_session_bus() {
-        return;
-    }
-    let follow = async move {
-        let settings = Settings::new().await?;
-        // Subscribing before reading ensures that no change is missed.
-        let changes = settings.receive_color_scheme_changed().await?;
-        let mut schemes = std::pin::pin!(stream::once(settings.color_scheme().await?).chain(changes));
-        while let Some(scheme) = schemes.next().await {
-            if report(scheme == ColorScheme::PreferDark).is_break() {
-                break;
-            }
-        }
-        ashpd::Result::Ok(())
-    };
-    std::thread::spawn(move || {
-        if let Err(error) = future::block_on(follow) {
-            log::debug!("cannot read the desktop's colour scheme: {error}");
-        }
-    });
-}
-
-#[cfg(not(target_os = "linux"))]
-fn follow_color_scheme(_report: impl FnMut(bool) -> ControlFlow<()>) {}

@@ -39,7 +39,7 @@ pub struct Display {
 }
 
 impl Display {
-    /// Opens the window. `size` is in logical pixels, and `scale` is the part of the desktop's scale that
+    /// Makes the window, which may have yet to be shown. `size` is in logical pixels, and `scale` is the part of the desktop's scale that
     /// the system does not apply itself.
     pub fn open(
         title: &str,
@@ -53,14 +53,13 @@ impl Display {
             video.display_usable_bounds(0).ok().filter(|_| video.current_video_driver() != "offscreen");
         let size =
             (size * scale).round().as_uvec2().min(screen.map_or(UVec2::MAX, |screen| screen.size().into()));
-        let window = video
-            .window(title, size.x, size.y)
-            .opengl()
-            .resizable()
-            .allow_highdpi()
-            .position_centered()
-            .build()
-            .map_err(no_opengl)?;
+        let mut builder = video.window(title, size.x, size.y);
+        // There, a screen reader has to be connected before the window is shown.
+        if !cfg!(target_os = "linux") {
+            builder.hidden();
+        }
+        let window =
+            builder.opengl().resizable().allow_highdpi().position_centered().build().map_err(no_opengl)?;
         let gpu = Gpu::new(&window, wants_vsync && screen.is_some())?;
         Ok(Self { last_frame: Frame::default(), gpu, cursor: None, window })
     }

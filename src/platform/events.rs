@@ -12,9 +12,10 @@ use sdl2::{EventPump, Sdl, sys};
 use super::display::Display;
 use super::error::PlatformError;
 use super::keys;
-use super::pointer_source::{PointerSource, Stamp};
+use super::native_events::NativeEvents;
+use super::pointer_source::{EventDetails, PointerSource, Stamp};
 use crate::app::Event;
-use crate::input::{Button, Chord, Input, Phase, Pointer, TouchPhase};
+use crate::input::{Button, Input, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
 
 /// The most rounds of synchronisation in one wait, so that a flood of keys cannot hold up the frame.
@@ -36,6 +37,7 @@ impl Mailbox {
 
 pub struct Events {
     pub pointers: Option<Box<dyn PointerSource>>,
+    pub native: NativeEvents,
     pub mailbox: Mailbox,
     mail: mpsc::Receiver<Event>,
     /// Whether a wake-up is already in SDL's queue, in which case another would add nothing.
@@ -84,6 +86,7 @@ impl Events {
         let (sender, mail) = mpsc::channel();
         Ok(Self {
             pointers: None,
+            native: NativeEvents::new(subsystem.event_sender()),
             mailbox: Mailbox { sender, waker },
             mail,
             is_wake_queued,
@@ -101,9 +104,6 @@ impl Events {
     /// Uses `scale` in place of the desktop's, or goes back to the desktop's for `None`.
     pub fn choose_scale(&mut self, scale: Option<f64>, display: &mut Display) {
         if std::mem::replace(&mut self.chosen_scale, scale) != scale {
-            if let Some(pointers) = &mut self.pointers {
-                pointers.choose_scale(scale);
-            }
             self.report_size(display);
             self.mailbox.waker.wake();
         }
@@ -126,7 +126,7 @@ impl Events {
         let from_sdl = std::mem::take(&mut self.from_sdl);
         match &mut self.pointers {
             Some(pointers) => pointers.merge(from_sdl, events),
-            None => events.extend(from_sdl.into_iter().map(|(_, event)| (Instant::now(), event))),
+            None => self.native.merge(from_sdl, events),
         }
         events.extend(self.mail.try_iter().map(|event| (Instant::now(), event)));
     }
@@ -155,18 +155,32 @@ impl Events {
 
     /// Reads all of SDL's events, waiting up to `timeout_ms` for the first, or for ever if it is -1.
     fn read_sdl(&mut self, mut timeout_ms: i32, display: &mut Display) {
-        // SDL reports each native event just before the events that it derives from it.
-        let mut stamp = None;
+        let mut details = EventDetails::default();
         while let Some(raw) = next_raw(std::mem::take(&mut timeout_ms)) {
+            details =
+                self.pointers.as_mut().and_then(|pointers| pointers.details_of(&raw)).unwrap_or(details);
             if is_native(&raw) {
-                stamp = self.pointers.as_ref().and_then(|pointers| pointers.stamp_of(&raw));
                 continue;
             }
             match long_preedit(&raw).unwrap_or_else(|| SdlEvent::from_ll(raw)) {
                 SdlEvent::Window { win_event: WindowEvent::SizeChanged(..), .. } => self.report_size(display),
+                SdlEvent::User { code: NativeEvents::CODE, .. } => {
+                    let scale = self.scale(display);
+                    self.native.take_next(scale, &mut details, &mut self.from_sdl);
+                }
+                SdlEvent::DropFile { filename, .. } => {
+                    // An image is inserted at the pointer, which has moved unseen during the drag.
+                    let position = self.pointers.as_ref().and_then(|pointers| pointers.position());
+                    let moved = position.map(|position| {
+                        Event::Input(Input::Pointer(Pointer { position, ..Pointer::default() }))
+                    });
+                    self.from_sdl.extend(
+                        moved.into_iter().chain([Event::Dropped(filename.into())]).map(|event| (None, event)),
+                    );
+                }
                 event => {
-                    if let Some(event) = self.translate(event, display) {
-                        self.from_sdl.push((stamp, event));
+                    if let Some(event) = self.translate(event, details.typed, display) {
+                        self.from_sdl.push((details.stamp, event));
                     }
                 }
             }
@@ -176,6 +190,9 @@ impl Events {
 
     /// Reports the window's size and scale, if either has changed.
     fn report_size(&mut self, display: &mut Display) {
+        if let Some(pointers) = &mut self.pointers {
+            pointers.choose_scale(self.chosen_scale.map(|scale| scale / display.density()));
+        }
         let pixels = display.pixels();
         let scale = self.scale(display);
         if self.size.is_none_or(|(_, old_scale)| old_scale != scale) {
@@ -192,7 +209,7 @@ impl Events {
         self.chosen_scale.unwrap_or(display.density() * desktop_scale)
     }
 
-    fn translate(&mut self, event: SdlEvent, display: &mut Display) -> Option<Event> {
+    fn translate(&mut self, event: SdlEvent, typed: Option<char>, display: &mut Display) -> Option<Event> {
         let input = match event {
             SdlEvent::User { .. } => {
                 self.is_wake_queued.store(false, Ordering::Release);
@@ -207,7 +224,7 @@ impl Events {
             SdlEvent::Quit { .. } | SdlEvent::Window { win_event: WindowEvent::Close, .. } => {
                 return Some(Event::CloseRequested);
             }
-            SdlEvent::DropFile { filename, .. } => return Some(Event::Dropped(filename.into())),
+
             // A pointer source reports these itself, in their place among its samples.
             SdlEvent::Window { win_event: WindowEvent::FocusLost | WindowEvent::Leave, .. }
                 if self.pointers.is_some() =>
@@ -215,10 +232,9 @@ impl Events {
                 return None;
             }
             SdlEvent::Window { win_event, .. } => return window_event(win_event, display),
-            SdlEvent::KeyDown { keycode, scancode, keymod, repeat, .. } => Input::KeyDown {
-                chord: Chord { key: keys::key(keycode, scancode)?, modifiers: keys::modifiers(keymod) },
-                repeat,
-            },
+            SdlEvent::KeyDown { keycode, scancode, keymod, repeat, .. } => {
+                return keys::press(keycode, scancode, keymod, typed, repeat).map(Event::Key);
+            }
             SdlEvent::KeyUp { keycode, scancode, .. } => Input::KeyUp(keys::key(keycode, scancode)?),
             SdlEvent::TextInput { text, .. } => Input::Text(text),
             SdlEvent::TextEditing { text, .. } => Input::Preedit(text),
@@ -251,6 +267,14 @@ impl Events {
                     modifiers,
                 });
             }
+            // A Mac's trackpad reports its fingers too.
+            SdlEvent::FingerDown { touch_id, .. }
+            | SdlEvent::FingerMotion { touch_id, .. }
+            | SdlEvent::FingerUp { touch_id, .. }
+                if !is_touch_screen(touch_id) =>
+            {
+                return None;
+            }
             SdlEvent::FingerDown { finger_id, x, y, .. } => return touch(finger_id, TouchPhase::Down, x, y),
             SdlEvent::FingerMotion { finger_id, x, y, .. } => {
                 return touch(finger_id, TouchPhase::Move, x, y);
@@ -269,6 +293,11 @@ fn next_raw(timeout_ms: i32) -> Option<sys::SDL_Event> {
     let mut event = std::mem::MaybeUninit::uninit();
     // SAFETY: called on SDL's thread while `Events` holds the pump, and SDL fills the event if it returns 1.
     unsafe { (sys::SDL_WaitEventTimeout(event.as_mut_ptr(), timeout_ms) == 1).then(|| event.assume_init()) }
+}
+
+fn is_touch_screen(device: i64) -> bool {
+    // SAFETY: takes no pointers, and SDL checks the id.
+    unsafe { sys::SDL_GetTouchDeviceType(device) == sys::SDL_TouchDeviceType::SDL_TOUCH_DEVICE_DIRECT }
 }
 
 fn is_native(raw: &sys::SDL_Event) -> bool {

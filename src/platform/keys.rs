@@ -2,7 +2,7 @@
 
 use sdl2::keyboard::{Keycode, Mod, Scancode};
 
-use crate::input::{Key, Modifiers};
+use crate::input::{Chord, Key, KeyPress, Modifiers};
 
 pub fn modifiers(held: Mod) -> Modifiers {
     let command =
@@ -12,6 +12,31 @@ pub fn modifiers(held: Mod) -> Modifiers {
         shift: held.intersects(Mod::LSHIFTMOD | Mod::RSHIFTMOD),
         alt: held.intersects(Mod::LALTMOD | Mod::RALTMOD),
     }
+}
+
+/// Describes a press. `typed` is the character that the key types with Shift and AltGr as they are held.
+pub fn press(
+    keycode: Option<Keycode>,
+    scancode: Option<Scancode>,
+    held: Mod,
+    typed: Option<char>,
+    repeat: bool,
+) -> Option<KeyPress> {
+    let chord = Chord { key: key(keycode, scancode)?, modifiers: modifiers(held) };
+    // SDL reports AltGr as the right Alt.
+    let unused = modifiers(held - (Mod::LSHIFTMOD | Mod::RSHIFTMOD | Mod::RALTMOD));
+    let as_typed = typed
+        .filter(|&typed| typed.is_ascii_punctuation() && Key::Char(typed) != chord.key)
+        .map(|typed| Chord { key: Key::Char(typed), modifiers: unused });
+    let is_letter = matches!(chord.key, Key::Char(character) if character.is_ascii_alphabetic());
+    let by_position =
+        scancode.and_then(us_character).filter(|_| !is_letter).filter(char::is_ascii_punctuation);
+    Some(KeyPress {
+        chord,
+        as_typed,
+        by_position: by_position.map(|us| Chord { key: Key::Char(us), ..chord }),
+        repeat,
+    })
 }
 
 /// Returns the key's own character if that is Latin, and otherwise the character at its position on a US
@@ -58,6 +83,31 @@ fn named(keycode: Keycode) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn punctuation_is_found_as_it_is_typed_or_else_where_a_us_keyboard_has_it() {
+        let keymap = crate::commands::Keymap::new(&mut Default::default());
+        let (ctrl, shift) =
+            (if cfg!(target_os = "macos") { Mod::LGUIMOD } else { Mod::LCTRLMOD }, Mod::LSHIFTMOD);
+        for (layout, unshifted, scancode, held, typed, command) in [
+            ("German", 'ß', Scancode::Minus, shift, '?', "help"),
+            ("German", '9', Scancode::Num9, ctrl | Mod::RALTMOD, ']', "forward"),
+            ("German", '9', Scancode::Num9, Mod::RALTMOD, ']', "next_item"),
+            ("German", '+', Scancode::RightBracket, ctrl, '+', "zoom_in"),
+            ("German", '+', Scancode::RightBracket, ctrl | shift, '*', "to_front"),
+            ("German", '2', Scancode::Num2, shift, '"', "fit_selection"),
+            ("French", '-', Scancode::Num6, ctrl, '-', "zoom_out"),
+            ("French", '-', Scancode::Num6, Mod::NOMOD, '-', "preset_6"),
+            ("French", ',', Scancode::M, shift, '?', "help"),
+            ("Russian", '7', Scancode::Num7, shift, '?', "help"),
+            ("Russian", 'ъ', Scancode::RightBracket, ctrl, 'ъ', "forward"),
+            ("US", ']', Scancode::RightBracket, ctrl | shift, '}', "to_front"),
+        ] {
+            let press =
+                press(Keycode::from_i32(unshifted as i32), Some(scancode), held, Some(typed), false).unwrap();
+            assert_eq!(keymap.command(keymap.chord_for(press)).unwrap().name, command, "{layout} {typed}");
+        }
+    }
 
     #[test]
     fn shortcuts_follow_latin_layouts_and_fall_back_to_the_key_position() {

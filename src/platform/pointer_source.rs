@@ -2,10 +2,20 @@
 
 use std::time::Instant;
 
+use glam::DVec2;
+
 use crate::app::Event;
 
 /// A time on the window system's own clock, in milliseconds. It wraps every 49 days.
 pub type Stamp = u32;
+
+/// What the window system knows about one of SDL's events, and SDL does not.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EventDetails {
+    pub stamp: Option<Stamp>,
+    /// The character that a key types with Shift and AltGr as they are held.
+    pub typed: Option<char>,
+}
 
 /// A source of all pointer input for a window, and of its loss of focus. While there is one, SDL's own
 /// reports of those are ignored.
@@ -22,8 +32,14 @@ pub trait PointerSource {
     /// Reads every event that has happened so far, and then waits until SDL has received its own too.
     fn synchronise(&mut self);
 
-    /// Returns the time stamp of the native event inside an `SDL_SYSWMEVENT`, if it has one.
-    fn stamp_of(&self, event: &sdl2::sys::SDL_Event) -> Option<Stamp>;
+    /// Is shown each of SDL's events in turn. What it returns holds for that event, and for those after it for which it
+    /// returns `None`.
+    fn details_of(&mut self, event: &sdl2::sys::SDL_Event) -> Option<EventDetails>;
+
+    /// Asks where the pointer is, on a system that does not report it while a file is dragged.
+    fn position(&self) -> Option<DVec2> {
+        None
+    }
 
     /// Moves the source's queue and `from_sdl` to `events`, in order and with times that never decrease.
     /// After this, the source wakes the loop as soon as it has more to read.
@@ -32,6 +48,6 @@ pub trait PointerSource {
     /// Returns the desktop's scale, on a system where SDL does not report it.
     fn scale(&self) -> Option<f64>;
 
-    /// Makes positions count in logical pixels of this scale, or of the desktop's for `None`.
+    /// Sets how many of the window's own units make a logical pixel, or leaves that to the desktop for `None`.
     fn choose_scale(&mut self, scale: Option<f64>);
 }

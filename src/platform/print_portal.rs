@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::fs::File;
 
 use ashpd::desktop::print::{Orientation, PageSetup, PrintOptions, PrintProxy, Settings};
-use ashpd::wire::{OwnedVariant, Variant};
 use ashpd::zbus::{self, Proxy};
+use ashpd::zvariant::{OwnedValue, Value};
 use futures_lite::StreamExt;
 use futures_lite::future::block_on;
 use glam::dvec2;
@@ -15,7 +15,7 @@ use crate::formats::export::PrinterPaper;
 
 const UNITS_PER_MILLIMETRE: f64 = 96.0 / 25.4;
 
-type Dictionary = HashMap<String, OwnedVariant>;
+type Dictionary = HashMap<String, OwnedValue>;
 
 pub struct PrintPortal(PrintProxy);
 
@@ -64,7 +64,7 @@ impl PrintPortal {
         let mut responses = request.receive_signal("Response").await?;
         let settings = Settings::default().set_orientation(orientation);
         let setup = PageSetup::default().set_orientation(orientation);
-        let options = HashMap::from([("handle_token", Variant::from(handle))]);
+        let options = HashMap::from([("handle_token", Value::from(handle))]);
         self.0.call_method("PreparePrint", &("", title, settings, setup, options)).await?;
         let Some(response) = responses.next().await else { return Ok(None) };
         let (code, results): (u32, Dictionary) = response.body().deserialize()?;
@@ -72,7 +72,7 @@ impl PrintPortal {
     }
 }
 
-fn entry<T: TryFrom<OwnedVariant>>(dictionary: &Dictionary, key: &str) -> Option<T> {
+fn entry<T: TryFrom<OwnedValue>>(dictionary: &Dictionary, key: &str) -> Option<T> {
     dictionary.get(key)?.try_clone().ok()?.try_into().ok()
 }
 

@@ -4,22 +4,22 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
+
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
-use sdl2::{VideoSubsystem, hint};
 
 use super::audience::AudienceWindow;
 use super::audio::AudioDevices;
-use super::clipboard::{self, ClipboardRequest};
+use super::clipboard::{Clipboard, ClipboardRequest};
 use super::display::{Display, Presentation};
 use super::error::{PlatformError, RunError};
 use super::events::Events;
 use super::memory::{Trim, Trimmer};
 use super::pacing::Pacer;
+use super::screen_reader::ScreenReader;
 use super::typing::Typing;
-use super::{desktop, icon, pens};
+use super::{desktop, icon, video};
 use crate::app::{App, Event, Launch, Presented, Request, Wake};
 use crate::settings::SettingsFile;
 use crate::ui::Cursor;
@@ -49,7 +49,10 @@ pub struct FinishedRun {
 
 /// Its methods borrow the app only between calls of SDL, so that a fatal error in one can still save the board.
 pub struct Shell {
-    clipboard: Sender<ClipboardRequest>,
+    clipboard: Clipboard,
+    screen_reader: Option<ScreenReader>,
+    #[cfg(not(target_os = "linux"))]
+    _hook: Option<Box<super::Hook>>,
     audio: AudioDevices,
     events: Events,
     audience: Option<AudienceWindow>,
@@ -103,7 +106,7 @@ impl Shell {
         options: RunOptions,
         offscreen: bool,
     ) -> Result<Self, PlatformError> {
-        let video = start_video(offscreen, options.run_for.is_some())?;
+        let video = video::start(offscreen, options.run_for.is_some())?;
         #[cfg(target_os = "linux")]
         let scale =
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
@@ -113,12 +116,25 @@ impl Shell {
             Display::open("Inkfield", &video, size, chosen_scale.unwrap_or(scale), options.vsync)?;
         icon::set(&mut display.window);
         let mut events = Events::new(&video.sdl(), scale)?;
-        events.pointers = pens::connect(&display.window, &events.mailbox.waker);
+        #[cfg(target_os = "linux")]
+        let clipboard = {
+            super::settings_portal::watch(events.mailbox.clone());
+            super::linux::connect(&display.window, &mut events)
+        };
+        #[cfg(not(target_os = "linux"))]
+        let clipboard = Box::new(super::clipboard::PortableClipboard);
         events.choose_scale(chosen_scale, &mut display);
-        desktop::watch_color_scheme(events.mailbox.clone());
-        let clipboard = clipboard::start(events.mailbox.clone());
+        let screen_reader = ScreenReader::connect(&display.window, events.mailbox.clone());
+        display.window.show();
         Ok(Self {
-            clipboard,
+            clipboard: Clipboard::start(clipboard, events.mailbox.clone()),
+            screen_reader,
+            #[cfg(not(target_os = "linux"))]
+            _hook: super::Hook::install(
+                &display.window,
+                events.native.sender.clone(),
+                events.mailbox.clone(),
+            ),
             audio: AudioDevices::new(video.sdl()),
             events,
             audience: None,
@@ -200,6 +216,7 @@ impl Shell {
             self.handle_requests(app);
             self.draw(app, now)?;
             self.update_audience(app);
+            self.update_screen_reader(app);
             if is_last {
                 return Ok(());
             }
@@ -278,11 +295,11 @@ impl Shell {
         let requests = app.borrow_mut().take_requests();
         for request in requests {
             match request {
-                Request::Copy(clipping) => self.use_clipboard(ClipboardRequest::Copy(clipping)),
-                Request::CopyPicture(picture) => self.use_clipboard(ClipboardRequest::CopyPicture(picture)),
-                Request::Paste(document) => self.use_clipboard(ClipboardRequest::Paste(document)),
+                Request::Copy(clipping) => self.clipboard.send(ClipboardRequest::Copy(clipping)),
+                Request::CopyPicture(picture) => self.clipboard.send(ClipboardRequest::CopyPicture(picture)),
+                Request::Paste(document) => self.clipboard.send(ClipboardRequest::Paste(document)),
                 Request::ChooseFile(purpose, start) => {
-                    desktop::choose_file(purpose, start, self.events.mailbox.clone())
+                    desktop::choose_file(purpose, start, &self.display.window, self.events.mailbox.clone())
                 }
                 Request::ShowInFileManager(path) => {
                     desktop::show_in_file_manager(path, self.events.mailbox.clone())
@@ -318,9 +335,10 @@ impl Shell {
         }
     }
 
-    fn use_clipboard(&self, request: ClipboardRequest) {
-        if self.clipboard.send(request).is_err() {
-            log::error!("the clipboard's thread has stopped");
+    /// Describing the window would delay ink, so it waits for the end of a stroke.
+    fn update_screen_reader(&mut self, app: &RefCell<App>) {
+        if let Some(screen_reader) = self.screen_reader.as_mut().filter(|_| !app.borrow().is_inking()) {
+            screen_reader.update(&self.display.window, || app.borrow_mut().accessibility_tree());
         }
     }
 
@@ -342,47 +360,4 @@ impl Shell {
         }
         self.display.screenshot().ok_or(PlatformError::NoScreenshot)
     }
-}
-
-fn start_video(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem, PlatformError> {
-    for (name, value) in [
-        ("SDL_APP_NAME", "Inkfield"),
-        ("SDL_NO_SIGNAL_HANDLERS", "1"),
-        // Closing the main window quits, whether or not the audience window is open.
-        ("SDL_QUIT_ON_LAST_WINDOW_CLOSE", "0"),
-        // A long preedit then comes whole, and not in pieces.
-        ("SDL_IME_SUPPORT_EXTENDED_TEXT", "1"),
-        // Otherwise SDL claims the events that pens are read from.
-        ("SDL_VIDEO_X11_XINPUT2", "0"),
-        ("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0"),
-        ("SDL_VIDEO_ALLOW_SCREENSAVER", "1"),
-        ("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1"),
-        ("SDL_TOUCH_MOUSE_EVENTS", "0"),
-        ("SDL_VIDEO_MINIMIZE_ON_FOCUS_LOSS", "0"),
-    ] {
-        hint::set(name, value);
-    }
-    // SDL passes the title through the C locale, and drops one that the locale cannot spell.
-    #[cfg(target_os = "linux")]
-    // SAFETY: the name is a terminated string, and no other thread uses the C locale yet.
-    unsafe {
-        libc::setlocale(libc::LC_CTYPE, c"C.UTF-8".as_ptr());
-    }
-    if offscreen {
-        hint::set_with_priority("SDL_VIDEODRIVER", "offscreen", &hint::Hint::Override);
-    } else if cfg!(target_os = "linux") {
-        // X11 first, since pens have pressure there. The user's own SDL_VIDEODRIVER outranks this.
-        hint::set(
-            "SDL_VIDEODRIVER",
-            if std::env::var_os("WAYLAND_DISPLAY").is_some() { "x11,wayland" } else { "x11" },
-        );
-    }
-    let video = sdl2::init().and_then(|sdl| sdl.video()).map_err(|message| {
-        log::debug!("{message}");
-        if offscreen { PlatformError::Sdl(message) } else { PlatformError::NoDisplay }
-    })?;
-    if !may_be_offscreen && ["offscreen", "dummy"].contains(&video.current_video_driver()) {
-        return Err(PlatformError::NoDisplay);
-    }
-    Ok(video)
 }

@@ -20,7 +20,8 @@ impl Typing {
             std::env::var(variable).is_ok_and(|value| !value.is_empty() && !value.ends_with("none"))
         };
         let input = video.text_input();
-        let has_input_method = !cfg!(target_os = "linux") || is_set("XMODIFIERS") || is_set("SDL_IM_MODULE");
+        let has_input_method =
+            video.current_video_driver() != "x11" || is_set("XMODIFIERS") || is_set("SDL_IM_MODULE");
         if has_input_method {
             input.stop();
         }

@@ -2,6 +2,7 @@
 
 use skia_safe::BlendMode;
 
+use super::theme::Theme;
 use crate::ink::Nib;
 use crate::model::{BackgroundColor, Color, Paint, StrokeStyle};
 use crate::settings::Paper;
@@ -21,6 +22,8 @@ const DARK_PAPER_LUMA: f32 = 80.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Appearance {
     pub dark: bool,
+    /// The interface has stronger colours and edges.
+    pub high_contrast: bool,
     /// Light pages are shown dark.
     pub dark_pages: bool,
     /// The paper's pattern. With `None`, items are drawn on a transparent background.
@@ -33,8 +36,14 @@ pub struct Appearance {
 
 impl Appearance {
     /// Plain white paper, which exports use.
-    pub const PRINT: Self =
-        Self { dark: false, dark_pages: false, paper: Some(Paper::Plain), background: None, scale: 1.0 };
+    pub const PRINT: Self = Self {
+        dark: false,
+        high_contrast: false,
+        dark_pages: false,
+        paper: Some(Paper::Plain),
+        background: None,
+        scale: 1.0,
+    };
 
     /// Returns the appearance for an item that lies on `background`, or this appearance for `None`.
     pub fn on(self, background: Option<Color>) -> Self {
@@ -45,6 +54,15 @@ impl Appearance {
     pub fn over(self, background: Option<&BackgroundColor>) -> Self {
         self.on(background
             .map(|background| if self.dark_pages { background.with_dark_pages() } else { background.color }))
+    }
+
+    pub fn theme(self) -> Theme {
+        Theme::new(self.dark, self.high_contrast)
+    }
+
+    /// Returns the dark theme for the light one and the reverse, which tooltips are drawn in.
+    pub fn inverse_theme(self) -> Theme {
+        Theme::new(!self.dark, self.high_contrast)
     }
 
     pub fn paper_color(self) -> Color {

@@ -19,9 +19,9 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn new(dark: bool) -> Self {
+    pub fn new(dark: bool, high_contrast: bool) -> Self {
         let pick = |in_light, in_dark| Color::rgb(if dark { in_dark } else { in_light });
-        Self {
+        let usual = Self {
             card: pick(0xffffff, 0x2a2a30),
             border: pick(0xe2e3e8, 0x404048),
             shadow: Color::BLACK.with_alpha(if dark { 90 } else { 30 }),
@@ -33,6 +33,22 @@ impl Theme {
             selected: pick(0xe4eaff, 0x39405f),
             error: pick(0xb42318, 0xffa8a0),
             error_card: pick(0xfff3f1, 0x442a2a),
+        };
+        if !high_contrast {
+            return usual;
+        }
+        Self {
+            card: pick(0xffffff, 0x000000),
+            border: pick(0x000000, 0xffffff),
+            text: pick(0x000000, 0xffffff),
+            muted: pick(0x1c1c1c, 0xe8e8e8),
+            hover: pick(0xdcdcdc, 0x333333),
+            accent: pick(0x0a1f8f, 0xffe14d),
+            on_accent: pick(0xffffff, 0x000000),
+            selected: pick(0xc9d6ff, 0x3a3300),
+            error: pick(0x7a0c05, 0xffc4be),
+            error_card: pick(0xffffff, 0x000000),
+            ..usual
         }
     }
 }
@@ -47,15 +63,18 @@ mod tests {
     }
 
     #[test]
-    fn all_text_has_a_contrast_of_four_and_a_half_or_more() {
-        for theme in [false, true].map(Theme::new) {
+    fn all_text_has_the_contrast_that_wcag_asks_for() {
+        for (dark, high_contrast, least) in
+            [(false, false, 4.5), (true, false, 4.5), (false, true, 7.0), (true, true, 7.0)]
+        {
+            let theme = Theme::new(dark, high_contrast);
             let on_cards =
                 [theme.card, theme.hover, theme.selected, theme.error_card].into_iter().flat_map(|card| {
                     [theme.text, theme.muted, theme.accent, theme.error].map(|text| (text, card))
                 });
             for (text, card) in on_cards.chain([(theme.on_accent, theme.accent)]) {
                 let [a, b] = [text, card].map(|color| luminance(color) + 0.05);
-                assert!((a / b).max(b / a) >= 4.5, "{text} on {card}");
+                assert!((a / b).max(b / a) >= least, "{text} on {card}");
             }
         }
     }

@@ -7,4 +7,4 @@ mod values;
 #[cfg(test)]
 pub use file::KeyLine;
 pub use file::{SettingsError, SettingsFile};
-pub use values::{Eraser, PRESSURE_CURVES, Paper, Scale, Setting, Settings, Theme, Wheel};
+pub use values::{Eraser, LanguageChoice, PRESSURE_CURVES, Paper, Scale, Setting, Settings, Theme, Wheel};

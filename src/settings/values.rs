@@ -4,13 +4,17 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::i18n::Language;
+
 pub const PRESSURE_CURVES: RangeInclusive<f64> = 0.25..=4.0;
 pub const SCALES: RangeInclusive<f64> = 0.5..=4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    pub language: LanguageChoice,
     pub theme: Theme,
+    pub high_contrast: bool,
     /// In the dark theme, pages are shown dark too.
     pub dark_pages: bool,
     pub scale: Scale,
@@ -34,7 +38,9 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            language: LanguageChoice::System,
             theme: Theme::System,
+            high_contrast: false,
             dark_pages: false,
             scale: Scale::System,
             paper: Paper::Dotted,
@@ -55,7 +61,9 @@ impl Default for Settings {
 impl Settings {
     pub fn set(&mut self, setting: Setting) {
         match setting {
+            Setting::Language(value) => self.language = value,
             Setting::Theme(value) => self.theme = value,
+            Setting::HighContrast(value) => self.high_contrast = value,
             Setting::DarkPages(value) => self.dark_pages = value,
             Setting::Scale(value) => self.scale = value,
             Setting::Paper(value) => self.paper = value,
@@ -84,7 +92,9 @@ impl Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Setting {
+    Language(LanguageChoice),
     Theme(Theme),
+    HighContrast(bool),
     DarkPages(bool),
     Scale(Scale),
     Paper(Paper),
@@ -150,4 +160,21 @@ pub enum Wheel {
 pub enum Eraser {
     Whole,
     Part,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    rename_all = "snake_case",
+    expecting = "the language is \"system\", or one of en, de, es, fr, pt, ru, ja and zh"
+)]
+pub enum LanguageChoice {
+    System,
+    #[serde(untagged)]
+    Fixed(Language),
+}
+
+impl LanguageChoice {
+    pub fn or(self, system: Language) -> Language {
+        if let Self::Fixed(language) = self { language } else { system }
+    }
 }

@@ -190,12 +190,11 @@ impl BoardFile {
 
     /// Returns how the file was lost, if its name no longer leads to what was written.
     pub(super) fn loss(&self) -> Option<Loss> {
-        let named = match fs::metadata(&self.path) {
+        let has_name = match disk::leads_to(&self.path, &self.handle) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Some(Loss::DeletedOrMoved),
-            named => named.ok()?,
+            has_name => has_name.ok()?,
         };
-        let same = disk::identity(&named) == disk::identity(&self.handle.metadata().ok()?)
-            && Fingerprint::read(&self.handle).ok()? == self.fingerprint;
+        let same = has_name && Fingerprint::read(&self.handle).ok()? == self.fingerprint;
         (!same).then_some(Loss::Replaced)
     }
 

@@ -2,7 +2,7 @@
 //!
 //! They are byte-range locks that belong to one open file description. Unlike `flock`, they do not clash
 //! with SQLite's locks on a network share, and unlike SQLite's, they survive closing another descriptor.
-//! Where the system or the file system has no such locks, taking one always succeeds.
+//! Where the file system has no such locks, taking one always succeeds.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
@@ -73,7 +73,7 @@ fn is_flocked(file: &File) -> bool {
 }
 
 /// Locks `range` without waiting. Returns false if another holder's lock is in the way.
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 pub fn try_lock(file: &File, range: Range, mode: Mode) -> bool {
     use std::os::fd::AsRawFd;
     let kind = match mode {
@@ -122,12 +122,53 @@ pub fn is_remote(file: &File) -> bool {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
-pub fn try_lock(_: &File, _: Range, _: Mode) -> bool {
-    true
+/// Locks `range` without waiting. Returns false if another holder's lock is in the way.
+#[cfg(windows)]
+pub fn try_lock(file: &File, range: Range, mode: Mode) -> bool {
+    use std::os::windows::io::AsRawHandle;
+
+    use windows_sys::Win32::Foundation::ERROR_LOCK_VIOLATION;
+    use windows_sys::Win32::Storage::FileSystem::{
+        LOCKFILE_EXCLUSIVE_LOCK, LOCKFILE_FAIL_IMMEDIATELY, LockFileEx, UnlockFileEx,
+    };
+    use windows_sys::Win32::System::IO::{OVERLAPPED, OVERLAPPED_0, OVERLAPPED_0_0};
+
+    let offset = OVERLAPPED_0_0 { Offset: range.start as u32, OffsetHigh: (range.start >> 32) as u32 };
+    let mut start = OVERLAPPED { Anonymous: OVERLAPPED_0 { Anonymous: offset }, ..Default::default() };
+    let handle = file.as_raw_handle();
+    let length = range.length as u32;
+    // SAFETY: the handle is open and synchronous, so `start` is not used after the call.
+    let status = unsafe {
+        match mode {
+            Mode::Shared => LockFileEx(handle, LOCKFILE_FAIL_IMMEDIATELY, 0, length, 0, &raw mut start),
+            Mode::Exclusive => LockFileEx(
+                handle,
+                LOCKFILE_FAIL_IMMEDIATELY | LOCKFILE_EXCLUSIVE_LOCK,
+                0,
+                length,
+                0,
+                &raw mut start,
+            ),
+            Mode::Unlocked => UnlockFileEx(handle, 0, length, 0, &raw mut start),
+        }
+    };
+    status != 0 || std::io::Error::last_os_error().raw_os_error() != Some(ERROR_LOCK_VIOLATION as i32)
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(target_os = "macos")]
+pub fn is_remote(file: &File) -> bool {
+    use std::os::fd::AsRawFd;
+
+    let mut status = std::mem::MaybeUninit::<libc::statfs>::uninit();
+    // SAFETY: the descriptor is open, and `status` is read only after the call has filled it.
+    unsafe {
+        libc::fstatfs(file.as_raw_fd(), status.as_mut_ptr()) == 0
+            && status.assume_init().f_flags & libc::MNT_LOCAL as u32 == 0
+    }
+}
+
+/// On Windows a share is told by its path.
+#[cfg(windows)]
 pub fn is_remote(_: &File) -> bool {
     false
 }

@@ -134,11 +134,8 @@ impl Reader {
 
     /// Returns whether nothing that was read has changed. Commits that were added to the log do no harm.
     fn is_unchanged(&self) -> bool {
-        let (Ok(named), Ok(opened)) = (fs::metadata(&self.path), self.handle.metadata()) else {
-            return false;
-        };
-        disk::identity(&named) == disk::identity(&opened)
-            && opened.modified().ok() == self.modified
+        disk::leads_to(&self.path, &self.handle).unwrap_or(false)
+            && self.handle.metadata().is_ok_and(|opened| opened.modified().ok() == self.modified)
             && Fingerprint::read(&self.handle).is_ok_and(|now| now == self.fingerprint)
             && wal::read_header(&side_files::log_path(&self.path)).starts_with(&self.log_header)
     }

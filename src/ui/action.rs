@@ -222,6 +222,7 @@ pub enum UiAction {
     /// Inserts the shape library's entry with this index, at a place in the window or else in its middle.
     InsertShape(usize, Option<DVec2>),
     RenameLayer,
+    ChooseLanguage,
     AskForOwnName,
     AskForRelay,
     /// Asks for the name of a recording, starting from this one.

@@ -10,7 +10,7 @@ use super::widget::{Glyph, Label, Tone};
 use crate::geometry::Rect;
 use crate::model::Color;
 use crate::render::{skia_color, skia_rect};
-use crate::text::Fonts;
+use crate::text::{Fonts, Run};
 
 /// The radius of a widget's corners.
 pub const RADIUS: f64 = 7.0;
@@ -59,7 +59,10 @@ impl Brush<'_> {
         if label.text.is_empty() || rect.size().x < 2.0 {
             return 0.0;
         }
-        let paragraph = self.fonts.lay_out(run_of(label, rect.size().x, color.argb()));
+        let paragraph = self.fonts.lay_out(Run {
+            height: Some(rect.size().y as u32),
+            ..run_of(label, rect.size().x, color.argb())
+        });
         let size = dvec2(paragraph.longest_line().into(), paragraph.height().into());
         paragraph.paint(
             self.canvas,

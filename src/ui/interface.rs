@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
+use accesskit::{ActionData, ActionRequest};
 use glam::{DVec2, dvec2};
 
 use super::action::{LibrarySection, Menu, NamePurpose, SidebarTab, UiAction};
 
+use super::accessibility::{self, Subtree};
 use super::field::TextField;
+use super::focus::PanelFocus;
 use super::keyboard::OpenModal;
 use super::modal_stack::ModalStack;
 use super::modals::{FindBar, InsertDialog, LibraryDialog, LinkDialog, NamePrompt, Picker, Prompt};
 use super::panel::{MODAL, Panel};
-use super::panel_stack::PanelStack;
+use super::panel_stack::{PanelStack, WidgetPath};
 use super::panels::{self, PanelInputs, Toast, sidebar};
 use super::pointer::PointerState;
 use super::sidebar_state::SidebarState;
@@ -27,7 +30,7 @@ use crate::editor::actions::pages;
 use crate::editor::{EditorAction, SidePanels};
 use crate::geometry::Rect;
 use crate::i18n::tr;
-use crate::input::{Input, Phase, Pointer};
+use crate::input::{Input, Phase, Pointer, Step};
 use crate::library::ThumbnailKey;
 use crate::model::{Color, Id};
 use crate::motion::Animation;
@@ -43,6 +46,7 @@ pub struct Ui {
     stack: PanelStack,
     pointer: PointerState,
     modals: ModalStack,
+    focus: PanelFocus,
     toast: Option<Toast>,
     spinner: Animation,
     hides_panels: bool,
@@ -61,6 +65,7 @@ impl Ui {
             stack: PanelStack::default(),
             pointer: PointerState::new(),
             modals: ModalStack::default(),
+            focus: PanelFocus::default(),
             toast: None,
             spinner: Animation::looping(1.0),
             hides_panels: false,
@@ -262,6 +267,14 @@ impl Ui {
         let is_modal = self.is_modal();
         let mut actions = Vec::new();
         match input {
+            Input::KeyDown { .. } => self.focus.is_visible = true,
+            Input::Pointer(Pointer { phase: Phase::Down(_), .. }) | Input::Touch { .. } => {
+                self.focus = PanelFocus::default()
+            }
+            Input::Pointer(_) => self.focus.is_visible = self.focus.widget.is_some(),
+            _ => {}
+        }
+        match input {
             Input::Pointer(pointer) if self.has_pointer(pointer.position) => {
                 actions = self.handle_pointer(*pointer)
             }
@@ -270,6 +283,9 @@ impl Ui {
                 let panel =
                     if is_modal { MODAL } else { self.stack.at(*position, false).filter(can_scroll)?.name };
                 self.stack.scroll_by(panel, notches.y * ROWS_PER_NOTCH * TARGET_SIZE);
+            }
+            &Input::KeyDown { chord, .. } if !is_modal => {
+                actions = self.focus.press(chord, &mut self.stack)?
             }
             &Input::KeyDown { chord, repeat } => {
                 let open = self.modals.top.as_mut()?;
@@ -301,6 +317,44 @@ impl Ui {
         }
         actions.extend(self.refresh_matches(model));
         Some(actions.into_iter().flat_map(|action| self.perform(action, model)).collect())
+    }
+
+    pub fn focus_panel(&mut self, step: Step) {
+        self.focus.move_to_panel(step, &mut self.stack);
+    }
+
+    /// Describes the panels, as they were last laid out, to a screen reader.
+    pub fn describe(&self) -> Subtree {
+        accessibility::describe(&self.stack, self.focused().as_ref())
+    }
+
+    /// Returns what a screen reader's request asks of the program, or `None` if it is for something on the board.
+    pub fn handle_screen_reader(
+        &mut self,
+        request: &ActionRequest,
+        model: &ViewModel,
+    ) -> Option<Vec<Action>> {
+        use accesskit::Action::{Click, Decrement, Focus, Increment, SetValue};
+        let Some((path, widget)) = accessibility::find(&self.stack, request.target_node) else {
+            self.focus.widget = None;
+            return self.is_modal().then(Vec::new);
+        };
+        self.pointer.last_pressed = self.stack.get(path.panel)?.rect_of(widget);
+        let action = match (request.action, &request.data) {
+            (Click, _) => widget.action(),
+            (Increment, _) => widget.slide(Step::Next),
+            (Decrement, _) => widget.slide(Step::Previous),
+            (SetValue, Some(ActionData::NumericValue(percent))) => widget.slide_to(percent / 100.0),
+            (Focus, _) => {
+                match &mut self.modals.top {
+                    Some(open) => open.focus = Some(path.widget),
+                    None => self.focus.move_to(Some(path), &mut self.stack),
+                }
+                None
+            }
+            _ => None,
+        };
+        Some(action.map(|action| self.perform(action, model)).unwrap_or_default())
     }
 
     /// Ends a press whose release will never come, and returns what a slider had reached.
@@ -336,7 +390,17 @@ impl Ui {
         } else if let Some(hovered) = self.pointer.hovered() {
             self.stack.highlight(hovered.panel, &hovered.widget);
         }
-        let tooltip = self.pointer.tooltip_target().and_then(|path| self.stack.find(path));
+        self.focus.follow_layout(&self.stack);
+        let focused = self.focused().filter(|_| self.focus.is_visible);
+        if let Some(path) = &focused {
+            self.stack.show_focus(path);
+        }
+        // A menu that is opened by keyboard drops down from the button that has the focus.
+        let in_panel = focused.as_ref().filter(|_| !self.is_modal());
+        if let Some((panel, widget)) = in_panel.and_then(|path| self.stack.find(path)) {
+            self.pointer.last_pressed = panel.rect_of(widget);
+        }
+        let tooltip = self.pointer.tooltip_target().or(in_panel).and_then(|path| self.stack.find(path));
         let tooltip = tooltip.filter(|(_, widget)| !widget.tooltip.is_empty()).map(|(panel, widget)| {
             panels::tooltip(&self.fonts, &widget.tooltip, panel.rect_of(widget), window)
         });
@@ -370,6 +434,12 @@ impl Ui {
         cursor.shape(&self.fonts)
     }
 
+    /// Returns the texts that have been painted with an ellipsis.
+    #[cfg(test)]
+    pub fn cut_off_texts(&self) -> Vec<String> {
+        self.fonts.cut_off_texts()
+    }
+
     /// Returns the panels as they were last laid out, from back to front.
     #[cfg(test)]
     pub fn panels(&self) -> &[Panel] {
@@ -378,6 +448,13 @@ impl Ui {
 
     fn modal(&self) -> Option<&Modal> {
         self.modals.modal()
+    }
+
+    fn focused(&self) -> Option<WidgetPath> {
+        match &self.modals.top {
+            Some(open) => Some(WidgetPath { panel: MODAL, widget: open.focus.clone()? }),
+            None => self.focus.widget.clone(),
+        }
     }
 
     /// Keeps the thumbnail of the page in view in the sidebar, whenever that becomes another page.
@@ -444,7 +521,9 @@ impl Ui {
                     )
             ) || (self.is_finding()
                 && matches!(action, Action::Lesson(LessonAction::Play(..))));
-            if matches!(&action, Action::Library(action) if action.stays_in_library()) {
+            if matches!(self.modal(), Some(Modal::Language)) {
+                self.open(Modal::Settings);
+            } else if matches!(&action, Action::Library(action) if action.stays_in_library()) {
                 if self.modals.is_over_library() {
                     self.close();
                 }
@@ -502,6 +581,7 @@ impl Ui {
                 let relay = model.sharing.relay.map(ToString::to_string).unwrap_or_default();
                 self.open(Modal::Prompt(Prompt::Relay, TextField::with_text(relay)));
             }
+            UiAction::ChooseLanguage => self.open(Modal::Language),
             UiAction::RenameLayer => self.open(Modal::Prompt(
                 Prompt::LayerName,
                 TextField::with_text(&model.state().active_layer().name),

@@ -1,19 +1,15 @@
 //! The open menu or dialog, and how the keyboard works it.
 
-use glam::DVec2;
-
 use super::action::UiAction;
 use super::field::TextField;
 use super::panel::MODAL;
-use super::panel_stack::PanelStack;
-use super::theme::{SPACE_S, TARGET_SIZE};
-use super::widget::{Role, Trigger, Visual, Widget, WidgetId};
+use super::panel_stack::{PanelStack, WidgetPath};
+use super::theme::TARGET_SIZE;
+use super::widget::{Role, Trigger, Widget, WidgetId};
 use super::{Action, Modal};
 use crate::commands::{self, Keymap};
-use crate::input::{Chord, Key};
+use crate::input::{Chord, Key, Step};
 
-/// An arrow key moves a slider by this fraction of its track.
-const SLIDER_STEP: f64 = 0.05;
 const ROWS_PER_PAGE: f64 = 8.0;
 const ROWS_PER_ARROW: f64 = 2.0;
 
@@ -58,11 +54,7 @@ impl OpenModal {
             .as_ref()
             .and_then(|id| stack.get(MODAL)?.widget(id))
             .filter(|widget| widget.is_interactive());
-        let action = focused.and_then(|widget| match widget.trigger {
-            Trigger::Press(ref action) => Some(action.clone()),
-            Trigger::Shape(index) => Some(UiAction::InsertShape(index, None).into()),
-            _ => None,
-        });
+        let action = focused.and_then(Widget::action);
         match (chord.key, &self.modal, action) {
             (Key::Escape, ..) => Some(UiAction::Close.into()),
             (Key::Enter | Key::Down, Modal::Find(_), _) if !chord.modifiers.shift => {
@@ -82,7 +74,7 @@ impl OpenModal {
             (Key::Enter, _, action) => action.or(Some(UiAction::Submit.into())),
             (Key::Space, modal, Some(action)) if !modal.has_field() => Some(action),
             (Key::Left | Key::Right, ..) if focused.is_some_and(|widget| widget.role() == Role::Slider) => {
-                step_slider(focused?, if chord.key == Key::Left { -SLIDER_STEP } else { SLIDER_STEP })
+                focused?.slide(if chord.key == Key::Left { Step::Previous } else { Step::Next })
             }
             (Key::Tab | Key::Left | Key::Right | Key::Up | Key::Down, ..) => {
                 let is_backward = if chord.key == Key::Tab {
@@ -135,19 +127,7 @@ impl OpenModal {
         let after_focus = stops.iter().skip_while(|widget| Some(&widget.id) != self.focus.as_ref()).nth(1);
         let Some(next) = after_focus.or(stops.first()) else { return };
         self.focus = Some(next.id.clone());
-        if next.rect.min.y >= content.header {
-            let scroll = content
-                .scroll
-                .max(next.rect.max.y + SPACE_S - content.size.y)
-                .min(next.rect.min.y - content.header);
-            stack.scroll_to(MODAL, scroll);
-        }
+        let path = WidgetPath { panel: MODAL, widget: next.id.clone() };
+        stack.reveal(&path);
     }
-}
-
-fn step_slider(widget: &Widget, step: f64) -> Option<Action> {
-    let (Trigger::Drag(slider), Visual::Slider(fraction)) = (&widget.trigger, &widget.visual) else {
-        return None;
-    };
-    Some(slider.action(DVec2::splat((fraction + step).clamp(0.0, 1.0)), true))
 }

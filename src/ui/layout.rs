@@ -164,5 +164,6 @@ pub fn run_of(label: &Label, width: f64, argb: u32) -> Run {
         argb,
         width: width.ceil() as u32,
         lines: label.lines,
+        height: None,
     }
 }

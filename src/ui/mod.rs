@@ -1,10 +1,12 @@
 //! Panels, menus and dialogs. Each is a function from the view model to a list of widgets, and that one
 //! list is both painted and hit-tested. The interface edits the board only by returning an `Action`.
 
+mod accessibility;
 mod action;
 mod brush;
 mod cursor;
 mod field;
+mod focus;
 mod interface;
 mod keyboard;
 mod layout;
@@ -25,6 +27,7 @@ mod theme;
 mod view_model;
 mod widget;
 
+pub use accessibility::{Subtree, node_bounds, node_id};
 pub use action::{
     Action, ExportChoices, ExportRequest, ExportScope, Leader, LessonAction, LibraryAction, ShapeAction,
     SharingAction, TimerControl,
@@ -39,7 +42,7 @@ pub use view_model::{
     Presentation, RecorderModel, SharingModel, TabLabel, Task, TimerModel, ViewModel,
 };
 #[cfg(test)]
-pub use {panel::Panel, widget::Role};
+pub use {action::Menu, panel::Panel, widget::Role};
 
 /// How far the strip of tabs moves the other panels down, in logical pixels.
 pub const TAB_STRIP_HEIGHT: f64 = theme::TARGET_SIZE + 2.0 * theme::SPACE_XS + theme::SPACE_S;

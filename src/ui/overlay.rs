@@ -21,7 +21,7 @@ pub fn draw_overlay(
     size: DVec2,
     commands: &mut Vec<DrawCommand>,
 ) {
-    let theme = Theme::new(appearance.dark);
+    let theme = appearance.theme();
     let thin = appearance.scale.round().max(1.0);
     // Points are clamped to where they cannot be seen, and still fit an `f32`.
     let limit = Rect::at(DVec2::ZERO, size).inflated(1e5);

@@ -15,7 +15,7 @@ use super::widget::{Label, PageCard, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
 use crate::model::{Color, StrokeStyle};
-use crate::render::Theme;
+
 use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_rect};
 use crate::text::{Block, FontFamily, Fonts, MathStyle, TextPaint, TypesetFormula, Typography};
 
@@ -32,7 +32,8 @@ pub fn paint_panel(content: &PanelContent, appearance: Appearance, fonts: &Fonts
     canvas
         .scale((appearance.scale as f32, appearance.scale as f32))
         .translate((SHADOW as f32, SHADOW as f32));
-    let theme = Theme::new(appearance.dark != (content.style == PanelStyle::Inverse));
+    let theme =
+        if content.style == PanelStyle::Inverse { appearance.inverse_theme() } else { appearance.theme() };
     WidgetPainter { brush: Brush { canvas: &canvas, theme, fonts }, appearance }.panel(content);
     drop(canvas);
     raster.to_picture()
@@ -70,6 +71,9 @@ impl WidgetPainter<'_> {
                     self.brush.canvas.save_layer_alpha_f(skia_rect(rect), 0.35);
                 }
                 self.widget(widget, rect);
+                if widget.focused {
+                    self.brush.outline(rect.inflated(-1.0), RADIUS, self.brush.theme.text, 2.0);
+                }
             }
         }
         if content.scroll_limit() > 0.0 {
@@ -96,7 +100,9 @@ impl WidgetPainter<'_> {
         {
             self.brush.fill(rect.inflated(-1.0), RADIUS, color);
         }
-        if widget.highlighted && widget.is_selected() {
+        if self.appearance.high_contrast && widget.is_selected() {
+            self.brush.outline(rect.inflated(-1.0), RADIUS, theme.accent, 1.5);
+        } else if widget.highlighted && widget.is_selected() {
             self.brush.outline(rect.inflated(-1.0), RADIUS, theme.accent.with_alpha(110), 1.0);
         }
         let ink = |tone: Tone| if widget.is_selected() { theme.accent } else { self.brush.tone(tone) };
@@ -109,7 +115,9 @@ impl WidgetPainter<'_> {
                 if *primary {
                     self.brush.fill(rect.inflated(-1.0), RADIUS, theme.accent);
                 } else if !widget.is_selected() {
-                    self.brush.outline(rect.inflated(-1.0), RADIUS, theme.muted.with_alpha(70), 1.0);
+                    let edge =
+                        if self.appearance.high_contrast { theme.border } else { theme.muted.with_alpha(70) };
+                    self.brush.outline(rect.inflated(-1.0), RADIUS, edge, 1.0);
                 }
                 if *primary && widget.highlighted {
                     self.brush.outline(rect.inflated(-3.0), RADIUS - 2.0, theme.on_accent, 1.0);

@@ -43,7 +43,14 @@ impl PanelContent {
     /// Returns whether painting either gives the same pixels. What a widget does is not painted.
     pub fn looks_like(&self, other: &Self) -> bool {
         fn painted(widget: &Widget) -> impl PartialEq {
-            (widget.rect, &widget.visual, widget.selected, widget.disabled, widget.highlighted)
+            (
+                widget.rect,
+                &widget.visual,
+                widget.selected,
+                widget.disabled,
+                widget.highlighted,
+                widget.focused,
+            )
         }
         let frame = |content: &Self| {
             (content.size, content.style, content.header, content.content_height, content.scroll)
@@ -75,11 +82,20 @@ pub struct Panel {
     pub opacity: f64,
     /// Presses go through it to whatever is beneath.
     pub is_click_through: bool,
+    /// Screen readers speak it when it appears.
+    pub is_announced: bool,
 }
 
 impl Panel {
     pub fn new(name: &'static str, content: PanelContent) -> Self {
-        Self { name, position: DVec2::ZERO, content, opacity: 1.0, is_click_through: false }
+        Self {
+            name,
+            position: DVec2::ZERO,
+            content,
+            opacity: 1.0,
+            is_click_through: false,
+            is_announced: false,
+        }
     }
 
     pub fn rect(&self) -> Rect {
@@ -121,6 +137,10 @@ impl Panel {
     pub fn styled(mut self, style: PanelStyle) -> Self {
         self.content.style = style;
         self
+    }
+
+    pub fn announced(self) -> Self {
+        Self { is_announced: true, ..self }
     }
 
     pub fn click_through(self) -> Self {

@@ -6,6 +6,7 @@ use skia_safe::BlendMode;
 
 use super::paint::{SHADOW, paint_panel};
 use super::panel::{MODAL, Panel, PanelContent};
+use super::theme::SPACE_S;
 use super::widget::{Widget, WidgetId};
 use crate::model::Color;
 use crate::render::{Appearance, DrawCommand, Picture};
@@ -60,6 +61,28 @@ impl PanelStack {
             .flat_map(|panel| &mut panel.content.widgets);
         for widget in widgets.filter(|widget| widget.id == id) {
             widget.highlighted = true;
+        }
+    }
+
+    pub fn show_focus(&mut self, path: &WidgetPath) {
+        let widgets = self
+            .panels
+            .iter_mut()
+            .filter(|panel| panel.name == path.panel)
+            .flat_map(|panel| &mut panel.content.widgets);
+        for widget in widgets.filter(|widget| widget.id == path.widget) {
+            widget.focused = true;
+        }
+    }
+
+    /// Scrolls a panel as little as brings one of its widgets into view.
+    pub fn reveal(&mut self, path: &WidgetPath) {
+        if let Some((Panel { content, .. }, Widget { rect, .. })) = self.find(path)
+            && rect.min.y >= content.header
+        {
+            let scroll =
+                content.scroll.max(rect.max.y + SPACE_S - content.size.y).min(rect.min.y - content.header);
+            self.scroll_to(path.panel, scroll);
         }
     }
 

@@ -6,15 +6,21 @@ use glam::DVec2;
 use lucide_icons::Icon;
 
 use super::Action;
+use super::action::UiAction;
 use super::field::TextField;
 use super::slider::Slider;
+use crate::editor::EditorAction;
 use crate::geometry::Rect;
 use crate::i18n::tr;
+use crate::input::Step;
 use crate::library::ThumbnailKey;
 use crate::model::{Color, Id, Item, StrokeStyle};
 use crate::render::Picture;
 use crate::search::Excerpt;
 use crate::text::FontFamily;
+
+/// An arrow key moves a slider by this fraction of its track.
+const SLIDER_STEP: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tone {
@@ -215,6 +221,8 @@ pub struct Widget {
     pub disabled: bool,
     /// It is under the pointer, or has the keyboard's focus.
     pub highlighted: bool,
+    /// It has the focus, and the user is working by keyboard, so it has a ring round it.
+    pub focused: bool,
 }
 
 impl Widget {
@@ -228,6 +236,7 @@ impl Widget {
             selected: None,
             disabled: false,
             highlighted: false,
+            focused: false,
         }
     }
 
@@ -287,12 +296,45 @@ impl Widget {
         self.selected == Some(true)
     }
 
+    /// Returns what pressing it by keyboard asks for.
+    pub fn action(&self) -> Option<Action> {
+        match self.trigger {
+            _ if self.disabled => None,
+            Trigger::Press(ref action) | Trigger::PressOrHold(ref action, _) => Some(action.clone()),
+            Trigger::Shape(index) => Some(UiAction::InsertShape(index, None).into()),
+            Trigger::Tab(index) => Some(Action::SelectTab(index)),
+            Trigger::Page { index, .. } => Some(EditorAction::GoToPage(index).into()),
+            Trigger::None | Trigger::Drag(_) => None,
+        }
+    }
+
+    /// Returns how far along its track a slider is.
+    pub fn fraction(&self) -> Option<f64> {
+        match self.visual {
+            Visual::Slider(fraction) | Visual::Hues([fraction, ..]) | Visual::Shades([_, fraction, _]) => {
+                Some(fraction)
+            }
+            _ => None,
+        }
+    }
+
+    /// Returns what moving a slider to `fraction` of its track asks for.
+    pub fn slide_to(&self, fraction: f64) -> Option<Action> {
+        let Trigger::Drag(slider) = self.trigger else { return None };
+        let down = if let Visual::Shades([.., value]) = self.visual { 1.0 - value } else { 0.0 };
+        Some(slider.action(DVec2::new(fraction.clamp(0.0, 1.0), down), true)).filter(|_| fraction.is_finite())
+    }
+
+    /// Returns what moving a slider by one step asks for.
+    pub fn slide(&self, step: Step) -> Option<Action> {
+        self.slide_to(self.fraction()? + if step == Step::Next { SLIDER_STEP } else { -SLIDER_STEP })
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.trigger != Trigger::None && !self.disabled
     }
 
     /// Returns the words that it shows.
-    #[cfg(test)]
     pub fn text(&self) -> &str {
         match &self.visual {
             Visual::Label(Label { text, .. })

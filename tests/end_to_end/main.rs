@@ -7,18 +7,21 @@ mod display;
 mod exports;
 mod faults;
 mod foreign_files;
+mod keyboards;
 mod lessons;
 mod library;
 mod package;
 mod pdf;
 mod pens;
 mod rich_content;
+mod screen_reader;
 mod sharing;
 mod stalls;
 #[path = "../support/mod.rs"]
 mod support;
 mod teaching;
 mod theme;
+mod wayland;
 mod window;
 mod work;
 
@@ -54,12 +57,7 @@ impl Desktop {
     /// Waits until `board` holds `count` items, and returns them.
     #[track_caller]
     fn until_saved(&self, board: &str, count: usize) -> Vec<Value> {
-        let mut items = Vec::new();
-        until(&format!("{board} holds {count} items"), || {
-            items = self.home.items(board);
-            items.len() == count
-        });
-        items
+        self.home.until_saved(board, count)
     }
 
     fn click(&self, x: f64, y: f64) {

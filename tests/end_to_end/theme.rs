@@ -1,33 +1,40 @@
-//! Tests the desktop's colour scheme, with a mock Settings portal on a private session bus.
+//! Tests the desktop's colour scheme and contrast, with a mock Settings portal on a private session bus.
 
 use std::collections::HashMap;
 
-use ashpd::zbus::wire::Variant;
-use ashpd::zbus::{Connection, MessageStream, connection};
+use ashpd::zbus::{Connection, MessageStream};
+use ashpd::zvariant::Value;
 use futures_lite::StreamExt;
 use futures_lite::future::block_on;
 
-use crate::support::{Desktop, Program, until};
+use crate::support::{Desktop, Program, SessionBus, until};
 
 const PREFER_DARK: u32 = 1;
 const PREFER_LIGHT: u32 = 2;
 
 /// Starts a portal that prefers dark, and returns its connection.
-fn start_portal(address: &str) -> Connection {
-    let portal = block_on(connection::Builder::address(address).build()).unwrap();
+fn start_portal(bus: &SessionBus) -> Connection {
+    let portal = bus.connect();
     let mut messages = MessageStream::from(&portal);
     block_on(portal.request_name("org.freedesktop.portal.Desktop")).unwrap();
     let server = portal.clone();
     std::thread::spawn(move || {
         while let Some(Ok(message)) = block_on(messages.next()) {
             let header = message.header();
-            let _ = match header.member().map(|member| member.as_str()) {
-                Some("Read") => block_on(server.reply(&header, &Variant::from(PREFER_DARK))),
-                Some("GetAll") => {
-                    block_on(server.reply(&header, &HashMap::from([("version", Variant::from(2u32))])))
-                }
-                _ => Ok(()),
-            };
+            let _ =
+                match header.member().map(|member| member.as_str()) {
+                    Some("Read" | "ReadOne") => {
+                        let (_, key): (String, String) = message.body().deserialize().unwrap();
+                        block_on(server.reply(
+                            &header,
+                            &Value::from(if key == "color-scheme" { PREFER_DARK } else { 0 }),
+                        ))
+                    }
+                    Some("GetAll") => {
+                        block_on(server.reply(&header, &HashMap::from([("version", Value::from(2u32))])))
+                    }
+                    _ => Ok(()),
+                };
         }
     });
     portal
@@ -36,28 +43,30 @@ fn start_portal(address: &str) -> Connection {
 #[test]
 fn the_theme_follows_the_settings_portal() {
     let desktop = Desktop::new();
-    let socket = desktop.home.path("bus");
-    let address = format!("unix:path={}", socket.display());
-    let policy = "<policy context='default'><allow own='*'/><allow send_destination='*'/><allow receive_sender='*'/></policy>";
-    let config = format!("<busconfig><listen>{address}</listen>{policy}</busconfig>");
-    std::fs::write(desktop.home.path("bus.conf"), config).unwrap();
-    let bus = Program::start(
-        desktop.home.command("/usr/bin/dbus-daemon").args(["--config-file=bus.conf", "--print-address"]),
-    );
-    until("the bus starts", || bus.output().contains(&address));
-    let portal = start_portal(&address);
-
-    let _program = Program::start(desktop.home.inkfield(&[]).env("DBUS_SESSION_BUS_ADDRESS", &address));
+    let bus = SessionBus::start(&desktop.home);
+    let portal = start_portal(&bus);
+    let _program = Program::start(desktop.home.inkfield(&[]).env("DBUS_SESSION_BUS_ADDRESS", &bus.address));
     let paper_is =
         |bgr: [u8; 3]| desktop.screen.pixels([600, 400, 9, 9]).iter().any(|pixel| pixel[..3] == bgr);
     until("the paper is dark", || paper_is([0x1f, 0x1b, 0x1b]));
-    block_on(portal.emit_signal(
-        None::<&str>,
-        "/org/freedesktop/portal/desktop",
-        "org.freedesktop.portal.Settings",
-        "SettingChanged",
-        &("org.freedesktop.appearance", "color-scheme", Variant::from(PREFER_LIGHT)),
-    ))
-    .unwrap();
+    let change = |key: &str, value: u32| {
+        let body = ("org.freedesktop.appearance", key, Value::from(value));
+        block_on(portal.emit_signal(
+            None::<&str>,
+            "/org/freedesktop/portal/desktop",
+            "org.freedesktop.portal.Settings",
+            "SettingChanged",
+            &body,
+        ))
+        .unwrap();
+    };
+    change("color-scheme", PREFER_LIGHT);
     until("the paper is white", || paper_is([0xff; 3]));
+
+    let title_has_dark_edge = || desktop.screen.ink([30, 12, 60, 1]) == 60;
+    assert!(!title_has_dark_edge());
+    change("contrast", 1);
+    until("the contrast is high", title_has_dark_edge);
+    change("contrast", 0);
+    until("the contrast is as it was", || !title_has_dark_edge());
 }

@@ -175,3 +175,56 @@ fn a_labelled_flowchart_keeps_its_arrows_attached_through_a_move_and_a_restart()
         [["start", "ok"], ["ok", "done"]]
     );
 }
+
+#[test]
+fn what_was_copied_is_handed_to_the_clipboard_manager_on_quitting() {
+    use x11rb::connection::Connection;
+    use x11rb::protocol::{Event, xproto::*};
+    use x11rb::wrapper::ConnectionExt as _;
+
+    let desktop = Desktop::new();
+    let (manager, screen) = x11rb::connect(desktop.home.display.as_deref()).unwrap();
+    let atom = |name: &str| manager.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+    let next_event = || {
+        manager.flush().unwrap();
+        let mut event = None;
+        until("the program speaks to the manager", || {
+            event =
+                manager.poll_for_event().unwrap().filter(|event| !matches!(event, Event::MappingNotify(_)));
+            event.is_some()
+        });
+        event.unwrap()
+    };
+    let window = manager.generate_id().unwrap();
+    manager
+        .create_window(
+            0,
+            window,
+            manager.setup().roots[screen].root,
+            0,
+            0,
+            1,
+            1,
+            0,
+            WindowClass::INPUT_ONLY,
+            0,
+            &Default::default(),
+        )
+        .unwrap();
+    manager.set_selection_owner(window, atom("CLIPBOARD_MANAGER"), 0u32).unwrap().check().unwrap();
+
+    let mut program = desktop.open(&["a.inkfield"]);
+    desktop.mouse.drag(1, &line((400.0, 300.0), (600.0, 300.0)));
+    desktop.screen.keys("Ctrl+A Ctrl+C Ctrl+Q");
+    let Event::SelectionRequest(request) = next_event() else { panic!("it did not ask to be saved") };
+    assert_eq!(request.target, atom("SAVE_TARGETS"));
+    let pairs = ["UTF8_STRING", "text", "image/png", "picture"].map(atom);
+    manager.change_property32(PropMode::REPLACE, window, atom("list"), atom("ATOM_PAIR"), &pairs).unwrap();
+    manager.convert_selection(window, atom("CLIPBOARD"), atom("MULTIPLE"), atom("list"), 0u32).unwrap();
+    assert!(matches!(next_event(), Event::SelectionNotify(_)));
+    let saved = |name| {
+        manager.get_property(false, window, atom(name), AtomEnum::ANY, 0, 4).unwrap().reply().unwrap().value
+    };
+    assert!(saved("text").starts_with(b"{\"inkfield\"") && saved("picture").starts_with(b"\x89PNG"));
+    assert!(program.wait().success());
+}

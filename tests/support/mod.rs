@@ -2,16 +2,21 @@
 #![allow(dead_code, unused_imports, reason = "each test and benchmark uses a different part")]
 
 mod browser;
+mod bus;
+mod compositor;
 mod desktop;
 mod device;
 mod microphone;
 mod program;
 pub mod room;
 mod screen;
+pub mod screen_reader;
 
 use std::time::{Duration, Instant};
 
 pub use browser::Browser;
+pub use bus::SessionBus;
+pub use compositor::Compositor;
 pub use desktop::{Desktop, WindowSize};
 pub use device::Phase;
 pub use microphone::Microphone;

@@ -66,6 +66,17 @@ impl Home {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Waits until `board` holds `count` items, and returns them.
+    #[track_caller]
+    pub fn until_saved(&self, board: &str, count: usize) -> Vec<Value> {
+        let mut items = Vec::new();
+        until(&format!("{board} holds {count} items"), || {
+            items = self.items(board);
+            items.len() == count
+        });
+        items
+    }
+
     /// Returns a board's items as JSON. The board may be open in a window.
     pub fn items(&self, board: &str) -> Vec<Value> {
         self.succeed(&["convert", "--force", board, "items.json"]);

@@ -271,7 +271,7 @@ fn a_page_put_between_others_pushes_them_down_with_their_ink() {
 
 #[test]
 fn black_ink_stays_black_on_a_white_page_in_the_dark_theme() {
-    let mut rig = Rig::with(|launch| launch.desktop_is_dark = true);
+    let mut rig = Rig::with(|launch| launch.desktop.is_dark = true);
     rig.keys("Ctrl+Enter 5");
     rig.rest();
     rig.drag([600.0, 400.0], [700.0, 400.0]);

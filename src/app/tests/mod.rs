@@ -1,5 +1,6 @@
 //! The whole program, driven by timed input with no window and no clock.
 
+mod accessibility;
 mod connectors;
 mod convergence;
 mod devices;
@@ -13,6 +14,7 @@ mod geometry;
 mod history;
 mod in_place;
 mod interface;
+mod languages;
 mod large_edits;
 mod lessons;
 mod library;
@@ -34,4 +36,5 @@ mod tables;
 mod tabs;
 mod teaching;
 mod timing;
+mod tour;
 mod typing;

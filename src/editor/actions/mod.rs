@@ -6,6 +6,7 @@ pub mod clipboard;
 pub mod edit;
 pub mod formatting;
 pub mod insert;
+pub mod keyboard;
 mod layers;
 pub mod links;
 mod matches;

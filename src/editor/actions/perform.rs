@@ -79,6 +79,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
             state.settings.set(setting);
             state.camera.reduced_motion = state.settings.reduced_motion;
         }
+        EditorAction::Select(id) => super::keyboard::go_to(cx, id),
         EditorAction::ViewOnly(view_only) => state.view_only = view_only,
         EditorAction::GoToPage(index) => pages::go_to(state, index),
         EditorAction::ClearMatches => {

@@ -16,3 +16,4 @@ pub use html_reader::read_label;
 pub use markdown_reader::read as read_markdown;
 pub use markdown_writer::write_board;
 pub use parts::{Part, TablePart, into_text};
+pub use reading_order::in_reading_order;

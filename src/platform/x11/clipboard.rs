@@ -1,7 +1,4 @@
-//! Lists the clipboard's formats, and reads an image or items from it.
-//!
-//! `arboard` does the rest. It has no call for the list, and it drops a transfer if one of its pieces
-//! takes more than 10 ms to arrive, as those of a large image do.
+//! Reads the clipboard, and hands what was copied to a clipboard manager.
 
 use std::time::{Duration, Instant};
 
@@ -13,21 +10,55 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
+use super::clipboard_owner::offer_on_clipboard;
 use super::error::X11Error;
 use crate::media;
+use crate::platform::clipboard::selection::{BackendResult, Offer, Selection};
 
 /// An owner that is silent for longer than this has hung.
 const TIMEOUT: Duration = Duration::from_secs(4);
 const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
-pub struct ClipboardReader {
+/// Each request has a connection of its own, so that a late answer cannot be taken for the next one.
+#[derive(Default)]
+pub struct X11Selection {
+    /// The window through which the program last took the clipboard.
+    owner: Option<Window>,
+}
+
+impl Selection for X11Selection {
+    fn offer(&mut self, offers: Vec<Offer>) -> BackendResult<()> {
+        self.owner = Some(offer_on_clipboard(offers)?);
+        Ok(())
+    }
+
+    /// An owner that lists no formats is asked for text.
+    fn formats(&mut self) -> BackendResult<Vec<String>> {
+        Ok(ClipboardReader::connect()?.formats()?.unwrap_or_else(|| vec!["UTF8_STRING".into()]))
+    }
+
+    fn read(&mut self, format: &str) -> BackendResult<Vec<u8>> {
+        Ok(ClipboardReader::connect()?.read(format)?)
+    }
+
+    fn hand_over(&mut self) {
+        if let Some(owner) = self.owner
+            && let Err(error) =
+                ClipboardReader::connect().and_then(|reader| reader.ask_manager_to_save(owner))
+        {
+            log::debug!("no clipboard manager has taken what was copied: {error}");
+        }
+    }
+}
+
+struct ClipboardReader {
     connection: RustConnection,
     /// The owner puts its answers in a property of this window.
     window: Window,
 }
 
 impl ClipboardReader {
-    pub fn connect() -> Result<Self, X11Error> {
+    fn connect() -> Result<Self, X11Error> {
         let (connection, screen) = x11rb::connect(None)?;
         let root = connection.setup().roots[screen].root;
         let window = connection.generate_id()?;
@@ -37,14 +68,14 @@ impl ClipboardReader {
     }
 
     /// Returns the names of the formats, such as `image/png`, or `None` if the owner does not list them.
-    pub fn formats(&self) -> Result<Option<Vec<String>>, X11Error> {
+    fn formats(&self) -> Result<Option<Vec<String>>, X11Error> {
         let name =
             |atom| Ok(String::from_utf8_lossy(&self.connection.get_atom_name(atom)?.reply()?.name).into());
         self.request(self.atom("TARGETS")?)?.value32().map(|atoms| atoms.map(name).collect()).transpose()
     }
 
     /// Returns the bytes in one format. It stops once they are more than any image may have.
-    pub fn read(&self, format: &str) -> Result<Vec<u8>, X11Error> {
+    fn read(&self, format: &str) -> Result<Vec<u8>, X11Error> {
         let format = self.atom(format)?;
         let answer = self.request(format)?;
         if answer.type_ != self.atom("INCR")? {
@@ -62,6 +93,17 @@ impl ClipboardReader {
             }
             bytes.extend(piece);
         }
+    }
+
+    /// If `owner` still has the clipboard, waits until a manager has copied it, or the server says that there is none.
+    fn ask_manager_to_save(&self, owner: Window) -> Result<(), X11Error> {
+        if self.connection.get_selection_owner(self.atom("CLIPBOARD")?)?.reply()?.owner != owner {
+            return Ok(());
+        }
+        let (manager, save) = (self.atom("CLIPBOARD_MANAGER")?, self.atom("SAVE_TARGETS")?);
+        self.connection.convert_selection(self.window, manager, save, x11rb::NONE, x11rb::CURRENT_TIME)?;
+        self.connection.flush()?;
+        self.wait_for(|event| matches!(event, Event::SelectionNotify(_)))
     }
 
     fn request(&self, format: Atom) -> Result<GetPropertyReply, X11Error> {

@@ -1,6 +1,5 @@
-//! Offers several formats on the clipboard at once, which `arboard` cannot do. Each is made only when a program asks for it.
+//! Offers several formats on the clipboard at once.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use x11rb::connection::{Connection, RequestConnection};
@@ -13,17 +12,15 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::error::X11Error;
+use crate::platform::clipboard::selection::Offer;
 
 /// Anything larger than this is sent in pieces.
 const MAX_PIECE_BYTES: usize = 4 << 20;
 /// The room that a request needs besides its data.
 const REQUEST_HEADER_BYTES: usize = 64;
 
-/// The names that a format goes by, and a function that returns its bytes if it can.
-pub type Offer = (&'static [&'static str], Box<dyn Fn() -> Option<Vec<u8>> + Send>);
-
-/// Takes the clipboard, and answers for it on a new thread until something else is copied.
-pub fn offer_on_clipboard(offers: Vec<Offer>) -> Result<(), X11Error> {
+/// Takes the clipboard, and answers for it on a new thread until something else is copied. Returns the owner's window.
+pub fn offer_on_clipboard(offers: Vec<Offer>) -> Result<Window, X11Error> {
     let (connection, screen) = x11rb::connect(None)?;
     let window = connection.generate_id()?;
     let root = connection.setup().roots[screen].root;
@@ -42,31 +39,31 @@ pub fn offer_on_clipboard(offers: Vec<Offer>) -> Result<(), X11Error> {
     )?;
     let atom = |name: &str| Ok::<_, X11Error>(connection.intern_atom(false, name.as_bytes())?.reply()?.atom);
     let mut targets = Vec::new();
-    for (index, (names, _)) in offers.iter().enumerate() {
-        for name in *names {
+    for (index, offer) in offers.iter().enumerate() {
+        for name in offer.names {
             targets.push((atom(name)?, index));
         }
     }
-    let (list_target, in_pieces) = (atom("TARGETS")?, atom("INCR")?);
+    let (list_target, several_targets, in_pieces) = (atom("TARGETS")?, atom("MULTIPLE")?, atom("INCR")?);
     connection.set_selection_owner(window, atom("CLIPBOARD")?, x11rb::CURRENT_TIME)?.check()?;
-    let made = offers.iter().map(|_| OnceCell::new()).collect();
-    let owner = Owner { connection, offers, made, targets, list_target, in_pieces };
+
+    let owner = Owner { connection, offers, targets, list_target, several_targets, in_pieces };
     std::thread::spawn(move || {
         if let Err(error) = owner.serve() {
             log::warn!("what was copied is no longer offered: {error}");
         }
     });
-    Ok(())
+    Ok(window)
 }
 
 struct Owner {
     connection: RustConnection,
     offers: Vec<Offer>,
-    /// The bytes of each offer, once they have been asked for.
-    made: Vec<OnceCell<Option<Vec<u8>>>>,
     /// Each name of a format, with the index of its offer.
     targets: Vec<(Atom, usize)>,
     list_target: Atom,
+    /// A clipboard manager asks for this, with a list of formats.
+    several_targets: Atom,
     in_pieces: Atom,
 }
 
@@ -109,7 +106,56 @@ impl Owner {
     ) -> Result<(), X11Error> {
         let SelectionRequestEvent { requestor, selection, target, time, .. } = request;
         // The oldest programs name no property.
-        let mut property = if request.property == x11rb::NONE { target } else { request.property };
+        let property = if request.property == x11rb::NONE { target } else { request.property };
+        let is_answered = if target == self.several_targets {
+            self.put_several(requestor, property, transfers)?;
+            true
+        } else {
+            self.put(requestor, property, target, transfers)?
+        };
+        let property = if is_answered { property } else { x11rb::NONE };
+        let reply = SelectionNotifyEvent {
+            response_type: SELECTION_NOTIFY_EVENT,
+            sequence: 0,
+            time,
+            requestor,
+            selection,
+            target,
+            property,
+        };
+        self.connection.send_event(false, requestor, EventMask::NO_EVENT, reply)?;
+        Ok(())
+    }
+
+    /// Answers each pair of a format and a property in `list`, and strikes out the formats that are not offered.
+    fn put_several<'a>(
+        &'a self,
+        requestor: Window,
+        list: Atom,
+        transfers: &mut Transfers<'a>,
+    ) -> Result<(), X11Error> {
+        let Ok(asked) = self.connection.get_property(false, requestor, list, AtomEnum::ANY, 0, 1024)?.reply()
+        else {
+            return Ok(());
+        };
+        let mut pairs = Vec::from_iter(asked.value32().into_iter().flatten());
+        for [target, property] in pairs.as_chunks_mut().0 {
+            if !self.put(requestor, *property, *target, transfers)? {
+                *property = x11rb::NONE;
+            }
+        }
+        self.connection.change_property32(PropMode::REPLACE, requestor, list, asked.type_, &pairs)?;
+        Ok(())
+    }
+
+    /// Puts one format in a property, and returns whether it is offered.
+    fn put<'a>(
+        &'a self,
+        requestor: Window,
+        property: Atom,
+        target: Atom,
+        transfers: &mut Transfers<'a>,
+    ) -> Result<bool, X11Error> {
         match self.bytes_of(target) {
             Some(bytes) if bytes.len() <= self.piece_bytes() => {
                 self.connection.change_property8(PropMode::REPLACE, requestor, property, target, bytes)?;
@@ -129,8 +175,11 @@ impl Owner {
                 transfers.insert((requestor, property), (target, bytes));
             }
             None if target == self.list_target => {
-                let list =
-                    Vec::from_iter([target].into_iter().chain(self.targets.iter().map(|(atom, _)| *atom)));
+                let list = Vec::from_iter(
+                    [target, self.several_targets]
+                        .into_iter()
+                        .chain(self.targets.iter().map(|(atom, _)| *atom)),
+                );
                 self.connection.change_property32(
                     PropMode::REPLACE,
                     requestor,
@@ -139,24 +188,14 @@ impl Owner {
                     &list,
                 )?;
             }
-            None => property = x11rb::NONE,
+            None => return Ok(false),
         }
-        let reply = SelectionNotifyEvent {
-            response_type: SELECTION_NOTIFY_EVENT,
-            sequence: 0,
-            time,
-            requestor,
-            selection,
-            target,
-            property,
-        };
-        self.connection.send_event(false, requestor, EventMask::NO_EVENT, reply)?;
-        Ok(())
+        Ok(true)
     }
 
     fn bytes_of(&self, target: Atom) -> Option<&[u8]> {
         let &(_, index) = self.targets.iter().find(|(atom, _)| *atom == target)?;
-        self.made[index].get_or_init(&self.offers[index].1).as_deref()
+        self.offers[index].bytes()
     }
 
     fn piece_bytes(&self) -> usize {

@@ -20,11 +20,12 @@ use x11rb::rust_connection::RustConnection;
 use super::devices::{self, Atoms, InputDevice};
 use super::error::X11Error;
 use super::handles::{self, SdlConnection};
-use super::queue::{EventQueue, WindowChange};
+
 use crate::app::Event;
 use crate::input::{Button, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
-use crate::platform::pointer_source::{PointerSource, Stamp};
+use crate::platform::pointer_source::{EventDetails, PointerSource, Stamp};
+use crate::platform::queue::{EventQueue, WindowChange};
 
 /// The mask for pinch begin, update and end. `x11rb` has no names for the gestures of XInput 2.4.
 const PINCH_EVENTS: u32 = 0b111 << 27;
@@ -107,7 +108,10 @@ impl XInput {
         select(window, xinput::Device::ALL_MASTER, pointer | pinch)??;
         let sdl_connection = SdlConnection::of(sdl_window);
         if let Some(sdl_connection) = &sdl_connection {
-            sdl_connection.release_touches();
+            // Only one client may receive a window's touches, and SDL2 subscribes whatever its hints say.
+            sdl_connection.unsubscribe(window);
+            // It also asks for all raw motion, so moving the mouse anywhere would wake a resting loop.
+            sdl_connection.unsubscribe(root);
         }
         if let Err(error) = select(window, xinput::Device::ALL_MASTER, pointer | pinch | touch)? {
             log::warn!("touch screens cannot be used: {error}");
@@ -282,6 +286,20 @@ impl XInput {
             return scroll(notches);
         }
         let is_pen = source.kind.is_pen();
+        if let Some(tip) = source.implied_tip(phase) {
+            let pen = Pointer {
+                phase,
+                device: source.kind,
+                position,
+                pressure: Some(source.pressure),
+                tilt: source.tilt,
+                modifiers,
+            };
+            // The button goes down before the tip, and comes up after it.
+            let [first, second] = if matches!(tip, Phase::Down(_)) { [phase, tip] } else { [tip, phase] };
+            self.push(event.time, Input::Pointer(Pointer { phase: first, ..pen }));
+            return Some(Input::Pointer(Pointer { phase: second, ..pen }));
+        }
         Some(Input::Pointer(Pointer {
             phase,
             device: if is_pen { source.kind } else { Device::Mouse },
@@ -335,8 +353,13 @@ impl PointerSource for XInput {
         }
     }
 
-    fn stamp_of(&self, event: &sys::SDL_Event) -> Option<Stamp> {
-        handles::stamp_of(event)
+    fn details_of(&mut self, event: &sys::SDL_Event) -> Option<EventDetails> {
+        handles::details_of(event, self.sdl_connection.as_ref())
+    }
+
+    fn position(&self) -> Option<DVec2> {
+        let pointer = self.connection.query_pointer(self.window).ok()?.reply().ok()?;
+        Some(self.to_logical(i32::from(pointer.win_x) << 16, i32::from(pointer.win_y) << 16))
     }
 
     fn merge(&mut self, from_sdl: Vec<(Option<Stamp>, Event)>, events: &mut Vec<(Instant, Event)>) {

@@ -9,7 +9,7 @@ use x11rb::protocol::xproto::{Atom, ConnectionExt as _};
 use x11rb::rust_connection::RustConnection;
 
 use super::error::X11Error;
-use crate::input::Device;
+use crate::input::{Button, Device, Phase};
 
 /// Drivers report tilt either in degrees, or in a range of their own that ends at about this many degrees.
 const MAX_TILT: f64 = 64.0;
@@ -19,6 +19,7 @@ pub struct Atoms {
     tilt_x: Atom,
     tilt_y: Atom,
     tool_type: Atom,
+    pad: Atom,
 }
 
 impl Atoms {
@@ -31,6 +32,7 @@ impl Atoms {
             tilt_x: atom("Abs Tilt X")?,
             tilt_y: atom("Abs Tilt Y")?,
             tool_type: atom("Wacom Tool Type")?,
+            pad: atom("PAD")?,
         })
     }
 }
@@ -63,7 +65,20 @@ pub struct InputDevice {
     /// Whether to use the wheel buttons that the server emulates, because the scroll axis gave no distance.
     pub needs_wheel_buttons: bool,
     axes: Vec<(u16, Axis)>,
+    tip: Tip,
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Tip {
+    #[default]
+    Up,
+    Down,
+    /// It touches, and the driver has reported the barrel button in its place.
+    Implied,
+}
+
+/// A pen that reports less than this may be hovering.
+const MIN_CONTACT_PRESSURE: f64 = 0.01;
 
 fn to_f64(number: Fp3232) -> f64 {
     f64::from(number.integral) + f64::from(number.frac) / 2f64.powi(32)
@@ -137,6 +152,23 @@ impl InputDevice {
         notches
     }
 
+    /// Follows a pen's buttons, and returns the press or release of its tip that the driver has left out. On a
+    /// tablet PC, the wacom driver reports a held barrel button only on contact, and in place of the tip.
+    pub fn implied_tip(&mut self, phase: Phase) -> Option<Phase> {
+        let touches = self.kind.is_pen() && self.pressure >= MIN_CONTACT_PRESSURE;
+        let (tip, implied) = match (self.tip, phase) {
+            (_, Phase::Down(Button::Left)) => (Tip::Down, None),
+            (_, Phase::Up(Button::Left)) => (Tip::Up, None),
+            (Tip::Up, Phase::Down(Button::Middle)) if touches => {
+                (Tip::Implied, Some(Phase::Down(Button::Left)))
+            }
+            (Tip::Implied, Phase::Up(Button::Middle)) => (Tip::Up, Some(Phase::Up(Button::Left))),
+            (tip, _) => (tip, None),
+        };
+        self.tip = tip;
+        implied
+    }
+
     /// Forgets the scroll totals, which keep changing while the pointer is over other windows.
     pub fn reset_scroll_totals(&mut self) {
         for (_, axis) in &mut self.axes {
@@ -149,13 +181,21 @@ impl InputDevice {
 
 pub fn list(connection: &RustConnection, atoms: &Atoms) -> Result<FxHashMap<u16, InputDevice>, X11Error> {
     let all = connection.xinput_xi_query_device(xinput::Device::ALL)?.reply()?.infos;
-    let physical = all.iter().filter(|info| info.enabled && info.type_ == xinput::DeviceType::SLAVE_POINTER);
+    // The libinput driver gives a tablet's pad a pressure axis, and only XInput 1 says what it is.
+    let listed = connection.xinput_list_input_devices()?.reply()?.devices;
+    let physical = all.iter().filter(|info| is_pointer(info, &listed, atoms));
     let describe = |info: &XIDeviceInfo| {
         InputDevice::describe(info, atoms, || {
             tool_type(connection, info.deviceid, atoms.tool_type).is_some_and(|name| name == b"ERASER")
         })
     };
     Ok(physical.map(|info| (info.deviceid, describe(info))).collect())
+}
+
+fn is_pointer(info: &XIDeviceInfo, listed: &[xinput::DeviceInfo], atoms: &Atoms) -> bool {
+    let is_pad =
+        |old: &xinput::DeviceInfo| u16::from(old.device_id) == info.deviceid && old.device_type == atoms.pad;
+    info.enabled && info.type_ == xinput::DeviceType::SLAVE_POINTER && !listed.iter().any(is_pad)
 }
 
 fn tool_type(connection: &RustConnection, device: u16, property: Atom) -> Option<Vec<u8>> {
@@ -169,7 +209,7 @@ mod tests {
 
     use super::*;
 
-    const ATOMS: Atoms = Atoms { pressure: 1, tilt_x: 2, tilt_y: 3, tool_type: 4 };
+    const ATOMS: Atoms = Atoms { pressure: 1, tilt_x: 2, tilt_y: 3, tool_type: 4, pad: 5 };
 
     fn fixed(integral: i32) -> Fp3232 {
         Fp3232 { integral, frac: 0 }
@@ -219,6 +259,32 @@ mod tests {
         let touch = DeviceClassData::Touch(DeviceClassDataTouch { mode: TouchMode::DIRECT, num_touches: 10 });
         assert_eq!(device(vec![axis(2, 1, 0, 99), touch], STYLUS).kind, Device::Finger);
         assert_eq!(device(vec![axis(2, 1, 0, 99)], ERASER).kind, Device::EraserEnd);
+    }
+
+    #[test]
+    fn a_pad_is_not_a_pointer() {
+        let classes = vec![DeviceClass { len: 0, sourceid: 0, data: axis(2, 1, 0, 99) }];
+        let info = XIDeviceInfo {
+            classes,
+            deviceid: 9,
+            type_: 3u16.into(),
+            attachment: 2,
+            enabled: true,
+            name: vec![],
+        };
+        let listed = |device_type| [xinput::DeviceInfo { device_type, device_id: 9, ..Default::default() }];
+        assert_eq!([ATOMS.pad, 6].map(|kind| is_pointer(&info, &listed(kind), &ATOMS)), [false, true]);
+    }
+
+    #[test]
+    fn a_barrel_button_that_stands_for_the_tip_presses_the_tip_too() {
+        let [tip, barrel] =
+            [Button::Left, Button::Middle].map(|button| [Phase::Down(button), Phase::Up(button)]);
+        let mut pen = device(vec![axis(2, 1, 0, 100)], STYLUS);
+        assert_eq!(barrel.map(|phase| pen.implied_tip(phase)), [None, None], "it hovers");
+        pen.update(&[0b100], &[fixed(40)]);
+        assert_eq!(barrel.map(|phase| pen.implied_tip(phase)), tip.map(Some));
+        assert_eq!([tip[0], barrel[0], barrel[1], tip[1]].map(|phase| pen.implied_tip(phase)), [None; 4]);
     }
 
     #[test]

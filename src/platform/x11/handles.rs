@@ -1,18 +1,19 @@
 //! Access to SDL's own X connection, window and events. Its Rust bindings leave these structs opaque, so
 //! their leading fields are declared here from `SDL_syswm.h` and `Xlib.h`.
 
-use std::ffi::{c_int, c_ulong, c_void};
+use std::ffi::{c_int, c_uint, c_ulong, c_void};
 
 use sdl2::sys;
 use sdl2::video::Window;
 
-use crate::platform::pointer_source::Stamp;
+use crate::platform::pointer_source::{EventDetails, Stamp};
 
 const X11: u32 = sys::SDL_SYSWM_TYPE::SDL_SYSWM_X11 as u32;
 const ALL_MASTER_DEVICES: c_int = 1;
 const KEY_PRESS: c_int = 2;
 const KEY_RELEASE: c_int = 3;
 const PROPERTY_NOTIFY: c_int = 28;
+const CONTROL_MASK: c_uint = 4;
 
 #[repr(C)]
 struct WindowInfo {
@@ -32,6 +33,10 @@ struct EventMessage {
     display: *mut c_void,
     /// The fields that follow depend on the kind of event.
     fields: [c_ulong; 4],
+    /// The rest are those of a key event.
+    positions: [c_int; 4],
+    state: c_uint,
+    keycode: c_uint,
 }
 
 #[repr(C)]
@@ -59,11 +64,14 @@ pub fn window_id(window: &Window) -> Option<u32> {
 type SelectEvents = unsafe extern "C" fn(*mut c_void, c_ulong, *const EventMask, c_int) -> c_int;
 type XSync = unsafe extern "C" fn(*mut c_void, c_int) -> c_int;
 
+type LookUpKeysym = unsafe extern "C" fn(*mut c_void, u8, c_uint, *mut c_uint, *mut c_ulong) -> c_int;
+
 /// SDL's own connection to the X server. The raw pointer in it keeps it on SDL's thread.
 pub struct SdlConnection {
     info: WindowInfo,
     select_events: SelectEvents,
     sync: XSync,
+    look_up_keysym: LookUpKeysym,
     /// This keeps the connection open.
     _video: sdl2::VideoSubsystem,
 }
@@ -71,7 +79,7 @@ pub struct SdlConnection {
 impl SdlConnection {
     pub fn of(window: &Window) -> Option<Self> {
         let info = info(window)?;
-        // SAFETY: both functions have these signatures in libXi and the Xlib that it links to, and the
+        // SAFETY: the functions have these signatures in libXi and the Xlib that it links to, and the
         // library is never unloaded.
         unsafe {
             let library =
@@ -79,8 +87,11 @@ impl SdlConnection {
             let select_events: Option<SelectEvents> =
                 std::mem::transmute(sys::SDL_LoadFunction(library, c"XISelectEvents".as_ptr()));
             let sync: Option<XSync> = std::mem::transmute(sys::SDL_LoadFunction(library, c"XSync".as_ptr()));
+            let look_up_keysym: Option<LookUpKeysym> =
+                std::mem::transmute(sys::SDL_LoadFunction(library, c"XkbLookupKeySym".as_ptr()));
             Some(Self {
                 info,
+                look_up_keysym: look_up_keysym?,
                 select_events: select_events?,
                 sync: sync?,
                 _video: window.subsystem().clone(),
@@ -88,14 +99,30 @@ impl SdlConnection {
         }
     }
 
-    /// Unsubscribes SDL from the window's touches. Only one client may receive them, and SDL2 subscribes
-    /// whatever its hints say.
-    pub fn release_touches(&self) {
+    /// Unsubscribes SDL from a window's XInput events.
+    pub fn unsubscribe(&self, window: u32) {
         let no_events = [0u8; 4];
         let mask = EventMask { device: ALL_MASTER_DEVICES, length: 4, bits: no_events.as_ptr() };
         // SAFETY: the display is open and is used on SDL's thread, and the mask outlives the call.
-        unsafe { (self.select_events)(self.info.display, self.info.window, &mask, 1) };
+        unsafe { (self.select_events)(self.info.display, window.into(), &mask, 1) };
         self.synchronise();
+    }
+
+    /// Returns the keysym that a key would type if Ctrl were not held.
+    fn keysym(&self, keycode: c_uint, state: c_uint) -> u32 {
+        let mut used_modifiers = 0;
+        let mut keysym = 0;
+        // SAFETY: the display is open and is used on SDL's thread, and both results outlive the call.
+        unsafe {
+            (self.look_up_keysym)(
+                self.info.display,
+                keycode as u8,
+                state & !CONTROL_MASK,
+                &raw mut used_modifiers,
+                &raw mut keysym,
+            )
+        };
+        keysym as u32
     }
 
     /// Waits until the server has handled SDL's requests, and SDL has received every earlier event.
@@ -112,9 +139,8 @@ pub fn report_x_events(_initialised: &sdl2::VideoSubsystem) {
     unsafe { sys::SDL_EventState(sys::SDL_EventType::SDL_SYSWMEVENT as u32, sys::SDL_ENABLE as c_int) };
 }
 
-/// Returns the time stamp of the X event inside `event`, which must have just been polled. Only keys and
-/// property changes are stamped.
-pub fn stamp_of(event: &sys::SDL_Event) -> Option<Stamp> {
+/// Describes the X event inside `event`, which must have just been polled. Only keys and property changes are stamped.
+pub fn details_of(event: &sys::SDL_Event, connection: Option<&SdlConnection>) -> Option<EventDetails> {
     // SAFETY: the union is read as its tag says. SDL keeps the message until the next poll, and it
     // holds a whole `XEvent`, which is longer than `EventMessage`.
     let message = unsafe {
@@ -123,13 +149,15 @@ pub fn stamp_of(event: &sys::SDL_Event) -> Option<Stamp> {
         }
         event.syswm.msg.cast::<EventMessage>().as_ref()?
     };
-    // The time in an event that another program sent cannot be trusted.
-    if message.subsystem != X11 || message.was_sent != 0 {
-        return None;
-    }
-    match (message.kind, message.fields) {
-        (KEY_PRESS | KEY_RELEASE, [_window, _root, _subwindow, time]) => Some(time as Stamp),
-        (PROPERTY_NOTIFY, [_window, _atom, time, _]) => Some(time as Stamp),
-        _ => None,
-    }
+    let (time, keysym) = match (message.kind, message.fields) {
+        // The time in an event that another program sent cannot be trusted.
+        _ if message.subsystem != X11 || message.was_sent != 0 => (None, None),
+        (KEY_PRESS | KEY_RELEASE, [_window, _root, _subwindow, time]) => {
+            (Some(time), connection.map(|connection| connection.keysym(message.keycode, message.state)))
+        }
+        (PROPERTY_NOTIFY, [_window, _atom, time, _]) => (Some(time), None),
+        _ => (None, None),
+    };
+    // The keysym of an ASCII character is its code.
+    Some(EventDetails { stamp: time.map(|time| time as Stamp), typed: keysym.and_then(char::from_u32) })
 }

@@ -3,19 +3,18 @@
 
 mod clipboard;
 mod clipboard_owner;
-mod clock;
+
 mod connection;
 mod copy;
 mod devices;
 mod error;
 mod fatal_errors;
 mod handles;
-mod queue;
+
 mod scroll;
 
-pub use clipboard::ClipboardReader;
-pub use clipboard_owner::{Offer, offer_on_clipboard};
+pub use clipboard::X11Selection;
 pub use connection::{XInput, desktop_scale};
 pub use copy::PartialPresenter;
-pub use error::X11Error;
+
 pub use fatal_errors::{has_failed, save_on_fatal_error};

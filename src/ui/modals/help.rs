@@ -14,7 +14,8 @@ const COLUMN_WIDTH: f64 = 272.0;
 const GUTTER: f64 = 2.0 * SPACE_L;
 const ROW_HEIGHT: f64 = 24.0;
 /// The messages that say what each gesture does, and how it is made.
-const GESTURES: [(&str, &str); 16] = [
+const GESTURES: [(&str, &str); 17] = [
+    ("gesture-place", "gesture-place-how"),
     ("gesture-shape", "gesture-shape-how"),
     ("gesture-text", "gesture-text-how"),
     ("gesture-next-box", "gesture-next-box-how"),

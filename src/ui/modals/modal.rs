@@ -43,6 +43,7 @@ pub enum Modal {
     Paper,
     Help,
     Settings,
+    Language,
     SlideOrder,
     Recordings,
     Microphone,
@@ -135,7 +136,7 @@ impl Modal {
             Self::Shapes(_) => commands::SHAPE_LIBRARY,
             Self::Link(_) => commands::LINK,
             Self::Help => commands::HELP,
-            Self::Settings => commands::SETTINGS,
+            Self::Settings | Self::Language => commands::SETTINGS,
             Self::SlideOrder => commands::SLIDES,
             Self::Recordings => commands::RECORDINGS,
             Self::Microphone => commands::MICROPHONE,
@@ -244,6 +245,7 @@ impl Modal {
             }
             Self::Help => help::dialog(fonts, model, area.size().x).within(area, [0.5, 0.5]),
             Self::Settings => settings::dialog(fonts, model.state().settings).within(area, [0.5, 0.5]),
+            Self::Language => settings::languages(fonts, model.state().settings).within(area, [0.5, 0.5]),
             Self::Prompt(prompt, field) => prompt.lay_out(fonts, field).within(area, [0.5, 0.4]),
             Self::Confirm { title, text, buttons } => {
                 dialogs::confirm(fonts, title, text, buttons).within(area, [0.5, 0.4])

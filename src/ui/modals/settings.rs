@@ -3,22 +3,30 @@
 use super::dialogs::titled;
 use super::paper::PATTERNS;
 use crate::editor::EditorAction;
-use crate::i18n::tr;
-use crate::settings::{Scale, Setting, Settings, Theme, Wheel};
+use crate::i18n::{Language, tr};
+use crate::settings::{LanguageChoice, Scale, Setting, Settings, Theme, Wheel};
 use crate::text::Fonts;
+use crate::ui::action::UiAction;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
 use crate::ui::slider::Slider;
 use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
 use crate::ui::widget::{Label, Visual, Widget};
 
-const WIDTH: f64 = 480.0;
-const CONTROL_WIDTH: f64 = 304.0;
+const WIDTH: f64 = 520.0;
+const CONTROL_WIDTH: f64 = 328.0;
 const SWITCH_WIDTH: f64 = 48.0;
 
 pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     let mut form = Form { column: titled(fonts, &tr!("settings-title"), WIDTH), settings };
     form.column.end_header();
+    form.label("setting-language", CONTROL_WIDTH);
+    let language = Widget::new(Visual::Button { text: language_name(settings.language), primary: false });
+    form.column.put(
+        language.on_press("setting-language", UiAction::ChooseLanguage).tooltip(tr!("setting-language")),
+        CONTROL_WIDTH,
+        TARGET_SIZE,
+    );
     let themes =
         [("theme-system", Theme::System), ("theme-light", Theme::Light), ("theme-dark", Theme::Dark)];
     form.choices("setting-theme", Setting::Theme, themes);
@@ -47,9 +55,36 @@ pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     form.switch("setting-dark-pages", Setting::DarkPages);
     form.switch("setting-minimap", Setting::Minimap);
     form.switch("setting-reduced-motion", Setting::ReducedMotion);
+    form.switch("setting-high-contrast", Setting::HighContrast);
     form.column.space(SPACE_S);
     form.column.paragraph(Label::caption(tr!("settings-shortcuts")).wrapped());
     form.column.finish(MODAL)
+}
+
+pub fn languages(fonts: &Fonts, settings: Settings) -> Panel {
+    let mut column = titled(fonts, &tr!("setting-language"), 360.0);
+    column.end_header();
+    for (index, choice) in [LanguageChoice::System]
+        .into_iter()
+        .chain(Language::ALL.iter().copied().map(LanguageChoice::Fixed))
+        .enumerate()
+    {
+        let is_translation = choice.or(Language::English) != Language::English;
+        let note = if is_translation { tr!("language-machine-translated") } else { String::new() };
+        let row = Widget::row(None, language_name(choice), note).selected(settings.language == choice);
+        column.line(
+            row.on_press(format!("language-{index}"), EditorAction::Set(Setting::Language(choice))),
+            TARGET_SIZE,
+        );
+    }
+    column.finish(MODAL)
+}
+
+fn language_name(choice: LanguageChoice) -> String {
+    match choice {
+        LanguageChoice::System => tr!("language-system"),
+        LanguageChoice::Fixed(language) => language.name().into(),
+    }
 }
 
 /// Each row is labelled by the message that has its id.

@@ -47,7 +47,10 @@ impl Toast {
     pub fn lay_out(&self, fonts: &Fonts, window: Rect, alpha: Option<f64>) -> Panel {
         let area = Rect { max: window.max - dvec2(0.0, 124.0), ..window };
         let opacity = 1.0 - alpha.map_or(0.0, |alpha| self.fade.at(alpha));
-        Panel { opacity, ..bubble(fonts, Label::new(&self.text), SPACE_M, "toast").within(area, [0.5, 1.0]) }
+        Panel {
+            opacity,
+            ..bubble(fonts, Label::new(&self.text), SPACE_M, "toast").announced().within(area, [0.5, 1.0])
+        }
     }
 }
 
@@ -119,7 +122,7 @@ fn progress(inputs: &PanelInputs, task: &Task) -> Panel {
     bar.put(label, width, TARGET_SIZE);
     bar.put(Label::muted(format!("{}%", task.percent)).aligned(0.5), 52.0, TARGET_SIZE);
     bar.square(Widget::icon("task-cancel", Icon::X, Action::CancelTask));
-    bar.finish("task")
+    bar.finish("task").announced()
 }
 
 fn banner(fonts: &Fonts, banner: &Banner) -> Panel {
@@ -138,7 +141,7 @@ fn banner(fonts: &Fonts, banner: &Banner) -> Panel {
         bar.skip(SPACE_XS);
         bar.put(Widget::button(id, action.clone()), bar.button_width(&tr!(id)), TARGET_SIZE);
     }
-    let mut panel = bar.finish(banner.name).styled(style);
+    let mut panel = bar.finish(banner.name).styled(style).announced();
     for button in panel.content.widgets.iter_mut().filter(|widget| widget.is_interactive()) {
         button.rect = button.rect.translated(dvec2(0.0, ((height - TARGET_SIZE) / 2.0).round()));
     }

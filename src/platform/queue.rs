@@ -1,14 +1,14 @@
-//! Merges the events of SDL's connection and of the XInput connection into the order in which they happened.
+//! Merges SDL's events and those of a pointer source into the order in which they happened.
 //!
-//! Each connection delivers its own events in order. Between the two, only the server's time stamps count,
-//! never the time at which an event was read.
+//! Each delivers its own events in order. Between the two, only the window system's time stamps count, never the
+//! time at which an event was read.
 
 use std::time::{Duration, Instant};
 
 use super::clock::ServerClock;
+use super::pointer_source::Stamp;
 use crate::app::Event;
 use crate::input::{Input, Phase, Pointer, TouchPhase};
-use crate::platform::pointer_source::Stamp;
 
 /// An event that is older than this was held up, and the server may be holding others back too.
 const MAX_DELAY: Duration = Duration::from_millis(50);
@@ -33,7 +33,7 @@ impl WindowChange {
     }
 }
 
-/// The events that have been read from the XInput connection and not yet merged with SDL's.
+/// The events that have been read from a pointer source and not yet merged with SDL's.
 pub struct EventQueue {
     pub clock: ServerClock,
     events: Vec<(Stamp, Event)>,
@@ -132,7 +132,7 @@ impl EventQueue {
 /// millisecond is unknown, so a key goes after the end of a stroke and before the start of the next.
 fn wins_tie(from_sdl: &Event, queued: &Event) -> bool {
     match from_sdl {
-        Event::Input(_) => is_press(queued),
+        Event::Input(_) | Event::Key(_) => is_press(queued),
         _ => WindowChange::of(from_sdl).is_some(),
     }
 }

@@ -1,8 +1,8 @@
-//! Converts the X server's time stamps to local time, so that input that is read late keeps its timing.
+//! Converts the window system's time stamps to local time, so that input that is read late keeps its timing.
 
 use std::time::{Duration, Instant};
 
-use crate::platform::pointer_source::Stamp;
+use super::pointer_source::Stamp;
 
 /// The error that calibration tolerates, since the server's clock may tick only every few milliseconds.
 const MAX_DRIFT: Duration = Duration::from_millis(10);

@@ -1,0 +1,78 @@
+//! The input that has been read from the compositor and not yet passed on, and what all devices share.
+
+use std::time::Instant;
+
+use glam::DVec2;
+
+use crate::app::Event;
+use crate::input::{Input, Modifiers};
+use crate::platform::clock::ServerClock;
+use crate::platform::pointer_source::Stamp;
+use crate::platform::queue::EventQueue;
+
+pub struct InputQueue {
+    events: EventQueue,
+    /// The newest time stamp, which events that have none take.
+    latest: Option<Stamp>,
+    is_empty: bool,
+    /// The number of surface units in a logical pixel.
+    pub scale: f64,
+    pub modifiers: Modifiers,
+    /// The serial of the last press, which the compositor wants as proof that the user asked for a copy.
+    pub serial: u32,
+    device: String,
+}
+
+impl InputQueue {
+    pub fn new() -> Self {
+        Self {
+            events: EventQueue::new(0, Instant::now()),
+            latest: None,
+            is_empty: true,
+            scale: 1.0,
+            modifiers: Modifiers::default(),
+            serial: 0,
+            device: String::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
+    /// Sets the time of what is pushed next. The compositor's clock has no known origin, so the first stamp sets it.
+    pub fn set_time(&mut self, stamp: Stamp) {
+        if self.latest.replace(stamp).is_none() {
+            self.events.clock = ServerClock::new(stamp, Instant::now());
+        }
+    }
+
+    /// Reports the name of the device that the next input comes from, if it has changed.
+    pub fn set_device(&mut self, name: &str) {
+        if self.device != name {
+            self.device = name.into();
+            self.push_event(Event::Device(name.into()));
+        }
+    }
+
+    pub fn push(&mut self, input: Input) {
+        self.push_event(Event::Input(input));
+    }
+
+    pub fn to_logical(&self, x: f64, y: f64) -> DVec2 {
+        DVec2::new(x, y) / self.scale
+    }
+
+    pub fn merge(&mut self, from_sdl: Vec<(Option<Stamp>, Event)>, events: &mut Vec<(Instant, Event)>) {
+        self.is_empty = true;
+        self.events.merge(from_sdl, Instant::now(), events);
+    }
+
+    /// Before the first stamp there is nothing in progress that an event could end.
+    fn push_event(&mut self, event: Event) {
+        if let Some(stamp) = self.latest {
+            self.is_empty = false;
+            self.events.push(stamp, event);
+        }
+    }
+}
