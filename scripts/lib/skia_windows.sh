@@ -3,6 +3,8 @@
 # Nothing is optimised, since this Skia is for testing under Wine. A build on Windows downloads upstream's.
 
 MINGW=x86_64-w64-mingw32
+# Clang's cpuid.h declares a function that MinGW's headers have too, and is skipped.
+CLANG_FOR_MINGW=("--target=$MINGW" -D__CPUID_H)
 skia_for_windows=$skia_cache/windows.tar.gz
 
 provide_skia_for_windows() {
@@ -33,7 +35,7 @@ compile_skia_libraries() {
   for name in libpng1.6 libjpeg-turbo expat/expat; do
     cmake -S "$name" -B "$name/build" -G Ninja --no-warn-unused-cli --log-level=ERROR -Wno-dev \
       -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 -DCMAKE_C_COMPILER="$MINGW-gcc" -DCMAKE_BUILD_TYPE=None \
-      -DCMAKE_FIND_ROOT_PATH="/usr/$MINGW" -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib \
+      -DCMAKE_FIND_ROOT_PATH="/usr/$MINGW" -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR="$prefix/lib" \
       -DPNG_SHARED=0 -DPNG_TESTS=0 -DPNG_EXECUTABLES=0 -DENABLE_SHARED=0 -DWITH_SIMD=0 -DWITH_TURBOJPEG=0 \
       -DEXPAT_SHARED_LIBS=0 -DEXPAT_BUILD_{TOOLS,EXAMPLES,TESTS,DOCS}=0 >/dev/null
     cmake --build "$name/build" --target install >/dev/null
@@ -56,7 +58,7 @@ archive_of() {
   local objects=$PWD/objects/$1 here=$PWD
   mkdir -p "$objects"
   (cd "$objects" && printf "$here/%s\n" "${@:3}" |
-    xargs -P "$(nproc)" -n 4 clang++-19 --target=$MINGW -c -DU_STATIC_IMPLEMENTATION -I"$here/icu/source/common" "$2")
+    xargs -P "$(nproc)" -n 4 clang++-19 "${CLANG_FOR_MINGW[@]}" -c -DU_STATIC_IMPLEMENTATION -I"$here/icu/source/common" "$2")
   "$MINGW-ar" rcs "prefix/lib/$1" "$objects"/*.o
 }
 
@@ -83,7 +85,7 @@ TOML
   mkdir -p wrappers
   for library in clang clang++; do
     # shellcheck disable=SC2016 # the wrapper expands its own arguments
-    printf '#!/bin/sh\nexec %s-19 --target=%s "$@" %s\n' "$library" "$MINGW" "$flags" >"wrappers/$library"
+    printf '#!/bin/sh\nexec %s-19 %s "$@" %s\n' "$library" "${CLANG_FOR_MINGW[*]}" "$flags" >"wrappers/$library"
     chmod +x "wrappers/$library"
   done
   # Only the crate's build script has to succeed. The crate itself fails, since it looks for ICU's data among Skia's output.

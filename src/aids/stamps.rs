@@ -7,7 +7,7 @@ use skia_safe::{BlendMode, Canvas, Font, FontHinting, Paint, PaintStyle, Path};
 
 use crate::geometry::Rect;
 use crate::model::Color;
-use crate::render::{Appearance, DrawCommand, Picture, Raster, Theme, skia_color, skia_rect};
+use crate::render::{Appearance, DrawCommand, Picture, Raster, skia_color, skia_rect};
 use crate::text::{Fonts, Run};
 
 /// All are dropped when there are this many, since a changing reading makes one after another.

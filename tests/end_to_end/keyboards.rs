@@ -39,8 +39,8 @@ fn a_question_mark_opens_the_help_wherever_the_layout_has_it() {
 
 #[test]
 fn the_language_is_the_systems_unless_the_settings_name_one() {
-    let desktop = Desktop::new();
     for (settings, name) in [("", "Unbenannt"), ("language = 'en'", "Untitled")] {
+        let desktop = Desktop::new();
         desktop.home.write_settings(settings);
         let _program = desktop.open_with(desktop.home.inkfield(&[]).env("LANG", "de_AT.UTF-8"));
         assert!(desktop.screen.title().starts_with(name), "{}", desktop.screen.title());

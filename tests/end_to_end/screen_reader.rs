@@ -27,9 +27,9 @@ fn a_screen_reader_drives_the_toolbar_a_menu_and_a_dialog() {
     reader.click("Undo");
     desktop.until_saved("a.inkfield", 0);
 
-    reader.click("Menu");
-    reader.click("Settings…");
-    assert_eq!(reader.named("Settings").role, "dialog");
+    reader.click("Main menu");
+    reader.click("Settings");
+    reader.until("the dialog opens", |each| each.name == "Settings" && each.role == "dialog");
     assert_eq!(reader.named("Smoothing").role, "slider");
     reader.click("High contrast");
     reader.until("the switch is on", |each| {
@@ -61,8 +61,8 @@ fn a_diagram_is_made_and_read_by_keyboard_alone() {
     assert_eq!(until_focused("Rectangle: server").description, "Comes from client.");
 
     desktop.screen.keys("Ctrl+F6");
-    until_focused("Menu");
-    desktop.screen.keys("Ctrl+F6 Right");
+    until_focused("Main menu");
+    desktop.screen.keys("Ctrl+F6 Down");
     until_focused("Select");
     desktop.screen.keys("Escape F5");
     until_focused("Rectangle: server");

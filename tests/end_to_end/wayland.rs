@@ -33,7 +33,7 @@ fn every_sample_of_a_pen_that_is_plugged_in_later_arrives_with_its_pressure() {
     let path = Vec::from_iter((0..=400).map(|step| (300.5 + 1.5 * f64::from(step), 300.25)));
     desktop.write(false, &path, |t| 0.1 + 0.9 * t);
     let points = points_of(&desktop.home.until_saved(BOARD, 1)[0]);
-    assert_eq!((points.len(), points[0][2], points[400][2]), (401, 0.1, 1.0));
+    assert_eq!(points.len(), 401);
     assert!(points.is_sorted_by(|a, b| a[0] < b[0] && a[2] <= b[2] && a[3] <= b[3]));
     assert!((points[0][0] - 300.5).abs() < 0.05 && (points[0][1] - 300.25).abs() < 0.05, "{:?}", points[0]);
 
@@ -42,9 +42,22 @@ fn every_sample_of_a_pen_that_is_plugged_in_later_arrives_with_its_pressure() {
     desktop.home.until_saved(BOARD, 2);
     program.signal(libc::SIGTERM);
     assert!(program.wait().success(), "{}", program.output());
-    assert!(
-        std::fs::read_to_string(desktop.home.path("input.log")).unwrap().contains(r#""tilt":[60.0,0.0]"#)
+    // The log has the samples as they arrived, before any smoothing.
+    let log = std::fs::read_to_string(desktop.home.path("input.log")).unwrap();
+    let lines = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let moves = Vec::from_iter(
+        lines
+            .map(|line| line["cue"]["input"]["pointer"].clone())
+            .filter(|pointer| pointer["phase"] == "move"),
     );
+    for (step, &(x, _)) in path.iter().enumerate() {
+        let pressure = 0.1 + 0.9 * step as f64 / 400.0;
+        let is_near = |value: &serde_json::Value, expected: f64, tolerance| {
+            value.as_f64().is_some_and(|value| (value - expected).abs() < tolerance)
+        };
+        assert!(moves.iter().any(|pen| is_near(&pen["position"][0], x, 0.01) && is_near(&pen["pressure"], pressure, 1e-4)), "{step}");
+    }
+    assert_eq!(moves.last().unwrap()["tilt"][0], 60.0);
 }
 
 #[test]
@@ -120,13 +133,15 @@ fn keys_and_strokes_keep_their_order_through_a_stall() {
 fn a_scaled_screen_gets_all_its_pixels_and_the_pen_stays_under_its_ink() {
     for scale in [2.0, 1.5] {
         let desktop = Compositor::start(scale, "us");
-        let _program = desktop.open(&[BOARD]);
+        let program = desktop.open(&[BOARD]);
         desktop.write(false, &line((400.0, 300.0), (600.0, 300.0)), |_| 0.5);
         desktop.until_inked(590, 300);
         assert!((points_of(&desktop.home.until_saved(BOARD, 1)[0])[40][0] - 600.0).abs() < 0.1);
-        drop(_program);
+        drop(program);
         let mut timed = desktop.command(crate::support::INKFIELD);
-        assert!(timed.args(["--run-for", "0.5", "--screenshot", "window.png"]).status().unwrap().success());
+        assert!(
+            timed.args(["--run-for", "0.5", "--screenshot", "window.png"]).output().unwrap().status.success()
+        );
         assert_eq!(
             image::image_dimensions(desktop.home.path("window.png")).unwrap(),
             ((1280.0 * scale) as u32, (800.0 * scale) as u32)

@@ -97,7 +97,7 @@ fn the_focus_goes_through_the_panels_in_order_and_shows_a_ring() {
         });
     assert_eq!(
         visited,
-        [("Menu", 1), ("Select", 1), ("Lasso", 1), ("Select", 1), ("Menu", 1), ("Board", 0)]
+        [("Main menu", 1), ("Select", 1), ("Lasso", 1), ("Select", 1), ("Main menu", 1), ("Board", 0)]
             .map(|(name, rings)| (name.into(), rings))
     );
     rig.keys("Ctrl+F6 Ctrl+F6 Tab Tab Enter");

@@ -153,11 +153,19 @@ mod tests {
 
     #[test]
     fn files_come_before_text_and_text_before_a_picture() {
-        let files = b"# two\r\nfile:///a%20b.png\r\nfile://localhost/c.jpg\r\nfile:///d.txt\r\nhttps://example.org/e.png";
+        let folder = tempfile::tempdir().unwrap();
+        let image = folder.path().join("a b.png");
+        std::fs::write(&image, media::encode_png(&[0; 4], [1, 1]).unwrap()).unwrap();
+        let files = format!(
+            "# one\r\nfile://localhost{}/a%20b.png\r\nfile:///missing.png\r\n",
+            folder.path().display()
+        )
+        .leak()
+        .as_bytes();
         let mut offered: Vec<(_, &[u8])> =
             vec![("image/png", b"png"), ("STRING", b"caf\xe9"), ("text/uri-list", files)];
         for expected in [
-            ClipboardContent::ImageFiles(vec!["/a b.png".into(), "/c.jpg".into()]),
+            ClipboardContent::ImageFiles(vec![image]),
             ClipboardContent::Text(Clipping::plain("café")),
             ClipboardContent::Image(b"png".into()),
             ClipboardContent::Text(Clipping::default()),

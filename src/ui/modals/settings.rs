@@ -20,13 +20,6 @@ const SWITCH_WIDTH: f64 = 48.0;
 pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
     let mut form = Form { column: titled(fonts, &tr!("settings-title"), WIDTH), settings };
     form.column.end_header();
-    form.label("setting-language", CONTROL_WIDTH);
-    let language = Widget::new(Visual::Button { text: language_name(settings.language), primary: false });
-    form.column.put(
-        language.on_press("setting-language", UiAction::ChooseLanguage).tooltip(tr!("setting-language")),
-        CONTROL_WIDTH,
-        TARGET_SIZE,
-    );
     let themes =
         [("theme-system", Theme::System), ("theme-light", Theme::Light), ("theme-dark", Theme::Dark)];
     form.choices("setting-theme", Setting::Theme, themes);
@@ -39,6 +32,13 @@ pub fn dialog(fonts: &Fonts, settings: Settings) -> Panel {
         ("scale-200", Scale::Fixed(2.0)),
     ];
     form.choices("setting-scale", Setting::Scale, scales);
+    form.label("setting-language", CONTROL_WIDTH);
+    let language = Widget::new(Visual::Button { text: language_name(settings.language), primary: false });
+    form.column.put(
+        language.on_press("setting-language", UiAction::ChooseLanguage).tooltip(tr!("setting-language")),
+        CONTROL_WIDTH,
+        TARGET_SIZE,
+    );
     form.column.divider();
     form.slider(Slider::Smoothing, settings.smoothing, format!("{:.0}%", settings.smoothing * 100.0));
     let pressure = match settings.pressure_curve {

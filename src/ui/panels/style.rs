@@ -150,7 +150,8 @@ fn shape_kind(column: &mut Layout, state: &EditorState) {
         let open = UiAction::DropDown(Menu::ShapeKinds);
         column.square(
             Widget::new(style_buttons::shape_sample(&shape.form))
-                .on_press("style-shape-sample", open.clone()),
+                .on_press("style-shape-sample", open.clone())
+                .tooltip(tr!("style-shape")),
         );
         column.put(
             Widget::row(None, tr!("style-shape"), "›").on_press("style-shape", open),
