@@ -5,6 +5,7 @@ mod boards;
 #[path = "../common/mod.rs"]
 mod common;
 mod edits;
+mod handwriting;
 mod lesson;
 mod library;
 mod measure;
@@ -23,7 +24,7 @@ use table::Section;
 
 const PEER: &str = "/usr/bin/xournalpp";
 
-const CASES: [(&str, fn()); 16] = [
+const CASES: [(&str, fn()); 17] = [
     ("1000", || beside_peer("1,000 strokes", 1000, "135 MB, or 1.1")),
     ("100000", || beside_peer("100,000 strokes", 100_000, "below 1")),
     ("million", million),
@@ -40,6 +41,7 @@ const CASES: [(&str, fn()); 16] = [
     ("lesson", lesson::run),
     ("sharing", sharing::run),
     ("library", library),
+    ("handwriting", handwriting::run),
 ];
 
 /// The baseline for boards that Xournal++ cannot hold.

@@ -53,6 +53,14 @@ impl Probe<'_> {
         ticks / unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as f64
     }
 
+    /// Waits for a second in which the program does next to nothing.
+    pub fn until_idle(&self) {
+        let mut before = f64::NEG_INFINITY;
+        while self.cpu_seconds() - std::mem::replace(&mut before, self.cpu_seconds()) > 0.03 {
+            sleep(Duration::from_secs(1));
+        }
+    }
+
     /// Waits until the board's blue ink is visible, the picture is still and the program is idle. Returns
     /// the times at which the picture first and last changed.
     pub fn settle(&self) -> (Instant, Instant) {

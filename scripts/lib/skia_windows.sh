@@ -66,6 +66,7 @@ archive_of() {
 patch_skia_for_mingw() {
   sed -i 's/\bis_win\b/(current_os == "mingw")/g; s#/arch:AVX2#-march=x86-64-v3#; s#/arch:AVX512#-march=x86-64-v4#' \
     skia/BUILD.gn skia/gn/skia.gni
+  sed -i 's/\b__forceinline\b/__attribute__((always_inline)) inline/' skia/include/private/base/SkAttributes.h
   grep -q C_SetICU skia/third_party/icu/SkLoadICU.h ||
     echo 'extern "C" void C_SetICU(const void* data);' >>skia/third_party/icu/SkLoadICU.h
 }

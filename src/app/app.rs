@@ -12,6 +12,7 @@ use super::board_view::{FrameOptions, black_screen, host_cover};
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
 use super::files::FileChooser;
+use super::handwriting::HandwritingController;
 use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::log_event::LogEvent;
@@ -30,8 +31,8 @@ use super::{
 use crate::aids::{AidPainter, Viewer};
 use crate::audio;
 use crate::commands::{
-    self, Command, DebugControl, FilePurpose, Host, Keymap, PanelKind, PasteMode, SharingControl, TabControl,
-    TeachingControl,
+    self, Command, DebugControl, FilePurpose, HandwritingPurpose, Host, Keymap, PanelKind, PasteMode,
+    SharingControl, TabControl, TeachingControl,
 };
 use crate::document::{DocumentId, ImageSource, is_image_file};
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
@@ -62,6 +63,7 @@ pub struct App {
     pub(super) keymap: Keymap,
     pub(super) library: LibraryController,
     lessons: LessonController,
+    handwriting: HandwritingController,
     sharing: SharingController,
     shapes: ShapeLibrary,
     export_dialog: ExportDialog,
@@ -117,6 +119,7 @@ impl App {
             sharing: SharingController::new(launch.sharing, &saved),
             lessons: LessonController::new(saved.microphone),
             shapes: ShapeLibrary::default(),
+            handwriting: HandwritingController::default(),
             export_dialog: ExportDialog::new(saved.export),
             now: Duration::ZERO,
             finger_on_ui: None,
@@ -173,7 +176,12 @@ impl App {
         self.wait_for_board(Duration::ZERO);
         let is_simulating = self.is_simulating();
         self.lessons.update(&mut self.tabs, &mut self.window, is_simulating);
-        if self.tabs.active_mut().update_for_panels(&self.window) {
+        let has_new_ink =
+            self.handwriting.update(&mut self.tabs, &mut self.window, self.library.take_change(), self.now);
+        if has_new_ink {
+            self.library.search_again(&self.tabs, &self.window);
+        }
+        if self.tabs.active_mut().update_for_panels(&self.window) || has_new_ink {
             let first_match = self.with_ui(Ui::refresh_matches);
             self.perform_all(first_match);
         }
@@ -266,10 +274,16 @@ impl App {
         let next_progress = self.has_task().then(|| self.now + PROGRESS_INTERVAL);
         let file_deadlines = self.tabs.iter().filter_map(|tab| tab.document.file.deadline(self.now));
         let next_second = self.window.timer.as_ref().and_then(|timer| timer.deadline(self.now));
-        let others =
-            [next_in_log, next_progress, next_second, self.library.deadline(), self.lessons.deadline()]
-                .into_iter()
-                .flatten();
+        let others = [
+            next_in_log,
+            next_progress,
+            next_second,
+            self.library.deadline(),
+            self.lessons.deadline(),
+            self.handwriting.deadline(),
+        ]
+        .into_iter()
+        .flatten();
         file_deadlines.chain(others).min().map_or(Wake::OnEvent, Wake::At)
     }
 
@@ -391,9 +405,11 @@ impl App {
 
     fn with_ui<T>(&mut self, use_ui: impl FnOnce(&mut Ui, &ViewModel) -> T) -> T {
         let message = self.window.message.clone();
-        let Self { tabs, keymap, export_dialog, library, lessons, sharing, clock, stats, .. } = self;
+        let Self {
+            tabs, keymap, export_dialog, library, lessons, handwriting, sharing, clock, stats, ..
+        } = self;
         let model = view_model::build(
-            Sources { tabs, keymap, export_dialog, library, lessons, sharing, clock, stats },
+            Sources { tabs, keymap, export_dialog, library, lessons, handwriting, sharing, clock, stats },
             message,
         );
         let audience = self.window.audience.as_ref().map(Audience::mode);
@@ -410,7 +426,9 @@ impl App {
 
     /// Returns whether a job is running whose progress shows.
     fn has_task(&self) -> bool {
-        self.tabs.running_export().is_some() || self.lessons.task().is_some()
+        self.tabs.running_export().is_some()
+            || self.lessons.task().is_some()
+            || self.handwriting.task().is_some()
     }
 
     fn is_opening(&self) -> bool {
@@ -734,7 +752,7 @@ impl App {
             Action::OpenEarlierBoard(path) => self.tabs.open_earlier_board(path, &mut self.window),
             Action::DismissEarlierBoard => tab.earlier_board = Default::default(),
             Action::CancelTask => {
-                if !self.tabs.cancel_task(&mut self.window) {
+                if !self.tabs.cancel_task(&mut self.window) && !self.handwriting.cancel_task() {
                     self.lessons.cancel_task();
                 }
             }
@@ -743,6 +761,7 @@ impl App {
             }
             Action::Lesson(action) => self.lessons.perform(action, &mut self.tabs, &mut self.window),
             Action::Sharing(action) => self.sharing.perform(action, &mut self.tabs, &mut self.window),
+            Action::InstallHandwriting => self.handwriting.install(&self.tabs),
             Action::QuitNow => self.tabs.stop_waiting(),
             Action::CancelQuit => self.tabs.is_quitting = false,
             Action::Export(request) => {
@@ -869,6 +888,10 @@ impl Host for App {
         let tab = self.tabs.active_mut();
         tab.send(LogEvent::Interrupt);
         tab.document.jobs.copy_svg(Export { scene: tab.selection_or_board(), ..Export::default() });
+    }
+
+    fn read_handwriting(&mut self, purpose: HandwritingPurpose) {
+        self.handwriting.read_selection(purpose, &self.tabs, &mut self.window);
     }
 
     fn toggle_slideshow(&mut self) {

@@ -11,6 +11,7 @@ use crate::formats::export::{Export, Options, Output, PageRanges};
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPool, Priority};
 use crate::model::Id;
+use crate::recognition::handwriting::HandwritingReader;
 use crate::render::Picture;
 use crate::ui::{ExportChoices, ExportRequest, ExportScope, Modal};
 
@@ -106,9 +107,15 @@ impl ExportDialog {
     }
 
     /// Starts the export that was last asked for, in the format that `path` names if it names one.
-    pub fn export(&mut self, tab: &mut Tab, path: PathBuf, overwrite: bool) {
+    pub fn export(
+        &mut self,
+        tab: &mut Tab,
+        path: PathBuf,
+        overwrite: bool,
+        handwriting: Option<HandwritingReader>,
+    ) {
         self.request.choices.output = Output::named_by(&path).unwrap_or(self.output());
-        let export = export_of(tab, &self.request);
+        let export = Export { handwriting, ..export_of(tab, &self.request) };
         tab.document.jobs.export(export, self.output(), path, overwrite);
     }
 }

@@ -75,7 +75,10 @@ impl FileChooser<'_> {
                 text: tr!("replace-text", path = disk::shown(&path)),
                 buttons: vec![("button-replace", Action::Overwrite(purpose, path))],
             }),
-            FilePurpose::Export => self.export_dialog.export(tab, path, overwrite),
+            FilePurpose::Export => {
+                let handwriting = self.tabs.profile.library.handwriting_reader().ok();
+                self.export_dialog.export(self.tabs.active_mut(), path, overwrite, handwriting)
+            }
             FilePurpose::Rename if Output::named_by(&path) == Some(Output::Inkfield) => {
                 let file = &tab.document.file;
                 let old_path = file.path().filter(|_| file.is_in_default_folder()).map(Path::to_owned);

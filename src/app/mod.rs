@@ -1,7 +1,6 @@
 //! The program without its window: events and the time go in, and frames come out. It names no SDL and
 //! reads no clock except to time itself, so tests drive all of it directly.
 
-#[allow(clippy::module_inception)]
 mod accessibility;
 mod app;
 mod audience;
@@ -15,6 +14,8 @@ mod event;
 mod export_dialog;
 mod files;
 mod following;
+#[allow(clippy::module_inception)]
+mod handwriting;
 mod input_log;
 mod launch;
 mod lessons;

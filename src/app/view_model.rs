@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
+use super::handwriting::HandwritingController;
 use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::presentation;
@@ -23,6 +24,7 @@ pub struct Sources<'a> {
     pub export_dialog: &'a ExportDialog,
     pub library: &'a LibraryController,
     pub lessons: &'a LessonController,
+    pub handwriting: &'a HandwritingController,
     pub sharing: &'a SharingController,
     pub clock: &'a Clock,
     pub stats: &'a Stats,
@@ -30,7 +32,8 @@ pub struct Sources<'a> {
 
 /// `message` is the window's own banner, if it has one.
 pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
-    let Sources { tabs, keymap, export_dialog, library, lessons, sharing, clock, stats } = sources;
+    let Sources { tabs, keymap, export_dialog, library, lessons, handwriting, sharing, clock, stats } =
+        sources;
     let tab = tabs.active();
     ViewModel {
         editor: &tab.editor,
@@ -59,7 +62,8 @@ pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
         .into_iter()
         .flatten()
         .collect(),
-        task: task(tabs).or_else(|| lessons.task()),
+        task: task(tabs).or_else(|| handwriting.task()).or_else(|| lessons.task()),
+        handwriting: handwriting.model(),
         presentation: presentation::current(tab),
         export_preview: export_dialog.preview.as_ref(),
         pdf_index: tab.pdf_search.index(),

@@ -219,6 +219,9 @@ pub struct Conversion {
     /// Write a PDF's ink as annotations, which other PDF readers can edit
     #[arg(long)]
     ink_annotations: bool,
+    /// Give a PDF an invisible layer of text, so that its handwriting can be searched
+    #[arg(long)]
+    searchable: bool,
     /// How many times faster than it was drawn a replay runs
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = number_in(*SPEEDS.start()..=10_000.0))]
     speed: f64,
@@ -243,7 +246,18 @@ impl Conversion {
     }
 
     pub fn options(&self) -> Options {
-        let Self { width, scale, transparent, one_page, margins, ink_annotations, speed, fps, .. } = *self;
+        let Self {
+            width,
+            scale,
+            transparent,
+            one_page,
+            margins,
+            ink_annotations,
+            searchable,
+            speed,
+            fps,
+            ..
+        } = *self;
         Options {
             scale,
             width,
@@ -252,6 +266,7 @@ impl Conversion {
             one_page,
             margins,
             ink_annotations,
+            searchable,
             speed,
             fps,
         }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::arguments::Conversion;
-use super::files::{ReadOptions, read};
+use super::files::{ReadOptions, read, user_folders};
 use super::progress_bar::with_progress_bar;
 use super::{models, pipe, print};
 use crate::disk;
 use crate::formats::Import;
 use crate::formats::export::{Export, ExportError, Output};
 use crate::jobs::Progress;
+use crate::library::Library;
 use crate::model::{Item, Scene};
 use crate::recognition::{Model, RecognitionError};
 use crate::recording::Recording;
@@ -42,6 +43,16 @@ pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
     let board = contents.into_snapshot();
     let recording = chosen_recording(conversion, format, &board.recordings)
         .with_context(|| format!("cannot convert {}", input.display()))?;
+    let handwriting = if conversion.options().searchable {
+        ensure!(format == Output::Pdf, "--searchable is for a PDF");
+        Some(
+            Library::new(user_folders()?)
+                .handwriting_reader()
+                .context("cannot make the handwriting searchable")?,
+        )
+    } else {
+        None
+    };
     let mut export = Export {
         recording,
         scene: board.scene.clone(),
@@ -51,6 +62,7 @@ pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
         view,
         options: conversion.options(),
         is_strict: *strict,
+        handwriting,
     };
     if let Some(name) = &conversion.frame {
         let frame = frame_named(&export.scene, name)

@@ -10,11 +10,14 @@ use super::files::{ReadOptions, read, user_folders};
 use super::models;
 use super::password::PasswordOption;
 use super::print;
+use super::progress_bar::with_progress_bar;
+use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::library::{BoardEntry, Hit, Library, Listing};
-use crate::model::Id;
+use crate::model::{Id, Scene};
+use crate::recognition::handwriting::InkLine;
 use crate::recording::clock_time;
-use crate::search::{self, Passage, Query, Source, Spoken};
+use crate::search::{self, PageNumbers, Passage, Query, Source, Spoken};
 
 #[derive(Serialize)]
 struct ListedBoard<'a> {
@@ -39,6 +42,9 @@ struct Match<'a> {
     page: Option<u32>,
     #[serde(flatten)]
     spoken: Option<Spoken>,
+    /// For handwriting, whether its best reading has the words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sure: Option<bool>,
 }
 
 pub fn list(as_json: bool) -> Result<()> {
@@ -73,6 +79,7 @@ pub fn search(words: &str, files: &[PathBuf], password: &PasswordOption, as_json
                 eprintln!("inkfield: warning: cannot read {}: {error}", board.path.display());
             }
         }
+        read_library_ink(&library)?;
         hits = library.search(&query, None)?;
     }
     for path in files {
@@ -85,6 +92,7 @@ pub fn search(words: &str, files: &[PathBuf], password: &PasswordOption, as_json
             }
         }
     }
+    Hit::rank(&mut hits);
     print_hits(&hits, as_json)?;
     ensure!(failures == 0, "{failures} of the {} files could not be searched", files.len());
     Ok(())
@@ -107,8 +115,8 @@ fn search_file(path: &Path, options: ReadOptions, query: &Query) -> Result<Vec<H
     if !models::add_captions(&mut recordings)? {
         models::warn_of_no_captions(&path.display().to_string());
     }
-    let (passages, unreadable) =
-        search::passages(import.contents.into_board().scene(), &recordings, &progress);
+    let board = import.contents.into_board();
+    let (passages, unreadable) = search::passages(board.scene(), &recordings, &progress);
     if unreadable > 0 {
         eprintln!(
             "inkfield: warning: {}: the text of {unreadable} of its pages cannot be read",
@@ -124,8 +132,52 @@ fn search_file(path: &Path, options: ReadOptions, query: &Query) -> Result<Vec<H
         bounds,
         page,
         spoken,
+        doubt: 0.0,
     };
-    Ok(passages.into_iter().filter(matches).map(hit).collect())
+    Ok(passages.into_iter().filter(matches).map(hit).chain(search_ink(path, board.scene(), query)?).collect())
+}
+
+fn search_ink(path: &Path, scene: &Scene, query: &Query) -> Result<Vec<Hit>> {
+    if !scene.any_in(Rect::EVERYTHING, |item| item.stroke().is_some()) {
+        return Ok(Vec::new());
+    }
+    let reader = Library::new(user_folders()?).handwriting_reader();
+    let read = reader.and_then(|reader| {
+        with_progress_bar("Reading handwriting", &Progress::default(), |progress| {
+            reader.read(scene, progress)
+        })
+    });
+    let lines = read.unwrap_or_else(|cause| {
+        eprintln!("inkfield: warning: {}: handwriting is not searched, since {cause}", path.display());
+        Vec::new()
+    });
+    let pages = PageNumbers::of(scene);
+    let hits_in = |line: &InkLine| {
+        let hit =
+            |spots: Vec<_>| Hit::in_ink(path, line, pages.at(line.bounds().centre()), line.match_of(&spots));
+        Vec::from_iter(search::spot_query(&line.lattice, query).into_iter().map(hit))
+    };
+    let mut hits = Vec::from_iter(lines.iter().flat_map(hits_in));
+    hits.sort_by(|a, b| a.bounds.min.y.total_cmp(&b.bounds.min.y));
+    Ok(hits)
+}
+
+fn read_library_ink(library: &Library) -> Result<()> {
+    let reader = library.handwriting_reader();
+    let unread = library.boards_with_unread_ink(reader.as_ref().ok())?;
+    let read = reader.and_then(|reader| {
+        unread.iter().try_for_each(|path| {
+            with_progress_bar("Reading handwriting", &Progress::default(), |progress| {
+                library.read_ink(path, &reader, progress)
+            })
+        })
+    });
+    if let Err(cause) = read
+        && !unread.is_empty()
+    {
+        eprintln!("inkfield: warning: handwriting is not searched, since {cause}");
+    }
+    Ok(())
 }
 
 fn print_hits(hits: &[Hit], as_json: bool) -> Result<()> {
@@ -138,6 +190,7 @@ fn print_hits(hits: &[Hit], as_json: bool) -> Result<()> {
             item: hit.item.filter(|_| hit.spoken.is_none()),
             page: hit.page,
             spoken: hit.spoken,
+            sure: (hit.source == Source::Ink).then_some(hit.doubt == 0.0),
         });
         return print(serde_json::to_string(&Vec::from_iter(matches))?);
     }
@@ -145,7 +198,12 @@ fn print_hits(hits: &[Hit], as_json: bool) -> Result<()> {
         let page = hit.page.map(|number| format!(", page {number}")).unwrap_or_default();
         let spoken =
             hit.spoken.map(|at| format!(", recording {} at {}", at.recording, clock_time(at.seconds)));
-        let place = spoken.unwrap_or(page);
+        let ink = match hit.source {
+            Source::Ink if hit.doubt > 0.0 => ", handwriting (unsure)",
+            Source::Ink => ", handwriting",
+            _ => "",
+        };
+        let place = spoken.unwrap_or(page) + ink;
         print(one_line(&format!("{}{place}: {}", hit.path.display(), hit.text)))?;
     }
     Ok(())

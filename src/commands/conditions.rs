@@ -18,6 +18,10 @@ pub fn has_selection(editor: &Editor, _: &Document) -> bool {
     !editor.state().selection.is_empty()
 }
 
+pub fn has_selected_ink(editor: &Editor, _: &Document) -> bool {
+    editor.state().selection.items().iter().any(|item| item.stroke().is_some())
+}
+
 pub fn has_pages_or_frames(editor: &Editor, _: &Document) -> bool {
     !editor.state().scene().slides().is_empty()
 }

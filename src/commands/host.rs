@@ -18,6 +18,7 @@ pub trait Host {
     fn paste(&mut self, mode: PasteMode);
     fn copy_as_png(&mut self);
     fn copy_as_svg(&mut self);
+    fn read_handwriting(&mut self, purpose: HandwritingPurpose);
     fn toggle_slideshow(&mut self);
     fn teach(&mut self, control: TeachingControl);
     fn toggle_recording(&mut self);
@@ -154,4 +155,11 @@ pub enum SharingControl {
     FollowHost,
     /// Brings everyone to the user's view.
     Summon,
+}
+
+/// What is done with the text of the selected ink.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HandwritingPurpose {
+    Copy,
+    Convert,
 }

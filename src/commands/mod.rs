@@ -11,7 +11,8 @@ mod tests;
 
 pub use command::{Command, Section};
 pub use host::{
-    DebugControl, FilePurpose, Host, PanelKind, PasteMode, SharingControl, TabControl, TeachingControl,
+    DebugControl, FilePurpose, HandwritingPurpose, Host, PanelKind, PasteMode, SharingControl, TabControl,
+    TeachingControl,
 };
 pub use keymap::Keymap;
 pub use registry::*;

@@ -6,8 +6,8 @@ use lucide_icons::Icon;
 use super::command::{edit, editor, format, host, nudge, table, tool};
 use super::conditions::*;
 use super::{
-    Command, DebugControl, FilePurpose, PanelKind, PasteMode, Section, SharingControl, TabControl,
-    TeachingControl,
+    Command, DebugControl, FilePurpose, HandwritingPurpose, PanelKind, PasteMode, Section, SharingControl,
+    TabControl, TeachingControl,
 };
 use crate::aids::{InstrumentKind, Unit};
 use crate::editor::actions::arrange::{self, Alignment, Axis, Reorder};
@@ -100,6 +100,10 @@ commands! {
         COPY_AS_PNG = host("copy_as_png", "Ctrl+Shift+C Alt+Shift+C", |host| host.copy_as_png())
             .icon(Icon::Image).when(has_items);
         COPY_AS_SVG = host("copy_as_svg", "", |host| host.copy_as_svg()).icon(Icon::FileCode).when(has_items);
+        COPY_AS_TEXT = host("copy_as_text", "", |host| host.read_handwriting(HandwritingPurpose::Copy))
+            .icon(Icon::ScanText).when(has_selected_ink);
+        CONVERT_TO_TEXT = host("convert_to_text", "", |host| host.read_handwriting(HandwritingPurpose::Convert))
+            .icon(Icon::Type).when(|editor, document| is_writable(editor, document) && has_selected_ink(editor, document));
         SAVE_SHAPE = host("save_shape", "", |host| host.show(PanelKind::ShapeName))
             .icon(Icon::BookmarkPlus).when(has_selection);
         IMPORT_SHAPES = host("import_shapes", "", |host| host.choose_file(FilePurpose::ImportShapes))

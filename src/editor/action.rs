@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::SidePanels;
 use super::actions::plots::PlotEdit;
 use crate::formats::markup::Clipping;
-use crate::geometry::View;
+use crate::geometry::{Rect, View};
 use crate::input::{Key, Modifiers};
 use crate::media::Asset;
 use crate::model::{Color, ColorRole, Id, Page, ShapeKind, StyleProperty};
@@ -72,6 +72,15 @@ pub enum EditorAction {
         occurrence: usize,
     },
     ClearMatches,
+    /// Goes to a handwritten word that a search has found, and highlights it.
+    ShowInk(Rect),
+    /// Replaces strokes with the text that they say, whose top left is `at`.
+    ConvertInk {
+        strokes: Vec<Id>,
+        text: String,
+        at: DVec2,
+        font_size: f64,
+    },
     /// Selects an item, and brings it into view.
     Select(Id),
     /// Selects an item and flies to its text, as the find bar did in older logs.

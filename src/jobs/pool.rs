@@ -26,14 +26,16 @@ pub enum Priority {
     Indexing,
     /// Downloading or running a recognition model. It gives way to the main loop.
     Recognition,
+    /// Reading handwriting that nobody is waiting for. It gives way to the main loop.
+    Handwriting,
 }
 
 impl Priority {
-    const COUNT: usize = 7;
+    const COUNT: usize = 8;
 
     fn max_threads(self) -> usize {
         match self {
-            Self::Sequential | Self::Refinement | Self::Indexing | Self::Recognition => 1,
+            Self::Sequential | Self::Refinement | Self::Indexing | Self::Recognition | Self::Handwriting => 1,
             Self::Interactive | Self::Background => 2,
             Self::Tile => thread::available_parallelism().map_or(1, usize::from).min(MAX_TILE_THREADS),
         }

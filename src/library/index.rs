@@ -7,17 +7,20 @@ use glam::dvec2;
 use rusqlite::{Connection, OptionalExtension, Result, Row, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
 
+use super::hit::Hit;
+use super::ink_index;
 use super::summary::Summary;
 use super::{Stamp, StoredPath, ThumbnailStyle};
 use crate::disk;
 use crate::geometry::Rect;
 use crate::model::Id;
+use crate::recognition::handwriting::Lattice;
 use crate::search::{self, Passage, Query, Source, Spoken};
 
 /// The number changes with the tables or with what goes into them, so no index ever needs migrating.
-pub const FILE_NAME: &str = "library-3.sqlite";
+pub const FILE_NAME: &str = "library-4.sqlite";
 /// The indexes of earlier versions, which are deleted so that they keep no text of deleted boards.
-pub const OLD_FILE_NAMES: [&str; 2] = ["library-1.sqlite", "library-2.sqlite"];
+pub const OLD_FILE_NAMES: [&str; 3] = ["library-1.sqlite", "library-2.sqlite", "library-3.sqlite"];
 /// How long to wait for another window that is writing the index.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// The full-text index holds each run of three characters, which finds a word in the middle of a sentence
@@ -28,7 +31,7 @@ const MIN_INDEXED_LENGTH: usize = 3;
 const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS boards (id INTEGER PRIMARY KEY, path TEXT UNIQUE NOT NULL,
         size INTEGER NOT NULL, written INTEGER NOT NULL, modified INTEGER NOT NULL,
-        items INTEGER NOT NULL, is_untouched INTEGER NOT NULL, error TEXT, lacks_captions INTEGER NOT NULL);
+        items INTEGER NOT NULL, is_untouched INTEGER NOT NULL, error TEXT, lacks_captions INTEGER NOT NULL, has_ink INTEGER NOT NULL, ink_model INTEGER);
     CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY,
         board INTEGER NOT NULL REFERENCES boards ON DELETE CASCADE, normalized TEXT NOT NULL,
         item TEXT, text TEXT NOT NULL, page INTEGER, min_x REAL, min_y REAL, max_x REAL, max_y REAL,
@@ -56,19 +59,9 @@ pub struct IndexedBoard {
     pub error: Option<String>,
     /// It has a recording that has not been transcribed.
     pub lacks_captions: bool,
-}
-
-/// A text that a search has found.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hit {
-    pub path: PathBuf,
-    pub source: Source,
-    /// The item that has the text, or `None` if the text is the board's name.
-    pub item: Option<Id>,
-    pub text: String,
-    pub bounds: Rect,
-    pub page: Option<u32>,
-    pub spoken: Option<Spoken>,
+    pub has_ink: bool,
+    /// The hash of the model that has read all of its handwriting, if any has.
+    pub ink_model: Option<u64>,
 }
 
 pub struct Index(Connection);
@@ -91,12 +84,13 @@ impl Index {
             PRAGMA secure_delete = FAST",
         )?;
         connection.execute_batch(TABLES)?;
+        connection.execute_batch(ink_index::TABLES)?;
         Ok(Self(connection))
     }
 
     pub fn boards(&self) -> Result<FxHashMap<PathBuf, IndexedBoard>> {
         let mut statement = self.0.prepare_cached(
-            "SELECT path, size, written, modified, items, is_untouched, error, lacks_captions FROM boards",
+            "SELECT path, size, written, modified, items, is_untouched, error, lacks_captions, has_ink, ink_model FROM boards",
         )?;
         let board = |row: &Row| {
             let board = IndexedBoard {
@@ -106,6 +100,8 @@ impl Index {
                 is_untouched: row.get(5)?,
                 error: row.get(6)?,
                 lacks_captions: row.get(7)?,
+                has_ink: row.get(8)?,
+                ink_model: row.get::<_, Option<i64>>(9)?.map(i64::cast_unsigned),
             };
             Ok((path_in(row)?, board))
         };
@@ -117,6 +113,7 @@ impl Index {
         for path in paths {
             remove(&transaction, path)?;
         }
+        ink_index::delete_loose_lattices(&transaction)?;
         transaction.commit()
     }
 
@@ -125,10 +122,11 @@ impl Index {
         let transaction = self.0.transaction()?;
         for (path, stamp, summary) in boards {
             remove(&transaction, path)?;
-            let Summary { items, is_untouched, last_edit, error, lacks_captions, .. } = summary;
+            let Summary { items, is_untouched, last_edit, error, lacks_captions, has_ink, ink_model, .. } =
+                summary;
             let modified = last_edit.map_or(stamp.milliseconds(), |time| time.min(stamp.milliseconds()));
             let board = transaction
-                .prepare_cached("INSERT INTO boards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?
+                .prepare_cached("INSERT INTO boards VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
                 .insert(params![
                     key_of(path),
                     stamp.size,
@@ -137,18 +135,41 @@ impl Index {
                     *items as i64,
                     is_untouched,
                     error,
-                    lacks_captions
+                    lacks_captions,
+                    has_ink,
+                    ink_model.map(u64::cast_signed)
                 ])?;
             if !path.starts_with(unsearched) && !is_blank(path, *is_untouched) {
                 insert_contents(&transaction, board, path, summary)?;
+                ink_index::add_lines(&transaction, board, &summary.ink_lines)?;
             }
         }
+        ink_index::delete_loose_lattices(&transaction)?;
         transaction.commit()
     }
 
-    /// Returns the boards with a name that matches, then typed texts, the text of PDFs and speech, each
-    /// with the newest board first.
+    /// Returns the boards with a name that matches, then typed texts, the text of PDFs, speech and sure matches in
+    /// handwriting, each with the newest board first. The other matches in handwriting come last, the likeliest first.
     pub fn search(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>> {
+        let mut hits = self.search_texts(query, limit)?;
+        let limit = limit.map_or(usize::MAX, |limit| limit as usize);
+        if hits.len() < limit && !query.words().is_empty() {
+            hits.extend(ink_index::search(&self.0, query)?);
+            Hit::rank(&mut hits);
+            hits.truncate(limit);
+        }
+        Ok(hits)
+    }
+
+    pub fn lattice(&self, key: Id) -> Result<Option<Lattice>> {
+        ink_index::lattice(&self.0, key)
+    }
+
+    pub fn add_lattice(&self, key: Id, lattice: &Lattice) -> Result<()> {
+        ink_index::add_lattice(&self.0, key, lattice)
+    }
+
+    fn search_texts(&self, query: &Query, limit: Option<u32>) -> Result<Vec<Hit>> {
         let (long, short): (Vec<_>, Vec<_>) =
             query.words().iter().cloned().partition(|word| word.chars().count() >= MIN_INDEXED_LENGTH);
         let mut conditions = vec!["instr(normalized, ?) > 0"; short.len()];
@@ -178,6 +199,7 @@ impl Index {
                 item: row.get::<_, Option<String>>(1)?.map(Id::from),
                 text: row.get(2)?,
                 page: row.get(3)?,
+                doubt: 0.0,
                 bounds: Rect { min: dvec2(row.get(4)?, row.get(5)?), max: dvec2(row.get(6)?, row.get(7)?) },
             })
         };

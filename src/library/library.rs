@@ -9,11 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::index::{self, Index, IndexedBoard};
 use super::scan::Scan;
-use super::summary::Summary;
+use super::summary::{Recognisers, Summary};
 use super::{Folders, Hit, LibraryState, Listing, Stamp, ThumbnailKey, ThumbnailStyle, thumbnail};
 use crate::jobs::Progress;
 use crate::model::Id;
-use crate::recognition::{Model, ModelFolder};
+use crate::recognition::handwriting::{HandwritingReader, Lattice, LatticeCache, Scope};
+use crate::recognition::{Model, ModelFolder, RecognitionError};
 use crate::render::Picture;
 use crate::search::Query;
 use crate::{formats, store};
@@ -57,6 +58,55 @@ impl Library {
     pub fn boards_lacking_captions(&self) -> Result<Vec<PathBuf>, LibraryError> {
         let boards = self.with_index(|index| index.boards())?.into_iter();
         Ok(boards.filter(|(_, board)| board.lacks_captions).map(|(path, _)| path).collect())
+    }
+
+    /// Returns a reader that keeps what it reads in the index, or else says that its model is not installed.
+    pub fn handwriting_reader(&self) -> Result<HandwritingReader, RecognitionError> {
+        HandwritingReader::new(&self.folders.models, Arc::new(self.clone()))
+    }
+
+    /// Returns the boards with ink that this model, or with `None` any model, has not read all of, newest first.
+    pub fn boards_with_unread_ink(
+        &self,
+        reader: Option<&HandwritingReader>,
+    ) -> Result<Vec<PathBuf>, LibraryError> {
+        let is_read = |model: u64| reader.is_none_or(|reader| reader.model_hash() == model);
+        let mut boards = Vec::from_iter(self.with_index(|index| index.boards())?);
+        boards.retain(|(path, board)| {
+            board.has_ink
+                && !board.ink_model.is_some_and(is_read)
+                && !path.starts_with(self.folders.templates())
+        });
+        boards.sort_by_key(|(_, board)| std::cmp::Reverse(board.modified));
+        Ok(boards.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// Reads a board again, with all of its handwriting.
+    pub fn read_ink(
+        &self,
+        path: &Path,
+        reader: &HandwritingReader,
+        progress: &Progress,
+    ) -> Result<(), RecognitionError> {
+        let Ok(stamp) = Stamp::of(path) else {
+            let _ = self.with_index(|index| index.remove(&[path.into()]));
+            return Ok(());
+        };
+        let summary = Summary::read(
+            path,
+            Recognisers { speech: self.models.as_ref(), handwriting: Some((reader, Scope::All)) },
+            progress,
+        );
+        if progress.is_cancelled() {
+            return Err(RecognitionError::Cancelled);
+        }
+        if let Some(error) = summary.ink_error {
+            return Err(error);
+        }
+        // A failure replaces the index, and the board is then read afresh with all the others.
+        let _ = self
+            .with_index(|index| index.insert(&[(path.into(), stamp, summary)], &self.folders.templates()));
+        Ok(())
     }
 
     /// Does what `update_index` does, and then lists all of the boards.
@@ -156,9 +206,15 @@ impl Library {
         let mut unread: Vec<_> = survey.scan.files.iter().filter(is_unread).collect();
         unread.sort_by_key(|(_, stamp)| std::cmp::Reverse(stamp.modified));
         unread.truncate(max_reads);
+        // Text must not wait for the model, so only the handwriting that it has seen before is taken in here.
+        let reader = self.handwriting_reader().ok();
+        let recognisers = Recognisers {
+            speech: self.models.as_ref(),
+            handwriting: reader.as_ref().map(|reader| (reader, Scope::Cached)),
+        };
         for batch in unread.chunks(BOARDS_PER_TRANSACTION) {
             let read = |&(path, stamp): &(&PathBuf, &Stamp)| {
-                (path.clone(), *stamp, Summary::read(path, self.models.as_ref(), progress))
+                (path.clone(), *stamp, Summary::read(path, recognisers, progress))
             };
             let boards: Vec<_> = batch.iter().take_while(|_| !progress.is_cancelled()).map(read).collect();
             // A reading that was cancelled looks like damage.
@@ -203,6 +259,16 @@ impl Library {
             *slot = replace_index(&path, error).ok();
         }
         Ok(outcome?)
+    }
+}
+
+impl LatticeCache for Library {
+    fn get(&self, key: Id) -> Option<Lattice> {
+        self.with_index(|index| index.lattice(key)).ok()?
+    }
+
+    fn put(&self, key: Id, lattice: &Lattice) {
+        let _ = self.with_index(|index| index.add_lattice(key, lattice));
     }
 }
 

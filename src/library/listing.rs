@@ -71,6 +71,8 @@ pub struct Listing {
     pub folders: Vec<PathBuf>,
     /// How many boards have changed since the index last read them.
     pub unread: usize,
+    /// How many have handwriting that has not been read.
+    pub unread_ink: usize,
     counts: FxHashMap<PathBuf, usize>,
 }
 
@@ -93,6 +95,9 @@ impl Listing {
             if !is_template && current.is_some_and(|board| is_blank(&path, board.is_untouched)) {
                 continue;
             }
+            listing.unread_ink += usize::from(
+                !is_template && current.is_some_and(|board| board.has_ink && board.ink_model.is_none()),
+            );
             let name = disk::stem_of(&path);
             // Most files change only because their view has, so a card keeps its place until it has been read.
             let modified = indexed.get(&path).map_or(stamp.milliseconds(), |board| board.modified);

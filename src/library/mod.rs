@@ -3,7 +3,9 @@
 //! The boards are ordinary files, and all that is known about their contents is in a cache.
 
 mod folders;
+mod hit;
 mod index;
+mod ink_index;
 #[allow(clippy::module_inception)]
 mod library;
 mod listing;
@@ -19,7 +21,7 @@ mod tests;
 mod thumbnail;
 
 pub use folders::{Folders, hash_of_path};
-pub use index::Hit;
+pub use hit::Hit;
 pub use library::{Library, LibraryError};
 pub use listing::{BoardEntry, Listing};
 pub use operations::{FileOperation, OperationError, check_name, entry_name, split_entry_name};

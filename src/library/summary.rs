@@ -11,8 +11,9 @@ use crate::formats;
 use crate::geometry::Rect;
 use crate::jobs::{JobPanicked, Progress};
 use crate::model::{Id, ItemKind};
-use crate::recognition::{self, ModelFolder};
-use crate::search::{self, Passage};
+use crate::recognition::handwriting::{HandwritingReader, InkLine, Scope};
+use crate::recognition::{self, ModelFolder, RecognitionError};
+use crate::search::{self, PageNumbers, Passage};
 use crate::store::{self, Contents};
 
 #[derive(Default)]
@@ -29,16 +30,29 @@ pub struct Summary {
     pub sources: BTreeSet<Id>,
     /// It has a recording that has not been transcribed.
     pub lacks_captions: bool,
+    pub has_ink: bool,
+    /// The lines of handwriting that have been read, each with the number of its page.
+    pub ink_lines: Vec<(InkLine, Option<u32>)>,
+    /// The hash of the model, if that has read them all.
+    pub ink_model: Option<u64>,
+    pub ink_error: Option<RecognitionError>,
     /// Why it cannot be read.
     pub error: Option<String>,
 }
 
+/// The models that a board is read with.
+#[derive(Clone, Copy, Default)]
+pub struct Recognisers<'a> {
+    /// With this, any recording that has no captions is transcribed.
+    pub speech: Option<&'a ModelFolder>,
+    pub handwriting: Option<(&'a HandwritingReader, Scope)>,
+}
+
 impl Summary {
-    /// With `models`, it transcribes any recording that has no captions.
-    pub fn read(path: &Path, models: Option<&ModelFolder>, progress: &Progress) -> Self {
+    pub fn read(path: &Path, recognisers: Recognisers, progress: &Progress) -> Self {
         let read = || {
             formats::read(path, progress)
-                .map(|import| Self::of(import.contents, created(path), models, progress))
+                .map(|import| Self::of(import.contents, created(path), recognisers, progress))
         };
         match panic::catch_unwind(AssertUnwindSafe(read)) {
             Ok(Ok(summary)) => summary,
@@ -50,14 +64,14 @@ impl Summary {
     fn of(
         mut contents: Contents,
         created: Option<i64>,
-        models: Option<&ModelFolder>,
+        recognisers: Recognisers,
         progress: &Progress,
     ) -> Self {
         let has_history = contents.history.numbers().end > 0;
         let last_edit = contents.last_edit().or(created.filter(|_| !has_history));
         let mut recordings = std::mem::take(&mut contents.recordings);
         if let Some(Err(error)) =
-            models.map(|models| recognition::add_captions(&mut recordings, models, progress))
+            recognisers.speech.map(|models| recognition::add_captions(&mut recordings, models, progress))
         {
             log::warn!("a recording was not transcribed: {error}");
         }
@@ -75,7 +89,21 @@ impl Summary {
         let written_on = scene.pages().into_iter().filter(|page| is_written_on(page.bounds));
         sources.extend(written_on.filter_map(|page| Some(Id(page.asset()?.hash()))));
         let (passages, _unreadable_pages) = search::passages(scene, &recordings, progress);
+        let pages = PageNumbers::of(scene);
+        let mut ink_lines = Vec::new();
+        let mut ink_error = None;
+        let ink_model = recognisers.handwriting.and_then(|(reader, scope)| {
+            let read = reader.read_each(scene, scope, progress, |line| {
+                let page = pages.at(line.bounds().centre());
+                ink_lines.push((line, page));
+            });
+            read.map_err(|error| ink_error = Some(error)).ok()?.then(|| reader.model_hash())
+        });
         Self {
+            has_ink: scene.any_in(Rect::EVERYTHING, |item| item.stroke().is_some()),
+            ink_lines,
+            ink_model,
+            ink_error,
             items: board.item_count(),
             is_untouched: board.item_count() == 0 && !has_history && recordings.is_empty(),
             lacks_captions: recordings.iter().any(|recording| recording.details.captions.is_none()),

@@ -15,16 +15,13 @@ use super::models::ModelFile;
 use super::{Model, ModelFolder, RecognitionError};
 use crate::jobs::Progress;
 
-const HUB: &str = "https://huggingface.co";
-/// The variable with which the hub's own clients are pointed at a mirror.
-const HUB_VARIABLE: &str = "HF_ENDPOINT";
 /// A request is given up after this long. If it has brought anything, another goes on from there.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const BUFFER_BYTES: usize = 256 << 10;
 
 /// Downloads those of a model's files that `folder` lacks, or has a damaged copy of.
 pub fn install(model: &Model, folder: &ModelFolder, progress: &Progress) -> Result<(), RecognitionError> {
-    let hub = std::env::var(HUB_VARIABLE).unwrap_or_else(|_| HUB.into());
+    let hub = std::env::var(model.hub.variable).unwrap_or_else(|_| model.hub.address.into());
     install_from(hub.trim_end_matches('/'), model, folder, progress)
 }
 
@@ -43,7 +40,10 @@ fn install_from(
     for file in model.files {
         let path = folder.join(file.name);
         if !File::open(&path).and_then(|existing| matches_checksum(&existing, file)).unwrap_or(false) {
-            let url = format!("{hub}/{}/resolve/{}/{}", model.repository, model.revision, file.name);
+            let url = format!(
+                "{hub}/{}/resolve/{}/{}{}",
+                model.repository, model.revision, model.directory, file.name
+            );
             let report = |bytes| {
                 progress.set(done + bytes, model.bytes());
                 if progress.is_cancelled() { Err(RecognitionError::Cancelled) } else { Ok(()) }
@@ -135,7 +135,9 @@ mod tests {
 
     const GREETING: &Model = &Model {
         name: "greeting",
+        hub: crate::recognition::models::Hub { address: "", variable: "" },
         repository: "nobody/greeting",
+        directory: "",
         revision: "1",
         files: &[ModelFile {
             name: "hello.txt",

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::audio::AudioError;
+use crate::jobs::JobPanicked;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecognitionError {
@@ -23,6 +24,8 @@ pub enum RecognitionError {
     Model(String),
     #[error("the recording cannot be read: {0}")]
     Recording(io::Error),
+    #[error(transparent)]
+    Panicked(#[from] JobPanicked),
     #[error(transparent)]
     Audio(#[from] AudioError),
 }

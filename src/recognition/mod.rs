@@ -2,6 +2,7 @@
 
 mod download;
 mod error;
+pub mod handwriting;
 mod models;
 mod speech;
 

@@ -8,10 +8,20 @@ use super::RecognitionError;
 pub struct Model {
     /// What the command line calls it, and the name of its folder.
     pub name: &'static str,
-    /// Its repository on the model hub, and the commit that the checksums are for.
+    pub(super) hub: Hub,
+    /// Its repository on that hub, and the revision that the checksums are for.
     pub repository: &'static str,
     pub(super) revision: &'static str,
+    /// The folder of the repository that has the files, with its slash.
+    pub(super) directory: &'static str,
     pub(super) files: &'static [ModelFile],
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Hub {
+    pub address: &'static str,
+    /// The environment variable that points Inkfield at a mirror.
+    pub variable: &'static str,
 }
 
 #[derive(Debug, PartialEq)]
@@ -22,11 +32,27 @@ pub(super) struct ModelFile {
 }
 
 impl Model {
-    pub const ALL: [&Self; 1] = [Self::SPEECH];
+    pub const ALL: [&Self; 2] = [Self::HANDWRITING, Self::SPEECH];
+
+    /// PaddlePaddle's PP-OCRv6, as RapidOCR publishes it in ONNX.
+    pub const HANDWRITING: &Self = &Self {
+        name: "handwriting",
+        hub: Hub { address: "https://www.modelscope.cn/models", variable: "MODELSCOPE_ENDPOINT" },
+        repository: "RapidAI/RapidOCR",
+        revision: "v3.10.0",
+        directory: "onnx/PP-OCRv6/rec/",
+        files: &[ModelFile {
+            name: "PP-OCRv6_rec_small.onnx",
+            bytes: 21_234_383,
+            sha256: "6f327246b50388f3c176ae304bd95767ea6dc0c9ae92153ef8cbe210b3c14884",
+        }],
+    };
 
     pub const SPEECH: &Self = &Self {
         name: "speech",
+        hub: Hub { address: "https://huggingface.co", variable: "HF_ENDPOINT" },
         repository: "openai/whisper-base",
+        directory: "",
         revision: "e37978b90ca9030d5170a5c07aadb050351a65bb",
         files: &[
             ModelFile {

@@ -2,8 +2,10 @@
 
 use super::passages::{items_with_text, pdf_texts};
 use super::phrase::{FoldedText, Phrase};
+use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::model::{Id, Scene};
+use crate::recognition::handwriting::InkMatch;
 use crate::recording::{Caption, Recording};
 
 /// The text of a board's PDFs, which takes too long to read for each letter that is typed.
@@ -22,30 +24,55 @@ pub struct Match {
     pub top: f64,
     /// For speech, when it was said.
     pub seconds: Option<f64>,
+    /// For handwriting, where the words are. Such a match has no item.
+    pub ink: Option<Rect>,
 }
 
 impl PdfIndex {
     pub fn read(scene: &Scene, progress: &Progress) -> Self {
         let pages = pdf_texts(scene, progress).into_iter().filter_map(|(page, _, text)| {
-            let first =
-                Match { item: page.item.id, occurrence: 0, top: page.item.bounds.min.y, seconds: None };
+            let first = Match {
+                item: page.item.id,
+                occurrence: 0,
+                top: page.item.bounds.min.y,
+                seconds: None,
+                ink: None,
+            };
             Some((first, FoldedText::new(text?.as_str())))
         });
         Self { pages: pages.collect() }
     }
 }
 
-/// Returns where `phrase` is in the visible items and in `pdfs`, from the top down, and then in `recordings`.
-pub fn find(scene: &Scene, pdfs: Option<&PdfIndex>, recordings: &[Recording], phrase: &Phrase) -> Vec<Match> {
+/// Returns where `phrase` is in the visible items, in `pdfs` and for sure in `ink`, from the top down. Then come the
+/// other matches in `ink`, the likeliest first, and those in `recordings`.
+pub fn find(
+    scene: &Scene,
+    pdfs: Option<&PdfIndex>,
+    ink: &[InkMatch],
+    recordings: &[Recording],
+    phrase: &Phrase,
+) -> Vec<Match> {
     let typed =
         items_with_text(scene).into_iter().filter(|item| phrase.count_in(&FoldedText::new(item.text())) > 0);
     let mut matches: Vec<Match> = typed
-        .map(|item| Match { item: item.id, occurrence: 0, top: item.bounds.min.y, seconds: None })
+        .map(|item| Match { item: item.id, occurrence: 0, top: item.bounds.min.y, seconds: None, ink: None })
         .collect();
     for (first, text) in pdfs.into_iter().flat_map(|index| &index.pages) {
         matches.extend((0..phrase.count_in(text)).map(|occurrence| Match { occurrence, ..*first }));
     }
+    let written = |found: &InkMatch, top| Match {
+        item: Id(0),
+        occurrence: 0,
+        top,
+        seconds: None,
+        ink: Some(found.bounds),
+    };
+    let (sure, mut unsure): (Vec<_>, Vec<_>) = ink.iter().partition(|found| found.doubt == 0.0);
+    matches.extend(sure.into_iter().map(|found| written(found, found.bounds.min.y)));
     matches.sort_by(|a, b| a.top.total_cmp(&b.top));
+    unsure.sort_by(|a, b| a.doubt.total_cmp(&b.doubt));
+    matches.extend(unsure.into_iter().map(|found| written(found, f64::INFINITY)));
     for recording in recordings {
         let said = recording
             .edited_captions()
@@ -56,6 +83,7 @@ pub fn find(scene: &Scene, pdfs: Option<&PdfIndex>, recordings: &[Recording], ph
             occurrence,
             top: f64::INFINITY,
             seconds: Some(caption.start),
+            ink: None,
         };
         matches.extend(said.map(spoken));
     }

@@ -26,10 +26,12 @@ pub enum Source {
     Pdf,
     /// It was said in a recording.
     Speech,
+    /// It was written by hand.
+    Ink,
 }
 
 impl Source {
-    /// Every source, in the order in which a search lists what it finds in them.
+    /// The sources that have passages, in the order in which a search lists what it finds in them.
     pub const ALL: [Self; 3] = [Self::Text, Self::Pdf, Self::Speech];
 }
 
@@ -69,16 +71,29 @@ pub fn passages(scene: &Scene, recordings: &[Recording], progress: &Progress) ->
     (passages, unreadable)
 }
 
-fn typed_passages(scene: &Scene) -> Vec<Passage> {
-    let page_numbers: FxHashMap<Id, u32> = scene.pages().into_iter().map(|page| page.id).zip(1..).collect();
-    let page_at = |point| {
+/// Says which page of a board a place is on.
+pub struct PageNumbers<'a> {
+    scene: &'a Scene,
+    numbers: FxHashMap<Id, u32>,
+}
+
+impl<'a> PageNumbers<'a> {
+    pub fn of(scene: &'a Scene) -> Self {
+        Self { scene, numbers: scene.pages().into_iter().map(|page| page.id).zip(1..).collect() }
+    }
+
+    pub fn at(&self, point: DVec2) -> Option<u32> {
         let mut number = None;
-        scene.any_in(Rect::around(point, 0.0), |item| {
-            number = page_numbers.get(&item.id).copied();
+        self.scene.any_in(Rect::around(point, 0.0), |item| {
+            number = self.numbers.get(&item.id).copied();
             number.is_some()
         });
         number
-    };
+    }
+}
+
+fn typed_passages(scene: &Scene) -> Vec<Passage> {
+    let pages = PageNumbers::of(scene);
     let passage = |item: &Item| {
         let bounds = item.geometry().text_corners().map_or(item.bounds, Rect::enclosing);
         Passage {
@@ -87,7 +102,7 @@ fn typed_passages(scene: &Scene) -> Vec<Passage> {
             text: item.text().into(),
             normalized: normalize(item.text()),
             bounds,
-            page: page_at(bounds.centre()),
+            page: pages.at(bounds.centre()),
             spoken: None,
         }
     };

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::query::fold;
 use crate::media::pdf::SOFT_HYPHEN;
+use crate::text::fold;
 
 /// Words that must follow each other. Case, accents, the kind of quotation marks and the hyphens within words
 /// do not count, since a PDF does not say whether the hyphen at a line's end belongs to its word.

@@ -3,6 +3,7 @@
 pub mod autoformat;
 mod block;
 mod buffer;
+mod folding;
 mod font_family;
 mod fonts;
 mod formula;
@@ -24,6 +25,7 @@ mod typography;
 
 pub use block::{Block, PlacedFormula};
 pub use buffer::{Buffer, MAX_BYTES, Reach, without_control_characters};
+pub use folding::fold;
 pub use font_family::FontFamily;
 pub use fonts::{font_manager, installed_families, is_installed};
 pub use formula::{MathStyle, TypesetFormula};

@@ -8,6 +8,7 @@ use crate::commands::{Command, FilePurpose};
 use crate::document::Password;
 use crate::editor::EditorAction;
 use crate::formats::export::{Options, Output, PageRanges, PrintLayout};
+use crate::geometry::Rect;
 use crate::history::Direction;
 use crate::library::{FileOperation, Template};
 use crate::model::{ColorRole, Id, Ruling};
@@ -37,6 +38,8 @@ pub enum Action {
     OpenEarlierBoard(PathBuf),
     DismissEarlierBoard,
     CancelTask,
+    /// Downloads the model that reads handwriting, whose size the user has been told.
+    InstallHandwriting,
     /// Stops waiting for jobs in order to quit, and lets them go on.
     CancelQuit,
     /// Stops waiting for the clipboard and for exports, and so quits.
@@ -83,6 +86,11 @@ pub enum LibraryAction {
         path: PathBuf,
         item: Id,
         query: String,
+    },
+    /// Opens a board at a handwritten word.
+    OpenInk {
+        path: PathBuf,
+        bounds: Rect,
     },
     /// Opens a board, and plays one of its recordings from a time.
     OpenSpeech {

@@ -513,15 +513,19 @@ impl Ui {
                         | EditorAction::SetBackground(_)
                         | EditorAction::ShowPhrase { .. }
                         | EditorAction::ClearMatches
+                        | EditorAction::ShowInk(_)
                         | EditorAction::SwapSlides(_)
                 ) | Action::Shapes(ShapeAction::Delete(_))
+                    | Action::InstallHandwriting
                     | Action::Lesson(LessonAction::ChooseMicrophone(_))
                     | Action::Sharing(
                         SharingAction::Copy(_) | SharingAction::ShowCode(_) | SharingAction::Control(_)
                     )
             ) || (self.is_finding()
                 && matches!(action, Action::Lesson(LessonAction::Play(..))));
-            if matches!(self.modal(), Some(Modal::Language)) {
+            if action == Action::InstallHandwriting && matches!(self.modal(), Some(Modal::Confirm { .. })) {
+                self.close();
+            } else if matches!(self.modal(), Some(Modal::Language)) {
                 self.open(Modal::Settings);
             } else if matches!(&action, Action::Library(action) if action.stays_in_library()) {
                 if self.modals.is_over_library() {

@@ -38,8 +38,8 @@ pub use modals::{MAX_RESULTS, Modal};
 pub use overlay::draw_overlay;
 pub use panels::PAGE_PICTURE_SIZE;
 pub use view_model::{
-    AudienceMode, Banner, DebugInfo, LessonModel, LibraryModel, LibraryStatus, OutlineRow, PlayerModel,
-    Presentation, RecorderModel, SharingModel, TabLabel, Task, TimerModel, ViewModel,
+    AudienceMode, Banner, DebugInfo, HandwritingModel, LessonModel, LibraryModel, LibraryStatus, OutlineRow,
+    PlayerModel, Presentation, RecorderModel, SharingModel, TabLabel, Task, TimerModel, ViewModel,
 };
 #[cfg(test)]
 pub use {action::Menu, panel::Panel, widget::Role};

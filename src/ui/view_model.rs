@@ -15,6 +15,7 @@ use crate::geometry::View;
 use crate::library::{Hit, Listing, ShapeEntry, ThumbnailKey};
 use crate::model::{Color, ColorRole, Id, StyleProperty};
 use crate::playback::Player;
+use crate::recognition::handwriting::InkLine;
 use crate::recording::{Caption, Recording};
 use crate::render::{Picture, Thumbnail};
 use crate::search::{Excerpt, PdfIndex};
@@ -49,6 +50,7 @@ pub struct ViewModel<'a> {
     /// What the audience window shows, if it is open.
     pub audience: Option<AudienceMode>,
     pub timer: Option<TimerModel>,
+    pub handwriting: HandwritingModel<'a>,
     pub lessons: LessonModel<'a>,
     pub sharing: SharingModel<'a>,
 }
@@ -167,6 +169,16 @@ pub struct LessonModel<'a> {
     pub level: Option<Result<f64, &'a str>>,
     pub has_speech_model: bool,
     pub is_transcribing: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct HandwritingModel<'a> {
+    pub has_model: bool,
+    /// How far the model's download has come, in percent.
+    pub download: Option<u32>,
+    /// The lines of the board that have been read for the find bar so far.
+    pub lines: &'a [InkLine],
+    pub is_reading: bool,
 }
 
 pub struct SharingModel<'a> {

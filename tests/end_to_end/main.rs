@@ -7,6 +7,7 @@ mod display;
 mod exports;
 mod faults;
 mod foreign_files;
+mod handwriting;
 mod keyboards;
 mod lessons;
 mod library;

@@ -57,7 +57,10 @@ fn every_sample_of_a_pen_that_is_plugged_in_later_arrives_with_its_pressure() {
         };
         assert!(moves.iter().any(|pen| is_near(&pen["position"][0], x, 0.01) && is_near(&pen["pressure"], pressure, 1e-4)), "{step}");
     }
-    assert_eq!(moves.last().unwrap()["tilt"][0], 60.0);
+    let lower = Vec::from_iter(
+        moves.iter().filter(|pen| pen["position"][1] == 500.0 && pen["pressure"].as_f64() > Some(0.4)),
+    );
+    assert!(lower.len() > 2 && lower.iter().all(|pen| pen["tilt"][0] == 60.0), "{lower:?}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod bus;
 mod compositor;
 mod desktop;
 mod device;
+pub mod handwriting;
 mod microphone;
 mod program;
 pub mod room;

@@ -125,7 +125,7 @@ impl Screen {
     /// Types text whose characters need no Shift.
     pub fn type_text(&self, text: &str) {
         for character in text.chars() {
-            self.keys(&character.to_string());
+            self.keys(&character.to_string().replace(' ', "Space"));
         }
     }
 

@@ -42,6 +42,8 @@ struct Contents {
     /// This reads boards that have changed, which must not hold up a listing.
     reading_job: Option<Job<bool>>,
     next_refresh: Duration,
+    /// The listing has changed since `take_change` was last called.
+    has_changed: bool,
     search: Search,
     thumbnails: Thumbnails,
 }
@@ -93,6 +95,20 @@ impl LibraryController {
         }
     }
 
+    /// Returns whether the boards have been listed anew since the last call, and differ.
+    pub fn take_change(&mut self) -> bool {
+        self.contents.as_mut().is_some_and(|contents| std::mem::take(&mut contents.has_changed))
+    }
+
+    /// Lists and searches again, because more handwriting has been read.
+    pub fn search_again(&mut self, tabs: &Tabs, window: &Window) {
+        if let Some((contents, typed)) = self.contents.as_mut().zip(window.ui.library_query()) {
+            contents.next_refresh = Duration::ZERO;
+            contents.search.invalidate();
+            contents.search.update(typed, &tabs.profile.library, tabs.pool());
+        }
+    }
+
     /// Waits briefly for the results of what has been typed, so that an early Enter takes the first of them.
     pub fn wait_for_search(&mut self, tabs: &Tabs, window: &Window) {
         if let Some((contents, typed)) = self.contents.as_mut().zip(window.ui.library_query()) {
@@ -129,6 +145,11 @@ impl LibraryController {
             LibraryAction::OpenSpeech { path, recording, seconds } => {
                 tabs.open(BoardSource::InPlace(path), Some(AfterOpening::Play(recording, seconds)), window)
             }
+            LibraryAction::OpenInk { path, bounds } => tabs.open(
+                BoardSource::InPlace(path),
+                Some(AfterOpening::Edit(EditorAction::ShowInk(bounds))),
+                window,
+            ),
             LibraryAction::NewBoard(folder) => tabs.new_board(folder.as_deref(), window),
             LibraryAction::NewFromTemplate(template) => tabs.new_from_template(template, window),
             LibraryAction::SaveTemplate(name) => {
@@ -200,6 +221,7 @@ impl Contents {
         }
         if self.listing.as_ref() != Some(&listing) {
             self.listing = Some(listing);
+            self.has_changed = true;
             self.search.invalidate();
         }
     }

@@ -8,7 +8,7 @@ use crate::editor::{Context, EditorState, Tool};
 use crate::formats::json;
 use crate::geometry::Rect;
 use crate::media::Asset;
-use crate::model::{Figure, Image, Item, ItemKind};
+use crate::model::{Figure, Id, Image, Item, ItemKind, Operation, StyleProperty};
 
 /// A new image takes at most this fraction of the window.
 const MAX_IMAGE_FRACTION: f64 = 0.6;
@@ -65,6 +65,32 @@ pub fn image(cx: &mut Context, asset: Asset, pixels: DVec2) {
     );
     cx.insert_and_select([item]);
     cx.state.tools.tool = Tool::Select;
+}
+
+/// Replaces strokes with a text in their colour and on their layer, unless any has gone since it was read.
+pub fn in_place_of_ink(cx: &mut Context, strokes: &[Id], text: &str, at: DVec2, font_size: f64) {
+    let strokes: Option<Vec<Arc<Item>>> = strokes.iter().map(|&id| cx.item(id).cloned()).collect();
+    let Some((strokes, Figure::Text(mut figure))) = strokes.zip(cx.state.tools.figure(Tool::Text)) else {
+        return;
+    };
+    let Some((layer, color)) =
+        strokes.first().and_then(|first| Some((first.layer, first.stroke()?.style.color)))
+    else {
+        return;
+    };
+    figure.content.text = text.into();
+    let item = cx.new_item(at, Figure::Text(figure), cx.state.now);
+    let item = Item {
+        layer,
+        ..item
+            .restyled(StyleProperty::Color(color.opaque()))
+            .restyled(StyleProperty::FontSize(font_size))
+            .measured()
+    };
+    let id = item.id;
+    cx.apply([Operation::remove(&strokes), Operation::insert([item])]);
+    cx.select(id);
+    cx.state.activate_selection();
 }
 
 /// Returns the pointer's place on the board, or the middle of the window if the pointer is outside it.

@@ -57,6 +57,14 @@ pub fn show_words(cx: &mut Context, id: Id, query: &str) {
     cx.state.camera.jump_to(view);
 }
 
+pub fn show_ink(state: &mut EditorState, word: Rect) {
+    let height = word.size().y;
+    state.pdf_selection = None;
+    state.selection = Selection::default();
+    state.matches = vec![word.inflated(height / 8.0).corners()];
+    state.camera.fly_to(legible_view(&state.camera, word.inflated(height), height));
+}
+
 /// Returns the ranges of a query's words, in the paragraphs that have all of them.
 fn words_in(text: &PageText, query: &Query) -> Vec<Range<usize>> {
     let words: Vec<Phrase> = query.words().iter().map(|word| Phrase::new(word)).collect();

@@ -67,6 +67,9 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         EditorAction::AddSlide(index) => page_edits::add_slide(cx, index),
         EditorAction::PickColor(role) => state.eyedropper = Some(role),
         EditorAction::SetShapeKind(kind) => styling::set_shape_kind(cx, &kind),
+        EditorAction::ConvertInk { strokes, text, at, font_size } => {
+            insert::in_place_of_ink(cx, &strokes, &text, at, font_size)
+        }
         EditorAction::InsertItems { json, at } => insert::from_json(cx, &json, at),
         EditorAction::RememberColor(color) => state.tools.remember_color(color),
         EditorAction::SavePreset(index) => {
@@ -80,6 +83,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
             state.camera.reduced_motion = state.settings.reduced_motion;
         }
         EditorAction::Select(id) => super::keyboard::go_to(cx, id),
+        EditorAction::ShowInk(bounds) => matches::show_ink(state, bounds),
         EditorAction::ViewOnly(view_only) => state.view_only = view_only,
         EditorAction::GoToPage(index) => pages::go_to(state, index),
         EditorAction::ClearMatches => {

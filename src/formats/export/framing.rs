@@ -8,6 +8,7 @@ use super::{ExportError, Options};
 use crate::geometry::{Rect, View};
 use crate::ink;
 use crate::model::{Item, ItemKind, Scene};
+use crate::recognition::handwriting::Word;
 use crate::render::{Appearance, Raster};
 use crate::store::Snapshot;
 
@@ -64,6 +65,8 @@ pub struct PictureSource<'a> {
     pub board: Option<&'a Snapshot>,
     pub crop: Option<Rect>,
     pub options: Options,
+    /// The handwritten words that a PDF has as invisible text.
+    pub words: &'a [Word],
 }
 
 impl<'a> PictureSource<'a> {

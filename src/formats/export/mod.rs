@@ -26,6 +26,7 @@ use crate::geometry::{Rect, View};
 use crate::jobs::Progress;
 use crate::lesson::LessonFrames;
 use crate::model::{Item, Scene};
+use crate::recognition::handwriting::{HandwritingReader, InkLine, Word};
 use crate::recording::{Caption, Recording, clock_time};
 use crate::render::{Appearance, Raster};
 use crate::store;
@@ -59,6 +60,8 @@ pub struct Export {
     pub options: Options,
     /// Whether a warning is an error, which leaves the file unwritten.
     pub is_strict: bool,
+    /// What reads the handwriting for a PDF that is to be searchable.
+    pub handwriting: Option<HandwritingReader>,
 }
 
 impl Export {
@@ -213,7 +216,21 @@ impl Export {
             board: self.board.as_ref(),
             crop: self.crop,
             options: self.options,
+            words: &[],
         }
+    }
+
+    /// Returns the handwritten words, if the options ask for them. If they cannot be read, it adds a warning.
+    fn words(&self, notes: &mut Vec<String>, progress: &Progress) -> Vec<Word> {
+        let Some(reader) = self.handwriting.as_ref().filter(|_| self.options.searchable) else {
+            return Vec::new();
+        };
+        let mut lines = reader.read(&self.scene, progress).unwrap_or_else(|cause| {
+            notes.push(format!("the handwriting is not searchable, since {cause}"));
+            Vec::new()
+        });
+        lines.sort_by(|a, b| a.bounds().min.y.total_cmp(&b.bounds().min.y));
+        lines.iter().flat_map(InkLine::words).collect()
     }
 
     fn timed(&self, output: Output, notes: &mut Vec<String>) -> Result<TimedSource, ExportError> {
@@ -272,7 +289,10 @@ impl Export {
                 check_text_length(svg.len() as u64).map_err(ExportError::Unreadable)?;
                 out.write_all(&svg)?
             }
-            Output::Pdf => pdf::write(&mut out, self.source(), self.pages.as_ref(), &mut notes, progress)?,
+            Output::Pdf => {
+                let source = PictureSource { words: &self.words(&mut notes, progress), ..self.source() };
+                pdf::write(&mut out, source, self.pages.as_ref(), &mut notes, progress)?
+            }
             Output::Gif => {
                 video::write_gif(&mut out, &self.timed(output, &mut notes)?, &mut notes, progress)?
             }

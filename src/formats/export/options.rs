@@ -101,6 +101,8 @@ pub struct Options {
     pub margins: Margins,
     /// Whether a PDF has its ink as annotations, which other programs can edit, and not as part of the page.
     pub ink_annotations: bool,
+    /// Whether a PDF has its handwriting as invisible text too.
+    pub searchable: bool,
     pub speed: f64,
     pub fps: u32,
 }
@@ -115,6 +117,7 @@ impl Default for Options {
             one_page: false,
             margins: Margins::Keep,
             ink_annotations: false,
+            searchable: false,
             speed: 1.0,
             fps: 25,
         }

@@ -55,7 +55,7 @@ pub fn write_with_board(out: &mut impl Write, json: &[u8], progress: &Progress) 
     let board = import.contents.into_board();
     let scene = board.scene();
     let crop = scene.visible_bounds().is_empty().then_some(Rect::at(DVec2::ZERO, EMPTY_SIZE));
-    let source = PictureSource { scene, board: None, crop, options: Options::default() };
+    let source = PictureSource { scene, board: None, crop, options: Options::default(), words: &[] };
     let area = source.area()?;
     let side = area.size().max_element();
     let zoom = (side.clamp(MIN_SIDE, MAX_SIDE) / side).log2().round().exp2();

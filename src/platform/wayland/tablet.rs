@@ -50,6 +50,7 @@ impl TabletTool {
             Event::ProximityIn { surface, .. } => {
                 self.is_inside = surface == *window;
                 self.has_arrived = true;
+                self.sample.pressure = self.sample.pressure.map(|_| 0.0);
             }
             Event::ProximityOut => self.has_left = true,
             Event::Motion { x, y } => self.sample.position = input.to_logical(x, y),

@@ -18,7 +18,7 @@ use crate::ui::widget::{Label, Tone, Visual, Widget};
 use crate::ui::{ExportChoices, ExportRequest, ExportScope, ViewModel};
 
 const WIDTH: f64 = 620.0;
-const LABEL_WIDTH: f64 = 92.0;
+const LABEL_WIDTH: f64 = 104.0;
 const FIELD_WIDTH: f64 = 120.0;
 /// The height of everything but the preview, when the most rows show.
 const MAX_FORM_HEIGHT: f64 = 490.0;
@@ -50,7 +50,11 @@ impl ExportForm {
 }
 
 pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height: f64) -> Panel {
-    let mut form = Form { column: titled(fonts, &tr!("export-title"), WIDTH), choices: export.choices };
+    let mut form = Form {
+        column: titled(fonts, &tr!("export-title"), WIDTH),
+        choices: export.choices,
+        can_read_handwriting: model.handwriting.has_model,
+    };
     form.column.end_header();
     let outcome = match (export.request(), model.export_preview) {
         (None, _) => Some(Err(tr!("page-ranges-wrong"))),
@@ -140,6 +144,7 @@ fn summary(export: &ExportForm, model: &ViewModel, container: Option<&Item>) -> 
 struct Form<'a> {
     column: Layout<'a>,
     choices: ExportChoices,
+    can_read_handwriting: bool,
 }
 
 impl Form<'_> {
@@ -239,6 +244,14 @@ impl Form<'_> {
                 let id = if ink_annotations { "export-ink-annotations" } else { "export-ink-flat" };
                 (tr!(id), Options { ink_annotations, ..options })
             });
+            if self.can_read_handwriting {
+                self.options("export-handwriting", [false, true], |searchable| {
+                    (
+                        tr!(if searchable { "export-searchable" } else { "export-not-searchable" }),
+                        Options { searchable, ..options },
+                    )
+                });
+            }
         }
         if output.is_video() && !matches!(scope, ExportScope::Recording(_)) {
             self.options("export-speed", [1.0, 2.0, 4.0, 8.0, 16.0], |speed| {

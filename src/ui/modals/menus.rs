@@ -167,6 +167,7 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
         ],
         Menu::Context => vec![
             items(&[CUT, COPY, PASTE, DUPLICATE]),
+            if_enabled(&[COPY_AS_TEXT, CONVERT_TO_TEXT]),
             items(&[COPY_AS_PNG, COPY_AS_SVG, COPY_STYLE, PASTE_STYLE]),
             items(&[LINK, COPY_LINK, SAVE_SHAPE]),
             [

@@ -4,6 +4,7 @@ mod dialogs;
 mod export;
 mod file_browser;
 mod find;
+mod handwriting;
 mod help;
 mod insert_pages;
 mod library;

@@ -12,6 +12,7 @@ use crate::jobs::Progress;
 use crate::media::pdf::UNITS_PER_POINT;
 use crate::model::Color;
 use crate::render::{Painter, Target, skia_color};
+use crate::text::{Block, FontFamily, TextPaint, Typography};
 
 pub fn draw(
     sheets: &[Sheet],
@@ -30,6 +31,7 @@ pub fn draw(
         let mut page = document.begin_page((size.x as f32, size.y as f32), None);
         let canvas = page.canvas().scale(DVec2::splat(1.0 / UNITS_PER_POINT).as_vec2().into());
         paint_paper(canvas, sheet, source);
+        paint_words(canvas, sheet, source);
         paint_items(canvas, sheet, source, || {
             done += 1;
             progress.checkpoint(done, total)
@@ -61,6 +63,22 @@ fn paint_paper(canvas: &Canvas, sheet: &Sheet, source: PictureSource) {
         canvas.clip_path(&Path::polygon(&corners, true, None, None), ClipOp::Difference, false);
     }
     canvas.draw_color(skia_color(color), None);
+}
+
+/// Writes each handwritten word under its ink. Skia leaves out text that is wholly transparent, so this has the paper's
+/// colour and the least opacity that there is.
+fn paint_words(canvas: &Canvas, sheet: &Sheet, source: PictureSource) {
+    let paint = TextPaint { color: source.appearance().paper_color().with_alpha(1), is_on_dark: false };
+    let typography = Typography { font: FontFamily::Sans, ..Typography::default() };
+    for word in &sheet.words {
+        let block = Block::lay_out(&word.text.as_str().into(), typography, None, paint);
+        let place = sheet.framing.view.rect_to_screen(word.bounds);
+        let _restore = AutoCanvasRestore::guard(canvas, true);
+        canvas
+            .translate(<(f32, f32)>::from(place.min.as_vec2()))
+            .scale((place.size() / block.size).as_vec2().into());
+        block.paint(canvas);
+    }
 }
 
 fn paint_items(

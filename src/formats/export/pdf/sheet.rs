@@ -9,6 +9,7 @@ use crate::geometry::Rect;
 use crate::media::Asset;
 use crate::media::pdf::{PageGeometry, UNITS_PER_POINT, document};
 use crate::model::Item;
+use crate::recognition::handwriting::Word;
 
 /// The longest side of a page in pixels, which is the 200 inches that PDF readers allow.
 const MAX_SIDE: f64 = 19_200.0;
@@ -22,6 +23,8 @@ pub struct Sheet<'a> {
     pub items: Vec<&'a Item>,
     /// The strokes that become annotations.
     pub ink: Vec<&'a Item>,
+    /// The handwritten words, which become invisible text.
+    pub words: Vec<Word>,
     /// The pages of imported PDFs, which go under everything else.
     pub originals: Vec<Original<'a>>,
     /// If the one original can itself be the exported page, this is its clockwise rotation in degrees.
@@ -68,7 +71,9 @@ impl<'a> Sheet<'a> {
                 warnings.add(note);
             }
         }
-        Self { framing, items, ink, originals, rotation_in_place }
+        let words =
+            source.words.iter().filter(|word| page.area.contains(word.bounds.centre())).cloned().collect();
+        Self { framing, items, ink, words, originals, rotation_in_place }
     }
 
     pub fn canvas(&self) -> Rect {
@@ -77,7 +82,7 @@ impl<'a> Sheet<'a> {
 
     /// Returns whether Skia has more to draw than the originals, which it skips.
     pub fn has_marks(&self) -> bool {
-        self.items.len() > self.originals.len()
+        self.items.len() > self.originals.len() || !self.words.is_empty()
     }
 
     /// Returns whether an original fills the canvas exactly, as far as a pixel can tell.

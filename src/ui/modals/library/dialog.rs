@@ -186,8 +186,7 @@ impl LibraryDialog {
         let summary = model.library.map(|library| self.summary(library, entries.len())).unwrap_or_default();
         let lay_out_header = |summary| {
             let mut panel =
-                header::lay_out(fonts, width, &self.selection, &self.field, model.library, summary)
-                    .finish(MODAL);
+                header::lay_out(fonts, width, &self.selection, &self.field, model, summary).finish(MODAL);
             panel.content.size = dvec2(width + 2.0 * SPACE_L, room.y.min(MAX_HEIGHT).floor());
             panel
         };
@@ -198,7 +197,14 @@ impl LibraryDialog {
         let visible = grid.visible(scroll, entries.len());
 
         let focused = entries[visible.clone()].iter().find(|entry| Some(&*entry.id()) == focus);
-        let details = [Some(summary), focused.and_then(|entry| entry.description())];
+        let unread_ink = model.library.map_or(0, |library| library.listing.unread_ink);
+        let handwriting = (self.selection.section == LibrarySection::Search && unread_ink > 0).then(|| {
+            match model.handwriting.has_model {
+                true => tr!("handwriting-reading-boards", count = unread_ink),
+                false => tr!("handwriting-not-searched"),
+            }
+        });
+        let details = [Some(summary), handwriting, focused.and_then(|entry| entry.description())];
         let mut panel = lay_out_header(
             Vec::from_iter(details.into_iter().flatten().filter(|text| !text.is_empty())).join("  ·  "),
         );

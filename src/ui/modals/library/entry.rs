@@ -33,7 +33,9 @@ impl Entry<'_> {
             Self::Board(board) | Self::Template(board) => card_id(&board.path),
             Self::Folder(path) => card_id(path),
             Self::BuiltIn(template) => format!("template-{template:?}"),
-            Self::Result(hit, _) => format!("result-{:?}-{:?}-{:?}", hit.path, hit.item, hit.spoken),
+            Self::Result(hit, _) => {
+                format!("result-{:?}-{:?}-{:?}-{}", hit.path, hit.item, hit.spoken, hit.bounds.min)
+            }
         }
     }
 
@@ -54,6 +56,9 @@ impl Entry<'_> {
             }
             Self::Result(&Hit { ref path, item: Some(recording), spoken: Some(at), .. }, _) => {
                 LibraryAction::OpenSpeech { path: path.clone(), recording, seconds: at.seconds }.into()
+            }
+            Self::Result(&Hit { ref path, source: Source::Ink, bounds, .. }, _) => {
+                LibraryAction::OpenInk { path: path.clone(), bounds }.into()
             }
             Self::Result(&Hit { ref path, item: Some(item), .. }, _) => {
                 LibraryAction::OpenMatch { path: path.clone(), item, query: typed.into() }.into()
@@ -131,10 +136,12 @@ fn result_row(hit: &Hit, excerpt: &Excerpt, library: LibraryModel) -> Visual {
     let page = hit.page.map(|number| tr!("page-number", number = number));
     let time = hit.spoken.map(|at| tr!("library-said-at", time = clock_time(at.seconds)));
     let date = library.listing.board(&hit.path).map(|board| board.date.clone());
-    let detail = Vec::from_iter([name, page, time, date].into_iter().flatten()).join("  ·  ");
+    let unsure = (hit.doubt > 0.0).then(|| tr!("handwriting-unsure"));
+    let detail = Vec::from_iter([name, page, time, date, unsure].into_iter().flatten()).join("  ·  ");
     let icon = match hit.source {
         _ if hit.item.is_none() => Icon::File,
         Source::Speech => Icon::Mic,
+        Source::Ink => Icon::PenLine,
         Source::Text | Source::Pdf => Icon::Type,
     };
     Visual::SearchResult { icon: icon.into(), excerpt: excerpt.clone(), detail }

@@ -8,9 +8,10 @@ use crate::text::Fonts;
 use crate::ui::action::{LibrarySection, NamePurpose, UiAction};
 use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
+use crate::ui::modals::handwriting::download_button;
 use crate::ui::theme::{SPACE_L, SPACE_S, SPACE_XS, TARGET_SIZE};
 use crate::ui::widget::{Label, Tone, Widget};
-use crate::ui::{LibraryAction, LibraryModel};
+use crate::ui::{LibraryAction, LibraryModel, ViewModel};
 
 /// Each section, with the message that names it.
 const SECTIONS: [(&str, LibrarySection); 5] = [
@@ -28,7 +29,7 @@ pub fn lay_out<'a>(
     width: f64,
     selection: &Selection,
     field: &TextField,
-    library: Option<LibraryModel>,
+    model: &ViewModel,
     summary: String,
 ) -> Layout<'a> {
     // The header's edges line up with the thumbnails, which are inside their cards.
@@ -44,10 +45,16 @@ pub fn lay_out<'a>(
     column.skip(column.room() - TARGET_SIZE);
     column.square(Widget::icon("button-close", Icon::X, UiAction::Close));
     column.space(SPACE_S);
-    if let Some(library) = library {
+    if let Some(library) = model.library {
         add_field_row(&mut column, selection, field, library);
         column.end_row();
-        add_status_line(&mut column, library, summary);
+        let lacks_handwriting = selection.section == LibrarySection::Search && library.listing.unread_ink > 0;
+        add_status_line(
+            &mut column,
+            library,
+            summary,
+            download_button(model.handwriting).filter(|_| lacks_handwriting),
+        );
     }
     column.end_header();
     column
@@ -83,7 +90,7 @@ fn add_field_row(column: &mut Layout, selection: &Selection, field: &TextField, 
     column.buttons(buttons);
 }
 
-fn add_status_line(column: &mut Layout, library: LibraryModel, summary: String) {
+fn add_status_line(column: &mut Layout, library: LibraryModel, summary: String, download: Option<Widget>) {
     let label = match library.status {
         Some(status) => Label {
             tone: if status.is_error { Tone::Error } else { Tone::Plain },
@@ -91,12 +98,13 @@ fn add_status_line(column: &mut Layout, library: LibraryModel, summary: String) 
         },
         None => Label::caption(summary),
     };
-    let undo = Vec::from_iter(
+    let mut buttons = Vec::from_iter(
         (library.can_undo && library.status.is_some())
             .then(|| Widget::button("command-undo", LibraryAction::Undo)),
     );
+    buttons.extend(download);
     column.space(SPACE_XS);
     column.skip(SPACE_S + 2.0);
-    column.put(Label { lines: 2, ..label }, column.room() - column.buttons_width(&undo), TARGET_SIZE);
-    column.buttons(undo);
+    column.put(Label { lines: 2, ..label }, column.room() - column.buttons_width(&buttons), TARGET_SIZE);
+    column.buttons(buttons);
 }
