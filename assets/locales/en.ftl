@@ -87,7 +87,7 @@ command-import_shapes = Import an Excalidraw library…
 command-copy_style = Copy style
 command-paste_style = Paste style
 command-select_all = Select all
-command-edit = Edit text, or crop
+command-edit = Edit text or crop image
 command-link = Link…
 command-open_link = Open link
 command-copy_link = Copy link to this item
@@ -102,7 +102,7 @@ command-heading_3 = Heading 3
 command-bulleted_list = Bulleted list
 command-numbered_list = Numbered list
 command-code_block = Code block
-command-language = Language of the code…
+command-language = Code language…
 command-font = Font…
 command-insert_row_above = Insert row above
 command-insert_row_below = Insert row below
@@ -174,13 +174,13 @@ command-move_page_down = Move this page down
 command-highlight_pdf_text = Highlight PDF text
 command-underline_pdf_text = Underline PDF text
 command-strike_pdf_text = Strike through PDF text
-command-sidebar = Sidebar of pages
+command-sidebar = Page sidebar
 command-fit_width = Fit width
 command-dark_pages = Dark pages
 command-print = Print…
 command-pages = Pages
 command-present = Present
-command-slides = Order of the slides…
+command-slides = Slide order…
 command-replay = Replay
 command-find = Find text
 command-zoom_in = Zoom in
@@ -243,7 +243,7 @@ button-change = Change
 button-quit-now = Quit now
 button-stay = Don’t quit
 button-open-earlier = Open that board
-button-start-afresh = Start afresh
+button-start-afresh = Start over
 button-open-mine = Open my version
 
 ## The bars
@@ -252,7 +252,7 @@ status-saved = Saved
 status-saving = Saving…
 status-failing = Not saved
 status-view-only = View only
-status-scratch = Not kept
+status-scratch = Temporary
 more-tools = More tools
 tab-close = Close { $name }
 tabs-all = All tabs
@@ -261,9 +261,12 @@ preset-tooltip =
     Hold to store the current pen here
 show-panels = Show the panels
 back-to-content = Back to content
+welcome-title = Welcome to Inkfield
+welcome-text = Draw anywhere to begin. Everything is saved as you go.
+welcome-open = Open a PDF, notes or a diagram
 hint-draw = Draw anywhere
 hint-saved = Everything is saved as you go
-hint-keys = Hold Space and drag to move about  ·  { $help } for help
+hint-keys = Hold Space and drag to pan  ·  { $help } for help
 
 ## Menus, the palette and find
 
@@ -278,7 +281,7 @@ menu-geometry = Geometry
 menu-teach = Teach
 menu-arrange = Arrange
 palette-query = Type a command
-palette-no-match = No such command can run now
+palette-no-match = No matching commands
 find-query = Find text
 find-reading = Reading…
 find-no-match = No match
@@ -323,7 +326,7 @@ library-empty-folder = This folder has no boards.
 library-no-pins = Pin a board from its menu, and it stays at the top.
 library-no-match = No board has that in its name or date.
 library-search-inside = Search inside the boards
-library-search-advice = Finds names, text, labels and the names of frames.
+library-search-advice = Finds names, text, PDFs, speech and handwriting.
 library-template-advice = Choose one to start a new board. “Templates” in the main menu saves any board as one.
 library-menu = More
 library-pin = Pin
@@ -356,7 +359,7 @@ template-a4 = A4 pages
 template-letter = Letter pages
 template-slides = 16:9 slides
 template-has-pages = Add pages as you go
-template-is-endless = Paper with no edges
+template-is-endless = Infinite canvas
 
 ## The shape library
 
@@ -367,7 +370,7 @@ shapes-name-title = Add to the shape library
 
 paper-title = Paper
 paper-background = Background
-background-theme = As the theme
+background-theme = Match the theme
 background-white = White
 background-cream = Cream
 background-grey = Grey
@@ -382,7 +385,7 @@ style-color = Colour
 style-stroke = Stroke
 style-note = Note
 style-line = Style
-style-arrow = Route and heads
+style-arrow = Arrow
 style-text-color = Text colour
 style-font = Font
 style-format = Format
@@ -399,8 +402,8 @@ style-sketchy = Sketchy
 style-rounded = Round corners
 style-bold = Bold
 style-italic = Italic
-style-start-head = Head at the start
-style-end-head = Head at the end
+style-start-head = Start arrowhead
+style-end-head = End arrowhead
 style-more = More
 color-any = Any colour
 color-type = Type a colour
@@ -439,7 +442,7 @@ dash-dotted = Dotted
 route-straight = Straight
 route-curved = Curved
 route-elbow = Elbow
-head-none = No head
+head-none = No arrowhead
 head-arrow = Open arrow
 head-triangle = Triangle
 head-hollow-triangle = Hollow triangle
@@ -459,9 +462,9 @@ font-serif = Serif
 font-mono = Mono
 font-hand = Hand
 font-more = More…
-text-align-start = Text to the start
-text-align-centre = Text in the centre
-text-align-end = Text to the end
+text-align-start = Align text to the start
+text-align-centre = Centre text
+text-align-end = Align text to the end
 paper-plain = Plain
 paper-dotted = Dotted
 paper-squared = Squared
@@ -469,7 +472,7 @@ paper-ruled = Ruled
 eraser-size = Size
 eraser-title = Erase
 eraser-whole = Whole strokes
-eraser-part = Just what it touches
+eraser-part = Parts of strokes
 
 ## Formulas, code, tables and links
 
@@ -488,7 +491,7 @@ formula-too-large = This formula is too large to draw.
 formula-too-long = A formula holds at most { $kilobytes } kB of LaTeX.
 picker-font = Find a font
 picker-language = Find a language
-picker-no-match = Nothing has that name
+picker-no-match = No matches
 language-choose = Language…
 language-none = Plain text
 table-row = Row
@@ -509,7 +512,7 @@ layer-rename = Rename layer
 layer-raise = Raise layer
 layer-lower = Lower layer
 layer-take-selection = Move the selection to this layer
-layer-delete = Delete layer and all on it
+layer-delete = Delete layer and its contents
 layer-hide = Hide layer
 layer-show = Show layer
 layer-lock = Lock layer
@@ -532,7 +535,7 @@ sidebar-no-outline = No PDF on this board has an outline
 sidebar-entry = { $title }   Page { $number }
 insert-blank-title = Insert a blank page
 insert-pdf-title = Insert pages of { $name }
-insert-range = Pages, of { $count }
+insert-range = Pages (1 to { $count })
 insert-no-such-page = The PDF has no page { $number }
 insert-size = Size
 insert-paper = Paper
@@ -547,7 +550,7 @@ insert-count =
        *[other] { $count } pages will be inserted
     }
 insert-submit = Insert
-size-same = Like this page
+size-same = Same as this page
 size-a3 = A3
 size-a4 = A4
 size-a5 = A5
@@ -577,9 +580,9 @@ error-print = Could not print: { $cause }
 
 replay-play = Play   Space
 replay-pause = Pause   Space
-replay-step-back = One item back   Left
-replay-step-forward = One item on   Right
-replay-position = Scrub
+replay-step-back = Step back   Left
+replay-step-forward = Step forward   Right
+replay-position = Position
 replay-slower = Slower   Down
 replay-faster = Faster   Up
 replay-loop = Loop   L
@@ -588,8 +591,8 @@ replay-end = End the replay   Escape
 
 ## The history view
 
-history-earlier = One edit earlier   Left
-history-later = One edit later   Right
+history-earlier = Previous edit   Left
+history-later = Next edit   Right
 history-position = Edit { $done } of { $total }
 history-now = Now
 history-start = At the start
@@ -603,25 +606,25 @@ slideshow-previous = Previous slide
 slideshow-next = Next slide
 slideshow-add = Add a blank page
 slideshow-more = More
-slideshow-fold = Fold the palette away
+slideshow-fold = Hide the palette
 slideshow-unfold = Show the palette
 slideshow-end = End the presentation   Escape
-slides-title = Order of the slides
+slides-title = Slide order
 slides-earlier = Earlier: { $name }
 slides-later = Later: { $name }
 
 ## Small dialogs
 
-prompt-name = A name
-prompt-name-refused = That will not do: { $cause }.
+prompt-name = Name
+prompt-name-refused = This cannot be used: { $cause }.
 prompt-page-title = Go to page
-prompt-page-number = Its number
+prompt-page-number = Page number
 prompt-color = #1971c2, or teal
 replace-title = Replace this file?
-replace-text = { $path } exists already. What it holds would be lost.
+replace-text = { $path } already exists. Replacing it overwrites its contents.
 unsaved-title = This board is not saved
 unsaved-text = Its latest changes are not in its file, because { $cause }. Leaving now loses them.
-unsaved-discard = Lose the changes
+unsaved-discard = Discard changes
 
 ## Choosing a file
 
@@ -631,7 +634,7 @@ file-title-pdf = Insert a PDF
 file-title-shapes = Import an Excalidraw library
 file-title-rename = Name this board
 file-title-copy = Save a copy
-file-name = A name or a path
+file-name = File name or path
 file-in-folder = In { $path }
 file-up = Up
 file-missing = There is no { $path }
@@ -647,7 +650,7 @@ export-submit = Export…
 export-drawing = Drawing…
 export-picture = Picture
 export-replay = Replay
-export-editable = To edit in
+export-editable = Editable
 export-inkfield-svg = Inkfield (SVG)
 export-scope = Include
 export-board = Whole board
@@ -666,7 +669,7 @@ export-margins = Margins
 export-margins-keep = Keep the notes beside a page
 export-margins-crop = Crop to the page
 export-ink = Ink
-export-ink-flat = Part of the page
+export-ink-flat = Flattened
 export-ink-annotations = Editable annotations
 export-summary = { $what } will be saved as a .{ $extension } file
 export-summary-board = The whole board
@@ -693,14 +696,14 @@ export-transparent = Transparent
 export-pages = Pages
 export-page-each =
     { $kind ->
-        [page] One for each page
-       *[frame] One for each frame
+        [page] Keep the pages
+       *[frame] One page per frame
     }
-export-one-page = One for everything
+export-one-page = All on one page
 export-speed = Speed
 export-frame-rate = Frame rate
 export-width = Width
-export-width-auto = To fit
+export-width-auto = Auto
 
 ## Settings
 
@@ -717,7 +720,7 @@ scale-100 = 100%
 scale-150 = 150%
 scale-200 = 200%
 setting-paper = Paper for new boards
-setting-wheel = The wheel
+setting-wheel = Mouse wheel
 wheel-pans = Pans
 wheel-zooms = Zooms
 setting-smoothing = Smoothing
@@ -787,7 +790,7 @@ toast-layer-hidden = “{ $name }” is hidden. Choose another layer to draw on.
 toast-layer-locked = “{ $name }” is locked. Choose another layer to draw on.
 toast-layer-deleted = Deleted the layer and its ink. Undo brings them back.
 toast-no-pdf-text = This page has no PDF text to select
-toast-flowed = What no longer fitted is on a new page { $number }
+toast-flowed = Content that no longer fits has moved to a new page { $number }
 toast-nothing-to-print = There is nothing to print
 toast-printed = Sent to the printer
 toast-print-in-viewer = This desktop has no print dialog, so print from the PDF viewer
@@ -797,7 +800,7 @@ toast-edit-refused = That cannot be done, because { $cause }
 toast-table-too-large = A table holds at most { $cells } cells
 toast-nothing-to-link = Select some text or an item to link
 toast-link-copied = Link copied. Paste it into another item’s link.
-toast-link-leads-nowhere = This link’s item is not on the board
+toast-link-leads-nowhere = The linked item is not on this board
 toast-link-not-opened = No program could open the link: { $cause }
 toast-text-too-long = One text holds at most { $kilobytes } kB
 toast-nothing-to-paste = The clipboard holds nothing that Inkfield can paste
@@ -840,7 +843,7 @@ toast-dialog-open = Close the file dialog first
 
 task-opening = Opening { $name }
 task-exporting = Exporting { $name }
-task-cancel = Cancel this
+task-cancel = Cancel
 banner-more = and { $count } more
 banner-not-saved = Not saved, because { $cause }. Your work is still here, and Inkfield keeps trying.
 banner-in-use = This board is open in another window, so it can only be viewed here.
@@ -914,8 +917,8 @@ plot-color = Change this curve's colour
 plot-x-range = Range of x
 plot-y-range = Range of y
 plot-range = { $low } to { $high }
-plot-zoom-in = Halve the ranges
-plot-zoom-out = Double the ranges
+plot-zoom-in = Zoom in on the plot
+plot-zoom-out = Zoom out of the plot
 plot-left = Show more on the left
 plot-right = Show more on the right
 plot-up = Show more above
@@ -961,7 +964,7 @@ audience-close = Close the audience window
 toast-no-audience = The audience window is not open.
 error-audience = The audience window cannot be shown: { $cause }
 timer-start = Start or pause
-timer-reset = Start again
+timer-reset = Reset
 timer-less = A minute less
 timer-more = A minute more
 timer-close = Close the timer
@@ -1082,7 +1085,7 @@ sharing-viewer = Watching
 sharing-rename = Change your name
 sharing-follow = Follow their view
 sharing-stop-following = Stop following
-sharing-pen = Hand them the pen
+sharing-pen = Let them edit
 sharing-remove = Remove from the board
 prompt-relay-title = Share through a relay
 prompt-relay = The relay’s address, such as https://relay.example.org
@@ -1140,6 +1143,8 @@ spoken-menu = Menu
 spoken-hue = Hue
 spoken-shade = Saturation and brightness
 spoken-qr-code = QR code of the link
+
+## Handwriting
 
 command-copy_as_text = Copy as text
 command-convert_to_text = Convert to text

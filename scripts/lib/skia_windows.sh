@@ -14,9 +14,11 @@ provide_skia_for_windows() {
   mkdir -p "$skia_cache/windows"
   (
     cd "$skia_cache/windows" || exit
-    [[ -d skia ]] || fetch_skia_source
+    if [[ ! -d skia ]]; then
+      fetch_skia_source
+      patch_skia_for_mingw
+    fi
     [[ -f prefix/lib/libicu.a ]] || compile_skia_libraries
-    patch_skia_for_mingw
     compile_skia_for_windows
   )
   rm -rf "$skia_cache/windows"
@@ -67,8 +69,12 @@ patch_skia_for_mingw() {
   sed -i 's/\bis_win\b/(current_os == "mingw")/g; s#/arch:AVX2#-march=x86-64-v3#; s#/arch:AVX512#-march=x86-64-v4#' \
     skia/BUILD.gn skia/gn/skia.gni
   sed -i 's/\b__forceinline\b/__attribute__((always_inline)) inline/' skia/include/private/base/SkAttributes.h
-  grep -q C_SetICU skia/third_party/icu/SkLoadICU.h ||
-    echo 'extern "C" void C_SetICU(const void* data);' >>skia/third_party/icu/SkLoadICU.h
+  sed -i -E 's/__cpuid\((k\w+), abcd/__cpuid_count(\1, 0, abcd/' skia/src/core/SkCpu.cpp
+  # MinGW's DirectWrite headers are older than Skia expects, and name an overload differently.
+  sed -i 's/->GetGlyphImageFormats(glyph/->GetGlyphImageFormats_(glyph/' skia/src/ports/SkScalerContext_win_dw.cpp
+  sed -i 's/static constexpr DWRITE_FONT_SIMULATIONS/static inline const DWRITE_FONT_SIMULATIONS/
+    /<IDWriteFontSet4> fontSet4;/,/^}/c return this->SkFontMgr::onMatch(request);\n}' skia/src/ports/SkFontMgr_win_dw.cpp
+  echo 'extern "C" void C_SetICU(const void* data);' >>skia/third_party/icu/SkLoadICU.h
 }
 
 compile_skia_for_windows() {

@@ -24,6 +24,8 @@ pub struct Launch {
     pub update_hz: u32,
     pub time_scale: f64,
     pub debug: bool,
+    /// The program has never been used with this profile.
+    pub is_first_launch: bool,
     pub never_idle: bool,
     pub record: Option<PathBuf>,
     pub replay: Option<RecordedLog>,

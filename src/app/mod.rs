@@ -2,21 +2,23 @@
 //! reads no clock except to time itself, so tests drive all of it directly.
 
 mod accessibility;
+#[allow(clippy::module_inception)]
 mod app;
 mod audience;
 mod board_view;
 mod clock;
 mod closing;
 mod desktop;
+mod dispatcher;
 mod earlier_board;
 mod error;
 mod event;
 mod export_dialog;
 mod files;
 mod following;
-#[allow(clippy::module_inception)]
 mod handwriting;
 mod input_log;
+mod input_router;
 mod launch;
 mod lessons;
 mod library;
@@ -45,6 +47,7 @@ mod tests;
 mod timer;
 mod view_model;
 mod window;
+mod workspace;
 
 pub use app::App;
 pub use desktop::DesktopPreferences;

@@ -228,6 +228,7 @@ impl Tab {
             paper: Some(layers.pattern().unwrap_or(settings.paper)),
             background: layers.paper(),
             scale: window.scale,
+            min_line_width: 0.0,
         }
     }
 

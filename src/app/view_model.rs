@@ -73,6 +73,7 @@ pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
         shapes: None,
         audience: None,
         timer: None,
+        is_welcoming: false,
         lessons: lessons.model(tabs),
         sharing: sharing.model(tab),
         tabs: tabs.list().iter().map(tab_label).collect(),

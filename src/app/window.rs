@@ -25,6 +25,8 @@ pub struct Window {
     pub system_language: Language,
     pub is_minimised: bool,
     pub is_in_system_dialog: bool,
+    /// An empty board teaches the basics, at the first launch and until something is drawn.
+    pub is_welcoming: bool,
     /// This is set while the audience window should be open.
     pub audience: Option<Audience>,
     pub timer: Option<Timer>,
@@ -41,6 +43,7 @@ impl Window {
             system_language,
             is_minimised: false,
             is_in_system_dialog: false,
+            is_welcoming: false,
             audience: None,
             timer: None,
         }

@@ -43,6 +43,7 @@ pub fn host(file: PathBuf, listen: SocketAddr, relay: Option<RelayAddress>) -> R
         update_hz: 120,
         time_scale: 1.0,
         debug: false,
+        is_first_launch: false,
         never_idle: false,
         record: None,
         replay: None,

@@ -34,11 +34,13 @@ pub struct Report {
 pub fn open(window: Window, mode: SharingMode) -> Result<()> {
     let replay =
         |path: PathBuf| RecordedLog::read(&path).with_context(|| format!("cannot replay {}", path.display()));
+    let folders = user_folders()?;
     let launch = Launch {
+        is_first_launch: window.run_for.is_none() && !folders.state_file().exists(),
         file: window.file,
         edits_in_place: window.edit,
         sharing: SharingLaunch { identity: Identity::new()?, listen: window.listen.listen, mode },
-        folders: user_folders()?,
+        folders,
         update_hz: window.update_hz,
         time_scale: window.time_scale,
         debug: window.debug,
@@ -60,7 +62,7 @@ pub fn open(window: Window, mode: SharingMode) -> Result<()> {
         Replacement::write(&path, &png).with_context(|| format!("cannot write {}", path.display()))?;
     }
     let app = app.borrow();
-    let stats = &app.stats;
+    let stats = app.stats();
     let report = Report {
         seconds,
         update_hz: app.clock().timeline.step.hz(),

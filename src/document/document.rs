@@ -20,7 +20,7 @@ use crate::sharing::{Person, Role, Session};
 use crate::store::{RecordingEdit, Snapshot, StoreError, UndoReader};
 
 /// Identifies a document for as long as the program runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DocumentId(u64);
 
 /// Why the history could not be gone back through.

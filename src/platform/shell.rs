@@ -85,7 +85,7 @@ impl Shell {
         }?;
         let stop = shell.catch_signals().map_err(RunError::Signals)?;
         let app = Rc::new(RefCell::new(App::new(launch, shell.events.mailbox.waker.clone())?));
-        app.borrow_mut().stats.renderer = shell.display.renderer().into();
+        app.borrow_mut().stats_mut().renderer = shell.display.renderer().into();
         #[cfg(target_os = "linux")]
         if shell.display.window.subsystem().current_video_driver() == "x11" {
             super::x11::save_on_fatal_error(&app);
@@ -243,7 +243,7 @@ impl Shell {
         let swap = drawn.and_then(|drawn| drawn.swap);
         if let Some(Presentation { draw_calls, triangles, .. }) = drawn {
             let took = swap.map_or(now, |swap| swap.drawn) - started;
-            app.borrow_mut().stats.record_frame(Presented { at: now, took, draw_calls, triangles });
+            app.borrow_mut().stats_mut().record_frame(Presented { at: now, took, draw_calls, triangles });
             self.trimmer.note_activity(now);
         }
         if self.first_sharp.is_none() && !app.borrow().is_sharpening() {

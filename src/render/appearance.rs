@@ -32,6 +32,8 @@ pub struct Appearance {
     pub background: Option<Color>,
     /// The number of device pixels per logical pixel.
     pub scale: f64,
+    /// Lines are drawn at least this many pixels wide, if their item is large enough to keep its shape.
+    pub min_line_width: f64,
 }
 
 impl Appearance {
@@ -43,6 +45,7 @@ impl Appearance {
         paper: Some(Paper::Plain),
         background: None,
         scale: 1.0,
+        min_line_width: 0.0,
     };
 
     /// Returns the appearance for an item that lies on `background`, or this appearance for `None`.
@@ -54,6 +57,11 @@ impl Appearance {
     pub fn over(self, background: Option<&BackgroundColor>) -> Self {
         self.on(background
             .map(|background| if self.dark_pages { background.with_dark_pages() } else { background.color }))
+    }
+
+    /// Returns the least width for the lines of an item that is `extent` pixels across.
+    pub fn min_width_for(self, extent: f64) -> f64 {
+        self.min_line_width.min(f64::max(0.5, extent / 6.0))
     }
 
     pub fn theme(self) -> Theme {

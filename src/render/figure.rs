@@ -159,6 +159,8 @@ impl FigurePainter<'_> {
             LineWidth::Units(width) => width * self.surface.view.zoom,
             LineWidth::Hairline => 1.0,
         };
+        let extent = self.item.bounds.size().max_element() * self.surface.view.zoom;
+        let pixels = pixels.max(self.appearance.min_width_for(extent));
         let lines: Vec<Polyline> = lines.into_iter().map(|line| self.to_pixels(line)).collect();
         self.surface.stroke(&lines, pixels, &solid(color));
     }

@@ -119,12 +119,14 @@ impl<'a> Painter<'a> {
     ) {
         let transform = self.surface.view.compose(item.placement);
         let bounds = self.surface.view.rect_to_screen(item.bounds);
-        let width = style.width_after(transform) * style.nib.spread_at(points.mean_pressure());
+
         let (color, blend) = appearance.ink(*style);
         // The extent comes from the board, so that every tile with a part of the item draws it the same
         // way.
         let extent = item.bounds.size().max_element() * self.surface.view.zoom;
 
+        let min_width = appearance.min_width_for(extent);
+        let width = min_width.max(style.width_after(transform) * style.nib.spread_at(points.mean_pressure()));
         let is_raster = self.surface.target == Target::Pixels;
         if is_raster && extent < SubpixelStrokes::MIN_PATH_SIZE {
             let length = points.length() * style.width_after(transform) / style.width;
@@ -133,6 +135,11 @@ impl<'a> Painter<'a> {
         }
         points.unpack_into(&mut self.points);
         let mut discs = style.discs(&self.points, transform);
+        if min_width > 0.0 {
+            for disc in &mut discs {
+                disc.radius = disc.radius.max(min_width / 2.0);
+            }
+        }
         let mut paint = Paint::default();
         paint.set_anti_alias(true).set_blend_mode(blend);
         if let Some(Decoration { fill, dashes }) = decoration.as_deref() {

@@ -11,6 +11,8 @@ use crate::settings::Paper;
 
 /// The picture's longer side is between this many logical pixels and twice that.
 const MIN_SIZE: f64 = 150.0;
+/// At their true width, lines would be too faint to navigate by. Half of this must fit in a tile's bleed.
+const MIN_LINE_WIDTH: f64 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Thumbnail {
@@ -30,6 +32,7 @@ impl ThumbnailTiles {
         Self {
             tiles: TileCache::new(Appearance {
                 paper: appearance.background.map(|_| Paper::Plain),
+                min_line_width: MIN_LINE_WIDTH,
                 ..appearance
             }),
             latest: None,

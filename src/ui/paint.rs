@@ -254,16 +254,13 @@ impl WidgetPainter<'_> {
                 self.brush.canvas.clip_rect(skia_rect(rect), None, false);
                 let place = skia_rect(bounds.translated(rect.min));
                 let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
-                // At this size ink is too faint to navigate by, so it is drawn three times.
-                for _ in 0..3 {
-                    self.brush.canvas.draw_image_rect_with_sampling_options(
-                        &picture.image,
-                        None,
-                        place,
-                        sampling,
-                        &Paint::default(),
-                    );
-                }
+                self.brush.canvas.draw_image_rect_with_sampling_options(
+                    &picture.image,
+                    None,
+                    place,
+                    sampling,
+                    &Paint::default(),
+                );
                 self.brush.fill(view.translated(rect.min), 3.0, theme.accent.with_alpha(20));
                 self.brush.outline(view.translated(rect.min), 3.0, theme.accent, 1.5);
             }

@@ -50,6 +50,7 @@ pub struct ViewModel<'a> {
     /// What the audience window shows, if it is open.
     pub audience: Option<AudienceMode>,
     pub timer: Option<TimerModel>,
+    pub is_welcoming: bool,
     pub handwriting: HandwritingModel<'a>,
     pub lessons: LessonModel<'a>,
     pub sharing: SharingModel<'a>,

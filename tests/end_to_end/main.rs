@@ -11,6 +11,7 @@ mod handwriting;
 mod keyboards;
 mod lessons;
 mod library;
+mod manual;
 mod package;
 mod pdf;
 mod pens;

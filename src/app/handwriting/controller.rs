@@ -17,6 +17,8 @@ use crate::ui::{Action, HandwritingModel, Modal, Task};
 
 type Outcome<T> = Result<T, RecognitionError>;
 
+type ReadingJob = Job<Outcome<Vec<InkLine>>>;
+
 #[derive(Default)]
 pub struct HandwritingController {
     has_model: bool,
@@ -27,7 +29,7 @@ pub struct HandwritingController {
     indexer: Indexer,
     /// What the selection is to be read for, once the model has been downloaded.
     postponed: Option<HandwritingPurpose>,
-    selection: Option<(HandwritingPurpose, DocumentId, Job<Outcome<Vec<InkLine>>>)>,
+    selection: Option<(HandwritingPurpose, DocumentId, ReadingJob)>,
 }
 
 impl HandwritingController {

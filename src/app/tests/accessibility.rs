@@ -82,6 +82,7 @@ fn the_focus_goes_through_the_panels_in_order_and_shows_a_ring() {
     let mut rig = Rig::new();
     let rings = |rig: &Rig| {
         rig.app
+            .workspace
             .window
             .ui
             .panels()
@@ -120,8 +121,9 @@ fn a_dialog_takes_a_screen_readers_requests_and_shields_what_is_behind_it() {
 fn reduced_motion_and_contrast_follow_the_desktop_without_being_saved() {
     let asked = DesktopPreferences { high_contrast: true, reduced_motion: true, is_dark: false };
     let mut rig = Rig::with(|launch| launch.desktop = asked);
-    let state =
-        |rig: &Rig| (rig.state().camera.reduced_motion, rig.tab().appearance(&rig.app.window).high_contrast);
+    let state = |rig: &Rig| {
+        (rig.state().camera.reduced_motion, rig.tab().appearance(&rig.app.workspace.window).high_contrast)
+    };
     assert_eq!(state(&rig), (true, true));
     rig.send(Event::DesktopChanged(DesktopPreferences::default()));
     assert_eq!(state(&rig), (false, false));

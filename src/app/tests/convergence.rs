@@ -109,7 +109,7 @@ fn random_edit(board: &Board, random: &mut Rng) -> Operation {
 }
 
 /// A moved item's bounds differ by rounding from those that are measured afresh.
-fn shown_items(document: &Document) -> Vec<Item> {
+pub fn shown_items(document: &Document) -> Vec<Item> {
     let scene = document.board().scene();
     let mut items = Vec::from_iter(
         scene

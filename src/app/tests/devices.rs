@@ -99,7 +99,7 @@ fn one_quick_swipe_erases_all_that_it_crosses_in_one_step() {
     assert_eq!(rig.ends(), [[[900, 300], [900, 500]]]);
 
     rig.keys("Ctrl+Z");
-    rig.tap("Just what it touches");
+    rig.tap("Parts of strokes");
     rig.one_step(swipe);
     let mut ends = rig.ends();
     ends.sort();

@@ -1,6 +1,7 @@
 //! The predicted tip, and what keeps the screen on.
 
 use super::rig::Rig;
+use crate::app::dispatcher::Dispatcher;
 use crate::commands::Host;
 use crate::input::Button;
 use crate::render::Raster;
@@ -9,7 +10,7 @@ use crate::settings::Setting;
 /// Draws to the right at a pixel a millisecond, and leaves the button down at (500, 400).
 fn begin_line(predicts: bool) -> Rig {
     let mut rig = Rig::new();
-    rig.app.tabs.change_setting(Setting::PredictInk(predicts));
+    rig.app.workspace.tabs.change_setting(Setting::PredictInk(predicts));
     rig.move_to([300.0, 400.0]);
     rig.press(Button::Left);
     for step in 1..=50 {
@@ -47,7 +48,7 @@ fn the_screen_is_kept_on_during_slides_and_while_a_replay_plays() {
     rig.make("F", [200.0, 200.0], [700.0, 600.0]);
     rig.keys("Escape");
     assert!(!rig.app.is_presenting());
-    rig.app.toggle_slideshow();
+    Dispatcher { workspace: &mut rig.app.workspace }.toggle_slideshow();
     assert!(rig.app.is_presenting());
     rig.keys("Escape");
     assert!(!rig.app.is_presenting());

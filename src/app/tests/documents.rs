@@ -26,20 +26,22 @@ fn jobs_undo_and_replay_never_cross_between_two_open_documents() {
     let mut rig = with_a_stroke();
     rig.keys("Ctrl+R");
     rig.until(|rig| rig.tab().document.replay.is_some());
-    let blocked = rig.app.tabs.pool().block(Priority::Interactive);
+    let blocked = rig.app.workspace.tabs.pool().block(Priority::Interactive);
     rig.paste_image(flag_png(200, 100));
     rig.keys("Ctrl+N");
-    assert_eq!(rig.app.tabs.iter().count(), 2);
+    assert_eq!(rig.app.workspace.tabs.iter().count(), 2);
     assert!(rig.tab().document.replay.is_none() && !rig.state().view_only);
 
     rig.drag([300.0, 400.0], [500.0, 400.0]);
     rig.drag([300.0, 500.0], [500.0, 500.0]);
     rig.keys("Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Y");
-    let counts: Vec<_> = rig.app.tabs.iter().map(|tab| tab.document.board().item_count()).collect();
+    let counts: Vec<_> = rig.app.workspace.tabs.iter().map(|tab| tab.document.board().item_count()).collect();
     assert_eq!(counts, [1, 1]);
 
     drop(blocked);
-    rig.until(|rig| rig.app.tabs.iter().all(|tab| !tab.is_busy() && tab.document.file.is_settled()));
+    rig.until(|rig| {
+        rig.app.workspace.tabs.iter().all(|tab| !tab.is_busy() && tab.document.file.is_settled())
+    });
     assert_eq!(rig.kinds(), ["stroke"]);
     assert_eq!(kinds_on_disk(&rig.path("first.inkfield")), ["stroke", "image"]);
 }
@@ -47,7 +49,7 @@ fn jobs_undo_and_replay_never_cross_between_two_open_documents() {
 #[test]
 fn a_replay_that_is_still_being_prepared_does_not_take_over_a_new_board() {
     let mut rig = with_a_stroke();
-    let blocked = rig.app.tabs.pool().block(Priority::Interactive);
+    let blocked = rig.app.workspace.tabs.pool().block(Priority::Interactive);
     rig.keys("Ctrl+R Ctrl+N");
     drop(blocked);
     rig.until_saved();
@@ -66,7 +68,7 @@ fn a_clipboard_that_answers_after_its_tab_has_closed_pastes_on_that_board() {
     };
     rig.keys("Ctrl+W");
     rig.send(Event::Pasted(document, ClipboardContent::Image(flag_png(200, 100))));
-    rig.until(|rig| rig.app.tabs.iter().count() == 1);
+    rig.until(|rig| rig.app.workspace.tabs.iter().count() == 1);
     assert!(rig.items().is_empty());
     assert_eq!(kinds_on_disk(&rig.path("first.inkfield")), ["stroke", "image"]);
 }
@@ -75,8 +77,8 @@ fn a_clipboard_that_answers_after_its_tab_has_closed_pastes_on_that_board() {
 fn quitting_waits_for_an_image_and_an_export() {
     let mut rig = with_a_stroke();
     rig.keys("Ctrl+E Enter");
-    let blocked =
-        [Priority::Interactive, Priority::Background].map(|priority| rig.app.tabs.pool().block(priority));
+    let blocked = [Priority::Interactive, Priority::Background]
+        .map(|priority| rig.app.workspace.tabs.pool().block(priority));
     rig.enter("board.png");
     rig.paste_image(flag_png(200, 100));
     rig.keys("Ctrl+Q");
@@ -106,6 +108,7 @@ fn a_bad_file_on_the_command_line_gets_a_banner_and_a_blank_board() {
         assert!(!rig.app.is_finished());
         assert!(
             rig.app
+                .workspace
                 .window
                 .message
                 .clone()

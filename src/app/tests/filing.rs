@@ -70,7 +70,7 @@ fn naming_copying_and_switching_all_work_from_the_keyboard() {
     rig.until_saved();
     let blank = rig.file().to_owned();
     assert!(rig.items().is_empty());
-    rig.app.tabs.profile.take_errors(std::time::Duration::MAX);
+    rig.app.workspace.tabs.profile.take_errors(std::time::Duration::MAX);
     rig.keys("Ctrl+W Ctrl+W");
     rig.until_saved();
     let blank = [blank, rig.file().to_owned()];
@@ -93,9 +93,16 @@ fn a_bad_file_is_named_in_a_banner_and_the_open_board_stays() {
     draw(&mut rig, 300.0);
     fs::write(rig.path("bad.inkfield"), "Dear diary").unwrap();
     rig.send(Event::Dropped(rig.path("bad.inkfield")));
-    rig.until(|rig| rig.app.window.message.is_some());
+    rig.until(|rig| rig.app.workspace.window.message.is_some());
     assert!(
-        rig.app.window.message.clone().unwrap().text.ends_with("bad.inkfield: it is not an Inkfield board")
+        rig.app
+            .workspace
+            .window
+            .message
+            .clone()
+            .unwrap()
+            .text
+            .ends_with("bad.inkfield: it is not an Inkfield board")
     );
     assert_eq!(rig.items().len(), 1);
 }
@@ -205,7 +212,7 @@ fn a_file_lost_while_open_is_saved_again_and_its_replacement_is_left_alone() {
     fs::remove_file(rig.file()).unwrap();
     draw(&mut rig, 400.0);
     rig.until(|rig| {
-        rig.app.window.message.as_ref().is_some_and(|message| {
+        rig.app.workspace.window.message.as_ref().is_some_and(|message| {
             message.text.contains("was deleted or moved") && message.text.ends_with("a.inkfield.")
         })
     });

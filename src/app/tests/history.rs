@@ -205,7 +205,9 @@ fn a_board_with_a_damaged_row_opens_as_a_copy_and_says_what_is_missing() {
     let damaged = fs::read(&path).unwrap();
 
     let mut rig = Rig::in_home(home, |launch| launch.file = Some(path.clone()));
-    assert!(rig.app.window.message.clone().unwrap().text.contains("1 of its 2 items could not be read"));
+    assert!(
+        rig.app.workspace.window.message.clone().unwrap().text.contains("1 of its 2 items could not be read")
+    );
     rig.until_saved();
     assert_eq!(
         (rig.ends(), rig.file()),
@@ -225,7 +227,7 @@ fn ink_drawn_while_a_board_loads_is_saved_at_once_and_moves_into_the_board() {
         .unwrap();
     let mut rig = Rig::loading(home, |launch| launch.file = Some(path.clone()));
     // A board does not take over while an image is on its way to the one that stands in for it.
-    let blocked = rig.app.tabs.pool().block(Priority::Interactive);
+    let blocked = rig.app.workspace.tabs.pool().block(Priority::Interactive);
     rig.paste_image(flag_png(8, 8));
     rig.move_to([300.0, 300.0]);
     rig.press(Button::Left);
@@ -249,7 +251,7 @@ fn the_history_outlives_a_rename_and_the_deletion_of_its_file() {
     fs::remove_file(rig.file()).unwrap();
     rig.keys("P");
     rig.drag([300.0, 600.0], [500.0, 600.0]);
-    rig.until(|rig| rig.app.window.message.is_some());
+    rig.until(|rig| rig.app.workspace.window.message.is_some());
     assert_eq!(reopened(rig).past_boards().len(), 6);
 }
 
@@ -260,7 +262,7 @@ fn a_stroke_that_waits_behind_a_large_edit_survives_a_crash() {
     let mut rig = with_scene(Scene::new(strokes.map(Arc::new), Layers::default()));
     rig.until_saved();
     let path = rig.file().to_owned();
-    let pending = rig.app.tabs.profile.folders.pending_ink_file(&path);
+    let pending = rig.app.workspace.tabs.profile.folders.pending_ink_file(&path);
     // This holds the writer up, as the large edit itself does for a moment.
     let blocker = rusqlite::Connection::open(&path).unwrap();
     blocker.execute_batch("BEGIN IMMEDIATE").unwrap();

@@ -176,7 +176,7 @@ fn a_gesture_that_a_kill_kept_out_of_the_file_is_recovered() {
     for changes_meanwhile in [false, true] {
         let mut rig = editing(SVG);
         let [path, kept] = [SVG, KEPT].map(|name| rig.path(name));
-        let blocked = rig.app.tabs.pool().block(Priority::Background);
+        let blocked = rig.app.workspace.tabs.pool().block(Priority::Background);
         draw(&mut rig);
         rig.until(|rig| rig.tab().document.file.is_saved());
         let home = kill(rig, || drop(blocked));
@@ -216,7 +216,7 @@ fn a_second_window_views_and_follows_and_a_deleted_file_comes_back_with_the_next
     assert!(second.state().view_only);
     let rename = FileOperation::Move { from: first.file().into(), to: first.path(KEPT) };
     assert_eq!(
-        rename.run(&first.app.tabs.profile.folders).unwrap_err().to_string(),
+        rename.run(&first.app.workspace.tabs.profile.folders).unwrap_err().to_string(),
         "it is open in another window"
     );
     draw(&mut first);
@@ -257,7 +257,7 @@ fn a_board_that_is_named_as_an_svg_goes_on_in_that_file() {
     rig.until(|rig| rig.tab().document.file.is_in_place());
     draw(&mut rig);
     rig.keys("Ctrl+S");
-    assert!(rig.says("saved as you go") && !rig.app.window.ui.is_modal());
+    assert!(rig.says("saved as you go") && !rig.app.workspace.window.ui.is_modal());
     rig.until_saved();
     assert_eq!((rig.tab_names(), texts_in(&rig.path(SVG)).len()), (vec!["design".into()], 2));
 }

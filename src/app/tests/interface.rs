@@ -18,12 +18,12 @@ fn the_palette_and_menus_work_by_keyboard_alone() {
     rig.keys("Ctrl+K E");
     assert_eq!(rig.state().tools.tool, Tool::Pen);
     rig.enter("HIGHL");
-    assert_eq!((rig.state().tools.tool, rig.app.window.ui.is_modal()), (Tool::Highlighter, false));
+    assert_eq!((rig.state().tools.tool, rig.app.workspace.window.ui.is_modal()), (Tool::Highlighter, false));
     // Up from the top of the main menu: Quit, Help, Settings.
     rig.keys("F10 Up Up Up Enter Down Down Down Enter Tab Space Escape");
     let settings = rig.state().settings;
     assert_eq!(
-        (settings.theme, settings.paper, rig.app.window.ui.is_modal()),
+        (settings.theme, settings.paper, rig.app.workspace.window.ui.is_modal()),
         (Theme::Dark, Paper::Plain, false)
     );
 }
@@ -44,7 +44,7 @@ fn settings_and_pens_come_back_at_the_next_launch_with_the_pen_in_hand() {
 
     let mut rig = Rig::in_home(rig.close(), |_| {});
     assert!(
-        rig.tab().appearance(&rig.app.window).dark
+        rig.tab().appearance(&rig.app.workspace.window).dark
             && rig.state().tools.tool == Tool::Pen
             && rig.find("#008080").is_some()
     );
@@ -161,6 +161,7 @@ fn in_the_smallest_window_every_panel_fits_and_none_overlaps_another() {
             });
             let panels = rig
                 .app
+                .workspace
                 .window
                 .ui
                 .panels()
@@ -169,7 +170,7 @@ fn in_the_smallest_window_every_panel_fits_and_none_overlaps_another() {
                 .map(Panel::rect)
                 .collect::<Vec<_>>();
             assert!(panels.iter().all(|&panel| Rect::at(DVec2::ZERO, size).encloses(panel)), "{keys}");
-            let cards = &panels[..panels.len() - usize::from(rig.app.window.ui.is_modal())];
+            let cards = &panels[..panels.len() - usize::from(rig.app.workspace.window.ui.is_modal())];
             assert!(
                 (0..cards.len()).all(|one| cards[..one].iter().all(|other| !other.intersects(cards[one]))),
                 "{keys}"
@@ -194,7 +195,7 @@ fn every_widget_has_an_id_of_its_own_and_every_control_has_a_role() {
         rig.keys(keys);
         rig.app.frame();
         let mut ids = HashSet::new();
-        for panel in rig.app.window.ui.panels() {
+        for panel in rig.app.workspace.window.ui.panels() {
             for widget in &panel.content.widgets {
                 assert!(ids.insert((panel.name, &widget.id)), "{keys}: {} repeats {}", panel.name, widget.id);
                 if widget.is_interactive() {
@@ -204,9 +205,27 @@ fn every_widget_has_an_id_of_its_own_and_every_control_has_a_role() {
                 }
             }
         }
-        if rig.app.window.ui.is_modal() {
+        if rig.app.workspace.window.ui.is_modal() {
             rig.keys("Escape");
         }
     }
     assert!(controls > 500, "{controls}");
+}
+
+#[test]
+fn the_first_launch_teaches_the_basics_until_a_stroke_or_escape() {
+    let dismissals: [fn(&mut Rig); 2] = [
+        |rig| rig.keys("Escape"),
+        |rig| {
+            rig.drag([600.0, 400.0], [700.0, 420.0]);
+            assert_eq!(rig.kinds(), ["stroke"]);
+            rig.keys("Ctrl+Z");
+        },
+    ];
+    for dismiss in dismissals {
+        let mut rig = Rig::with(|launch| launch.is_first_launch = true);
+        assert!(rig.says("Welcome") && rig.says("Make ink a shape"));
+        dismiss(&mut rig);
+        assert!(!rig.says("Welcome") && rig.says("Draw anywhere"));
+    }
 }

@@ -29,7 +29,7 @@ fn no_language_is_cut_off_in_a_small_window() {
         // Paths and links are the user's own text, and may be of any length.
         let is_ours = |text: &String| !text.contains("://") && !text.contains(".tmp");
         tour::visit_everything(&mut rig, |rig, place| {
-            let ui = &rig.app.window.ui;
+            let ui = &rig.app.workspace.window.ui;
             faults.extend(
                 ui.cut_off_texts()
                     .into_iter()

@@ -39,7 +39,7 @@ fn saved_items(rig: Rig) -> Vec<Item> {
 fn frames_go_on_after_a_large_drag_and_show_the_items_where_they_were_dropped() {
     let mut rig = all_selected();
     let before = rig.items();
-    let blocked = rig.app.tabs.pool().block(Priority::Tile);
+    let blocked = rig.app.workspace.tabs.pool().block(Priority::Tile);
     rig.drag([600.0, 400.0], [900.0, 500.0]);
     rig.move_to([700.0, 700.0]);
     rig.wait(100);

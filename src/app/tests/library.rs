@@ -188,7 +188,7 @@ fn a_file_that_was_written_on_before_offers_that_board() {
     rig.until_saved();
     write_board(&rig.path("diagram.excalidraw"), &["second"]);
     assert!(import(&mut rig, "diagram.excalidraw"));
-    rig.tap("Start afresh");
+    rig.tap("Start over");
     assert!(!rig.says("You have written") && rig.texts() == ["second"]);
 }
 

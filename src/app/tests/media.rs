@@ -63,7 +63,7 @@ fn a_broken_or_oversized_image_gets_a_message_and_changes_nothing() {
         [("cut.png", &png[..png.len() / 2], "cut.png"), ("vast.gif", &vast, "the limit is")]
     {
         drop_file(&mut rig, name, bytes);
-        assert!(rig.app.window.message.take().unwrap().text.contains(cause), "{name}");
+        assert!(rig.app.workspace.window.message.take().unwrap().text.contains(cause), "{name}");
     }
     assert!(rig.tab().document.is_untouched());
 }
@@ -97,7 +97,7 @@ fn the_export_dialog_previews_and_writes_a_frame() {
     rig.tap("Frame 1");
     rig.until(|rig| rig.find("400 × 200 pixels").is_some());
     ["PDF", "Whole board"].into_iter().for_each(|button| rig.tap(button));
-    rig.until(|rig| rig.find("1 page").is_some() && rig.find("One for each frame").is_some());
+    rig.until(|rig| rig.find("1 page").is_some() && rig.find("One page per frame").is_some());
     ["PNG", "Frame 1", "4×", "Transparent"].into_iter().for_each(|button| rig.tap(button));
     rig.keys("Enter");
     rig.enter("part");
@@ -114,9 +114,9 @@ fn a_cancelled_export_leaves_no_file() {
     let mut rig = Rig::new();
     rig.drag([300.0, 300.0], [900.0, 300.0]);
     rig.keys("Ctrl+E Enter");
-    let release = rig.app.tabs.pool().block(Priority::Background);
+    let release = rig.app.workspace.tabs.pool().block(Priority::Background);
     rig.enter("board.gif");
-    rig.tap("Cancel this");
+    rig.tap("Cancel");
     drop(release);
     rig.until(|rig| rig.find("The export was cancelled").is_some());
     assert!(std::fs::read_dir(rig.path("")).unwrap().all(|entry| entry.unwrap().path().is_dir()));

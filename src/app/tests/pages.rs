@@ -87,7 +87,10 @@ fn thumbnails_show_new_ink_and_follow_the_page_in_view() {
     rig.keys("Ctrl+J");
     rig.enter("33");
     let thumbnail = rig.find_id("page-32");
-    assert!((100.0..WINDOW.y - 60.0).contains(&thumbnail.y) && rig.app.window.ui.shown_pages().len() < 10);
+    assert!(
+        (100.0..WINDOW.y - 60.0).contains(&thumbnail.y)
+            && rig.app.workspace.window.ui.shown_pages().len() < 10
+    );
 }
 
 #[test]
@@ -133,7 +136,7 @@ fn no_side_panel_covers_a_page_at_fit_width() {
             rig.view().rect_to_screen(rig.state().scene().pages()[usize::from(keys != "Shift+3")].bounds);
         let between_bars = Rect { min: dvec2(0.0, 60.0), max: WINDOW - dvec2(0.0, 60.0) }.intersection(page);
         assert!(page.size().x > 480.0 && (page.min.y - 68.0).abs() < 1e-6, "{keys}: {page:?}");
-        for panel in rig.app.window.ui.panels() {
+        for panel in rig.app.workspace.window.ui.panels() {
             assert!(!panel.rect().intersects(between_bars), "{keys}: {}", panel.name);
         }
     }

@@ -116,7 +116,7 @@ fn a_protected_pdf_asks_for_its_password_which_is_kept_nowhere() {
         }
         rig.until_loaded();
         assert_eq!(rig.state().scene().pages().len(), pages);
-        assert!(rig.app.window.message.is_none());
+        assert!(rig.app.workspace.window.message.is_none());
     }
     assert_eq!(rig.tab_names().len(), 2);
     let home = rig.close();

@@ -63,7 +63,7 @@ fn the_settings_and_pens_that_the_release_saved_come_back() {
             fs::copy(fixture(name), folder.join(name)).unwrap();
         }
     });
-    assert!(rig.app.window.message.is_none());
+    assert!(rig.app.workspace.window.message.is_none());
     assert_eq!((rig.state().settings.theme, rig.state().settings.paper), (Theme::Dark, Paper::Dotted));
     assert!(rig.state().settings.snap_to_grid);
     assert_eq!(rig.state().tools.pen(), Some(rig.state().tools.presets[2]));

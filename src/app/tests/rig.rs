@@ -78,6 +78,7 @@ impl Rig {
             update_hz: 120,
             time_scale: 1.0,
             debug: false,
+            is_first_launch: false,
             never_idle: false,
             record: None,
             replay: None,
@@ -120,11 +121,11 @@ impl Rig {
     }
 
     pub fn tab(&self) -> &Tab {
-        self.app.tabs.active()
+        self.app.workspace.tabs.active()
     }
 
     pub fn tab_mut(&mut self) -> &mut Tab {
-        self.app.tabs.active_mut()
+        self.app.workspace.tabs.active_mut()
     }
 
     pub fn overlay(&self) -> Overlay {
@@ -140,7 +141,7 @@ impl Rig {
         self.until(|rig| {
             rig.wait(10);
             rig.app.frame();
-            !rig.app.library.is_working()
+            !rig.app.workspace.library.is_working()
         });
     }
 
@@ -155,13 +156,13 @@ impl Rig {
     }
 
     pub fn tab_names(&self) -> Vec<String> {
-        self.app.tabs.list().iter().map(Tab::name).collect()
+        self.app.workspace.tabs.list().iter().map(Tab::name).collect()
     }
 
     /// Returns the titles of the library's cards, or the texts of its results, that are in view.
     pub fn cards(&mut self) -> Vec<String> {
         self.until_listed();
-        let widgets = self.app.window.ui.panels().iter().flat_map(|panel| &panel.content.widgets);
+        let widgets = self.app.workspace.window.ui.panels().iter().flat_map(|panel| &panel.content.widgets);
         let is_entry =
             |id: &str| ["card-", "template-", "result-"].iter().any(|prefix| id.starts_with(prefix));
         widgets.filter(|widget| is_entry(&widget.id)).map(|widget| widget.text().into()).collect()
@@ -169,8 +170,9 @@ impl Rig {
 
     /// Returns whether any widget's text has `words` in it.
     pub fn says(&mut self, words: &str) -> bool {
-        self.app.lay_out();
-        let mut widgets = self.app.window.ui.panels().iter().flat_map(|panel| &panel.content.widgets);
+        self.app.workspace.lay_out();
+        let mut widgets =
+            self.app.workspace.window.ui.panels().iter().flat_map(|panel| &panel.content.widgets);
         widgets.any(|widget| widget.text().contains(words))
     }
 
@@ -275,8 +277,8 @@ impl Rig {
 
     /// Returns the centre of the widget that has this id.
     pub fn find_id(&mut self, id: &str) -> DVec2 {
-        self.app.lay_out();
-        let panels = self.app.window.ui.panels().iter().rev();
+        self.app.workspace.lay_out();
+        let panels = self.app.workspace.window.ui.panels().iter().rev();
         let place = panels.filter_map(|panel| Some(panel.rect_of(panel.widget(id)?).centre())).next();
         place.unwrap_or_else(|| panic!("nothing has the id {id}"))
     }
@@ -399,8 +401,8 @@ impl Rig {
 
     /// Returns the centre of the widget whose text or tooltip begins with `name`.
     pub fn find(&mut self, name: &str) -> Option<DVec2> {
-        self.app.lay_out();
-        self.app.window.ui.panels().iter().rev().find_map(|panel| {
+        self.app.workspace.lay_out();
+        self.app.workspace.window.ui.panels().iter().rev().find_map(|panel| {
             let widget = panel
                 .content
                 .widgets
@@ -450,7 +452,7 @@ impl Rig {
     pub fn run(&mut self, words: &str) {
         self.keys("Ctrl+K");
         self.enter(words);
-        if !self.app.window.ui.is_modal() {
+        if !self.app.workspace.window.ui.is_modal() {
             self.rest();
         }
     }

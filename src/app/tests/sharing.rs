@@ -14,7 +14,7 @@ fn status(rig: &Rig) -> Status {
     rig.app.sharing_status().unwrap()
 }
 
-fn share(host: &mut Rig) -> Invitation {
+pub fn share(host: &mut Rig) -> Invitation {
     host.until_saved();
     host.keys("Ctrl+Alt+S");
     host.until(|host| status(host).invitation.is_some());
@@ -22,7 +22,7 @@ fn share(host: &mut Rig) -> Invitation {
     status(host).invitation.unwrap()
 }
 
-fn join(link: &Link) -> Rig {
+pub fn join(link: &Link) -> Rig {
     Rig::with(|launch| {
         launch.sharing.mode = SharingMode::Join(link.clone());
         launch.id_seed += 1000;
@@ -31,7 +31,7 @@ fn join(link: &Link) -> Rig {
 
 /// Runs both programs until the condition holds.
 #[track_caller]
-fn until(first: &mut Rig, second: &mut Rig, condition: impl Fn(&mut Rig, &mut Rig) -> bool) {
+pub fn until(first: &mut Rig, second: &mut Rig, condition: impl Fn(&mut Rig, &mut Rig) -> bool) {
     let start = Instant::now();
     while !condition(first, second) {
         assert!(start.elapsed() < Duration::from_secs(30), "the condition never held");

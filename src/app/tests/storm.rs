@@ -1,5 +1,10 @@
+use super::convergence::shown_items;
+use super::sharing;
+use crate::app::dispatcher;
+use crate::history::Direction;
 use fastrand::Rng;
 use glam::dvec2;
+use rustc_hash::FxHashMap;
 
 use super::rig::{Rig, WINDOW};
 use crate::app::Event;
@@ -71,25 +76,25 @@ fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
             .iter()
             .copied()
             .filter(stays)
-            .map(|command| rig.app.keymap.shortcut(command))
+            .map(|command| rig.app.workspace.keymap.shortcut(command))
             .filter(|keys| !keys.is_empty())
             .collect();
         for _ in 0..2500 {
             random_input(&mut rig, &mut random, &shortcuts);
-            let leads_away = rig.app.window.ui.is_modal()
+            let leads_away = rig.app.workspace.window.ui.is_modal()
                 && [commands::NEW, commands::NAME].iter().any(|command| {
                     rig.find(command.label().trim_end_matches('…'))
                         .is_some_and(|_| rig.find("Keys and").is_none())
                 });
-            if leads_away || (rig.app.window.ui.is_modal() && random.f64() < 0.3) {
+            if leads_away || (rig.app.workspace.window.ui.is_modal() && random.f64() < 0.3) {
                 rig.keys("Escape");
             }
         }
         rig.keys("Escape");
         rig.input(Input::FocusLost);
         rig.tab_mut().send(LogEvent::Interrupt);
-        presentation::end(rig.app.tabs.active_mut(), &mut rig.app.window);
-        rig.app.clock.is_paused = false;
+        presentation::end(rig.app.workspace.tabs.active_mut(), &mut rig.app.workspace.window);
+        rig.app.workspace.clock.is_paused = false;
 
         let path = rig.file().to_owned();
         let expected = rig.board();
@@ -103,4 +108,90 @@ fn a_storm_of_random_input_never_panics_and_undoes_to_an_empty_board() {
         drop(home);
     }
     assert!(steps > 500, "the storms made only {steps} steps");
+}
+
+/// Runs a command as the palette would, and leaves any dialog that it opens, once that has been drawn.
+fn run(rig: &mut Rig, command: &'static Command) {
+    dispatcher::perform_all(&mut rig.app.workspace, [command.into()]);
+    rig.input(Input::FocusLost);
+    rig.until_loaded();
+    leave_dialogs(rig);
+}
+
+fn leave_dialogs(rig: &mut Rig) {
+    rig.until(|rig| {
+        let is_modal = rig.app.workspace.window.ui.is_modal();
+        if is_modal {
+            rig.app.frame();
+            rig.keys("Escape");
+        }
+        !is_modal
+    });
+}
+
+fn end_all_modes(rig: &mut Rig) {
+    let workspace = &mut rig.app.workspace;
+    workspace.clock.is_paused = false;
+    workspace.tabs.active_mut().send(LogEvent::Interrupt);
+    presentation::end(workspace.tabs.active_mut(), &mut workspace.window);
+    if rig.app.workspace.tabs.recording_mut().is_some() {
+        run(rig, commands::RECORD);
+    }
+    rig.keys("Escape Escape");
+}
+
+#[test]
+fn every_command_in_random_order_with_tabs_recording_and_sharing_undoes_to_the_start() {
+    let mut steps = 0;
+    for seed in 0..3 {
+        let mut random = Rng::with_seed(seed);
+        let mut rig = Rig::new();
+        let shared = rig.tab().document.id();
+        let mut guest = sharing::join(&sharing::share(&mut rig).edit);
+        run(&mut rig, commands::RECORD);
+        assert!(rig.tab().recorder.is_some());
+
+        let last = [commands::STOP_SHARING, commands::QUIT];
+        let mut order = commands::ALL.repeat(3);
+        order.retain(|command| !last.contains(command));
+        random.shuffle(&mut order);
+        let mut starts = FxHashMap::default();
+        for command in order {
+            starts.entry(rig.tab().document.id()).or_insert_with(|| rig.board());
+            for _ in 0..3 {
+                random_input(&mut rig, &mut random, &["P".into(), "Ctrl+A".into(), "R".into(), "N".into()]);
+                leave_dialogs(&mut rig);
+                starts.entry(rig.tab().document.id()).or_insert_with(|| rig.board());
+            }
+            if command != commands::CLOSE_TAB || rig.tab().document.id() != shared {
+                run(&mut rig, command);
+            }
+            guest.wait(10);
+        }
+
+        rig.hand = Default::default();
+        end_all_modes(&mut rig);
+        for _ in 0..rig.tab_names().len() {
+            run(&mut rig, commands::NEXT_TAB);
+            end_all_modes(&mut rig);
+            let id = rig.tab().document.id();
+            if id == shared {
+                sharing::until(&mut rig, &mut guest, |host, guest| {
+                    shown_items(&host.tab().document) == shown_items(&guest.tab().document)
+                });
+            }
+            while rig.tab().document.can_step(Direction::Undo) {
+                run(&mut rig, commands::UNDO);
+                steps += 1;
+                assert!(steps < 10_000, "undo does nothing with seed {seed}");
+            }
+            assert!(starts.get(&id).is_none_or(|start| *start == rig.board()), "seed {seed}");
+        }
+        for command in last {
+            run(&mut rig, command);
+        }
+        rig.until(|rig| rig.app.is_finished());
+        rig.close();
+    }
+    assert!(steps > 100, "only {steps} steps were made");
 }

@@ -21,8 +21,8 @@ fn with_tabs(names: &[&str]) -> Rig {
 }
 
 fn has_strip(rig: &mut Rig) -> bool {
-    rig.app.lay_out();
-    rig.app.window.ui.panels().iter().any(|panel| panel.name == "tabs")
+    rig.app.workspace.lay_out();
+    rig.app.workspace.window.ui.panels().iter().any(|panel| panel.name == "tabs")
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn the_tabs_come_back_in_order_and_load_only_when_they_are_shown() {
     fs::remove_file(deleted).unwrap();
     let mut rig = Rig::in_home(home, |_| {});
     assert_eq!((rig.tab_names(), rig.texts()), (["a", "c", "b"].map(String::from).into(), vec!["c".into()]));
-    assert_eq!(rig.app.tabs.iter().filter(|tab| tab.opening.is_some()).count(), 2);
+    assert_eq!(rig.app.workspace.tabs.iter().filter(|tab| tab.opening.is_some()).count(), 2);
     rig.keys("Ctrl+Tab");
     rig.until_loaded();
     assert_eq!(rig.texts(), ["b"]);
@@ -107,7 +107,8 @@ fn a_background_tab_gives_its_tiles_back_and_follows_a_resize() {
     let mut rig = with_tabs(&["a", "b"]);
     let before = rig.picture();
     let viewport = Viewport { view: rig.view(), settling: Some(rig.view()), size: WINDOW };
-    let has_tiles = |rig: &Rig| !rig.app.tabs.list().get(1).view.renderer.overview(viewport).tiles.is_empty();
+    let has_tiles =
+        |rig: &Rig| !rig.app.workspace.tabs.list().get(1).view.renderer.overview(viewport).tiles.is_empty();
     assert!(has_tiles(&rig));
     rig.keys("Ctrl+Tab");
     assert!(!has_tiles(&rig));
@@ -125,7 +126,7 @@ fn quitting_shows_a_background_tab_that_is_not_saved() {
     rig.drag([300.0, 600.0], [500.0, 600.0]);
     rig.keys("Ctrl+N Ctrl+Q");
     assert!(!rig.app.is_finished() && rig.says("This board is not saved") && rig.tab().name() == "a");
-    rig.tap("Lose the changes");
+    rig.tap("Discard changes");
     assert!(rig.app.is_finished());
 }
 
@@ -166,7 +167,7 @@ fn a_page_is_fitted_below_the_strip_and_the_toolbar() {
     let mut rig = with_tabs(&["a", "b"]);
     rig.keys("Ctrl+Enter");
     rig.rest();
-    rig.app.lay_out();
+    rig.app.workspace.lay_out();
     let page = rig.view().rect_to_screen(rig.state().scene().pages()[0].bounds);
-    assert!(rig.app.window.ui.panels().iter().all(|panel| !panel.rect().intersects(page)));
+    assert!(rig.app.workspace.window.ui.panels().iter().all(|panel| !panel.rect().intersects(page)));
 }

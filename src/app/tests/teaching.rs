@@ -76,7 +76,7 @@ fn a_replay_can_be_of_the_selection_and_can_be_scrubbed_and_followed() {
     rig.click([600.0, 500.0]);
     replaying(&mut rig);
     rig.keys("Space");
-    rig.tap("Scrub");
+    rig.tap("Position");
     assert_eq!(inked(&mut rig), [false, false, true, false]);
     rig.move_to([640.0, 400.0]);
     rig.wheel(20.0);
@@ -105,7 +105,7 @@ fn slides_are_presented_in_an_order_that_can_be_changed_and_the_pen_still_writes
         ["F5", "PageDown", "Right", "Up"].map(|keys| left_edge(&mut rig, keys)),
         [700.0, 300.0, 300.0, 700.0]
     );
-    assert!(!rig.app.clock.is_paused && rig.find("Main menu").is_none());
+    assert!(!rig.app.workspace.clock.is_paused && rig.find("Main menu").is_none());
     rig.drag([100.0, 100.0], [300.0, 100.0]);
     assert_eq!(rig.kinds(), ["frame", "frame", "stroke"]);
     for (key, shade) in [("B", 0), (".", 255)] {

@@ -61,7 +61,10 @@ fn a_log_replays_exactly_though_input_came_late_and_time_was_dropped() {
     rig.now += 3000 * MS;
     rig.glide_to([500.0, 600.0]);
     rig.release(Button::Left);
-    assert!(rig.app.clock.timeline.step.dropped() > 2700 * MS && rig.app.stats.max_updates_per_frame <= 30);
+    assert!(
+        rig.app.workspace.clock.timeline.step.dropped() > 2700 * MS
+            && rig.app.workspace.stats.max_updates_per_frame <= 30
+    );
     assert!(std::fs::read_to_string(rig.path("log")).unwrap().contains("dropped"));
     rig.assert_replays();
 }
@@ -93,10 +96,13 @@ fn at_rest_the_loop_waits_for_events_and_the_wait_is_not_simulated() {
     rig.wheel(1.0);
     assert_eq!(rig.app.wake(), Wake::NextFrame);
     rig.until(|rig| rig.app.wake() == Wake::OnEvent);
-    let updates = rig.app.stats.updates;
+    let updates = rig.app.workspace.stats.updates;
     rig.now += Duration::from_secs(3600);
     rig.move_to([500.0, 500.0]);
-    assert_eq!((rig.app.stats.updates, rig.app.clock.timeline.step.dropped()), (updates, Duration::ZERO));
+    assert_eq!(
+        (rig.app.workspace.stats.updates, rig.app.workspace.clock.timeline.step.dropped()),
+        (updates, Duration::ZERO)
+    );
     rig.keys("F3");
     assert_eq!(rig.app.wake(), Wake::NextFrame);
 }
@@ -110,13 +116,13 @@ fn pausing_a_menu_and_minimising_each_stop_the_steps_and_resume_with_no_burst() 
         let mut rig = Rig::new();
         rig.wheel(30.0);
         rig.send(stop);
-        let (view, updates) = (rig.view(), rig.app.stats.updates);
+        let (view, updates) = (rig.view(), rig.app.workspace.stats.updates);
         rig.wait(5000);
         rig.send(resume);
-        assert_eq!((rig.view(), rig.app.stats.updates), (view, updates));
+        assert_eq!((rig.view(), rig.app.workspace.stats.updates), (view, updates));
         rig.wait(50);
         assert_eq!(
-            (rig.app.stats.updates - updates, rig.app.clock.timeline.step.dropped()),
+            (rig.app.workspace.stats.updates - updates, rig.app.workspace.clock.timeline.step.dropped()),
             (6, Duration::ZERO)
         );
     }
@@ -128,19 +134,19 @@ fn while_paused_ink_is_kept_commands_work_and_f6_runs_exactly_one_step() {
     rig.keys("F5");
     assert!(rig.find("Paused. F5 resumes").is_some());
     rig.one_step(|rig| rig.drag([300.0, 300.0], [420.0, 380.0]));
-    assert_eq!(rig.app.stats.updates, 0);
+    assert_eq!(rig.app.workspace.stats.updates, 0);
     rig.keys("F6");
     rig.wait(1000);
-    assert_eq!(rig.app.stats.updates, 1);
+    assert_eq!(rig.app.workspace.stats.updates, 1);
 }
 
 #[test]
 fn f7_cycles_through_four_speeds() {
     let mut rig = Rig::with(|launch| launch.debug = true);
     for expected in [120, 60, 30, 12, 120] {
-        let before = rig.app.stats.updates;
+        let before = rig.app.workspace.stats.updates;
         rig.wait(1000);
-        assert_eq!(rig.app.stats.updates - before, expected);
+        assert_eq!(rig.app.workspace.stats.updates - before, expected);
         rig.keys("F7");
     }
 }

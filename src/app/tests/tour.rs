@@ -1,5 +1,6 @@
 //! Opens every panel, menu and dialog in turn, in any language.
 
+use crate::app::dispatcher::Dispatcher;
 use glam::DVec2;
 
 use super::rig::Rig;
@@ -12,7 +13,7 @@ pub fn visit_everything(rig: &mut Rig, mut inspect: impl FnMut(&mut Rig, &str)) 
         rig.app.frame();
         inspect(rig, place);
         // The rest of a long list is painted only when it is scrolled to.
-        for _ in 0..if rig.app.window.ui.is_modal() { 12 } else { 0 } {
+        for _ in 0..if rig.app.workspace.window.ui.is_modal() { 12 } else { 0 } {
             rig.keys("PageDown");
             rig.app.frame();
         }
@@ -76,7 +77,7 @@ pub fn visit_everything(rig: &mut Rig, mut inspect: impl FnMut(&mut Rig, &str)) 
         commands::NEW_FROM_TEMPLATE,
         commands::SAVE_AS_TEMPLATE,
     ] {
-        command.host_handler().unwrap()(&mut rig.app);
+        command.host_handler().unwrap()(&mut Dispatcher { workspace: &mut rig.app.workspace });
         visit(rig, command.name);
     }
     let menus = [
@@ -96,7 +97,7 @@ pub fn visit_everything(rig: &mut Rig, mut inspect: impl FnMut(&mut Rig, &str)) 
     ];
     for modal in menus.map(|menu| Modal::Menu(menu, DVec2::ZERO)).into_iter().chain([Modal::Language]) {
         let place = format!("{modal:?}");
-        rig.app.window.ui.open(modal);
+        rig.app.workspace.window.ui.open(modal);
         visit(rig, &place);
     }
 }

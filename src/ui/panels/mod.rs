@@ -23,6 +23,7 @@ mod table;
 mod tabs;
 mod teaching;
 mod transcript;
+mod welcome;
 
 pub use arrangement::{lay_out, side_panels};
 pub use bars::toolbar_groups;

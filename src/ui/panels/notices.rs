@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 use lucide_icons::Icon;
 
-use super::PanelInputs;
+use super::{PanelInputs, welcome};
 use crate::commands;
 use crate::geometry::Rect;
 use crate::i18n::tr;
@@ -63,6 +63,9 @@ pub fn hints(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<Panel> {
         || !model.state().aids.instruments().is_empty()
     {
         return None;
+    }
+    if model.is_welcoming {
+        return Some(welcome::panel(fonts, model));
     }
     let mut column = Layout::column(fonts, 400.0, 0.0);
     column.line(Label { size: 20, ..Label::muted(tr!("hint-draw")).aligned(0.5) }, TARGET_SIZE);
