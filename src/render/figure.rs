@@ -155,12 +155,14 @@ impl FigurePainter<'_> {
         if !dashes.is_empty() && dashes.iter().sum::<f64>() >= self.options.min_detail {
             lines = lines.iter().flat_map(|line| polyline::dashed(line, dashes)).collect();
         }
+        let extent = self.item.bounds.size().max_element() * self.surface.view.zoom;
         let pixels = match width {
-            LineWidth::Units(width) => width * self.surface.view.zoom,
+            LineWidth::Units(width) => {
+                self.appearance.min_width_for(extent).max(width * self.surface.view.zoom)
+            }
             LineWidth::Hairline => 1.0,
         };
-        let extent = self.item.bounds.size().max_element() * self.surface.view.zoom;
-        let pixels = pixels.max(self.appearance.min_width_for(extent));
+
         let lines: Vec<Polyline> = lines.into_iter().map(|line| self.to_pixels(line)).collect();
         self.surface.stroke(&lines, pixels, &solid(color));
     }

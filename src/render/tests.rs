@@ -491,3 +491,22 @@ fn an_overview_is_shown_only_with_the_theme_paper_and_scale_that_it_was_drawn_wi
     });
     assert_eq!(is_shown, [true, false, false, false]);
 }
+
+#[test]
+fn a_least_line_width_darkens_a_small_picture_of_a_stroke() {
+    let stroke = [DVec2::new(100.0, 100.0), DVec2::new(900.0, 700.0)]
+        .map(|position| InkPoint { position, ..Default::default() });
+    let item = Item::stroke_through(Id(1), StrokeStyle::default(), &mut stroke.to_vec());
+    let scene = Scene::new([item.into()], Default::default());
+    let dark_pixels = |min_line_width| {
+        let mut raster = Raster::color((50, 50));
+        paint_scene(
+            &mut raster,
+            &scene,
+            Appearance { min_line_width, ..Appearance::PRINT },
+            View { origin: DVec2::ZERO, zoom: 0.05 },
+        );
+        raster.into_rgba().chunks(4).filter(|pixel| pixel[0] < 80).count()
+    };
+    assert!(dark_pixels(0.0) == 0 && dark_pixels(3.0) > 90);
+}

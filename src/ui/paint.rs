@@ -254,13 +254,16 @@ impl WidgetPainter<'_> {
                 self.brush.canvas.clip_rect(skia_rect(rect), None, false);
                 let place = skia_rect(bounds.translated(rect.min));
                 let sampling = SamplingOptions::new(FilterMode::Linear, MipmapMode::Linear);
-                self.brush.canvas.draw_image_rect_with_sampling_options(
-                    &picture.image,
-                    None,
-                    place,
-                    sampling,
-                    &Paint::default(),
-                );
+                // The more the picture is shrunk, the fainter its lines, so it is drawn that many times over.
+                for _ in 0..(picture.size().x / bounds.size().x).clamp(1.0, 8.0) as usize {
+                    self.brush.canvas.draw_image_rect_with_sampling_options(
+                        &picture.image,
+                        None,
+                        place,
+                        sampling,
+                        &Paint::default(),
+                    );
+                }
                 self.brush.fill(view.translated(rect.min), 3.0, theme.accent.with_alpha(20));
                 self.brush.outline(view.translated(rect.min), 3.0, theme.accent, 1.5);
             }

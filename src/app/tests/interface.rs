@@ -229,3 +229,11 @@ fn the_first_launch_teaches_the_basics_until_a_stroke_or_escape() {
         assert!(!rig.says("Welcome") && rig.says("Draw anywhere"));
     }
 }
+
+#[test]
+fn the_export_button_shows_without_scrolling_in_a_small_window() {
+    let mut rig = Rig::new();
+    rig.send(Event::Resized { pixels: dvec2(800.0, 500.0), scale: 1.0 });
+    rig.keys("Ctrl+Enter Ctrl+E");
+    assert!(rig.says("Margins") && rig.find_id("export-submit").y < 480.0);
+}

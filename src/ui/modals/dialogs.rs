@@ -18,9 +18,20 @@ use crate::ui::{Action, LessonAction, SharingAction};
 
 /// Begins a dialog with its title and the button that closes it.
 pub fn titled<'a>(fonts: &'a Fonts, title: &str, width: f64) -> Layout<'a> {
+    titled_with(fonts, title, width, None)
+}
+
+/// Does the same, with a button beside the one that closes the dialog.
+pub fn titled_with<'a>(fonts: &'a Fonts, title: &str, width: f64, button: Option<Widget>) -> Layout<'a> {
     let mut column = Layout::column(fonts, width, SPACE_L);
-    column.put(Label { size: 16, bold: true, ..Label::new(title) }, width - TARGET_SIZE, TARGET_SIZE);
-    column.square(Widget::icon("button-close", Icon::X, UiAction::Close));
+    let buttons =
+        Vec::from_iter(button.into_iter().chain([Widget::icon("button-close", Icon::X, UiAction::Close)]));
+    column.put(
+        Label { size: 16, bold: true, ..Label::new(title) },
+        width - column.buttons_width(&buttons),
+        TARGET_SIZE,
+    );
+    column.buttons(buttons);
     column.space(SPACE_S);
     column
 }

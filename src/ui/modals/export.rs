@@ -2,7 +2,7 @@
 
 use glam::{DVec2, dvec2};
 
-use super::dialogs::titled;
+use super::dialogs::titled_with;
 use crate::editor::actions::pages;
 use crate::formats::export::{Margins, Options, Output};
 use crate::i18n::tr;
@@ -22,6 +22,7 @@ const LABEL_WIDTH: f64 = 104.0;
 const FIELD_WIDTH: f64 = 120.0;
 /// The height of everything but the preview, when the most rows show.
 const MAX_FORM_HEIGHT: f64 = 490.0;
+const MIN_PREVIEW_HEIGHT: f64 = 3.0 * TARGET_SIZE;
 const PREVIEW_HEIGHT: f64 = 230.0;
 /// The dialog is placed as though it had this size, so that its buttons stay still as rows come and go.
 pub const MAX_SIZE: DVec2 = dvec2(WIDTH + 2.0 * SPACE_L, MAX_FORM_HEIGHT + PREVIEW_HEIGHT);
@@ -50,22 +51,28 @@ impl ExportForm {
 }
 
 pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height: f64) -> Panel {
-    let mut form = Form {
-        column: titled(fonts, &tr!("export-title"), WIDTH),
-        choices: export.choices,
-        can_read_handwriting: model.handwriting.has_model,
-    };
-    form.column.end_header();
     let outcome = match (export.request(), model.export_preview) {
         (None, _) => Some(Err(tr!("page-ranges-wrong"))),
         (Some(_), preview) => preview.cloned(),
     };
+    let mut submit = Some(
+        Widget::button("export-submit", UiAction::Submit).primary().enabled(!matches!(outcome, Some(Err(_)))),
+    );
+    // Where the form may scroll, its button goes beside the title, which does not.
+    let beside_title = submit.take_if(|_| max_height < MAX_FORM_HEIGHT + MIN_PREVIEW_HEIGHT);
+    let mut form = Form {
+        column: titled_with(fonts, &tr!("export-title"), WIDTH, beside_title),
+        choices: export.choices,
+        can_read_handwriting: model.handwriting.has_model,
+    };
+    form.column.end_header();
+
     let preview = match &outcome {
         Some(Ok((picture, _))) => Widget::new(Visual::Picture(picture.clone())),
         Some(Err(cause)) => Label { tone: Tone::Error, ..Label::new(cause).aligned(0.5).wrapped() }.into(),
         None => Label::muted(tr!("export-drawing")).aligned(0.5).into(),
     };
-    form.column.line(preview, (max_height - MAX_FORM_HEIGHT).clamp(3.0 * TARGET_SIZE, PREVIEW_HEIGHT));
+    form.column.line(preview, (max_height - MAX_FORM_HEIGHT).clamp(MIN_PREVIEW_HEIGHT, PREVIEW_HEIGHT));
     form.column.space(SPACE_M);
 
     form.formats("export-picture", &[("PNG", Output::Png), ("SVG", Output::Svg), ("PDF", Output::Pdf)]);
@@ -114,10 +121,8 @@ pub fn dialog(fonts: &Fonts, model: &ViewModel, export: &ExportForm, max_height:
         outcome.as_ref().and_then(|outcome| outcome.as_ref().ok()).map_or("", |(_, details)| details);
     form.column.line(Label { bold: true, ..Label::new(summary(export, model, container)) }, 20.0);
     form.column.put(Label { lines: 2, ..Label::caption(details) }, WIDTH * 0.68, TARGET_SIZE);
-    form.column.buttons(vec![
-        Widget::button("button-cancel", UiAction::Close),
-        Widget::button("export-submit", UiAction::Submit).primary().enabled(!matches!(outcome, Some(Err(_)))),
-    ]);
+    form.column
+        .buttons([Widget::button("button-cancel", UiAction::Close)].into_iter().chain(submit).collect());
     form.column.finish(MODAL)
 }
 

@@ -115,8 +115,8 @@ impl Form<'_> {
 
     fn slider(&mut self, slider: Slider, value: f64, text: String) {
         self.label(slider.id(), CONTROL_WIDTH);
-        self.column.put(Widget::slider(slider, value), CONTROL_WIDTH - 48.0, TARGET_SIZE);
-        self.column.put(Label::muted(text).aligned(1.0), 44.0, TARGET_SIZE);
+        self.column.put(Widget::slider(slider, value), CONTROL_WIDTH - 72.0, TARGET_SIZE);
+        self.column.put(Label::muted(text).aligned(1.0), 68.0, TARGET_SIZE);
     }
 
     fn switch(&mut self, id: &'static str, setting: fn(bool) -> Setting) {
