@@ -2,6 +2,9 @@
 //!
 //! docs/architecture.md gives the modules in the order in which they may use each other.
 
+// Some shared code is used only on Linux, such as that for its print portal. The Linux build finds what is truly unused.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
+
 mod aids;
 mod app;
 mod audio;

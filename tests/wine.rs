@@ -21,6 +21,12 @@ impl Windows {
             .unwrap()
             .extract(windows.0.home.path(""))
             .unwrap();
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/bcryptprimitives.c");
+        let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
+        compiler
+            .args(["-shared", source, "-ladvapi32", "-o"])
+            .arg(windows.0.home.path("Inkfield/bcryptprimitives.dll"));
+        assert!(compiler.status().unwrap().success());
         windows.succeed(&["wineboot", "--init"]);
         windows
     }

@@ -6,7 +6,8 @@ set "classes=HKCU\Software\Classes"
 set "others=.pdf .xopp .rnote .excalidraw .tldr .drawio"
 if /i "%~1"=="/remove" goto remove
 
-reg add "%classes%\Inkfield.Board" /ve /d "Inkfield board" /f >nul || exit /b 1
+reg add "%classes%\Inkfield.Board" /ve /d "Inkfield board" /f >nul
+if errorlevel 1 exit /b 1
 reg add "%classes%\Inkfield.Board\DefaultIcon" /ve /d "%~dp0inkfield.exe,0" /f >nul
 reg add "%classes%\Inkfield.Board\shell\open\command" /ve /d "\"%~dp0inkfield.exe\" \"%%1\"" /f >nul
 reg add "%classes%\.inkfield" /ve /d Inkfield.Board /f >nul

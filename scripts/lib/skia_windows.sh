@@ -60,7 +60,7 @@ archive_of() {
   local objects=$PWD/objects/$1 here=$PWD
   mkdir -p "$objects"
   (cd "$objects" && printf "$here/%s\n" "${@:3}" |
-    xargs -P "$(nproc)" -n 4 clang++-19 "${CLANG_FOR_MINGW[@]}" -c -DU_STATIC_IMPLEMENTATION -I"$here/icu/source/common" "$2")
+    xargs -P "$(nproc)" -n 4 clang++-19 "${CLANG_FOR_MINGW[@]}" -c -femulated-tls -DU_STATIC_IMPLEMENTATION -I"$here/icu/source/common" "$2")
   "$MINGW-ar" rcs "prefix/lib/$1" "$objects"/*.o
 }
 
@@ -79,6 +79,7 @@ patch_skia_for_mingw() {
 
 compile_skia_for_windows() {
   local library out flags="-O0 -w -I$PWD/prefix/include -DU_STATIC_IMPLEMENTATION -DXML_STATIC -DNOMINMAX -DUNICODE -D_USE_MATH_DEFINES"
+  flags+=" -DWUFFS_CONFIG__AVOID_CPU_ARCH"
   mkdir -p src skia-binaries
   : >src/lib.rs
   cat >Cargo.toml <<TOML

@@ -50,9 +50,10 @@ pub struct FinishedRun {
 /// Its methods borrow the app only between calls of SDL, so that a fatal error in one can still save the board.
 pub struct Shell {
     clipboard: Clipboard,
-    screen_reader: Option<ScreenReader>,
+    /// On Windows, this and the screen reader each wrap the window's procedure, so the later must be dropped first.
     #[cfg(not(target_os = "linux"))]
     _hook: Option<Box<super::Hook>>,
+    screen_reader: Option<ScreenReader>,
     audio: AudioDevices,
     events: Events,
     audience: Option<AudienceWindow>,
