@@ -77,10 +77,12 @@ fn while_reading(board: &Path, models: &Path) {
         let probe = Probe { desktop: &desktop, program: &program };
         until("the window shows", || desktop.screen.title().ends_with("– Inkfield"));
         probe.until_idle();
-        desktop.screen.keys("Ctrl+F");
-        desktop.screen.type_text("zzzzzz");
+        // After a stroke, all that is in view is read.
+        desktop.screen.keys("Shift+1");
+        probe.until_idle();
+        probe.ink_delays(600);
         until("the reading has begun", || folder != models || program.output().contains("new lines"));
-        let delay = percentile([940, 960].into_iter().flat_map(|y| probe.ink_delays(y)).collect(), 50);
+        let delay = percentile([440, 500].into_iter().flat_map(|y| probe.ink_delays(y)).collect(), 50);
         probe.until_idle();
         (delay, program.megabytes())
     });

@@ -12,6 +12,8 @@
 /** One frame paints items for at most this many milliseconds, and at most this many of them. */
 const FRAME_BUDGET = 8;
 const MAX_ITEMS_PER_FRAME = 6000;
+/** While nothing shows yet, there is nothing to keep smooth, and a frame may take this many times as long. */
+const FIRST_PICTURE_FACTOR = 40;
 /** The paper's pattern has this spacing in board units at full size, and four times more or less at other zooms. */
 const GRID_SPACING = 24;
 const MIN_GRID_PIXELS = 16;
@@ -36,6 +38,7 @@ export class BoardCanvas {
     /** The items that the spare picture still lacks, from front to back. @type {Placed[] | null} */
     this.unpainted = null;
     this.isOutdated = true;
+    this.hasShownItems = false;
   }
 
   /** Has all of the items painted again. */
@@ -121,14 +124,16 @@ export class BoardCanvas {
   }
 
   paintSome() {
-    const deadline = performance.now() + FRAME_BUDGET;
-    for (let count = 1; this.unpainted && count <= MAX_ITEMS_PER_FRAME; count++) {
+    const factor = this.hasShownItems ? 1 : FIRST_PICTURE_FACTOR;
+    const deadline = performance.now() + factor * FRAME_BUDGET;
+    for (let count = 1; this.unpainted && count <= factor * MAX_ITEMS_PER_FRAME; count++) {
       const item = this.unpainted.pop();
       if (item) {
         paintItem(this.spare, item);
       } else {
         [this.finished, this.spare] = [this.spare, this.finished];
         this.unpainted = null;
+        this.hasShownItems ||= count > 1;
       }
       if (count % 64 === 0 && performance.now() > deadline) break;
     }

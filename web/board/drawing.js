@@ -81,14 +81,13 @@ export class Drawing {
       if (svg) this.picture.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
       else if (image?.startsWith("data:image/")) this.picture.src = image;
     }
-        return this.picture;
+    return this.picture;
   }
 
   /** Frees its picture. */
   release() {
     if (this.picture) URL.revokeObjectURL(this.picture.src);
   }
-
 }
 
 /**
