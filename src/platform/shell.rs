@@ -209,7 +209,8 @@ impl Shell {
                 wake = Wake::NextFrame;
                 continue;
             }
-            if !events.is_empty() {
+            // A job that ends while the window is at rest may have freed memory too.
+            if !events.is_empty() || self.trimmer.deadline().is_none() {
                 self.trimmer.note_activity(now);
             }
             let stamped = |(at, event): (Instant, Event)| (at.saturating_duration_since(self.origin), event);
