@@ -79,7 +79,7 @@ fn a_link_follows_its_item_into_a_copy_and_says_when_it_is_gone() {
     rig.click([500.0, 250.0]);
     rig.keys("Delete");
     rig.click([700.0, 250.0]);
-    assert!(rig.says("not on the board"));
+    assert!(rig.says("not on this board"));
 }
 
 #[test]

@@ -93,7 +93,7 @@ fn slides_are_presented_in_an_order_that_can_be_changed_and_the_pen_still_writes
         rig.make("F", [left, 300.0], [left + 320.0, 500.0]);
     }
     rig.keys("Escape Ctrl+K");
-    rig.enter("order of the slides");
+    rig.enter("slide order");
     rig.tap("Earlier: Frame 2");
     rig.tap("Present");
     let left_edge = |rig: &mut Rig, keys: &str| {
