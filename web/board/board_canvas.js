@@ -1,17 +1,22 @@
 // Shows a board's items on a canvas.
 //
 // The items are painted into a spare canvas, over several frames if they are many. Until that is done, the last
-// finished picture is shown moved and scaled, so panning stays smooth however full the board is.
+// finished picture is shown moved and scaled, so panning stays smooth however full the board is. A crowded view is
+// painted twice: first as a draft, with dots for its small strokes, and then exactly.
 
 /** @import { Box, Paper, View } from "../types" */
 /** @import { Drawing } from "./drawing.js" */
 
 /** @typedef {{ x: number, y: number, drawing: Drawing }} Placed */
-/** @typedef {{ context: CanvasRenderingContext2D, view: View }} Picture */
+/** @typedef {{ context: CanvasRenderingContext2D, view: View, isDraft?: boolean }} Picture */
 
 /** One frame paints items for at most this many milliseconds, and at most this many of them. */
 const FRAME_BUDGET = 8;
 const MAX_ITEMS_PER_FRAME = 6000;
+/** A browser may rasterise long after the call that draws, so while the view moves a frame paints only this many. */
+const MAX_ITEMS_WHILE_MOVING = 150;
+/** With more items than this in view, a draft comes first. */
+const MIN_ITEMS_FOR_DRAFT = 10000;
 /** While nothing shows yet, there is nothing to keep smooth, and a frame may take this many times as long. */
 const FIRST_PICTURE_FACTOR = 40;
 /** The paper's pattern has this spacing in board units at full size, and four times more or less at other zooms. */
@@ -39,6 +44,7 @@ export class BoardCanvas {
     this.unpainted = null;
     this.isOutdated = true;
     this.hasShownItems = false;
+    this.lastDrawnView = this.view;
   }
 
   /** Has all of the items painted again. */
@@ -78,8 +84,11 @@ export class BoardCanvas {
       Object.assign(canvas, { width, height });
       this.isOutdated = true;
     }
+    // The exact picture of a view that has been left is not worth finishing.
+    if (this.finished.isDraft && !this.spare.isDraft && !isSameView(this.spare.view, view)) this.unpainted = null;
     if (!this.unpainted && !this.isFinal()) this.beginPicture();
-    this.paintSome();
+    this.paintSome(isSameView(this.lastDrawnView, view) ? MAX_ITEMS_PER_FRAME : MAX_ITEMS_WHILE_MOVING);
+    this.lastDrawnView = view;
 
     const { view: from, context: picture } = this.finished;
     if (!isSameView(from, view)) paintPaper({ context, view }, this.paper);
@@ -103,7 +112,7 @@ export class BoardCanvas {
 
   /** @returns {boolean} */
   isFinal() {
-    return !this.isOutdated && isSameView(this.finished.view, this.view);
+    return !this.isOutdated && !this.finished.isDraft && isSameView(this.finished.view, this.view);
   }
 
   beginPicture() {
@@ -119,14 +128,17 @@ export class BoardCanvas {
       const { size } = item.drawing.data;
       return item.x <= right && item.y <= bottom && item.x + size[0] >= x && item.y + size[1] >= y;
     });
+    const isShown = this.hasShownItems && isSameView(this.finished.view, this.view);
+    this.spare.isDraft = inView.length > MIN_ITEMS_FOR_DRAFT && !isShown;
     this.unpainted = inView.reverse();
     this.isOutdated = false;
   }
 
-  paintSome() {
+  /** @param {number} maxItems */
+  paintSome(maxItems) {
     const factor = this.hasShownItems ? 1 : FIRST_PICTURE_FACTOR;
     const deadline = performance.now() + factor * FRAME_BUDGET;
-    for (let count = 1; this.unpainted && count <= factor * MAX_ITEMS_PER_FRAME; count++) {
+    for (let count = 1; this.unpainted && count <= factor * maxItems; count++) {
       const item = this.unpainted.pop();
       if (item) {
         paintItem(this.spare, item);
@@ -164,10 +176,10 @@ function isSameView(a, b) {
  * @param {Placed} item
  * @param {number} [pointCount]
  */
-function paintItem({ context, view }, { x, y, drawing }, pointCount) {
+function paintItem({ context, view, isDraft }, { x, y, drawing }, pointCount) {
   const pixels = view.zoom * devicePixelRatio;
   context.setTransform(pixels, 0, 0, pixels, (x - view.x) * pixels, (y - view.y) * pixels);
-  drawing.draw(context, pixels, pointCount);
+  drawing.draw(context, pixels, { pointCount, isDraft });
 }
 
 /**

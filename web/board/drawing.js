@@ -2,8 +2,15 @@
 
 /** @import { DrawingData, Ink } from "../types" */
 
-/** A stroke that is smaller than this many pixels is drawn as a speck. */
+/** A stroke that is smaller than this many pixels is drawn as a dot, and so is one smaller than the second in a draft. */
 const MIN_STROKE_PIXELS = 3;
+const MIN_DRAFT_STROKE_PIXELS = 12;
+/** Ink that is thinner than this many pixels is drawn as a line of even width, which is many times quicker. */
+const THIN_INK_PIXELS = 1.5;
+/** Such a line leaves out the points that are nearer than this many pixels to the one before. */
+const MIN_STEP_PIXELS = 0.7;
+/** The width of a pen is this many of its ink's units. */
+export const UNITS_PER_WIDTH = 32;
 /** A curve is drawn in straight pieces of at most this many nib radii. */
 const PIECE_RADII = 2.5;
 const MAX_PIECES = 8;
@@ -30,9 +37,9 @@ export class Drawing {
    * Draws it from the origin of a context whose unit is a board unit.
    * @param {CanvasRenderingContext2D} context
    * @param {number} zoom The pixels in a board unit.
-   * @param {number} [pointCount] How many of a stroke's points to draw, if not all.
+   * @param {{ pointCount?: number, isDraft?: boolean }} [detail] `pointCount` is for a stroke that is not drawn whole.
    */
-  draw(context, zoom, pointCount) {
+  draw(context, zoom, { pointCount, isDraft } = {}) {
     const { ink, size } = this.data;
     if (!ink) {
       const picture = this.load();
@@ -40,14 +47,19 @@ export class Drawing {
       return;
     }
     context.fillStyle = ink.color;
-    if (Math.max(...size) * zoom < MIN_STROKE_PIXELS) {
+    if (Math.max(size[0], size[1]) * zoom < (isDraft ? MIN_DRAFT_STROKE_PIXELS : MIN_STROKE_PIXELS)) {
       context.fillRect(size[0] / 4, size[1] / 4, size[0] / 2, size[1] / 2);
       return;
     }
     const whole = () => (this.path ??= outline(discsOf(ink), ink.curved));
     if (ink.blend) context.globalCompositeOperation = ink.blend;
     context.scale(ink.unit, ink.unit);
-    context.fill(pointCount === undefined ? whole() : outline(discsOf(ink).slice(0, pointCount), ink.curved));
+    if (UNITS_PER_WIDTH * ink.unit * zoom < THIN_INK_PIXELS) {
+      context.strokeStyle = ink.color;
+      strokeCentreLine(context, discsOf(ink).slice(0, pointCount), MIN_STEP_PIXELS / (ink.unit * zoom));
+    } else {
+      context.fill(pointCount === undefined ? whole() : outline(discsOf(ink).slice(0, pointCount), ink.curved));
+    }
     if (ink.blend) context.globalCompositeOperation = "source-over";
   }
 
@@ -102,6 +114,26 @@ function discsOf({ discs: numbers }) {
     discs.push(last);
   }
   return discs;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Disc[]} discs
+ * @param {number} minStep
+ */
+function strokeCentreLine(context, discs, minStep) {
+  let last = discs[0];
+  if (!last) return;
+  context.beginPath();
+  context.moveTo(last.x, last.y);
+  for (const disc of discs) {
+    if (disc !== discs.at(-1) && Math.abs(disc.x - last.x) + Math.abs(disc.y - last.y) < minStep) continue;
+    context.lineTo(disc.x, disc.y);
+    last = disc;
+  }
+  context.lineWidth = (2 * discs.reduce((sum, disc) => sum + disc.radius, 0)) / discs.length;
+  context.lineCap = context.lineJoin = "round";
+  context.stroke();
 }
 
 /**

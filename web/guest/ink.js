@@ -1,8 +1,8 @@
 // Turns a stroke's style and points into what is drawn, as src/ink/nib.rs and src/render/appearance.rs do.
 
+import { UNITS_PER_WIDTH } from "../board/drawing.js";
 /** @import { Ink, InkPoint, PenStyle, Placement } from "../types" */
 
-const STEPS_PER_WIDTH = 32;
 /** A pen that is tilted by more degrees than this draws a broader line. */
 const TILT_THRESHOLD = 50;
 
@@ -22,22 +22,23 @@ export class StrokeInk {
     this.color = shownColor(style, isOnDark);
     /** @type {GlobalCompositeOperation | undefined} */
     this.blend = style.nib !== "highlighter" ? undefined : isOnDark ? "screen" : "multiply";
-    this.unit = (style.width * Math.sqrt(Math.abs(xx * yy - xy * yx))) / STEPS_PER_WIDTH;
+    this.unit = (style.width * Math.sqrt(Math.abs(xx * yy - xy * yx))) / UNITS_PER_WIDTH;
     this.curved = style.nib !== "traced";
   }
 
   /** @returns {number[]} */
   get discs() {
     const [xx, xy, yx, yy, originX, originY] = this.placement;
-    let previous = [0, 0, 0];
-    return this.points().flatMap((point) => {
-      const [x, y] = point;
-      const centre = [(xx * x + yx * y + originX) / this.unit, (xy * x + yy * y + originY) / this.unit];
-      const disc = [...centre, (spread(this.nib, point) * STEPS_PER_WIDTH) / 2];
-      const differences = disc.map((number, index) => number - previous[index]);
-      previous = disc;
-      return differences;
-    });
+    const numbers = [];
+    let previous = { x: 0, y: 0, radius: 0 };
+    for (const point of this.points()) {
+      const x = (xx * point[0] + yx * point[1] + originX) / this.unit;
+      const y = (xy * point[0] + yy * point[1] + originY) / this.unit;
+      const radius = (spread(this.nib, point) * UNITS_PER_WIDTH) / 2;
+      numbers.push(x - previous.x, y - previous.y, radius - previous.radius);
+      previous = { x, y, radius };
+    }
+    return numbers;
   }
 }
 
