@@ -47,10 +47,18 @@ pub fn run() {
     let stored: f64 = connection
         .query_row("SELECT total(length(data)) FROM recording_parts", [], |row| row.get(0))
         .unwrap();
-    let page = fs::metadata(home.path("a.html")).unwrap().len() as f64;
+    let page = size_without_slides(&fs::read_to_string(home.path("a.html")).unwrap()) as f64;
     let section = Section { baseline: "the target", ..section };
     section.row("In the board, times 60", Megabytes, [60.0 * stored / 1e6, 15.0], "about 1");
-    section.row("Web page, times 10", Megabytes, [10.0 * page / 1e6, 5.0], "below 1");
+    section.row("Web page without the PDF, times 10", Megabytes, [10.0 * page / 1e6, 5.0], "below 1");
+}
+
+/// The PDF's pages are the only items of this lesson that the web page has as SVG.
+fn size_without_slides(page: &str) -> usize {
+    let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
+    let data: serde_json::Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
+    let slides = data["drawings"].as_array().unwrap().iter().filter_map(|drawing| drawing.get("svg"));
+    page.len() - slides.map(|svg| svg.to_string().replace('<', "\\u003c").len()).sum::<usize>()
 }
 
 fn start(desktop: &Desktop, board: &str) -> (Program, Microphone) {
