@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::Home;
+use crate::support::room::{Host, Relay};
+use crate::support::{Home, Program};
 
 const BOARD: &str =
     r#"{"inkfield": 1, "items": [{"kind": "stroke", "points": [[0, 0, 0.5, 0], [90, 40, 0.8, 250]]}]}"#;
@@ -91,4 +92,23 @@ fn every_settings_file_is_read_with_no_warning() {
     for settings in examples(Some("toml")) {
         assert!(is_accepted(&settings), "{settings}");
     }
+}
+
+#[test]
+fn the_command_that_starts_a_relay_starts_one_that_carries_a_board() {
+    let example = examples(Some("sh")).into_iter().find(|block| block.contains("scripts/relay")).unwrap();
+    let home = Home::new();
+    let (key, arguments) = example.trim().split_once(" scripts/relay ").unwrap();
+    let (variable, key) = key.split_once('=').unwrap();
+    // The port and the folder are the test's own.
+    let arguments = arguments.replace(":7420", ":0").replace("/var/lib/", "");
+    let mut command = home.command(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/relay"));
+    command.env("PATH", std::env::var_os("PATH").unwrap()).env(variable, key).args(arguments.split(' '));
+    let relay = Relay::of(Program::start(&mut command));
+
+    fs::write(home.path("a.json"), BOARD).unwrap();
+    home.succeed(&["convert", "a.json", "a.inkfield"]);
+    let host = Host::start(&home, "a.inkfield", Some(&format!("{}#{key}", relay.url)));
+    home.succeed(&["convert", &host.view, "b.inkfield"]);
+    assert_eq!(home.items("b.inkfield").len(), 1);
 }

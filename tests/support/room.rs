@@ -63,9 +63,12 @@ impl Relay {
         });
         let mut command = home.command("node");
         command.env("PATH", std::env::var_os("PATH").unwrap()).env("INKFIELD_RELAY_KEY", key);
-        let mut program = Program::start(
+        Self::of(Program::start(
             command.arg(format!("{WEB}/relay/relay.js")).args(["--listen", "127.0.0.1:0"]).args(arguments),
-        );
+        ))
+    }
+
+    pub fn of(mut program: Program) -> Self {
         Self { url: first_line(&mut program, "http"), program }
     }
 }
