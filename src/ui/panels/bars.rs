@@ -22,6 +22,8 @@ use crate::ui::widget::{Label, Tone, Trigger, Visual, Widget};
 const CORNER_WIDTH: f64 = 230.0;
 /// A window that is narrower than this gets a shorter toolbar.
 const WIDE_WINDOW: f64 = 1000.0;
+/// From this width on, the bar of pages also adds a page and records.
+const ROOMY_WINDOW: f64 = 1200.0;
 const MEDIUM_WINDOW: f64 = 780.0;
 const MAX_NAME_WIDTH: f64 = 260.0;
 const STATUS_WIDTH: f64 = 64.0;
@@ -63,11 +65,14 @@ pub fn top(inputs: &PanelInputs, area: Rect) -> (Vec<Panel>, Option<Panel>) {
     let title = title(inputs, tools.position.x - area.min.x - SPACE_M).within(area, [0.0, 0.0]);
     let mut corner = Layout::bar(inputs.fonts);
     if !is_narrow {
+        // An empty board has nothing to export, and is most often there only until a file is opened.
+        let is_empty = inputs.model.state().scene().is_empty();
+        corner.square(inputs.model.icon_button(if is_empty { commands::OPEN } else { commands::EXPORT }));
         corner.square(
             inputs.model.icon_button(commands::SHARE).selected(inputs.model.sharing.status.is_some()),
         );
     }
-    corner.square(inputs.model.icon_button(commands::LAYERS).selected(inputs.shows_layers));
+    corner.square(inputs.model.icon_button(commands::LAYERS).selected(inputs.state.shows_layers));
     corner.square(inputs.model.icon_button(commands::PALETTE));
     corner.square(inputs.model.icon_button(commands::HELP));
     let corner = corner.finish("corner").within(area, [1.0, 0.0]);
@@ -123,9 +128,16 @@ fn tools(&PanelInputs { fonts, model, .. }: &PanelInputs, is_narrow: bool) -> Pa
             bar.square(model.icon_button(command).selected(is_current(command)));
         }
     }
+    // A board with pages is most often a worksheet or lecture notes.
+    let for_pages = (!is_narrow
+        && pages::current(model.state()).is_some_and(|(page, _)| page.page().is_some()))
+    .then_some(commands::FORMULA);
+    if let Some(command) = for_pages {
+        bar.square(model.icon_button(command).selected(is_current(command)));
+    }
     // A tool that was chosen from the menu shows on the menu's button.
-    let from_menu =
-        commands::ALL.iter().find(|command| is_current(command) && !groups.concat().contains(command));
+    let in_toolbar = Vec::from_iter(groups.concat().into_iter().chain(for_pages));
+    let from_menu = commands::ALL.iter().find(|command| is_current(command) && !in_toolbar.contains(command));
     let icon = from_menu.and_then(|command| command.icon).unwrap_or(Icon::Shapes);
     bar.square(
         Widget::icon("more-tools", icon, UiAction::DropDown(Menu::MoreTools { is_narrow }))
@@ -166,7 +178,7 @@ pub fn history_and_zoom(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Pane
     bar.finish("zoom")
 }
 
-pub fn pages(&PanelInputs { fonts, model, sidebar, window, .. }: &PanelInputs) -> Option<Panel> {
+pub fn pages(&PanelInputs { fonts, model, state, window, .. }: &PanelInputs) -> Option<Panel> {
     let (pages, index) = pages::with_current(model.state())?;
     let kind = pages[index].kind().name();
     let position = |number| {
@@ -176,7 +188,7 @@ pub fn pages(&PanelInputs { fonts, model, sidebar, window, .. }: &PanelInputs) -
     // The buttons stay still as the number changes.
     let width = bar.measure(&position(pages.len()), MAX_NAME_WIDTH).x + SPACE_M;
     let visual = Visual::Label(position(index + 1));
-    bar.square(model.icon_button(commands::SIDEBAR).selected(sidebar.is_open));
+    bar.square(model.icon_button(commands::SIDEBAR).selected(state.sidebar.is_open));
     bar.square(model.icon_button(commands::PREVIOUS_PAGE).enabled(index > 0));
     bar.put(Widget { visual, ..model.icon_button(commands::GO_TO_PAGE) }, width, TARGET_SIZE);
     bar.square(model.icon_button(commands::NEXT_PAGE).enabled(index + 1 < pages.len()));
@@ -189,8 +201,15 @@ pub fn pages(&PanelInputs { fonts, model, sidebar, window, .. }: &PanelInputs) -
             );
         }
     }
+    let is_wide = window.x >= ROOMY_WINDOW;
+    if is_wide {
+        bar.square(model.icon_button(commands::ADD_PAGE));
+    }
     bar.square(model.icon_button(commands::PAGES));
     bar.square(model.icon_button(commands::PRESENT));
+    if is_wide {
+        bar.square(model.icon_button(commands::RECORD).selected(model.lessons.recorder.is_some()));
+    }
     Some(bar.finish("pages"))
 }
 
