@@ -1,8 +1,5 @@
-//! The program's main type, which takes events, runs ticks and assembles frames.
+//! The program as the platform sees it: it takes events and the time, and says what to show and when to wake.
 
-use super::dispatcher;
-use super::input_router::InputRouter;
-use super::workspace::Workspace;
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
@@ -10,13 +7,12 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::accessibility::{self, BoardNodes};
-use super::audience::TeacherTab;
-use super::board_view::{black_screen, host_cover};
 use super::clock::Clock;
-use super::log_event::LogEvent;
+use super::dispatcher::perform_all;
+use super::input_router::InputRouter;
 use super::stats::Stats;
-use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, presentation, print};
-use crate::aids::{AidPainter, Viewer};
+use super::workspace::Workspace;
+use super::{AppError, ClipboardContent, Event, Launch, Request, Wake, frame, print, simulation};
 use crate::audio;
 use crate::commands::{self, FilePurpose, PasteMode};
 use crate::document::{DocumentId, ImageSource, is_image_file};
@@ -26,12 +22,9 @@ use crate::i18n::tr;
 use crate::input::{Button, Input, Phase, Pointer};
 use crate::jobs::Waker;
 use crate::media;
-use crate::render::{Appearance, Frame};
+use crate::render::Frame;
 use crate::sharing::{Session, Status};
 use crate::ui::{Action, Cursor, CursorShape, Modal};
-
-/// How often the progress of an export is drawn again.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 pub struct App {
     pub(super) workspace: Workspace,
@@ -56,13 +49,10 @@ impl App {
 
     /// Finishes every job, and saves and closes every board. Only the statistics are of use afterwards.
     pub fn shut_down(&mut self) -> Result<(), AppError> {
-        self.workspace.library.finish_operation(
-            &mut self.workspace.tabs,
-            &mut self.workspace.window,
-            Duration::MAX,
-        );
-        self.workspace.shapes.finish(&self.workspace.tabs);
-        self.workspace.tabs.shut_down(&mut self.workspace.window)
+        let Workspace { tabs, window, library, shapes, .. } = &mut self.workspace;
+        library.finish_operation(tabs, window, Duration::MAX);
+        shapes.finish(tabs);
+        tabs.shut_down(window)
     }
 
     /// Runs `body`, then shuts `app` down, even if `body` failed or panicked.
@@ -90,12 +80,13 @@ impl App {
         for (at, event) in events {
             // A log keeps microseconds, and playing it must give the very same stamps.
             let at = Duration::from_micros(at.min(self.workspace.now).as_micros() as u64);
-            self.run_until(at);
+            simulation::run_until(&mut self.workspace, at);
             self.handle(event);
         }
-        self.run_until(self.workspace.now);
+        let now = self.workspace.now;
+        simulation::run_until(&mut self.workspace, now);
         let actions = self.workspace.update(elapsed);
-        self.perform_all(actions);
+        perform_all(&mut self.workspace, actions);
     }
 
     /// Collects the results of background work, and waits up to `timeout` for a board that is loading.
@@ -106,50 +97,14 @@ impl App {
 
     /// Returns the board, the selection and the interface, in that order.
     pub fn frame(&mut self) -> Frame {
-        let options = self.workspace.frame_options();
-        let tab = self.workspace.tabs.active_mut();
-        let preview_scene = tab.opening.as_ref().and_then(|opening| opening.preview_scene.as_ref());
-        if tab.is_blank() {
-            return Frame { commands: vec![black_screen(options.viewport)] };
-        }
-        let (mut commands, aids) = tab.view.draw(&mut tab.document, &mut tab.editor, preview_scene, options);
-        let viewer = if tab.document.lesson.is_some() || host_cover(&tab.document).is_some() {
-            Viewer::Audience
-        } else if self.workspace.window.audience.is_some() {
-            Viewer::TeacherAlone
-        } else {
-            Viewer::Teacher
-        };
-        let mut painter =
-            AidPainter::new(options.appearance, options.viewport.drawn(), options.viewport.size, viewer);
-        painter.draw(&aids);
-        for person in tab.document.people() {
-            if let Some(cursor) = person.presence.cursor {
-                painter.cursor(cursor, person.name(), person.color());
-            }
-        }
-        self.workspace.window.ui.draw_aids(painter.finish(), options.appearance, &mut commands);
-        self.workspace.lay_out();
-        self.workspace.library.request_thumbnails(&self.workspace.tabs, &self.workspace.window);
-        let tab = self.workspace.tabs.active_mut();
-        tab.page_thumbnails.request(
-            &self.workspace.window.ui.shown_pages(),
-            &tab.document,
-            options.appearance,
-        );
-        self.workspace.window.ui.draw(Appearance { background: None, ..options.appearance }, &mut commands);
-        Frame { commands }
+        frame::main_window(&mut self.workspace)
     }
 
     /// Describes the last frame to a screen reader.
     pub fn accessibility_tree(&mut self) -> accesskit::TreeUpdate {
-        let board = self.board_nodes.describe(self.workspace.tabs.active());
-        accessibility::tree(
-            self.title(),
-            self.workspace.window.scale,
-            self.workspace.window.ui.describe(),
-            board,
-        )
+        let Workspace { tabs, window, .. } = &self.workspace;
+        let board = self.board_nodes.describe(tabs.active());
+        accessibility::tree(self.title(), window.scale, window.ui.describe(), board)
     }
 
     /// Returns whether the audience window should be open.
@@ -159,23 +114,7 @@ impl App {
 
     /// Returns the frame for an audience window of `size` device pixels.
     pub fn audience_frame(&mut self, size: DVec2) -> Frame {
-        let options = self.workspace.frame_options();
-        let timer = self.workspace.window.timer.as_ref().map(|timer| timer.model(self.workspace.now));
-        let tab = self.workspace.tabs.active_mut();
-        let teacher_tab = TeacherTab {
-            is_blank: tab.is_blank(),
-            document: &mut tab.document,
-            editor: &mut tab.editor,
-            view: &mut tab.view,
-            options,
-            timer,
-        };
-        self.workspace
-            .window
-            .audience
-            .as_mut()
-            .map(|audience| audience.frame(teacher_tab, &mut self.workspace.window.ui, size))
-            .unwrap_or_default()
+        frame::audience_window(&mut self.workspace, size)
     }
 
     /// Returns whether the last frame was waiting for tiles, so that a later one will show the same view better.
@@ -185,36 +124,7 @@ impl App {
     }
 
     pub fn wake(&self) -> Wake {
-        let is_animating = self.workspace.clock.shows_overlay
-            || self.workspace.is_opening()
-            || (self.workspace.is_simulating() && !self.workspace.is_resting());
-        if self.workspace.clock.never_idles || (is_animating && !self.workspace.window.is_minimised) {
-            return Wake::NextFrame;
-        }
-        let next_in_log = self
-            .workspace
-            .tabs
-            .active()
-            .log
-            .peek()
-            .filter(|_| self.workspace.is_simulating())
-            .map(|(at, _)| at);
-        let next_progress = self.workspace.has_task().then(|| self.workspace.now + PROGRESS_INTERVAL);
-        let file_deadlines =
-            self.workspace.tabs.iter().filter_map(|tab| tab.document.file.deadline(self.workspace.now));
-        let next_second =
-            self.workspace.window.timer.as_ref().and_then(|timer| timer.deadline(self.workspace.now));
-        let others = [
-            next_in_log,
-            next_progress,
-            next_second,
-            self.workspace.library.deadline(),
-            self.workspace.lessons.deadline(),
-            self.workspace.handwriting.deadline(),
-        ]
-        .into_iter()
-        .flatten();
-        file_deadlines.chain(others).min().map_or(Wake::OnEvent, Wake::At)
+        simulation::wake(&self.workspace)
     }
 
     /// Returns whether `event` writes on the board, which is shown at once and not at the display's pace.
@@ -272,10 +182,9 @@ impl App {
 
     /// Returns how sharing the board that shows stands, or else the last error that the user has been shown.
     pub fn sharing_status(&self) -> Result<Status, String> {
-        let status = self.workspace.tabs.active().document.session.as_ref().map(Session::status);
-        status.ok_or_else(|| {
-            self.workspace.window.message.as_ref().map(|banner| banner.text.clone()).unwrap_or_default()
-        })
+        let Workspace { tabs, window, .. } = &self.workspace;
+        let status = tabs.active().document.session.as_ref().map(Session::status);
+        status.ok_or_else(|| window.message.as_ref().map(|banner| banner.text.clone()).unwrap_or_default())
     }
 
     /// Returns whether the program should end.
@@ -307,17 +216,13 @@ impl App {
 
     /// Returns where text is being typed, in device pixels, for an input method to put its window beside.
     pub fn typing_area(&self) -> Option<Rect> {
-        let ui = &self.workspace.window.ui;
-        let in_field = ui.is_typing().then(|| Rect::around(ui.size * DVec2::new(0.4, 0.2), 0.0));
-        let on_board = || {
-            self.workspace
-                .tabs
-                .active()
-                .editor
-                .caret()
-                .map(|caret| self.workspace.view().rect_to_screen(Rect::enclosing(caret)))
+        let Workspace { tabs, window, .. } = &self.workspace;
+        let area = if window.ui.is_typing() {
+            Rect::around(window.ui.size * DVec2::new(0.4, 0.2), 0.0)
+        } else {
+            self.workspace.view().rect_to_screen(Rect::enclosing(tabs.active().editor.caret()?))
         };
-        in_field.or_else(on_board).map(|area| area.scaled(self.workspace.window.scale))
+        Some(area.scaled(window.scale))
     }
 
     pub fn cursor(&self) -> Cursor {
@@ -335,153 +240,78 @@ impl App {
         self.workspace.window.ui.cursor_shape(self.cursor())
     }
 
-    /// Runs the ticks, and any events of a log that is being played, up to `instant`.
-    fn run_until(&mut self, instant: Duration) {
-        while self.workspace.is_simulating()
-            && let Some((at, tick)) = self.workspace.tabs.active().log.peek().filter(|(at, _)| *at <= instant)
-        {
-            self.step_to(at);
-            while self.workspace.tabs.active().log.ticks < tick
-                && !self.workspace.tabs.active().editor.is_resting()
-            {
-                self.tick();
-            }
-            self.workspace.tabs.active_mut().play_next();
-            self.workspace.handle_editor_events();
-        }
-        self.step_to(instant);
-    }
-
-    fn step_to(&mut self, instant: Duration) {
-        self.workspace.tabs.set_time(instant);
-        if !self.workspace.is_simulating() {
-            return self.workspace.clock.timeline.hold_until(instant);
-        }
-        if self.workspace.is_resting()
-            && !self.workspace.clock.never_idles
-            && !self.workspace.clock.shows_overlay
-        {
-            return self.workspace.clock.timeline.skip_to(instant);
-        }
-        let dropped_before = self.workspace.clock.timeline.step.dropped();
-        let ticks = self.workspace.clock.timeline.advance_to(instant, self.workspace.now);
-        let dropped = self.workspace.clock.timeline.step.dropped() - dropped_before;
-        if !dropped.is_zero() {
-            self.workspace
-                .tabs
-                .active_mut()
-                .log
-                .record(instant, &LogEvent::Dropped(dropped.as_micros() as u64));
-        }
-        for _ in 0..ticks {
-            // A tick can open a menu, and the rest are then not due.
-            if self.workspace.is_simulating() {
-                self.tick();
-            }
-        }
-    }
-
     fn handle(&mut self, event: Event) {
+        let workspace = &mut self.workspace;
+        let Workspace { tabs, window, .. } = workspace;
         match event {
-            Event::Input(input) => self.route(input),
-            Event::Key(press) => self.route(Input::KeyDown {
-                chord: self.workspace.keymap.chord_for(press),
-                repeat: press.repeat,
-            }),
-            Event::Device(name) => self.workspace.stats.device = name,
-            Event::Resized { pixels, scale } => self.resize(pixels, scale),
-            Event::Minimised(is_minimised) => self.workspace.window.is_minimised = is_minimised,
-            Event::DesktopChanged(desktop) => {
-                self.workspace.tabs.follow_desktop(desktop, &mut self.workspace.window)
+            Event::Input(input) => self.router.route(input, workspace),
+            Event::Key(press) => {
+                let chord = workspace.keymap.chord_for(press);
+                self.router.route(Input::KeyDown { chord, repeat: press.repeat }, workspace);
             }
+            Event::Device(name) => workspace.stats.device = name,
+            Event::Resized { pixels, scale } => workspace.resize(pixels, scale),
+            Event::Minimised(is_minimised) => window.is_minimised = is_minimised,
+            Event::DesktopChanged(desktop) => tabs.follow_desktop(desktop, window),
             Event::ScreenReader(request) => {
-                self.workspace.lay_out();
-                let actions = self.workspace.with_ui(|ui, model| ui.handle_screen_reader(&request, model));
-                self.perform_all(
-                    actions
-                        .or_else(|| Some(vec![self.board_nodes.action_for(&request)?]))
-                        .unwrap_or_default(),
-                );
+                workspace.lay_out();
+                match workspace.with_ui(|ui, model| ui.handle_screen_reader(&request, model)) {
+                    Some(actions) => perform_all(workspace, actions),
+                    None => perform_all(workspace, self.board_nodes.action_for(&request)),
+                }
             }
-            Event::CloseRequested => self.perform_all([commands::QUIT.into()]),
+            Event::CloseRequested => perform_all(workspace, [commands::QUIT.into()]),
             Event::AudienceClosed(cause) => {
-                self.workspace.window.audience = None;
+                window.audience = None;
                 if let Some(cause) = cause {
-                    self.workspace.window.show_error(tr!("error-audience", cause = cause));
+                    window.show_error(tr!("error-audience", cause = cause));
                 }
             }
             Event::Dropped(path) if is_image_file(&path) => {
-                self.workspace.tabs.active_mut().document.jobs.load_image(ImageSource::Dropped(path))
+                tabs.active_mut().document.jobs.load_image(ImageSource::Dropped(path))
             }
-            Event::Dropped(path) => self.perform_all([Action::FileChosen(FilePurpose::Open, path)]),
+            Event::Dropped(path) => perform_all(workspace, [Action::FileChosen(FilePurpose::Open, path)]),
             Event::Pasted(document, content) => self.receive_paste(document, content),
             Event::Chosen(purpose, path) => {
-                self.workspace.window.is_in_system_dialog = false;
+                window.is_in_system_dialog = false;
                 match path {
                     Some(path) if purpose == FilePurpose::ImportShapes => {
-                        self.perform_all([Action::FileChosen(purpose, path)])
+                        perform_all(workspace, [Action::FileChosen(purpose, path)])
                     }
-                    Some(path) => self.workspace.files().chosen_in_system_dialog(purpose, path),
+                    Some(path) => workspace.files().chosen_in_system_dialog(purpose, path),
                     None => {}
                 }
             }
-            Event::NoFileManager(cause) => {
-                self.workspace.window.ui.toast(tr!("toast-no-file-manager", cause = cause))
-            }
-            Event::UrlNotOpened(cause) => {
-                self.workspace.window.ui.toast(tr!("toast-link-not-opened", cause = cause))
-            }
-            Event::Audio(event) => self.workspace.lessons.handle(event, &mut self.workspace.window),
-            Event::Printing(report) => print::report(&mut self.workspace.window, report),
+            Event::NoFileManager(cause) => window.ui.toast(tr!("toast-no-file-manager", cause = cause)),
+            Event::UrlNotOpened(cause) => window.ui.toast(tr!("toast-link-not-opened", cause = cause)),
+            Event::Audio(event) => workspace.lessons.handle(event, window),
+            Event::Printing(report) => print::report(window, report),
             Event::NoFileDialog(purpose, start) => {
-                self.workspace.window.is_in_system_dialog = false;
-                self.workspace.window.ui.open(Modal::file_browser(purpose, &start));
+                window.is_in_system_dialog = false;
+                window.ui.open(Modal::file_browser(purpose, &start));
             }
         }
         self.workspace.handle_editor_events();
     }
 
-    fn resize(&mut self, pixels: DVec2, scale: f64) {
-        self.workspace.window.scale = scale;
-        self.workspace.window.ui.size = pixels.max(DVec2::ONE) / scale;
-        let tab = self.workspace.tabs.active_mut();
-        tab.resize(self.workspace.window.ui.size);
-        if let Some(slideshow) = tab.slideshow {
-            presentation::go_to_slide(tab, slideshow.index, EditorAction::JumpTo);
-        }
-    }
-
     fn receive_paste(&mut self, document: DocumentId, content: ClipboardContent) {
-        let is_for_field =
-            self.workspace.window.ui.is_typing() && self.workspace.tabs.active().document.id() == document;
-        let Some(tab) = self.workspace.tabs.find_mut(document) else { return };
+        let Workspace { tabs, window, .. } = &mut self.workspace;
+        let is_for_field = window.ui.is_typing() && tabs.active().document.id() == document;
+        let Some(tab) = tabs.find_mut(document) else { return };
         let is_plain = tab.pending_pastes.pop_front() == Some(PasteMode::Plain);
         match content {
-            ClipboardContent::Text(clipping) if is_for_field => self.route(Input::Text(clipping.text)),
+            ClipboardContent::Text(clipping) if is_for_field => {
+                self.router.route(Input::Text(clipping.text), &mut self.workspace)
+            }
             ClipboardContent::Text(clipping) if is_plain => tab.send(EditorAction::Paste(clipping.text)),
             ClipboardContent::Text(clipping) => tab.send(EditorAction::PasteStyled(clipping)),
             ClipboardContent::Image(bytes) => tab.document.jobs.load_image(ImageSource::Pasted(bytes)),
-            ClipboardContent::Unreadable(cause) => {
-                self.workspace.window.show_error(tr!("error-clipboard", cause = cause))
-            }
+            ClipboardContent::Unreadable(cause) => window.show_error(tr!("error-clipboard", cause = cause)),
             ClipboardContent::ImageFiles(paths) => {
                 for path in paths {
                     tab.document.jobs.load_image(ImageSource::Chosen(path));
                 }
             }
         }
-    }
-
-    fn tick(&mut self) {
-        let actions = self.workspace.tick();
-        self.perform_all(actions);
-    }
-
-    fn route(&mut self, input: Input) {
-        self.router.route(input, &mut self.workspace);
-    }
-
-    fn perform_all(&mut self, actions: impl IntoIterator<Item = Action>) {
-        dispatcher::perform_all(&mut self.workspace, actions);
     }
 }

@@ -120,7 +120,8 @@ fn add_surround(
 ) {
     let mut painter = AidPainter::new(appearance, viewport.drawn(), viewport.size, Viewer::Audience);
     painter.draw(aids);
-    let (Rect { min, max }, size) = (viewport.drawn().rect_to_screen(area), viewport.size);
+    let Rect { min, max } = viewport.drawn().rect_to_screen(area);
+    let size = viewport.size;
     for (from, to) in [
         (DVec2::ZERO, size.with_x(min.x)),
         (DVec2::ZERO, size.with_y(min.y)),

@@ -164,7 +164,8 @@ fn draw_ink(
     preview_scene: Option<&Scene>,
     options: FrameOptions,
 ) -> Vec<DrawCommand> {
-    let (scene, viewport) = (editor.state().scene(), options.viewport);
+    let scene = editor.state().scene();
+    let viewport = options.viewport;
     let mut commands = Vec::new();
     renderer.set_appearance(options.appearance);
     if let Some((scene, unfinished)) = replayed {

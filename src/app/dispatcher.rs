@@ -1,9 +1,9 @@
 //! Carries out the actions of the interface, and the commands that are not the editor's own.
 
-use super::workspace::Workspace;
 use std::time::Duration;
 
 use super::log_event::LogEvent;
+use super::workspace::Workspace;
 use super::{Request, presentation, print, recording};
 use crate::commands::{
     DebugControl, FilePurpose, HandwritingPurpose, Host, PanelKind, PasteMode, SharingControl, TabControl,
@@ -37,97 +37,76 @@ impl Dispatcher<'_> {
     }
 
     fn perform(&mut self, action: Action) {
-        let tab = self.workspace.tabs.active_mut();
+        let Workspace { tabs, window, library, lessons, handwriting, sharing, shapes, export_dialog, .. } =
+            self.workspace;
+        let tab = tabs.active_mut();
         // An export, a copy or a replay must have the edit that the user has just made.
         tab.finish_large_edit(Duration::MAX);
         match action {
             Action::Command(command) => match command.host_handler() {
                 None => tab.send(command),
-                Some(run)
-                    if command.is_enabled(&tab.editor, &tab.document)
-                        || self.workspace.window.ui.is_typing() =>
-                {
+                Some(run) if command.is_enabled(&tab.editor, &tab.document) || window.ui.is_typing() => {
                     run(self)
                 }
                 Some(_) => {
                     if let Some(message) = command.disabled_message {
-                        self.workspace.window.ui.toast(tr!(message));
+                        window.ui.toast(tr!(message));
                     }
                 }
             },
             Action::Editor(EditorAction::Set(setting)) => {
-                self.workspace.tabs.change_setting(setting);
-                i18n::set_language(
-                    self.workspace
-                        .tabs
-                        .active()
-                        .state()
-                        .settings
-                        .language
-                        .or(self.workspace.window.system_language),
-                );
+                tabs.change_setting(setting);
+                i18n::set_language(tabs.active().state().settings.language.or(window.system_language));
             }
             Action::Editor(action) => tab.send(action),
             Action::FileChosen(FilePurpose::ImportShapes, path) => {
-                self.workspace.shapes.perform(ShapeAction::Import(path), &mut self.workspace.tabs);
+                shapes.perform(ShapeAction::Import(path), tabs);
                 self.show(PanelKind::Shapes);
             }
-            Action::Shapes(action) => self.workspace.shapes.perform(action, &mut self.workspace.tabs),
+            Action::Shapes(action) => shapes.perform(action, tabs),
             Action::FileChosen(purpose, path) => self.workspace.files().chosen(purpose, path, false),
             Action::Overwrite(purpose, path) => self.workspace.files().chosen(purpose, path, true),
             Action::DiscardChanges(action) => {
                 tab.discardable_revision = Some(tab.document.revision());
                 self.perform(*action);
             }
-            Action::OpenUrl(url) => self.workspace.window.requests.push(Request::OpenUrl(url)),
-            Action::DismissMessage => self.workspace.window.message = None,
-            Action::SelectTab(index) => self.workspace.tabs.select(index, &mut self.workspace.window),
-            Action::CloseTab(index) => self.workspace.tabs.close(index, &mut self.workspace.window),
-            Action::MoveTab(index) => self.workspace.tabs.move_active(index),
-            Action::Library(action) => {
-                self.workspace.library.perform(action, &mut self.workspace.tabs, &mut self.workspace.window)
-            }
-            Action::OpenEarlierBoard(path) => {
-                self.workspace.tabs.open_earlier_board(path, &mut self.workspace.window)
-            }
+            Action::OpenUrl(url) => window.requests.push(Request::OpenUrl(url)),
+            Action::DismissMessage => window.message = None,
+            Action::SelectTab(index) => tabs.select(index, window),
+            Action::CloseTab(index) => tabs.close(index, window),
+            Action::MoveTab(index) => tabs.move_active(index),
+            Action::Library(action) => library.perform(action, tabs, window),
+            Action::OpenEarlierBoard(path) => tabs.open_earlier_board(path, window),
             Action::DismissEarlierBoard => tab.earlier_board = Default::default(),
             Action::CancelTask => {
-                if !self.workspace.tabs.cancel_task(&mut self.workspace.window)
-                    && !self.workspace.handwriting.cancel_task()
-                {
-                    self.workspace.lessons.cancel_task();
+                if !tabs.cancel_task(window) && !handwriting.cancel_task() {
+                    lessons.cancel_task();
                 }
             }
-            Action::Lesson(LessonAction::Export(id)) => {
-                self.workspace.export_dialog.open(tab, &mut self.workspace.window, Some(id))
-            }
-            Action::Lesson(action) => {
-                self.workspace.lessons.perform(action, &mut self.workspace.tabs, &mut self.workspace.window)
-            }
-            Action::Sharing(action) => {
-                self.workspace.sharing.perform(action, &mut self.workspace.tabs, &mut self.workspace.window)
-            }
-            Action::InstallHandwriting => self.workspace.handwriting.install(&self.workspace.tabs),
-            Action::QuitNow => self.workspace.tabs.stop_waiting(),
-            Action::CancelQuit => self.workspace.tabs.is_quitting = false,
+            Action::Lesson(LessonAction::Export(id)) => export_dialog.open(tab, window, Some(id)),
+            Action::Lesson(action) => lessons.perform(action, tabs, window),
+            Action::Sharing(action) => sharing.perform(action, tabs, window),
+            Action::InstallHandwriting => handwriting.install(tabs),
+            Action::QuitNow => tabs.stop_waiting(),
+            Action::CancelQuit => tabs.is_quitting = false,
             Action::Export(request) => {
-                let remembered = self.workspace.export_dialog.accept(request, tab);
-                self.workspace.tabs.profile.remember_export(remembered);
+                let remembered = export_dialog.accept(request, tab);
+                tabs.profile.remember_export(remembered);
                 self.workspace.files().ask(FilePurpose::Export);
             }
-            Action::Print(layout) => print::start(tab, &mut self.workspace.window, Some(layout)),
+            Action::Print(layout) => print::start(tab, window, Some(layout)),
             Action::Unlock(purpose, path, password) => self.workspace.files().unlock(purpose, path, password),
             Action::Playback(control) => {
                 if let Some(player) = &mut tab.document.replay {
                     player.control(control);
                 }
             }
-            Action::Restore(number) => presentation::restore(tab, &mut self.workspace.window, number),
+            Action::Restore(number) => presentation::restore(tab, window, number),
             Action::ClearHistory => tab.send(EditorAction::ClearHistory),
             Action::GoToSlide(index) => presentation::go_to_slide(tab, index, EditorAction::FlyTo),
             Action::AddSlide => presentation::add_slide(tab),
             Action::Timer(control) => {
-                if let Some(timer) = &mut self.workspace.window.timer {
+                if let Some(timer) = &mut window.timer {
                     timer.control(control, tab.now);
                 }
             }
@@ -170,11 +149,8 @@ impl Host for Dispatcher<'_> {
 
     fn open_export_dialog(&mut self) {
         if self.check_not_changing() {
-            self.workspace.export_dialog.open(
-                self.workspace.tabs.active_mut(),
-                &mut self.workspace.window,
-                self.workspace.lessons.open_recording(),
-            );
+            let Workspace { tabs, window, lessons, export_dialog, .. } = self.workspace;
+            export_dialog.open(tabs.active_mut(), window, lessons.open_recording());
         }
     }
 
@@ -195,11 +171,8 @@ impl Host for Dispatcher<'_> {
             self.workspace.tabs.active_mut().send(LogEvent::Interrupt);
         }
         self.workspace.with_ui(|ui, model| ui.show(panel, model));
-        self.workspace.library.update(
-            &mut self.workspace.tabs,
-            &mut self.workspace.window,
-            self.workspace.now,
-        );
+        let Workspace { tabs, window, library, now, .. } = self.workspace;
+        library.update(tabs, window, *now);
     }
 
     fn move_focus(&mut self, direction: Step) {
@@ -231,14 +204,16 @@ impl Host for Dispatcher<'_> {
     }
 
     fn read_handwriting(&mut self, purpose: HandwritingPurpose) {
-        self.workspace.handwriting.read_selection(purpose, &self.workspace.tabs, &mut self.workspace.window);
+        let Workspace { tabs, window, handwriting, .. } = self.workspace;
+        handwriting.read_selection(purpose, tabs, window);
     }
 
     fn toggle_slideshow(&mut self) {
-        presentation::toggle_slideshow(self.workspace.tabs.active_mut(), &mut self.workspace.window);
-        if self.workspace.tabs.active().slideshow.is_some() {
-            self.workspace.clock.shows_overlay = false;
-            self.workspace.clock.is_paused = false;
+        let Workspace { tabs, window, clock, .. } = self.workspace;
+        presentation::toggle_slideshow(tabs.active_mut(), window);
+        if tabs.active().slideshow.is_some() {
+            clock.shows_overlay = false;
+            clock.is_paused = false;
         }
     }
 
@@ -247,7 +222,8 @@ impl Host for Dispatcher<'_> {
     }
 
     fn toggle_recording(&mut self) {
-        self.workspace.lessons.toggle_recording(&mut self.workspace.tabs, &mut self.workspace.window);
+        let Workspace { tabs, window, lessons, .. } = self.workspace;
+        lessons.toggle_recording(tabs, window);
     }
 
     fn toggle_recording_pause(&mut self) {
@@ -275,13 +251,14 @@ impl Host for Dispatcher<'_> {
     }
 
     fn ask_to_clear_history(&mut self) {
-        if self.workspace.tabs.active().recorder.is_some() {
-            return self.workspace.window.ui.toast(tr!("toast-still-recording"));
+        let Workspace { tabs, window, .. } = self.workspace;
+        if tabs.active().recorder.is_some() {
+            return window.ui.toast(tr!("toast-still-recording"));
         }
-        let recordings = self.workspace.tabs.active().document.recordings().len();
+        let recordings = tabs.active().document.recordings().len();
         // The question is about the board as it is now, so no earlier version may show behind it.
-        presentation::end(self.workspace.tabs.active_mut(), &mut self.workspace.window);
-        self.workspace.window.ui.open(Modal::Confirm {
+        presentation::end(tabs.active_mut(), window);
+        window.ui.open(Modal::Confirm {
             title: tr!("clear-history-title"),
             text: if recordings == 0 {
                 tr!("clear-history-text")
@@ -293,8 +270,9 @@ impl Host for Dispatcher<'_> {
     }
 
     fn toggle_theme(&mut self) {
-        let is_dark = self.workspace.tabs.active().appearance(&self.workspace.window).dark;
-        self.workspace.tabs.change_setting(Setting::Theme(if is_dark { Theme::Light } else { Theme::Dark }));
+        let Workspace { tabs, window, .. } = self.workspace;
+        let is_dark = tabs.active().appearance(window).dark;
+        tabs.change_setting(Setting::Theme(if is_dark { Theme::Light } else { Theme::Dark }));
     }
 
     fn toggle_dark_pages(&mut self) {
@@ -307,13 +285,10 @@ impl Host for Dispatcher<'_> {
     }
 
     fn toggle_grid_snap(&mut self) {
-        let snaps = !self.workspace.tabs.active().state().settings.snap_to_grid;
-        self.workspace.tabs.change_setting(Setting::SnapToGrid(snaps));
-        self.workspace.window.ui.toast(if snaps {
-            tr!("toast-grid-snap-on")
-        } else {
-            tr!("toast-grid-snap-off")
-        });
+        let Workspace { tabs, window, .. } = self.workspace;
+        let snaps = !tabs.active().state().settings.snap_to_grid;
+        tabs.change_setting(Setting::SnapToGrid(snaps));
+        window.ui.toast(if snaps { tr!("toast-grid-snap-on") } else { tr!("toast-grid-snap-off") });
     }
 
     fn toggle_full_screen(&mut self) {

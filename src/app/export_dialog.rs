@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::log_event::LogEvent;
-use super::profile::RememberedExport;
+use super::saved_state::RememberedExport;
 use super::tab::Tab;
 use super::window::Window;
 use crate::editor::actions::pages;

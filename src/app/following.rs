@@ -25,11 +25,12 @@ impl Following {
     }
 
     pub fn follow(&mut self, leader: Option<Leader>) {
-        (self.leader, self.shown) = (leader, None);
+        self.leader = leader;
+        self.shown = None;
     }
 
     /// Starts following anyone who has just asked everyone to, and returns them.
-    pub fn obey_summons<'a>(&mut self, people: &'a [Arc<Person>]) -> Option<&'a Arc<Person>> {
+    pub fn follow_summoner<'a>(&mut self, people: &'a [Arc<Person>]) -> Option<&'a Arc<Person>> {
         let summoners = people.iter().filter(|person| {
             let count = person.presence.summons;
             self.summons.insert(person.client, count).is_some_and(|before| count > before)

@@ -1,11 +1,10 @@
 //! Decides whether an input is for the interface, a presentation, a shortcut or the board.
 
 use super::dispatcher::perform_all;
-use super::workspace::Workspace;
-
 use super::log_event::LogEvent;
 use super::palette_press::PalettePress;
 use super::presentation;
+use super::workspace::Workspace;
 use crate::commands::{self, Command};
 use crate::editor::EditorAction;
 use crate::input::{Button, Chord, Device, Input, Key, Phase, Pointer, TouchPhase};
@@ -44,9 +43,10 @@ impl InputRouter {
             if let Some(stroke) = self.palette_press.follow(&input, is_on_slide) {
                 workspace.window.ui.end_press();
                 self.finger_on_ui = None;
-                return stroke
-                    .into_iter()
-                    .for_each(|input| workspace.tabs.active_mut().send(LogEvent::Input(input)));
+                for input in stroke {
+                    workspace.tabs.active_mut().send(LogEvent::Input(input));
+                }
+                return;
             }
             return perform_all(workspace, actions);
         }

@@ -19,7 +19,9 @@ pub fn receive(tab: &mut Tab, window: &mut Window) {
     if role != session.role() {
         // What the user has begun is kept, and reaches the others once they may edit again.
         tab.send(LogEvent::Interrupt);
-        tab.document.session.iter_mut().for_each(Session::accept_role);
+        if let Some(session) = &mut tab.document.session {
+            session.accept_role();
+        }
         tab.send(EditorAction::ViewOnly(tab.document.is_read_only() || tab.document.replay.is_some()));
         window.ui.toast(tr!(if role == Role::Viewer { "toast-now-viewer" } else { "toast-now-editor" }));
     }
@@ -31,12 +33,14 @@ pub fn receive(tab: &mut Tab, window: &mut Window) {
         tab.editor.set_time(tab.now);
         tab.editor.receive(&mut tab.document);
     }
-    keep_unsent_work(tab, window);
+    if start_saving_if_unsent(tab) {
+        window.ui.toast(tr!("toast-keeping-shared-board"));
+    }
 }
 
 /// Moves the view to that of whoever is being followed.
 pub fn follow(tab: &mut Tab, window: &mut Window) {
-    if let Some(summoner) = tab.following.obey_summons(tab.document.people()) {
+    if let Some(summoner) = tab.following.follow_summoner(tab.document.people()) {
         window.ui.toast(tr!("toast-summoned", name = summoner.name()));
     }
     if let Some((area, view)) = tab.following.next_view(tab.document.people(), &tab.editor.state().camera)
@@ -50,7 +54,8 @@ pub fn follow(tab: &mut Tab, window: &mut Window) {
 /// Returns what the others see of the user, in the tab that shows.
 pub fn presence(tab: &Tab) -> Presence {
     let state = tab.state();
-    let (view, area) = (state.camera.view(), state.camera.visible());
+    let view = state.camera.view();
+    let area = state.camera.visible();
     let aids = state.shown_aids(view, None);
     let mut presence = Presence {
         cursor: Some(view.to_board(state.pointer_position())),
@@ -75,12 +80,6 @@ pub fn stop(tab: &mut Tab, ends_room: bool) -> Result<(), SharingError> {
     tab.document.session = None;
     tab.following = Default::default();
     outcome
-}
-
-fn keep_unsent_work(tab: &mut Tab, window: &mut Window) {
-    if start_saving_if_unsent(tab) {
-        window.ui.toast(tr!("toast-keeping-shared-board"));
-    }
 }
 
 /// A joined board is not saved, unless it has work that nobody else has. Returns whether saving has just begun.

@@ -8,7 +8,7 @@ use super::window::Window;
 use crate::disk;
 use crate::i18n::tr;
 use crate::jobs::{Job, Priority, Progress};
-use crate::library::{FileOperation, ShapeEntry, ShapeFolder, ThumbnailStyle};
+use crate::library::{FileOperation, ShapeEntry, ShapeFolder};
 use crate::ui::ShapeAction;
 
 type Change = Box<dyn FnOnce(&ShapeFolder, &Progress) -> Report + Send>;
@@ -94,10 +94,7 @@ impl ShapeLibrary {
             self.entries = None;
         } else if has_changed || (self.entries.is_none() && self.listing.is_none()) {
             let folder = folder();
-            let style = ThumbnailStyle {
-                is_dark: tabs.active().appearance(window).dark,
-                scale: window.scale.ceil() as u8,
-            };
+            let style = tabs.active().thumbnail_style(window);
             self.listing = Some(
                 tabs.pool().spawn(Priority::Interactive, move |progress| folder.entries(style, progress)),
             );

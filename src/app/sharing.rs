@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use super::profile::SavedState;
+use super::saved_state::SavedState;
 use super::tab::Tab;
 use super::tabs::Tabs;
 use super::window::Window;
@@ -153,7 +153,9 @@ impl SharingController {
                 if matches!(control, HostControl::Revoke(_)) {
                     window.ui.open(Modal::Sharing);
                 }
-                session.inspect(|session| session.control(control));
+                if let Some(session) = session {
+                    session.control(control);
+                }
             }
             SharingAction::ToggleFollowing(leader) => {
                 tab.following.follow(Some(leader).filter(|_| tab.following.leader() != Some(leader)))

@@ -22,6 +22,7 @@ use crate::editor::actions::pages;
 use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::geometry::{Rect, View};
 use crate::lesson::Recorder;
+use crate::library::ThumbnailStyle;
 use crate::model::{Id, Item, Operation, Origin, Scene, Transaction};
 use crate::render::{Appearance, Viewport};
 use crate::settings::Theme;
@@ -121,7 +122,7 @@ impl Tab {
     /// Returns whether the board is a new one that the user has neither drawn on nor named.
     pub fn is_unused(&self) -> bool {
         let file = &self.document.file;
-        let is_idle = self.opening.is_none() && !self.is_busy() && !self.is_in_the_middle();
+        let is_idle = self.opening.is_none() && !self.is_busy() && !self.is_mid_edit();
         is_idle && self.document.session.is_none() && self.document.is_untouched() && file.is_untitled()
     }
 
@@ -130,7 +131,7 @@ impl Tab {
         let is_unedited = self.document.history().numbers().end == 0
             && self.document.recordings().is_empty()
             && !self.is_busy()
-            && !self.is_in_the_middle();
+            && !self.is_mid_edit();
         self.earlier_board.found().is_some() && is_unedited && self.document.file.is_in_default_folder()
     }
 
@@ -232,6 +233,10 @@ impl Tab {
         }
     }
 
+    pub fn thumbnail_style(&self, window: &Window) -> ThumbnailStyle {
+        ThumbnailStyle { is_dark: self.appearance(window).dark, scale: window.scale.ceil() as u8 }
+    }
+
     /// Keeps what the sidebar and the find bar show up to date. Returns whether the find bar has more to search.
     pub fn update_for_panels(&mut self, window: &Window) -> bool {
         self.page_thumbnails.collect();
@@ -303,7 +308,7 @@ impl Tab {
 
     /// Saves drafts and the view, tries for a file if there is none, and collects the writer's reports.
     pub fn update_file(&mut self) {
-        let reload = self.document.update_in_place(self.is_in_the_middle(), self.now);
+        let reload = self.document.update_in_place(self.is_mid_edit(), self.now);
         self.apply_reload(reload);
         let file = &mut self.document.file;
         file.save_drafts(self.editor.unfinished(), self.now);
@@ -357,7 +362,7 @@ impl Tab {
         self.update_file();
         for _ in 0..FLUSH_ROUNDS {
             self.document.file.flush();
-            let reload = self.document.flush_in_place(self.is_in_the_middle());
+            let reload = self.document.flush_in_place(self.is_mid_edit());
             self.apply_reload(reload);
             self.update_file();
             if self.document.file.is_settled() {
@@ -370,7 +375,7 @@ impl Tab {
     }
 
     /// Returns whether the user is in the middle of something that a change to the board would cut short.
-    fn is_in_the_middle(&self) -> bool {
+    fn is_mid_edit(&self) -> bool {
         let editor = &self.editor;
         editor.has_gesture()
             || editor.has_large_edit()

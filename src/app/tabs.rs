@@ -21,8 +21,7 @@ use crate::editor::{Editor, EditorAction, EditorEvent};
 use crate::i18n::tr;
 use crate::jobs::{JobPool, Progress};
 use crate::library::{self, Folders, Template};
-use crate::settings::SettingsFile;
-use crate::settings::{Paper, Setting};
+use crate::settings::{Paper, Setting, SettingsFile};
 use crate::ui::{Action, Modal, TAB_STRIP_HEIGHT};
 
 pub struct Tabs {

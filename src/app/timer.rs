@@ -24,12 +24,13 @@ impl Timer {
     pub fn control(&mut self, control: TimerControl, now: Duration) {
         match control {
             TimerControl::StartOrPause => {
-                (self.elapsed, self.started) = (self.elapsed_at(now), self.started.is_none().then_some(now))
+                self.elapsed = self.elapsed_at(now);
+                self.started = self.started.is_none().then_some(now);
             }
             TimerControl::AddMinutes(count) => {
                 self.minutes = (i64::from(self.minutes) + count).clamp(0, MAX_MINUTES) as u32
             }
-            TimerControl::Reset => (self.elapsed, self.started) = (Duration::ZERO, None),
+            TimerControl::Reset => *self = Self { minutes: self.minutes, ..Self::new() },
         }
     }
 

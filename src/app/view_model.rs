@@ -6,10 +6,12 @@ use super::handwriting::HandwritingController;
 use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::presentation;
+use super::shape_library::ShapeLibrary;
 use super::sharing::SharingController;
 use super::stats::Stats;
 use super::tab::Tab;
 use super::tabs::Tabs;
+use super::window::WindowStatus;
 use crate::commands::{self, Keymap};
 use crate::disk;
 use crate::document::{Problem, SaveStatus};
@@ -26,14 +28,15 @@ pub struct Sources<'a> {
     pub lessons: &'a LessonController,
     pub handwriting: &'a HandwritingController,
     pub sharing: &'a SharingController,
+    pub shapes: &'a ShapeLibrary,
     pub clock: &'a Clock,
     pub stats: &'a Stats,
 }
 
-/// `message` is the window's own banner, if it has one.
-pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
-    let Sources { tabs, keymap, export_dialog, library, lessons, handwriting, sharing, clock, stats } =
+pub fn build(sources: Sources<'_>, window: WindowStatus) -> ViewModel<'_> {
+    let Sources { tabs, keymap, export_dialog, library, lessons, handwriting, sharing, shapes, clock, stats } =
         sources;
+    let WindowStatus { message, audience, timer, is_welcoming } = window;
     let tab = tabs.active();
     ViewModel {
         editor: &tab.editor,
@@ -70,10 +73,10 @@ pub fn build(sources: Sources<'_>, message: Option<Banner>) -> ViewModel<'_> {
         page_pictures: &tab.page_thumbnails.pictures,
         outline: tab.outline.rows.as_deref(),
         library: library.model(),
-        shapes: None,
-        audience: None,
-        timer: None,
-        is_welcoming: false,
+        shapes: shapes.entries.as_deref(),
+        audience,
+        timer,
+        is_welcoming,
         lessons: lessons.model(tabs),
         sharing: sharing.model(tab),
         tabs: tabs.list().iter().map(tab_label).collect(),

@@ -1,6 +1,7 @@
 //! What belongs to the window and not to any board: the interface, the message banner and the platform's state.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::audience::Audience;
 use super::timer::Timer;
@@ -10,7 +11,7 @@ use crate::formats::ReadError;
 use crate::i18n::{Language, tr};
 use crate::media::MediaError;
 use crate::model::LinkTarget;
-use crate::ui::{Action, Banner, Modal, Ui};
+use crate::ui::{Action, AudienceMode, Banner, Modal, TimerModel, Ui};
 
 const MAX_WARNINGS_SHOWN: usize = 8;
 
@@ -32,6 +33,14 @@ pub struct Window {
     pub timer: Option<Timer>,
 }
 
+/// What the interface shows of the window itself.
+pub struct WindowStatus {
+    pub message: Option<Banner>,
+    pub audience: Option<AudienceMode>,
+    pub timer: Option<TimerModel>,
+    pub is_welcoming: bool,
+}
+
 impl Window {
     pub fn new(ui: Ui, desktop: DesktopPreferences, system_language: Language) -> Self {
         Self {
@@ -46,6 +55,15 @@ impl Window {
             is_welcoming: false,
             audience: None,
             timer: None,
+        }
+    }
+
+    pub fn status(&self, now: Duration) -> WindowStatus {
+        WindowStatus {
+            message: self.message.clone(),
+            audience: self.audience.as_ref().map(Audience::mode),
+            timer: self.timer.as_ref().map(|timer| timer.model(now)),
+            is_welcoming: self.is_welcoming,
         }
     }
 

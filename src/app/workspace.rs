@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::audience::Audience;
+use glam::DVec2;
+
 use super::board_view::FrameOptions;
 use super::clock::Clock;
 use super::export_dialog::ExportDialog;
@@ -12,7 +13,8 @@ use super::lessons::LessonController;
 use super::library::LibraryController;
 use super::log_event::LogEvent;
 use super::opening::Opening;
-use super::profile::{Profile, SavedState};
+use super::profile::Profile;
+use super::saved_state::SavedState;
 use super::shape_library::ShapeLibrary;
 use super::sharing::SharingController;
 use super::stats::Stats;
@@ -21,9 +23,9 @@ use super::view_model::Sources;
 use super::window::Window;
 use super::{AppError, Launch, Request, presentation, view_model};
 use crate::commands::Keymap;
-use crate::editor::{Editor, EditorEvent, EditorState};
+use crate::editor::{Editor, EditorAction, EditorEvent, EditorState};
 use crate::geometry::View;
-use crate::i18n::{self};
+use crate::i18n;
 use crate::input::Input;
 use crate::jobs::{JobPool, Waker};
 use crate::model::IdSource;
@@ -145,21 +147,45 @@ impl Workspace {
     }
 
     pub fn with_ui<T>(&mut self, use_ui: impl FnOnce(&mut Ui, &ViewModel) -> T) -> T {
-        let message = self.window.message.clone();
         let Self {
-            tabs, keymap, export_dialog, library, lessons, handwriting, sharing, clock, stats, ..
+            tabs,
+            window,
+            keymap,
+            export_dialog,
+            library,
+            lessons,
+            handwriting,
+            sharing,
+            shapes,
+            clock,
+            stats,
+            now,
         } = self;
-        let model = view_model::build(
-            Sources { tabs, keymap, export_dialog, library, lessons, handwriting, sharing, clock, stats },
-            message,
-        );
-        let is_welcoming = self.window.is_welcoming;
-        let audience = self.window.audience.as_ref().map(Audience::mode);
-        let timer = self.window.timer.as_ref().map(|timer| timer.model(self.now));
-        use_ui(
-            &mut self.window.ui,
-            &ViewModel { shapes: self.shapes.entries.as_deref(), audience, timer, is_welcoming, ..model },
-        )
+        let sources = Sources {
+            tabs,
+            keymap,
+            export_dialog,
+            library,
+            lessons,
+            handwriting,
+            sharing,
+            shapes,
+            clock,
+            stats,
+        };
+        let model = view_model::build(sources, window.status(*now));
+        use_ui(&mut window.ui, &model)
+    }
+
+    /// Follows the window to a size of `pixels` device pixels, with `scale` of them to a logical one.
+    pub fn resize(&mut self, pixels: DVec2, scale: f64) {
+        self.window.scale = scale;
+        self.window.ui.size = pixels.max(DVec2::ONE) / scale;
+        let tab = self.tabs.active_mut();
+        tab.resize(self.window.ui.size);
+        if let Some(slideshow) = tab.slideshow {
+            presentation::go_to_slide(tab, slideshow.index, EditorAction::JumpTo);
+        }
     }
 
     pub fn files(&mut self) -> FileChooser<'_> {

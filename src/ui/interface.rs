@@ -5,27 +5,23 @@ use std::path::Path;
 use accesskit::{ActionData, ActionRequest};
 use glam::{DVec2, dvec2};
 
-use super::action::{LibrarySection, Menu, NamePurpose, SidebarTab, UiAction};
-
 use super::accessibility::{self, Subtree};
-use super::field::TextField;
+use super::action::{Menu, SidebarTab, UiAction};
 use super::focus::PanelFocus;
 use super::keyboard::OpenModal;
 use super::modal_stack::ModalStack;
-use super::modals::{FindBar, InsertDialog, LibraryDialog, LinkDialog, NamePrompt, Picker, Prompt};
+use super::modals::{self, NamePrompt};
 use super::panel::{MODAL, Panel};
 use super::panel_stack::{PanelStack, WidgetPath};
+use super::panel_state::PanelState;
 use super::panels::{self, PanelInputs, Toast, sidebar};
 use super::pointer::PointerState;
-use super::sidebar_state::SidebarState;
 use super::slider::Mixture;
 use super::theme::{SPACE_M, SPACE_S, TARGET_SIZE};
 use super::widget::Visual;
-use super::{
-    Action, Cursor, CursorShape, ExportRequest, LessonAction, Modal, ShapeAction, SharingAction, ViewModel,
-};
+use super::{Action, Cursor, CursorShape, ExportRequest, Modal, ViewModel};
 use crate::aids::{Mark, Stamps};
-use crate::commands::{self, PanelKind};
+use crate::commands::PanelKind;
 use crate::editor::actions::pages;
 use crate::editor::{EditorAction, SidePanels};
 use crate::geometry::Rect;
@@ -49,11 +45,7 @@ pub struct Ui {
     focus: PanelFocus,
     toast: Option<Toast>,
     spinner: Animation,
-    hides_panels: bool,
-    shows_layers: bool,
-    sidebar: SidebarState,
-    symbols_page: usize,
-    is_palette_folded: bool,
+    panels: PanelState,
     stamps: Stamps,
 }
 
@@ -68,11 +60,7 @@ impl Ui {
             focus: PanelFocus::default(),
             toast: None,
             spinner: Animation::looping(1.0),
-            hides_panels: false,
-            shows_layers: false,
-            sidebar: SidebarState::default(),
-            symbols_page: 0,
-            is_palette_folded: false,
+            panels: PanelState::default(),
             stamps: Stamps::default(),
         }
     }
@@ -103,10 +91,10 @@ impl Ui {
     }
 
     pub fn side_panels(&self) -> SidePanels {
-        if self.hides_panels {
+        if self.panels.is_hidden {
             SidePanels::default()
         } else {
-            panels::side_panels(self.sidebar.is_open, self.shows_layers)
+            panels::side_panels(self.panels.sidebar.is_open, self.panels.shows_layers)
         }
     }
 
@@ -119,7 +107,7 @@ impl Ui {
     }
 
     pub fn shows_outline(&self) -> bool {
-        self.sidebar.is_open && self.sidebar.tab == SidebarTab::Outline
+        self.panels.sidebar.is_open && self.panels.sidebar.tab == SidebarTab::Outline
     }
 
     pub fn shows_shapes(&self) -> bool {
@@ -166,7 +154,7 @@ impl Ui {
     }
 
     pub fn shows_panels(&self) -> bool {
-        !self.hides_panels
+        !self.panels.is_hidden
     }
 
     /// Returns whether a tick would change nothing.
@@ -183,66 +171,30 @@ impl Ui {
         self.open(Modal::Menu(Menu::Context, at + 2.0));
     }
 
+    /// Opens a menu or a dialog, or shows or hides a panel.
     pub fn show(&mut self, panel: PanelKind, model: &ViewModel) {
-        let modal = match panel {
+        match panel {
             PanelKind::MainMenu => {
                 let top = self.stack.get("title").map_or(SPACE_M, |title| title.position.y);
-                Modal::Menu(Menu::Main, dvec2(SPACE_M, top + TARGET_SIZE + 2.0 * SPACE_S))
+                self.open(Modal::Menu(Menu::Main, dvec2(SPACE_M, top + TARGET_SIZE + 2.0 * SPACE_S)));
             }
             PanelKind::PagesMenu => {
-                Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 460.0))
+                self.open(Modal::Menu(Menu::Pages, dvec2(self.size.x / 2.0 - 140.0, self.size.y - 460.0)))
             }
-            PanelKind::Palette => Modal::Palette(TextField::default()),
-            PanelKind::Link => Modal::Link(LinkDialog::new(model.state())),
-            PanelKind::Fonts => Modal::Picker(Picker::Fonts, TextField::default()),
-            PanelKind::Languages => Modal::Picker(Picker::Languages, TextField::default()),
-            PanelKind::GoToPage => Modal::Prompt(Prompt::PageNumber, TextField::default()),
-            PanelKind::NewPage => Modal::InsertPages(InsertDialog::new(model.state(), None)),
-            PanelKind::SlideOrder if model.state().scene().pages().is_empty() => Modal::SlideOrder,
-            PanelKind::SlideOrder => {
-                self.hides_panels = false;
-                return self.sidebar.show(SidebarTab::Pages);
-            }
-            PanelKind::Sidebar => {
-                self.sidebar.is_open = std::mem::take(&mut self.hides_panels) || !self.sidebar.is_open;
-                self.sidebar.followed_page = None;
-                return;
-            }
-            PanelKind::Find => Modal::Find(FindBar::new(model)),
-            PanelKind::Library => Modal::Library(LibraryDialog::new(LibrarySection::All)),
-            PanelKind::Search => Modal::Library(LibraryDialog::new(LibrarySection::Search)),
-            PanelKind::Templates => Modal::Library(LibraryDialog::new(LibrarySection::Templates)),
-            PanelKind::TemplateName => {
-                Modal::Name(NamePrompt::new(NamePurpose::NewTemplate, &model.tabs[model.active_tab].name))
-            }
-            PanelKind::Shapes => Modal::Shapes(TextField::default()),
-            PanelKind::ShapeName => {
-                let label =
-                    model.state().selection.items().iter().find_map(|item| item.text().lines().next());
-                Modal::Name(NamePrompt::new(
-                    NamePurpose::NewShape,
-                    &format!("{:.40}", label.unwrap_or_default()),
-                ))
-            }
-            PanelKind::Paper => Modal::Paper,
-            PanelKind::Recordings => Modal::Recordings,
-            PanelKind::Microphone => Modal::Microphone,
-            PanelKind::Join => Modal::Prompt(Prompt::Link, TextField::default()),
-            PanelKind::Help => Modal::Help,
-            PanelKind::Settings => Modal::Settings,
-            PanelKind::Layers => {
-                self.shows_layers = self.hides_panels || !self.shows_layers;
-                self.hides_panels = false;
-                return;
-            }
+            PanelKind::SlideOrder if !model.state().scene().pages().is_empty() => self.panels.show_pages(),
+            PanelKind::Sidebar => self.panels.toggle_sidebar(),
+            PanelKind::Layers => self.panels.toggle_layers(),
             PanelKind::All => {
-                self.hides_panels ^= true;
+                self.panels.is_hidden ^= true;
                 self.pointer.clear_hover();
-                self.toast = self.hides_panels.then(|| Toast::new(tr!("toast-panels-hidden")));
-                return;
+                self.toast = self.panels.is_hidden.then(|| Toast::new(tr!("toast-panels-hidden")));
             }
-        };
-        self.open(modal);
+            _ => {
+                if let Some(dialog) = modals::dialog_for_command(panel, model) {
+                    self.open(dialog);
+                }
+            }
+        }
     }
 
     /// Shows a message that goes away by itself.
@@ -371,15 +323,13 @@ impl Ui {
             model,
             window: self.size,
             pointer: &self.pointer,
-            hides_panels: self.hides_panels,
-            shows_layers: self.shows_layers,
+            state: &self.panels,
             is_modal: self.is_modal(),
             is_finding: self.is_finding(),
-            sidebar: &self.sidebar,
+
             sidebar_scroll: self.stack.scroll_of(sidebar::NAME),
             drop_position: self.pointer.drop_position(&self.stack),
-            symbols_page: self.symbols_page,
-            is_palette_folded: self.is_palette_folded,
+
             spinner: self.spinner.at(alpha),
         });
         panels.extend(self.modals.lay_out(&self.fonts, model, window, &mut self.stack));
@@ -459,10 +409,10 @@ impl Ui {
 
     /// Keeps the thumbnail of the page in view in the sidebar, whenever that becomes another page.
     fn follow_current_page(&mut self, model: &ViewModel) {
-        if self.sidebar.is_open
-            && self.sidebar.tab == SidebarTab::Pages
+        if self.panels.sidebar.is_open
+            && self.panels.sidebar.tab == SidebarTab::Pages
             && let Some((_, index)) = pages::with_current(model.state())
-            && self.sidebar.followed_page.replace(index) != Some(index)
+            && self.panels.sidebar.followed_page.replace(index) != Some(index)
         {
             sidebar::scroll_to_page(&mut self.stack, index);
         }
@@ -502,27 +452,6 @@ impl Ui {
     /// Handles an action that is the interface's own, and returns those that are left for the program.
     fn perform(&mut self, action: Action, model: &ViewModel) -> Vec<Action> {
         let Action::Ui(action) = action else {
-            let pastes_in_field = action == commands::PASTE.into()
-                && self.is_typing()
-                && !matches!(self.modal(), Some(Modal::Palette(_)));
-            let is_in_place = matches!(
-                action,
-                Action::Editor(
-                    EditorAction::Set(_)
-                        | EditorAction::SetPattern(_)
-                        | EditorAction::SetBackground(_)
-                        | EditorAction::ShowPhrase { .. }
-                        | EditorAction::ClearMatches
-                        | EditorAction::ShowInk(_)
-                        | EditorAction::SwapSlides(_)
-                ) | Action::Shapes(ShapeAction::Delete(_))
-                    | Action::InstallHandwriting
-                    | Action::Lesson(LessonAction::ChooseMicrophone(_))
-                    | Action::Sharing(
-                        SharingAction::Copy(_) | SharingAction::ShowCode(_) | SharingAction::Control(_)
-                    )
-            ) || (self.is_finding()
-                && matches!(action, Action::Lesson(LessonAction::Play(..))));
             if action == Action::InstallHandwriting && matches!(self.modal(), Some(Modal::Confirm { .. })) {
                 self.close();
             } else if matches!(self.modal(), Some(Modal::Language)) {
@@ -531,7 +460,7 @@ impl Ui {
                 if self.modals.is_over_library() {
                     self.close();
                 }
-            } else if self.is_modal() && !pastes_in_field && !is_in_place {
+            } else if self.modal().is_some_and(|modal| !modal.stays_open_after(&action)) {
                 self.replace_modals(None);
             }
             return vec![action];
@@ -559,37 +488,13 @@ impl Ui {
                 );
             }
             UiAction::ShowInSidebar(tab) => {
-                self.sidebar.show(tab);
+                self.panels.sidebar.show(tab);
                 self.stack.scroll_to(sidebar::NAME, 0.0);
             }
-            UiAction::ToggleOutlineEntry(index) => self.sidebar.toggle_entry(index),
-            UiAction::ToggleSlidePalette => self.is_palette_folded ^= true,
-            UiAction::ShowSymbols(page) => self.symbols_page = page,
-            UiAction::TypeColor(role) => {
-                let color = model.current_color(role).unwrap_or(Color::BLACK);
-                self.open(Modal::Prompt(Prompt::Color(role), TextField::with_text(color)));
-            }
-            UiAction::TypeRange(axis, text) => {
-                self.open(Modal::Prompt(Prompt::Range(axis), TextField::with_text(text)))
-            }
-            UiAction::RenameRecording(id, name) => {
-                self.open(Modal::Prompt(Prompt::RecordingName(id), TextField::with_text(name)))
-            }
-            UiAction::EditCaption(index, text) => {
-                self.open(Modal::Prompt(Prompt::Caption(index), TextField::ending_with(text)))
-            }
-            UiAction::AskForOwnName => {
-                self.open(Modal::Prompt(Prompt::OwnName, TextField::with_text(model.sharing.name)))
-            }
-            UiAction::AskForRelay => {
-                let relay = model.sharing.relay.map(ToString::to_string).unwrap_or_default();
-                self.open(Modal::Prompt(Prompt::Relay, TextField::with_text(relay)));
-            }
-            UiAction::ChooseLanguage => self.open(Modal::Language),
-            UiAction::RenameLayer => self.open(Modal::Prompt(
-                Prompt::LayerName,
-                TextField::with_text(&model.state().active_layer().name),
-            )),
+            UiAction::ToggleOutlineEntry(index) => self.panels.sidebar.toggle_entry(index),
+            UiAction::ToggleSlidePalette => self.panels.is_palette_folded ^= true,
+            UiAction::ShowSymbols(page) => self.panels.symbols_page = page,
+
             UiAction::OpenFileMenu(file) => {
                 let near = self.modals.focused_rect(&self.stack).unwrap_or(self.pointer.last_pressed);
                 self.open_over_library(Modal::FileMenu(file, near.centre()));
@@ -598,6 +503,7 @@ impl Ui {
                 self.open_over_library(Modal::Name(NamePrompt::new(purpose, "")))
             }
             UiAction::AskForFolder(path) => self.open_over_library(Modal::FolderChoice(path)),
+            action if let Some(dialog) = modals::dialog_for_widget(&action, model) => self.open(dialog),
             action => {
                 let Some(open) = &mut self.modals.top else { return Vec::new() };
                 if matches!(

@@ -17,6 +17,7 @@ mod paint;
 mod paint_library;
 mod panel;
 mod panel_stack;
+mod panel_state;
 mod panels;
 mod places;
 mod pointer;

@@ -89,12 +89,18 @@ impl OpenRecording {
             LessonAction::Skip(seconds) => player.seek(time + seconds),
             LessonAction::ChangeSpeed(steps) => change_speed(player, steps),
             LessonAction::ToggleTranscript => self.shows_transcript ^= true,
-            LessonAction::ToggleCutting => (self.is_cutting, self.cut_mark) = (!self.is_cutting, None),
+            LessonAction::ToggleCutting => {
+                self.is_cutting ^= true;
+                self.cut_mark = None;
+            }
             LessonAction::TrimStart => self.cut(tab, window, [0.0, time], length),
             LessonAction::TrimEnd => self.cut(tab, window, [time, length], length),
             LessonAction::Cut => match self.cut_mark.take() {
                 Some(mark) => self.cut(tab, window, [mark.min(time), mark.max(time)], length),
-                None => (self.is_cutting, self.cut_mark) = (true, Some(time)),
+                None => {
+                    self.is_cutting = true;
+                    self.cut_mark = Some(time);
+                }
             },
             LessonAction::Step(direction) => {
                 self.edit(tab, time, |edits, details| edits.step(direction, details))

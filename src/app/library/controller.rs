@@ -15,7 +15,7 @@ use crate::editor::EditorAction;
 use crate::formats::export::Export;
 use crate::i18n::tr;
 use crate::jobs::{Job, JobPanicked, Priority};
-use crate::library::{FileOperation, LibraryError, Listing, ThumbnailStyle};
+use crate::library::{FileOperation, LibraryError, Listing};
 use crate::ui::{LibraryAction, LibraryModel};
 
 /// How often the folders are looked through for other programs' changes.
@@ -121,10 +121,7 @@ impl LibraryController {
     /// Asks for the thumbnails of the cards that have just been laid out.
     pub fn request_thumbnails(&mut self, tabs: &Tabs, window: &Window) {
         if let Some(contents) = &mut self.contents {
-            let style = ThumbnailStyle {
-                is_dark: tabs.active().appearance(window).dark,
-                scale: window.scale.ceil() as u8,
-            };
+            let style = tabs.active().thumbnail_style(window);
             contents.thumbnails.request(
                 &window.ui.shown_thumbnails(),
                 style,

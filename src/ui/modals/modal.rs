@@ -16,14 +16,14 @@ use super::picker::Picker;
 use super::{export, help, menus, paper, recordings, settings, shapes, sharing, slides};
 use crate::commands::{self, Command, FilePurpose};
 use crate::document::InsertedPdf;
-use crate::editor::EditorState;
+use crate::editor::{EditorAction, EditorState};
 use crate::geometry::Rect;
 use crate::text::Fonts;
 use crate::ui::action::{LibraryFile, Menu, UiAction};
 use crate::ui::field::TextField;
 use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_L, SPACE_M, TARGET_SIZE};
-use crate::ui::{Action, ExportChoices, ViewModel};
+use crate::ui::{Action, ExportChoices, LessonAction, ShapeAction, SharingAction, ViewModel};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Modal {
@@ -122,6 +122,33 @@ impl Modal {
     /// Returns whether the first row has the focus at first, so that Enter takes it.
     pub(in crate::ui) fn starts_focused(&self) -> bool {
         matches!(self, Self::Palette(_) | Self::Picker(..) | Self::Link(_) | Self::Shapes(_))
+    }
+
+    /// Returns whether it stays open once the program has been asked for `action`.
+    pub(in crate::ui) fn stays_open_after(&self, action: &Action) -> bool {
+        match action {
+            Action::Command(command) => {
+                *command == commands::PASTE && self.has_field() && !matches!(self, Self::Palette(_))
+            }
+            Action::Editor(action) => matches!(
+                action,
+                EditorAction::Set(_)
+                    | EditorAction::SetPattern(_)
+                    | EditorAction::SetBackground(_)
+                    | EditorAction::ShowPhrase { .. }
+                    | EditorAction::ClearMatches
+                    | EditorAction::ShowInk(_)
+                    | EditorAction::SwapSlides(_)
+            ),
+            Action::Lesson(LessonAction::Play(..)) => matches!(self, Self::Find(_)),
+            Action::Shapes(ShapeAction::Delete(_))
+            | Action::InstallHandwriting
+            | Action::Lesson(LessonAction::ChooseMicrophone(_))
+            | Action::Sharing(
+                SharingAction::Copy(_) | SharingAction::ShowCode(_) | SharingAction::Control(_),
+            ) => true,
+            _ => false,
+        }
     }
 
     pub(in crate::ui) fn opening_command(&self) -> Option<&'static Command> {

@@ -37,7 +37,7 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
             lesson::panels(inputs, player, playing, area)
         }
         Some(showing) => vec![presentation::bar(inputs, showing).within(area, [0.5, 1.0])],
-        None if inputs.hides_panels => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
+        None if inputs.state.is_hidden => vec![bars::show_panels_button(inputs).within(area, [0.0, 0.0])],
         None => editing_panels(inputs, area, &mut free),
     };
     let mut right_side = Rect { min: area.min.with_y(free.middle.min.y), max: free.sides.max };
@@ -102,7 +102,7 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
     }
     panels.extend(top.into_iter().chain([zoom]).chain(bottom_row));
 
-    if inputs.sidebar.is_open {
+    if inputs.state.sidebar.is_open {
         let sidebar = at_side(sidebar::panel(inputs), free, 0.0);
         free.sides.min.x = sidebar.rect().max.x + SPACE_S;
         panels.push(sidebar);
@@ -114,14 +114,17 @@ fn editing_panels(inputs: &PanelInputs, area: Rect, free: &mut FreeSpace) -> Vec
         panels
             .extend(color_picker::panel(inputs).map(|picker| picker.near(beside.max(free.middle.min), area)));
     }
+    // A keypad needs all of the window's lower part.
+    let has_keypad = inputs.model.state().is_editing_source();
     let minimap = minimap::panel(inputs).map(|minimap| minimap.within(area, [1.0, 1.0]));
-    if let Some(minimap) = minimap
-        .filter(|minimap| minimap.position.x > row_end && !pages::is_at_fit_width(inputs.model.state()))
+    if let Some(minimap) = minimap.filter(|minimap| minimap.position.x > row_end)
+        && !has_keypad
+        && !pages::is_at_fit_width(inputs.model.state())
     {
         free.sides.max.y = minimap.position.y - SPACE_M;
         panels.push(minimap);
     }
-    if inputs.shows_layers {
+    if inputs.state.shows_layers {
         let layers = at_side(layers::panel(inputs), free, 1.0);
         free.sides.max.x = layers.position.x - SPACE_M;
         panels.push(layers);

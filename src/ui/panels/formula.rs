@@ -22,12 +22,12 @@ pub const PALETTE_WIDTH: f64 = 14.0 * KEY_WIDTH;
 const TAB_WIDTH: f64 = 68.0;
 const MAX_MESSAGE_WIDTH: f64 = 420.0;
 
-pub fn palette(&PanelInputs { fonts, model, symbols_page, .. }: &PanelInputs) -> Option<Panel> {
+pub fn palette(&PanelInputs { fonts, model, state, .. }: &PanelInputs) -> Option<Panel> {
     model.state().typed_item().filter(|item| item.kind() == ItemKind::Formula)?;
     let mut grid = Layout::column(fonts, PALETTE_WIDTH, SPACE_XS);
     for (index, (id, _)) in PAGES.into_iter().enumerate() {
         let tab = Widget::from(Label::new(tr!(id)).aligned(0.5)).on_press(id, UiAction::ShowSymbols(index));
-        grid.put(tab.selected(index == symbols_page), TAB_WIDTH, TARGET_SIZE);
+        grid.put(tab.selected(index == state.symbols_page), TAB_WIDTH, TARGET_SIZE);
     }
     let keys = [
         ("formula-left", Icon::ChevronLeft, Key::Left),
@@ -44,7 +44,7 @@ pub fn palette(&PanelInputs { fonts, model, symbols_page, .. }: &PanelInputs) ->
     }
     grid.buttons(vec![done]);
     grid.divider();
-    for (index, &tex) in PAGES[symbols_page].1.iter().enumerate() {
+    for (index, &tex) in PAGES[state.symbols_page].1.iter().enumerate() {
         // A space keeps a command apart from a letter that follows it.
         let ends_in_command = tex.starts_with('\\') && tex.ends_with(|last: char| last.is_ascii_alphabetic());
         let typed = if ends_in_command { format!("{tex} ") } else { tex.into() };

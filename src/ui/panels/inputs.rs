@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use crate::text::Fonts;
 use crate::ui::ViewModel;
+use crate::ui::panel_state::PanelState;
 use crate::ui::pointer::PointerState;
-use crate::ui::sidebar_state::SidebarState;
 
 /// The view model, with the state that the interface keeps itself.
 pub struct PanelInputs<'a> {
@@ -14,19 +14,15 @@ pub struct PanelInputs<'a> {
     /// The window's size in logical pixels.
     pub window: DVec2,
     pub pointer: &'a PointerState,
-    pub hides_panels: bool,
-    pub shows_layers: bool,
+    pub state: &'a PanelState,
     /// A menu or a dialog is open.
     pub is_modal: bool,
     pub is_finding: bool,
-    pub sidebar: &'a SidebarState,
+
     pub sidebar_scroll: f64,
     /// The index of the page that the one being dragged in the sidebar would go before.
     pub drop_position: Option<usize>,
-    /// The index of the formula palette's page.
-    pub symbols_page: usize,
-    /// The slideshow's palette is just the button that unfolds it.
-    pub is_palette_folded: bool,
+
     /// How far round the spinner has turned, from 0 to 1.
     pub spinner: f64,
 }

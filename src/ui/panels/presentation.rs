@@ -101,19 +101,15 @@ fn local_time(milliseconds: i64) -> Option<String> {
 }
 
 /// The palette fades while the pen writes, since that may be beneath it.
-fn slideshow(
-    &PanelInputs { fonts, model, is_palette_folded, .. }: &PanelInputs,
-    index: usize,
-    count: usize,
-) -> Panel {
+fn slideshow(&PanelInputs { fonts, model, state, .. }: &PanelInputs, index: usize, count: usize) -> Panel {
     let mut bar = Layout::bar(fonts);
-    let (id, icon) = if is_palette_folded {
+    let (id, icon) = if state.is_palette_folded {
         ("slideshow-unfold", Icon::ChevronsRight)
     } else {
         ("slideshow-fold", Icon::ChevronsLeft)
     };
     bar.square(Widget::icon(id, icon, UiAction::ToggleSlidePalette));
-    if !is_palette_folded {
+    if !state.is_palette_folded {
         bar.square(Widget::icon(
             "slideshow-previous",
             Icon::ChevronLeft,

@@ -29,7 +29,8 @@ const EXPANDER_WIDTH: f64 = 24.0;
 const MAX_INDENTS: usize = 4;
 
 pub fn panel(inputs: &PanelInputs) -> Panel {
-    let PanelInputs { fonts, model, sidebar, .. } = *inputs;
+    let PanelInputs { fonts, model, state, .. } = *inputs;
+    let sidebar = &state.sidebar;
     let mut column = Layout::column(fonts, CONTENT_WIDTH, SPACE_XS);
     for (id, tab) in [("sidebar-pages", SidebarTab::Pages), ("sidebar-outline", SidebarTab::Outline)] {
         let button =
@@ -105,7 +106,8 @@ fn outline(column: &mut Layout, inputs: &PanelInputs) {
     };
     // An outline that is all under one title starts expanded.
     let has_one_root = entries[1..].iter().all(|entry| entry.depth > entries[0].depth);
-    let is_expanded = |index: usize| inputs.sidebar.toggled.contains(&index) != (has_one_root && index == 0);
+    let is_expanded =
+        |index: usize| inputs.state.sidebar.toggled.contains(&index) != (has_one_root && index == 0);
     let shown = shown_entries(entries, is_expanded);
     let page = pages::with_current(inputs.model.state()).map_or(0, |(_, index)| index);
     let current =
