@@ -296,7 +296,9 @@ pub fn split_name(path: &Path) -> (String, String) {
 /// Moves a file or a folder to a name that is free. A file may go to another disk.
 pub fn move_to_unused(from: &Path, to: &Path) -> io::Result<()> {
     // Where names ignore case, a file is in the way of a change to the case of its own name.
-    if to.symlink_metadata().is_ok() && !same_file(from, to) {
+    // A link is another file, however: moving one onto its target would destroy that.
+    let is_own_name = same_file(from, to) && !from.is_symlink() && !to.is_symlink();
+    if to.symlink_metadata().is_ok() && !is_own_name {
         return Err(io::ErrorKind::AlreadyExists.into());
     }
     match fs::rename(from, to) {
@@ -395,6 +397,19 @@ mod tests {
         for (name, _, stays) in cases {
             assert_eq!(folder.path().join(&name).exists(), stays, "{name}");
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_and_its_target_are_never_moved_onto_each_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let [target, link] = ["target", "link"].map(|name| folder.path().join(name));
+        fs::write(&target, "work").unwrap();
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+        for (from, to) in [(&link, &target), (&target, &link)] {
+            assert_eq!(move_to_unused(from, to).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        }
+        assert_eq!(fs::read(&link).unwrap(), b"work");
     }
 
     proptest! {
