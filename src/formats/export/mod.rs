@@ -106,7 +106,7 @@ impl Export {
         };
         pdf::write_pages(out, source, &pages, zoom, &mut notes, &Progress::default())?;
         // Links mean nothing on paper.
-        notes.retain(|note| !note.contains(" link"));
+        notes.retain(|note| !note.starts_with("left out a link"));
         Ok(notes)
     }
 

@@ -1,12 +1,14 @@
-//! Tests what the command line cannot reach: an overlay that has links of its own.
+//! Tests what the command line cannot reach: printing, and an overlay that has links of its own.
 
-use lopdf::{Document, Object};
+use lopdf::xref::XrefType;
+use lopdf::{Dictionary, Document, Object, Stream, dictionary};
 use skia_safe::Data;
 
-use super::objects::Lookup;
+use super::objects::{Lookup, number_array};
 use super::{Progress, Sheet, Warnings, assemble, pages};
 use crate::formats::export::Export;
 use crate::formats::tests::{PDF, imported};
+use crate::formats::warnings::ONLY_PAGES_COPIED;
 
 #[test]
 fn links_that_skia_writes_keep_their_places_on_original_pages() {
@@ -43,4 +45,26 @@ fn links_that_skia_writes_keep_their_places_on_original_pages() {
         assert_eq!(pdf.numbers(destination), [200.0, 100.0]);
     }
     assert_eq!(warnings.into_lines(), ["left out a link to a page that is not in the export"]);
+}
+
+#[test]
+fn printing_warns_of_an_original_that_is_too_damaged_to_copy_whole() {
+    let mut pdf = Document::with_version("1.4");
+    pdf.reference_table.cross_reference_type = XrefType::CrossReferenceTable;
+    let content = pdf.add_object(Stream::new(Dictionary::new(), b"0 0 9 9 re f".to_vec()));
+    // A page must be an object of its own, and this one is not.
+    let page = Object::Dictionary(dictionary! {
+        "Type" => "Page",
+        "MediaBox" => number_array([0.0, 0.0, 300.0, 150.0]),
+        "Resources" => Dictionary::new(),
+        "Contents" => content,
+    });
+    let tree = pdf.add_object(dictionary! { "Type" => "Pages", "Count" => 1, "Kids" => vec![page] });
+    let catalog = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
+    pdf.trailer.set("Root", catalog);
+    let mut bytes = Vec::new();
+    pdf.save_to(&mut bytes).unwrap();
+
+    let export = Export { scene: imported(bytes).0, ..Export::default() };
+    assert_eq!(export.print(&mut Vec::new(), None, None).unwrap(), [ONLY_PAGES_COPIED]);
 }
