@@ -78,10 +78,11 @@ impl RawFields<'_> {
     }
 }
 
-/// Returns whether the first key in `start` is one of a board's own fields.
+/// Returns whether `start` begins an object whose first key is one of a board's own fields.
 pub fn starts_like_board(start: &[u8]) -> bool {
-    let first_key = start.split(|&byte| byte == b'"').nth(1);
-    matches!(first_key, Some(b"inkfield" | b"items" | b"layers" | b"view" | b"assets"))
+    let mut pieces = start.split(|&byte| byte == b'"');
+    let is_object = pieces.next().is_some_and(|before_key| before_key.trim_ascii() == b"{");
+    is_object && matches!(pieces.next(), Some(b"inkfield" | b"items" | b"layers" | b"view" | b"assets"))
 }
 
 pub fn read(text: impl BufRead) -> Result<Import, ReadError> {

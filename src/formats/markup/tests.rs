@@ -67,6 +67,14 @@ fn code_and_arithmetic_are_not_taken_for_markdown_or_tables() {
 }
 
 #[test]
+fn text_that_quotes_one_of_a_boards_fields_is_not_a_board() {
+    for text in [r#"Open the "view" menu"#, "flowchart LR\nA{\"items\"} --> B"] {
+        assert_eq!(Clipping::plain(text).items(), None);
+    }
+    assert!(Clipping::plain(" {\n  \"items\": []}").items().is_some());
+}
+
+#[test]
 fn other_programs_html_keeps_its_styles() {
     let cases = [
         // A word processor wraps everything in a `b` that is not bold.
