@@ -2,24 +2,10 @@
 //! place must write the word back.
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 use serde_json::Value;
 
+use super::foreign_json::{LenientValue, Object};
 use crate::model::Id;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Document {
-    items: Vec<Entry>,
-    layers: Vec<Entry>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Entry {
-    id: Value,
-    groups: Vec<Value>,
-}
 
 /// Maps the digits of each id to its word, escaped for a JSON string.
 #[derive(Clone, Debug, Default)]
@@ -27,14 +13,19 @@ pub struct IdNames(FxHashMap<String, String>);
 
 impl IdNames {
     pub fn read(json: &str) -> Self {
-        let Document { items, layers } = serde_json::from_str(json).unwrap_or_default();
-        let ids = items.iter().chain(&layers).flat_map(|entry| entry.groups.iter().chain([&entry.id]));
+        let document = Object::parse(json).unwrap_or_default();
+        let entries = ["items", "layers"].into_iter().filter_map(|key| document.list(key)).flatten();
         let name = |id: &Value| {
             let digits = Id::from(id.as_str()?.to_owned()).to_string();
             let quoted = id.to_string();
             (*id != digits).then(|| (digits, quoted[1..quoted.len() - 1].into()))
         };
-        Self(ids.filter_map(name).collect())
+        let mut names = FxHashMap::default();
+        for entry in entries.filter_map(|entry| Object::parse(entry.get()).ok()) {
+            names.extend(name(&entry.value("id")));
+            names.extend(entry.value("groups").list().iter().filter_map(name));
+        }
+        Self(names)
     }
 
     /// Puts the words back wherever their ids are in `json`, as they also are in bindings.

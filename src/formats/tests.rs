@@ -344,3 +344,16 @@ fn an_editable_svg_that_a_merge_has_garbled_is_refused_and_never_read_in_part() 
         }
     }
 }
+
+#[test]
+fn ids_that_are_words_are_written_back_even_if_a_script_has_left_nulls() {
+    let json = r#"{"inkfield": 1, "layers": null, "items": [
+        {"id": "first", "kind": "stroke", "points": [[0, 0]], "groups": null},
+        {"id": "second", "kind": "stroke", "points": [[9, 9]], "groups": ["pair"]}]}"#;
+    let (import, format) = super::EditableFormat::read(json.as_bytes()).unwrap();
+    let written = format.write(import.contents.into_board().scene(), &Progress::default()).unwrap();
+    let written = String::from_utf8(written).unwrap();
+    for word in [r#""id":"first""#, r#""id":"second""#, r#""groups":["pair"]"#] {
+        assert!(written.contains(word), "{word} is not in {written}");
+    }
+}
