@@ -52,7 +52,7 @@ fn item_as_markdown(item: &Item) -> Option<String> {
             format!("$$\n{}\n$$", inert_tex(lines.join("\n").as_str().trim().trim_matches('$')))
         }
         Figure::Table(table) => table_as_markdown(table),
-        Figure::Frame(frame) => format!("## {}", escape(&frame.name.text.replace('\n', " "))),
+        Figure::Frame(frame) => heading(2, escape(&frame.name.text.replace('\n', " "))),
         figure => text_as_markdown(&figure.text_content()?.0.text),
     };
     Some(match item.link().and_then(address) {
@@ -93,13 +93,21 @@ pub fn text_as_markdown(text: &RichText) -> String {
             }
             (_, Some(number)) => format!("{margin}{number}. {}", inline(text, range)),
             (ParagraphKind::Bullet, _) => format!("{margin}- {}", inline(text, range)),
-            _ if let Some(level) = kind.heading_level() => {
-                format!("{} {}", "#".repeat(level), inline(text, range))
-            }
+            _ if let Some(level) = kind.heading_level() => heading(level, inline(text, range)),
             _ => inline(text, range),
         };
     }
     markdown
+}
+
+/// Returns the line for a heading whose `title` is already Markdown.
+fn heading(level: usize, mut title: String) -> String {
+    // A last word of only number signs would be taken for the heading's closing mark.
+    let last_word = title.split_whitespace().next_back().unwrap_or_default();
+    if !last_word.is_empty() && last_word.bytes().all(|byte| byte == b'#') {
+        title.insert(title.trim_end().len() - last_word.len(), '\\');
+    }
+    format!("{} {title}", "#".repeat(level))
 }
 
 /// Markdown's tables must have a header, so the first row is always one.
@@ -132,7 +140,12 @@ fn inline(text: &RichText, range: Range<usize>) -> String {
         markdown += spaces;
         if !words.is_empty() {
             let neighbours = [markdown.chars().next_back(), line[run.end - trailing.len()..].chars().next()];
-            markdown += &marked(words, style, neighbours);
+            let words = marked(words, style, neighbours);
+            // An exclamation mark would make an image of a link that follows it.
+            if words.starts_with('[') && markdown.ends_with('!') {
+                markdown.insert(markdown.len() - 1, '\\');
+            }
+            markdown += &words;
         }
         markdown += trailing;
     }

@@ -156,6 +156,13 @@ fn styles_within_a_word_and_indentation_survive_markdown() {
 }
 
 #[test]
+fn punctuation_before_a_link_or_after_a_heading_stays_text_in_markdown() {
+    for source in [r"Look\![here](https://example.org/)", r"# Question \#", "# C#"] {
+        assert_eq!(text_as_markdown(&into_text(read_markdown(source))), source);
+    }
+}
+
+#[test]
 fn a_copied_cell_never_becomes_a_spreadsheets_formula() {
     let clipping =
         Clipping::of_table(&table(&[&["=1+1", "+1", "-2+3"], &[" @SUM(A1)", "-2.5", "<b>\t"]]), "{}");
