@@ -108,6 +108,12 @@ pub fn read_editable_bytes(path: &Path, progress: &Progress) -> Result<Vec<u8>, 
     }
 }
 
+/// Returns whether a path that a file names begins with two separators, which on Windows leads to another
+/// machine. Such a path must not even be looked up, since that connects to the machine.
+pub fn is_remote(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..])
+}
+
 /// Decodes UTF-8, or UTF-16 with a byte order mark, to UTF-8. Invalid bytes become replacement characters.
 pub fn decode_text(bytes: impl Read) -> impl Read {
     decode(encoding_rs::UTF_8, bytes)

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
-use super::source::{decode_text, read_media};
+use super::source::{decode_text, is_remote, read_media};
 use super::warnings::Warnings;
 use crate::disk;
 use crate::jobs::Progress;
@@ -69,7 +69,8 @@ impl Vault {
         let by_name = || {
             self.by_name.get_or_init(|| self.list()).get(&link.rsplit('/').next()?.to_lowercase()).cloned()
         };
-        inside(self.root.join(link)).or_else(|| inside(self.folder.join(link))).or_else(|| inside(by_name()?))
+        let below = |folder: &Path| if is_remote(link) { None } else { inside(folder.join(link)) };
+        below(&self.root).or_else(|| below(&self.folder)).or_else(|| inside(by_name()?))
     }
 
     fn list(&self) -> FxHashMap<String, PathBuf> {
@@ -94,4 +95,21 @@ pub fn without_wiki_links(text: &str) -> String {
         Some((link, rest)) => shown + link.rsplit('|').next().unwrap_or(link) + rest,
         None => shown + "[[" + part,
     })
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_that_begins_with_two_separators_is_not_looked_up() {
+        let folder = tempfile::tempdir().unwrap();
+        // A hidden file is found by its path, but not by its name.
+        let hidden = folder.path().join(".hidden.md");
+        std::fs::write(&hidden, "words").unwrap();
+        let vault = Vault::of(&folder.path().join("board.canvas"));
+        assert!(vault.find(&hidden.display().to_string()).is_some());
+        assert!(vault.find(&format!("/{}", hidden.display())).is_none());
+    }
 }

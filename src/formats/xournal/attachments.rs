@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use zip::ZipArchive;
 
 use crate::formats::ReadError;
-use crate::formats::source::{InflationLimit, read_media};
+use crate::formats::source::{InflationLimit, is_remote, read_media};
 use crate::jobs::Progress;
 use crate::media::{self, Asset, MediaError};
 
@@ -76,12 +76,9 @@ impl<'a> Attachments<'a> {
     /// Returns the file at `path`, or else the file of that name beside the document, in case both were
     /// moved.
     pub fn linked(&mut self, path: &str) -> Result<Asset, AttachmentError> {
-        let separators = ['/', '\\'];
-        let name = path.rsplit(separators).next().unwrap_or_default();
-        // A path that begins with two separators is on another machine, and is never opened.
-        let is_remote = path.strip_prefix(separators).is_some_and(|rest| rest.starts_with(separators));
+        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         let folder = self.document.parent().unwrap_or(Path::new(""));
-        self.file(&folder.join(if is_remote { name } else { path }))
+        self.file(&folder.join(if is_remote(path) { name } else { path }))
             .or_else(|cause| self.file(&folder.join(name)).map_err(|_| cause))
     }
 
