@@ -3,11 +3,19 @@
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{problem}, at character {}", at.start + 1)]
+#[error("{problem}, at character {column}")]
 pub struct ExpressionError {
     pub problem: Problem,
     /// The bytes of the source that are wrong.
     pub at: Range<usize>,
+    /// The number of the first wrong character, from 1.
+    column: usize,
+}
+
+impl ExpressionError {
+    pub(super) fn new(problem: Problem, source: &str, at: Range<usize>) -> Self {
+        Self { problem, column: source[..at.start].chars().count() + 1, at }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

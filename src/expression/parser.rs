@@ -24,10 +24,8 @@ const BRACKETS: [(char, char); 4] = [('(', ')'), ('[', ']'), ('{', '}'), ('|', '
 /// Parses an expression, which may follow `y =` or `f(x) =`. A constant may follow `x =`.
 pub fn parse(source: &str) -> Result<Expression, ExpressionError> {
     if source.len() > MAX_EXPRESSION_BYTES {
-        return Err(ExpressionError {
-            problem: Problem::TooComplex,
-            at: source.floor_char_boundary(MAX_EXPRESSION_BYTES)..source.len(),
-        });
+        let excess = source.floor_char_boundary(MAX_EXPRESSION_BYTES)..source.len();
+        return Err(ExpressionError::new(Problem::TooComplex, source, excess));
     }
     if let Some((name, rest)) = source.split_once('=')
         && name.trim() == "x"
@@ -58,7 +56,7 @@ pub fn parse(source: &str) -> Result<Expression, ExpressionError> {
         let start = source
             .floor_char_boundary((source.len() - remaining).min(source.trim_end().len().saturating_sub(1)));
         let length = if let Problem::UnknownName(name) = &problem { name.len() } else { 1 };
-        ExpressionError { problem, at: start..source.ceil_char_boundary(start + length) }
+        ExpressionError::new(problem, source, start..source.ceil_char_boundary(start + length))
     })
 }
 

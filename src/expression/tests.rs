@@ -61,6 +61,11 @@ fn a_mistake_is_named_where_it_is() {
 }
 
 #[test]
+fn a_message_counts_characters_and_not_bytes() {
+    assert_eq!(parse("πx² − x)").unwrap_err().to_string(), "\")\" does not belong here, at character 8");
+}
+
+#[test]
 fn latex_has_brackets_only_where_they_are_needed() {
     for (source, latex) in [
         ("((2x))+1", "2x+1"),
