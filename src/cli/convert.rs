@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::arguments::Conversion;
-use super::files::{ReadOptions, read, user_folders};
+use super::folders::user_folders;
+use super::input::{Input, ReadOptions, read};
 use super::progress_bar::with_progress_bar;
 use super::{models, pipe, print};
 use crate::disk;
@@ -35,10 +36,10 @@ pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
     }
     let password = conversion.password.read()?;
     let options = ReadOptions { salvage: *salvage, password: password.as_deref() };
-    let (Import { contents, warnings, .. }, was_protected) =
+    let Input { import: Import { contents, warnings, .. }, is_protected } =
         with_progress_bar("Reading", &Progress::default(), |progress| read(input, options, progress))?;
     ensure!(!strict || warnings.is_empty(), "{STRICT}");
-    ensure!(!strict || !was_protected, "{STRICT}: {NO_PASSWORD}");
+    ensure!(!strict || !is_protected, "{STRICT}: {NO_PASSWORD}");
     let view = contents.view;
     let board = contents.into_snapshot();
     let recording = chosen_recording(conversion, format, &board.recordings)
@@ -83,7 +84,7 @@ pub fn convert(conversion: &Conversion, format: Output) -> Result<()> {
         ExportError::Warnings(_) => anyhow!(error).context(STRICT),
         _ => anyhow!(error).context(format!("cannot write {name}")),
     })?;
-    notes.extend(was_protected.then(|| NO_PASSWORD.into()));
+    notes.extend(is_protected.then(|| NO_PASSWORD.into()));
     for note in notes {
         eprintln!("inkfield: warning: {name}: {note}");
     }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::files::{ReadOptions, read, user_folders};
+use super::folders::user_folders;
+use super::input::{self, ReadOptions};
 use super::models;
 use super::password::PasswordOption;
 use super::print;
@@ -110,7 +111,7 @@ fn listed(board: &BoardEntry) -> ListedBoard<'_> {
 
 fn search_file(path: &Path, options: ReadOptions, query: &Query) -> Result<Vec<Hit>> {
     let progress = Progress::default();
-    let (mut import, _) = read(path, options, &progress)?;
+    let mut import = input::read(path, options, &progress)?.import;
     let mut recordings = std::mem::take(&mut import.contents.recordings);
     if !models::add_captions(&mut recordings)? {
         models::warn_of_no_captions(&path.display().to_string());

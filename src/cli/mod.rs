@@ -3,8 +3,11 @@
 mod about;
 mod arguments;
 mod bench;
+mod check;
 mod convert;
-mod files;
+mod folders;
+mod info;
+mod input;
 mod library;
 mod models;
 mod password;
@@ -42,12 +45,12 @@ pub fn run() -> ExitCode {
 
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        Some(Command::Info { file, json, password }) => files::info(&file, &password, json),
+        Some(Command::Info { file, json, password }) => info::info(&file, &password, json),
         Some(Command::List { json }) => library::list(json),
         Some(Command::Search { words, files, json, password }) => {
             library::search(&words, &files, &password, json)
         }
-        Some(Command::Check { file }) => files::check(&file),
+        Some(Command::Check { file }) => check::check(&file),
         Some(Command::Convert(conversion)) => {
             convert::convert(&conversion, conversion.format().unwrap_or_else(|error| error.exit()))
         }

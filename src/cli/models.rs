@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::arguments::ModelsCommand;
-use super::files::user_folders;
+use super::folders::user_folders;
 use super::print;
 use super::progress_bar::with_progress_bar;
 use crate::jobs::Progress;

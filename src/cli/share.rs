@@ -13,7 +13,7 @@ use glam::DVec2;
 use serde_json::json;
 
 use super::arguments::Window;
-use super::files::user_folders;
+use super::folders::user_folders;
 use super::{print, window};
 use crate::app::{App, Launch, SharingLaunch, SharingMode};
 use crate::jobs::Waker;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{Switch, Window};
-use super::files::user_folders;
+use super::folders::user_folders;
 use super::print;
 use crate::app::{Launch, Percentiles, RecordedLog, SharingLaunch, SharingMode};
 use crate::disk::Replacement;
