@@ -185,6 +185,14 @@ fn card(node: &Value, size: DVec2, text: RichText) -> Shape {
     Shape { radius: 8.0, style, label, ..Shape::new(ShapeKind::Rectangle, size) }
 }
 
+/// Where an edge meets a node.
+struct End {
+    binding: Binding,
+    point: DVec2,
+    /// The direction in which that side of the node faces.
+    normal: DVec2,
+}
+
 /// Returns a curve that leaves and meets its nodes square to their sides, as Obsidian draws it.
 fn connector(edge: &Value, id: Id, targets: &Targets) -> Option<Item> {
     let [from, to] = ["fromNode", "toNode"].map(|key| targets.item(id_of(&edge[key])));
@@ -200,11 +208,12 @@ fn connector(edge: &Value, id: Id, targets: &Targets) -> Option<Item> {
             .find(|(name, _)| edge[key] == *name)
             .map_or(facing(own.bounds(), other.bounds()), |(_, side)| *side);
         let binding = Binding { at: 0.5 + side / 2.0, ..own.centre_binding() };
-        (binding, own.anchor_point(binding.at), side)
+        End { binding, point: own.anchor_point(binding.at), normal: side }
     });
-    let reach = (start.1.distance(end.1) / 2.0).clamp(30.0, 150.0);
-    let curve = polyline::cubic([start.1, start.1 + start.2 * reach, end.1 + end.2 * reach, end.1], 1.0);
-    let curve = Vec::from_iter([start.1].into_iter().chain(curve));
+    let reach = (start.point.distance(end.point) / 2.0).clamp(30.0, 150.0);
+    let controls =
+        [start.point, start.point + start.normal * reach, end.point + end.normal * reach, end.point];
+    let curve = Vec::from_iter([start.point].into_iter().chain(polyline::cubic(controls, 1.0)));
     let points = [0.0, 0.15, 0.5, 0.85, 1.0]
         .map(|share| polyline::point_along(&curve, share * polyline::length(&curve)));
     let heads = [edge["fromEnd"] == "arrow", edge["toEnd"] != "none"]
@@ -212,7 +221,7 @@ fn connector(edge: &Value, id: Id, targets: &Targets) -> Option<Item> {
     let mut connector = Connector {
         route: Route::Curved,
         heads,
-        bindings: [Some(start.0), Some(end.0)],
+        bindings: [Some(start.binding), Some(end.binding)],
         ..Connector::new(points.into())
     };
     connector.style.color = color_of(edge).unwrap_or(Color::rgb(0x868e96));

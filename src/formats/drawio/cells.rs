@@ -67,7 +67,7 @@ pub struct Geometry {
 pub fn read_pages(xml: &str, warnings: &mut Warnings) -> Result<Vec<Diagram>, ReadError> {
     let limit = InflationLimit::for_size(xml.len() as u64);
     let mut parser = Parser { pages: Vec::new(), wrapper: None, limit, warnings };
-    match parser.parse(xml, true) {
+    match parser.parse(xml, Scope::File) {
         Ok(()) if parser.pages.is_empty() => Err(ReadError::NoDrawing),
         Ok(()) => Ok(parser.pages),
         Err(error)
@@ -99,6 +99,13 @@ pub fn percent_decoded(bytes: &[u8]) -> String {
     percent_encoding::percent_decode(bytes).decode_utf8_lossy().into()
 }
 
+/// What a piece of XML is. Only the file itself may hold compressed pages.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    File,
+    CompressedPage,
+}
+
 struct Parser<'a> {
     pages: Vec<Diagram>,
     /// What the open `UserObject` says of the cell inside it.
@@ -108,8 +115,7 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    /// Only the file itself may hold compressed pages.
-    fn parse(&mut self, text: &str, is_file: bool) -> Result<(), ReadError> {
+    fn parse(&mut self, text: &str, scope: Scope) -> Result<(), ReadError> {
         let mut xml = quick_xml::Reader::from_str(text);
         xml.config_mut().expand_empty_elements = true;
         let mut depth = 0usize;
@@ -122,14 +128,17 @@ impl Parser<'_> {
             match event {
                 Event::Start(start) => {
                     depth += 1;
-                    is_at_page_start = is_file && start.name().0 == "diagram";
+                    is_at_page_start = scope == Scope::File && start.name().0 == "diagram";
                     self.begin(&start)?;
                 }
                 Event::Text(digits) if is_at_page_start && !digits.trim().is_empty() => {
                     self.parse_compressed(&digits)?
                 }
                 Event::End(_) if depth <= 1 => return Ok(()),
-                Event::End(_) => (depth, is_at_page_start) = (depth - 1, false),
+                Event::End(_) => {
+                    depth -= 1;
+                    is_at_page_start = false;
+                }
                 Event::Eof => return Err(ReadError::Truncated),
                 _ => {}
             }
@@ -138,7 +147,7 @@ impl Parser<'_> {
 
     fn parse_compressed(&mut self, digits: &str) -> Result<(), ReadError> {
         let xml = percent_decoded(&inflate(&decode_base64(digits)?, &mut self.limit)?);
-        self.parse(&xml, false)
+        self.parse(&xml, Scope::CompressedPage)
     }
 
     fn begin(&mut self, start: &BytesStart) -> Result<(), LimitError> {

@@ -10,8 +10,8 @@ use super::catalog::{self, Pages};
 use super::destinations::{self, NamedDestinations, Targets};
 use super::objects::{move_reachable, remove_keys, set_or_remove};
 use super::page::PageLayout;
-use super::sheet::Sheet;
-use super::source::Source;
+use super::sheet::{Original, Sheet};
+use super::source::{PageOrigin, Source};
 use super::{ink, resources, tags};
 use crate::formats::error::PdfCopyError;
 use crate::formats::warnings::{ONLY_PAGES_COPIED, Warnings};
@@ -72,10 +72,13 @@ impl<'a> Assembly<'a> {
         Ok(Self { pdf, assets, sources, main, has_all: true })
     }
 
-    /// Returns the source and the page index of each of a sheet's originals.
-    fn origins(&self, sheet: &Sheet) -> Vec<(usize, usize)> {
-        let originals = sheet.originals.iter();
-        originals.filter_map(|own| Some((self.assets.get_index_of(&own.asset.hash())?, own.index))).collect()
+    /// Returns where each of a sheet's originals comes from.
+    fn origins(&self, sheet: &Sheet) -> Vec<PageOrigin> {
+        let origin = |original: &Original| {
+            let source = self.assets.get_index_of(&original.asset.hash())?;
+            Some(PageOrigin { source, index: original.index })
+        };
+        sheet.originals.iter().filter_map(origin).collect()
     }
 
     /// Returns the id and the layout of each exported page. A page keeps its id the first time that it is
@@ -84,7 +87,7 @@ impl<'a> Assembly<'a> {
         let mut layouts = Vec::new();
         let mut taken = FxHashSet::default();
         for (sheet, &overlay) in sheets.iter().zip(&self.sources[self.assets.len()].pages) {
-            let page = |(source, index): (usize, usize)| self.sources[source].pages[index];
+            let page = |PageOrigin { source, index }| self.sources[source].pages[index];
             let originals: Vec<ObjectId> = self.origins(sheet).into_iter().map(page).collect();
             let layout = PageLayout::new(&self.pdf, sheet, &originals, overlay)?;
             let base = layout.base_page();

@@ -4,7 +4,7 @@ use lopdf::{Dictionary, Document, Object, ObjectId};
 
 use super::destinations::{NamedDestinations, is_broken_action};
 use super::objects::{Lookup, remove_keys, set_or_remove};
-use super::source::Source;
+use super::source::{PageOrigin, Source};
 use super::trees::{self, NameMap};
 use super::{forms, labels, optional_content, outline, tags};
 use crate::formats::warnings::Warnings;
@@ -12,8 +12,8 @@ use crate::formats::warnings::Warnings;
 /// What the catalog needs to know about the pages, once they have been built.
 pub struct Pages {
     pub tree: ObjectId,
-    /// The source and the page index of each exported page that shows one original.
-    pub origins: Vec<Option<(usize, usize)>>,
+    /// The origin of each exported page that shows one original.
+    pub origins: Vec<Option<PageOrigin>>,
     pub destinations: NamedDestinations,
     pub copied_widgets: Vec<ObjectId>,
     /// Whether every page of every source is exported.

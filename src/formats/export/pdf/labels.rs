@@ -3,19 +3,19 @@
 use lopdf::{Dictionary, Document, Object, dictionary};
 
 use super::objects::Lookup;
-use super::source::Source;
+use super::source::{PageOrigin, Source};
 use super::trees;
 
-/// Returns the `PageLabels` of the exported PDF, if any original has them. `origins` gives the source and
-/// the page index of each exported page that has one. A page with no label gets its position.
-pub fn merge(pdf: &Document, sources: &[Source], origins: &[Option<(usize, usize)>]) -> Option<Dictionary> {
+/// Returns the `PageLabels` of the exported PDF, if any original has them. `origins` has an entry for
+/// each exported page. A page with no label gets its position.
+pub fn merge(pdf: &Document, sources: &[Source], origins: &[Option<PageOrigin>]) -> Option<Dictionary> {
     let ranges_of = |source| Some(trees::read_numbers(pdf, pdf.dictionary(source, "PageLabels")?));
     let ranges: Vec<_> = sources.iter().map(|source| ranges_of(&source.catalog)).collect();
     if ranges.iter().all(Option::is_none) {
         return None;
     }
     let decimal = dictionary! { "S" => "D" };
-    let label_of = |(source, index): (usize, usize)| {
+    let label_of = |PageOrigin { source, index }| {
         let (start, style) = ranges[source].as_ref()?.range(..=index as i64).next_back()?;
         let style = pdf.resolve(style)?.as_dict().ok()?;
         let first = pdf.integer(style, "St").unwrap_or(1);

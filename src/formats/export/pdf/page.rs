@@ -32,20 +32,23 @@ impl PageLayout {
             pdf.rect(pdf.get_dictionary(overlay)?, "MediaBox").ok_or(PdfCopyError::MissingPage)?;
         let overlay_to_canvas = DAffine2::from_scale(dvec2(UNITS_PER_POINT, -UNITS_PER_POINT))
             * DAffine2::from_translation(DVec2::NEG_Y * media_box.max.y);
-        let originals = originals.iter().zip(&sheet.originals);
-        let mut layers: Vec<_> = originals
-            .map(|(&page, original)| (page, original.geometry.crop_box(), original.to_canvas))
-            .collect();
-        layers.push((overlay, media_box, overlay_to_canvas));
+        // Each transform leads to the canvas at first, and then on to the base page.
+        let mut layers = Vec::new();
+        for (&page, original) in originals.iter().zip(&sheet.originals) {
+            layers.push(Placement {
+                page,
+                crop_box: original.geometry.crop_box(),
+                transform: original.to_canvas,
+            });
+        }
+        layers.push(Placement { page: overlay, crop_box: media_box, transform: overlay_to_canvas });
 
         let base = if sheet.rotation_in_place.is_some() { 0 } else { layers.len() - 1 };
-        let from_canvas = layers[base].2.inverse();
-        let layers = layers.into_iter().enumerate().map(|(index, (page, crop_box, to_canvas))| Placement {
-            page,
-            crop_box,
-            transform: if index == base { DAffine2::IDENTITY } else { from_canvas * to_canvas },
-        });
-        Ok(Self { layers: layers.collect(), base, from_canvas })
+        let from_canvas = layers[base].transform.inverse();
+        for (index, layer) in layers.iter_mut().enumerate() {
+            layer.transform = if index == base { DAffine2::IDENTITY } else { from_canvas * layer.transform };
+        }
+        Ok(Self { layers, base, from_canvas })
     }
 
     pub fn base_page(&self) -> ObjectId {

@@ -10,6 +10,13 @@ use crate::formats::error::PdfCopyError;
 /// The entries that a page takes from its ancestors in the page tree if it lacks them.
 const INHERITED: [&str; 4] = ["Resources", "MediaBox", "CropBox", "Rotate"];
 
+/// The page of a source that an exported page shows. Both numbers count from 0.
+#[derive(Clone, Copy)]
+pub struct PageOrigin {
+    pub source: usize,
+    pub index: usize,
+}
+
 /// A PDF whose objects have been moved into the document. Its pages inherit nothing, and so can go anywhere.
 pub struct Source {
     pub trailer: Dictionary,
