@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use super::style;
 use crate::model::graph_layout::{self, Direction, LayoutError};
@@ -84,6 +85,7 @@ impl Graph {
     /// Returns the items from back to front: clusters, outermost first, then boxes, then connectors.
     pub fn lay_out(mut self, ids: &mut IdSource) -> Result<Vec<Item>, LayoutError> {
         let parents = self.parents();
+        let clusters: FxHashSet<usize> = parents.iter().flatten().copied().collect();
         self.edges.retain(|edge| edge.ends.iter().all(|end| self.nodes.contains_key(end)));
         let nodes = self.nodes.values().zip(&parents).map(|(node, &parent)| graph_layout::Node {
             size: node.figure.size().unwrap_or(DVec2::ONE),
@@ -108,7 +110,7 @@ impl Graph {
             let mut item =
                 Item::new(ids.next(), place.min, node.figure.clone()).with_link(node.link.as_deref());
             if let Figure::Shape(mut cluster) = node.figure
-                && parents.contains(&Some(index))
+                && clusters.contains(&index)
             {
                 let title = style::caption(std::mem::take(&mut cluster.label.text));
                 cluster.size = place.size().max(title.size + 2.0 * TITLE_INSET);
@@ -125,9 +127,9 @@ impl Graph {
         }
         let obstacles = boxes
             .iter()
-            .zip(0..)
-            .filter(|(_, index)| !parents.contains(&Some(*index)))
-            .map(|(item, _)| Arc::new(item.clone()));
+            .enumerate()
+            .filter(|(index, _)| !clusters.contains(index))
+            .map(|(_, item)| Arc::new(item.clone()));
         let scene = Scene::new(obstacles, Layers::default());
         let mut router = Router::new(&scene, Default::default(), Vec::new());
         let mut connectors = Vec::new();
@@ -161,7 +163,7 @@ impl Graph {
         }
         let depth = |index: usize| std::iter::successors(parents[index], |&parent| parents[parent]).count();
         let mut boxes: Vec<(usize, Item)> = boxes.into_iter().enumerate().collect();
-        boxes.sort_by_cached_key(|&(index, _)| (!parents.contains(&Some(index)), depth(index)));
+        boxes.sort_by_cached_key(|&(index, _)| (!clusters.contains(&index), depth(index)));
         Ok(boxes.into_iter().map(|(_, item)| item).chain(connectors).chain(texts).collect())
     }
 

@@ -11,6 +11,7 @@ use std::io::{BufWriter, Write};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use glam::DVec2;
+use indexmap::IndexMap;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -18,8 +19,7 @@ use super::names::RULINGS;
 use crate::formats::conversions::name_of;
 use crate::formats::error::ExportError;
 use crate::formats::warnings::Warnings;
-use crate::formats::writing::appearance_of;
-use crate::formats::writing::xml_text;
+use crate::formats::writing::{appearance_of, xml_text};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
 use crate::media::{Asset, Format};
@@ -35,7 +35,7 @@ const MAX_OVERHANG: f64 = 8.0;
 pub fn write(out: &mut impl Write, scene: &Scene, progress: &Progress) -> Result<Vec<String>, ExportError> {
     let mut warnings = Warnings::default();
     let pages = OutputPage::for_scene(scene, &mut warnings);
-    let mut writer = Writer { scene, progress, warnings, pdf: None, attachments: Vec::new() };
+    let mut writer = Writer { scene, progress, warnings, pdf: None, attachments: IndexMap::new() };
     if pages.iter().all(|output| output.page.asset.is_none()) {
         let mut gzip = GzEncoder::new(out, Compression::fast());
         writer.document(&mut gzip, &pages)?;
@@ -67,7 +67,8 @@ struct Writer<'a> {
     warnings: Warnings,
     /// The PDF that pages use as their background. A document can have only one.
     pdf: Option<Asset>,
-    attachments: Vec<(String, Asset)>,
+    /// The archive's PDF and images, by their names.
+    attachments: IndexMap<String, Asset>,
 }
 
 impl Writer<'_> {
@@ -140,9 +141,7 @@ impl Writer<'_> {
     fn attach(&mut self, asset: Asset, extension: &str) -> String {
         let name = format!("attachments/{:032x}.{extension}", asset.hash());
         let attributes = format!(r#" domain="attach" filename="{name}""#);
-        if self.attachments.iter().all(|(_, known)| *known != asset) {
-            self.attachments.push((name, asset));
-        }
+        self.attachments.insert(name, asset);
         attributes
     }
 }
