@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 use scraper::node::Element;
 use scraper::{ElementRef, Html, Node};
 
+use super::lists::OpenLists;
 use super::parts::{CellSpan, Part, PartsBuilder, into_text};
 use crate::model::Color;
-use crate::text::{Align, CharStyle, FontFamily, MAX_INDENT, ParagraphKind, ParagraphStyle, RichText};
+use crate::text::{Align, CharStyle, FontFamily, ParagraphKind, ParagraphStyle, RichText};
 
 /// The parser takes time with the square of the nesting. This many tags are a table of the largest size.
 const MAX_TAGS: usize = 25_000;
@@ -83,8 +84,7 @@ struct Inherited {
 #[derive(Default)]
 struct Reader {
     builder: PartsBuilder,
-    /// The style of the next item of each open list, outermost first.
-    lists: Vec<ParagraphStyle>,
+    lists: OpenLists,
     /// White space has been read, which becomes one space in this style if more text follows on the line.
     pending_space: Option<CharStyle>,
 }
@@ -143,23 +143,12 @@ impl Reader {
                 self.builder.break_line();
             }
             "pre" => inside = Inherited { paragraph: ParagraphStyle::code(""), keeps_spaces: true, ..inside },
-            "ul" | "ol" => self.lists.push(ParagraphStyle {
-                indent: self.lists.len().min(MAX_INDENT.into()) as u8,
-                number: element
-                    .attr("start")
-                    .and_then(|start| start.parse().ok())
-                    .filter(|&start| start != 1),
-                ..ParagraphStyle::of(if name == "ol" {
-                    ParagraphKind::Numbered
-                } else {
-                    ParagraphKind::Bullet
-                })
-            }),
+            "ul" | "ol" => {
+                let kind = if name == "ol" { ParagraphKind::Numbered } else { ParagraphKind::Bullet };
+                self.lists.begin(kind, element.attr("start").and_then(|start| start.parse().ok()));
+            }
             "li" => {
-                let next = self
-                    .lists
-                    .last_mut()
-                    .map(|item| ParagraphStyle { number: item.number.take(), ..item.clone() });
+                let next = self.lists.next_item();
                 self.builder.begin_paragraph(next.unwrap_or(ParagraphStyle::of(ParagraphKind::Bullet)));
             }
             "table" => self.builder.begin_table(),
@@ -191,7 +180,7 @@ impl Reader {
 
     fn leave(&mut self, element: &Element) {
         match element.name() {
-            "ul" | "ol" => drop(self.lists.pop()),
+            "ul" | "ol" => self.lists.end(),
             "table" => self.builder.end_table(),
             name @ ("td" | "th") => {
                 let css = declarations(element)

@@ -2,8 +2,9 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
+use super::lists::OpenLists;
 use super::parts::{CellSpan, Part, PartsBuilder};
-use crate::text::{CharStyle, MAX_INDENT, ParagraphKind, ParagraphStyle, inline_math};
+use crate::text::{CharStyle, ParagraphKind, ParagraphStyle, inline_math};
 
 const STYLE_TAGS: [&str; 4] = ["b", "i", "u", "s"];
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -104,8 +105,7 @@ struct Reader {
     styles: Vec<CharStyle>,
     /// The styles that HTML tags have switched on.
     tagged: CharStyle,
-    /// The style of the next item of each open list, outermost first.
-    lists: Vec<ParagraphStyle>,
+    lists: OpenLists,
 }
 
 impl Reader {
@@ -161,19 +161,9 @@ impl Reader {
                 self.builder
                     .begin_paragraph(ParagraphStyle::code(info.split([' ', ',']).next().unwrap_or_default()));
             }
-            Tag::List(start) => self.lists.push(ParagraphStyle {
-                indent: self.lists.len().min(MAX_INDENT.into()) as u8,
-                number: start.and_then(|start| start.try_into().ok()).filter(|&start| start != 1),
-                ..ParagraphStyle::of(if start.is_some() {
-                    ParagraphKind::Numbered
-                } else {
-                    ParagraphKind::Bullet
-                })
-            }),
-            Tag::Item if let Some(item) = self.lists.last_mut() => {
-                self.builder.begin_paragraph(item.clone());
-                item.number = None;
-            }
+            Tag::List(None) => self.lists.begin(ParagraphKind::Bullet, None),
+            Tag::List(Some(start)) => self.lists.begin(ParagraphKind::Numbered, start.try_into().ok()),
+            Tag::Item if let Some(style) = self.lists.next_item() => self.builder.begin_paragraph(style),
             Tag::Table(_) => self.builder.begin_table(),
             Tag::TableHead | Tag::TableRow => self.builder.begin_row(),
             _ => {}
@@ -184,7 +174,7 @@ impl Reader {
     fn end(&mut self, tag: TagEnd) {
         self.styles.pop();
         match tag {
-            TagEnd::List(_) => drop(self.lists.pop()),
+            TagEnd::List(_) => self.lists.end(),
             TagEnd::Item => self.builder.end_paragraph(),
             // The first row of a Markdown table is always its header.
             TagEnd::TableCell => self.builder.end_cell(true, None, CellSpan { rows: 1, columns: 1 }),

@@ -3,6 +3,7 @@
 mod clipboard;
 mod html_reader;
 mod html_writer;
+mod lists;
 mod markdown_reader;
 mod markdown_writer;
 mod parts;
