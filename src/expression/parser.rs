@@ -115,7 +115,7 @@ fn terms<'a>(input: &mut &'a str, place: Place) -> Result<Expression, Error> {
         .parse_next(input)
 }
 
-/// Skips white space and then the first of `choices` that comes next, and returns whether any did.
+/// Skips white space and one of `choices` if that is what comes next, and returns whether it is.
 fn skip(input: &mut &str, choices: &[char]) -> bool {
     input.trim_start().strip_prefix(choices).map(|rest| *input = rest).is_some()
 }
@@ -150,11 +150,14 @@ fn operand(input: &mut &str, place: Place) -> Result<Expression, Error> {
 
 /// Parses what follows a function's name: any power, as in `sin^2 x`, and then the argument.
 fn call(input: &mut &str, function: &'static functions::Function, place: Place) -> Result<Expression, Error> {
-    let exponent = match () {
-        () if skip(input, &['²']) => Some(Expression::Number(2.0)),
-        () if !skip(input, &['^']) => None,
-        () if skip(input, &MINUS_SIGNS) => Some(Expression::Negation(operand(input, place)?.into())),
-        () => Some(operand(input, place)?),
+    let exponent = if skip(input, &['²']) {
+        Some(Expression::Number(2.0))
+    } else if skip(input, &['^']) {
+        let is_negative = skip(input, &MINUS_SIGNS);
+        let magnitude = operand(input, place)?;
+        Some(if is_negative { Expression::Negation(magnitude.into()) } else { magnitude })
+    } else {
+        None
     };
     let argument = if input.trim_start().starts_with(['(', '[', '{']) {
         operand(input, place)?
@@ -171,7 +174,7 @@ fn call(input: &mut &str, function: &'static functions::Function, place: Place) 
     })
 }
 
-/// This is tried where no operand is, so it also says what is wrong there.
+/// Parses a leading sign. It is tried only where there is no operand, so its error says what is wrong there.
 fn sign<'a>(input: &mut &'a str) -> Result<Prefix<&'a str, Expression, Error>, Error> {
     if skip(input, &MINUS_SIGNS) {
         return Ok(Prefix(SIGN, |_, inner| Ok(Expression::Negation(inner.into()))));
@@ -202,18 +205,20 @@ fn operator<'a>(input: &mut &'a str, place: Place) -> Result<Infix<&'a str, Expr
     let begins_function = functions::at_start_of(input).is_some();
     let begins_bracket =
         input.starts_with(['(', '[', '{']) || (input.starts_with('|') && !place.is_between_bars);
-    match () {
-        // A factor that follows another needs no sign between them.
-        () if input.starts_with(char::is_alphabetic) && !begins_function => Ok(product),
-        () if place.is_bare_argument => fail(input),
-        () if begins_function || begins_bracket || skip(input, &['*', '×', '·']) => Ok(product),
-        () if skip(input, &['/', '÷', ':']) => {
-            Ok(Infix::Left(PRODUCT, |_, left, right| Ok(Operator::Divide.of(left, right))))
-        }
-        () if skip(input, &['+']) => Ok(Infix::Left(SUM, |_, left, right| Ok(Operator::Add.of(left, right)))),
-        () if skip(input, &MINUS_SIGNS) => {
-            Ok(Infix::Left(SUM, |_, left, right| Ok(Operator::Subtract.of(left, right))))
-        }
-        () => fail(input),
+    // A factor that follows another needs no sign between them.
+    if input.starts_with(char::is_alphabetic) && !begins_function {
+        Ok(product)
+    } else if place.is_bare_argument {
+        fail(input)
+    } else if begins_function || begins_bracket || skip(input, &['*', '×', '·']) {
+        Ok(product)
+    } else if skip(input, &['/', '÷', ':']) {
+        Ok(Infix::Left(PRODUCT, |_, left, right| Ok(Operator::Divide.of(left, right))))
+    } else if skip(input, &['+']) {
+        Ok(Infix::Left(SUM, |_, left, right| Ok(Operator::Add.of(left, right))))
+    } else if skip(input, &MINUS_SIGNS) {
+        Ok(Infix::Left(SUM, |_, left, right| Ok(Operator::Subtract.of(left, right))))
+    } else {
+        fail(input)
     }
 }

@@ -8,7 +8,7 @@ use crate::media;
 /// The longest side of a picture for the clipboard, in pixels.
 pub const MAX_COPIED_SIDE: f64 = 4096.0;
 
-/// `items` is a JSON board, which stays whole whatever becomes of the board that it was copied from.
+/// Returns an export of `items`. That is a JSON board, which stays whole whatever becomes of the board that it was copied from.
 fn export_of(items: &str) -> Option<Export> {
     let scene = json::read(items.as_bytes()).ok()?.contents.into_board().scene().clone();
     Some(Export { scene, options: Options { scale: 2.0, ..Options::default() }, ..Export::default() })

@@ -5,11 +5,11 @@ use data_url::DataUrl;
 use super::warnings::Warnings;
 use crate::media::Asset;
 
-pub fn decode(url: &str) -> Option<Asset> {
+fn decode(url: &str) -> Option<Asset> {
     Some(Asset::new(&DataUrl::process(url).ok()?.decode_to_vec().ok()?.0))
 }
 
-/// Does the same, and warns if the image is elsewhere or damaged.
+/// Returns the image in a `data:` URL, or warns that the image is elsewhere or damaged.
 pub fn image(url: &str, warnings: &mut Warnings) -> Option<Asset> {
     let asset = decode(url);
     if asset.is_none() {

@@ -25,8 +25,8 @@ pub fn pdf(bytes: &[u8]) -> Result<Import, ReadError> {
     Ok(builder.finish("pdf"))
 }
 
-/// Does the same for a PDF that needs a password. The board holds a decrypted copy, so that it opens again
-/// without one.
+/// Returns a board of the pages of a PDF that needs a password. The board holds a decrypted copy, so that it
+/// opens again without one.
 pub fn protected_pdf(bytes: Vec<u8>, password: &str) -> Result<Import, ReadError> {
     let (decrypted, is_complete) = media::pdf::decrypt(bytes, password)?;
     let mut import = pdf(&decrypted)?;

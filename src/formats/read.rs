@@ -6,7 +6,6 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::content_warnings::content_warnings;
-
 use super::foreign_json::{self, Object};
 use super::source::{
     Source, check_text_size, is_own_format, read_available_text, read_media, read_whole_text,
@@ -148,7 +147,7 @@ fn read_by_content(path: &Path, progress: &Progress) -> Result<Import, ReadError
     }
 }
 
-/// `path` is that of the file, if the text is the whole of one.
+/// Reads a board from Inkfield's or another program's JSON. `path` is that of the file, if the text is all of one.
 fn read_json(mut text: impl BufRead, path: Option<&Path>, progress: &Progress) -> Result<Import, ReadError> {
     // Inkfield's own JSON can be too large to hold, so it is streamed.
     if json::starts_like_board(text.fill_buf()?) {

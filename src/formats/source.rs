@@ -119,7 +119,7 @@ pub fn decode_text(bytes: impl Read) -> impl Read {
     decode(encoding_rs::UTF_8, bytes)
 }
 
-/// Does the same for another encoding, such as one that XML declares.
+/// Decodes an encoding, such as one that XML declares, to UTF-8. A byte order mark overrides it.
 pub fn decode<R: Read>(encoding: &'static Encoding, bytes: R) -> impl Read + use<R> {
     DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_override(true).build(bytes)
 }

@@ -190,7 +190,7 @@ impl Parser<'_> {
     }
 }
 
-/// A coordinate of 0 is left out.
+/// Returns two attributes as a point. draw.io leaves out a coordinate that is 0.
 fn point(tag: &Tag, names: [&str; 2]) -> DVec2 {
     let [x, y] = names.map(|name| tag.number(name).unwrap_or(0.0).clamp(-MAX_COORDINATE, MAX_COORDINATE));
     dvec2(x, y)

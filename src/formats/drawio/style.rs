@@ -30,7 +30,7 @@ const MAX_NUMBER: f64 = 1e9;
 #[derive(Default)]
 pub struct Style(BTreeMap<String, String>);
 
-/// Of a colour for each theme, it takes the light theme's.
+/// Parses a colour. Of a `light-dark()` pair, it returns the light theme's.
 pub fn parse_color(value: &str) -> Option<Color> {
     let light = |pair: &'_ str| {
         pair.split_inclusive(')')

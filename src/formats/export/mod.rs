@@ -29,8 +29,7 @@ use crate::model::{Item, Scene};
 use crate::recognition::handwriting::{HandwritingReader, InkLine, Word};
 use crate::recording::{Caption, Recording, clock_time};
 use crate::render::{Appearance, Raster};
-use crate::store;
-use crate::store::Snapshot;
+use crate::store::{self, Snapshot};
 use ffmpeg::Container;
 use framing::PictureSource;
 use pagination::Pagination;
@@ -180,26 +179,22 @@ impl Export {
         }))
     }
 
-    /// The writers of other programs' formats have a warning of their own, and Inkfield's formats keep hidden items.
+    /// Returns a warning if `output` leaves out hidden items. The writers of other programs' formats have a
+    /// warning of their own, and Inkfield's formats keep those items.
     fn hidden_warning(&self, output: Output) -> Option<String> {
         let has_hidden_layer = self.scene.layers().all().iter().any(|layer| layer.hidden);
         if !has_hidden_layer || !(output.is_picture() || output == Output::Markdown) {
             return None;
         }
-        match self
-            .scene
-            .intersecting(Rect::EVERYTHING)
-            .into_iter()
-            .filter(|item| !self.scene.is_visible(item))
-            .count()
-        {
+        let items = self.scene.intersecting(Rect::EVERYTHING);
+        match items.into_iter().filter(|item| !self.scene.is_visible(item)).count() {
             0 => None,
             1 => Some("1 item on a hidden layer is left out".into()),
             count => Some(format!("{count} items on hidden layers are left out")),
         }
     }
 
-    /// Recordings are played from the history, which no copy of a board has.
+    /// Returns a warning if `output` is a copy of the board, which lacks the history that recordings need.
     fn recordings_warning(&self, output: Output) -> Option<String> {
         let has_recordings = self.board.as_ref().is_some_and(|board| !board.recordings.is_empty());
         let is_board = matches!(output, Output::Inkfield | Output::Json | Output::EditableSvg);

@@ -27,7 +27,7 @@ pub fn label(text: &str) -> RichText {
     }
 }
 
-/// Does the same, or reads it as Markdown if that is its `kind`.
+/// Reads a label as Markdown if that is its `kind`, and otherwise as `label` does.
 pub fn typed_label(text: &str, kind: Option<&str>) -> RichText {
     if kind == Some("markdown") && text.contains(['*', '_', '`']) {
         markup::into_text(markup::read_markdown(&Vec::from_iter(text.lines().map(str::trim)).join("  \n")))

@@ -65,7 +65,7 @@ fn restyle(TextContent { text_color, typography, .. }: &mut TextContent, fields:
     };
 }
 
-/// Does the same for a part of a text, whose own size is `font_size`.
+/// Applies the style properties that `fields` has to a part of a text. `font_size` is that of the whole text.
 fn restyle_range(style: &mut CharStyle, fields: &Value, font_size: f64) {
     *style = CharStyle {
         color: color(&fields["text_color"]).or(style.color),

@@ -20,12 +20,15 @@ pub fn stroke(id: Id, style: Style, is_highlighter: bool) -> Result<Item, ItemEr
     let props = style.props;
     let segments = props["segments"].list();
     let line = style.of_shape();
-    let nib = match () {
-        () if is_highlighter => Nib::Highlighter,
+    let nib = if is_highlighter {
+        Nib::Highlighter
+    } else if segments.iter().any(|segment| segment["type"] == "straight") {
         // Any other nib would round off the corners between straight segments.
-        () if segments.iter().any(|segment| segment["type"] == "straight") => Nib::Traced,
-        () if props["isPen"] == true => Nib::Pen,
-        () => Nib::Fineliner,
+        Nib::Traced
+    } else if props["isPen"] == true {
+        Nib::Pen
+    } else {
+        Nib::Fineliner
     };
     let stretch = DVec2::from(["scaleX", "scaleY"].map(|key| props[key].number().unwrap_or(1.0)));
     let mut points = Vec::new();

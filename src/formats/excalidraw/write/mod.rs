@@ -126,7 +126,6 @@ impl Writer<'_> {
                 None,
             ),
             Figure::Page(page) => (card(page.color), self.page_background(item, page)),
-            #[allow(unreachable_patterns, reason = "a new kind of figure is written from its drawing")]
             _ => return None,
         };
         let mut base = self.element(item, base);

@@ -1,4 +1,4 @@
-//! Formats lengths, colours and text for Xournal++'s XML.
+//! Formats lengths and colours for Xournal++'s XML.
 
 use glam::DMat2;
 
@@ -16,7 +16,7 @@ pub fn hex_color(color: Color) -> String {
     format!("{}ff", color.opaque())
 }
 
-/// Escapes text, and removes the control characters that XML cannot hold.
+/// Returns whether an item is neither turned nor mirrored, as all of Xournal++'s texts and images are.
 pub fn is_unrotated(rotation: DMat2) -> bool {
     rotation.abs_diff_eq(DMat2::IDENTITY, 1e-6)
 }
