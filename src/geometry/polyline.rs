@@ -104,10 +104,11 @@ pub fn with_round_corners(line: &[DVec2], radius: f64, tolerance: f64) -> Polyli
 }
 
 /// Returns the dashes of a line, where `pattern` holds alternating dash and gap lengths. Returns the solid
-/// line if there would be too many dashes to tell apart.
+/// line if a length is negative, or if there would be too many dashes to tell apart.
 pub fn dashed(line: &[DVec2], pattern: &[f64]) -> Vec<Polyline> {
     let period: f64 = pattern.iter().sum();
-    if line.len() < 2 || !(0.0..MAX_DASHES).contains(&(length(line) / period * pattern.len() as f64)) {
+    let count = length(line) / period * pattern.len() as f64;
+    if line.len() < 2 || pattern.iter().any(|&part| part < 0.0) || !(0.0..MAX_DASHES).contains(&count) {
         return vec![line.to_vec()];
     }
     let mut pieces = vec![vec![line[0]]];
@@ -121,7 +122,7 @@ pub fn dashed(line: &[DVec2], pattern: &[f64]) -> Vec<Polyline> {
             phase += 1;
             pieces[phase - 1].push(from);
             pieces.push(vec![from]);
-            left = pattern[phase % pattern.len()].max(0.0);
+            left = pattern[phase % pattern.len()];
         }
         left -= remaining;
         pieces[phase].push(to);
@@ -218,6 +219,13 @@ mod tests {
         assert_eq!(dashes[1], [dvec2(8.0, 0.0), dvec2(10.0, 0.0), dvec2(10.0, 2.0)]);
         assert_eq!(dashed(&BEND, &[0.0, 0.0]), [BEND]);
         assert_eq!(dashed(&BEND, &[]), [BEND]);
+    }
+
+    #[test]
+    fn a_pattern_with_a_negative_length_gives_a_solid_line() {
+        let dot = [DVec2::ONE; 2];
+        assert_eq!(dashed(&dot, &[-1.0]), [dot]);
+        assert_eq!(dashed(&BEND, &[-1.0, 5.0]), [BEND]);
     }
 
     #[test]
