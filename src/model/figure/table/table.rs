@@ -94,8 +94,8 @@ impl Table {
         has_header: bool,
     ) -> Option<Self> {
         let columns = rows.iter().map(Vec::len).max()?;
-        let bytes: usize = rows.iter().flatten().map(|text| text.len()).sum();
-        if !(1..=MAX_CELLS).contains(&columns.saturating_mul(rows.len())) || bytes > MAX_TEXT_BYTES {
+        let cell_count = columns.saturating_mul(rows.len());
+        if !(1..=MAX_CELLS).contains(&cell_count) || !is_within_text_limit(rows.iter().flatten()) {
             return None;
         }
         let cell = |text| Cell { content: TextContent { text, ..TextContent::default() }, fill: None };
@@ -389,8 +389,9 @@ impl Kind for Table {
     }
 
     fn is_valid(&self) -> bool {
-        self.plain_text.len() <= MAX_TEXT_BYTES + MAX_CELLS
-            && self.cells.iter().flatten().all(|cell| cell.content.is_valid())
+        let contents = || self.cells.iter().flatten().map(|cell| &cell.content);
+        is_within_text_limit(contents().map(|content| &content.text))
+            && contents().all(TextContent::is_valid)
             && self.rows.iter().chain(&self.columns).all(|track| track.size > 0.0)
     }
 
@@ -428,5 +429,33 @@ impl Kind for Table {
 
     fn geometry_fields(&self) -> &'static [&'static str] {
         &["size", "rows", "cells", "column_widths", "row_heights", "fixed_widths", "min_heights"]
+    }
+}
+
+/// Returns whether a table may hold these texts. Reading and editing share the limit, so that every table that
+/// is saved can be read again.
+fn is_within_text_limit<'a>(texts: impl Iterator<Item = &'a RichText>) -> bool {
+    texts.map(|text| text.len()).sum::<usize>() <= MAX_TEXT_BYTES
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_is_valid_only_if_it_can_be_read_back() {
+        let row = vec![RichText::from("x".repeat(MAX_TEXT_BYTES / 20)); 20];
+        let empty_row = vec![RichText::default()];
+        let mut table = Table::unmeasured(vec![row, empty_row], &TextContent::default(), false).unwrap();
+        for track in table.rows.iter_mut().chain(&mut table.columns) {
+            track.size = 50.0;
+        }
+        let can_be_read_back =
+            |table: &Table| serde_json::from_str::<Table>(&serde_json::to_string(table).unwrap()).is_ok();
+        assert!(table.is_valid() && can_be_read_back(&table));
+
+        table.cells[1][0].content.text = "x".into();
+        table.update_cells();
+        assert!(!table.is_valid() && !can_be_read_back(&table));
     }
 }
