@@ -40,6 +40,7 @@ pub struct Background {
     /// The colour of the topmost background that is under the whole item.
     pub whole: Option<BackgroundColor>,
     /// The colours and corners of the backgrounds above that one, which are under only part of the item.
+    /// The topmost comes first.
     pub parts: Vec<(BackgroundColor, [DVec2; 4])>,
     /// The corners of the frame that hides a part of the item.
     pub clip: Option<[DVec2; 4]>,
@@ -89,6 +90,7 @@ impl Backgrounds {
             ControlFlow::Continue(())
         });
         parts.retain(|(depth, ..)| whole.as_ref().is_none_or(|(topmost, _)| *topmost < *depth));
+        parts.sort_by(|(a, ..), (b, ..)| b.cmp(a));
         Background {
             whole: whole.map(|(_, color)| color),
             parts: parts.into_iter().map(|(_, color, corners)| (color, corners)).collect(),
@@ -114,4 +116,27 @@ fn clip_of(frame: &Item, item: &Item) -> Option<[DVec2; 4]> {
     let rect = Rect::at(DVec2::ZERO, frame.figure()?.size()?);
     let is_inside = rect.encloses(item.bounds.transformed(frame.placement.inverse()));
     (!is_inside).then(|| rect.corners().map(|corner| frame.placement.transform_point2(corner)))
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec2;
+
+    use super::*;
+    use crate::model::{Figure, Id, Note, Scene, Shape, ShapeKind};
+
+    #[test]
+    fn an_item_that_overhangs_two_notes_takes_the_colour_of_the_upper_one() {
+        let note = |order: i64, color: Color| {
+            let figure = Figure::Note(Note { color, ..Note::default() });
+            Arc::new(Item::new(Id(order as u128), DVec2::ZERO, figure).at_order(order))
+        };
+        let notes = [note(1, Color::WHITE), note(2, Color::BLACK)];
+        let wide = Figure::Shape(Shape::new(ShapeKind::Rectangle, dvec2(380.0, 20.0)));
+        let wide = Item::new(Id(3), dvec2(-100.0, 80.0), wide).at_order(3);
+        for indexes in [[0, 1], [1, 0]] {
+            let scene = Scene::new(indexes.map(|index| notes[index].clone()), Layers::default());
+            assert_eq!(scene.background_color(&wide).unwrap().color, Color::BLACK);
+        }
+    }
 }
