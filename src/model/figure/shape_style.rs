@@ -51,25 +51,28 @@ impl ShapeStyle {
     }
 
     pub(super) fn line_styles(self) -> [StyleProperty; 6] {
-        let visible_color = self.fill.filter(|_| self.color.alpha() == 0).unwrap_or(self.color);
         [
             StyleProperty::Color(self.color.opaque()),
             StyleProperty::LineColor(self.color.opaque()),
             StyleProperty::Width(self.width),
-            StyleProperty::Opacity(visible_color.alpha()),
+            StyleProperty::Opacity(self.opacity()),
             StyleProperty::Dash(self.dash),
             StyleProperty::Sketchy(self.sketchy),
         ]
     }
 
     pub(super) fn set(&mut self, property: StyleProperty) {
-        let alpha = if self.color.alpha() > 0 { self.color.alpha() } else { u8::MAX };
+        let alpha = if self.opacity() > 0 { self.opacity() } else { u8::MAX };
         match property {
             StyleProperty::Color(color) | StyleProperty::LineColor(color) => {
                 self.color = color.with_alpha(alpha)
             }
             StyleProperty::Opacity(alpha) => {
-                self.color = self.color.with_alpha(alpha);
+                // An import may show only its fill, and must not gain an outline.
+                let shows_only_fill = self.color.alpha() == 0 && self.opacity() > 0;
+                if !shows_only_fill {
+                    self.color = self.color.with_alpha(alpha);
+                }
                 self.fill = self.fill.map(|fill| fill.with_alpha(alpha));
             }
             StyleProperty::Width(width) => self.width = width,
@@ -143,6 +146,11 @@ impl ShapeStyle {
             .collect()
     }
 
+    /// Returns the opacity of the outline or, if that is transparent, of the fill.
+    fn opacity(self) -> u8 {
+        self.fill.filter(|_| self.color.alpha() == 0).unwrap_or(self.color).alpha()
+    }
+
     fn visible_wobble(self, context: &DrawContext) -> f64 {
         if context.resolves(self.wobble() * 8.0) { self.wobble() } else { 0.0 }
     }
@@ -158,5 +166,22 @@ impl ShapeStyle {
 
     fn wobble(self) -> f64 {
         if self.sketchy { BASE_WOBBLE + self.width / 4.0 } else { 0.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shape_that_shows_only_its_fill_gains_an_outline_only_from_a_line_colour() {
+        let transparent = Color::BLACK.with_alpha(0);
+        let mut style = ShapeStyle { color: transparent, fill: Some(Color::WHITE), ..ShapeStyle::default() };
+        style.set(StyleProperty::Opacity(100));
+        style.set(StyleProperty::Fill(Some(Color::BLACK)));
+        assert_eq!((style.color, style.fill), (transparent, Some(Color::BLACK.with_alpha(100))));
+
+        style.set(StyleProperty::LineColor(Color::WHITE));
+        assert_eq!(style.color, Color::WHITE.with_alpha(100));
     }
 }
