@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustc_hash::FxHashMap;
+
 use super::DocumentFile;
 use crate::disk;
 use crate::history::{Entry, History, Stacks};
 use crate::jobs::{Job, JobPool, Priority, Progress};
 use crate::library::Folders;
-use crate::model::{Change, Item, Layers, Scene};
+use crate::model::{Change, Id, Item, Layers, Scene};
 use crate::store::{self, Snapshot};
 
 /// An edit of more bytes than this takes noticeably longer to save than a stroke does.
@@ -21,7 +23,7 @@ const LARGE_EDIT_BYTES: usize = 2 << 20;
 #[derive(Default)]
 pub struct PendingInk {
     /// The items that were added after a large edit that is still being saved, if there is one.
-    items: Option<Vec<Arc<Item>>>,
+    items: Option<FxHashMap<Id, Arc<Item>>>,
     /// The board's own file has all of the items once its log reaches this number.
     next_entry: u64,
     has_changed: bool,
@@ -48,10 +50,11 @@ impl PendingInk {
         if has_many_items || entry.change.bytes() + assets() > LARGE_EDIT_BYTES {
             self.items.get_or_insert_default();
         } else if let Some(items) = &mut self.items {
-            let is_known = |item: &Item, list: &[Arc<Item>]| list.iter().any(|other| other.id == item.id);
-            let kept: Vec<_> =
-                added.iter().filter(|item| removed.is_empty() || is_known(item, items)).cloned().collect();
-            items.retain(|item| !is_known(item, removed));
+            let is_kept = |item: &&Arc<Item>| removed.is_empty() || items.contains_key(&item.id);
+            let kept: Vec<_> = added.iter().filter(is_kept).map(|item| (item.id, item.clone())).collect();
+            for item in removed {
+                items.remove(&item.id);
+            }
             items.extend(kept);
             self.next_entry = entry.number + 1;
             self.has_changed = true;
@@ -72,7 +75,7 @@ impl PendingInk {
             && std::mem::take(&mut self.has_changed)
         {
             let path = self.path.get_or_insert_with(|| file.folders().pending_ink_file(board)).clone();
-            let scene = Scene::new(items.iter().cloned(), Layers::default());
+            let scene = Scene::new(items.values().cloned(), Layers::default());
             let history = History::resume(self.next_entry..self.next_entry, Stacks::default());
             let pending = Snapshot { scene, history, ..Snapshot::default() };
             self.job = Some(pool.spawn(Priority::Interactive, move |_| write(&path, &pending)));

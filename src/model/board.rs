@@ -38,7 +38,7 @@ pub struct Board {
     by_id: FxHashSet<ById>,
     scene: Scene,
     /// The connectors that are bound to each item.
-    connectors: FxHashMap<Id, Vec<Id>>,
+    connectors: FxHashMap<Id, FxHashSet<Id>>,
 }
 
 impl Board {
@@ -48,10 +48,10 @@ impl Board {
         let mut by_id = FxHashSet::with_capacity_and_hasher(items.len(), Default::default());
         items.reverse();
         items.retain(|item| by_id.insert(ById(item.clone())));
-        let mut connectors: FxHashMap<Id, Vec<Id>> = FxHashMap::default();
+        let mut connectors: FxHashMap<Id, FxHashSet<Id>> = FxHashMap::default();
         for item in &items {
             for target in item.targets() {
-                connectors.entry(target).or_default().push(item.id);
+                connectors.entry(target).or_default().insert(item.id);
             }
         }
         Self { scene: Scene::new(items, layers), by_id, connectors }
@@ -91,7 +91,7 @@ impl Board {
             self.by_id.remove(&item.id);
             for target in item.targets() {
                 let connectors = self.connectors.entry(target).or_default();
-                connectors.retain(|&id| id != item.id);
+                connectors.remove(&item.id);
                 if connectors.is_empty() {
                     self.connectors.remove(&target);
                 }
@@ -100,7 +100,7 @@ impl Board {
         for item in &change.added {
             self.by_id.replace(ById(item.clone()));
             for target in item.targets() {
-                self.connectors.entry(target).or_default().push(item.id);
+                self.connectors.entry(target).or_default().insert(item.id);
             }
         }
         self.scene.apply(change)

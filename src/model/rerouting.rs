@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::router::{self, Router};
@@ -39,16 +40,15 @@ pub fn rebound_to_groups(edits: &PendingEdits, board: &Board) -> Vec<Item> {
     }
     let unedited =
         board.scene().intersecting(Rect::EVERYTHING).into_iter().filter(|item| !edits.contains(item.id));
-    let grouped: Vec<&Item> = unedited
-        .chain(edits.iter().filter_map(|(_, item)| item))
-        .filter(|item| !item.groups.is_empty())
-        .map(Arc::as_ref)
-        .collect();
+    let mut members_by_group: FxHashMap<Id, Vec<&Item>> = FxHashMap::default();
+    for item in unedited.chain(edits.iter().filter_map(|(_, item)| item)) {
+        if let Some(&group) = item.groups.last() {
+            members_by_group.entry(group).or_default().push(item);
+        }
+    }
     let group_box = |member: &Item| {
-        let group = member.groups.last()?;
-        let members: Vec<&Item> =
-            grouped.iter().copied().filter(|item| item.groups.last() == Some(group)).collect();
-        BindTarget::of(member)?.around(&members)?.centre_binding().group
+        let members = members_by_group.get(member.groups.last()?)?;
+        BindTarget::of(member)?.around(members)?.centre_binding().group
     };
     let rebind = |binding: Binding| {
         let new = edits
@@ -66,7 +66,7 @@ pub fn rebound_to_groups(edits: &PendingEdits, board: &Board) -> Vec<Item> {
         let bindings = connector.bindings.map(|binding| binding.map(rebind));
         (bindings != connector.bindings).then(|| {
             item.with_content(
-                Default::default(),
+                DVec2::ZERO,
                 Figure::Connector(Connector { bindings, ..connector.clone() }),
             )
         })
