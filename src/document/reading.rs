@@ -261,7 +261,7 @@ fn open_board(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> R
 
 fn describe(notice: &OpenNotice) -> String {
     match notice {
-        OpenNotice::StaleLogSetAside(path) => tr!("banner-stale-log", path = disk::shown(path)),
+        OpenNotice::StaleWalSetAside(path) => tr!("banner-stale-log", path = disk::shown(path)),
         OpenNotice::Partial => tr!("banner-partial"),
         OpenNotice::NotMigrated(cause) => tr!("banner-not-migrated", cause = cause),
     }

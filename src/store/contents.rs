@@ -35,7 +35,7 @@ pub struct Contents {
 pub enum OpenNotice {
     /// A crash left a write-ahead log that belongs to another board, or to another version of this one.
     /// It was not applied, and is kept at this path.
-    StaleLogSetAside(PathBuf),
+    StaleWalSetAside(PathBuf),
     /// The program ended before it had written an import, so the board has only what was drawn meanwhile.
     Partial,
     /// The board is in an older format and could not be converted, for this reason.

@@ -17,8 +17,8 @@ use crate::disk;
 
 /// How long to wait for another program that is in the middle of using the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
-/// A log that grows past this is checkpointed without waiting for a pause in the writing.
-const MAX_LOG_BYTES: u64 = 4 << 20;
+/// A WAL that grows past this is checkpointed without waiting for a pause in the writing.
+const MAX_WAL_BYTES: u64 = 4 << 20;
 
 /// Why a board that can be read cannot be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,9 +48,9 @@ impl fmt::Display for Loss {
     }
 }
 
-/// Where SQLite keeps the index of the log.
+/// Where SQLite keeps the index of the WAL.
 #[derive(Clone, Copy, PartialEq)]
-enum LogIndex {
+enum WalIndex {
     /// It is in a mapped file, through which other programs can share the board.
     Shared,
     /// It is in this process's memory, and SQLite locks other programs out.
@@ -65,9 +65,9 @@ pub struct BoardFile {
     handle: File,
     path: PathBuf,
     fingerprint: Fingerprint,
-    /// The path to which a foreign log must still be moved before SQLite may see the file.
-    stale_log: Option<PathBuf>,
-    is_log_stamped: bool,
+    /// The path to which a foreign WAL must still be moved before SQLite may see the file.
+    stale_wal: Option<PathBuf>,
+    is_wal_stamped: bool,
 }
 
 impl BoardFile {
@@ -86,16 +86,16 @@ impl BoardFile {
         }
         let fingerprint = Fingerprint::read(&handle)?;
         let file =
-            Self { connection: None, handle, path, fingerprint, stale_log: None, is_log_stamped: false };
+            Self { connection: None, handle, path, fingerprint, stale_wal: None, is_wal_stamped: false };
         Ok(Access::Write(Box::new(file)))
     }
 
     /// Becomes the writer of a file that has just been installed.
     pub(super) fn adopt(path: &Path) -> Result<Self> {
         let mut file = Self::relock(path)?;
-        if side_files::log_size(file.path()) > Some(0) {
-            // A new file has no log of its own yet.
-            file.reject_log();
+        if side_files::wal_size(file.path()) > Some(0) {
+            // A new file has no WAL of its own yet.
+            file.reject_wal();
         }
         if let Err(error) = file.connection() {
             log::warn!("{} cannot be written yet: {error}", path.display());
@@ -110,7 +110,7 @@ impl BoardFile {
 
     /// Closes the file, renames a new one over it, and becomes the writer of that.
     pub(super) fn replace(mut self, replacement: disk::Replacement) -> Result<Self> {
-        // Closing a connection empties the log, so that none is left beside the new file.
+        // Closing a connection empties the WAL, so that none is left beside the new file.
         self.connection()?;
         let path = self.path.clone();
         drop(self);
@@ -128,22 +128,22 @@ impl BoardFile {
         &self.path
     }
 
-    /// Marks the log as foreign, and returns the path to which connecting will move it.
-    pub(super) fn reject_log(&mut self) -> PathBuf {
-        self.stale_log.insert(side_files::stale_log_path(&self.path)).clone()
+    /// Marks the WAL as foreign, and returns the path to which connecting will move it.
+    pub(super) fn reject_wal(&mut self) -> PathBuf {
+        self.stale_wal.insert(side_files::stale_wal_path(&self.path)).clone()
     }
 
     /// Undoes a write that was interrupted in SQLite's rollback mode, which a reader cannot do.
     pub(super) fn recover_rollback_journal(&mut self) -> Result<()> {
-        if side_files::has_rollback_journal(&self.path) && side_files::log_size(&self.path).is_none() {
+        if side_files::has_rollback_journal(&self.path) && side_files::wal_size(&self.path).is_none() {
             self.fingerprint.check_format()?;
             self.connection()?;
         }
         Ok(())
     }
 
-    /// Returns the connection, making it if need be. This applies the log, so the board must have been
-    /// verified first. Changes must go through `write`, which stamps the log.
+    /// Returns the connection, making it if need be. This applies the WAL, so the board must have been
+    /// verified first. Changes must go through `write`, which stamps the WAL.
     pub(super) fn connection(&mut self) -> Result<&mut Connection> {
         let connection = match self.connection.take() {
             Some(connection) => connection,
@@ -154,7 +154,7 @@ impl BoardFile {
 
     /// Runs `change` in a transaction, which is on the disk when this returns `Ok`.
     pub(super) fn write(&mut self, change: impl FnOnce(&Connection) -> Result<()>) -> Result<()> {
-        let outcome = self.stamp_log().and_then(|()| {
+        let outcome = self.stamp_wal().and_then(|()| {
             let connection = self.connection()?;
             connection.pragma_update(None, "synchronous", "FULL")?;
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
@@ -165,11 +165,11 @@ impl BoardFile {
         outcome.map_err(StoreError::while_writing)
     }
 
-    pub(super) fn has_large_log(&self) -> bool {
-        side_files::log_size(&self.path) > Some(MAX_LOG_BYTES)
+    pub(super) fn has_large_wal(&self) -> bool {
+        side_files::wal_size(&self.path) > Some(MAX_WAL_BYTES)
     }
 
-    /// Moves the log's commits into the file, so that it is complete by itself, and returns whether that
+    /// Moves the WAL's commits into the file, so that it is complete by itself, and returns whether that
     /// worked. It does not wait for a reader that is in the way.
     pub(super) fn checkpoint(&mut self) -> bool {
         if self.connection().is_err() || !lock::try_lock(&self.handle, lock::CHECKPOINT, Mode::Exclusive) {
@@ -182,8 +182,8 @@ impl BoardFile {
             is_blocked == Ok(false)
         });
         lock::unlock(&self.handle, lock::CHECKPOINT);
-        // Even a checkpoint that was blocked may let the next commit begin a new log.
-        self.is_log_stamped = false;
+        // Even a checkpoint that was blocked may let the next commit begin a new WAL.
+        self.is_wal_stamped = false;
         self.refresh_fingerprint();
         is_done
     }
@@ -198,7 +198,7 @@ impl BoardFile {
         (!same).then_some(Loss::Replaced)
     }
 
-    /// Closes a lost file. Its log must not be checkpointed into, or left beside, what is there now.
+    /// Closes a lost file. Its WAL must not be checkpointed into, or left beside, what is there now.
     pub(super) fn abandon(self) {
         let Some(connection) = &self.connection else { return };
         let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true);
@@ -210,43 +210,43 @@ impl BoardFile {
     }
 
     fn connect(&mut self) -> Result<Connection> {
-        if let Some(target) = &self.stale_log {
-            side_files::set_log_aside(&self.path, target)?;
-            self.stale_log = None;
+        if let Some(target) = &self.stale_wal {
+            side_files::set_wal_aside(&self.path, target)?;
+            self.stale_wal = None;
         }
-        let is_log_new = self.create_log()?;
+        let is_wal_new = self.create_wal()?;
         let is_remote = lock::is_remote(&self.handle) || is_windows_share(&self.path);
         let outcome = if is_remote || side_files::has_long_name(&self.path) {
-            self.connect_with(LogIndex::Private)
+            self.connect_with(WalIndex::Private)
         } else {
             // A shared index needs room on the disk, and a file system that can map it.
-            self.connect_with(LogIndex::Shared).or_else(|error| match error.sqlite_code() {
+            self.connect_with(WalIndex::Shared).or_else(|error| match error.sqlite_code() {
                 Some(ErrorCode::DatabaseBusy) => Err(error),
-                _ => self.connect_with(LogIndex::Private),
+                _ => self.connect_with(WalIndex::Private),
             })
         };
-        if outcome.is_err() && is_log_new {
+        if outcome.is_err() && is_wal_new {
             side_files::remove(&self.path);
         }
         self.refresh_fingerprint();
         outcome
     }
 
-    /// Creates the log unless it exists, and returns whether it did so. SQLite would not say why that
-    /// failed, nor give a log with a shortened name the board's permissions.
-    fn create_log(&self) -> Result<bool> {
-        let log = match File::create_new(side_files::log_path(&self.path)) {
+    /// Creates the WAL unless it exists, and returns whether it did so. SQLite would not say why that
+    /// failed, nor give a WAL with a shortened name the board's permissions.
+    fn create_wal(&self) -> Result<bool> {
+        let wal = match File::create_new(side_files::log_path(&self.path)) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
-            log => log?,
+            wal => wal?,
         };
-        let _ = log.set_permissions(self.handle.metadata()?.permissions());
+        let _ = wal.set_permissions(self.handle.metadata()?.permissions());
         Ok(true)
     }
 
-    fn connect_with(&self, index: LogIndex) -> Result<Connection> {
+    fn connect_with(&self, index: WalIndex) -> Result<Connection> {
         let connection = vfs::open_read_write(&self.path)?;
         connection.busy_timeout(BUSY_TIMEOUT)?;
-        if index == LogIndex::Private {
+        if index == WalIndex::Private {
             connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
         }
         // An automatic checkpoint would neither wait for readers nor be followed by a stamp.
@@ -258,19 +258,19 @@ impl BoardFile {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
         match index {
             // SQLite's own lock there is dropped as soon as this process closes any descriptor of the file.
-            LogIndex::Shared => _ = lock::try_lock(&self.handle, lock::SQLITE_SHARED, Mode::Shared),
-            LogIndex::Private => side_files::remove_index(&self.path),
+            WalIndex::Shared => _ = lock::try_lock(&self.handle, lock::SQLITE_SHARED, Mode::Shared),
+            WalIndex::Private => side_files::remove_index(&self.path),
         }
         Ok(connection)
     }
 
-    fn stamp_log(&mut self) -> Result<()> {
-        if !self.is_log_stamped {
+    fn stamp_wal(&mut self) -> Result<()> {
+        if !self.is_wal_stamped {
             let connection = self.connection()?;
             // The commit that follows syncs the stamp along with itself.
             connection.pragma_update(None, "synchronous", "NORMAL")?;
             wal::stamp(connection)?;
-            self.is_log_stamped = true;
+            self.is_wal_stamped = true;
         }
         Ok(())
     }
@@ -283,7 +283,7 @@ impl BoardFile {
 }
 
 impl Drop for BoardFile {
-    /// Closes the connection, which checkpoints the log and removes it, and only then admits another writer.
+    /// Closes the connection, which checkpoints the WAL and removes it, and only then admits another writer.
     fn drop(&mut self) {
         lock::unlock(&self.handle, lock::SQLITE_SHARED);
         // Readers that start now wait for the checkpoint. Those under way notice it, and start again.
@@ -294,21 +294,21 @@ impl Drop for BoardFile {
     }
 }
 
-/// Moves a complete new board into place, and clears away any log that an earlier board left there.
+/// Moves a complete new board into place, and clears away any WAL that an earlier board left there.
 pub(super) fn install(replacement: disk::Replacement, overwrite: bool) -> Result<()> {
     let path = replacement.target().to_owned();
     let replaces_board = path.exists();
-    let old_log_size = side_files::log_size(&path);
-    let old_log_header = wal::read_header(&side_files::log_path(&path));
-    // The log stays until the new file is in place, since the old one needs it if this fails.
+    let old_wal_size = side_files::wal_size(&path);
+    let old_wal_header = wal::read_header(&side_files::log_path(&path));
+    // The WAL stays until the new file is in place, since the old one needs it if this fails.
     replacement.finish(overwrite)?;
-    if let Some(size) = old_log_size
+    if let Some(size) = old_wal_size
         && let Ok(Access::Write(file)) = BoardFile::lock(&path)
-        && wal::read_header(&side_files::log_path(&path)) == old_log_header
+        && wal::read_header(&side_files::log_path(&path)) == old_wal_header
     {
         if replaces_board || size == 0 {
             side_files::remove(file.path());
-        } else if let Err(error) = side_files::set_log_aside(&path, &side_files::stale_log_path(&path)) {
+        } else if let Err(error) = side_files::set_wal_aside(&path, &side_files::stale_wal_path(&path)) {
             log::warn!("the stale log beside {} could not be moved: {error}", path.display());
         }
     }
@@ -332,7 +332,7 @@ fn is_denied(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem)
 }
 
-/// Returns whether the board and its folder, which holds the log, may be written. Root could write
+/// Returns whether the board and its folder, which holds the WAL, may be written. Root could write
 /// anyway, but is held to the permissions too.
 pub fn is_writable(path: &Path) -> bool {
     [path, disk::folder_of(path)].into_iter().all(|path| {

@@ -54,7 +54,7 @@ impl Fingerprint {
         check_version(self.word(60))
     }
 
-    /// Checks that the file is as long as its header says. It need not be while a log holds the rest.
+    /// Checks that the file is as long as its header says. It need not be while a write-ahead log holds the rest.
     pub fn check_length(&self) -> Result<()> {
         let expected = self.page_size() as u64 * u64::from(self.word(28) as u32);
         if self.size < expected {

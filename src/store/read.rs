@@ -9,7 +9,7 @@ use super::contents::{Contents, OpenNotice, read_layers, read_view};
 use super::error::{Damage, Result, StoreError};
 use super::file::{Access, BoardFile, Refusal};
 use super::overview::Overview;
-use super::reader::{LogState, Strictness, read_consistently};
+use super::reader::{WalState, Strictness, read_consistently};
 use super::saved_log::LogSource;
 use super::snapshot::Snapshot;
 use super::sql::run_check;
@@ -41,7 +41,7 @@ pub fn open(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Res
         file.recover_rollback_journal()?;
     }
     let mut show = Some(show);
-    let ((mut contents, is_old), log) = read_consistently(path, Strictness::Strict, verify, |connection| {
+    let ((mut contents, is_old), wal) = read_consistently(path, Strictness::Strict, verify, |connection| {
         if let Some(show) = show.take() {
             let view = read_view(connection).unwrap_or(None);
             let scene = version2::read_with_thumbnails(connection).unwrap_or(None);
@@ -63,8 +63,8 @@ pub fn open(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Res
     if file.loss().is_some() {
         return Ok((contents, Access::Write(file)));
     }
-    if log == LogState::Foreign {
-        contents.notices.push(OpenNotice::StaleLogSetAside(file.reject_log()));
+    if wal == WalState::Foreign {
+        contents.notices.push(OpenNotice::StaleWalSetAside(file.reject_wal()));
     }
     disk::remove_abandoned_temporary_files(disk::folder_of(file.path()));
     if is_old {
@@ -91,8 +91,8 @@ pub fn prepare_to_move(path: &Path) -> Result<()> {
     if lock::is_in_use(path) {
         return Err(StoreError::InUse);
     }
-    if side_files::log_size(path).is_some() {
-        // Closing empties the log into the file. A board that does not open can be moved all the same.
+    if side_files::wal_size(path).is_some() {
+        // Closing empties the write-ahead log into the file. A board that does not open can be moved all the same.
         let _ = open(path, &Progress::default(), |_| {});
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Gives a consistent view of a board and its log without writing anything, even beside a live writer.
+//! Gives a consistent view of a board and its WAL without writing anything, even beside a live writer.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -12,8 +12,8 @@ use super::error::{Result, StoreError};
 use super::header::{Fingerprint, check_version};
 use super::lock::{self, Mode};
 use super::side_files;
-use super::vfs::{self, LogUse};
-use super::wal::{self, LogSummary, Match};
+use super::vfs::{self, WalUse};
+use super::wal::{self, WalSummary, Match};
 use crate::disk;
 
 /// How many times a reader waits for a checkpoint to end, and how many times it starts again after one.
@@ -22,11 +22,11 @@ const RETRY_DELAY: Duration = Duration::from_millis(25);
 
 /// What a reader found beside the board.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LogState {
-    /// There is no log, or it has no commits.
+pub enum WalState {
+    /// There is no WAL, or it has no commits.
     Empty,
     Applied,
-    /// The log was written for another file, and was ignored.
+    /// The WAL was written for another file, and was ignored.
     Foreign,
 }
 
@@ -37,7 +37,7 @@ pub enum Strictness {
     Lenient,
 }
 
-/// Checks everything that can be checked in a board. It settles whether a doubtful log belongs.
+/// Checks everything that can be checked in a board. It settles whether a doubtful WAL belongs.
 pub type Verify = fn(&Connection) -> Result<()>;
 
 /// Calls `read` with the board as it was at one moment, and returns its result.
@@ -49,12 +49,12 @@ pub fn read_consistently<T>(
     strictness: Strictness,
     verify: Verify,
     mut read: impl FnMut(&Connection) -> Result<T>,
-) -> Result<(T, LogState)> {
+) -> Result<(T, WalState)> {
     for _ in 0..MAX_ATTEMPTS {
         let reader = Reader::open(path)?;
-        let outcome = reader.log_state(verify).and_then(|state| {
-            let log = if state == LogState::Applied { LogUse::Apply } else { LogUse::Ignore };
-            Ok((reader.read(log, strictness, &mut read)?, state))
+        let outcome = reader.wal_state(verify).and_then(|state| {
+            let wal = if state == WalState::Applied { WalUse::Apply } else { WalUse::Ignore };
+            Ok((reader.read(wal, strictness, &mut read)?, state))
         });
         if reader.is_unchanged() {
             return outcome;
@@ -71,7 +71,7 @@ struct Reader {
     handle: File,
     modified: Option<SystemTime>,
     fingerprint: Fingerprint,
-    log_header: Vec<u8>,
+    wal_header: Vec<u8>,
 }
 
 impl Reader {
@@ -87,57 +87,57 @@ impl Reader {
         let modified = handle.metadata()?.modified().ok();
         let fingerprint = Fingerprint::read(&handle)?;
         fingerprint.check_format()?;
-        let log_header = wal::read_header(&side_files::log_path(&path));
-        Ok(Self { path, handle, modified, fingerprint, log_header })
+        let wal_header = wal::read_header(&side_files::log_path(&path));
+        Ok(Self { path, handle, modified, fingerprint, wal_header })
     }
 
-    fn log_state(&self, verify: Verify) -> Result<LogState> {
-        let Some(summary) = LogSummary::read(&side_files::log_path(&self.path))? else {
-            return Ok(LogState::Empty);
+    fn wal_state(&self, verify: Verify) -> Result<WalState> {
+        let Some(summary) = WalSummary::read(&side_files::log_path(&self.path))? else {
+            return Ok(WalState::Empty);
         };
-        let is_intact = |log| match self.read(log, Strictness::Strict, verify) {
+        let is_intact = |wal| match self.read(wal, Strictness::Strict, verify) {
             Err(StoreError::Damaged(_)) => Ok(false),
             outcome => outcome.map(|()| true),
         };
         // In doubt, the revisions decide, unless only the other choice gives an intact board.
         let belongs = match summary.compare(&self.fingerprint) {
             Match::Certain => true,
-            Match::Likely => is_intact(LogUse::Apply)? || !is_intact(LogUse::Ignore)?,
-            Match::Unlikely => !is_intact(LogUse::Ignore)? && is_intact(LogUse::Apply)?,
+            Match::Likely => is_intact(WalUse::Apply)? || !is_intact(WalUse::Ignore)?,
+            Match::Unlikely => !is_intact(WalUse::Ignore)? && is_intact(WalUse::Apply)?,
             Match::Impossible => false,
         };
-        Ok(if belongs { LogState::Applied } else { LogState::Foreign })
+        Ok(if belongs { WalState::Applied } else { WalState::Foreign })
     }
 
     fn read<T>(
         &self,
-        log: LogUse,
+        wal: WalUse,
         strictness: Strictness,
         read: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
-        let mut connection = vfs::open_read_only(&self.path, log)?;
+        let mut connection = vfs::open_read_only(&self.path, wal)?;
         if strictness == Strictness::Lenient {
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)?;
             return read(&connection);
         }
-        if log == LogUse::Ignore {
+        if wal == WalUse::Ignore {
             self.fingerprint.check_length()?;
         }
         let read_strictly = || {
             let transaction = connection.transaction()?;
-            // The log may hold a newer header than the file does.
+            // The WAL may hold a newer header than the file does.
             check_version(transaction.pragma_query_value(None, "user_version", |row| row.get(0))?)?;
             read(&transaction)
         };
         read_strictly().map_err(StoreError::while_reading)
     }
 
-    /// Returns whether nothing that was read has changed. Commits that were added to the log do no harm.
+    /// Returns whether nothing that was read has changed. Commits that were added to the WAL do no harm.
     fn is_unchanged(&self) -> bool {
         disk::leads_to(&self.path, &self.handle).unwrap_or(false)
             && self.handle.metadata().is_ok_and(|opened| opened.modified().ok() == self.modified)
             && Fingerprint::read(&self.handle).is_ok_and(|now| now == self.fingerprint)
-            && wal::read_header(&side_files::log_path(&self.path)).starts_with(&self.log_header)
+            && wal::read_header(&side_files::log_path(&self.path)).starts_with(&self.wal_header)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The files that SQLite keeps beside an open board: its write-ahead log, and that log's shared index.
+//! The files that SQLite keeps beside an open board: its write-ahead log (WAL), and that WAL's shared index.
 
 use std::fs;
 use std::io;
@@ -8,15 +8,15 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::disk;
 
-pub const LOG_SUFFIX: &str = "-wal";
+pub const WAL_SUFFIX: &str = "-wal";
 const INDEX_SUFFIX: &str = "-shm";
-/// How much of a long name begins the name of its log, so that a person can tell that they belong together.
+/// How much of a long name begins the name of its WAL, so that a person can tell that they belong together.
 const SHORT_NAME_BYTES: usize = 64;
 
-/// Returns the path of a board's log, which is `NAME-wal` unless that name would be too long.
+/// Returns the path of a board's WAL, which is `NAME-wal` unless that name would be too long.
 pub fn log_path(board: &Path) -> PathBuf {
     if !has_long_name(board) {
-        return with_suffix(board, LOG_SUFFIX);
+        return with_suffix(board, WAL_SUFFIX);
     }
     let name = board.file_name().unwrap_or_default();
     let text = name.to_string_lossy();
@@ -26,7 +26,7 @@ pub fn log_path(board: &Path) -> PathBuf {
 
 /// Returns whether the board's name leaves no room for SQLite's suffixes.
 pub fn has_long_name(board: &Path) -> bool {
-    disk::is_name_too_long(&with_suffix(board, LOG_SUFFIX))
+    disk::is_name_too_long(&with_suffix(board, WAL_SUFFIX))
 }
 
 /// Returns whether a write in SQLite's rollback mode was interrupted. Only other programs set that mode.
@@ -34,27 +34,27 @@ pub fn has_rollback_journal(board: &Path) -> bool {
     fs::metadata(with_suffix(board, "-journal")).is_ok_and(|journal| journal.len() > 0)
 }
 
-/// Returns the size of the board's log in bytes, or `None` if it has none.
-pub fn log_size(board: &Path) -> Option<u64> {
-    fs::metadata(log_path(board)).ok().map(|log| log.len())
+/// Returns the size of the board's WAL in bytes, or `None` if it has none.
+pub fn wal_size(board: &Path) -> Option<u64> {
+    fs::metadata(log_path(board)).ok().map(|wal| wal.len())
 }
 
-/// Returns an unused path for a log that does not belong to the board.
-pub fn stale_log_path(board: &Path) -> PathBuf {
+/// Returns an unused path for a WAL that does not belong to the board.
+pub fn stale_wal_path(board: &Path) -> PathBuf {
     disk::unused_name(disk::folder_of(board), &format!("{} (stale)", disk::stem_of(board)), "wal")
 }
 
-/// Moves the board's log to `target`, where SQLite will not find it.
-pub fn set_log_aside(board: &Path, target: &Path) -> io::Result<()> {
-    let log = log_path(board);
-    match fs::rename(&log, target) {
+/// Moves the board's WAL to `target`, where SQLite will not find it.
+pub fn set_wal_aside(board: &Path, target: &Path) -> io::Result<()> {
+    let wal = log_path(board);
+    match fs::rename(&wal, target) {
         Ok(()) => {}
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(_) => {
             let copy = disk::Replacement::beside(target)?;
-            io::copy(&mut fs::File::open(&log)?, &mut copy.file())?;
+            io::copy(&mut fs::File::open(&wal)?, &mut copy.file())?;
             copy.finish(true)?;
-            fs::remove_file(log)?;
+            fs::remove_file(wal)?;
         }
     }
     remove_index(board);

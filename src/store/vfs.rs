@@ -1,6 +1,6 @@
 //! Opens SQLite connections through thin wrappers around SQLite's own file layer, its VFS.
 //!
-//! Both wrappers find a board's log where `side_files::log_path` says that it is. The read-only one also
+//! Both wrappers find a board's WAL where `side_files::log_path` says that it is. The read-only one also
 //! takes no locks, and cannot create, change or delete any file that has a name.
 
 use std::collections::BTreeMap;
@@ -11,15 +11,15 @@ use std::sync::{Mutex, Once, PoisonError};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, ffi};
 
-use super::side_files::{self, LOG_SUFFIX};
+use super::side_files::{self, WAL_SUFFIX};
 
 const READ_WRITE: &CStr = c"inkfield";
 const READ_ONLY: &CStr = c"inkfield-read-only";
 const LOCKLESS_BASE: &CStr = if cfg!(windows) { c"win32-none" } else { c"unix-none" };
 
-/// Whether a reader sees the commits in the log, or only the board's own file.
+/// Whether a reader sees the commits in the WAL, or only the board's own file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum LogUse {
+pub enum WalUse {
     Apply,
     Ignore,
 }
@@ -31,13 +31,13 @@ pub fn open_read_write(path: &Path) -> rusqlite::Result<Connection> {
 
 /// Returns a connection that leaves no trace on the disk. It knows nothing of other connections, so the
 /// caller must make sure that no checkpoint happens while it is in use.
-pub fn open_read_only(path: &Path, log: LogUse) -> rusqlite::Result<Connection> {
+pub fn open_read_only(path: &Path, wal: WalUse) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY;
-    if log == LogUse::Ignore {
+    if wal == WalUse::Ignore {
         return open(Path::new(&immutable_uri(path)), flags | OpenFlags::SQLITE_OPEN_URI, READ_ONLY);
     }
     let connection = open(path, flags, READ_ONLY)?;
-    // In this mode SQLite keeps the log's index in private memory, and not in a file.
+    // In this mode SQLite keeps the WAL's index in private memory, and not in a file.
     connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
     Ok(connection)
 }
@@ -96,12 +96,12 @@ unsafe extern "C" fn open_file(
     // SAFETY: `vfs` is a registered wrapper, and SQLite's other arguments are just as valid for its base.
     unsafe {
         let Wrapper { base, is_read_only, .. } = *vfs.cast();
-        let is_log = flags & ffi::SQLITE_OPEN_WAL != 0;
+        let is_wal = flags & ffi::SQLITE_OPEN_WAL != 0;
         if is_read_only && !name.is_null() {
             flags &= !(ffi::SQLITE_OPEN_READWRITE | ffi::SQLITE_OPEN_CREATE);
             flags |= ffi::SQLITE_OPEN_READONLY;
         }
-        let name = if is_log { actual_name(name) } else { name };
+        let name = if is_wal { actual_name(name) } else { name };
         (*base).xOpen.map_or(ffi::SQLITE_MISUSE, |open| open(base, name, file, flags, granted_flags))
     }
 }
@@ -141,21 +141,21 @@ unsafe fn actual_name(name: *const c_char) -> *const c_char {
 
     // SAFETY: the caller promises a terminated string.
     let bytes = unsafe { CStr::from_ptr(name) }.to_bytes();
-    let Some(board) = bytes.strip_suffix(LOG_SUFFIX.as_bytes()) else { return name };
+    let Some(board) = bytes.strip_suffix(WAL_SUFFIX.as_bytes()) else { return name };
     // SAFETY: SQLite's paths are raw bytes on Unix and UTF-8 elsewhere, and only ASCII was cut off.
     let board = Path::new(unsafe { OsStr::from_encoded_bytes_unchecked(board) });
-    let log = side_files::log_path(board).into_os_string().into_encoded_bytes();
-    let Some(log) = CString::new(log).ok().filter(|log| log.to_bytes() != bytes) else { return name };
+    let wal = side_files::log_path(board).into_os_string().into_encoded_bytes();
+    let Some(wal) = CString::new(wal).ok().filter(|wal| wal.to_bytes() != bytes) else { return name };
 
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
-    let stored = names.entry(log).or_insert_with_key(|log| {
+    let stored = names.entry(wal).or_insert_with_key(|wal| {
         // A VFS may look for URI parameters around a name, so only SQLite itself can lay one out.
         // SAFETY: the three strings are terminated, and the result is either null or a terminated string.
         unsafe {
             let empty = c"".as_ptr();
-            let made = ffi::sqlite3_create_filename(log.as_ptr(), empty, empty, 0, std::ptr::null_mut());
+            let made = ffi::sqlite3_create_filename(wal.as_ptr(), empty, empty, 0, std::ptr::null_mut());
             if made.is_null() {
-                std::alloc::handle_alloc_error(std::alloc::Layout::for_value(log.as_bytes()));
+                std::alloc::handle_alloc_error(std::alloc::Layout::for_value(wal.as_bytes()));
             }
             CStr::from_ptr(made)
         }

@@ -1,9 +1,9 @@
-//! Tells whether a write-ahead log belongs to the board beside it. SQLite itself would apply any log.
+//! Tells whether a write-ahead log (WAL) belongs to the board beside it. SQLite itself would apply any WAL.
 //!
-//! A log belongs to the file as it was when the log began, and as any part of a checkpoint leaves it.
-//! So every log begins with a stamp: one commit that repeats pages 1 and 2 unchanged, and one that gives
-//! page 1 a random schema cookie. The file's header and revision must then each appear in the log.
-//! Earlier builds wrote no stamps, so their logs can be compared only by revision.
+//! A WAL belongs to the file as it was when the WAL began, and as any part of a checkpoint leaves it.
+//! So every WAL begins with a stamp: one commit that repeats pages 1 and 2 unchanged, and one that gives
+//! page 1 a random schema cookie. The file's header and revision must then each appear in the WAL.
+//! Earlier builds wrote no stamps, so their WALs can be compared only by revision.
 //!
 //! This relies on `board` being the first table, which puts its one row on page 2, and on `revision`
 //! being its first column.
@@ -17,18 +17,18 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use super::header::Fingerprint;
 
-const LOG_HEADER_BYTES: usize = 32;
+const WAL_HEADER_BYTES: usize = 32;
 const FRAME_HEADER_BYTES: usize = 24;
 /// The lowest bit is set in addition if the checksums read big-endian words.
-const LOG_MAGIC: u32 = 0x377f_0682;
+const WAL_MAGIC: u32 = 0x377f_0682;
 /// No commit holds this many edits, whereas the random revisions of two boards lie much further apart.
 const MAX_EDITS_IN_A_COMMIT: u64 = 1 << 32;
 
-/// How well a log matches a board's file.
+/// How well a WAL matches a board's file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Match {
     Certain,
-    /// The revisions allow it, but the log has no stamp to confirm it.
+    /// The revisions allow it, but the WAL has no stamp to confirm it.
     Likely,
     /// The revisions rule it out, unless a power cut tore the page that holds the file's revision.
     Unlikely,
@@ -38,17 +38,17 @@ pub enum Match {
 /// The page count, the head and length of the free list, and the schema cookie, from page 1.
 type HeaderFields = [u8; 16];
 
-/// What the complete commits in a log say about the file that they were made for.
+/// What the complete commits in a WAL say about the file that they were made for.
 #[derive(Default)]
-pub struct LogSummary {
+pub struct WalSummary {
     page_size: usize,
     is_stamped: bool,
     headers: BTreeSet<HeaderFields>,
     revisions: BTreeSet<i64>,
 }
 
-impl LogSummary {
-    /// Returns the summary of the log at `path`, or `None` if there is no log with a commit in it.
+impl WalSummary {
+    /// Returns the summary of the WAL at `path`, or `None` if there is no WAL with a commit in it.
     pub fn read(path: &Path) -> io::Result<Option<Self>> {
         let Some(mut frames) = Frames::open(path)? else { return Ok(None) };
         let mut summary = Self { page_size: frames.page_size(), ..Self::default() };
@@ -108,10 +108,10 @@ pub fn stamp(connection: &mut Connection) -> rusqlite::Result<()> {
     connection.pragma_update(None, "schema_version", fastrand::i32(1..i32::MAX / 2))
 }
 
-/// Returns the log's header, or as much as it has. The header changes whenever a log begins again.
+/// Returns the WAL's header, or as much as it has. The header changes whenever a WAL begins again.
 pub fn read_header(path: &Path) -> Vec<u8> {
     let mut header = Vec::new();
-    let _ = File::open(path).and_then(|log| log.take(LOG_HEADER_BYTES as u64).read_to_end(&mut header));
+    let _ = File::open(path).and_then(|wal| wal.take(WAL_HEADER_BYTES as u64).read_to_end(&mut header));
     header
 }
 
@@ -121,27 +121,27 @@ struct Frame<'a> {
     page: &'a [u8],
 }
 
-/// Reads a log's frames up to the first that is invalid, as SQLite does when it recovers a log.
+/// Reads a WAL's frames up to the first that is invalid, as SQLite does when it recovers a WAL.
 struct Frames {
-    log: BufReader<File>,
-    header: [u8; LOG_HEADER_BYTES],
+    wal: BufReader<File>,
+    header: [u8; WAL_HEADER_BYTES],
     checksum: [u32; 2],
     frame: Vec<u8>,
 }
 
 impl Frames {
-    /// Returns `None` if the log is missing or has no valid header.
+    /// Returns `None` if the WAL is missing or has no valid header.
     fn open(path: &Path) -> io::Result<Option<Self>> {
-        let log = match File::open(path) {
+        let wal = match File::open(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            log => BufReader::with_capacity(1 << 16, log?),
+            wal => BufReader::with_capacity(1 << 16, wal?),
         };
-        let mut frames = Self { log, header: [0; LOG_HEADER_BYTES], checksum: [0; 2], frame: Vec::new() };
-        if !fill(&mut frames.log, &mut frames.header)? {
+        let mut frames = Self { wal, header: [0; WAL_HEADER_BYTES], checksum: [0; 2], frame: Vec::new() };
+        if !fill(&mut frames.wal, &mut frames.header)? {
             return Ok(None);
         }
         frames.checksum = frames.checksum_after([0; 2], &frames.header[..24]);
-        if word(&frames.header, 0) & !1 != LOG_MAGIC
+        if word(&frames.header, 0) & !1 != WAL_MAGIC
             || !(512..=1 << 16).contains(&frames.page_size())
             || frames.checksum != [word(&frames.header, 24), word(&frames.header, 28)]
         {
@@ -156,7 +156,7 @@ impl Frames {
     }
 
     fn next(&mut self) -> io::Result<Option<Frame<'_>>> {
-        if !fill(&mut self.log, &mut self.frame)? {
+        if !fill(&mut self.wal, &mut self.frame)? {
             return Ok(None);
         }
         let (header, page) = self.frame.split_at(FRAME_HEADER_BYTES);

@@ -193,12 +193,12 @@ impl Writer {
             return;
         }
         let outcome = file.write(|connection| apply(connection, &self.backlog));
-        let has_large_log = file.has_large_log();
+        let has_large_wal = file.has_large_wal();
         self.is_checkpointed = false;
         match outcome {
             Ok(()) => {
                 self.report_saved();
-                if has_large_log {
+                if has_large_wal {
                     self.checkpoint();
                 }
             }

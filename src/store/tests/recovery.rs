@@ -7,7 +7,7 @@ use std::fs::File;
 use super::*;
 use crate::store::file::BoardFile;
 use crate::store::header::Fingerprint;
-use crate::store::wal::{LogSummary, Match};
+use crate::store::wal::{WalSummary, Match};
 
 const PAGE_BYTES: usize = 4096;
 
@@ -104,7 +104,7 @@ fn assert_set_aside(path: &Path, file: &[u8], log: &[u8], count: usize) {
     put(path, file, log);
     assert_readers_see(path, count);
     let notices = try_open(path).unwrap().0.notices;
-    let [OpenNotice::StaleLogSetAside(aside)] = &notices[..] else { panic!("{notices:?}") };
+    let [OpenNotice::StaleWalSetAside(aside)] = &notices[..] else { panic!("{notices:?}") };
     assert!(fs::read(aside).unwrap() == log);
     fs::remove_file(aside).unwrap();
     assert_readers_see(path, count);
@@ -149,7 +149,7 @@ fn a_stamped_log_tells_apart_backups_that_are_one_edit_old_or_share_its_revision
         let (file, log) = writer.crash(&path);
 
         put(&path, &file, &log);
-        let summary = LogSummary::read(&side_files::log_path(&path)).unwrap().unwrap();
+        let summary = WalSummary::read(&side_files::log_path(&path)).unwrap().unwrap();
         assert_eq!(summary.compare(&Fingerprint::read(&File::open(&path).unwrap()).unwrap()), Match::Certain);
         assert_set_aside(&path, &one_edit_old, &log, 0);
         assert_set_aside(&path, &same_revision, &log, 1);
