@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use super::file::{BoardFile, Loss, remove_board};
 use super::overview::Overview;
-use super::writer::{Destination, Job, Move, Report, Write, Writer};
+use super::writer::{Destination, Command, Move, Report, Write, Writer};
 use super::{RecordingEdit, SavedLog, Snapshot};
 use crate::geometry::View;
 use crate::history::{Entry, Stacks};
@@ -36,7 +36,7 @@ pub enum Notice {
 
 /// Saves one board. Dropping it finishes what was queued, and closes the file.
 pub struct Store {
-    jobs: Option<Sender<Job>>,
+    commands: Option<Sender<Command>>,
     reports: Receiver<Report>,
     thread: Option<JoinHandle<()>>,
     path: Option<PathBuf>,
@@ -52,13 +52,13 @@ pub struct Store {
 impl Store {
     /// Returns a store that saves to `file`. With no file, nothing is saved until `move_to` gives it one.
     pub fn new(file: Option<BoardFile>, saved_log: SavedLog, waker: Waker) -> Self {
-        let (jobs, inbox) = mpsc::channel();
+        let (commands, inbox) = mpsc::channel();
         let (outbox, reports) = mpsc::channel();
         let path = file.as_ref().map(|file| file.path().to_owned());
         let writer = Writer::new(file, saved_log.clone(), outbox, waker);
         let thread = Some(thread::spawn(move || writer.run(&inbox)));
         Self {
-            jobs: Some(jobs),
+            commands: Some(commands),
             reports,
             thread,
             path,
@@ -109,12 +109,12 @@ impl Store {
     }
 
     pub fn save_view(&self, view: View) {
-        self.send(Job::Write(Write::View(view), self.queued));
+        self.send(Command::Write(Write::View(view), self.queued));
     }
 
     pub fn save_overview(&self, view: View, overview: Overview) {
         self.save_view(view);
-        self.send(Job::Write(Write::Overview(overview), self.queued));
+        self.send(Command::Write(Write::Overview(overview), self.queued));
     }
 
     /// Writes the whole board to a new file and goes on saving there. Meanwhile, and if
@@ -122,15 +122,15 @@ impl Store {
     pub fn move_to(&mut self, to: Destination, board: Snapshot, view: Option<View>) {
         self.queued += u64::from(self.path.is_none());
         self.pending_moves += 1;
-        if let Some(jobs) = self.jobs.clone() {
-            self.send(Job::Move(Box::new(Move { to, board, view, jobs }), self.queued));
+        if let Some(commands) = self.commands.clone() {
+            self.send(Command::Move(Box::new(Move { to, board, view, commands }), self.queued));
         }
     }
 
     /// Waits until all that was queued has been tried. `poll` then tells how it went.
     pub fn flush(&self) {
         let (done, wait) = mpsc::channel();
-        self.send(Job::Flush(done));
+        self.send(Command::Flush(done));
         let _ = wait.recv();
     }
 
@@ -184,11 +184,11 @@ impl Store {
 
     fn send_edit(&mut self, write: Write) {
         self.queued += 1;
-        self.send(Job::Write(write, self.queued));
+        self.send(Command::Write(write, self.queued));
     }
 
-    fn send(&self, job: Job) {
-        if self.jobs.as_ref().is_none_or(|jobs| jobs.send(job).is_err()) {
+    fn send(&self, command: Command) {
+        if self.commands.as_ref().is_none_or(|commands| commands.send(command).is_err()) {
             log::error!("the thread that saves the board has stopped");
         }
     }
@@ -196,7 +196,7 @@ impl Store {
 
 impl Drop for Store {
     fn drop(&mut self) {
-        self.jobs = None;
+        self.commands = None;
         if let Some(thread) = self.thread.take() {
             let _ = thread.join();
         }

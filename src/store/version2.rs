@@ -98,28 +98,24 @@ pub fn check_log(connection: &Connection, contents: &Contents) -> Result<()> {
 
 fn read_board_row(connection: &Connection) -> Result<Contents> {
     let query = "SELECT back, front, first_entry, next_entry, undo, redo, alone_since, is_partial FROM board";
-    let (back, front, first, next, undo, redo, alone_since, is_partial): (
-        i64,
-        i64,
-        i64,
-        i64,
-        Option<i64>,
-        Option<i64>,
-        i64,
-        bool,
-    ) = connection.query_row(query, [], |row| row.try_into())?;
-    if !(0..=next).contains(&first) {
-        return Err(Damage::HistoryGap.into());
-    }
-    let stacks = Stacks {
-        undo: undo.map(i64::cast_unsigned),
-        redo: redo.map(i64::cast_unsigned),
-        alone_since: alone_since as u64,
-    };
-    Ok(Contents {
-        history: History::resume(first as u64..next as u64, stacks),
-        used_orders: [back, front].map(|whole| OrderKey::from(whole).whole()),
-        notices: is_partial.then_some(OpenNotice::Partial).into_iter().collect(),
-        ..Contents::default()
+    connection.query_row_and_then(query, [], |row| {
+        let first: i64 = row.get("first_entry")?;
+        let next: i64 = row.get("next_entry")?;
+        if !(0..=next).contains(&first) {
+            return Err(Damage::HistoryGap.into());
+        }
+        let stacks = Stacks {
+            undo: row.get::<_, Option<i64>>("undo")?.map(i64::cast_unsigned),
+            redo: row.get::<_, Option<i64>>("redo")?.map(i64::cast_unsigned),
+            alone_since: row.get::<_, i64>("alone_since")?.cast_unsigned(),
+        };
+        let used_orders: [i64; 2] = [row.get("back")?, row.get("front")?];
+        let is_partial: bool = row.get("is_partial")?;
+        Ok(Contents {
+            history: History::resume(first as u64..next as u64, stacks),
+            used_orders: used_orders.map(|whole| OrderKey::from(whole).whole()),
+            notices: is_partial.then_some(OpenNotice::Partial).into_iter().collect(),
+            ..Contents::default()
+        })
     })
 }

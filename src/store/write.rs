@@ -96,7 +96,9 @@ fn write_board(connection: &Connection, board: &Snapshot, view: Option<View>) ->
     }
     for item in items {
         // This runs beside the writer, so decoding a photo here holds up no stroke.
-        item.asset().inspect(|asset| media::make_thumbnail(asset));
+        if let Some(asset) = item.asset() {
+            media::make_thumbnail(asset);
+        }
         rows::insert(connection, INSERT_ITEM, item, &[])?;
     }
     connection.execute_batch(schema::INDEXES)?;

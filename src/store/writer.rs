@@ -60,10 +60,11 @@ pub struct Move {
     pub board: Snapshot,
     pub view: Option<View>,
     /// Where the thread that writes the new file sends it. This also keeps the writer running until then.
-    pub jobs: Sender<Job>,
+    pub commands: Sender<Command>,
 }
 
-pub enum Job {
+/// What the writer thread is asked to do.
+pub enum Command {
     /// A write and its serial number.
     Write(Write, u64),
     Move(Box<Move>, u64),
@@ -124,18 +125,18 @@ impl Writer {
         }
     }
 
-    pub fn run(mut self, jobs: &Receiver<Job>) {
+    pub fn run(mut self, commands: &Receiver<Command>) {
         loop {
             let wait = if self.is_checkpointed || !self.backlog.is_empty() {
                 RETRY_INTERVAL
             } else {
                 CHECKPOINT_DELAY
             };
-            match jobs.recv_timeout(wait) {
-                // Jobs that arrived during the last sync share the next one.
-                Ok(job) => {
-                    for job in std::iter::once(job).chain(jobs.try_iter()) {
-                        self.handle(job);
+            match commands.recv_timeout(wait) {
+                // Commands that arrived during the last sync share the next one.
+                Ok(command) => {
+                    for command in std::iter::once(command).chain(commands.try_iter()) {
+                        self.handle(command);
                     }
                 }
                 Err(RecvTimeoutError::Timeout) => self.checkpoint(),
@@ -149,21 +150,21 @@ impl Writer {
         self.save();
     }
 
-    fn handle(&mut self, job: Job) {
-        match job {
-            Job::Write(write, serial) => {
+    fn handle(&mut self, command: Command) {
+        match command {
+            Command::Write(write, serial) => {
                 let write = Arc::new(write);
                 for pending in &mut self.moves {
                     pending.missed.push(write.clone());
                 }
                 // While the disk is full, the part that is being recorded would pile up in every length.
                 if let Write::Recording(edit) = &*write {
-                    self.backlog.retain(|earlier| !matches!(&**earlier, Write::Recording(earlier) if edit.supersedes(earlier)));
+                    self.backlog.retain(|earlier| !earlier.is_superseded_by(edit));
                 }
                 self.backlog.push(write);
                 self.serial = serial;
             }
-            Job::Move(request, serial) => {
+            Command::Move(request, serial) => {
                 // With no file this drops the backlog, all of which is in the snapshot.
                 self.save();
                 self.serial = serial;
@@ -172,11 +173,11 @@ impl Writer {
                     self.start_move();
                 }
             }
-            Job::Built(new) => {
+            Command::Built(new) => {
                 self.finish_move(new);
                 self.start_move();
             }
-            Job::Flush(done) => self.flushes.push(done),
+            Command::Flush(done) => self.flushes.push(done),
         }
     }
 
@@ -240,11 +241,11 @@ impl Writer {
 
     fn start_move(&mut self) {
         let Some(PendingMove { request, .. }) = self.moves.front() else { return };
-        let Move { to, board, view, jobs } = Move::clone(request);
+        let Move { to, board, view, commands } = Move::clone(request);
         std::thread::spawn(move || {
             let build = std::panic::AssertUnwindSafe(|| NewFile::build(&to.path, &board, view).map(Box::new));
             let new = std::panic::catch_unwind(build).unwrap_or(Err(StoreError::WriteFailed));
-            let _ = jobs.send(Job::Built(new));
+            let _ = commands.send(Command::Built(new));
         });
     }
 
@@ -339,6 +340,10 @@ impl Write {
     /// Returns whether losing it would lose some of the user's work.
     fn is_work(&self) -> bool {
         matches!(self, Self::Entry(..) | Self::Draft { .. } | Self::Recording(_))
+    }
+
+    fn is_superseded_by(&self, edit: &RecordingEdit) -> bool {
+        matches!(self, Self::Recording(own) if edit.supersedes(own))
     }
 
     fn entry_count(&self) -> Option<u64> {
