@@ -152,20 +152,19 @@ impl Document {
         self.apply_recovered(transaction)
     }
 
-    /// Does the same even if the file can only be viewed, for work that must not be dropped.
+    /// Applies a transaction even if the file can only be viewed, for work that must not be dropped.
     pub fn apply_recovered(&mut self, transaction: Transaction) -> Result<Arc<Change>, EditError> {
         let change = Arc::new(transaction.resolve(&self.board)?);
         if change.layers.is_some() && self.is_joined() {
             return Err(EditError::HostOnly);
         }
         if !change.is_empty() {
-            self.commit(&transaction, Cause::Edit, change.clone());
+            self.commit(transaction.origin, transaction.time, Cause::Edit, change.clone());
         }
         Ok(change)
     }
 
-    /// Does the same as `apply` for an edit that has been prepared. If the board has changed since then,
-    /// the work is done again.
+    /// Applies an edit that has been prepared. If the board has changed since then, the work is done again.
     pub fn apply_prepared(&mut self, edit: PreparedEdit) -> Result<Arc<Change>, EditError> {
         let PreparedEdit { transaction, before, after, damage } = edit;
         if !Arc::ptr_eq(&before, &self.board) {
@@ -175,7 +174,7 @@ impl Document {
         let change = damage.change.clone();
         if !change.is_empty() {
             self.board = Arc::new(after);
-            self.record(&transaction, Cause::Edit, damage);
+            self.record(transaction.origin, transaction.time, Cause::Edit, damage);
         }
         self.jobs.pool.drop_later((before, transaction));
         Ok(change)
@@ -205,7 +204,7 @@ impl Document {
             let change = Arc::new(transaction.resolve(&self.board)?);
             self.history.pop(direction, origin, entry.below.filter(|&below| below < number));
             if !change.is_empty() {
-                self.commit(&transaction, Cause::Step(direction), change.clone());
+                self.commit(origin, time, Cause::Step(direction), change.clone());
                 return Ok(Some(change));
             }
         }
@@ -232,7 +231,7 @@ impl Document {
         self.file.in_place.as_mut()?.update(self.board.scene(), is_busy, now, &self.jobs.pool)
     }
 
-    /// Does the same, but writes any edits at once and waits for that.
+    /// Writes any edits to a file that is edited in place and waits for that. Returns what `update_in_place` does.
     pub fn flush_in_place(&mut self, is_busy: bool) -> Option<Reload> {
         self.file.in_place.as_mut()?.flush(self.board.scene(), is_busy, &self.jobs.pool)
     }
@@ -261,20 +260,14 @@ impl Document {
     pub fn receive(&mut self, time: i64, is_working_on: &dyn Fn(Id) -> bool) -> bool {
         let change = self.session.as_mut().map(|session| session.take_change(&self.board, is_working_on));
         let Some(change) = change.filter(|change| !change.is_empty()).map(Arc::new) else { return false };
-        let transaction = Transaction { origin: Origin::REMOTE, time, operations: Vec::new() };
-        self.commit(&transaction, Cause::Edit, change.clone());
+        self.commit(Origin::REMOTE, time, Cause::Edit, change.clone());
         // Only the host mends connectors, or several people would overwrite each other's mending.
-        let mut mending = Change::default();
-        for connector in if self.is_joined() { Vec::new() } else { reattached(&change, &self.board) } {
-            mending.record(self.board.get(connector.id), Some(&Arc::new(connector)));
-        }
-        let mending = Some(Arc::new(mending)).filter(|mending| !mending.is_empty());
-        if let Some(mending) = &mending {
-            self.commit(&transaction, Cause::Edit, mending.clone());
-        }
+        let mending = if self.is_joined() { None } else { self.mend_connectors(&change, time) };
         if let Some(session) = &mut self.session {
             session.note_scene(&change, self.board.scene());
-            mending.inspect(|mending| session.publish(mending, self.board.scene()));
+            if let Some(mending) = &mending {
+                session.publish(mending, self.board.scene());
+            }
         }
         true
     }
@@ -367,20 +360,35 @@ impl Document {
         }
     }
 
-    fn commit(&mut self, transaction: &Transaction, cause: Cause, change: Arc<Change>) {
+    /// Puts the connectors that other people's `change` has left off their items back on them. Returns that
+    /// change, if there was any to make.
+    fn mend_connectors(&mut self, change: &Change, time: i64) -> Option<Arc<Change>> {
+        let mut mending = Change::default();
+        for connector in reattached(change, &self.board) {
+            mending.record(self.board.get(connector.id), Some(&Arc::new(connector)));
+        }
+        if mending.is_empty() {
+            return None;
+        }
+        let mending = Arc::new(mending);
+        self.commit(Origin::REMOTE, time, Cause::Edit, mending.clone());
+        Some(mending)
+    }
+
+    fn commit(&mut self, origin: Origin, time: i64, cause: Cause, change: Arc<Change>) {
         let damage = Arc::make_mut(&mut self.board).apply(change);
-        self.record(transaction, cause, damage);
+        self.record(origin, time, cause, damage);
     }
 
     /// Passes a change that the board has had to the tiles, the history, the file and the other people.
-    fn record(&mut self, transaction: &Transaction, cause: Cause, damage: Damage) {
+    fn record(&mut self, origin: Origin, time: i64, cause: Cause, damage: Damage) {
         let change = damage.change.clone();
         self.damage.push(damage);
         self.revision += 1;
-        if let Some(session) = self.session.as_mut().filter(|_| transaction.origin != Origin::REMOTE) {
+        if let Some(session) = self.session.as_mut().filter(|_| origin != Origin::REMOTE) {
             session.publish(&change, self.board.scene());
         }
-        let entry = self.history.record(transaction.time, transaction.origin, cause, change);
+        let entry = self.history.record(time, origin, cause, change);
         self.pending_ink.note(&entry);
         self.file.save(entry, self.history.stacks(Origin::LOCAL));
     }

@@ -97,7 +97,7 @@ impl DocumentFile {
         Self::unplaced_with_log(name, SavedLog::default(), folders, waker)
     }
 
-    /// Does the same for a board whose history is in a file that will not be written.
+    /// Makes an unplaced file for a board whose history is in another file, which will not be written.
     pub fn unplaced_with_log(name: String, log: SavedLog, folders: &Folders, waker: &Waker) -> Self {
         Self::new(Store::new(None, log, waker.clone()), name, folders)
     }

@@ -64,7 +64,7 @@ type Outcome = Result<JobResult, JobError>;
 pub struct DocumentJobs {
     pub pool: JobPool,
     /// Images and PDFs are placed in the order in which they were asked for, so only the first is polled.
-    images: VecDeque<Job<Outcome>>,
+    insertions: VecDeque<Job<Outcome>>,
     /// The export that is running, and the file that it writes.
     export: Option<(PathBuf, Job<Outcome>)>,
     /// Copies of the board, for a file or for the clipboard.
@@ -74,18 +74,18 @@ pub struct DocumentJobs {
 
 impl DocumentJobs {
     pub(super) fn new(pool: JobPool) -> Self {
-        Self { pool, images: VecDeque::new(), export: None, copies: Vec::new(), replay: None }
+        Self { pool, insertions: VecDeque::new(), export: None, copies: Vec::new(), replay: None }
     }
 
     pub fn load_image(&mut self, source: ImageSource) {
-        self.images.push_back(self.pool.spawn(Priority::Interactive, |_| {
+        self.insertions.push_back(self.pool.spawn(Priority::Interactive, |_| {
             let path = source.path().map(Path::to_owned);
             source.load().map(JobResult::Image).map_err(|cause| JobError::Image { path, cause })
         }));
     }
 
     pub fn load_pdf(&mut self, path: PathBuf, password: Option<Password>) {
-        self.images.push_back(self.pool.spawn(Priority::Interactive, move |progress| {
+        self.insertions.push_back(self.pool.spawn(Priority::Interactive, move |progress| {
             let pdf = InsertedPdf::read(&path, password.as_ref(), progress);
             pdf.map(JobResult::Pdf).map_err(|cause| JobError::Pdf { path, cause })
         }));
@@ -165,7 +165,7 @@ impl DocumentJobs {
 
     /// Returns whether a job is running that may still edit the board or write a copy of it.
     pub fn is_editing_or_copying(&self) -> bool {
-        !self.images.is_empty() || !self.copies.is_empty()
+        !self.insertions.is_empty() || !self.copies.is_empty()
     }
 
     /// Returns whether closing the document now would drop something that the user asked for.
@@ -177,8 +177,8 @@ impl DocumentJobs {
     /// an export or a replay.
     pub fn take_results(&mut self, timeout: Duration) -> Vec<Outcome> {
         let mut results = Vec::new();
-        while let Some(result) = self.images.front().and_then(|job| job.wait(timeout)) {
-            self.images.pop_front();
+        while let Some(result) = self.insertions.front().and_then(|job| job.wait(timeout)) {
+            self.insertions.pop_front();
             results.push(result);
         }
         self.copies.retain(|job| job.wait(timeout).map(|result| results.push(result)).is_none());

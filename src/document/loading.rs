@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use super::reading::{Home, Parts};
+use super::reading::{SaveLocation, DocumentParts};
 use super::{Document, DocumentFile, OpenError, OpenRequest};
 use crate::geometry::View;
 use crate::jobs::{Job, JobPool, Priority, Progress};
@@ -23,7 +23,7 @@ pub struct Loaded {
 
 /// A board that is being read. Dropping the loader cancels that.
 pub struct Loader {
-    job: Job<Result<Parts, OpenError>>,
+    job: Job<Result<DocumentParts, OpenError>>,
     preview: Receiver<Preview>,
     folders: Folders,
     pool: JobPool,
@@ -58,20 +58,20 @@ impl Loader {
         Some(parts.map(|parts| self.assemble(parts)))
     }
 
-    fn assemble(&self, parts: Parts) -> Loaded {
-        let Parts { board, contents, home, warnings, imported_from } = parts;
+    fn assemble(&self, parts: DocumentParts) -> Loaded {
+        let DocumentParts { board, contents, location, warnings, imported_from } = parts;
         let Contents { history, saved_log, recordings, draft, view, .. } = contents;
         let folders = &self.folders;
         let waker = self.pool.waker();
         let mut session = None;
-        let file = match home {
-            Home::Shared(joined, name) => {
+        let file = match location {
+            SaveLocation::Shared(joined, name) => {
                 session = Some(*joined);
                 DocumentFile::scratch(name, folders, waker)
             }
-            Home::Own(path, access) => DocumentFile::opened(&path, access, saved_log, folders, waker),
-            Home::InPlace(file, access) => DocumentFile::in_place(*file, access, saved_log, folders, waker),
-            Home::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
+            SaveLocation::Own(path, access) => DocumentFile::opened(&path, access, saved_log, folders, waker),
+            SaveLocation::InPlace(file, access) => DocumentFile::in_place(*file, access, saved_log, folders, waker),
+            SaveLocation::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
         };
         let mut document = Document::new(board, history, file, &self.pool).with_recordings(recordings);
         document.recover(draft);

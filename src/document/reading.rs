@@ -69,7 +69,7 @@ pub struct OpenRequest {
 }
 
 /// Where a board that has been read will be saved.
-pub enum Home {
+pub enum SaveLocation {
     Own(PathBuf, Access),
     /// The access is to the file's working copy.
     InPlace(Box<InPlaceFile>, Access),
@@ -79,27 +79,28 @@ pub enum Home {
     Shared(Box<Session>, String),
 }
 
-pub struct Parts {
+/// What a job reads, from which the main thread assembles a document.
+pub struct DocumentParts {
     pub board: Board,
     /// The items have been taken out of this.
     pub contents: Contents,
-    pub home: Home,
+    pub location: SaveLocation,
     pub warnings: Vec<String>,
     pub imported_from: Vec<Id>,
 }
 
-impl Parts {
-    fn new(mut contents: Contents, home: Home, mut warnings: Vec<String>) -> Self {
+impl DocumentParts {
+    fn new(mut contents: Contents, location: SaveLocation, mut warnings: Vec<String>) -> Self {
         let placeholders = contents.items.iter().filter(|item| item.is_placeholder()).count();
         if placeholders > 0 {
             warnings.push(tr!("banner-placeholders", count = placeholders));
         }
         // An import has been given these with its other warnings.
-        if !matches!(home, Home::New(_)) {
+        if !matches!(location, SaveLocation::New(_)) {
             let lines = formats::content_warnings(&contents.items).into_iter();
             warnings.extend(lines.map(|warning| tr!("banner-content-warning", warning = warning)));
         }
-        Self { board: contents.take_board(), contents, home, warnings, imported_from: Vec::new() }
+        Self { board: contents.take_board(), contents, location, warnings, imported_from: Vec::new() }
     }
 }
 
@@ -110,7 +111,7 @@ impl OpenRequest {
         waker: &Waker,
         progress: &Progress,
         show: impl FnOnce(Preview),
-    ) -> Result<Parts, OpenError> {
+    ) -> Result<DocumentParts, OpenError> {
         let path = match &self.source {
             BoardSource::Shared(link, identity) => {
                 drop(show);
@@ -118,9 +119,9 @@ impl OpenRequest {
                     Session::join(link.clone(), identity.clone(), waker, progress)?;
                 // The name is another person's text, and a copy of the board may be saved under it.
                 let name = if check_name(&name).is_ok() { name } else { tr!("name-shared") };
-                return Ok(Parts {
+                return Ok(DocumentParts {
                     board,
-                    ..Parts::new(Contents::default(), Home::Shared(Box::new(session), name), Vec::new())
+                    ..DocumentParts::new(Contents::default(), SaveLocation::Shared(Box::new(session), name), Vec::new())
                 });
             }
             BoardSource::File(path) | BoardSource::InPlace(path) => path,
@@ -130,9 +131,9 @@ impl OpenRequest {
             }
             BoardSource::Template(template, name) => {
                 drop(show);
-                return Ok(Parts::new(
+                return Ok(DocumentParts::new(
                     self.read_template(template, progress)?,
-                    Home::New(name.clone()),
+                    SaveLocation::New(name.clone()),
                     Vec::new(),
                 ));
             }
@@ -201,7 +202,7 @@ impl OpenRequest {
         })
     }
 
-    fn import(&self, path: &Path, progress: &Progress) -> Result<Parts, OpenError> {
+    fn import(&self, path: &Path, progress: &Progress) -> Result<DocumentParts, OpenError> {
         let import = match &self.source {
             BoardSource::Protected(_, password) => formats::read_pdf(path, Some(password.as_str()), progress),
             _ => formats::read(path, progress),
@@ -218,9 +219,9 @@ impl OpenRequest {
         let warnings =
             import.warnings.into_iter().map(|warning| tr!("banner-import-warning", warning = warning));
         let contents = Contents { view: None, layers, ..import.contents };
-        Ok(Parts {
+        Ok(DocumentParts {
             imported_from,
-            ..Parts::new(contents, Home::New(disk::stem_of(path)), warnings.collect())
+            ..DocumentParts::new(contents, SaveLocation::New(disk::stem_of(path)), warnings.collect())
         })
     }
 }
@@ -231,29 +232,29 @@ fn hash_of_file(path: &Path) -> io::Result<Id> {
     Ok(Id(hasher.digest128()))
 }
 
-fn open_in_place(path: &Path, folders: &Folders, progress: &Progress) -> Result<Parts, OpenError> {
+fn open_in_place(path: &Path, folders: &Folders, progress: &Progress) -> Result<DocumentParts, OpenError> {
     let Opened { contents, access, file, kept } = in_place::open(path, folders, progress)?;
     let warning =
         kept.map(|kept| tr!("banner-both-changed", path = disk::shown(path), kept = disk::shown(&kept)));
-    Ok(Parts::new(contents, Home::InPlace(Box::new(file), access), Vec::from_iter(warning)))
+    Ok(DocumentParts::new(contents, SaveLocation::InPlace(Box::new(file), access), Vec::from_iter(warning)))
 }
 
 /// Opens a board. Of a damaged one it opens what can be read as a new board, and leaves the file alone.
-fn open_board(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Result<Parts, StoreError> {
+fn open_board(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Result<DocumentParts, StoreError> {
     match store::open(path, progress, show) {
         Ok((contents, access)) => {
             let mut warnings: Vec<_> = contents.notices.iter().map(describe).collect();
             if disk::stem_of(path).contains(&tr!("name-drawn-while-loading", name = "")) {
                 warnings.push(tr!("banner-stand-in"));
             }
-            Ok(Parts::new(contents, Home::Own(path.into(), access), warnings))
+            Ok(DocumentParts::new(contents, SaveLocation::Own(path.into(), access), warnings))
         }
         Err(StoreError::Damaged(damage)) => {
             let Ok((contents, losses)) = store::salvage(path) else { return Err(damage.into()) };
             let cause = if losses.is_empty() { damage.to_string() } else { losses.join("; ") };
             let name = tr!("name-recovered", name = disk::stem_of(path));
             let warning = tr!("banner-damaged", path = disk::shown(path), cause = cause);
-            Ok(Parts::new(contents, Home::New(name), vec![warning]))
+            Ok(DocumentParts::new(contents, SaveLocation::New(name), vec![warning]))
         }
         Err(error) => Err(error),
     }

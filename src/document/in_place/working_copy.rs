@@ -32,9 +32,10 @@ pub fn open(path: &Path, folders: &Folders, progress: &Progress) -> Result<Opene
     let working_copy = folders.working_copy(&path);
     let mut kept = None;
 
-    let leftover = match store::is_writable(&path) {
-        true => open_leftover(&working_copy, progress)?,
-        false => Some((Contents::default(), Access::View(Refusal::ReadOnly))),
+    let leftover = if store::is_writable(&path) {
+        open_leftover(&working_copy, progress)?
+    } else {
+        Some((Contents::default(), Access::View(Refusal::ReadOnly)))
     };
     if let Some((contents, access)) = leftover {
         if let Access::View(_) = access {
