@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::Disc;
 use super::curve::Span;
-use crate::geometry::{Rect, distance_to_segment};
+use crate::geometry::{Rect, distance_to_segment, wrapped_angle};
 
 /// The maximum subdivision depth, which takes any curve or arc below the precision of `f64`.
 const MAX_DEPTH: u32 = 40;
@@ -80,7 +80,7 @@ impl Segment {
     }
 
     fn turn_to(self, next: Self) -> f64 {
-        (next.heading - self.heading + PI).rem_euclid(2.0 * PI) - PI
+        wrapped_angle(next.heading - self.heading)
     }
 }
 

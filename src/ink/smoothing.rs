@@ -98,7 +98,7 @@ impl Smoother {
         self.raw.len()
     }
 
-    /// Nothing has settled by the time that a hook can be told, and nothing waits for it: until then the hook shows.
+    /// Drops the samples of a hook, once the stroke is long enough to judge. No point has settled by then.
     fn remove_hook(&mut self) {
         if self.smoothing.removes_hook && self.length() >= hook::JUDGED_AT {
             self.smoothing.removes_hook = false;

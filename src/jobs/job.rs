@@ -33,7 +33,7 @@ impl<T> Job<T> {
         self.wait(Duration::ZERO)
     }
 
-    /// Does the same as `poll`, but first waits up to `timeout` for the job to finish.
+    /// Returns the result if the job finishes within `timeout`. The handle must not be asked again after that.
     pub fn wait(&self, timeout: Duration) -> Option<Result<T, JobPanicked>> {
         match self.result.recv_timeout(timeout) {
             Ok(result) => Some(Ok(result)),

@@ -132,7 +132,7 @@ pub fn route(ends: [Endpoint; 2], obstacles: &Obstacles) -> Option<Polyline> {
 
 struct Search<'a> {
     obstacles: &'a Obstacles,
-    /// The same with the boxes at the ends, and with the least gap round every box.
+    /// The obstacles together with the boxes at the ends, with the least gap round every box.
     padded: Obstacles,
     ports: [Vec<Port<'a>>; 2],
     /// The x and the y of the grid's lines, in order.

@@ -39,13 +39,14 @@ impl<'a> Router<'a> {
         Self { scene, hidden, added: Scene::new(added, Layers::default()) }
     }
 
-    /// Returns a connector with its route and its label moved, if either was in the way. It is then in the way of others.
+    /// Adds a connector, which later ones then avoid. Returns it with its route and its label moved, if either
+    /// was in the way.
     pub fn add(&mut self, item: &Item, target_of: impl Fn(Id) -> Option<BindTarget>) -> Item {
         let detoured = self.detoured(item, target_of);
         self.add_with_route(detoured.as_ref().unwrap_or(item))
     }
 
-    /// Does the same for several, in the order that a transaction would.
+    /// Adds several connectors, in the order that a transaction would.
     pub fn add_all(
         &mut self,
         mut items: Vec<Item>,
@@ -132,7 +133,7 @@ impl<'a> Router<'a> {
         Some(item.with_connector(connector))
     }
 
-    /// Adds the boxes that a route runs into. A box that holds an end, or lies within its item, is none.
+    /// Adds the boxes that a route runs into. It skips a box that holds an end, or lies within an end's item.
     fn add_boxes(&self, route: &[DVec2], ends: [Endpoint; 2], obstacles: &mut Obstacles) {
         let is_at_end = |area: Rect| {
             ends.iter().any(|end| area.contains(end.anchor) || end.bounds().inflated(1.0).encloses(area))

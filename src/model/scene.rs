@@ -1,9 +1,9 @@
 //! A snapshot of a board's items, searchable by area.
 
 use std::ops::{ControlFlow, RangeInclusive};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use std::sync::Arc;
 
 use super::index::Index;
 use super::{Background, BackgroundColor, Backgrounds, Change, Item, ItemKind, Layers, Moment};
@@ -58,7 +58,7 @@ impl Scene {
         Self { index: Index::packed(items), ..whole.clone() }
     }
 
-    /// Does the same for items that are in this scene, and is quicker if they are many.
+    /// Returns a scene of only `items`, which must be in this one. For many items it is quicker than `part_of`.
     pub fn only(&self, items: &[Arc<Item>]) -> Self {
         if items.len() < self.bulk_size() {
             return Self::part_of(self, items.iter().cloned());
@@ -67,7 +67,7 @@ impl Scene {
         Self { index: self.index.filtered(&|item| wanted.contains(&Arc::as_ptr(item))), ..self.clone() }
     }
 
-    /// Returns a scene that holds every version of its items as it is at one moment.
+    /// Returns this scene, which holds every version of its items, with only those of one moment showing.
     pub fn at(&self, moment: Moment, layers: Layers) -> Self {
         let backgrounds = Backgrounds { moment: Some(moment.clone()), ..self.backgrounds.clone() };
         Self { backgrounds, layers, moment: Some(moment), ..self.clone() }
@@ -148,7 +148,7 @@ impl Scene {
         self.in_order(ItemKind::Page)
     }
 
-    /// Returns the visible frames, ordered in the same way.
+    /// Returns the visible frames, ordered as pages are.
     pub fn frames(&self) -> Vec<&Arc<Item>> {
         self.in_order(ItemKind::Frame)
     }
@@ -159,7 +159,7 @@ impl Scene {
         if pages.is_empty() { self.frames() } else { pages }
     }
 
-    /// Returns the same in reading order, whatever their numbers.
+    /// Returns the slides in reading order, whatever their numbers.
     pub fn slides_by_position(&self) -> Vec<&Arc<Item>> {
         let pages = self.containers(ItemKind::Page);
         if pages.is_empty() { self.containers(ItemKind::Frame) } else { pages }

@@ -35,7 +35,7 @@ pub fn edit(board: &mut Board, operation: Operation) -> Arc<Change> {
     damage_of(board, operation).change
 }
 
-/// Does the same, and returns the damage.
+/// Applies one operation to a board that has no document, and returns the damage.
 pub fn damage_of(board: &mut Board, operation: Operation) -> Damage {
     let transaction = Transaction { origin: Origin::LOCAL, time: 0, operations: vec![operation] };
     board.apply(Arc::new(transaction.resolve(board).unwrap()))

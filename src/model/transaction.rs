@@ -148,20 +148,25 @@ impl Transaction {
             }
         }
         if !self.operations.iter().any(|operation| matches!(operation, Operation::Restore(_))) {
-            let steps =
-                [rerouting::rebound_to_groups, rerouting::with_ends_on_items, rerouting::out_of_the_way];
-            let avoids_items =
-                !self.operations.iter().any(|operation| matches!(operation, Operation::IgnoreObstacles));
-            for step in &steps[..steps.len() - usize::from(!avoids_items)] {
-                for connector in step(&edits, board) {
-                    put_valid(&mut edits, Arc::new(connector))?;
-                }
-            }
+            self.reroute(&mut edits, board)?;
         }
         let old_layers = board.scene().layers();
         let layers = (layers != old_layers).then(|| [old_layers.clone(), layers.clone()]);
         let change = Change { layers, ..edits.to_change(board) };
         if change.bytes() > MAX_CHANGE_BYTES { Err(EditError::TooLarge) } else { Ok(change) }
+    }
+
+    /// Adds the connectors that `edits` affect to them. Each stage sees the results of those before it.
+    fn reroute(&self, edits: &mut PendingEdits, board: &Board) -> Result<(), EditError> {
+        let mut run = |stage: fn(&PendingEdits, &Board) -> Vec<Item>| {
+            stage(edits, board).into_iter().try_for_each(|connector| put_valid(edits, Arc::new(connector)))
+        };
+        run(rerouting::rebound_to_groups)?;
+        run(rerouting::with_ends_on_items)?;
+        if !self.operations.iter().any(|operation| matches!(operation, Operation::IgnoreObstacles)) {
+            run(rerouting::out_of_the_way)?;
+        }
+        Ok(())
     }
 }
 

@@ -13,6 +13,8 @@ use crate::text::TypesetFormula;
 
 /// The colour of the thin line round a page, and of a placeholder.
 pub const BORDER_COLOR: Color = Color::rgb(0xb4b8c0);
+/// The colour that marks a mistake in a formula or a function.
+pub const ERROR_COLOR: Color = Color::rgb(0xe03131);
 
 /// One part of a drawing. Positions and lengths are in the figure's local coordinates.
 #[derive(Clone, Debug)]

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use glam::{DVec2, dvec2};
 use serde::{Deserialize, Serialize};
 
-use super::drawing::placeholder;
+use super::drawing::{ERROR_COLOR, placeholder};
+use super::text_content::VALID_FONT_SIZES;
 use super::{DrawContext, Kind, LineWidth, Paint, Primitive, TextArea};
 use crate::geometry::Rect;
 use crate::media::Asset;
@@ -13,7 +14,6 @@ use crate::model::{Color, StyleProperty};
 use crate::text::{FormulaError, MAX_BYTES, MathStyle, TypesetFormula, inline_math};
 
 const DEFAULT_FONT_SIZE: f64 = 28.0;
-const ERROR_COLOR: Color = Color::rgb(0xe03131);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Formula {
@@ -42,9 +42,8 @@ fn default_color() -> Color {
 
 impl Formula {
     pub fn new(tex: &str) -> Self {
-        let (font_size, color) = (default_font_size(), default_color());
         let mut formula =
-            Self { tex: tex.into(), size: DVec2::ZERO, font_size, color, last_good_tex: None, picture: None };
+            Self { tex: tex.into(), size: DVec2::ZERO, font_size: default_font_size(), color: default_color(), last_good_tex: None, picture: None };
         formula.measure();
         formula
     }
@@ -153,7 +152,7 @@ impl Kind for Formula {
     }
 
     fn is_valid(&self) -> bool {
-        (1e-9..1e9).contains(&self.font_size) && self.tex.len() <= MAX_BYTES
+        VALID_FONT_SIZES.contains(&self.font_size) && self.tex.len() <= MAX_BYTES
     }
 
     fn plain_text(&self) -> &str {

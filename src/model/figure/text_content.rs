@@ -1,11 +1,16 @@
 //! The text that a figure holds.
 
+use std::ops::Range;
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Rect;
 use crate::model::{Color, StyleProperty};
 use crate::text::{Align, Block, MAX_BYTES, RichText, TextPaint, Typography};
+
+/// The font sizes that can be drawn, in board units.
+pub const VALID_FONT_SIZES: Range<f64> = 1e-9..1e9;
 
 /// The text of a label, a note or a text item.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,7 +57,7 @@ impl TextContent {
     pub fn is_valid(&self) -> bool {
         let Typography { font_size, line_height, .. } = self.typography;
         self.text.len() <= MAX_BYTES
-            && (1e-9..1e9).contains(&font_size)
+            && VALID_FONT_SIZES.contains(&font_size)
             && (0.1..=10.0).contains(&line_height)
     }
 

@@ -9,10 +9,9 @@ use super::ticks::Ticks;
 use crate::expression::{self, Expression};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::model::Color;
+use crate::model::figure::drawing::ERROR_COLOR;
 use crate::model::figure::{DrawContext, LineWidth, Paint, Primitive, TextArea};
 use crate::text::{MathStyle, TypesetFormula};
-
-const ERROR_COLOR: Color = Color::rgb(0xe03131);
 
 /// These lengths are in ems. Labels and arrowheads reach at most this far beyond the box.
 pub const MARGIN: f64 = 1.4;
@@ -142,7 +141,8 @@ impl Axes {
     }
 
     fn axis(&self, axis: usize) -> [Primitive<'static>; 2] {
-        let (tip, forward) = (self.tip(axis), [DVec2::X, DVec2::NEG_Y][axis]);
+        let tip = self.tip(axis);
+        let forward = [DVec2::X, DVec2::NEG_Y][axis];
         let head = ARROWHEAD * self.font_size;
         let base = tip - forward * head.x;
         let ends = [-TICK, TICK].map(|side| self.origin()[1 - axis] + side * self.font_size);

@@ -10,6 +10,7 @@ use glam::{DVec2, dvec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::kind::is_uniform;
+use super::text_content::VALID_FONT_SIZES;
 use super::{DrawContext, Kind, Primitive};
 use crate::expression::{self, Expression, ExpressionError};
 use crate::model::{Color, StyleProperty};
@@ -144,21 +145,16 @@ impl Plot {
         let step = min_step(self.x_range, self.size.x, TICK_SPACING);
         let digits =
             self.x_range[0].abs().max(self.x_range[1].abs()).log10().max(0.0) + (-step.log10()).max(0.0);
-        let ticks = [
-            Ticks::new(
-                min_step(
-                    self.x_range,
-                    self.size.x,
-                    if self.pi_ticks { PI_TICK_SPACING } else { TICK_SPACING.max(1.4 + 0.6 * digits) },
-                ),
-                self.pi_ticks,
-            ),
-            Ticks::new(min_step(y_range, self.size.y, TICK_SPACING), false),
-        ];
+        let x_ticks = if self.pi_ticks {
+            Ticks::multiples_of_pi(min_step(self.x_range, self.size.x, PI_TICK_SPACING))
+        } else {
+            Ticks::decimal(min_step(self.x_range, self.size.x, TICK_SPACING.max(1.4 + 0.6 * digits)))
+        };
+        let y_ticks = Ticks::decimal(min_step(y_range, self.size.y, TICK_SPACING));
         Axes {
             size: self.size,
             ranges: [self.x_range, y_range],
-            ticks,
+            ticks: [x_ticks, y_ticks],
             has_y_axis: !self.number_line,
             has_grid: self.grid && !self.number_line,
             color: self.color,
@@ -199,7 +195,7 @@ impl Kind for Plot {
         };
         is_valid_range(self.x_range)
             && is_valid_range(self.y_range)
-            && (1e-9..1e9).contains(&self.font_size)
+            && VALID_FONT_SIZES.contains(&self.font_size)
             && self.functions.len() <= MAX_BYTES
     }
 

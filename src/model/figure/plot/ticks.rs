@@ -17,10 +17,12 @@ pub struct Ticks {
 
 impl Ticks {
     /// Returns round ticks that are at least `min_step` apart.
-    pub fn new(min_step: f64, in_pi: bool) -> Self {
-        if !in_pi {
-            return Self { step: round_step(min_step), fraction_of_pi: None };
-        }
+    pub fn decimal(min_step: f64) -> Self {
+        Self { step: round_step(min_step), fraction_of_pi: None }
+    }
+
+    /// Returns ticks at simple multiples of π that are at least `min_step` apart.
+    pub fn multiples_of_pi(min_step: f64) -> Self {
         let part = PARTS_OF_PI.into_iter().find(|&parts| PI / parts as f64 >= min_step);
         let fraction = part.map_or([round_step((min_step / PI).max(1.0)) as i64, 1], |parts| [1, parts]);
         Self { step: PI * fraction[0] as f64 / fraction[1] as f64, fraction_of_pi: Some(fraction) }
@@ -34,7 +36,7 @@ impl Ticks {
     /// Returns a tick's label in LaTeX.
     pub fn label(self, number: i64) -> String {
         let Some([times, parts]) = self.fraction_of_pi.filter(|_| number != 0) else {
-            return self.decimal(number as f64 * self.step);
+            return self.decimal_label(number as f64 * self.step);
         };
         let times = times.saturating_mul(number.abs());
         let common = (1..=parts).rfind(|factor| parts % factor == 0 && times % factor == 0).unwrap_or(1);
@@ -47,7 +49,7 @@ impl Ticks {
         }
     }
 
-    fn decimal(self, value: f64) -> String {
+    fn decimal_label(self, value: f64) -> String {
         let decimals = if value == 0.0 { 0.0 } else { -self.step.log10().floor() };
         format!("{value:.*}", decimals.max(0.0) as usize)
     }
