@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use super::reading::{SaveLocation, DocumentParts};
+use super::reading::{DocumentParts, SaveLocation};
 use super::{Document, DocumentFile, OpenError, OpenRequest};
 use crate::geometry::View;
 use crate::jobs::{Job, JobPool, Priority, Progress};
@@ -70,7 +70,9 @@ impl Loader {
                 DocumentFile::scratch(name, folders, waker)
             }
             SaveLocation::Own(path, access) => DocumentFile::opened(&path, access, saved_log, folders, waker),
-            SaveLocation::InPlace(file, access) => DocumentFile::in_place(*file, access, saved_log, folders, waker),
+            SaveLocation::InPlace(file, access) => {
+                DocumentFile::in_place(*file, access, saved_log, folders, waker)
+            }
             SaveLocation::New(name) => DocumentFile::unplaced_with_log(name, saved_log, folders, waker),
         };
         let mut document = Document::new(board, history, file, &self.pool).with_recordings(recordings);

@@ -121,7 +121,11 @@ impl OpenRequest {
                 let name = if check_name(&name).is_ok() { name } else { tr!("name-shared") };
                 return Ok(DocumentParts {
                     board,
-                    ..DocumentParts::new(Contents::default(), SaveLocation::Shared(Box::new(session), name), Vec::new())
+                    ..DocumentParts::new(
+                        Contents::default(),
+                        SaveLocation::Shared(Box::new(session), name),
+                        Vec::new(),
+                    )
                 });
             }
             BoardSource::File(path) | BoardSource::InPlace(path) => path,
@@ -240,7 +244,11 @@ fn open_in_place(path: &Path, folders: &Folders, progress: &Progress) -> Result<
 }
 
 /// Opens a board. Of a damaged one it opens what can be read as a new board, and leaves the file alone.
-fn open_board(path: &Path, progress: &Progress, show: impl FnOnce(Preview)) -> Result<DocumentParts, StoreError> {
+fn open_board(
+    path: &Path,
+    progress: &Progress,
+    show: impl FnOnce(Preview),
+) -> Result<DocumentParts, StoreError> {
     match store::open(path, progress, show) {
         Ok((contents, access)) => {
             let mut warnings: Vec<_> = contents.notices.iter().map(describe).collect();

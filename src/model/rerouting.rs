@@ -65,10 +65,7 @@ pub fn rebound_to_groups(edits: &PendingEdits, board: &Board) -> Vec<Item> {
         let connector = item.connector()?;
         let bindings = connector.bindings.map(|binding| binding.map(rebind));
         (bindings != connector.bindings).then(|| {
-            item.with_content(
-                DVec2::ZERO,
-                Figure::Connector(Connector { bindings, ..connector.clone() }),
-            )
+            item.with_content(DVec2::ZERO, Figure::Connector(Connector { bindings, ..connector.clone() }))
         })
     };
     affected.into_iter().filter_map(rebound).collect()

@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use super::file::{BoardFile, Loss, remove_board};
 use super::overview::Overview;
-use super::writer::{Destination, Command, Move, Report, Write, Writer};
+use super::writer::{Command, Destination, Move, Report, Write, Writer};
 use super::{RecordingEdit, SavedLog, Snapshot};
 use crate::geometry::View;
 use crate::history::{Entry, Stacks};

@@ -9,7 +9,7 @@ use super::contents::{Contents, OpenNotice, read_layers, read_view};
 use super::error::{Damage, Result, StoreError};
 use super::file::{Access, BoardFile, Refusal};
 use super::overview::Overview;
-use super::reader::{WalState, Strictness, read_consistently};
+use super::reader::{Strictness, WalState, read_consistently};
 use super::saved_log::LogSource;
 use super::snapshot::Snapshot;
 use super::sql::run_check;

@@ -13,7 +13,7 @@ use super::header::{Fingerprint, check_version};
 use super::lock::{self, Mode};
 use super::side_files;
 use super::vfs::{self, WalUse};
-use super::wal::{self, WalSummary, Match};
+use super::wal::{self, Match, WalSummary};
 use crate::disk;
 
 /// How many times a reader waits for a checkpoint to end, and how many times it starts again after one.

@@ -42,8 +42,14 @@ fn default_color() -> Color {
 
 impl Formula {
     pub fn new(tex: &str) -> Self {
-        let mut formula =
-            Self { tex: tex.into(), size: DVec2::ZERO, font_size: default_font_size(), color: default_color(), last_good_tex: None, picture: None };
+        let mut formula = Self {
+            tex: tex.into(),
+            size: DVec2::ZERO,
+            font_size: default_font_size(),
+            color: default_color(),
+            last_good_tex: None,
+            picture: None,
+        };
         formula.measure();
         formula
     }

@@ -7,7 +7,7 @@ use std::fs::File;
 use super::*;
 use crate::store::file::BoardFile;
 use crate::store::header::Fingerprint;
-use crate::store::wal::{WalSummary, Match};
+use crate::store::wal::{Match, WalSummary};
 
 const PAGE_BYTES: usize = 4096;
 

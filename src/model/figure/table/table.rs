@@ -217,7 +217,11 @@ impl Table {
     pub fn insert(&mut self, axis: TableAxis, index: usize) {
         match axis {
             TableAxis::Row => self.cells.insert(index, vec![Cell::default(); self.columns.len()]),
-            TableAxis::Column => { for row in &mut self.cells { row.insert(index, Cell::default()); } }
+            TableAxis::Column => {
+                for row in &mut self.cells {
+                    row.insert(index, Cell::default());
+                }
+            }
         }
         self.tracks_mut(axis).insert(index, Track::default());
         self.measure();
@@ -226,8 +230,14 @@ impl Table {
     /// Removes a row or a column, which must not be the only one.
     pub fn remove(&mut self, axis: TableAxis, index: usize) {
         match axis {
-            TableAxis::Row => { self.cells.remove(index); }
-            TableAxis::Column => { for row in &mut self.cells { row.remove(index); } }
+            TableAxis::Row => {
+                self.cells.remove(index);
+            }
+            TableAxis::Column => {
+                for row in &mut self.cells {
+                    row.remove(index);
+                }
+            }
         }
         self.tracks_mut(axis).remove(index);
         self.measure();
@@ -236,7 +246,11 @@ impl Table {
     pub fn swap(&mut self, axis: TableAxis, a: usize, b: usize) {
         match axis {
             TableAxis::Row => self.cells.swap(a, b),
-            TableAxis::Column => { for row in &mut self.cells { row.swap(a, b); } }
+            TableAxis::Column => {
+                for row in &mut self.cells {
+                    row.swap(a, b);
+                }
+            }
         }
         self.tracks_mut(axis).swap(a, b);
         self.measure();
@@ -410,7 +424,11 @@ impl Kind for Table {
 
     fn set_style(&mut self, property: StyleProperty) {
         match property {
-            StyleProperty::Fill(fill) => { for cell in self.cells.iter_mut().flatten() { cell.fill = fill; } }
+            StyleProperty::Fill(fill) => {
+                for cell in self.cells.iter_mut().flatten() {
+                    cell.fill = fill;
+                }
+            }
             StyleProperty::FontSize(size) => {
                 self.scale(size / self.em());
                 self.style.set_style(property);
