@@ -164,7 +164,7 @@ impl Player {
         self.has_jumped = true;
     }
 
-    /// Returns whether the time has jumped since the last call.
+    /// Returns whether a seek or a loop has moved the time since the last call, so that the sound must follow.
     pub fn take_jump(&mut self) -> bool {
         std::mem::take(&mut self.has_jumped)
     }
@@ -180,8 +180,11 @@ impl Player {
 
     pub fn step(&mut self, dt: f64) {
         if self.is_playing && self.time() >= self.length() {
-            self.is_playing = self.loops;
-            self.time.snap(if self.loops { 0.0 } else { self.length() });
+            if self.loops {
+                self.seek(0.0);
+            } else {
+                self.pause_at(self.length());
+            }
         }
         self.time.push(if self.is_playing {
             (self.time() + dt * self.speed).min(self.length())
@@ -197,5 +200,21 @@ impl Player {
         let versions = &self.script.versions;
         let damage = versions.damage(std::mem::replace(&mut self.shown_count, count), count);
         Snapshot { scene: versions.scene_after(count), damage, unfinished: self.script.unfinished_at(time) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Layers;
+
+    #[test]
+    fn looping_back_to_the_start_is_a_jump() {
+        let mut player = Player::new(Script::timed(&[], Layers::default(), Vec::new(), 1.0));
+        player.control(Control::Loop);
+        player.step(1.0);
+        assert_eq!((player.time(), player.take_jump()), (1.0, false));
+        player.step(0.25);
+        assert_eq!((player.time(), player.take_jump()), (0.25, true));
     }
 }
