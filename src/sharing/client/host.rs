@@ -61,8 +61,7 @@ impl Host {
             }
             Venue::Relay(relay) => (None, [relay.server.clone(), relay.server], relay.key),
         };
-        let journal =
-            options.folder.and_then(|folder| Journal::start(&folder, &keys, &board).inspect_err(warn).ok());
+        let journal = options.folder.map(|folder| Journal::start(&folder, &keys, &board));
         let link = keys.host_link(&own_url);
         let drawings = Drawings::new(scene);
         Ok((
@@ -80,8 +79,9 @@ impl Host {
 
     pub fn control(&mut self, control: HostControl) -> io::Result<()> {
         self.keys.control(control)?;
-        let keys = self.keys.clone();
-        self.with_journal(|journal| journal.save_keys(&keys));
+        if let Some(journal) = &self.journal {
+            journal.save_keys(&self.keys);
+        }
         Ok(())
     }
 
@@ -108,12 +108,9 @@ impl Host {
     }
 
     pub fn note_saved(&mut self, reports: u64) {
-        self.with_journal(|journal| journal.write_up_to(reports));
-    }
-
-    /// A journal that fails is given up, and then holds an earlier state of the room.
-    fn with_journal(&mut self, write: impl FnOnce(&mut Journal) -> io::Result<()>) {
-        self.journal.take_if(|journal| write(journal).inspect_err(warn).is_err());
+        if let Some(journal) = &mut self.journal {
+            journal.write_up_to(reports);
+        }
     }
 
     /// Disconnects everyone, and makes the links useless.
@@ -125,8 +122,4 @@ impl Host {
             Err(error) => Err(error),
         }
     }
-}
-
-fn warn(error: &io::Error) {
-    log::warn!("the shared room cannot be kept for the next time: {error}");
 }
