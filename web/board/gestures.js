@@ -70,7 +70,8 @@ export class Gestures {
   drag({ pointerId, offsetX: x, offsetY: y }) {
     const before = this.pointers.get(pointerId);
     if (!before) return;
-    this.travel += Math.hypot(x - before.x, y - before.y);
+    // Until the press has become a drag, `before` is where it began.
+    this.travel = Math.max(this.travel, Math.hypot(x - before.x, y - before.y));
     if (this.travel < TAP_PIXELS) return;
     this.pointers.set(pointerId, { x, y });
     if (this.handlers.isDrawing?.()) return;

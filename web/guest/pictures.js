@@ -60,7 +60,7 @@ export class Pictures {
   async load(item, offer) {
     this.loaded.set(item, offer);
     const { at, asset, drawing: inline } = JSON.parse(String(offer));
-    const data = asset ? await (await this.fetchAsset(asset)).json() : inline;
+    const data = asset ? await this.download(item, asset) : inline;
     if (!areNumbers(at, 2) || !isDrawing(data)) return;
     const drawing = new Drawing(data, () => {});
     if (!data.ink) await drawing.load().decode();
@@ -70,6 +70,21 @@ export class Pictures {
     Object.assign(item, { drawing, pictureAt: at, x: x + at[0], y: y + at[1] });
     if (asset) this.large.add(item.id);
     this.onLoad();
+  }
+
+  /**
+   * Downloads a large drawing. If that fails, as it does while offline, the next update tries again.
+   * @param {Item} item
+   * @param {string} asset
+   * @returns {Promise<any>}
+   */
+  async download(item, asset) {
+    try {
+      return await (await this.fetchAsset(asset)).json();
+    } catch (error) {
+      this.loaded.delete(item);
+      throw error;
+    }
   }
 
   /** @param {string} id */

@@ -186,11 +186,11 @@ export class Tools {
   }
 
   /**
+   * Removes the items of these kinds that the eraser touches on its way between two points.
    * @param {Point} from
-      * @param {Point} to
-      * @param {string[]} kinds
+   * @param {Point} to
+   * @param {string[]} kinds
    * @returns {boolean} Whether anything was erased.
-
    */
   erase([fromX, fromY], [toX, toY], kinds = ["stroke"]) {
     const reach = ERASER_RADIUS / this.board.view.zoom;
@@ -206,11 +206,11 @@ export class Tools {
         return drawing.touches(toX + (fromX - toX) * share - x, toY + (fromY - toY) * share - y, reach);
       });
     });
-        if (touched.length > 0) this.items.remove(touched);
+    if (touched.length > 0) this.items.remove(touched);
     return touched.length > 0;
   }
 
-/** @returns {number} The decimal places that are a hundredth of a pixel. */
+  /** @returns {number} The decimal places that are a hundredth of a pixel. */
   decimals() {
     return Math.max(Math.ceil(Math.log10(100 * this.board.view.zoom)), 0);
   }
