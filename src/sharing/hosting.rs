@@ -120,15 +120,25 @@ impl RoomKeys {
     }
 }
 
-/// Returns the URLs of a server that listens at `address`: one for this computer, and one for the others.
-pub fn urls_of(address: SocketAddr) -> [String; 2] {
-    let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
-    let ips = if address.ip().is_unspecified() {
-        [loopback, network_address().unwrap_or(loopback)]
-    } else {
-        [address.ip(); 2]
-    };
-    ips.map(|ip| format!("http://{}", SocketAddr::new(ip, address.port())))
+/// The URLs that one server is reached by.
+pub struct ServerUrls {
+    /// The URL for this computer.
+    pub local: String,
+    /// The URL for the guests.
+    pub public: String,
+}
+
+impl ServerUrls {
+    /// Returns the URLs of a server that listens at `address`.
+    pub fn of(address: SocketAddr) -> Self {
+        let url = |ip| format!("http://{}", SocketAddr::new(ip, address.port()));
+        if address.ip().is_unspecified() {
+            let loopback = IpAddr::from(Ipv4Addr::LOCALHOST);
+            Self { local: url(loopback), public: url(network_address().unwrap_or(loopback)) }
+        } else {
+            Self { local: url(address.ip()), public: url(address.ip()) }
+        }
+    }
 }
 
 /// Returns the address that other computers nearby are likeliest to reach this one by.

@@ -30,13 +30,13 @@ impl Replica {
         let before = change.layers.as_ref().map_or(after, |[before, _]| before);
         let has_hidden = [before, after].iter().flat_map(|layers| layers.all()).any(|layer| layer.hidden);
         let shown = if has_hidden { Arc::new(shown_part(change, before, scene)) } else { change.clone() };
-        self.number(shown, change.layers.as_ref().map(|_| details_of(name, after)))
+        self.next_edit(shown, change.layers.as_ref().map(|_| details_of(name, after)))
     }
 
     /// Returns the edit that takes back from the others what they have of hidden layers.
     pub fn withdrawal(&mut self) -> Option<Outgoing> {
         let removed = std::mem::take(&mut self.exposed);
-        (!removed.is_empty()).then(|| self.number(Arc::new(Change { removed, ..Change::default() }), None))
+        (!removed.is_empty()).then(|| self.next_edit(Arc::new(Change { removed, ..Change::default() }), None))
     }
 
     /// Returns the change that brings `board` up to date, apart from the items that the user `is_working_on`.
@@ -86,7 +86,7 @@ impl Replica {
         !self.outdated.is_empty()
     }
 
-    fn number(&mut self, change: Arc<Change>, details: Option<Details>) -> Outgoing {
+    fn next_edit(&mut self, change: Arc<Change>, details: Option<Details>) -> Outgoing {
         self.last_edit += 1;
         self.unconfirmed.push_back((self.last_edit, change.clone()));
         Outgoing { number: self.last_edit, change, details }

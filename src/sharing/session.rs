@@ -17,10 +17,12 @@ use super::{
 use crate::jobs::{Progress, Waker};
 use crate::model::{Board, Change, Id, Scene};
 
-/// How often joining looks for a cancellation.
+/// How often joining and reading look for a cancellation.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
-/// Joining gives up on a host that stays away, and reading a board on assets that stop coming.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// Joining gives up on a host that stays away for this long.
+const HOST_TIMEOUT: Duration = Duration::from_secs(20);
+/// Reading a board gives up once no asset has arrived for this long.
+const ASSET_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A board that has been joined.
 pub struct Joined {
@@ -63,7 +65,7 @@ impl Session {
         progress: &Progress,
     ) -> Result<Joined, SharingError> {
         let mut session = Self::start(None, Start::Guest(link, identity), waker)?;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + HOST_TIMEOUT;
         let mut reports = Vec::new();
         let details = loop {
             let status = session.status();
@@ -93,17 +95,20 @@ impl Session {
     pub fn read(link: Link, progress: &Progress) -> Result<Board, SharingError> {
         let Joined { mut session, mut board, .. } =
             Self::join(link, Identity::new()?, &Waker::default(), progress)?;
-        let mut progress_made = (usize::MAX, Instant::now());
+        let mut missing_assets = usize::MAX;
+        let mut last_arrival = Instant::now();
         loop {
             let status = session.status();
             board.apply(Arc::new(session.take_change(&board, &|_| false)));
             match status.connection {
                 Connection::Ended(cause) => return Err(SharingError::Earlier(cause)),
                 Connection::Connected if status.missing_assets == 0 => return Ok(board),
-                _ if status.missing_assets != progress_made.0 => {
-                    progress_made = (status.missing_assets, Instant::now())
+                _ if progress.is_cancelled() => return Err(SharingError::Cancelled),
+                _ if status.missing_assets != missing_assets => {
+                    missing_assets = status.missing_assets;
+                    last_arrival = Instant::now();
                 }
-                _ if progress_made.1.elapsed() > 3 * PATIENCE => return Err(SharingError::MissingAsset),
+                _ if last_arrival.elapsed() > ASSET_TIMEOUT => return Err(SharingError::MissingAsset),
                 _ => std::thread::sleep(POLL_INTERVAL),
             }
         }

@@ -1,4 +1,4 @@
-//! How a session stands.
+//! The state of a session's connection.
 
 use std::mem::discriminant;
 use std::sync::Arc;

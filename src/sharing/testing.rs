@@ -41,7 +41,7 @@ impl SteppedClient {
         (0..=guests).map(peer).collect()
     }
 
-    /// Obeys the session's next command. Returns `None` if there is none, and else any update for the others.
+    /// Handles the session's next command. Returns `None` if there is none, and else any update for the others.
     pub fn step(&mut self) -> Option<Option<Vec<u8>>> {
         let update = match self.endpoint.commands.try_recv().ok()? {
             Command::Publish(outgoing) => self.board.publish(&outgoing),

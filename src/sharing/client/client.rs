@@ -9,26 +9,23 @@ use std::time::{Duration, Instant};
 use tokio::task::LocalSet;
 use tokio::time::{sleep, sleep_until};
 
-use super::drawings::Drawn;
+use super::drawings::ItemDrawing;
 use super::host::Host;
 use super::http::Http;
+use super::own_presence::OwnPresence;
 use super::socket::{self, Sender};
 use super::transfers::Transfers;
 use super::{Command, Endpoint};
 use crate::model::Scene;
 use crate::sharing::assets::Assets;
-use crate::sharing::crdt::SharedBoard;
+use crate::sharing::crdt::{Incoming, SharedBoard};
 use crate::sharing::people::People;
-use crate::sharing::wire::{AwarenessEntry, Message, read_state_vector};
-use crate::sharing::{
-    Connection, HostOptions, Identity, Link, Presence, Refusal, Role, SharingError, Status,
-};
+use crate::sharing::wire::{Message, read_state_vector};
+use crate::sharing::{Connection, HostOptions, Identity, Link, Refusal, Role, SharingError, Status};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
-/// Presence is sent at most this often, and at least that often. The server echoes it, which shows that it is still there.
-const PRESENCE_INTERVAL: Duration = Duration::from_millis(15);
-const HEARTBEAT: Duration = Duration::from_secs(5);
+/// The server echoes every heartbeat, so a connection that is silent for this long has been lost.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(20);
 /// Nothing else is heard while a large board or edit is on its way.
 const TRANSFER_TIMEOUT: Duration = Duration::from_secs(300);
@@ -77,13 +74,6 @@ struct Uplink {
     unanswered_updates: usize,
 }
 
-struct OwnPresence {
-    json: String,
-    clock: u32,
-    sent_at: Instant,
-    has_changed: bool,
-}
-
 struct Stopping {
     deadline: Instant,
     ends_room: bool,
@@ -116,7 +106,7 @@ impl Client {
             http,
             uplink: None,
             people: People::default(),
-            presence: OwnPresence { json: "{}".into(), clock: 0, sent_at: Instant::now(), has_changed: true },
+            presence: OwnPresence::new(),
             status,
             report_count: 0,
             stopping: None,
@@ -164,10 +154,10 @@ impl Client {
         sender.send(Message::StateVector(&self.board.state_vector()));
         self.uplink =
             Some(Uplink { sender, is_uploading: false, has_downloaded: false, unanswered_updates: 0 });
-        self.presence.has_changed = true;
+        self.presence.resend();
         loop {
-            let patience = if self.status.is_connected() { SILENCE_TIMEOUT } else { TRANSFER_TIMEOUT };
-            let bytes = self.work_until(receiver.next(patience)).await??;
+            let max_silence = if self.status.is_connected() { SILENCE_TIMEOUT } else { TRANSFER_TIMEOUT };
+            let bytes = self.work_until(receiver.next(max_silence)).await??;
             if let Some((_, message)) = Message::read(&bytes)? {
                 self.receive(message)?;
             }
@@ -197,9 +187,7 @@ impl Client {
             if self.stopping.as_ref().is_some_and(|stop| is_done || Instant::now() >= stop.deadline) {
                 return Err(SharingError::Cancelled);
             }
-            let presence_due =
-                self.presence.sent_at + if self.presence.has_changed { PRESENCE_INTERVAL } else { HEARTBEAT };
-            let wake_at = self.stopping.as_ref().map_or(presence_due, |stop| stop.deadline);
+            let wake_at = self.stopping.as_ref().map_or(self.presence.due_at(), |stop| stop.deadline);
             let drawings = async {
                 match &mut self.host {
                     Some(host) => host.drawings.next().await,
@@ -209,29 +197,36 @@ impl Client {
             tokio::select! {
                 biased;
                 command = self.endpoint.commands.recv(), if self.stopping.is_none() => {
-                    self.obey(command.unwrap_or(Command::Stop { ends_room: false }))?;
+                    self.handle_command(command.unwrap_or(Command::Stop { ends_room: false }))?;
                 }
                 () = sleep_until(wake_at.into()) => self.send_presence(),
-                asset = self.transfers.next() => asset.iter().for_each(|asset| self.board.add_asset(asset)),
+                downloaded = self.transfers.next() => {
+                    if let Some(asset) = downloaded {
+                        self.board.add_asset(&asset);
+                    }
+                }
                 drawn = drawings => self.publish_drawings(drawn),
                 value = &mut event => return Ok(value),
             }
         }
     }
 
-    fn obey(&mut self, command: Command) -> io::Result<()> {
+    fn handle_command(&mut self, command: Command) -> io::Result<()> {
         match (command, &mut self.host) {
             (Command::Publish(outgoing), host) => {
                 if let Some(host) = host {
-                    outgoing.change.items().for_each(|item| host.drawings.note_change(item.id));
-                    host.details = outgoing.details.clone().unwrap_or_else(|| host.details.clone());
+                    host.drawings.note_changes(outgoing.change.items().map(|item| item.id));
+                    if let Some(details) = &outgoing.details {
+                        host.details = details.clone();
+                    }
                 }
                 let update = self.board.publish(&outgoing);
                 self.send_update(update);
-                self.send_report(true);
+                let report = self.take_report();
+                self.send_report(report);
             }
             (Command::ReportAgain(ids), _) => self.board.report_again(ids),
-            (Command::Presence(presence), _) => self.set_presence(&presence),
+            (Command::Presence(presence), _) => self.presence.set(&presence),
             (Command::Stop { ends_room }, _) => {
                 self.stopping = Some(Stopping { deadline: Instant::now() + STOP_TIMEOUT, ends_room })
             }
@@ -292,23 +287,22 @@ impl Client {
 
     fn apply(&mut self, update: &[u8]) -> Result<(), SharingError> {
         let changed = self.board.apply(update)?;
-        self.send_report(false);
+        self.report_changes();
         let Some(host) = &mut self.host else { return Ok(()) };
         host.note_update(update, self.report_count);
-        changed.iter().for_each(|&id| host.drawings.note_change(id));
-        let corrections = [
-            self.board.set_drawings(changed.into_iter().map(|id| (id, None))),
-            self.board.restore_details(&host.details),
-        ];
-        corrections.into_iter().for_each(|update| self.send_update(update));
+        host.drawings.note_changes(changed.iter().copied());
+        let corrections = [self.board.discard_drawings(changed), self.board.restore_details(&host.details)];
+        for update in corrections {
+            self.send_update(update);
+        }
         Ok(())
     }
 
-    fn publish_drawings(&mut self, drawn: Vec<Drawn>) {
+    fn publish_drawings(&mut self, drawn: Vec<ItemDrawing>) {
         for asset in drawn.iter().filter_map(|drawn| drawn.asset.clone()) {
             self.transfers.upload(asset);
         }
-        let update = self.board.set_drawings(drawn.into_iter().map(|drawn| (drawn.id, Some(drawn.json))));
+        let update = self.board.set_drawings(drawn.into_iter().map(|drawn| (drawn.id, drawn.json)));
         self.send_update(update);
     }
 
@@ -324,30 +318,25 @@ impl Client {
         }
     }
 
-    fn set_presence(&mut self, presence: &Presence) {
-        self.presence.json = serde_json::json!(presence).to_string();
-        self.presence.has_changed = true;
-    }
-
     fn send_presence(&mut self) {
-        let OwnPresence { json, clock, sent_at, has_changed } = &mut self.presence;
-        (*clock, *sent_at, *has_changed) = (*clock + 1, Instant::now(), false);
+        let now = Instant::now();
+        let entry = self.presence.take_entry(self.board.client(), now);
         if let Some(uplink) = &self.uplink {
-            uplink.sender.send(Message::Awareness(vec![AwarenessEntry {
-                client: self.board.client(),
-                clock: *clock,
-                json,
-            }]));
+            uplink.sender.send(Message::Awareness(vec![entry]));
         }
-        self.people.forget_silent(*sent_at);
+        self.people.forget_silent(now);
     }
 
     /// Tells the main thread of the items and the status, and starts the transfers that are due.
     fn report(&mut self) {
-        self.send_report(false);
+        self.report_changes();
         let missing = self.board.missing_assets();
-        missing.iter().for_each(|&id| self.transfers.download(id));
-        self.board.take_new_assets().into_iter().for_each(|asset| self.transfers.upload(asset));
+        for &id in &missing {
+            self.transfers.download(id);
+        }
+        for asset in self.board.take_new_assets() {
+            self.transfers.upload(asset);
+        }
         self.status.missing_assets = missing.len();
         self.status.has_unsent_edits = self.has_unconfirmed_edits || self.transfers.is_uploading();
         if let Some(invitation) =
@@ -361,15 +350,26 @@ impl Client {
         }
     }
 
-    /// An empty report only says which edits have been heard of, and is not worth a frame.
-    fn send_report(&mut self, even_if_empty: bool) {
+    /// Tells the main thread what the others have changed, if there is anything.
+    fn report_changes(&mut self) {
+        let report = self.take_report();
+        if !report.is_empty() {
+            self.send_report(report);
+        }
+    }
+
+    /// A host decides the details itself, so its reports have none.
+    fn take_report(&mut self) -> Incoming {
         let mut report = self.board.take_incoming();
         report.details.take_if(|_| self.host.is_some());
-        let is_empty = report.items.is_empty() && report.details.is_none();
-        if even_if_empty || !is_empty {
-            self.report_count += 1;
-            let _ = self.endpoint.reports.send(report);
-        }
+        report
+    }
+
+    /// An empty report only says which edits have been heard of, and is not worth waking the main thread for.
+    fn send_report(&mut self, report: Incoming) {
+        let is_empty = report.is_empty();
+        self.report_count += 1;
+        let _ = self.endpoint.reports.send(report);
         if !is_empty {
             self.endpoint.waker.wake();
         }

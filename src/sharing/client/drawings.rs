@@ -16,7 +16,7 @@ use crate::sharing::people::People;
 const MAX_INLINE_BYTES: usize = 8 << 10;
 const BATCH_SIZE: usize = 24;
 
-pub struct Drawn {
+pub struct ItemDrawing {
     pub id: Id,
     pub json: String,
     pub asset: Option<Asset>,
@@ -24,7 +24,7 @@ pub struct Drawn {
 
 pub struct Drawings {
     pub scene: Scene,
-    batch: JoinSet<Vec<Drawn>>,
+    batch: JoinSet<Vec<ItemDrawing>>,
     /// The items that are being drawn, and have not changed since that began.
     current: FxHashSet<Id>,
 }
@@ -34,7 +34,7 @@ impl Drawings {
         Self { scene, batch: JoinSet::new(), current: FxHashSet::default() }
     }
 
-    /// Starts on what people want, unless it is busy.
+    /// Starts drawing the items that browsers have asked for, unless a batch is under way.
     pub fn start(&mut self, people: &People, board: &SharedBoard) {
         if !self.batch.is_empty() {
             return;
@@ -57,12 +57,15 @@ impl Drawings {
         }
     }
 
-    pub fn note_change(&mut self, id: Id) {
-        self.current.remove(&id);
+    /// Notes that these items have changed, so that any drawing of them that is under way is dropped.
+    pub fn note_changes(&mut self, ids: impl IntoIterator<Item = Id>) {
+        for id in ids {
+            self.current.remove(&id);
+        }
     }
 
     /// Waits for a batch, and returns those of its drawings that are still right.
-    pub async fn next(&mut self) -> Vec<Drawn> {
+    pub async fn next(&mut self) -> Vec<ItemDrawing> {
         let Some(outcome) = self.batch.join_next().await else { return std::future::pending().await };
         let mut drawn = outcome.unwrap_or_else(|_| self.current.iter().copied().map(undrawable).collect());
         drawn.retain(|drawn| self.current.contains(&drawn.id));
@@ -70,7 +73,7 @@ impl Drawings {
     }
 }
 
-fn draw(item: &Item, scene: &Scene) -> Drawn {
+fn draw(item: &Item, scene: &Scene) -> ItemDrawing {
     let Ok((corner, drawing)) = Drawing::of(item, scene, Appearance::PRINT) else {
         return undrawable(item.id);
     };
@@ -81,10 +84,10 @@ fn draw(item: &Item, scene: &Scene) -> Drawn {
         Some(asset) => json!({ "at": at, "asset": asset.id() }),
         None => json!({ "at": at, "drawing": drawing }),
     };
-    Drawn { id: item.id, json: json.to_string(), asset }
+    ItemDrawing { id: item.id, json: json.to_string(), asset }
 }
 
 /// An empty entry keeps the item from being asked for again.
-fn undrawable(id: Id) -> Drawn {
-    Drawn { id, json: "{}".into(), asset: None }
+fn undrawable(id: Id) -> ItemDrawing {
+    ItemDrawing { id, json: "{}".into(), asset: None }
 }

@@ -10,7 +10,7 @@ use crate::model::Scene;
 use crate::sharing::access::Policy;
 use crate::sharing::assets::Assets;
 use crate::sharing::crdt::{Details, SharedBoard};
-use crate::sharing::hosting::{RoomKeys, urls_of};
+use crate::sharing::hosting::{RoomKeys, ServerUrls};
 use crate::sharing::journal::Journal;
 use crate::sharing::replica::details_of;
 use crate::sharing::server::Server;
@@ -22,7 +22,7 @@ pub struct Host {
     keys: RoomKeys,
     /// The server's URL in the links.
     public_url: String,
-    /// There is none if the room is on a relay.
+    /// The server that this program runs, unless the room is on a relay.
     server: Option<Server>,
     relay_key: String,
     sent_policy: Option<Policy>,
@@ -50,25 +50,29 @@ impl Host {
         };
         let details = details_of(name, scene.layers());
         board.make_equal_to(&items, &details)?;
-        let (server, [own_url, public_url], relay_key) = match options.venue {
+        let (server, urls, relay_key) = match options.venue {
             Venue::Here(address) => {
                 let (listener, address) = keys.listen(address)?;
-                (
-                    Some(Server::start(listener, keys.room(), keys.policy(), assets)?),
-                    urls_of(address),
-                    String::new(),
-                )
+                let server = Server::start(listener, keys.room(), keys.policy(), assets)?;
+                (Some(server), ServerUrls::of(address), String::new())
             }
-            Venue::Relay(relay) => (None, [relay.server.clone(), relay.server], relay.key),
+            Venue::Relay(relay) => {
+                (None, ServerUrls { local: relay.server.clone(), public: relay.server }, relay.key)
+            }
         };
         let journal = options.folder.map(|folder| Journal::start(&folder, &keys, &board));
-        let link = keys.host_link(&own_url);
-        let drawings = Drawings::new(scene);
-        Ok((
-            Self { details, drawings, keys, public_url, server, relay_key, sent_policy: None, journal },
-            board,
-            link,
-        ))
+        let link = keys.host_link(&urls.local);
+        let host = Self {
+            details,
+            drawings: Drawings::new(scene),
+            keys,
+            public_url: urls.public,
+            server,
+            relay_key,
+            sent_policy: None,
+            journal,
+        };
+        Ok((host, board, link))
     }
 
     /// Returns the links, once the server knows of them.
@@ -95,7 +99,7 @@ impl Host {
         Ok(())
     }
 
-    /// A relay that has been restarted may have lost the room.
+    /// Has the policy sent again, since a relay that has been restarted may have lost the room.
     pub fn note_disconnection(&mut self) {
         self.sent_policy = None;
     }

@@ -6,6 +6,7 @@ mod drawings;
 mod endpoint;
 mod host;
 mod http;
+mod own_presence;
 mod socket;
 mod transfers;
 

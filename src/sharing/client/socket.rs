@@ -51,9 +51,9 @@ impl Sender {
 }
 
 impl Receiver {
-    pub async fn next(&mut self, patience: Duration) -> Result<Bytes, SharingError> {
+    pub async fn next(&mut self, max_silence: Duration) -> Result<Bytes, SharingError> {
         loop {
-            match timeout(patience, self.0.next())
+            match timeout(max_silence, self.0.next())
                 .await
                 .map_err(|_| no_answer())?
                 .transpose()

@@ -9,7 +9,7 @@ use yrs::{Any, Doc, Map, MapRef, Observable, Out, ReadTxn, TransactionMut};
 
 use super::record::{self, Record};
 use crate::model::{Id, Item};
-use crate::sharing::wire::ROOTS;
+use crate::sharing::wire::{EDITS_MAP, ITEMS_MAP};
 
 /// Each key that has changed since this was last emptied, and whether it now has a value.
 type ChangedKeys = Arc<Mutex<Vec<(Arc<str>, bool)>>>;
@@ -25,7 +25,7 @@ pub struct ItemMaps {
 
 impl ItemMaps {
     pub fn new(doc: &Doc) -> Self {
-        let [records, patches] = [ROOTS[0], ROOTS[1]].map(|name| doc.get_or_insert_map(name));
+        let [records, patches] = [ITEMS_MAP, EDITS_MAP].map(|name| doc.get_or_insert_map(name));
         Self {
             changed_records: watch(&records),
             changed_patches: watch(&patches),

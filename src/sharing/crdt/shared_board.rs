@@ -13,7 +13,7 @@ use crate::media::{Asset, AssetId};
 use crate::model::{Change, Id, Item, Layers};
 use crate::sharing::SharingError;
 use crate::sharing::assets::Assets;
-use crate::sharing::wire::{CheckedUpdate, EMPTY_UPDATE, Malformed, ROOTS};
+use crate::sharing::wire::{BOARD_MAP, CheckedUpdate, DRAWINGS_MAP, EMPTY_UPDATE, Malformed};
 use crate::store::ContentDecoder;
 
 /// A board is sent in one message, and every peer holds all of it. This is about 400,000 strokes.
@@ -45,6 +45,12 @@ pub struct Incoming {
     pub details: Option<Details>,
 }
 
+impl Incoming {
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.details.is_none()
+    }
+}
+
 pub struct SharedBoard {
     doc: Doc,
     items: ItemMaps,
@@ -68,8 +74,8 @@ impl SharedBoard {
     pub fn of(doc: Doc, assets: Assets) -> Self {
         Self {
             items: ItemMaps::new(&doc),
-            board: doc.get_or_insert_map(ROOTS[2]),
-            drawings: doc.get_or_insert_map(ROOTS[3]),
+            board: doc.get_or_insert_map(BOARD_MAP),
+            drawings: doc.get_or_insert_map(DRAWINGS_MAP),
             doc,
             assets,
             new_assets: Vec::new(),
@@ -130,7 +136,6 @@ impl SharedBoard {
         let mut bytes = 0;
         let mut transaction = self.doc.transact_mut();
         let mut others = FxHashSet::from_iter(self.items.ids(&transaction));
-
         for item in items {
             let old =
                 others.remove(&item.id).then(|| self.read(&transaction, item.id, &mut decoder)).flatten();
@@ -215,19 +220,18 @@ impl SharedBoard {
         self.read(&transaction, id, &mut ContentDecoder::default())?.ok()
     }
 
-    /// Sets or removes the JSON of items' drawings, and returns the update for the other peers.
-    pub fn set_drawings(
-        &mut self,
-        drawings: impl IntoIterator<Item = (Id, Option<String>)>,
-    ) -> Option<Vec<u8>> {
+    /// Sets the JSON of items' drawings, and returns the update for the other peers.
+    pub fn set_drawings(&mut self, drawings: impl IntoIterator<Item = (Id, String)>) -> Option<Vec<u8>> {
         self.transact(|this, transaction| {
             for (id, json) in drawings {
-                match json {
-                    Some(json) => _ = this.drawings.insert(transaction, id.to_string(), json),
-                    None => this.remove_drawings(transaction, [id]),
-                }
+                this.drawings.insert(transaction, id.to_string(), json);
             }
         })
+    }
+
+    /// Removes the drawings of these items, and returns the update for the other peers.
+    pub fn discard_drawings(&mut self, ids: impl IntoIterator<Item = Id>) -> Option<Vec<u8>> {
+        self.transact(|this, transaction| this.remove_drawings(transaction, ids))
     }
 
     /// Puts the details back if somebody has overwritten them, and returns the update for the other peers.

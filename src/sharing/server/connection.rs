@@ -85,10 +85,10 @@ async fn admit<S: AsyncRead>(
     name: &mut String,
 ) -> Result<(Rc<Member>, Vec<Bytes>), Refusal> {
     let mut early: Vec<Bytes> = Vec::new();
-    let mut room_left = MAX_STRANGER_BYTES;
+    let mut bytes_left = MAX_STRANGER_BYTES;
     loop {
-        let bytes = receive(receiver, room_left).await?.ok_or(Refusal::WrongLink)?;
-        room_left = room_left.checked_sub(bytes.len() as u64 + 1).ok_or(Refusal::TooLarge)?;
+        let bytes = receive(receiver, bytes_left).await?.ok_or(Refusal::WrongLink)?;
+        bytes_left = bytes_left.checked_sub(bytes.len() as u64 + 1).ok_or(Refusal::TooLarge)?;
         if let Some((asked, Message::Token(token))) = Message::read(&bytes)? {
             *name = asked.into();
             return Ok((room.borrow_mut().admit(asked, token, outbox.clone())?, early));

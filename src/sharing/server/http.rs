@@ -33,7 +33,8 @@ type Answer = Result<Response<Full<Bytes>>, StatusCode>;
 #[derive(Clone)]
 pub struct Socket {
     pub room: Rc<RefCell<Room>>,
-    pub _place: Rc<OwnedSemaphorePermit>,
+    /// This counts the connection against the limit on open sockets.
+    pub _permit: Rc<OwnedSemaphorePermit>,
 }
 
 pub async fn respond(

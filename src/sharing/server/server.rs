@@ -70,11 +70,11 @@ impl Drop for Server {
 }
 
 async fn accept(listener: TcpListener, room: &Rc<RefCell<Room>>) {
-    let places = std::sync::Arc::new(tokio::sync::Semaphore::new(MAX_SOCKETS));
-    while let Ok(place) = places.clone().acquire_owned().await {
+    let permits = std::sync::Arc::new(tokio::sync::Semaphore::new(MAX_SOCKETS));
+    while let Ok(permit) = permits.clone().acquire_owned().await {
         match listener.accept().await {
             Ok((stream, _)) => {
-                _ = spawn_local(serve(stream, Socket { room: room.clone(), _place: Rc::new(place) }))
+                _ = spawn_local(serve(stream, Socket { room: room.clone(), _permit: Rc::new(permit) }))
             }
             Err(error) => {
                 log::warn!("a connection could not be accepted: {error}");

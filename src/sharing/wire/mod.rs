@@ -6,4 +6,6 @@ mod update;
 
 pub use message::{AwarenessEntry, Message};
 pub use reader::{Malformed, Reader};
-pub use update::{CheckedUpdate, EMPTY_UPDATE, ROOTS, read_state_vector};
+pub use update::{
+    BOARD_MAP, CheckedUpdate, DRAWINGS_MAP, EDITS_MAP, EMPTY_UPDATE, ITEMS_MAP, read_state_vector,
+};

@@ -12,7 +12,11 @@ use yrs::{ClientID, StateVector, TransactionMut, Update};
 use super::{Malformed, Reader};
 
 /// The names of the document's maps.
-pub const ROOTS: [&str; 4] = ["items", "edits", "board", "drawings"];
+pub const ITEMS_MAP: &str = "items";
+pub const EDITS_MAP: &str = "edits";
+pub const BOARD_MAP: &str = "board";
+pub const DRAWINGS_MAP: &str = "drawings";
+const ROOTS: [&str; 4] = [ITEMS_MAP, EDITS_MAP, BOARD_MAP, DRAWINGS_MAP];
 pub const EMPTY_UPDATE: &[u8] = &[0, 0];
 
 /// A block's first byte is one of these kinds, with the flags below.
