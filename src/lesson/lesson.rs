@@ -13,9 +13,9 @@ use super::track::Track;
 use crate::aids::{LASER_LIFETIME, LaserPoint, ShownAids};
 use crate::audio::{AudioError, Sound};
 use crate::geometry::Rect;
-use crate::history::{Entry, revert_all};
-use crate::model::{Board, Item};
-use crate::playback::Script;
+use crate::history::Entry;
+use crate::model::Item;
+use crate::playback::{Script, board_before};
 use crate::recording::{Caption, Cuts, Recording};
 use crate::store::{self, Snapshot, StoreError};
 
@@ -78,10 +78,7 @@ impl Lesson {
         if first_entry + entries.len() as u64 != board.history.numbers().end {
             return Err(LessonError::HistoryLost);
         }
-        let items = board.scene.intersecting(Rect::EVERYTHING).into_iter().cloned().collect();
-        let mut start = Board::new(items, board.scene.layers().clone());
-        start.apply(Arc::new(revert_all(&start, &entries)));
-
+        let start = board_before(&board.scene, &entries);
         let mut shown = ShownItems::new(start.scene().intersecting(Rect::EVERYTHING), start.scene().layers());
         let mut entries = entries.iter().peekable();
         let mut views = Vec::new();

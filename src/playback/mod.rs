@@ -6,5 +6,5 @@ mod versions;
 mod video;
 
 pub use player::{Control, HistoryPosition, Player, SPEEDS};
-pub use script::{Script, Step};
+pub use script::{Script, Step, board_before};
 pub use video::VideoFrames;

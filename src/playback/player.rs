@@ -9,7 +9,7 @@ use super::Script;
 use crate::geometry::Rect;
 use crate::model::{Damage, Item, Scene};
 use crate::motion::Interpolated;
-use crate::store::{self, StoreError};
+use crate::store::{Snapshot, StoreError};
 
 pub const SPEEDS: RangeInclusive<f64> = 0.25..=16.0;
 
@@ -59,7 +59,7 @@ pub struct HistoryPosition {
 }
 
 /// The state of the board in one frame of playback.
-pub struct Snapshot {
+pub struct PlaybackFrame {
     pub scene: Scene,
     /// The change since the previous snapshot.
     pub damage: Option<Damage>,
@@ -69,12 +69,12 @@ pub struct Snapshot {
 
 impl Player {
     /// Makes a player for `Script::replay`, which starts playing on an empty board.
-    pub fn replay(part: &Scene, area: Rect, board: &store::Snapshot) -> Result<Self, StoreError> {
+    pub fn replay(part: &Scene, area: Rect, board: &Snapshot) -> Result<Self, StoreError> {
         Ok(Self::new(Script::replay(part, area, &board.entries_from(0)?)))
     }
 
     /// Makes a player for the history view, which starts paused at the present.
-    pub fn history(board: &store::Snapshot) -> Result<Self, StoreError> {
+    pub fn history(board: &Snapshot) -> Result<Self, StoreError> {
         let entries = board.entries_from(0)?;
         let first_entry = Some(board.history.numbers().end - entries.len() as u64);
         let mut player = Self { first_entry, ..Self::new(Script::history(&board.scene, entries)) };
@@ -194,12 +194,16 @@ impl Player {
     }
 
     /// Returns the board at `alpha` between the last two ticks.
-    pub fn snapshot(&mut self, alpha: f64) -> Snapshot {
+    pub fn snapshot(&mut self, alpha: f64) -> PlaybackFrame {
         let time = self.time.at(alpha);
         let count = self.script.finished_by(time);
         let versions = &self.script.versions;
         let damage = versions.damage(std::mem::replace(&mut self.shown_count, count), count);
-        Snapshot { scene: versions.scene_after(count), damage, unfinished: self.script.unfinished_at(time) }
+        PlaybackFrame {
+            scene: versions.scene_after(count),
+            damage,
+            unfinished: self.script.unfinished_at(time),
+        }
     }
 }
 

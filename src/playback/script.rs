@@ -50,58 +50,14 @@ impl Script {
     /// Schedules how the visible items of `part` came to be, from a board's `entries`. Items that were
     /// erased within `area` are played too. Items that are older than the log are drawn first.
     pub fn replay(part: &Scene, area: Rect, entries: &[Entry]) -> Self {
-        let mut items: FxHashMap<Id, &Arc<Item>> =
-            part.visible_in([Rect::EVERYTHING]).into_iter().map(|item| (item.id, item)).collect();
-        let mut played: FxHashSet<Id> = items.keys().copied().collect();
-        let mut seen = FxHashSet::default();
-        let mut changes = Vec::new();
-        for entry in entries.iter().rev() {
-            seen.extend(entry.change.added.iter().map(|item| item.id));
-            // Going backwards, an item that is first met as it is removed is not on the board now.
-            let erased = entry.change.removed.iter().filter(|item| seen.insert(item.id));
-            played.extend(
-                erased
-                    .filter(|item| part.is_visible(item) && item.bounds.intersects(area))
-                    .map(|item| item.id),
-            );
-            let is_played = |item: &&Arc<Item>| played.contains(&item.id);
-            let [removed, added] =
-                [&entry.change.removed, &entry.change.added].map(|side| side.iter().filter(is_played));
-            for item in added.clone() {
-                items.remove(&item.id);
-            }
-            items.extend(removed.clone().map(|item| (item.id, item)));
-            let change =
-                Change { removed: removed.cloned().collect(), added: added.cloned().collect(), layers: None };
-            if !change.is_empty() {
-                changes.push((Timing::of_entry(entry, &change), change));
-            }
-        }
-
-        let mut older: Vec<_> = part
-            .in_paint_order(items.into_values())
-            .into_iter()
-            .map(|item| (Timing::of(item), item))
-            .collect();
-        let pages = part.pages().into_iter().enumerate();
-        let page_indexes: FxHashMap<Id, usize> = pages
-            .flat_map(|(index, page)| part.contents_of(page).into_iter().map(move |item| (item.id, index)))
-            .collect();
-        // Pages are present from the start. Items with equal times go page by page, and from back to front.
-        older.sort_by_key(|(timing, item)| {
-            (
-                item.kind() != ItemKind::Page,
-                timing.began,
-                page_indexes.get(&item.id).copied().unwrap_or(usize::MAX),
-            )
-        });
-        let older = older
+        let (older, changes) = rewind(part, area, entries);
+        let older = in_drawing_order(part, older)
             .into_iter()
             .map(|(timing, item)| (timing, Change { added: vec![item.clone()], ..Change::default() }));
 
         let mut steps: Vec<Step> = Vec::new();
         let mut last: Option<Timing> = None;
-        for (timing, change) in older.chain(changes.into_iter().rev()) {
+        for (timing, change) in older.chain(changes) {
             let previous_end = steps.last().map_or(0.0, |step| step.end);
             let start = previous_end + last.map_or(0.0, |last| last.pause_before(timing));
             let only_adds_pages =
@@ -126,12 +82,10 @@ impl Script {
 
     /// Schedules every entry exactly as it was made, at an even pace. They have led to `present`.
     pub fn history(present: &Scene, entries: Vec<Entry>) -> Self {
-        let items_of =
-            |scene: &Scene| Vec::from_iter(scene.intersecting(Rect::EVERYTHING).into_iter().cloned());
-        let mut start = Board::new(items_of(present), present.layers().clone());
-        start.apply(Arc::new(revert_all(&start, &entries)));
+        let start = board_before(present, &entries);
+        let initial = Vec::from_iter(start.scene().intersecting(Rect::EVERYTHING).into_iter().cloned());
         let changes = entries.iter().map(|entry| entry.change.clone());
-        let versions = Versions::new(&items_of(start.scene()), start.scene().layers().clone(), changes);
+        let versions = Versions::new(&initial, start.scene().layers().clone(), changes);
         let step = |(count, entry): (u32, Entry)| {
             let end = f64::from(count) * HISTORY_STEP;
             Step { change: entry.change, start: end, end, time: entry.time }
@@ -191,6 +145,69 @@ impl Script {
             }
         }
     }
+}
+
+/// Returns the board as it was before `entries`, which have led to `present`.
+pub fn board_before(present: &Scene, entries: &[Entry]) -> Board {
+    let items = present.intersecting(Rect::EVERYTHING).into_iter().cloned().collect();
+    let mut board = Board::new(items, present.layers().clone());
+    board.apply(Arc::new(revert_all(&board, entries)));
+    board
+}
+
+/// Goes back through `entries`. Returns the played items that are older than those, and the played part of each
+/// entry, oldest first.
+fn rewind<'a>(
+    part: &'a Scene,
+    area: Rect,
+    entries: &'a [Entry],
+) -> (Vec<&'a Arc<Item>>, Vec<(Timing, Change)>) {
+    let mut items: FxHashMap<Id, &Arc<Item>> =
+        part.visible_in([Rect::EVERYTHING]).into_iter().map(|item| (item.id, item)).collect();
+    let mut played: FxHashSet<Id> = items.keys().copied().collect();
+    let mut seen = FxHashSet::default();
+    let mut changes = Vec::new();
+    for entry in entries.iter().rev() {
+        seen.extend(entry.change.added.iter().map(|item| item.id));
+        // Going backwards, an item that is first met as it is removed is not on the board now.
+        let erased = entry.change.removed.iter().filter(|item| seen.insert(item.id));
+        played.extend(
+            erased.filter(|item| part.is_visible(item) && item.bounds.intersects(area)).map(|item| item.id),
+        );
+        let is_played = |item: &&Arc<Item>| played.contains(&item.id);
+        let [removed, added] =
+            [&entry.change.removed, &entry.change.added].map(|side| side.iter().filter(is_played));
+        for item in added.clone() {
+            items.remove(&item.id);
+        }
+        items.extend(removed.clone().map(|item| (item.id, item)));
+        let change =
+            Change { removed: removed.cloned().collect(), added: added.cloned().collect(), layers: None };
+        if !change.is_empty() {
+            changes.push((Timing::of_entry(entry, &change), change));
+        }
+    }
+    changes.reverse();
+    (items.into_values().collect(), changes)
+}
+
+/// Sorts items that have no entries into the order in which they were probably made.
+fn in_drawing_order<'a>(part: &Scene, items: Vec<&'a Arc<Item>>) -> Vec<(Timing, &'a Arc<Item>)> {
+    let mut timed: Vec<_> =
+        part.in_paint_order(items).into_iter().map(|item| (Timing::of(item), item)).collect();
+    let pages = part.pages().into_iter().enumerate();
+    let page_indexes: FxHashMap<Id, usize> = pages
+        .flat_map(|(index, page)| part.contents_of(page).into_iter().map(move |item| (item.id, index)))
+        .collect();
+    // Pages are present from the start. Items with equal times go page by page, and from back to front.
+    timed.sort_by_key(|(timing, item)| {
+        (
+            item.kind() != ItemKind::Page,
+            timing.began,
+            page_indexes.get(&item.id).copied().unwrap_or(usize::MAX),
+        )
+    });
+    timed
 }
 
 #[derive(Clone, Copy)]
