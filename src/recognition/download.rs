@@ -3,7 +3,6 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};

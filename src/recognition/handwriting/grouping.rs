@@ -1,9 +1,11 @@
 //! Groups strokes into lines of writing. Every distance is measured in heights of the letters nearby, so size does not
 //! matter. A line is followed from left to right by its last few strokes, so it may slope or bend.
 
+use std::ops::Range;
+
 use glam::{DVec2, dvec2};
 
-use super::stroke::{MeasuredStroke, Role, Strokes, quantile};
+use super::stroke::{MeasuredStroke, Role, Strokes, median_size};
 use crate::geometry::Rect;
 use crate::model::Scene;
 
@@ -14,6 +16,9 @@ const MAX_SLOPE: f64 = 0.35;
 const LOCAL_STROKES: usize = 8;
 /// A line with no more strokes than this may be a superscript or a stray part of a letter.
 const MAX_STRAY_STROKES: usize = 4;
+/// How far below a letter's centre a dot or an accent may be, and a stray stroke. Above it is negative.
+const MARK_OFFSETS: Range<f64> = -1.1..0.6;
+const STRAY_OFFSETS: Range<f64> = -0.8..0.7;
 /// A longer line is read in parts, which bounds the memory that reading takes.
 const MAX_LINE_WIDTH: f64 = 60.0;
 const MAX_LINE_STROKES: usize = 300;
@@ -34,7 +39,7 @@ pub fn lines_of(scene: &Scene) -> Vec<Vec<MeasuredStroke>> {
     }
     lines.absorb_strays();
     for mark in with_role(Role::Mark) {
-        if let Some(line) = lines.host_for(mark, [1.1, 0.6], |_| true) {
+        if let Some(line) = lines.host_for(mark, MARK_OFFSETS, |_| true) {
             lines.add(line, mark);
         }
     }
@@ -58,8 +63,8 @@ struct Lines<'a> {
     line_of: Vec<Option<usize>>,
 }
 
-/// What a line is like near one place.
-struct Course {
+/// A line's position and letter size near one place, and its two ends.
+struct LocalFit {
     y: f64,
     size: f64,
     left: f64,
@@ -76,17 +81,17 @@ impl Lines<'_> {
     fn follow(&mut self, index: usize) {
         let stroke = &self.strokes.all[index];
         let cost = |line: usize| {
-            let course = self.course(line, stroke.bounds.min.x);
-            let size = course.size.midpoint(stroke.size);
-            let gap = (stroke.bounds.min.x - course.right) / size;
-            let offset = (stroke.centre.y - course.y).abs() / size;
+            let fit = self.fit_at(line, stroke.bounds.min.x);
+            let size = fit.size.midpoint(stroke.size);
+            let gap = (stroke.bounds.min.x - fit.right) / size;
+            let offset = (stroke.centre.y - fit.y).abs() / size;
             // A tall letter has its centre far from the line, but still crosses it.
-            let crosses = gap < 1.0 && (stroke.bounds.min.y..stroke.bounds.max.y).contains(&course.y);
+            let crosses = gap < 1.0 && (stroke.bounds.min.y..stroke.bounds.max.y).contains(&fit.y);
             let fits = gap < MAX_GAP
                 && offset < if crosses { 0.85 } else { 0.55 }
-                && is_alike(course.size, stroke.size, 2.5);
+                && is_alike(fit.size, stroke.size, 2.5);
             let count = self.members[line].len();
-            (fits && has_room(&course, count, gap))
+            (fits && has_room(&fit, count, gap))
                 .then(|| offset + 0.2 * gap.max(0.0) - 0.08 * count.min(4) as f64)
         };
         let line = cheapest(self.lines_before(stroke), cost).unwrap_or_else(|| {
@@ -99,16 +104,16 @@ impl Lines<'_> {
     /// Joins a line to one that began further left, if one odd stroke has made two of them.
     fn merge_into_earlier(&mut self, line: usize) {
         let first = &self.strokes.all[self.members[line][0]];
-        let own = self.course(line, first.bounds.min.x);
+        let own = self.fit_at(line, first.bounds.min.x);
         let cost = |other: usize| {
-            let course = self.course(other, own.left);
-            let size = course.size.max(own.size);
-            let gap = (own.left - course.right) / size;
-            let offset = (own.y - course.y).abs() / size;
+            let fit = self.fit_at(other, own.left);
+            let size = fit.size.max(own.size);
+            let gap = (own.left - fit.right) / size;
+            let offset = (own.y - fit.y).abs() / size;
             let fits = gap < MAX_GAP
                 && offset < if gap < 1.0 { 0.7 } else { 0.5 }
-                && is_alike(course.size, own.size, 2.2);
-            (other < line && fits && has_room(&course, self.members[other].len(), gap)).then_some(offset)
+                && is_alike(fit.size, own.size, 2.2);
+            (other < line && fits && has_room(&fit, self.members[other].len(), gap)).then_some(offset)
         };
         if let Some(earlier) = cheapest(self.lines_before(first), cost) {
             for stroke in std::mem::take(&mut self.members[line]) {
@@ -127,7 +132,7 @@ impl Lines<'_> {
             let is_longer = |other: usize| self.members[other].len() > self.members[line].len();
             let hosts: Option<Vec<usize>> = self.members[line]
                 .iter()
-                .map(|&stroke| self.host_for(stroke, [0.8, 0.7], is_longer))
+                .map(|&stroke| self.host_for(stroke, STRAY_OFFSETS, is_longer))
                 .collect();
             if let Some(hosts) = hosts.filter(|_| self.members[line].len() <= MAX_STRAY_STROKES) {
                 for (stroke, host) in std::mem::take(&mut self.members[line]).into_iter().zip(hosts) {
@@ -137,19 +142,13 @@ impl Lines<'_> {
         }
     }
 
-    /// Returns the line of the nearest letter that a stroke lies at most `above` over or `below` under.
-    fn host_for(
-        &self,
-        index: usize,
-        [above, below]: [f64; 2],
-        may_host: impl Fn(usize) -> bool,
-    ) -> Option<usize> {
+    /// Returns the line of the nearest letter, among those from which a stroke has one of these vertical `offsets`.
+    fn host_for(&self, index: usize, offsets: Range<f64>, may_host: impl Fn(usize) -> bool) -> Option<usize> {
         let stroke = &self.strokes.all[index];
         let cost = |other: usize| {
             let letter = &self.strokes.all[other];
             let offset = dvec2(stroke.gap_to(letter).x, stroke.centre.y - letter.centre.y) / letter.size;
-            let is_near =
-                offset.x < 0.8 && (-above..below).contains(&offset.y) && stroke.width() < 2.5 * letter.size;
+            let is_near = offset.x < 0.8 && offsets.contains(&offset.y) && stroke.width() < 2.5 * letter.size;
             (is_near && letter.role == Role::Letter && self.line_of[other].is_some_and(&may_host))
                 .then(|| offset.abs().element_sum())
         };
@@ -170,7 +169,7 @@ impl Lines<'_> {
         lines
     }
 
-    fn course(&self, line: usize, x: f64) -> Course {
+    fn fit_at(&self, line: usize, x: f64) -> LocalFit {
         let mut strokes = Vec::from_iter(self.members[line].iter().map(|&index| &self.strokes.all[index]));
         let bounds: Rect = strokes.iter().map(|stroke| stroke.bounds).collect();
         let slope = slope_of(&strokes);
@@ -181,9 +180,9 @@ impl Lines<'_> {
             strokes.truncate(LOCAL_STROKES);
         }
         let centre = centre_of(&strokes);
-        Course {
+        LocalFit {
             y: centre.y + slope * (x - centre.x),
-            size: quantile(&mut Vec::from_iter(strokes.iter().map(|stroke| stroke.size)), 0.5),
+            size: median_size(strokes),
             left: bounds.min.x,
             right: bounds.max.x,
         }
@@ -211,8 +210,8 @@ fn is_alike(a: f64, b: f64, factor: f64) -> bool {
 }
 
 /// A line that has grown long ends at the next gap between two words.
-fn has_room(course: &Course, strokes: usize, gap: f64) -> bool {
-    let fullness = (course.right - course.left) / course.size / MAX_LINE_WIDTH;
+fn has_room(fit: &LocalFit, strokes: usize, gap: f64) -> bool {
+    let fullness = (fit.right - fit.left) / fit.size / MAX_LINE_WIDTH;
     strokes < MAX_LINE_STROKES && fullness < if gap > 0.4 { 1.0 } else { 1.5 }
 }
 

@@ -15,13 +15,13 @@ const STEPS_PER_COST: f32 = 16.0;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lattice {
-    columns: Vec<Head>,
+    columns: Vec<ColumnHeader>,
     /// The alternatives of all columns, without case and accents, each with its cost.
     entries: Vec<(char, u8)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Head {
+struct ColumnHeader {
     best: char,
     doubt: u8,
     entry_count: u8,
@@ -49,14 +49,14 @@ impl Lattice {
     /// Adds a column, which has at most 255 alternatives.
     pub fn push(&mut self, best: char, doubt: f32, alternatives: &[(char, f32)]) {
         let steps = |cost: f32| (cost * STEPS_PER_COST).round() as u8;
-        self.columns.push(Head { best, doubt: steps(doubt), entry_count: alternatives.len() as u8 });
+        self.columns.push(ColumnHeader { best, doubt: steps(doubt), entry_count: alternatives.len() as u8 });
         self.entries.extend(alternatives.iter().map(|&(character, cost)| (character, steps(cost))));
     }
 
     pub fn columns(&self) -> impl Iterator<Item = Column<'_>> {
-        self.columns.iter().scan(&self.entries[..], |rest, head| {
-            let entries = rest.split_off(..usize::from(head.entry_count))?;
-            Some(Column { best: head.best, doubt: f32::from(head.doubt) / STEPS_PER_COST, entries })
+        self.columns.iter().scan(&self.entries[..], |rest, header| {
+            let entries = rest.split_off(..usize::from(header.entry_count))?;
+            Some(Column { best: header.best, doubt: f32::from(header.doubt) / STEPS_PER_COST, entries })
         })
     }
 
@@ -81,12 +81,12 @@ impl Lattice {
     pub fn encode(&self) -> String {
         let mut entries = self.entries.iter();
         let mut text = String::new();
-        for head in &self.columns {
-            text.extend([head.best, head.doubt.into(), head.entry_count.into()]);
+        for header in &self.columns {
+            text.extend([header.best, header.doubt.into(), header.entry_count.into()]);
             text.extend(
                 entries
                     .by_ref()
-                    .take(head.entry_count.into())
+                    .take(header.entry_count.into())
                     .flat_map(|&(character, cost)| [character, cost.into()]),
             );
         }
@@ -98,11 +98,12 @@ impl Lattice {
         let number = |characters: &mut std::str::Chars| u8::try_from(characters.next()?).ok();
         let mut lattice = Self::default();
         while let Some(best) = characters.next() {
-            let head = Head { best, doubt: number(&mut characters)?, entry_count: number(&mut characters)? };
-            for _ in 0..head.entry_count {
+            let header =
+                ColumnHeader { best, doubt: number(&mut characters)?, entry_count: number(&mut characters)? };
+            for _ in 0..header.entry_count {
                 lattice.entries.push((characters.next()?, number(&mut characters)?));
             }
-            lattice.columns.push(head);
+            lattice.columns.push(header);
         }
         Some(lattice)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DMat2, DVec2, dvec2};
 use skia_safe::{Paint, PaintCap, PaintJoin, PaintStyle, PathBuilder, Point};
 
-use super::stroke::{MeasuredStroke, quantile};
+use super::stroke::{MeasuredStroke, median_size, quantile};
 use crate::geometry::{Polyline, Rect, polyline};
 use crate::render::Raster;
 
@@ -73,7 +73,7 @@ impl LinePicture {
 
 /// Turns the line level, and scales it to the picture's height.
 fn levelled(line: &[MeasuredStroke]) -> Vec<Polyline> {
-    let size = quantile(&mut Vec::from_iter(line.iter().map(|stroke| stroke.size)), 0.5);
+    let size = median_size(line);
     let spacing =
         (size / SAMPLES_PER_SIZE).max(line.iter().map(|stroke| stroke.length).sum::<f64>() / MAX_SAMPLES);
     let samples = Vec::from_iter(line.iter().flat_map(|stroke| evenly_along(&stroke.points, spacing)));

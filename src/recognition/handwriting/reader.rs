@@ -11,7 +11,7 @@ use super::ink_line::{InkLine, PlacedStroke};
 use super::lattice::Lattice;
 use super::network::Network;
 use super::picture::LinePicture;
-use super::stroke::{MeasuredStroke, quantile};
+use super::stroke::{MeasuredStroke, median_size};
 use crate::jobs::Progress;
 use crate::model::{Id, Scene};
 use crate::recognition::{Model, ModelFolder, RecognitionError};
@@ -107,7 +107,7 @@ impl fmt::Debug for HandwritingReader {
 }
 
 fn line_of(strokes: &[MeasuredStroke], picture: LinePicture, key: Id, lattice: Lattice) -> InkLine {
-    let size = quantile(&mut Vec::from_iter(strokes.iter().map(|stroke| stroke.size)), 0.5);
+    let size = median_size(strokes);
     let placed = strokes.iter().zip(picture.spans).map(|(stroke, span)| PlacedStroke {
         id: stroke.id,
         bounds: stroke.bounds,

@@ -194,6 +194,11 @@ impl<'a> Strokes<'a> {
     }
 }
 
+/// Returns the median height of the tall letters around some strokes. There must be at least one.
+pub fn median_size<'a>(strokes: impl IntoIterator<Item = &'a MeasuredStroke>) -> f64 {
+    quantile(&mut Vec::from_iter(strokes.into_iter().map(|stroke| stroke.size)), 0.5)
+}
+
 /// Returns the value that `fraction` of the values are below. There must be at least one.
 pub fn quantile(values: &mut [f64], fraction: f64) -> f64 {
     let index = ((values.len() as f64 * fraction) as usize).min(values.len() - 1);

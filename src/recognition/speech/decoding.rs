@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rten::BufferPool;
-
 use serde::Deserialize;
 
 use super::network::{DecoderState, Network};

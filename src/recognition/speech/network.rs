@@ -66,7 +66,7 @@ struct Attention {
 
 /// The keys and values of the positions that can be attended to, one row after another.
 #[derive(Default)]
-struct KeysAndValues {
+struct KvCache {
     keys: Vec<f32>,
     values: Vec<f32>,
 }
@@ -83,34 +83,29 @@ impl Attention {
         })
     }
 
-    fn remember(&self, sequence: &Tensor, memory: &mut KeysAndValues, pool: &BufferPool) -> Result<()> {
-        memory.keys.extend(self.key.linear(sequence, pool)?.into_data());
-        memory.values.extend(self.value.linear(sequence, pool)?.into_data());
+    fn append_to_cache(&self, sequence: &Tensor, cache: &mut KvCache, pool: &BufferPool) -> Result<()> {
+        cache.keys.extend(self.key.linear(sequence, pool)?.into_data());
+        cache.values.extend(self.value.linear(sequence, pool)?.into_data());
         Ok(())
     }
 
-    /// Lets `sequence` attend to itself, and to the earlier positions in `memory`.
-    fn attend_to_self(
-        &self,
-        sequence: &mut Tensor,
-        memory: &mut KeysAndValues,
-        pool: &BufferPool,
-    ) -> Result<()> {
-        self.remember(&self.norm.normalize(sequence, pool)?, memory, pool)?;
-        self.attend(sequence, memory, pool)
+    /// Lets `sequence` attend to itself, and to the earlier positions in `cache`.
+    fn attend_to_self(&self, sequence: &mut Tensor, cache: &mut KvCache, pool: &BufferPool) -> Result<()> {
+        self.append_to_cache(&self.norm.normalize(sequence, pool)?, cache, pool)?;
+        self.attend(sequence, cache, pool)
     }
 
-    fn attend(&self, sequence: &mut Tensor, memory: &KeysAndValues, pool: &BufferPool) -> Result<()> {
+    fn attend(&self, sequence: &mut Tensor, cache: &KvCache, pool: &BufferPool) -> Result<()> {
         let [length, width] = [sequence.size(0), sequence.size(1)];
         let mut queries = self.query.linear(&self.norm.normalize(sequence, pool)?, pool)?;
         queries.apply(|query| query / (HEAD_SIZE as f32).sqrt());
-        let keys = by_head(&memory.keys, width)?;
+        let keys = by_head(&cache.keys, width)?;
         let mut scores = multiply(pool, by_head(numbers(&queries), width)?, keys.permuted(&[0, 2, 1]))?;
         for row in numbers_mut(&mut scores).chunks_mut(keys.size(1)) {
             Softmax::new_mut(row).dispatch();
         }
-        let heads = multiply(pool, scores.view(), by_head(&memory.values, width)?)?;
-        // The scores are by far the largest tensor, and the next layer can use their memory.
+        let heads = multiply(pool, scores.view(), by_head(&cache.values, width)?)?;
+        // The scores are by far the largest tensor, and the next layer can use their buffer.
         pool.add(scores.into_data());
         let joined = heads.permuted(&[1, 0, 2]).to_tensor().into_shape([length, width].as_slice());
         add_to_rows(sequence, numbers(&self.output.linear(&joined, pool)?));
@@ -141,10 +136,10 @@ impl Block {
         })
     }
 
-    fn run(&self, sequence: &mut Tensor, memory: &mut BlockMemory, pool: &BufferPool) -> Result<()> {
-        self.attention.attend_to_self(sequence, &mut memory.own, pool)?;
+    fn run(&self, sequence: &mut Tensor, cache: &mut BlockCache, pool: &BufferPool) -> Result<()> {
+        self.attention.attend_to_self(sequence, &mut cache.self_attention, pool)?;
         if let Some(cross_attention) = &self.cross_attention {
-            cross_attention.attend(sequence, &memory.sound, pool)?;
+            cross_attention.attend(sequence, &cache.cross_attention, pool)?;
         }
         let expanded = gelu(self.expand.linear(&self.norm.normalize(sequence, pool)?, pool)?);
         add_to_rows(sequence, numbers(&self.contract.linear(&expanded, pool)?));
@@ -153,9 +148,9 @@ impl Block {
 }
 
 #[derive(Default)]
-struct BlockMemory {
-    own: KeysAndValues,
-    sound: KeysAndValues,
+struct BlockCache {
+    self_attention: KvCache,
+    cross_attention: KvCache,
 }
 
 /// What the encoder and the decoder have in common.
@@ -185,7 +180,7 @@ pub struct Network {
 
 /// One window of sound, and the tokens that have been given for it so far.
 pub struct DecoderState {
-    blocks: Vec<BlockMemory>,
+    blocks: Vec<BlockCache>,
     position: usize,
 }
 
@@ -228,14 +223,14 @@ impl Network {
             if progress.is_cancelled() {
                 return Err(RecognitionError::Cancelled);
             }
-            block.run(&mut sound, &mut BlockMemory::default(), pool)?;
+            block.run(&mut sound, &mut BlockCache::default(), pool)?;
         }
         let sound = self.encoder.norm.normalize(&sound, pool)?;
         let mut blocks = Vec::new();
         for attention in self.decoder.blocks.iter().filter_map(|block| block.cross_attention.as_ref()) {
-            let mut memory = BlockMemory::default();
-            attention.remember(&sound, &mut memory.sound, pool)?;
-            blocks.push(memory);
+            let mut cache = BlockCache::default();
+            attention.append_to_cache(&sound, &mut cache.cross_attention, pool)?;
+            blocks.push(cache);
         }
         Ok(DecoderState { blocks, position: 0 })
     }
@@ -246,8 +241,8 @@ impl Network {
         let mut sequence = Tensor::from_data(&[1, embedding.len()], embedding.to_vec());
         add_to_rows(&mut sequence, row(&self.decoder.positions, state.position)?);
         state.position += 1;
-        for (block, memory) in self.decoder.blocks.iter().zip(&mut state.blocks) {
-            block.run(&mut sequence, memory, pool)?;
+        for (block, cache) in self.decoder.blocks.iter().zip(&mut state.blocks) {
+            block.run(&mut sequence, cache, pool)?;
         }
         Ok(self.embeddings.linear(&self.decoder.norm.normalize(&sequence, pool)?, pool)?.into_data())
     }

@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 use std::path::Path;
 
 use rten::BufferPool;
-
 use rten_tensor::Tensor;
 use rten_tensor::prelude::*;
 use serde::Deserialize;
