@@ -4,14 +4,12 @@ use std::time::{Duration, Instant};
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ConnectionExt, CreateWindowAux, EventMask, GetPropertyReply, Property, Window,
-    WindowClass,
-};
+use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, EventMask, GetPropertyReply, Property, Window};
 use x11rb::rust_connection::RustConnection;
 
 use super::clipboard_owner::offer_on_clipboard;
 use super::error::X11Error;
+use super::hidden_window;
 use crate::media;
 use crate::platform::clipboard::selection::{BackendResult, Offer, Selection};
 
@@ -60,10 +58,7 @@ struct ClipboardReader {
 impl ClipboardReader {
     fn connect() -> Result<Self, X11Error> {
         let (connection, screen) = x11rb::connect(None)?;
-        let root = connection.setup().roots[screen].root;
-        let window = connection.generate_id()?;
-        let events = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
-        connection.create_window(0, window, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &events)?;
+        let window = hidden_window::create(&connection, screen, EventMask::PROPERTY_CHANGE)?;
         Ok(Self { connection, window })
     }
 

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, EventMask, PropMode,
-    Property, SELECTION_NOTIFY_EVENT, SelectionNotifyEvent, SelectionRequestEvent, Window, WindowClass,
+    Atom, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode, Property,
+    SELECTION_NOTIFY_EVENT, SelectionNotifyEvent, SelectionRequestEvent, Window,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::error::X11Error;
+use super::hidden_window;
 use crate::platform::clipboard::selection::Offer;
 
 /// Anything larger than this is sent in pieces.
@@ -19,35 +20,24 @@ const MAX_PIECE_BYTES: usize = 4 << 20;
 /// The room that a request needs besides its data.
 const REQUEST_HEADER_BYTES: usize = 64;
 
+x11rb::atom_manager! {
+    Atoms: AtomsCookie { CLIPBOARD, TARGETS, MULTIPLE, INCR, }
+}
+
 /// Takes the clipboard, and answers for it on a new thread until something else is copied. Returns the owner's window.
 pub fn offer_on_clipboard(offers: Vec<Offer>) -> Result<Window, X11Error> {
     let (connection, screen) = x11rb::connect(None)?;
-    let window = connection.generate_id()?;
-    let root = connection.setup().roots[screen].root;
-    connection.create_window(
-        0,
-        window,
-        root,
-        0,
-        0,
-        1,
-        1,
-        0,
-        WindowClass::INPUT_ONLY,
-        0,
-        &CreateWindowAux::new(),
-    )?;
-    let atom = |name: &str| Ok::<_, X11Error>(connection.intern_atom(false, name.as_bytes())?.reply()?.atom);
+    let window = hidden_window::create(&connection, screen, EventMask::NO_EVENT)?;
+    let atoms = Atoms::new(&connection)?.reply()?;
     let mut targets = Vec::new();
     for (index, offer) in offers.iter().enumerate() {
         for name in offer.names {
-            targets.push((atom(name)?, index));
+            targets.push((connection.intern_atom(false, name.as_bytes())?.reply()?.atom, index));
         }
     }
-    let (list_target, several_targets, in_pieces) = (atom("TARGETS")?, atom("MULTIPLE")?, atom("INCR")?);
-    connection.set_selection_owner(window, atom("CLIPBOARD")?, x11rb::CURRENT_TIME)?.check()?;
+    connection.set_selection_owner(window, atoms.CLIPBOARD, x11rb::CURRENT_TIME)?.check()?;
 
-    let owner = Owner { connection, offers, targets, list_target, several_targets, in_pieces };
+    let owner = Owner { connection, offers, targets, atoms };
     std::thread::spawn(move || {
         if let Err(error) = owner.serve() {
             log::warn!("what was copied is no longer offered: {error}");
@@ -61,10 +51,7 @@ struct Owner {
     offers: Vec<Offer>,
     /// Each name of a format, with the index of its offer.
     targets: Vec<(Atom, usize)>,
-    list_target: Atom,
-    /// A clipboard manager asks for this, with a list of formats.
-    several_targets: Atom,
-    in_pieces: Atom,
+    atoms: Atoms,
 }
 
 /// The format and the remaining bytes of each transfer in pieces, by the window and the property that they go to.
@@ -107,8 +94,8 @@ impl Owner {
         let SelectionRequestEvent { requestor, selection, target, time, .. } = request;
         // The oldest programs name no property.
         let property = if request.property == x11rb::NONE { target } else { request.property };
-        let is_answered = if target == self.several_targets {
-            self.put_several(requestor, property, transfers)?;
+        let is_answered = if target == self.atoms.MULTIPLE {
+            self.put_multiple(requestor, property, transfers)?;
             true
         } else {
             self.put(requestor, property, target, transfers)?
@@ -128,7 +115,8 @@ impl Owner {
     }
 
     /// Answers each pair of a format and a property in `list`, and strikes out the formats that are not offered.
-    fn put_several<'a>(
+    /// A clipboard manager asks in this way.
+    fn put_multiple<'a>(
         &'a self,
         requestor: Window,
         list: Atom,
@@ -169,14 +157,14 @@ impl Owner {
                     PropMode::REPLACE,
                     requestor,
                     property,
-                    self.in_pieces,
+                    self.atoms.INCR,
                     &[bytes.len() as u32],
                 )?;
                 transfers.insert((requestor, property), (target, bytes));
             }
-            None if target == self.list_target => {
+            None if target == self.atoms.TARGETS => {
                 let list = Vec::from_iter(
-                    [target, self.several_targets]
+                    [target, self.atoms.MULTIPLE]
                         .into_iter()
                         .chain(self.targets.iter().map(|(atom, _)| *atom)),
                 );

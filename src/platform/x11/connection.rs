@@ -20,7 +20,7 @@ use x11rb::rust_connection::RustConnection;
 use super::devices::{self, Atoms, InputDevice};
 use super::error::X11Error;
 use super::handles::{self, SdlConnection};
-
+use super::hidden_window;
 use crate::app::Event;
 use crate::input::{Button, Device, Input, Modifiers, Phase, Pointer, TouchPhase};
 use crate::jobs::Waker;
@@ -80,7 +80,7 @@ impl XInput {
         handles::report_x_events(sdl_window.subsystem());
         let window = handles::window_id(sdl_window).ok_or(X11Error::NoWindowId)?;
         let root = connection.setup().roots[screen].root;
-        let clock_window = create_clock_window(&connection, root)?;
+        let clock_window = hidden_window::create(&connection, screen, xproto::EventMask::PROPERTY_CHANGE)?;
         request_time(&connection, clock_window)?;
         let stamp = loop {
             if let XEvent::PropertyNotify(event) = connection.wait_for_event()? {
@@ -126,6 +126,7 @@ impl XInput {
             )?;
         }
 
+        let atoms = Atoms::new(&connection)?.reply()?;
         let connection = Arc::new(connection);
         let mut input = Self {
             sdl_connection,
@@ -133,7 +134,7 @@ impl XInput {
             window_size: sdl_window.size(),
             clock_window,
             round_trip: (now, now),
-            atoms: Atoms::intern(&connection)?,
+            atoms,
             devices: FxHashMap::default(),
             last_device: 0,
             pinch_scale: 1.0,
@@ -390,25 +391,6 @@ fn watch_socket(connection: Arc<RustConnection>, waker: Waker) -> SyncSender<()>
         }
     });
     resume
-}
-
-fn create_clock_window(connection: &RustConnection, root: Window) -> Result<Window, X11Error> {
-    let window = connection.generate_id()?;
-    let attributes = xproto::CreateWindowAux::new().event_mask(xproto::EventMask::PROPERTY_CHANGE);
-    connection.create_window(
-        0,
-        window,
-        root,
-        0,
-        0,
-        1,
-        1,
-        0,
-        xproto::WindowClass::INPUT_ONLY,
-        0,
-        &attributes,
-    )?;
-    Ok(window)
 }
 
 /// Makes the server send a `PropertyNotify` with its current time, and waits until that has arrived.

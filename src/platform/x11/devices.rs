@@ -14,26 +14,13 @@ use crate::input::{Button, Device, Phase};
 /// Drivers report tilt either in degrees, or in a range of their own that ends at about this many degrees.
 const MAX_TILT: f64 = 64.0;
 
-pub struct Atoms {
-    pressure: Atom,
-    tilt_x: Atom,
-    tilt_y: Atom,
-    tool_type: Atom,
-    pad: Atom,
-}
-
-impl Atoms {
-    pub fn intern(connection: &RustConnection) -> Result<Self, X11Error> {
-        let atom = |name: &str| -> Result<Atom, X11Error> {
-            Ok(connection.intern_atom(false, name.as_bytes())?.reply()?.atom)
-        };
-        Ok(Self {
-            pressure: atom("Abs Pressure")?,
-            tilt_x: atom("Abs Tilt X")?,
-            tilt_y: atom("Abs Tilt Y")?,
-            tool_type: atom("Wacom Tool Type")?,
-            pad: atom("PAD")?,
-        })
+x11rb::atom_manager! {
+    pub Atoms: AtomsCookie {
+        pressure: b"Abs Pressure".as_slice(),
+        tilt_x: b"Abs Tilt X".as_slice(),
+        tilt_y: b"Abs Tilt Y".as_slice(),
+        tool_type: b"Wacom Tool Type".as_slice(),
+        pad: b"PAD".as_slice(),
     }
 }
 

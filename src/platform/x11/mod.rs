@@ -3,18 +3,16 @@
 
 mod clipboard;
 mod clipboard_owner;
-
 mod connection;
-mod copy;
 mod devices;
 mod error;
 mod fatal_errors;
 mod handles;
-
+mod hidden_window;
+mod partial_presenter;
 mod scroll;
 
 pub use clipboard::X11Selection;
 pub use connection::{XInput, desktop_scale};
-pub use copy::PartialPresenter;
-
 pub use fatal_errors::{has_failed, save_on_fatal_error};
+pub use partial_presenter::PartialPresenter;
