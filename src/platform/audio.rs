@@ -74,7 +74,7 @@ impl AudioDevices {
         failure
     }
 
-    /// Does the same for the speaker.
+    /// Opens or closes the speaker to match what is `wanted`, and returns any failure.
     pub fn update_speaker(&mut self, wanted: Option<Output>) -> Option<AudioEvent> {
         self.speaker.take_if(|(open, _)| Some(&*open) != wanted.as_ref());
         let output = wanted.filter(|_| self.speaker.is_none())?;

@@ -1,9 +1,7 @@
 //! Desktop integration: the file dialog, the file manager and the browser.
 
 use std::env;
-
 use std::path::{Path, PathBuf};
-
 use std::time::{Duration, Instant};
 
 use sdl2::video::Window;

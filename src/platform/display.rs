@@ -11,6 +11,7 @@ use skia_safe::IRect;
 
 use super::PartialPresenter;
 use super::error::PlatformError;
+use super::gl::DrawCounts;
 use super::gpu::{self, Gpu, no_opengl};
 use super::pacing::Swap;
 use crate::render::{Frame, Scroll};
@@ -24,8 +25,7 @@ const RESET_RETRY_DELAY: Duration = Duration::from_millis(200);
 /// What it took to show a frame. The counts are zero unless the frame was measured.
 #[derive(Clone, Copy, Debug)]
 pub struct Presentation {
-    pub draw_calls: u32,
-    pub triangles: u32,
+    pub counts: DrawCounts,
     /// The times of the swap, if it waited for vsync.
     pub swap: Option<Swap>,
 }
@@ -54,7 +54,7 @@ impl Display {
         let size =
             (size * scale).round().as_uvec2().min(screen.map_or(UVec2::MAX, |screen| screen.size().into()));
         let mut builder = video.window(title, size.x, size.y);
-        // There, a screen reader has to be connected before the window is shown.
+        // On Windows and macOS, a screen reader has to be connected before the window is shown.
         if !cfg!(target_os = "linux") {
             builder.hidden();
         }
@@ -157,7 +157,7 @@ impl Display {
             }
             None => Some(self.gpu.swap(&self.window, origin)).filter(|_| self.gpu.vsync),
         };
-        Ok(Some(Presentation { draw_calls: counts.0, triangles: counts.1, swap }))
+        Ok(Some(Presentation { counts, swap }))
     }
 
     /// Returns the last frame as a PNG file.

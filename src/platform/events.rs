@@ -12,7 +12,7 @@ use sdl2::{EventPump, Sdl, sys};
 use super::display::Display;
 use super::error::PlatformError;
 use super::keys;
-use super::native_events::NativeEvents;
+use super::native_events::{NativeEvents, user_event};
 use super::pointer_source::{EventDetails, PointerSource, Stamp};
 use crate::app::Event;
 use crate::input::{Button, Input, Phase, Pointer, TouchPhase};
@@ -20,6 +20,8 @@ use crate::jobs::Waker;
 
 /// The most rounds of synchronisation in one wait, so that a flood of keys cannot hold up the frame.
 const MAX_SYNC_ROUNDS: usize = 8;
+/// The code of the user event that only wakes the loop.
+const WAKE_CODE: i32 = 0;
 
 /// Lets other threads send events to the loop.
 #[derive(Clone)]
@@ -70,16 +72,7 @@ impl Events {
                 return;
             }
             if !is_queued.swap(true, Ordering::AcqRel) {
-                let null = std::ptr::null_mut();
-                let type_ = sys::SDL_EventType::SDL_USEREVENT as u32;
-                let _ = queue.push_event(SdlEvent::User {
-                    timestamp: 0,
-                    window_id: 0,
-                    type_,
-                    code: 0,
-                    data1: null,
-                    data2: null,
-                });
+                let _ = queue.push_event(user_event(WAKE_CODE));
             }
         });
         waker.lower_thread_priority = lower_thread_priority;

@@ -129,6 +129,12 @@ impl ResetStatus {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DrawCounts {
+    pub draw_calls: u32,
+    pub triangles: u32,
+}
+
 /// Counts draw calls and triangles. It must be used only while the context that it was loaded in is
 /// current.
 pub struct DrawMeter {
@@ -161,7 +167,7 @@ impl DrawMeter {
     }
 
     /// Runs `draw`, waits for the GPU to finish, and returns the number of draw calls and triangles.
-    pub fn measure(&self, draw: impl FnOnce()) -> (u32, u32) {
+    pub fn measure(&self, draw: impl FnOnce()) -> DrawCounts {
         let mut triangles = 0;
         DRAW_CALLS.store(0, Ordering::Relaxed);
         // SAFETY: the context is current, the query is its own, and Skia runs no query of this kind.
@@ -172,6 +178,6 @@ impl DrawMeter {
             (self.finish)();
             (self.result)(self.query, QUERY_RESULT, &raw mut triangles);
         }
-        (DRAW_CALLS.load(Ordering::Relaxed), triangles)
+        DrawCounts { draw_calls: DRAW_CALLS.load(Ordering::Relaxed), triangles }
     }
 }

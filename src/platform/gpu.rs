@@ -11,7 +11,7 @@ use skia_safe::{Color, ColorType, EncodedImageFormat, IRect, Surface};
 
 use super::PartialPresenter;
 use super::error::PlatformError;
-use super::gl::{DrawMeter, Fences, ResetStatus, address_for_skia, is_software};
+use super::gl::{DrawCounts, DrawMeter, Fences, ResetStatus, address_for_skia, is_software};
 use super::pacing::{self, Swap, SwapChain};
 use crate::render::{Frame, Scaling};
 
@@ -115,8 +115,8 @@ impl Gpu {
         Ok(has_changed)
     }
 
-    /// Draws parts of a frame. Returns the number of draw calls and triangles if `measured` is set.
-    pub fn draw(&mut self, frame: &Frame, areas: &[IRect], measured: bool) -> (u32, u32) {
+    /// Draws parts of a frame. The counts that it returns are zero unless `measured` is set.
+    pub fn draw(&mut self, frame: &Frame, areas: &[IRect], measured: bool) -> DrawCounts {
         let scaling = if is_software(self.renderer()) { Scaling::Fast } else { Scaling::Smooth };
         let mut draw = || {
             for &area in areas {
@@ -128,7 +128,7 @@ impl Gpu {
             return self.meter.measure(draw);
         }
         draw();
-        (0, 0)
+        DrawCounts::default()
     }
 
     /// Shows what has been drawn. The times that it returns count from `origin`.

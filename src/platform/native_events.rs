@@ -46,17 +46,7 @@ impl NativeSender {
     }
 
     fn push(&self, batch: Batch) {
-        let null = std::ptr::null_mut();
-        let type_ = SDL_EventType::SDL_USEREVENT as u32;
-        let marker = SdlEvent::User {
-            timestamp: 0,
-            window_id: 0,
-            type_,
-            code: NativeEvents::CODE,
-            data1: null,
-            data2: null,
-        };
-        if self.markers.push_event(marker).is_ok() {
+        if self.markers.push_event(user_event(NativeEvents::CODE)).is_ok() {
             self.batches.borrow_mut().push_back(batch);
         }
     }
@@ -107,6 +97,13 @@ impl NativeEvents {
     fn stamp(&self, at: Instant) -> Stamp {
         at.saturating_duration_since(self.origin).as_millis() as Stamp
     }
+}
+
+/// Returns an event for SDL's queue that carries nothing but a code.
+pub fn user_event(code: i32) -> SdlEvent {
+    let null = std::ptr::null_mut();
+    let type_ = SDL_EventType::SDL_USEREVENT as u32;
+    SdlEvent::User { timestamp: 0, window_id: 0, type_, code, data1: null, data2: null }
 }
 
 fn in_logical_pixels(mut input: Input, scale: f64) -> Input {

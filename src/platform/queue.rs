@@ -49,7 +49,6 @@ impl EventQueue {
             clock: ServerClock::new(stamp, arrived),
             events: Vec::new(),
             window_changes: [None; 3],
-
             last_time: arrived,
         }
     }

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
@@ -15,11 +14,13 @@ use super::clipboard::{Clipboard, ClipboardRequest};
 use super::display::{Display, Presentation};
 use super::error::{PlatformError, RunError};
 use super::events::Events;
+use super::gl::DrawCounts;
 use super::memory::{Trim, Trimmer};
 use super::pacing::Pacer;
 use super::screen_reader::ScreenReader;
 use super::typing::Typing;
-use super::{desktop, icon, video};
+use super::video::{self, Target};
+use super::{desktop, icon};
 use crate::app::{App, Event, Launch, Presented, Request, Wake};
 use crate::settings::SettingsFile;
 use crate::ui::Cursor;
@@ -77,10 +78,11 @@ impl Shell {
         let scale = SettingsFile::load(&launch.folders.settings_file()).settings.scale.factor();
         let size = launch.replay.as_ref().map_or(launch.window, |replay| replay.header.window);
         let must_be_loaded = options.run_for.is_some() || launch.record.is_some() || launch.replay.is_some();
-        let mut shell = match Self::open(size, scale, options, false) {
-            Err(error) if options.run_for.is_some() => {
+        let target = if options.run_for.is_some() { Target::Any } else { Target::Screen };
+        let mut shell = match Self::open(size, scale, options, target) {
+            Err(error) if target == Target::Any => {
                 log::info!("drawing offscreen: {error}");
-                Self::open(size, scale, options, true)
+                Self::open(size, scale, options, Target::Offscreen)
             }
             opened => opened,
         }?;
@@ -105,9 +107,9 @@ impl Shell {
         size: DVec2,
         chosen_scale: Option<f64>,
         options: RunOptions,
-        offscreen: bool,
+        target: Target,
     ) -> Result<Self, PlatformError> {
-        let video = video::start(offscreen, options.run_for.is_some())?;
+        let video = video::start(target)?;
         #[cfg(target_os = "linux")]
         let scale =
             (video.current_video_driver() == "x11").then(super::x11::desktop_scale).flatten().unwrap_or(1.0);
@@ -243,7 +245,7 @@ impl Shell {
         };
         let now = self.origin.elapsed();
         let swap = drawn.and_then(|drawn| drawn.swap);
-        if let Some(Presentation { draw_calls, triangles, .. }) = drawn {
+        if let Some(Presentation { counts: DrawCounts { draw_calls, triangles }, .. }) = drawn {
             let took = swap.map_or(now, |swap| swap.drawn) - started;
             app.borrow_mut().stats_mut().record_frame(Presented { at: now, took, draw_calls, triangles });
             self.trimmer.note_activity(now);

@@ -4,7 +4,16 @@ use sdl2::{VideoSubsystem, hint};
 
 use super::error::PlatformError;
 
-pub fn start(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem, PlatformError> {
+/// Where frames may be drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Target {
+    Screen,
+    /// Whichever driver SDL picks, even one that shows nothing.
+    Any,
+    Offscreen,
+}
+
+pub fn start(target: Target) -> Result<VideoSubsystem, PlatformError> {
     for (name, value) in [
         ("SDL_APP_NAME", "Inkfield"),
         ("SDL_NO_SIGNAL_HANDLERS", "1"),
@@ -31,7 +40,7 @@ pub fn start(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem, 
     unsafe {
         libc::setlocale(libc::LC_CTYPE, c"C.UTF-8".as_ptr());
     }
-    if offscreen {
+    if target == Target::Offscreen {
         hint::set_with_priority("SDL_VIDEODRIVER", "offscreen", &hint::Hint::Override);
     } else {
         #[cfg(target_os = "linux")]
@@ -39,9 +48,9 @@ pub fn start(offscreen: bool, may_be_offscreen: bool) -> Result<VideoSubsystem, 
     }
     let video = sdl2::init().and_then(|sdl| sdl.video()).map_err(|message| {
         log::debug!("{message}");
-        if offscreen { PlatformError::Sdl(message) } else { PlatformError::NoDisplay }
+        if target == Target::Offscreen { PlatformError::Sdl(message) } else { PlatformError::NoDisplay }
     })?;
-    if !may_be_offscreen && ["offscreen", "dummy"].contains(&video.current_video_driver()) {
+    if target == Target::Screen && ["offscreen", "dummy"].contains(&video.current_video_driver()) {
         return Err(PlatformError::NoDisplay);
     }
     log::info!("the video driver is {}", video.current_video_driver());
