@@ -29,6 +29,8 @@ mod snap;
 mod source_box;
 mod state;
 mod teaching_aids;
+#[cfg(test)]
+mod tests;
 mod text_editor;
 mod text_styles;
 mod tool_settings;

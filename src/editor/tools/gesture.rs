@@ -59,7 +59,7 @@ impl Gesture {
             Self::Erasing(erasing) => erasing.update(cx, sample),
             Self::Panning(panning) => panning.update(&mut cx.state.camera, sample.at, sample.pixel()),
             Self::Pressing(pressing) => {
-                let mut next = match pressing.update(cx.state, sample)? {
+                let mut next = match pressing.update(cx, sample)? {
                     DragStart::Move(anchor) if handles::is_on_label(cx.state, anchor) => {
                         Self::Reshaping(Reshaping::begin(cx.state, Grip::Label, pressing.press)?)
                     }
@@ -117,7 +117,7 @@ impl Gesture {
             (Self::Transforming(transforming), None) => transforming.finish(cx),
             (Self::Nudging(nudging), _) => nudging.transforming.finish(cx),
             (Self::Panning(panning), Some(at)) => panning.release(&mut cx.state.camera, at),
-            (Self::Pressing(pressing), Some(_)) => pressing.click(cx.state),
+            (Self::Pressing(pressing), Some(_)) => pressing.click(cx),
             (Self::Adding(direction, _), Some(_)) => next_box::add(cx, direction),
             (Self::Adjusting(adjusting), Some(_)) => adjusting.release(cx.state),
             (Self::Tracing(_), _) => cx.commit_preview(),
@@ -143,7 +143,7 @@ impl Gesture {
             cx.discard_preview();
         }
         match self {
-            Self::AreaSelecting(selecting) => selecting.cancel(cx.state),
+            Self::AreaSelecting(selecting) => selecting.cancel(cx),
             Self::Adjusting(adjusting) => cx.state.aids.put(adjusting.original),
             _ => cx.refresh_selection(),
         }

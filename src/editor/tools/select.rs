@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::editor::sample::{DRAG_THRESHOLD, Sample};
-use crate::editor::{EditorState, Overlay, Selection, handles};
+use crate::editor::{Context, EditorState, Overlay, Selection, handles};
 use crate::geometry::{Rect, polygon_contains, polyline};
 use crate::ink::Sweep;
 use crate::model::Item;
@@ -46,7 +46,7 @@ impl Pressing {
     }
 
     /// Returns the drag that begins, once the pointer has moved far enough.
-    pub fn update(&self, state: &mut EditorState, sample: Sample) -> Option<DragStart> {
+    pub fn update(&self, cx: &mut Context, sample: Sample) -> Option<DragStart> {
         if sample.pixel().distance(self.press.pixel()) < DRAG_THRESHOLD {
             return None;
         }
@@ -54,20 +54,23 @@ impl Pressing {
             if self.hit.is_empty() {
                 return Some(DragStart::Marquee(self.anchor, self.press));
             }
-            self.click(state);
+            self.click(cx);
         }
         Some(DragStart::Move(self.anchor))
     }
 
-    pub fn click(&self, state: &mut EditorState) {
-        let current = state.selection.items().iter();
-        state.selection = if !self.press.modifiers().shift {
-            self.hit.clone()
+    pub fn click(&self, cx: &mut Context) {
+        let scene = cx.state.scene();
+        let current = cx.state.selection.items().iter();
+        // On a shared board, somebody may have changed or removed these items since the press.
+        let hit = self.hit.items().iter().filter_map(|item| cx.item(item.id));
+        cx.state.selection = if !self.press.modifiers().shift {
+            Selection::of(scene, hit)
         } else if self.is_in_selection {
             let deselected = self.hit.ids();
-            Selection::of(state.scene(), current.filter(|item| !deselected.contains(&item.id)))
+            Selection::of(scene, current.filter(|item| !deselected.contains(&item.id)))
         } else {
-            Selection::of(state.scene(), current.chain(self.hit.items()))
+            Selection::of(scene, current.chain(hit))
         };
     }
 
@@ -142,8 +145,9 @@ impl AreaSelecting {
         state.selection = Selection::with_groups(state.scene(), inside);
     }
 
-    pub fn cancel(self, state: &mut EditorState) {
-        state.selection = self.previous;
+    pub fn cancel(self, cx: &mut Context) {
+        cx.state.selection = self.previous;
+        cx.refresh_selection();
     }
 
     pub fn add_to_overlay(&self, overlay: &mut Overlay) {

@@ -7,43 +7,44 @@ use glam::DVec2;
 use crate::editor::actions::pages;
 use crate::editor::{EditorState, PdfSelection};
 use crate::i18n::tr;
-use crate::model::PdfPage;
+use crate::model::{Id, PdfPage};
 
 /// A selection reaches at most this many pages from where it began, since each is read while the drag waits.
 const MAX_PAGES: usize = 10;
 
 #[derive(Debug)]
 pub struct PdfTextSelecting {
-    /// The index of the page that the press was on, and the range of its text that the press selected.
-    anchor: (usize, Range<usize>),
+    /// The page that the press was on. On a shared board, its index may change during the drag.
+    anchor_page: Id,
+    /// The range of that page's text that the press selected.
+    anchor: Range<usize>,
     clicks: u32,
 }
 
 impl PdfTextSelecting {
     /// Returns `None`, and tells the user, if the page at `point` has no text.
     pub fn begin(state: &mut EditorState, point: DVec2, clicks: u32) -> Option<Self> {
-        let Some(anchor) = range_at(state, point, clicks) else {
+        let Some((index, anchor)) = range_at(state, point, clicks) else {
             state.toast(tr!("toast-no-pdf-text"));
             return None;
         };
-        let selecting = Self { anchor, clicks };
+        let selecting = Self { anchor_page: state.scene().pages()[index].id, anchor, clicks };
         selecting.update(state, point);
         Some(selecting)
     }
 
     pub fn update(&self, state: &mut EditorState, point: DVec2) {
-        let (anchor_page, anchor) = &self.anchor;
+        let pages = state.scene().pages();
+        let Some(anchor_page) = pages.iter().position(|page| page.id == self.anchor_page) else { return };
         let Some((page, range)) =
-            range_at(state, point, self.clicks).filter(|(page, _)| page.abs_diff(*anchor_page) <= MAX_PAGES)
+            range_at(state, point, self.clicks).filter(|(page, _)| page.abs_diff(anchor_page) <= MAX_PAGES)
         else {
             return;
         };
-        let (first_page, start) = (*anchor_page, anchor.start).min((page, range.start));
-        let (last_page, end) = (*anchor_page, anchor.end).max((page, range.end));
+        let (first_page, start) = (anchor_page, self.anchor.start).min((page, range.start));
+        let (last_page, end) = (anchor_page, self.anchor.end).max((page, range.end));
         let mut selection = PdfSelection::default();
-        for (index, item) in
-            state.scene().pages().into_iter().enumerate().take(last_page + 1).skip(first_page)
-        {
+        for (index, item) in pages.into_iter().enumerate().take(last_page + 1).skip(first_page) {
             if let Some(page) = PdfPage::of(item)
                 && let Some(text) = page.text()
             {
