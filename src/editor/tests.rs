@@ -99,3 +99,20 @@ fn a_selection_in_a_pdf_stays_on_its_page_when_another_is_inserted() {
     rig.mouse(Phase::Move, dvec2(103.0, 45.0));
     assert_eq!(rig.editor.state().pdf_selection().unwrap().text, "two");
 }
+
+#[test]
+fn a_finger_that_pans_keeps_the_line_that_is_being_clicked_out() {
+    let mut rig = Rig::new(Tool::Line);
+    rig.input(Input::PenNear(true));
+    rig.input(Input::PenNear(false));
+    for point in [dvec2(100.0, 100.0), dvec2(300.0, 150.0)] {
+        for phase in [Phase::Move, DOWN, UP] {
+            rig.mouse(phase, point);
+        }
+    }
+    for phase in [TouchPhase::Down, TouchPhase::Up] {
+        rig.input(Input::Touch { finger: 1, phase, position: dvec2(400.0, 400.0) });
+    }
+    assert!(rig.editor.finish_polyline(&mut rig.document));
+    assert_eq!(rig.document.board().item_count(), 1);
+}

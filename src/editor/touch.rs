@@ -131,8 +131,9 @@ impl TouchInput {
         if self.fingers.len() == 1 && (!pen.has_been_seen || under.is_some() || is_on_curtain) {
             return use_tool(cx, pointer, Phase::Down(Button::Left), position);
         }
-        // A finger that has only just landed was the first of two, and was not meant to draw.
-        if now < self.began + TAP_TIME {
+        // A finger that has only just landed was the first of two, and was not meant to draw. A line that is
+        // being clicked out holds earlier work, which must stay.
+        if now < self.began + TAP_TIME && !pointer.gesture().awaits_click() {
             pointer.cancel(cx);
         }
         pointer.release_capture(cx, |device| device == Device::Finger);
