@@ -116,3 +116,18 @@ fn a_finger_that_pans_keeps_the_line_that_is_being_clicked_out() {
     assert!(rig.editor.finish_polyline(&mut rig.document));
     assert_eq!(rig.document.board().item_count(), 1);
 }
+
+#[test]
+fn ink_is_not_converted_once_the_board_is_view_only() {
+    let mut rig = Rig::new(Tool::Select);
+    let ink = Item { id: Id(1), ..scribble(&mut fastrand::Rng::with_seed(1), DVec2::ZERO, 50.0, 9) };
+    rig.apply(Operation::insert([ink]));
+    rig.act(EditorAction::ViewOnly(true));
+    rig.act(EditorAction::ConvertInk {
+        strokes: vec![Id(1)],
+        text: "word".into(),
+        at: DVec2::ZERO,
+        font_size: 20.0,
+    });
+    assert!(rig.document.board().get(Id(1)).is_some());
+}

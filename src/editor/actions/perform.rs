@@ -1,7 +1,8 @@
 //! Dispatches an `EditorAction`.
 
 use super::{
-    clipboard, formatting, insert, layers, links, matches, page_edits, pages, pdf_marks, plots, styling,
+    clipboard, formatting, insert, keyboard, layers, links, matches, page_edits, pages, pdf_marks, plots,
+    styling,
 };
 use crate::editor::{Context, EditorAction, formula_keys, typing};
 use crate::i18n::tr;
@@ -22,6 +23,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
         | EditorAction::EditPlot(_)
         | EditorAction::AddSlide(_)
         | EditorAction::InsertItems { .. }
+        | EditorAction::ConvertInk { .. }
         | EditorAction::PickColor(_)
         | EditorAction::SwapSlides(_)
         | EditorAction::MovePage { .. }
@@ -82,7 +84,7 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
             state.settings.set(setting);
             state.camera.reduced_motion = state.settings.reduced_motion;
         }
-        EditorAction::Select(id) => super::keyboard::go_to(cx, id),
+        EditorAction::Select(id) => keyboard::go_to(cx, id),
         EditorAction::ShowInk(bounds) => matches::show_ink(state, bounds),
         EditorAction::ViewOnly(view_only) => state.view_only = view_only,
         EditorAction::GoToPage(index) => pages::go_to(state, index),
