@@ -131,3 +131,14 @@ fn ink_is_not_converted_once_the_board_is_view_only() {
     });
     assert!(rig.document.board().get(Id(1)).is_some());
 }
+
+#[test]
+fn a_layer_that_cannot_be_added_leaves_the_active_one_as_it_was() {
+    let mut rig = Rig::new(Tool::Pen);
+    let layers =
+        Vec::from_iter((1..=Layers::MAX).map(|number| Layer::new(Id(number as u128), number.to_string())));
+    rig.apply(Operation::SetLayers(layers.try_into().unwrap()));
+    rig.act(EditorAction::Layers(LayerEdit::Activate(Id(5))));
+    rig.act(EditorAction::Layers(LayerEdit::Add));
+    assert_eq!(rig.editor.state().active_layer().id, Id(5));
+}

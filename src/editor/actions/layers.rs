@@ -13,6 +13,7 @@ pub fn edit(cx: &mut Context, edit: LayerEdit) {
     let active = before.rank(cx.state.active_layer);
     let mut layers = before.all().to_vec();
     let mut removed = Vec::new();
+    let mut next_active = None;
     match edit {
         LayerEdit::Activate(id) => cx.state.active_layer = id,
         LayerEdit::ToggleHidden(id) => layers[before.rank(id)].hidden ^= true,
@@ -20,10 +21,11 @@ pub fn edit(cx: &mut Context, edit: LayerEdit) {
         LayerEdit::Add => {
             let mut names = (layers.len() + 1..).map(|number| tr!("name-layer", number = number));
             let name = names.find(|name| layers.iter().all(|layer| layer.name != *name)).unwrap_or_default();
-            cx.state.active_layer = cx.new_id();
+            let id = cx.new_id();
+            next_active = Some(id);
             // The new layer has the board's background too, which so outlives the deletion of the others.
             let paper = before.pattern().and(before.paper());
-            let layer = Layer { paper, pattern: before.pattern(), ..Layer::new(cx.state.active_layer, name) };
+            let layer = Layer { paper, pattern: before.pattern(), ..Layer::new(id, name) };
             layers.insert(active + 1, layer);
         }
         LayerEdit::Rename(name) => layers[active].name = name.chars().take(MAX_NAME_LENGTH).collect(),
@@ -33,9 +35,7 @@ pub fn edit(cx: &mut Context, edit: LayerEdit) {
             let items = cx.state.scene().intersecting(Rect::EVERYTHING).into_iter();
             removed.extend(items.filter(|item| before.rank(item.layer) == active).map(|item| item.id));
             layers.remove(active);
-            if let Some(below) = layers.get(active.saturating_sub(1)) {
-                cx.state.active_layer = below.id;
-            }
+            next_active = layers.get(active.saturating_sub(1)).map(|below| below.id);
         }
         LayerEdit::TakeSelection => {
             cx.edit_selection(|item| Item { layer: layers[active].id, ..item.clone() })
@@ -43,10 +43,14 @@ pub fn edit(cx: &mut Context, edit: LayerEdit) {
     }
     // Deleting the only layer, or adding one too many, does nothing.
     let Ok(layers) = layers.try_into() else { return };
-    if !removed.is_empty() {
+    let change = cx.apply([Operation::Remove(removed), Operation::SetLayers(layers)]);
+    // The edit may have been refused, as it is for a guest on a shared board.
+    if let Some(id) = next_active.filter(|_| !change.is_empty()) {
+        cx.state.active_layer = id;
+    }
+    if !change.removed.is_empty() {
         cx.state.toast(tr!("toast-layer-deleted"));
     }
-    cx.apply([Operation::Remove(removed), Operation::SetLayers(layers)]);
 }
 
 pub fn set_pattern(cx: &mut Context, pattern: Paper) {
