@@ -37,7 +37,8 @@ pub fn walk(cx: &mut Context, step: Step) {
     let scene = cx.state.scene();
     let mut figures = figures_in_order(scene);
     figures.retain(|item| scene.is_editable(item));
-    let current = figures.iter().position(|item| cx.state.selection.contains(item.id));
+    let selected = cx.state.selection.ids();
+    let current = figures.iter().position(|item| selected.contains(&item.id));
     if let Some(next) = step.index_after(current, figures.len()) {
         go_to(cx, figures[next].id);
     }
