@@ -135,15 +135,20 @@ fn change_list_level(buffer: &mut Buffer, change: i8) -> bool {
     is_list
 }
 
-/// Changes the start of each selected line of code. `edit` says how many bytes go, and what takes their place.
+/// Changes the start of each selected line of the code block that the selection begins in. `edit` says how many
+/// bytes go, and what takes their place.
 fn edit_code_lines(buffer: &mut Buffer, edit: impl Fn(&str) -> (usize, &'static str)) -> bool {
     let selection = buffer.selection();
     let text = buffer.rich_text();
-    if !text.paragraph_style_at(selection.start).is_code() {
+    let style = text.paragraph_style_at(selection.start);
+    let last = selection.end.saturating_sub(1).max(selection.start);
+    let selected = text
+        .paragraphs()
+        .skip_while(|line| line.range.end < selection.start)
+        .take_while(|line| line.range.start <= last && style.shares_code_block(line.style));
+    let Some(lines) = selected.map(|line| line.range).reduce(|all, line| all.start..line.end) else {
         return false;
-    }
-    let last = text.floor_char_boundary(selection.end.saturating_sub(1).max(selection.start));
-    let lines = text.paragraph_range(selection.start).start..text.paragraph_range(last).end;
+    };
     let edited = text[lines.clone()].split('\n').map(|line| {
         let (removed, added) = edit(line);
         format!("{added}{}", &line[removed..])
@@ -221,4 +226,21 @@ fn link_address_before(buffer: &mut Buffer, end: usize) {
 pub fn is_address(text: &str) -> bool {
     let has_scheme = |scheme: &&str| text.strip_prefix(scheme).is_some_and(|rest| !rest.is_empty());
     ["http://", "https://", "mailto:"].iter().any(has_scheme) && !text.contains(char::is_whitespace)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn indenting_code_leaves_the_selected_prose_after_it_as_it_is() {
+        let code_then_prose = |code: &str| {
+            let mut text = RichText::in_paragraphs(code, &ParagraphStyle::code("py"));
+            text.push("\nprose", &CharStyle { bold: Some(true), ..CharStyle::default() });
+            text
+        };
+        let mut buffer = Buffer::selecting(code_then_prose("a\nb"));
+        assert!(indent(&mut buffer));
+        assert_eq!(*buffer.rich_text(), code_then_prose("\ta\n\tb"));
+    }
 }
