@@ -50,9 +50,15 @@ impl Structure {
     fn add(&mut self, tag: &BytesStart) -> Option<String> {
         let mut id = None;
         let mut references = Vec::new();
+        // A hyperlink or an animation names an element without drawing it.
+        let draws_href = !matches!(
+            tag.local_name().as_ref(),
+            "a" | "animate" | "animateMotion" | "animateTransform" | "set"
+        );
         for attribute in tag.attributes().with_checks(false).flatten() {
             match (attribute.key.local_name().as_ref(), &*attribute.value) {
                 ("id", value) => id = Some(value.into()),
+                ("href", _) if !draws_href => {}
                 ("href", value) => references.extend(value.strip_prefix('#').map(String::from)),
                 (_, value) => references.extend(
                     value.split("url(#").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0.into())),
@@ -96,5 +102,11 @@ mod tests {
         for svg in [&nested(12), cycle] {
             assert!(matches!(check(svg), Err(MediaError::SvgTooComplex { .. })));
         }
+    }
+
+    #[test]
+    fn hyperlinks_and_animations_make_no_cycle() {
+        let svg = "<svg id='top'><a href='#top'><rect id='box'><set xlink:href='#box'/></rect></a></svg>";
+        assert!(check(svg).is_ok());
     }
 }
