@@ -38,8 +38,17 @@ pub enum Stamp {
     Cursor(String, Color),
 }
 
+/// All that decides a stamp's pixels.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    stamp: Stamp,
+    dark: bool,
+    high_contrast: bool,
+    scale_bits: u64,
+}
+
 #[derive(Default)]
-pub struct Stamps(FxHashMap<(Stamp, bool, u64), Picture>);
+pub struct Stamps(FxHashMap<Key, Picture>);
 
 impl Stamps {
     /// Adds the commands that draw `marks` to a frame.
@@ -61,10 +70,9 @@ impl Stamps {
             self.0.clear();
         }
         let is_cursor = matches!(stamp, Stamp::Cursor(..));
-        let picture = self
-            .0
-            .entry((stamp, appearance.dark, appearance.scale.to_bits()))
-            .or_insert_with_key(|(stamp, ..)| paint(stamp, appearance, fonts));
+        let Appearance { dark, high_contrast, scale, .. } = appearance;
+        let key = Key { stamp, dark, high_contrast, scale_bits: scale.to_bits() };
+        let picture = self.0.entry(key).or_insert_with_key(|key| paint(&key.stamp, appearance, fonts));
         DrawCommand::stamp(
             picture.clone(),
             (if is_cursor { centre } else { centre - picture.size() / 2.0 }).round(),
@@ -159,4 +167,21 @@ fn fill(canvas: &Canvas, area: Rect, radius: f64, color: Color, style: PaintStyl
     let mut paint = Paint::default();
     paint.set_anti_alias(true).set_color(skia_color(color)).set_style(style).set_stroke_width(1.0);
     canvas.draw_round_rect(skia_rect(area), radius as f32, radius as f32, &paint);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_is_painted_again_for_high_contrast() {
+        let fonts = Fonts::load();
+        let mut stamps = Stamps::default();
+        let [usual, again, strong] = [false, false, true].map(|high_contrast| {
+            let appearance = Appearance { high_contrast, ..Appearance::PRINT };
+            stamps.stamp(Stamp::Number("1".into()), DVec2::ZERO, appearance, &fonts)
+        });
+        assert_eq!(usual, again);
+        assert_ne!(usual, strong);
+    }
 }
