@@ -16,6 +16,8 @@ const NUMBER_DEPTH: f64 = 24.0;
 
 /// An instrument that has been zoomed to a size outside this range is not drawn.
 const DRAWN_SIZES: std::ops::Range<f64> = 4.0..50_000.0;
+/// No scale of a size that is drawn has more ticks than this, unless it comes from a damaged recording.
+const MAX_TICKS: f64 = DRAWN_SIZES.end;
 const CURTAIN: Color = Color::rgb(0x39405f);
 
 /// Who is looking, which decides whether handles show and how much the curtain hides.
@@ -159,8 +161,12 @@ impl AidPainter {
         [along, inward]: [DVec2; 2],
         numbered: std::ops::Range<f64>,
     ) {
-        let [start, step] = [self.view.to_screen(instrument.origin), along * scale.tick * self.view.zoom];
+        let start = self.view.to_screen(instrument.origin);
+        let step = along * scale.tick * self.view.zoom;
         let count = instrument.size * (numbered.end + 0.08).min(1.0) / scale.tick;
+        if !(0.0..=MAX_TICKS).contains(&count) || scale.ticks_per_number < 1 {
+            return;
+        }
         let Some([first, last]) = polyline::stretch_within(
             start,
             start + step * count,
@@ -170,7 +176,8 @@ impl AidPainter {
         };
         let mut ticks = Vec::new();
         for index in (first * count).ceil() as i64..=(last * count + 1e-9) as i64 {
-            let (at, length) = (start + step * index as f64, index as f64 * scale.tick);
+            let at = start + step * index as f64;
+            let length = index as f64 * scale.tick;
             let has_number = index % scale.ticks_per_number == 0;
             ticks.push(self.tick(
                 at,
@@ -195,8 +202,8 @@ impl AidPainter {
 
     fn protractor(&mut self, protractor: Instrument) {
         let radius = protractor.size * self.view.zoom / self.appearance.scale;
-        let (centre, per_number) =
-            (self.view.to_screen(protractor.origin), if radius < 190.0 { 30 } else { 10 });
+        let centre = self.view.to_screen(protractor.origin);
+        let degrees_per_number = if radius < 190.0 { 30 } else { 10 };
         let mut ticks = Vec::new();
         for degrees in (0..=180).step_by(if radius < 150.0 { 5 } else { 1 }) {
             let outward = DVec2::from_angle(protractor.angle - f64::from(degrees).to_radians());
@@ -206,7 +213,7 @@ impl AidPainter {
                 -outward,
                 usize::from(degrees % 5 == 0) + usize::from(degrees % 10 == 0),
             ));
-            if degrees % per_number == 0 && degrees % 180 != 0 {
+            if degrees % degrees_per_number == 0 && degrees % 180 != 0 {
                 self.stamp(
                     Stamp::Number(degrees.to_string()),
                     at - outward * NUMBER_DEPTH * self.appearance.scale,
@@ -280,5 +287,29 @@ impl AidPainter {
                 edge_width: 0.0,
             });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_damaged_scale_is_left_out() {
+        let size = dvec2(800.0, 600.0);
+        let ruler = Instrument::new(InstrumentKind::Ruler, size / 2.0, 1.0);
+        let has_numbers = |tick: f64, ticks_per_number: i64| {
+            let scale = json!({ "unit": "inch", "unit_length": 96, "tick": tick, "ticks_per_number": ticks_per_number });
+            let instruments = vec![(ruler, serde_json::from_value(scale).unwrap())];
+            let view = View { origin: DVec2::ZERO, zoom: 1.0 };
+            let mut painter = AidPainter::new(Appearance::PRINT, view, size, Viewer::Audience);
+            painter.draw(&ShownAids { instruments, pixel: 1.0, ..ShownAids::default() });
+            painter.finish().iter().any(|mark| matches!(mark, Mark::Stamp(Stamp::Number(_), _)))
+        };
+        assert!(has_numbers(9.6, 10));
+        assert!(!has_numbers(9.6, 0));
+        assert!(!has_numbers(1e-12, 10));
     }
 }
