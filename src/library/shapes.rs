@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::{ThumbnailStyle, thumbnail};
 use crate::disk;
 use crate::formats::{self, ReadError, has_extension, json};
-use crate::i18n;
+use crate::i18n::{self, tr};
 use crate::jobs::Progress;
 use crate::model::{Figure, Id, Item, Layers, Scene, Shape, ShapeKind};
 use crate::render::Picture;
@@ -17,6 +17,7 @@ use crate::render::Picture;
 /// The size in logical pixels.
 pub const SHAPE_PICTURE_SIZE: DVec2 = DVec2::new(96.0, 72.0);
 const EXTENSION: &str = "json";
+const MAX_NAME_CHARACTERS: usize = 60;
 
 pub struct ShapeEntry {
     pub name: String,
@@ -55,11 +56,7 @@ impl ShapeFolder {
     /// Saves items as a shape. If the name is another shape's, a number is added to it.
     pub fn save(&self, name: &str, items: &[Arc<Item>]) -> io::Result<()> {
         fs::create_dir_all(&self.0)?;
-        let name = format!(
-            "{:.60}",
-            name.replace(|letter: char| r#"/\:*?"<>|"#.contains(letter) || letter.is_control(), " ")
-                .trim_matches([' ', '.'])
-        );
+        let name = file_stem_for(name);
         let json = as_json(items);
         if fs::read_to_string(self.0.join(&name).with_added_extension(EXTENSION))
             .is_ok_and(|saved| saved == json)
@@ -80,6 +77,15 @@ impl ShapeFolder {
             )?;
         }
         Ok((library.shapes.len(), library.warnings))
+    }
+}
+
+/// Returns a name that a file can have on every system, and that does not hide it.
+fn file_stem_for(name: &str) -> String {
+    let name = name.replace(|letter: char| r#"/\:*?"<>|"#.contains(letter) || letter.is_control(), " ");
+    match name.trim_matches([' ', '.']) {
+        "" => tr!("name-untitled"),
+        name => name.chars().take(MAX_NAME_CHARACTERS).collect(),
     }
 }
 

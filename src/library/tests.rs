@@ -2,10 +2,12 @@ use std::fs::{self, File};
 use std::path::PathBuf;
 use std::time::{Duration, UNIX_EPOCH};
 
+use glam::DVec2;
 use tempfile::TempDir;
 
 use super::*;
 use crate::jobs::Progress;
+use crate::model::{Figure, Id, Item, Note};
 use crate::search::Query;
 use crate::testing::{texts_in, write_board};
 
@@ -219,4 +221,14 @@ fn looking_at_a_board_does_not_change_its_date() {
         .set_modified(created + Duration::from_secs(86_400))
         .unwrap();
     assert_eq!(home.listing().boards[0].modified, before);
+}
+
+#[test]
+fn a_shape_is_listed_even_if_no_file_can_have_any_of_its_name() {
+    let home = Home::new();
+    let shapes = ShapeFolder(home.folders.shapes());
+    let note = Item::new(Id(1), DVec2::ZERO, Figure::Note(Note::default()));
+    shapes.save("???", &[note.into()]).unwrap();
+    let entries = shapes.entries(ThumbnailStyle { is_dark: false, scale: 1 }, &Progress::default());
+    assert_eq!(entries[0].path, Some(shapes.0.join("Untitled.json")));
 }
