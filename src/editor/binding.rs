@@ -9,7 +9,9 @@ use super::selection::{top_level_bounds, top_level_id, with_group_members};
 use super::{Context, EditorState};
 use crate::geometry::Rect;
 use crate::ink::Sweep;
-use crate::model::{BindTarget, Binding, Connector, Figure, Head, Id, Item, ItemKind, Router, routing};
+use crate::model::{
+    BindTarget, Binding, Connector, Figure, Head, Id, Item, ItemKind, Route, Router, routing,
+};
 
 /// An end binds to an item within this many pixels.
 pub const BIND_DISTANCE: f64 = 10.0;
@@ -25,6 +27,18 @@ pub fn routed(cx: &Context, item: &Item) -> Item {
     }
     let mut router = Router::new(cx.state.scene(), [item.id].into_iter().collect(), Vec::new());
     router.add(&router.spread(&direct, target_of), target_of)
+}
+
+/// Makes a new connector in the style of `arrow`, which is bound to the centres of two items.
+pub fn arrow_between(cx: &mut Context, ends: [&Item; 2], arrow: Connector, route: Route) -> Item {
+    let mut connector = Connector {
+        points: ends.map(|item| item.bounds.centre()).into(),
+        bindings: ends.map(|item| Some(BindTarget::of(item)?.centre_binding())),
+        ..arrow
+    };
+    connector.set_route(route);
+    let item = cx.new_item(DVec2::ZERO, Figure::Connector(connector), cx.state.now);
+    routing::route(&item, |id| cx.bind_target(id))
 }
 
 /// Returns the bindings of a connector from an item to itself, if `point` is on that item.

@@ -144,17 +144,18 @@ impl ToolSettings {
     /// Returns the style that the current tool draws in, if it is a pen.
     pub fn pen(&self) -> Option<StrokeStyle> {
         let index = PENS.iter().position(|(tool, _)| *tool == self.tool)?;
-        // The settings come from a file, so the width may be anything.
+        Some(self.pen_at(index))
+    }
+
+    /// The settings come from a file, so the stored nib and width may be anything.
+    fn pen_at(&self, index: usize) -> StrokeStyle {
         let width = self.pens[index].width.clamp(*PEN_WIDTHS.start(), *PEN_WIDTHS.end());
-        Some(StrokeStyle { nib: PENS[index].1, width, ..self.pens[index] })
+        StrokeStyle { nib: PENS[index].1, width, ..self.pens[index] }
     }
 
     /// Returns the style of the tool if it is a pen, and otherwise the pen's.
     pub fn pen_or_last(&self) -> StrokeStyle {
-        self.pen().unwrap_or(StrokeStyle {
-            width: self.pens[0].width.clamp(*PEN_WIDTHS.start(), *PEN_WIDTHS.end()),
-            ..self.pens[0]
-        })
+        self.pen().unwrap_or(self.pen_at(0))
     }
 
     pub fn eraser_radius(&self) -> f64 {

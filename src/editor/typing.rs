@@ -11,7 +11,7 @@ use crate::geometry::Rect;
 use crate::history::Direction;
 use crate::i18n::tr;
 use crate::input::{Chord, Key};
-use crate::model::{CellIndex, Figure, Item, ItemKind, Operation, StyleProperty, Table, TableAxis};
+use crate::model::{CellIndex, Figure, Id, Item, ItemKind, Operation, StyleProperty, Table, TableAxis};
 use crate::text::{Buffer, MAX_BYTES, RichText, autoformat};
 
 /// The logical pixels at the bottom of the window that the palette of symbols takes, with room for a message.
@@ -88,8 +88,7 @@ pub fn finish(cx: &mut Context) {
 
 /// Keeps what has been typed in a cell, applies `edit` to the table, and goes on in the cell that it returns.
 pub fn edit_table(cx: &mut Context, edit: impl FnOnce(&mut Table, CellIndex) -> CellIndex) {
-    let Some((id, mut cell)) = cx.state.text.as_ref().and_then(|text| Some((text.item().id, text.cell()?)))
-    else {
+    let Some((id, mut cell)) = typed_cell(cx.state) else {
         return;
     };
     finish(cx);
@@ -113,8 +112,7 @@ pub fn step(cx: &mut Context, direction: Direction) -> bool {
     if edit_buffer(cx, |buffer| buffer.travel(direction == Direction::Redo)) == Some(true) {
         return true;
     }
-    let Some((id, cell)) = cx.state.text.as_ref().and_then(|text| Some((text.item().id, text.cell()?)))
-    else {
+    let Some((id, cell)) = typed_cell(cx.state) else {
         return false;
     };
     finish(cx);
@@ -126,6 +124,12 @@ pub fn step(cx: &mut Context, direction: Direction) -> bool {
         begin_in_cell(cx, Item::clone(&after), changed_cell(old, new, cell));
     }
     true
+}
+
+/// Returns the id of the table that is being typed in, and the cell.
+fn typed_cell(state: &EditorState) -> Option<(Id, CellIndex)> {
+    let text = state.text.as_ref()?;
+    Some((text.item().id, text.cell()?))
 }
 
 /// Returns the first cell whose text differs, or else the nearest to `current` that the `new` table has.

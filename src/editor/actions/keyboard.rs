@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use crate::editor::sample::Sample;
-use crate::editor::{Context, PressAction, Tool, tools};
+use crate::editor::{Context, PressAction, Tool, binding, tools};
 use crate::formats::markup::in_reading_order;
 use crate::geometry::Rect;
 use crate::i18n::tr;
 use crate::input::Step;
-use crate::model::{BindTarget, Connector, Figure, Id, Item, Scene, routing};
+use crate::model::{BindTarget, Figure, Id, Item, Scene};
 
 /// A new item keeps this far from others, in board units, which leaves room for an arrow.
 const GAP: f64 = 80.0;
@@ -87,15 +87,9 @@ pub fn connect(cx: &mut Context) {
         return cx.state.toast(tr!("toast-connect-from"));
     };
     if cx.check_active_layer() {
-        let ends = [&source, &selected];
-        let mut connector = Connector {
-            points: ends.map(|item| item.bounds.centre()).into(),
-            bindings: ends.map(|item| Some(BindTarget::of(item)?.centre_binding())),
-            ..arrow
-        };
-        connector.set_route(connector.route);
-        let arrow = cx.new_item(DVec2::ZERO, Figure::Connector(connector), cx.state.now);
-        cx.preview_item(routing::route(&arrow, |id| cx.bind_target(id)));
+        let route = arrow.route;
+        let arrow = binding::arrow_between(cx, [&source, &selected], arrow, route);
+        cx.preview_item(arrow);
         cx.commit_preview();
     }
 }

@@ -24,8 +24,7 @@ pub fn can_set(state: &EditorState) -> bool {
 /// Returns the link that `set` would replace.
 pub fn current(state: &EditorState) -> Option<PlacedLink> {
     let Some(text) = &state.text else {
-        let item = state.selection.single()?;
-        return Some(PlacedLink { link: item.link()?.into(), item: item.id, area: item.bounds });
+        return PlacedLink::of_item(state.selection.single()?);
     };
     let buffer = text.buffer();
     let link = buffer.rich_text().style_at(link_round_caret(buffer)?.start).link.as_deref()?;
@@ -57,10 +56,7 @@ pub fn under_pointer(state: &EditorState) -> Option<PlacedLink> {
 /// Shows where the link under the pointer leads or, with Ctrl, follows one that has been showing that already.
 pub(in crate::editor) fn click(cx: &mut Context) {
     let state = &mut *cx.state;
-    let of_item = || {
-        let item = state.pick(state.pointer_position(), |item| item.link().is_some())?;
-        Some(PlacedLink { link: item.link()?.into(), item: item.id, area: item.bounds })
-    };
+    let of_item = || PlacedLink::of_item(state.pick(state.pointer_position(), |item| item.link().is_some())?);
     // A PDF's table of contents works as it does in other readers.
     let turns_page = |link: &PlacedLink| {
         let is_in_pdf =

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::editor::{Context, EditorState, Tool, typing};
-use crate::model::{BindTarget, Connector, Figure, Item, ItemKind, Route, routing};
+use crate::editor::{Context, EditorState, Tool, binding, typing};
+use crate::model::{Connector, Figure, Item, ItemKind, Route};
 
 /// The gaps between a box and the next, in board units. The widest has room for a label on the arrow.
 const NOTE_GAP: f64 = 20.0;
@@ -60,14 +60,9 @@ fn add_copy(
     let copy = Item { groups: source.groups.clone(), ..blank.with_link(None) };
     cx.preview_item(copy.clone());
     if let Some(arrow) = arrow {
-        let mut connector = Connector {
-            points: vec![source.bounds.centre(), copy.bounds.centre()],
-            bindings: [&**source, &copy].map(|item| Some(BindTarget::of(item)?.centre_binding())),
-            ..arrow
-        };
-        connector.set_route(if connector.route == Route::Elbow { Route::Elbow } else { Route::Straight });
-        let arrow = cx.new_item(DVec2::ZERO, Figure::Connector(connector), cx.state.now);
-        cx.preview_item(Item { layer: source.layer, ..routing::route(&arrow, |id| cx.bind_target(id)) });
+        let route = if arrow.route == Route::Elbow { Route::Elbow } else { Route::Straight };
+        let arrow = binding::arrow_between(cx, [source, &copy], arrow, route);
+        cx.preview_item(Item { layer: source.layer, ..arrow });
     }
     cx.commit_preview();
     cx.select(copy.id);
