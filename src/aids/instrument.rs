@@ -9,8 +9,11 @@ use crate::geometry::{Curve, Polyline, polygon_contains};
 
 /// The radius of a handle, in pixels.
 pub const HANDLE_RADIUS: f64 = 18.0;
-/// A pen that lands within this many pixels outside an edge, or the second number inside it, follows the edge.
-const EDGE_REACH: [f64; 2] = [20.0, 7.0];
+/// A pen that lands within this many pixels of an edge follows the edge.
+const EDGE_REACH_OUTSIDE: f64 = 20.0;
+const EDGE_REACH_INSIDE: f64 = 7.0;
+/// A press within this many pixels of a compass's leg is on it.
+const LEG_REACH: f64 = 10.5;
 /// A ruler's height, and its margin beyond each end of its scale, as fractions of its length.
 const RULER_HEIGHT: f64 = 0.14;
 const RULER_MARGIN: f64 = 0.035;
@@ -154,7 +157,7 @@ impl Instrument {
         }
         if self.kind == InstrumentKind::Compass {
             let [needle, hinge, pencil] = self.legs(pixel);
-            let is_on = |leg| Curve::Segment(leg).distance_to(point) <= EDGE_REACH[1] * 1.5 * pixel;
+            let is_on = |leg| Curve::Segment(leg).distance_to(point) <= LEG_REACH * pixel;
             let is_at_tip = is_on([pencil, pencil.move_towards(hinge, 40.0 * pixel)]);
             return if is_at_tip {
                 Some(InstrumentPart::Pencil)
@@ -163,7 +166,7 @@ impl Instrument {
             };
         }
         let is_inside = polygon_contains(&self.outline(), point);
-        let reach = EDGE_REACH[usize::from(is_inside)] * pixel;
+        let reach = pixel * if is_inside { EDGE_REACH_INSIDE } else { EDGE_REACH_OUTSIDE };
         let edges = self.edges().into_iter().filter(|edge| draws && edge.distance_to(point) <= reach);
         let nearest = edges.min_by(|a, b| a.distance_to(point).total_cmp(&b.distance_to(point)));
         nearest.map(InstrumentPart::Edge).or(is_inside.then_some(InstrumentPart::Body))

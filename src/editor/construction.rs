@@ -35,7 +35,9 @@ pub struct Construction {
 
 impl Construction {
     pub fn in_view(state: &EditorState, near: DVec2, except: Option<Id>) -> Self {
-        let (scene, visible, pixel) = (state.scene(), state.camera.visible(), state.pixel_size());
+        let scene = state.scene();
+        let visible = state.camera.visible();
+        let pixel = state.pixel_size();
         let mut items = scene.intersecting(visible);
         // Handwriting is never exactly a line or an arc.
         let may_be_exact = |item: &Item| {

@@ -65,8 +65,8 @@ impl Editor {
         self.state.tools.clone_from(&other.state.tools);
         self.state.copied_style.clone_from(&other.state.copied_style);
         self.state.pointer = other.state.pointer;
-        (self.state.aids.curtain, self.state.aids.spotlight) =
-            (other.state.aids.curtain, other.state.aids.spotlight);
+        self.state.aids.curtain = other.state.aids.curtain;
+        self.state.aids.spotlight = other.state.aids.spotlight;
         self.pen = other.pen;
         self.drop_unusable_selection();
     }

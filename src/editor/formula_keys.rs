@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::formula_tokens::{Kind, SLOT, Token, template_round, tokens};
+use crate::input::Step;
 use crate::text::{Buffer, Reach};
 
 /// A template for a power or an index begins with this, unless it goes on what has just been typed.
@@ -60,7 +61,7 @@ pub fn erase(buffer: &mut Buffer) {
 }
 
 /// Moves to the next place at which a symbol can go, and selects any slot that it passes.
-pub fn step(buffer: &mut Buffer, is_forward: bool) {
+pub fn step(buffer: &mut Buffer, direction: Step) {
     let tokens = tokens(buffer.text());
     let selection = buffer.selection();
     let is_stop = |index: usize| {
@@ -72,9 +73,9 @@ pub fn step(buffer: &mut Buffer, is_forward: bool) {
         !matches!(before, Some(Kind::Head | Kind::Slot)) && !is_between_groups
     };
     let mut stops = (0..=tokens.len()).filter(|&index| is_stop(index));
-    let stop = match is_forward {
-        true => stops.find(|&index| start_of(&tokens, index) > selection.start),
-        false => stops.rfind(|&index| start_of(&tokens, index) < selection.start),
+    let stop = match direction {
+        Step::Next => stops.find(|&index| start_of(&tokens, index) > selection.start),
+        Step::Previous => stops.rfind(|&index| start_of(&tokens, index) < selection.start),
     };
     if let Some(index) = stop {
         buffer.move_to(start_of(&tokens, index), false);
@@ -108,7 +109,7 @@ pub fn erase_symbol(buffer: &mut Buffer) {
         buffer.insert(&String::from_iter(empties_group.then_some(SLOT)));
         select_slot(buffer, empties_group.then_some(start));
     } else {
-        step(buffer, false);
+        step(buffer, Step::Previous);
     }
 }
 

@@ -18,8 +18,15 @@ pub struct SourceBox {
     item: Item,
     pixel_size: f64,
     width: f64,
-    /// For a plot, where the box's top is, and how low its bottom may be. A plot is too tall to scroll out of the way.
-    place: Option<[f64; 2]>,
+    /// A plot is too tall to scroll out of the way, so its box has a fixed place.
+    place: Option<FixedPlace>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct FixedPlace {
+    top: f64,
+    /// A box whose bottom would be below this moves up.
+    lowest: f64,
 }
 
 impl SourceBox {
@@ -42,7 +49,7 @@ impl SourceBox {
             item,
             pixel_size,
             width,
-            place: is_plot.then_some([top, visible.max.y - 2.0 * GAP * pixel_size]),
+            place: is_plot.then_some(FixedPlace { top, lowest: visible.max.y - 2.0 * GAP * pixel_size }),
         }
     }
 
@@ -71,9 +78,10 @@ impl SourceBox {
         });
         figure.edit_text(&|content| content.text = source.into());
         let height = figure.size().unwrap_or_default().y;
-        let top = self
-            .place
-            .map_or(formula.bounds.max.y + GAP * self.pixel_size, |[top, lowest]| top.min(lowest - height));
+        let top =
+            self.place.map_or(formula.bounds.max.y + GAP * self.pixel_size, |FixedPlace { top, lowest }| {
+                top.min(lowest - height)
+            });
         self.item = self.item.with_content(DVec2::Y * (top - self.item.placement.translation.y), figure);
     }
 }

@@ -4,8 +4,7 @@ use glam::{DVec2, dvec2};
 
 use super::pages;
 use crate::aids::{Instrument, InstrumentKind};
-use crate::editor::EditorEvent;
-use crate::editor::EditorState;
+use crate::editor::{EditorEvent, EditorState};
 
 /// A new curtain leaves this fraction of the window showing.
 const CURTAIN_START: f64 = 0.22;
@@ -15,7 +14,8 @@ const ROOM_NEEDED: DVec2 = dvec2(620.0, 360.0);
 
 /// Puts an instrument away if it can be seen and used, and otherwise brings it into view.
 pub fn toggle_instrument(state: &mut EditorState, kind: InstrumentKind) {
-    let (visible, viewport) = (state.camera.visible(), state.camera.viewport());
+    let visible = state.camera.visible();
+    let viewport = state.camera.viewport();
     let page = pages::current(state)
         .map(|(page, _)| page.bounds.intersection(visible))
         .filter(|page| page.contains(visible.centre()));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::styling;
+use super::styling::{self, Effect};
 use crate::editor::{Context, EditorState, typing};
 use crate::model::{Figure, StyleProperty};
 use crate::text::{CharStyle, ParagraphKind, ParagraphStyle, RichText, inline_math};
@@ -78,7 +78,7 @@ pub fn is_on(state: &EditorState, format: Format) -> bool {
 pub fn toggle(cx: &mut Context, format: Format) {
     let is_on = !is_on(cx.state, format);
     if let Some(property) = format.property(is_on) {
-        return styling::restyle(cx, property, true);
+        return styling::restyle(cx, property, Effect::Commit);
     }
     let in_typed_text = typing::edit_buffer(cx, |buffer| match format {
         Format::Paragraph(_) => {

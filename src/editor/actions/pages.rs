@@ -68,7 +68,8 @@ pub(super) fn fly_to(state: &mut EditorState, page: Rect) {
     show(state, page, is_at_fit_width(state));
 }
 
-/// Does the same after an edit, which may have changed the page that the view was fitted to.
+/// Flies to the top of a page at fit width, or to the whole of it. An edit may change the page that the view was
+/// fitted to, so its caller finds `fits_width` beforehand.
 pub(super) fn show(state: &mut EditorState, page: Rect, fits_width: bool) {
     let view = if fits_width { width_view(state, page, page.min.y) } else { whole_view(state, page) };
     state.camera.fly_to(view);

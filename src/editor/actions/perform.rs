@@ -1,12 +1,13 @@
 //! Dispatches an `EditorAction`.
 
+use super::styling::Effect;
 use super::{
     clipboard, formatting, insert, keyboard, layers, links, matches, page_edits, pages, pdf_marks, plots,
     styling,
 };
 use crate::editor::{Context, EditorAction, formula_keys, typing};
 use crate::i18n::tr;
-use crate::input::{Chord, Key, Modifiers};
+use crate::input::{Chord, Key, Modifiers, Step};
 use crate::model::Page;
 
 pub fn perform(cx: &mut Context, action: EditorAction) {
@@ -49,7 +50,8 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
             typing::keep_caret_in_view(cx.state);
         }
         EditorAction::PressKey(key @ (Key::Left | Key::Right)) => {
-            typing::edit_buffer(cx, |buffer| formula_keys::step(buffer, key == Key::Right));
+            let direction = if key == Key::Right { Step::Next } else { Step::Previous };
+            typing::edit_buffer(cx, |buffer| formula_keys::step(buffer, direction));
         }
         EditorAction::PressKey(Key::Backspace) => drop(typing::edit_buffer(cx, formula_keys::erase_symbol)),
         EditorAction::PressKey(key) => typing::press(cx, Chord { key, modifiers: Modifiers::default() }),
@@ -62,7 +64,9 @@ pub fn perform(cx: &mut Context, action: EditorAction) {
             pages.into_iter().map(|page| Page { asset: pdf.clone(), ..page }).collect(),
         ),
         EditorAction::HighlightPdfText(color) => pdf_marks::add(cx, pdf_marks::Mark::Highlight(color)),
-        EditorAction::Restyle { to, last } => styling::restyle(cx, to, last),
+        EditorAction::Restyle { to, last } => {
+            styling::restyle(cx, to, if last { Effect::Commit } else { Effect::Preview })
+        }
         EditorAction::EditPlot(edit) => plots::edit(cx, edit),
         EditorAction::Latch(modifiers) => state.tools.latch(modifiers),
         EditorAction::SetEraserSize(size) => state.tools.eraser_size = size,

@@ -9,6 +9,14 @@ use crate::model::{Figure, Item, ItemKind, Operation, ShapeKind, StyleProperty, 
 /// The style panel shows the properties of this many of the frontmost selected items.
 pub const MAX_INSPECTED_ITEMS: usize = 64;
 
+/// Whether a new style becomes a step of the board's history.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Effect {
+    /// A slider is still being dragged. A very large selection is not previewed at all.
+    Preview,
+    Commit,
+}
+
 /// Returns what the style panel shows. Ink's width is in screen pixels, and a figure's in board units.
 pub fn current(state: &EditorState) -> Vec<StyleProperty> {
     if let Some(text) = &state.text {
@@ -41,9 +49,8 @@ pub fn current(state: &EditorState) -> Vec<StyleProperty> {
     }
 }
 
-/// Sets a property of what the style panel shows. A change to the board is only previewed until the `last`
-/// of a slider's drag, and is not previewed at all for a very large selection.
-pub(super) fn restyle(cx: &mut Context, property: StyleProperty, last: bool) {
+/// Sets a property of what the style panel shows.
+pub(super) fn restyle(cx: &mut Context, property: StyleProperty, effect: Effect) {
     if let Some(of_item) = typing::edit(cx, |text| text.restyle(property)) {
         if let Some((property, kind)) = of_item.zip(cx.state.typed_item().map(|item| item.kind())) {
             remember(cx.state, [kind], property);
@@ -82,10 +89,10 @@ pub(super) fn restyle(cx: &mut Context, property: StyleProperty, last: bool) {
     if state.selection.items().len() < large_edit::MIN_ITEMS {
         cx.preview(&[], restyled(&cx.state.selection));
         cx.refresh_selection();
-        if last {
+        if effect == Effect::Commit {
             cx.commit_preview();
         }
-    } else if last {
+    } else if effect == Effect::Commit {
         cx.apply_later(None, move |selection| vec![Operation::replace(restyled(selection))]);
     }
 }
@@ -109,7 +116,7 @@ pub fn paste_style(cx: &mut Context) {
 pub(in crate::editor) fn pick_color(cx: &mut Context) {
     if let Some((role, color)) = cx.state.eyedropper.take().zip(eyedropper::color_under_pointer(cx.state)) {
         cx.state.tools.remember_color(color);
-        restyle(cx, role.property(color), true);
+        restyle(cx, role.property(color), Effect::Commit);
     }
 }
 

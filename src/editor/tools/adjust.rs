@@ -4,14 +4,14 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use crate::aids::describe_angle;
-use crate::aids::{HANDLE_RADIUS, Instrument, InstrumentKind, InstrumentPart};
+use crate::aids::{HANDLE_RADIUS, Instrument, InstrumentKind, InstrumentPart, describe_angle};
 use crate::editor::construction::{Construction, round_angle};
 use crate::editor::sample::Sample;
 use crate::editor::{EditorState, Overlay};
 
 /// The least and the greatest size of an instrument, in pixels. A compass closes further.
-const SIZES: [f64; 2] = [120.0, 4000.0];
+const MIN_SIZE: f64 = 120.0;
+const MAX_SIZE: f64 = 4000.0;
 const MIN_RADIUS: f64 = 8.0;
 
 #[derive(Debug)]
@@ -38,7 +38,9 @@ impl Adjusting {
 
     pub fn update(&mut self, state: &mut EditorState, sample: Sample) {
         let Instrument { kind, origin, angle, size, arm } = self.original;
-        let (point, pixel, snaps) = (state.to_board(sample), state.pixel_size(), !sample.modifiers().ctrl);
+        let point = state.to_board(sample);
+        let pixel = state.pixel_size();
+        let snaps = !sample.modifiers().ctrl;
         let turn = (point - origin).to_angle() - (self.grabbed - origin).to_angle();
         // A direction snaps to the points of the board, or else to a round angle from `base`.
         let aim = |direction: f64, base: f64| {
@@ -70,11 +72,12 @@ impl Adjusting {
                 } else {
                     reach.length()
                 };
-                (adjusted.angle, adjusted.size) = (reach.to_angle(), radius.max(MIN_RADIUS * pixel));
+                adjusted.angle = reach.to_angle();
+                adjusted.size = radius.max(MIN_RADIUS * pixel);
             }
             InstrumentPart::Resize => {
                 let factor = point.distance(origin) / self.grabbed.distance(origin).max(pixel);
-                adjusted.size = (size * factor).clamp(SIZES[0] * pixel, SIZES[1] * pixel);
+                adjusted.size = (size * factor).clamp(MIN_SIZE * pixel, MAX_SIZE * pixel);
             }
             InstrumentPart::Close | InstrumentPart::Pencil | InstrumentPart::Edge(_) => {}
         }

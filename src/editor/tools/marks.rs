@@ -15,7 +15,8 @@ use crate::i18n::tr;
 use crate::model::{Connector, Figure, Item, Operation, ShapeStyle, Text, TextContent};
 
 /// These lengths are in pixels. An angle's arc is as far from its vertex as the tap was, within these bounds.
-const ARC_RADII: [f64; 2] = [22.0, 90.0];
+const MIN_ARC_RADIUS: f64 = 22.0;
+const MAX_ARC_RADIUS: f64 = 90.0;
 const SQUARE_SIDE: f64 = 16.0;
 const FONT_SIZE: f64 = 16.0;
 const SIDE_REACH: f64 = 16.0;
@@ -30,7 +31,7 @@ pub fn angle(cx: &mut Context, point: DVec2) {
     let pixel = cx.state.pixel_size();
     let construction = Construction::in_view(cx.state, point, None);
     let mut vertices = Vec::from_iter(
-        construction.points.iter().copied().filter(|vertex| vertex.distance(point) <= ARC_RADII[1] * pixel),
+        construction.points.iter().copied().filter(|vertex| vertex.distance(point) <= MAX_ARC_RADIUS * pixel),
     );
     vertices.sort_by(|a, b| a.distance(point).total_cmp(&b.distance(point)));
     let Some((vertex, [start, sweep])) = vertices
@@ -50,7 +51,7 @@ pub fn angle(cx: &mut Context, point: DVec2) {
         ])]);
         return;
     }
-    let radius = vertex.distance(point).max(ARC_RADII[0] * pixel);
+    let radius = vertex.distance(point).max(MIN_ARC_RADIUS * pixel);
     let arc = Curve::Arc { centre: vertex, radius, start, sweep };
     let mut content =
         TextContent { text: describe_angle(sweep).into(), text_color: pen.color, ..TextContent::default() };
@@ -85,7 +86,8 @@ pub fn equal_side(cx: &mut Context, point: DVec2) {
     let Some([from, to]) = side_at(&Construction::in_view(cx.state, point, None), point, pixel) else {
         return cx.state.toast(tr!("toast-no-side"));
     };
-    let (middle, along) = (from.midpoint(to), (to - from).normalize_or_zero() * pixel);
+    let middle = from.midpoint(to);
+    let along = (to - from).normalize_or_zero() * pixel;
     let scene = cx.state.scene();
     let is_tick = |item: &&Arc<Item>| match item.geometry().outline()[..] {
         [a, b] if item.stroke().is_some() && scene.is_editable(item) => {

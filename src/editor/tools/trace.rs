@@ -6,8 +6,7 @@ use std::time::Duration;
 use glam::DVec2;
 
 use super::exact_ink;
-use crate::aids::describe_angle;
-use crate::aids::{Instrument, InstrumentKind};
+use crate::aids::{Instrument, InstrumentKind, describe_angle};
 use crate::editor::construction::{Construction, POINT_REACH, round_angle};
 use crate::editor::sample::Sample;
 use crate::editor::{Context, EditorState, Overlay};
@@ -69,7 +68,8 @@ impl Tracing {
 
     pub fn update(&mut self, cx: &mut Context, sample: Sample) {
         let last = std::mem::replace(&mut self.pointer, cx.state.to_board(sample));
-        let (start, length) = (self.ends[0], self.curve.length());
+        let start = self.ends[0];
+        let length = self.curve.length();
         self.reached = if self.instrument.kind == InstrumentKind::Compass {
             let [before, now] = [last, self.pointer].map(|point| (point - self.instrument.origin).to_angle());
             (self.reached + wrapped_angle(now - before) * self.instrument.size)
