@@ -302,6 +302,6 @@ fn key_of(path: &Path) -> String {
 
 /// Returns the path in a row's first column.
 fn path_in(row: &Row) -> Result<PathBuf> {
-    let stored = serde_json::from_str(row.get_ref(0)?.as_str()?);
-    stored.map(|StoredPath(path)| path).map_err(|error| rusqlite::types::FromSqlError::other(error).into())
+    let StoredPath(path) = ink_index::from_json(row.get_ref(0)?.as_str()?)?;
+    Ok(path)
 }

@@ -1,5 +1,7 @@
 //! The index's tables of handwriting: what the model has said of each picture, and which lines each board has.
 
+use std::cmp::Reverse;
+
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use super::hit::Hit;
@@ -58,7 +60,10 @@ pub fn delete_loose_lattices(connection: &Connection) -> Result<()> {
 pub fn search(connection: &Connection, query: &Query) -> Result<Vec<Hit>> {
     let mut lattices =
         connection.prepare_cached("SELECT key, lattice FROM lattices WHERE loose_since IS NULL")?;
-    let mut lines = connection.prepare_cached("SELECT path, page, line, modified, ink_lines.rowid FROM ink_lines JOIN boards ON id = board WHERE key = ?")?;
+    let mut lines = connection.prepare_cached(
+        "SELECT path, page, line, modified, ink_lines.rowid
+        FROM ink_lines JOIN boards ON id = board WHERE key = ?",
+    )?;
     let mut hits = Vec::new();
     let mut rows = lattices.query([])?;
     while let Some(row) = rows.next()? {
@@ -71,8 +76,8 @@ pub fn search(connection: &Connection, query: &Query) -> Result<Vec<Hit>> {
         while let Some(row) = rows.next()? {
             let StoredPath(path) = from_json(row.get_ref(0)?.as_str()?)?;
             let line = InkLine { lattice: lattice.clone(), ..from_json(row.get_ref(2)?.as_str()?)? };
-            let (page, order) =
-                (row.get(1)?, (std::cmp::Reverse(row.get::<_, i64>(3)?), row.get::<_, i64>(4)?));
+            let page = row.get(1)?;
+            let order = (Reverse(row.get::<_, i64>(3)?), row.get::<_, i64>(4)?);
             hits.extend(
                 matches.iter().map(|spots| (order, Hit::in_ink(&path, &line, page, line.match_of(spots)))),
             );
@@ -86,6 +91,6 @@ fn decode(bytes: &[u8]) -> Option<Lattice> {
     Lattice::decode(str::from_utf8(bytes).ok()?)
 }
 
-fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+pub fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text).map_err(|error| rusqlite::types::FromSqlError::other(error).into())
 }

@@ -101,6 +101,11 @@ pub fn skia_matrix(transform: DAffine2) -> Matrix {
     Matrix::from_affine(&transform.to_cols_array().map(|value| value as f32))
 }
 
+pub fn rect_of_pixels(pixels: IRect) -> Rect {
+    let corner = |x: i32, y: i32| DVec2::new(x.into(), y.into());
+    Rect { min: corner(pixels.left, pixels.top), max: corner(pixels.right, pixels.bottom) }
+}
+
 pub fn skia_rect(rect: Rect) -> skia_safe::Rect {
     let [left, top, right, bottom] = rect.edges().map(|edge| edge as f32);
     skia_safe::Rect::new(left, top, right, bottom)

@@ -4,7 +4,7 @@ use super::passages::{items_with_text, pdf_texts};
 use super::phrase::{FoldedText, Phrase};
 use crate::geometry::Rect;
 use crate::jobs::Progress;
-use crate::model::{Id, Scene};
+use crate::model::{Id, Item, Scene};
 use crate::recognition::handwriting::InkMatch;
 use crate::recording::{Caption, Recording};
 
@@ -28,18 +28,18 @@ pub struct Match {
     pub ink: Option<Rect>,
 }
 
+impl Match {
+    /// Returns the first match in an item.
+    fn in_item(item: &Item) -> Self {
+        Self { item: item.id, occurrence: 0, top: item.bounds.min.y, seconds: None, ink: None }
+    }
+}
+
 impl PdfIndex {
     pub fn read(scene: &Scene, progress: &Progress) -> Self {
-        let pages = pdf_texts(scene, progress).into_iter().filter_map(|(page, _, text)| {
-            let first = Match {
-                item: page.item.id,
-                occurrence: 0,
-                top: page.item.bounds.min.y,
-                seconds: None,
-                ink: None,
-            };
-            Some((first, FoldedText::new(text?.as_str())))
-        });
+        let pages = pdf_texts(scene, progress)
+            .into_iter()
+            .filter_map(|(page, _, text)| Some((Match::in_item(page.item), FoldedText::new(text?.as_str()))));
         Self { pages: pages.collect() }
     }
 }
@@ -55,9 +55,7 @@ pub fn find(
 ) -> Vec<Match> {
     let typed =
         items_with_text(scene).into_iter().filter(|item| phrase.count_in(&FoldedText::new(item.text())) > 0);
-    let mut matches: Vec<Match> = typed
-        .map(|item| Match { item: item.id, occurrence: 0, top: item.bounds.min.y, seconds: None, ink: None })
-        .collect();
+    let mut matches: Vec<Match> = typed.map(Match::in_item).collect();
     for (first, text) in pdfs.into_iter().flat_map(|index| &index.pages) {
         matches.extend((0..phrase.count_in(text)).map(|occurrence| Match { occurrence, ..*first }));
     }

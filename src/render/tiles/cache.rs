@@ -9,7 +9,7 @@ use super::tile::{DirtyRegion, Quality};
 use super::{STORED_TILE_SIZE, TileKey};
 use crate::geometry::{Rect, View};
 use crate::jobs::{Job, JobPool, Priority};
-use crate::model::{Color, Damage, Scene};
+use crate::model::{Color, Damage, Item, Scene};
 use crate::render::figure::RetypedText;
 use crate::render::{Appearance, DrawCommand, Picture, Raster};
 
@@ -142,14 +142,7 @@ impl TileCache {
         let count = change.removed.len() + change.added.len();
         let is_small = count <= MAX_FOOTPRINTS;
         let footprints: Vec<Vec<Rect>> = if is_small {
-            change
-                .items()
-                .map(
-                    |item| {
-                        if item.clips() { vec![item.affected_area()] } else { item.geometry().footprint() }
-                    },
-                )
-                .collect()
+            change.items().map(|item| footprint(item)).collect()
         } else if count <= MAX_SEPARATE_BOUNDS {
             vec![change.items().map(|item| item.affected_area()).collect()]
         } else {
@@ -273,4 +266,9 @@ impl TileCache {
             self.tiles.remove(key);
         }
     }
+}
+
+/// Returns the parts of the board whose picture depends on an item.
+fn footprint(item: &Item) -> Vec<Rect> {
+    if item.clips() { vec![item.affected_area()] } else { item.geometry().footprint() }
 }

@@ -7,7 +7,7 @@ use skia_safe::{IRect, Region};
 use super::TileKey;
 use super::size::{GUTTER, TILE_SIZE};
 use crate::geometry::{Rect, View};
-use crate::render::skia_rect;
+use crate::render::surface::{rect_of_pixels, skia_rect};
 
 /// A tile that would be drawn smaller than this many pixels is too costly and too aliased to use.
 const MIN_DRAWN_SIZE: f64 = 24.0;
@@ -45,8 +45,7 @@ pub fn cover(tiles: impl Iterator<Item = TileKey>, view: View, size: DVec2) -> (
         }
         uncovered.op_rect(pixels, RegionOp::Difference);
         pieces.extend(Rects::new(&shown).map(|part| {
-            let corner = |x: i32, y: i32| DVec2::new(x.into(), y.into());
-            let to = Rect { min: corner(part.left, part.top), max: corner(part.right, part.bottom) };
+            let to = rect_of_pixels(part);
             Piece {
                 key,
                 from: to.translated(-placed.min).scaled(1.0 / scale).translated(DVec2::splat(GUTTER)),

@@ -12,6 +12,7 @@ use crate::geometry::{Rect, View};
 use crate::model::{Background, Item, Scene};
 use crate::render::paint::{BLEED, Painter, paint_cost};
 use crate::render::paper::paint_paper;
+use crate::render::surface::rect_of_pixels;
 use crate::render::{Appearance, Picture, Raster, skia_rect};
 
 const WHOLE_TILE: IRect = IRect { left: 0, top: 0, right: STORED_TILE_SIZE, bottom: STORED_TILE_SIZE };
@@ -60,9 +61,7 @@ impl TileKey {
 
     /// Returns the part of the board in which an item can affect `patch`.
     fn area_affecting(self, patch: IRect) -> Rect {
-        let corner = |x: i32, y: i32| DVec2::new(x.into(), y.into());
-        let patch = Rect { min: corner(patch.left, patch.top), max: corner(patch.right, patch.bottom) };
-        self.view().rect_to_board(patch.inflated(BLEED))
+        self.view().rect_to_board(rect_of_pixels(patch).inflated(BLEED))
     }
 
     /// Returns the part of the board in which an item can affect this tile.
