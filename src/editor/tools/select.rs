@@ -45,7 +45,7 @@ impl Pressing {
         Self { press, anchor, hit, is_in_selection }
     }
 
-    /// Returns the drag that begins, once the pointer has moved far enough.
+    /// Returns the drag that begins, once the pointer has moved far enough. None does if the pressed items have gone.
     pub fn update(&self, cx: &mut Context, sample: Sample) -> Option<DragStart> {
         if sample.pixel().distance(self.press.pixel()) < DRAG_THRESHOLD {
             return None;
@@ -56,7 +56,7 @@ impl Pressing {
             }
             self.click(cx);
         }
-        Some(DragStart::Move(self.anchor))
+        (!cx.state.selection.is_empty()).then_some(DragStart::Move(self.anchor))
     }
 
     pub fn click(&self, cx: &mut Context) {
