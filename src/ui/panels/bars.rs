@@ -128,15 +128,14 @@ fn tools(&PanelInputs { fonts, model, .. }: &PanelInputs, is_narrow: bool) -> Pa
             bar.square(model.icon_button(command).selected(is_current(command)));
         }
     }
-    // A board with pages is most often a worksheet or lecture notes.
-    let for_pages = (!is_narrow
-        && pages::current(model.state()).is_some_and(|(page, _)| page.page().is_some()))
-    .then_some(commands::FORMULA);
-    if let Some(command) = for_pages {
+    // A board with pages is most often a worksheet or lecture notes, so the formula tool is at hand.
+    let has_pages = pages::current(model.state()).is_some_and(|(page, _)| page.page().is_some());
+    let formula = (has_pages && !is_narrow).then_some(commands::FORMULA);
+    if let Some(command) = formula {
         bar.square(model.icon_button(command).selected(is_current(command)));
     }
     // A tool that was chosen from the menu shows on the menu's button.
-    let in_toolbar = Vec::from_iter(groups.concat().into_iter().chain(for_pages));
+    let in_toolbar = Vec::from_iter(groups.concat().into_iter().chain(formula));
     let from_menu = commands::ALL.iter().find(|command| is_current(command) && !in_toolbar.contains(command));
     let icon = from_menu.and_then(|command| command.icon).unwrap_or(Icon::Shapes);
     bar.square(
@@ -201,13 +200,13 @@ pub fn pages(&PanelInputs { fonts, model, state, window, .. }: &PanelInputs) -> 
             );
         }
     }
-    let is_wide = window.x >= ROOMY_WINDOW;
-    if is_wide {
+    let is_roomy = window.x >= ROOMY_WINDOW;
+    if is_roomy {
         bar.square(model.icon_button(commands::ADD_PAGE));
     }
     bar.square(model.icon_button(commands::PAGES));
     bar.square(model.icon_button(commands::PRESENT));
-    if is_wide {
+    if is_roomy {
         bar.square(model.icon_button(commands::RECORD).selected(model.lessons.recorder.is_some()));
     }
     Some(bar.finish("pages"))
