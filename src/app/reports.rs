@@ -50,7 +50,7 @@ impl Reports {
             self.new_paths.extend(file_event(window, folders, event));
         }
         if let Some(error) = tab.log.flush() {
-            window.warn([tr!("banner-recording-stopped", cause = error.to_string())]);
+            window.warn([tr!("banner-input-log-stopped", cause = error.to_string())]);
         }
     }
 }
