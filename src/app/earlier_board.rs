@@ -26,8 +26,7 @@ impl EarlierBoard {
 
     /// Collects the search's result. `own` is the new board, which may have been written on meanwhile.
     pub fn update(&mut self, own: Option<&Path>) {
-        if let Some(result) = self.search.as_ref().and_then(Job::poll) {
-            self.search = None;
+        if let Some(result) = Job::take_result(&mut self.search) {
             self.found = result.unwrap_or_default().into_iter().find(|path| Some(path.as_path()) != own);
         }
     }

@@ -100,8 +100,7 @@ impl ExportDialog {
             });
             (request, Some(job))
         });
-        if let Some(result) = job.as_ref().and_then(Job::poll) {
-            *job = None;
+        if let Some(result) = Job::take_result(job) {
             self.preview = result.ok();
         }
     }

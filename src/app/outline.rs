@@ -22,8 +22,7 @@ pub struct Outline {
 impl Outline {
     /// Reads the outlines again if the pages have changed. The old rows stay until then.
     pub fn update(&mut self, document: &Document) {
-        if let Some(rows) = self.job.as_ref().and_then(Job::poll) {
-            self.job = None;
+        if let Some(rows) = Job::take_result(&mut self.job) {
             self.rows = Some(rows.unwrap_or_default());
         }
         if self.revision.replace(document.revision()) == Some(document.revision()) {

@@ -35,8 +35,7 @@ struct Source {
 impl PageThumbnails {
     pub fn collect(&mut self) {
         for (id, source) in &mut self.sources {
-            if let Some(result) = source.job.as_ref().and_then(Job::poll) {
-                source.job = None;
+            if let Some(result) = Job::take_result(&mut source.job) {
                 self.pictures.extend(result.map(|picture| (*id, picture)));
             }
         }

@@ -65,10 +65,9 @@ impl ShapeLibrary {
 
     /// Collects the jobs' results, and starts whatever is next.
     pub fn update(&mut self, tabs: &Tabs, window: &mut Window) {
-        let report = self.running.as_ref().and_then(Job::poll);
+        let report = Job::take_result(&mut self.running);
         let has_changed = report.is_some();
         if let Some(report) = report {
-            self.running = None;
             match report.unwrap_or_else(|cause| Report::Failed(tr!("error-job", cause = cause.to_string()))) {
                 Report::Done { message, warnings } => {
                     window.ui.toast(message);
@@ -85,8 +84,7 @@ impl ShapeLibrary {
             self.running =
                 Some(tabs.pool().spawn(Priority::Interactive, move |progress| change(&folder, progress)));
         }
-        if let Some(entries) = self.listing.as_ref().and_then(Job::poll) {
-            self.listing = None;
+        if let Some(entries) = Job::take_result(&mut self.listing) {
             self.entries = Some(entries.unwrap_or_default());
         }
         if !window.ui.shows_shapes() {

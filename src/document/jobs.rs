@@ -182,8 +182,7 @@ impl DocumentJobs {
             results.push(result);
         }
         self.copies.retain(|job| job.wait(timeout).map(|result| results.push(result)).is_none());
-        if let Some(result) = self.replay.as_ref().and_then(Job::poll) {
-            self.replay = None;
+        if let Some(result) = Job::take_result(&mut self.replay) {
             results.push(result);
         }
         results.into_iter().map(|result| result?).chain(self.take_export(Duration::ZERO)).collect()

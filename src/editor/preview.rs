@@ -105,7 +105,7 @@ impl Preview {
         }
     }
 
-    /// Does the same more quickly, for when the document's latest change covers every item that has an edit.
+    /// Shows the document as it is now, quickly, when its latest change covers every item that has an edit.
     /// Returns what is no longer shown, which may be slow to free.
     pub fn follow(&mut self, document: &mut Document) -> impl Send + use<> {
         self.damage.extend(document.take_damage());

@@ -38,7 +38,7 @@ impl Selection {
         }
     }
 
-    /// Does the same, and also selects all that is grouped with them.
+    /// Selects those of `items` that can be edited, and all that is grouped with them.
     pub fn with_groups<'a>(scene: &'a Scene, mut items: Vec<&'a Arc<Item>>) -> Self {
         items.retain(|item| scene.is_editable(item));
         Self::of(scene, with_group_members(scene, items))

@@ -49,7 +49,7 @@ pub fn begin(cx: &mut Context, item: Item) {
     }
 }
 
-/// Does the same, but a table begins at the cell that is under the pointer.
+/// Begins typing in an item, or in a table at the cell that is under the pointer.
 pub fn begin_at_pointer(cx: &mut Context, item: Item) {
     match cell_under_pointer(cx.state, &item) {
         Some(cell) => begin_in_cell(cx, item, cell),

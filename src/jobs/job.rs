@@ -33,6 +33,13 @@ impl<T> Job<T> {
         self.wait(Duration::ZERO)
     }
 
+    /// Returns the result if there is a job and it has finished, and then leaves `None` in its place.
+    pub fn take_result(job: &mut Option<Self>) -> Option<Result<T, JobPanicked>> {
+        let result = job.as_ref()?.poll()?;
+        *job = None;
+        Some(result)
+    }
+
     /// Returns the result if the job finishes within `timeout`. The handle must not be asked again after that.
     pub fn wait(&self, timeout: Duration) -> Option<Result<T, JobPanicked>> {
         match self.result.recv_timeout(timeout) {

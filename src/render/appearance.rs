@@ -53,7 +53,7 @@ impl Appearance {
         Self { background: background.or(self.background), ..self }
     }
 
-    /// Does the same for a background that another item has, which may be a page that is shown dark.
+    /// Returns the appearance for an item that lies on another, which may be a page that is shown dark.
     pub fn over(self, background: Option<&BackgroundColor>) -> Self {
         self.on(background
             .map(|background| if self.dark_pages { background.with_dark_pages() } else { background.color }))

@@ -4,11 +4,10 @@ use glam::{DVec2, dvec2};
 use skia_safe::{Canvas, Font, Paint, PaintCap, PaintStyle, Point, RRect};
 
 use super::layout::run_of;
-use crate::render::Theme;
-
 use super::widget::{Glyph, Label, Tone};
 use crate::geometry::Rect;
 use crate::model::Color;
+use crate::render::Theme;
 use crate::render::{skia_color, skia_rect};
 use crate::text::{Fonts, Run};
 

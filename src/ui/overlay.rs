@@ -6,7 +6,6 @@ use super::theme::MATCH;
 use crate::aids::draw_laser;
 use crate::editor::{Grip, Handle, Overlay};
 use crate::geometry::{Rect, View};
-
 use crate::model::Color;
 use crate::render::{Appearance, DrawCommand, Theme};
 

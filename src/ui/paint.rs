@@ -15,7 +15,6 @@ use super::widget::{Label, PageCard, Tone, Visual, Widget};
 use crate::geometry::{Rect, View};
 use crate::ink::Nib;
 use crate::model::{Color, StrokeStyle};
-
 use crate::render::{Appearance, Painter, Picture, Raster, Target, skia_rect};
 use crate::text::{Block, FontFamily, Fonts, MathStyle, TextPaint, TypesetFormula, Typography};
 
@@ -329,8 +328,7 @@ impl WidgetPainter<'_> {
             .draw_path(&path.detach(), &line(strong, style.width.min(2.0 * style.width.sqrt()).max(1.5)));
     }
 
-    /// Draws a picture as large as fits, on a background that shows where it is transparent.
-    /// It is black on white in either theme, since not every camera reads the reverse.
+    /// Draws a QR code. It is black on white in either theme, since not every camera reads the reverse.
     fn qr_code(&self, text: &str, rect: Rect) {
         const QUIET_MODULES: usize = 3;
         let Ok(code) = QrCode::with_error_correction_level(text, EcLevel::L) else { return };
@@ -346,6 +344,7 @@ impl WidgetPainter<'_> {
         }
     }
 
+    /// Draws a picture as large as fits, on a background that shows where it is transparent.
     fn picture(&self, picture: &Picture, rect: Rect) {
         self.brush.fill(rect, RADIUS, self.brush.theme.hover);
         let place = Rect::centred(

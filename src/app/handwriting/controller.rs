@@ -108,8 +108,7 @@ impl HandwritingController {
     }
 
     fn run_jobs(&mut self, tabs: &mut Tabs, window: &mut Window, now: Duration) -> Outcome<bool> {
-        if let Some(outcome) = self.download.as_ref().and_then(Job::poll) {
-            self.download = None;
+        if let Some(outcome) = Job::take_result(&mut self.download) {
             outcome??;
             self.has_model = true;
             self.has_failed = false;

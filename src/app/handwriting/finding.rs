@@ -32,11 +32,10 @@ impl Finding {
 
     /// Takes the lines that have arrived, and returns whether there were any.
     pub fn update(&mut self) -> Result<bool, RecognitionError> {
-        let outcome = self.job.as_ref().and_then(Job::poll);
+        let outcome = Job::take_result(&mut self.job);
         let before = self.lines.len();
         self.lines.extend(self.arriving.try_iter());
         if let Some(outcome) = outcome {
-            self.job = None;
             outcome.map_err(RecognitionError::from)??;
         }
         Ok(self.lines.len() > before)

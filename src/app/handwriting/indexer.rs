@@ -45,8 +45,7 @@ impl Indexer {
         }
 
         let mut has_changed = false;
-        if let Some(outcome) = self.job.as_ref().and_then(Job::poll) {
-            self.job = None;
+        if let Some(outcome) = Job::take_result(&mut self.job) {
             has_changed = outcome??;
             self.is_library_wanted |= has_changed;
         }

@@ -182,8 +182,7 @@ impl LibraryController {
 
 impl Contents {
     fn refresh(&mut self, tabs: &Tabs, window: &mut Window, now: Duration, timeout: Duration) {
-        if let Some(result) = self.reading_job.as_ref().and_then(Job::poll) {
-            self.reading_job = None;
+        if let Some(result) = Job::take_result(&mut self.reading_job) {
             if result == Ok(true) {
                 self.next_refresh = now;
             }

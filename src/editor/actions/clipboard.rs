@@ -57,7 +57,7 @@ pub fn paste(cx: &mut Context, text: &str) {
     }
 }
 
-/// Does the same, but keeps the styles and the tables of HTML or Markdown.
+/// Pastes HTML or Markdown with its styles and its tables.
 pub fn paste_styled(cx: &mut Context, clipping: &Clipping) {
     let Some(text) = &cx.state.text else {
         let is_pasted = match clipping.items() {

@@ -6,7 +6,6 @@ use glam::DVec2;
 use rustc_hash::FxHashMap;
 
 use super::pages;
-
 use crate::editor::selection::with_group_members;
 use crate::editor::{Context, EditorEvent, EditorState, Selection, Tool, typing};
 use crate::geometry::Rect;

@@ -20,7 +20,7 @@ pub fn at_pointer(cx: &mut Context, items: &[Arc<Item>]) {
     centred_on(cx, items, insertion_point(cx.state));
 }
 
-/// Does the same for the items of a JSON board, at a place in the window.
+/// Inserts the items of a JSON board, centred on a place in the window, and selects them.
 pub(super) fn from_json(cx: &mut Context, json: &str, pixel: DVec2) {
     if let Ok(import) = json::read(json.as_bytes()) {
         centred_on(cx, &import.contents.items, cx.state.camera.view().to_board(pixel));

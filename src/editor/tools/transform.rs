@@ -215,7 +215,7 @@ impl Transforming {
         }
     }
 
-    /// Does the same when the pointer lets go, but without holding up the frames if the items are many.
+    /// Commits the transform when the pointer lets go, without holding up the frames if the items are many.
     pub fn release(self, cx: &mut Context) {
         let transform = self.preview.transform;
         if self.items.len() < large_edit::MIN_ITEMS

@@ -16,7 +16,6 @@ use crate::formats::tests::{
     round_trip, widths,
 };
 use crate::jobs::Progress;
-
 use crate::model::{Color, Dash, Head, Id, Item, Pattern, Route, Scene};
 use crate::text::FontFamily;
 

@@ -102,13 +102,18 @@ pub fn translate_pen(
 pub fn translate_touch(finger: u32, history: &[Sample]) -> Vec<(Duration, Input)> {
     let input = |sample: &Sample| {
         let has = |flag| sample.pointer_flags & flag != 0;
-        let phase = match () {
+        if has(POINTER_FLAG_CANCELED) {
             // Windows has decided that it is a palm.
-            () if has(POINTER_FLAG_CANCELED) => return Some(Input::Unplugged(Device::Finger)),
-            () if has(POINTER_FLAG_DOWN) => TouchPhase::Down,
-            () if has(POINTER_FLAG_UP) => TouchPhase::Up,
-            () if has(POINTER_FLAG_INCONTACT) => TouchPhase::Move,
-            () => return None,
+            return Some(Input::Unplugged(Device::Finger));
+        }
+        let phase = if has(POINTER_FLAG_DOWN) {
+            TouchPhase::Down
+        } else if has(POINTER_FLAG_UP) {
+            TouchPhase::Up
+        } else if has(POINTER_FLAG_INCONTACT) {
+            TouchPhase::Move
+        } else {
+            return None;
         };
         Some(Input::Touch { finger: finger.into(), phase, position: sample.position })
     };

@@ -21,7 +21,7 @@ pub fn titled<'a>(fonts: &'a Fonts, title: &str, width: f64) -> Layout<'a> {
     titled_with(fonts, title, width, None)
 }
 
-/// Does the same, with a button beside the one that closes the dialog.
+/// Begins a dialog with its title, and with `button` beside the one that closes it.
 pub fn titled_with<'a>(fonts: &'a Fonts, title: &str, width: f64, button: Option<Widget>) -> Layout<'a> {
     let mut column = Layout::column(fonts, width, SPACE_L);
     let buttons =

@@ -199,9 +199,10 @@ impl LibraryDialog {
         let focused = entries[visible.clone()].iter().find(|entry| Some(&*entry.id()) == focus);
         let unread_ink = model.library.map_or(0, |library| library.listing.unread_ink);
         let handwriting = (self.selection.section == LibrarySection::Search && unread_ink > 0).then(|| {
-            match model.handwriting.has_model {
-                true => tr!("handwriting-reading-boards", count = unread_ink),
-                false => tr!("handwriting-not-searched"),
+            if model.handwriting.has_model {
+                tr!("handwriting-reading-boards", count = unread_ink)
+            } else {
+                tr!("handwriting-not-searched")
             }
         });
         let details = [Some(summary), handwriting, focused.and_then(|entry| entry.description())];
