@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <link.h>
 #include <squashfuse/squashfuse.h>
 #include <stdio.h>

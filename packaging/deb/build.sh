@@ -5,6 +5,7 @@
 DEPENDS="libegl1, libgl1-mesa-dri, fonts-inter, fonts-comic-neue, fonts-liberation, fonts-dejavu-core"
 RECOMMENDS="fonts-noto-color-emoji, fonts-wqy-microhei | fonts-noto-cjk"
 
+architecture=$(dpkg --print-architecture)
 tree=$work/debian/inkfield
 put_linux_program
 "$binary" manual | gzip -9n | put usr/share/man/man1/inkfield.1.gz
