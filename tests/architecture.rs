@@ -48,8 +48,12 @@ fn flatten(tree: &syn::UseTree, prefix: &[String]) -> Vec<(String, Vec<String>)>
 
 impl Visit<'_> for SourceFile {
     fn visit_item_mod(&mut self, module: &syn::ItemMod) {
-        if !is_test_only(&module.attrs) {
-            self.submodules.push(module.ident.to_string());
+        if is_test_only(&module.attrs) {
+            return;
+        }
+        match module.content {
+            Some(_) => visit::visit_item_mod(self, module),
+            None => self.submodules.push(module.ident.to_string()),
         }
     }
 

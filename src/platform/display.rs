@@ -9,11 +9,14 @@ use sdl2::pixels::PixelFormatEnum;
 use sdl2::video::{FullscreenType, Window};
 use skia_safe::IRect;
 
-use super::PartialPresenter;
 use super::error::PlatformError;
 use super::gl::DrawCounts;
 use super::gpu::{self, Gpu, no_opengl};
 use super::pacing::Swap;
+#[cfg(not(target_os = "linux"))]
+use super::portable::PartialPresenter;
+#[cfg(target_os = "linux")]
+use super::x11::PartialPresenter;
 use crate::render::{Frame, Scroll};
 use crate::ui::{CursorShape, MIN_WINDOW_SIZE};
 

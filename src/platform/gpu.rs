@@ -9,10 +9,13 @@ use sdl2::video::{GLContext, GLProfile, SwapInterval, Window};
 use skia_safe::gpu::{self, DirectContext, SurfaceOrigin};
 use skia_safe::{Color, ColorType, EncodedImageFormat, IRect, Surface};
 
-use super::PartialPresenter;
 use super::error::PlatformError;
 use super::gl::{DrawCounts, DrawMeter, Fences, ResetStatus, address_for_skia, is_software};
 use super::pacing::{self, Swap, SwapChain};
+#[cfg(not(target_os = "linux"))]
+use super::portable::PartialPresenter;
+#[cfg(target_os = "linux")]
+use super::x11::PartialPresenter;
 use crate::render::{Frame, Scaling};
 
 /// Skia may cache this many bytes of textures per pixel of the window, which is three windows' worth.

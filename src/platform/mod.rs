@@ -45,12 +45,8 @@ mod x11;
 
 #[cfg(target_os = "macos")]
 use macos::Hook;
-#[cfg(not(target_os = "linux"))]
-use portable::PartialPresenter;
 #[cfg(windows)]
 use windows::Hook;
-#[cfg(target_os = "linux")]
-use x11::PartialPresenter;
 
 #[cfg(target_os = "macos")]
 pub use macos::preferences;

@@ -1,18 +1,25 @@
 //! Connects the program to screen readers through AccessKit. Nothing is described until one asks.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod adapter;
 mod handler;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(windows)]
+mod windows;
 
 use std::sync::atomic::Ordering;
 
 use accesskit::TreeUpdate;
 use sdl2::video::Window;
 
-use self::adapter::Adapter;
 use self::handler::Handler;
+#[cfg(target_os = "linux")]
+use self::linux::Adapter;
+#[cfg(target_os = "macos")]
+use self::macos::Adapter;
+#[cfg(windows)]
+use self::windows::Adapter;
 use super::events::Mailbox;
 
 pub struct ScreenReader {
