@@ -12,6 +12,7 @@ use hayro::kurbo::{self, BezPath};
 use rustc_hash::FxHashSet;
 
 use super::span::TextSpan;
+use super::type3::Type3Widths;
 use crate::geometry::Rect;
 
 /// hayro measures glyphs in thousandths of an em.
@@ -69,8 +70,12 @@ pub fn of_page<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> (Vec<Glyph>
         page.xref(),
         InterpreterSettings::default(),
     );
-    let mut collector =
-        Collector { page: Rect::at(DVec2::ZERO, size), glyphs: Vec::new(), seen: FxHashSet::default() };
+    let mut collector = Collector {
+        page: Rect::at(DVec2::ZERO, size),
+        glyphs: Vec::new(),
+        seen: FxHashSet::default(),
+        type3_widths: Type3Widths::default(),
+    };
     interpret_page(page, &mut context, &mut collector);
     (collector.glyphs, size)
 }
@@ -80,6 +85,7 @@ struct Collector {
     glyphs: Vec<Glyph>,
     /// The first character and the position of each glyph. Text that is outlined is drawn twice.
     seen: FxHashSet<(Option<char>, [u64; 2])>,
+    type3_widths: Type3Widths,
 }
 
 impl<'a> Device<'a> for Collector {
@@ -91,8 +97,8 @@ impl<'a> Device<'a> for Collector {
                 None => continue,
             };
             let advance = match &**glyph {
-                font::Glyph::Outline(outline) => outline.advance_width(),
-                font::Glyph::Type3(_) => None,
+                font::Glyph::Outline(outline) => outline.advance_width().map(f64::from),
+                font::Glyph::Type3(drawn) => self.type3_widths.of(drawn, &props.paint),
             };
             let transform = DAffine2::from_cols_array(&(props.transform * glyph.transform()).as_coeffs());
             let Some(direction) = transform.x_axis.try_normalize() else { continue };
@@ -100,7 +106,7 @@ impl<'a> Device<'a> for Collector {
                 text,
                 origin: transform.translation,
                 direction,
-                width: transform.x_axis.length() * advance.map_or(DEFAULT_WIDTH * UNITS_PER_EM, f64::from),
+                width: transform.x_axis.length() * advance.unwrap_or(DEFAULT_WIDTH * UNITS_PER_EM),
                 font_size: transform.y_axis.dot(direction.perp()).abs() * UNITS_PER_EM,
             };
             let key = (glyph.text.chars().next(), glyph.origin.to_array().map(f64::to_bits));

@@ -14,6 +14,7 @@ mod render;
 mod repair;
 mod span;
 mod text;
+mod type3;
 
 pub use dark::is_darkened;
 pub(super) use dark::paint_dark;
