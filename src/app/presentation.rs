@@ -107,7 +107,9 @@ pub fn tick(tab: &mut Tab, dt: f64) {
     player.step(dt);
     let camera = &tab.editor.state().camera;
     let middle = Rect::centred(camera.visible().centre(), camera.visible().size() * FOLLOWED_FRACTION);
+    // A lesson follows the teacher's view instead.
     if player.is_playing
+        && tab.document.lesson.is_none()
         && tab.editor.is_resting()
         && let Some(pen) = player.followed_point().filter(|&pen| !middle.contains(pen))
     {

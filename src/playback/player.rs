@@ -43,7 +43,7 @@ pub struct Player {
     pub is_playing: bool,
     pub speed: f64,
     pub loops: bool,
-    /// Whether the camera follows the pen.
+    /// Whether the camera follows the pen or, in a lesson, the teacher's view.
     pub follows: bool,
 }
 

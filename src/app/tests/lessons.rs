@@ -240,6 +240,23 @@ fn a_tap_on_a_stroke_plays_from_just_before_it() {
 }
 
 #[test]
+fn ink_near_the_edge_does_not_pull_a_lesson_away_from_the_teachers_view() {
+    let mut rig = Rig::new();
+    let taught = rig.view();
+    rig.keys("Ctrl+Shift+R");
+    rig.speak(500, 0.3);
+    rig.drag([1180.0, 400.0], [1250.0, 400.0]);
+    rig.speak(2000, 0.3);
+    rig.keys("Ctrl+Shift+R");
+    rig.play_recording();
+    rig.until(|rig| {
+        rig.wait(20);
+        rig.playback_time() > 2.0
+    });
+    assert_eq!(rig.view(), taught);
+}
+
+#[test]
 fn the_picture_follows_the_speaker_and_the_speaker_follows_the_user() {
     let mut rig = with_recording();
     rig.play_recording();
