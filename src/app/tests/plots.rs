@@ -57,6 +57,17 @@ fn a_pen_alone_types_a_function_and_a_flat_drag_makes_a_number_line() {
 }
 
 #[test]
+fn the_bar_of_a_plot_leaves_the_window_with_it() {
+    let mut rig = Rig::new();
+    rig.make("Y", [400.0, 200.0], [800.0, 400.0]);
+    rig.keys("Escape");
+    assert!(rig.says("Range of x"));
+    rig.wheel(-30.0);
+    rig.rest();
+    assert!(rig.selected() == [0] && !rig.says("Range of x"));
+}
+
+#[test]
 fn a_plot_on_squared_paper_uses_its_squares_and_typing_does_not_scroll_it_away() {
     let mut rig = Rig::new();
     rig.run("add 16:9");

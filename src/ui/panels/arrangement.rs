@@ -47,7 +47,8 @@ pub fn lay_out(inputs: &PanelInputs) -> Vec<Panel> {
         panels.push(bar);
     }
     panels.extend(pdf_text::bar(inputs).map(|(bar, area)| below(inputs, bar, area, free.sides)));
-    panels.extend(link::card(inputs).map(|(card, area)| below(inputs, card, area, free.sides)));
+    let card = link::card(inputs).filter(|(_, area)| is_in_view(inputs, *area));
+    panels.extend(card.map(|(card, area)| below(inputs, card, area, free.sides)));
     if let Some(info) = &inputs.model.debug_info {
         let down_to_bottom = Rect { max: free.sides.max.with_y(area.max.y), ..free.sides };
         panels.push(debug::panel(inputs.fonts, info).within(down_to_bottom, [1.0, 0.0]));
@@ -144,7 +145,9 @@ fn item_panels(inputs: &PanelInputs, area: Rect, free: &FreeSpace, bottom_row: f
     });
     panels.extend(palette);
     panels.extend(formula::mistake(inputs).map(|(message, area)| below(inputs, message, area, free.sides)));
-    if let Some((bar, item)) = table::bar(inputs).or_else(|| plot::bar(inputs)) {
+    if let Some((bar, item)) = table::bar(inputs).or_else(|| plot::bar(inputs))
+        && is_in_view(inputs, item)
+    {
         let corner = inputs.model.view.to_screen(item.min) - DVec2::Y * (bar.content.size.y + HANDLE_ROOM);
         let room = Rect { min: free.sides.min.max(free.middle.min), ..free.sides };
         let fits_only_below = corner.y < room.min.y - HANDLE_ROOM
@@ -158,4 +161,9 @@ fn item_panels(inputs: &PanelInputs, area: Rect, free: &FreeSpace, bottom_row: f
 fn below(inputs: &PanelInputs, panel: Panel, area: Rect, free: Rect) -> Panel {
     let area = inputs.model.view.rect_to_screen(area);
     panel.near(dvec2(area.min.x, area.max.y + SPACE_M + SPACE_XS), free)
+}
+
+/// Returns whether any of an area of the board is in the window. An item that has scrolled away takes its bar along.
+fn is_in_view(inputs: &PanelInputs, area: Rect) -> bool {
+    inputs.model.view.rect_to_screen(area).intersects(Rect::at(DVec2::ZERO, inputs.window))
 }

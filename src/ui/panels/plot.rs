@@ -18,11 +18,21 @@ use crate::ui::panel::Panel;
 use crate::ui::theme::{SPACE_S, SPACE_XS, TARGET_SIZE};
 use crate::ui::widget::{Label, Visual, Widget};
 
-/// Each key types what it shows.
-const KEYS: [&[&str]; 3] = [
-    &["x", "^2", "^", "(", ")", "|", "7", "8", "9", "+", "-", "*"],
-    &["sin ", "cos ", "tan ", "sqrt(", "pi", "e", "4", "5", "6", "/", ".", "0"],
-    &["ln ", "log ", "exp(", "asin ", "°", "=", "1", "2", "3"],
+/// The text that each key types, and the LaTeX that it shows.
+#[rustfmt::skip]
+const KEYS: [&[(&str, &str)]; 3] = [
+    &[
+        ("x", "x"), ("^2", "{□}^{2}"), ("^", "{□}^{□}"), ("(", "("), (")", ")"), ("|", "|"),
+        ("7", "7"), ("8", "8"), ("9", "9"), ("+", "+"), ("-", "-"), ("*", r"\times"),
+    ],
+    &[
+        ("sin ", r"\sin"), ("cos ", r"\cos"), ("tan ", r"\tan"), ("sqrt(", r"\sqrt{□}"), ("pi", r"\pi"), ("e", "e"),
+        ("4", "4"), ("5", "5"), ("6", "6"), ("/", r"\div"), (".", "."), ("0", "0"),
+    ],
+    &[
+        ("ln ", r"\ln"), ("log ", r"\log"), ("exp(", r"\exp"), ("asin ", r"\sin^{-1}"), ("°", r"{□}^{\circ}"), ("=", "="),
+        ("1", "1"), ("2", "2"), ("3", "3"),
+    ],
 ];
 /// The bar has a swatch for this many curves.
 const MAX_SWATCHES: usize = 4;
@@ -97,8 +107,8 @@ pub fn keypad(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Option<Panel> 
     );
     grid.buttons(vec![done]);
     grid.divider();
-    for text in KEYS.concat() {
-        let key = Widget::from(Label { size: 15, ..Label::new(text.trim()).aligned(0.5) });
+    for (text, tex) in KEYS.concat() {
+        let key = Widget::new(Visual::Formula(tex)).tooltip(text.trim().to_owned());
         grid.put(
             key.on_press(format!("key-{}", text.trim()), EditorAction::Paste(text.into())),
             key_width,
