@@ -12,16 +12,25 @@ use crate::disk;
 use crate::document::{DocumentId, FileEvent, JobError, JobResult, LoadedImage, SavedCopy};
 use crate::editor::EditorAction;
 use crate::formats::markup::Clipping;
+use crate::geometry::View;
 use crate::i18n::tr;
 use crate::library::Folders;
 use crate::store::Loss;
 use crate::ui::{LibraryAction, Modal};
 
+/// An image that has turned out to hold a board, or a copy in which the editing is to go on.
+pub struct BoardToOpen {
+    pub path: PathBuf,
+    /// A copy keeps the view of its original.
+    pub view: Option<View>,
+    /// The document whose tab it takes the place of, if the copy has all of its edits.
+    pub superseded: Option<DocumentId>,
+}
+
 /// What the tabs' reports leave to be done.
 #[derive(Default)]
 pub struct Reports {
-    /// Boards to open, each with the document whose tab it takes the place of.
-    pub to_open: Vec<(PathBuf, Option<DocumentId>)>,
+    pub to_open: Vec<BoardToOpen>,
     /// The files that boards are now saved in.
     pub new_paths: Vec<PathBuf>,
     pub has_failure: bool,
@@ -56,11 +65,7 @@ impl Reports {
 }
 
 /// Returns a board to open, if the result leads to one.
-fn job_result(
-    tab: &mut Tab,
-    window: &mut Window,
-    result: JobResult,
-) -> Option<(PathBuf, Option<DocumentId>)> {
+fn job_result(tab: &mut Tab, window: &mut Window, result: JobResult) -> Option<BoardToOpen> {
     match result {
         JobResult::Image(LoadedImage::Image(asset, size)) => {
             // A replay would keep the image off the board.
@@ -69,7 +74,9 @@ fn job_result(
             }
             tab.send(EditorAction::InsertImage(asset, size));
         }
-        JobResult::Image(LoadedImage::Scene(path)) => return Some((path, None)),
+        JobResult::Image(LoadedImage::Scene(path)) => {
+            return Some(BoardToOpen { path, view: None, superseded: None });
+        }
         JobResult::Pdf(mut pdf) => {
             presentation::end(tab, window);
             tab.send(LogEvent::Interrupt);
@@ -93,8 +100,12 @@ fn job_result(
             if !tab.document.recordings().is_empty() {
                 window.warn([tr!("banner-copy-lacks-recordings")]);
             }
-            let is_superseded = revision == Some(tab.document.revision());
-            return takes_over.then(|| (path, is_superseded.then(|| tab.document.id())));
+            let superseded = (revision == Some(tab.document.revision())).then(|| tab.document.id());
+            return takes_over.then(|| BoardToOpen {
+                path,
+                view: Some(tab.state().camera.view()),
+                superseded,
+            });
         }
         JobResult::TemplateSaved(path) => {
             window.ui.toast(tr!("toast-template-saved", name = disk::stem_of(&path)))

@@ -10,10 +10,11 @@ use super::DesktopPreferences;
 use super::log_event::LogEvent;
 use super::opening::{AfterOpening, Opening};
 use super::profile::Profile;
+use super::reports::{BoardToOpen, Reports};
 use super::tab::Tab;
 use super::tab_list::TabList;
 use super::window::Window;
-use super::{AppError, closing, loading, reports};
+use super::{AppError, closing, loading};
 use crate::commands::{self, FilePurpose};
 use crate::disk;
 use crate::document::{BoardSource, Document, DocumentFile, DocumentId, OpenError};
@@ -386,7 +387,7 @@ impl Tabs {
         closing::stop_recording(tab);
         if tab.flush().is_some() {
             // A copy that is being written may hold the unsaved work. The user is leaving, so it is not opened.
-            reports::Reports::default().collect(tab, window, &self.profile.folders, Duration::MAX);
+            Reports::default().collect(tab, window, &self.profile.folders, Duration::MAX);
         }
         let Some(cause) = tab.flush() else { return true };
         self.activate(index, window);
@@ -484,7 +485,7 @@ impl Tabs {
 
     /// Acts on every tab's finished jobs, waiting up to `timeout` for each, and keeps the files up to date.
     fn collect_reports(&mut self, window: &mut Window, timeout: Duration) {
-        let mut reports = reports::Reports::default();
+        let mut reports = Reports::default();
         for tab in self.list.iter_mut().chain(&mut self.closing) {
             reports.collect(tab, window, &self.profile.folders, timeout);
         }
@@ -497,8 +498,9 @@ impl Tabs {
             self.remember();
         }
         if !self.is_quitting {
-            for (path, superseded) in reports.to_open {
-                self.open(BoardSource::File(path), None, window);
+            for BoardToOpen { path, view, superseded } in reports.to_open {
+                let then = view.map(|view| AfterOpening::Edit(EditorAction::JumpTo(view)));
+                self.open(BoardSource::File(path), then, window);
                 let index = self.list.iter().position(|tab| Some(tab.document.id()) == superseded);
                 if let Some(index) = index.filter(|&index| index != self.list.active_index()) {
                     self.remove(index, window);

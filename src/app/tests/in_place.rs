@@ -252,9 +252,12 @@ fn a_name_that_does_not_exist_is_created_and_other_formats_are_refused() {
 fn a_board_that_is_named_as_an_svg_goes_on_in_that_file() {
     let mut rig = Rig::new();
     draw(&mut rig);
+    let view = rig.view();
     rig.keys("Ctrl+S");
     rig.enter(SVG);
     rig.until(|rig| rig.tab().document.file.is_in_place());
+    rig.rest();
+    assert_eq!(rig.view(), view);
     draw(&mut rig);
     rig.keys("Ctrl+S");
     assert!(rig.says("saved as you go") && !rig.app.workspace.window.ui.is_modal());
