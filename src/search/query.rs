@@ -67,7 +67,11 @@ impl Excerpt {
         let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
         let first = query.ranges_in(&line).first().map_or(0, |range| range.start);
         let before = line[..first].grapheme_indices(true).nth_back(GRAPHEMES_BEFORE);
-        let (ellipsis, start) = before.map_or(("", 0), |(start, _)| ("…", start));
+        let earliest = before.map_or(0, |(offset, _)| offset);
+        // It begins with a whole word, unless the match is inside a long one.
+        let words = line.unicode_word_indices().map(|(offset, _)| offset);
+        let word = words.take_while(|&offset| offset <= first).find(|&offset| offset >= earliest);
+        let (ellipsis, start) = if earliest == 0 { ("", 0) } else { ("…", word.unwrap_or(earliest)) };
         let text: String =
             [ellipsis].into_iter().chain(line[start..].graphemes(true).take(MAX_GRAPHEMES)).collect();
         Self { matches: query.ranges_in(&text), text }
@@ -101,6 +105,16 @@ mod tests {
         ] {
             assert!(finds(query, text), "{query} in {text}");
         }
+    }
+
+    #[test]
+    fn an_excerpt_begins_with_a_whole_word() {
+        let excerpt = |text: &str| Excerpt::of(text, &Query::new("parabola")).text;
+        assert_eq!(
+            excerpt("The discriminant is 16, so the parabola has roots"),
+            "…is 16, so the parabola has roots"
+        );
+        assert_eq!(excerpt("(A parabola)"), "(A parabola)");
     }
 
     #[test]
