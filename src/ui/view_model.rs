@@ -179,7 +179,8 @@ pub struct HandwritingModel<'a> {
     pub download: Option<u32>,
     /// The lines of the board that have been read for the find bar so far.
     pub lines: &'a [InkLine],
-    pub is_reading: bool,
+    /// How far that reading has come, in percent, until it ends.
+    pub reading: Option<u32>,
 }
 
 pub struct SharingModel<'a> {

@@ -38,7 +38,7 @@ impl HandwritingController {
             has_model: self.has_model,
             download: self.download.as_ref().map(|job| job.progress().percent()),
             lines: self.finding.as_ref().map_or(&[], |finding| &finding.lines),
-            is_reading: self.finding.as_ref().is_some_and(Finding::is_reading),
+            reading: self.finding.as_ref().and_then(Finding::percent_read),
         }
     }
 

@@ -26,8 +26,8 @@ impl Finding {
         Self { lines: Vec::new(), arriving, job: Some(job) }
     }
 
-    pub fn is_reading(&self) -> bool {
-        self.job.is_some()
+    pub fn percent_read(&self) -> Option<u32> {
+        self.job.as_ref().map(|job| job.progress().percent())
     }
 
     /// Takes the lines that have arrived, and returns whether there were any.

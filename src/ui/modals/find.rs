@@ -16,7 +16,7 @@ use crate::ui::action::UiAction;
 use crate::ui::field::TextField;
 use crate::ui::layout::Layout;
 use crate::ui::panel::{MODAL, Panel};
-use crate::ui::theme::{SPACE_S, TARGET_SIZE};
+use crate::ui::theme::{SPACE_L, SPACE_S, TARGET_SIZE};
 use crate::ui::widget::{Label, Widget};
 use crate::ui::{Action, LessonAction, ViewModel};
 
@@ -70,7 +70,8 @@ impl FindBar {
             self.current = index;
             return None;
         }
-        self.current = self.start.map_or(0, |start| self.matches.partition_point(|found| found.top < start));
+        let is_after_start = |found: &Match| self.start.is_none_or(|start| found.top >= start);
+        self.current = self.matches.iter().position(is_after_start).unwrap_or(0);
         self.is_unplayed = false;
         self.advance(0).or_else(|| (!is_same_query).then(|| EditorAction::ClearMatches.into()))
     }
@@ -106,7 +107,7 @@ impl FindBar {
         bar.put(Widget::text_field("find-query", &self.field), 220.0, TARGET_SIZE);
         let status = match self.matches.len() {
             0 if self.query.trim().is_empty() => String::new(),
-            0 if !self.covers_pdfs || model.handwriting.is_reading => tr!("find-reading"),
+            0 if !self.covers_pdfs || model.handwriting.reading.is_some() => tr!("find-reading"),
             0 => tr!("find-no-match"),
             count => tr!("find-position", number = self.current + 1, count = count),
         };
@@ -131,6 +132,12 @@ impl FindBar {
                 clock_time(seconds),
             );
             bar.put(row.on_press("find-play", LessonAction::Play(item, seconds)), width, TARGET_SIZE);
+        }
+        if let Some(percent) = model.handwriting.reading.filter(|&percent| percent > 0) {
+            bar.end_row();
+            bar.skip(SPACE_S);
+            let progress = Label::caption(format!("{} · {percent}%", tr!("task-reading-handwriting")));
+            bar.put(progress, width - SPACE_S, SPACE_L + SPACE_S);
         }
         let has_ink = model.state().scene().any_in(Rect::EVERYTHING, |item| item.stroke().is_some());
         if let Some(button) = download_button(model.handwriting).filter(|_| has_ink) {
