@@ -31,6 +31,7 @@ pub fn begin(tab: &mut Tab, window: &mut Window) {
 }
 
 pub fn start(tab: &Tab, window: &mut Window, layout: Option<PrintLayout>) {
+    window.ui.toast(tr!("toast-preparing-print"));
     window.requests.push(Request::Print(Box::new(job_for(tab, layout))));
 }
 

@@ -182,10 +182,8 @@ impl LibraryController {
 
 impl Contents {
     fn refresh(&mut self, tabs: &Tabs, window: &mut Window, now: Duration, timeout: Duration) {
-        if let Some(result) = Job::take_result(&mut self.reading_job) {
-            if result == Ok(true) {
-                self.next_refresh = now;
-            }
+        if Job::take_result(&mut self.reading_job) == Some(Ok(true)) {
+            self.next_refresh = now;
         }
         self.collect_listing(tabs, window, Duration::ZERO);
         if self.listing_job.is_none() && now >= self.next_refresh {

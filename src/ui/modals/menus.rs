@@ -68,8 +68,8 @@ fn groups(model: &ViewModel, menu: Menu) -> Vec<Vec<Widget>> {
             .concat(),
             [
                 items(&[PRESENT, REPLAY, RECORD]),
-                submenu("menu-share", Icon::Users, Menu::Share),
                 if model.document.recordings().is_empty() { Vec::new() } else { items(&[RECORDINGS]) },
+                submenu("menu-share", Icon::Users, Menu::Share),
                 submenu("menu-teach", Icon::GraduationCap, Menu::Teach),
                 submenu("menu-pages", Icon::Files, Menu::Pages),
                 submenu("menu-edit", Icon::Pencil, Menu::Edit),
