@@ -61,7 +61,7 @@ pub fn update(
 }
 
 fn show_preview(tab: &mut Tab, window: &Window, Preview { view, layers, overview, scene }: Preview) {
-    let fitting = || pages::initial_view(scene.as_ref()?, &tab.state().camera);
+    let fitting = || pages::initial_view(tab.state(), scene.as_ref()?);
     tab.send(EditorAction::JumpTo(view.or_else(fitting).unwrap_or_default()));
     if let Some(opening) = &mut tab.opening {
         opening.overview_layers = Some(layers);

@@ -248,7 +248,7 @@ impl Tab {
 
     /// Fits the board in the window, as it is when it has no view of its own.
     pub fn fit(&mut self) {
-        let fitting = pages::initial_view(self.state().scene(), &self.state().camera);
+        let fitting = pages::initial_view(self.state(), self.state().scene());
         self.send(EditorAction::JumpTo(fitting.unwrap_or_default()));
         let view = self.state().camera.view();
         self.fitted_view = fitting.and(Some(view));

@@ -411,10 +411,10 @@ impl Ui {
     fn follow_current_page(&mut self, model: &ViewModel) {
         if self.panels.sidebar.is_open
             && self.panels.sidebar.tab == SidebarTab::Pages
-            && let Some((_, index)) = pages::with_current(model.state())
+            && let Some((slides, index)) = pages::with_current(model.state())
             && self.panels.sidebar.followed_page.replace(index) != Some(index)
         {
-            sidebar::scroll_to_page(&mut self.stack, index);
+            sidebar::scroll_to_page(&mut self.stack, &slides, index);
         }
     }
 

@@ -5,8 +5,8 @@ use glam::dvec2;
 use super::rig::{Rig, WINDOW};
 use super::sample_pdf::{book, with_book};
 use crate::app::Event;
-use crate::commands::FilePurpose;
-use crate::editor::EditorAction;
+use crate::commands::{self, FilePurpose};
+use crate::editor::{EditorAction, Tool};
 use crate::geometry::Rect;
 use crate::input::Button;
 use crate::model::{Page, Ruling};
@@ -123,6 +123,51 @@ fn blank_pages_and_a_range_of_another_pdf_go_where_they_are_asked_to() {
     std::fs::write(rig.path("text.pdf"), "words").unwrap();
     rig.send(Event::Chosen(FilePurpose::InsertPdf, Some(rig.path("text.pdf"))));
     rig.until(|rig| rig.says("it is not a PDF"));
+}
+
+#[test]
+fn a_worksheet_of_two_pages_opens_at_its_first_page_with_its_tools_one_tap_away() {
+    let mut rig = with_book(2);
+    let visible = rig.state().camera.visible();
+    let is_whole =
+        Vec::from_iter(rig.state().scene().pages().iter().map(|page| visible.encloses(page.bounds)));
+    assert_eq!(is_whole, [true, false]);
+
+    rig.tap_id(commands::ADD_PAGE.name);
+    assert_eq!(rig.state().scene().pages().len(), 3);
+    rig.tap_id(commands::FORMULA.name);
+    assert_eq!(rig.state().tools.tool, Tool::Formula);
+    rig.tap_id(commands::RECORD.name);
+    assert!(rig.tab().recorder.is_some());
+}
+
+#[test]
+fn a_deck_of_wide_slides_stays_clear_of_the_style_panel_and_has_no_minimap() {
+    let mut rig = Rig::new();
+    let slide =
+        |index: u32| serde_json::json!({ "kind": "page", "size": [960, 540], "position": [0, index * 560] });
+    let deck = serde_json::json!({ "inkfield": 1, "items": Vec::from_iter((0..40).map(slide)) });
+    std::fs::write(rig.path("deck.json"), deck.to_string()).unwrap();
+    rig.open("deck.json");
+    let is_clear = |rig: &Rig| rig.on_page(0, [0.0, 0.0]).x > rig.state().side_panels.left;
+    assert!(is_clear(&rig));
+    rig.keys("PageDown");
+    rig.rest();
+    assert!(is_clear(&rig));
+
+    rig.click([600.0, 400.0]);
+    let word = Rect::at(dvec2(800.0, 30.0 * 560.0 + 100.0), dvec2(80.0, 24.0));
+    rig.tab_mut().send(EditorAction::ShowInk(word));
+    rig.rest();
+    assert!(is_clear(&rig) && rig.state().camera.visible().encloses(word));
+
+    rig.keys("Ctrl+-");
+    rig.rest();
+    rig.until(|rig| {
+        rig.app.frame();
+        !rig.app.is_sharpening()
+    });
+    assert!(rig.app.workspace.window.ui.panels().iter().all(|panel| panel.name != "minimap"));
 }
 
 #[test]

@@ -72,12 +72,12 @@ pub fn protected(mut pdf: Document, password: &str) -> Document {
     pdf
 }
 
-/// Opens a book, and goes to its first page.
+/// Opens a book, which shows its first page.
 pub fn with_book(count: usize) -> Rig {
     let mut rig = Rig::new();
     book(count).save(rig.path("book.pdf")).unwrap();
     rig.open("book.pdf");
-    rig.keys("PageUp");
+
     rig.rest();
     rig
 }

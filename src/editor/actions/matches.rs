@@ -62,7 +62,9 @@ pub fn show_ink(state: &mut EditorState, word: Rect) {
     state.pdf_selection = None;
     state.selection = Selection::default();
     state.matches = vec![word.inflated(height / 8.0).corners()];
-    state.camera.fly_to(legible_view(&state.camera, word.inflated(height), height));
+    let legible = legible_view(&state.camera, word.inflated(height), height);
+    let page = state.scene().pages().into_iter().map(|page| page.bounds).find(|page| page.encloses(word));
+    state.camera.fly_to(page.map_or(legible, |page| across_page(state, page, word, legible)));
 }
 
 /// Returns the ranges of a query's words, in the paragraphs that have all of them.
@@ -120,10 +122,14 @@ fn mark_in_pdf(
     state.selection = Selection::default();
     state.pdf_selection = Some(selection);
     let legible = legible_view(&state.camera, bounds, font_size);
-    let page_wide = pages::view_across(state, page.item.bounds, legible.zoom);
-    // The page stays in place from side to side, if all of its width shows.
-    Some(page_wide.map_or(legible, |view| {
+    Some(across_page(state, page.item.bounds, bounds, legible))
+}
+
+/// Returns a view of `found` in which its page stays in place from side to side, if all of the page's width shows
+/// at about the zoom of `legible`. Otherwise it returns that.
+fn across_page(state: &EditorState, page: Rect, found: Rect, legible: View) -> View {
+    pages::view_across(state, page, legible.zoom).map_or(legible, |view| {
         let middle = state.camera.viewport().y / 2.0 / view.zoom;
-        View { origin: DVec2::new(view.origin.x, bounds.centre().y - middle), ..view }
-    }))
+        View { origin: DVec2::new(view.origin.x, found.centre().y - middle), ..view }
+    })
 }

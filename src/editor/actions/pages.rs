@@ -41,11 +41,11 @@ pub(in crate::editor) fn nearest(pages: &[&Arc<Item>], point: DVec2) -> Option<u
     (0..pages.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
 }
 
-/// Returns the view for a board that has none of its own: all of it, or a long document's first page.
-pub fn initial_view(scene: &Scene, camera: &Camera) -> Option<View> {
+/// Returns the view for a board that has none of its own: all of it, or the first of several pages.
+pub fn initial_view(state: &EditorState, scene: &Scene) -> Option<View> {
     match scene.pages()[..] {
-        [first, _, _, ..] => Some(camera.framing(first.bounds, PAGE_MARGIN)),
-        _ => view::fitting(scene, camera, scene.visible_bounds()),
+        [first, _, ..] => Some(whole_view(state, first.bounds)),
+        _ => view::fitting(scene, &state.camera, scene.visible_bounds()),
     }
 }
 
@@ -166,12 +166,15 @@ fn width_view(state: &EditorState, page: Rect, top: f64) -> View {
     View::pinned(dvec2(page.min.x, top), dvec2(left, upper + spare / 2.0), zoom)
 }
 
+/// Returns the view in which all of a page is in the middle of the window, or as near to that as the panels allow.
 fn whole_view(state: &EditorState, page: Rect) -> View {
     let centred = state.camera.framing(page, PAGE_MARGIN);
-    if !state.side_panels.has_sidebar {
+    let [left, right] = free_sides(state);
+    let shown = centred.rect_to_screen(page);
+    let is_clear = left <= shown.min.x && shown.max.x <= right;
+    if state.replays_old_log || (is_clear && !state.side_panels.has_sidebar) {
         return centred;
     }
-    let [left, right] = free_sides(state);
     let zoom = centred.zoom.min((right - left) / page.size().x);
-    View::pinned(page.centre(), centred.to_screen(page.centre()).with_x(left.midpoint(right)), zoom)
+    View::pinned(page.centre(), shown.centre().with_x(left.midpoint(right)), zoom)
 }

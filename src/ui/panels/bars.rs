@@ -51,7 +51,9 @@ pub fn top(inputs: &PanelInputs, area: Rect) -> (Vec<Panel>, Option<Panel>) {
     let mut tools = tools(inputs, is_narrow).within(area, [0.5, 0.0]);
     let mut presets = presets(inputs).within(area, [0.5, 0.0]);
     let together = tools.content.size.x + SPACE_S + presets.content.size.x;
-    let (top_presets, bottom_presets) = if together + 2.0 * CORNER_WIDTH <= area.size().x {
+    // The title gives way to the formula tool, so that the presets stay where they are on every board.
+    let formula_width = formula_tool(inputs.model, is_narrow).map_or(0.0, |_| TARGET_SIZE);
+    let (top_presets, bottom_presets) = if together - formula_width + 2.0 * CORNER_WIDTH <= area.size().x {
         tools.position.x = (area.centre().x - together / 2.0).round();
         presets.position = tools.rect().corners()[1] + dvec2(SPACE_S, 0.0);
         (Some(presets), None)
@@ -128,9 +130,7 @@ fn tools(&PanelInputs { fonts, model, .. }: &PanelInputs, is_narrow: bool) -> Pa
             bar.square(model.icon_button(command).selected(is_current(command)));
         }
     }
-    // A board with pages is most often a worksheet or lecture notes, so the formula tool is at hand.
-    let has_pages = pages::current(model.state()).is_some_and(|(page, _)| page.page().is_some());
-    let formula = (has_pages && !is_narrow).then_some(commands::FORMULA);
+    let formula = formula_tool(model, is_narrow);
     if let Some(command) = formula {
         bar.square(model.icon_button(command).selected(is_current(command)));
     }
@@ -143,6 +143,11 @@ fn tools(&PanelInputs { fonts, model, .. }: &PanelInputs, is_narrow: bool) -> Pa
             .selected(from_menu.is_some()),
     );
     bar.finish("tools")
+}
+
+/// Returns the formula tool if it is in the toolbar. A board with pages is most often a worksheet or lecture notes.
+fn formula_tool(model: &ViewModel, is_narrow: bool) -> Option<&'static Command> {
+    (!is_narrow && pages::current(model.state()).is_some()).then_some(commands::FORMULA)
 }
 
 fn presets(&PanelInputs { fonts, model, .. }: &PanelInputs) -> Panel {

@@ -3,6 +3,7 @@
 use glam::{DVec2, dvec2};
 
 use super::PanelInputs;
+use crate::editor::actions::pages;
 use crate::geometry::{Rect, View};
 use crate::ui::layout::Layout;
 use crate::ui::panel::Panel;
@@ -13,9 +14,15 @@ use crate::ui::widget::{Visual, Widget};
 const SIZE: DVec2 = dvec2(168.0, 104.0);
 /// The view's rectangle stays large enough to find.
 const MIN_VIEW_RADIUS: f64 = 3.0;
+/// A column of pages that would be narrower than this shows nothing, and the sidebar serves better.
+const MIN_PAGE_WIDTH: f64 = 12.0;
 
 pub fn panel(&PanelInputs { fonts, model, window, pointer, .. }: &PanelInputs) -> Option<Panel> {
     let thumbnail = model.thumbnail?;
+    let width = thumbnail.area.size().x * (SIZE / thumbnail.area.size()).min_element();
+    if width < MIN_PAGE_WIDTH && pages::current(model.state()).is_some() {
+        return None;
+    }
     let visible = model.view.visible(window);
     // The map holds still under a drag, or the point under the pointer would run away from it.
     let area = match pointer.dragged_slider() {

@@ -1,5 +1,7 @@
 //! The sidebar, with a thumbnail of each page or frame, and the outline of the board's PDFs.
 
+use std::sync::Arc;
+
 use glam::{DVec2, dvec2};
 use lucide_icons::Icon;
 
@@ -9,6 +11,7 @@ use crate::editor::EditorAction;
 use crate::editor::actions::pages;
 use crate::geometry::Rect;
 use crate::i18n::tr;
+use crate::model::Item;
 use crate::ui::OutlineRow;
 use crate::ui::action::{Menu, SidebarTab, UiAction};
 use crate::ui::layout::Layout;
@@ -22,7 +25,8 @@ const CONTENT_WIDTH: f64 = 6.0 * TARGET_SIZE;
 pub const WIDTH: f64 = CONTENT_WIDTH + 2.0 * SPACE_XS;
 /// The largest size of a thumbnail, in logical pixels.
 pub const PAGE_PICTURE_SIZE: DVec2 = dvec2(176.0, 148.0);
-const PAGE_ROW_HEIGHT: f64 = PAGE_PICTURE_SIZE.y + 32.0;
+/// The height of a row besides its thumbnail.
+const CAPTION_ROOM: f64 = 32.0;
 /// This much is kept clear on the right, for dragging the scroll bar.
 const SCROLL_BAR_ROOM: f64 = 12.0;
 const EXPANDER_WIDTH: f64 = 24.0;
@@ -54,12 +58,13 @@ pub fn panel(inputs: &PanelInputs) -> Panel {
 }
 
 /// Scrolls the thumbnails as little as shows the one with this index.
-pub fn scroll_to_page(stack: &mut PanelStack, index: usize) {
+pub fn scroll_to_page(stack: &mut PanelStack, slides: &[&Arc<Item>], index: usize) {
+    let row_height = page_row_height(slides);
     let height = stack
         .get(NAME)
-        .map_or(2.0 * PAGE_ROW_HEIGHT, |panel| panel.content.size.y - panel.content.header - SPACE_XS);
-    let top = index as f64 * PAGE_ROW_HEIGHT;
-    stack.scroll_to(NAME, stack.scroll_of(NAME).max(top + PAGE_ROW_HEIGHT - height).min(top));
+        .map_or(2.0 * row_height, |panel| panel.content.size.y - panel.content.header - SPACE_XS);
+    let top = index as f64 * row_height;
+    stack.scroll_to(NAME, stack.scroll_of(NAME).max(top + row_height - height).min(top));
 }
 
 fn thumbnails(column: &mut Layout, inputs: &PanelInputs) {
@@ -68,13 +73,14 @@ fn thumbnails(column: &mut Layout, inputs: &PanelInputs) {
         return say(column, "sidebar-no-pages");
     };
     let count = slides.len();
-    rows(column, inputs, count, PAGE_ROW_HEIGHT, |column, index| {
+    let row_height = page_row_height(&slides);
+    rows(column, inputs, count, row_height, |column, index| {
         let slide = slides[index];
-        let size = slide.layout_bounds().size();
+
         let card = PageCard {
             id: slide.id,
             title: format!("{}  {}", index + 1, slide.text()).trim_end().into(),
-            size: (size * (PAGE_PICTURE_SIZE / size).min_element()).round().max(DVec2::ONE),
+            size: picture_size(slide),
             picture: model.page_pictures.get(&slide.id).cloned(),
         };
         let widget = Widget {
@@ -83,7 +89,7 @@ fn thumbnails(column: &mut Layout, inputs: &PanelInputs) {
             ..Widget::new(Visual::Page(card)).selected(index == current)
         };
         column.skip(SCROLL_BAR_ROOM);
-        column.put(widget, CONTENT_WIDTH - 2.0 * SCROLL_BAR_ROOM, PAGE_ROW_HEIGHT);
+        column.put(widget, CONTENT_WIDTH - 2.0 * SCROLL_BAR_ROOM, row_height);
         let is_last = index + 1 == count;
         if let Some(before) =
             inputs.drop_position.filter(|&before| before == index || (is_last && before == count))
@@ -96,6 +102,16 @@ fn thumbnails(column: &mut Layout, inputs: &PanelInputs) {
             });
         }
     });
+}
+
+fn picture_size(slide: &Item) -> DVec2 {
+    let size = slide.layout_bounds().size();
+    (size * (PAGE_PICTURE_SIZE / size).min_element()).round().max(DVec2::ONE)
+}
+
+/// Returns the height that every row has, which is enough for the tallest thumbnail.
+fn page_row_height(slides: &[&Arc<Item>]) -> f64 {
+    slides.iter().map(|slide| picture_size(slide).y).fold(0.0, f64::max) + CAPTION_ROOM
 }
 
 fn outline(column: &mut Layout, inputs: &PanelInputs) {
