@@ -40,6 +40,7 @@ fn dispatched(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 
 pub struct WaylandInput {
     shared: Arc<Mutex<Shared>>,
+    waker: Waker,
     /// The thread that wakes the loop, and the pipe whose closing ends it.
     watcher: Option<(JoinHandle<()>, PipeWriter)>,
     /// This keeps the connection open, and so is dropped last.
@@ -70,9 +71,11 @@ impl WaylandInput {
         let state = State::bind(&globals, &queue.handle(), surface, mailbox)?;
         let shared = Arc::new(Mutex::new(Shared { queue, state }));
         let (stopped, stop) = std::io::pipe()?;
-        let watched = shared.clone();
-        let watcher = std::thread::spawn(move || watch(&watched, &stopped, &waker));
-        Ok(Self { shared, watcher: Some((watcher, stop)), _video: window.subsystem().clone() })
+        let watcher = std::thread::spawn({
+            let (shared, waker) = (shared.clone(), waker.clone());
+            move || watch(&shared, &stopped, &waker)
+        });
+        Ok(Self { shared, waker, watcher: Some((watcher, stop)), _video: window.subsystem().clone() })
     }
 
     pub fn selection(&self) -> WaylandSelection {
@@ -94,7 +97,7 @@ fn watch(shared: &Mutex<Shared>, stopped: &PipeReader, waker: &Waker) {
     loop {
         let (reading, has_input) = {
             let shared = dispatched(shared);
-            (shared.queue.prepare_read(), !shared.state.input.is_empty())
+            (shared.queue.prepare_read(), shared.state.input.has_arrivals())
         };
         if has_input {
             waker.wake();
@@ -113,7 +116,7 @@ fn watch(shared: &Mutex<Shared>, stopped: &PipeReader, waker: &Waker) {
 
 impl PointerSource for WaylandInput {
     fn read(&mut self) {
-        drop(dispatched(&self.shared));
+        dispatched(&self.shared).state.input.accept_arrivals();
     }
 
     /// There is one socket, so SDL has received all that came before the source's events.
@@ -133,6 +136,9 @@ impl PointerSource for WaylandInput {
         let state = &mut self.shared.lock().unwrap_or_else(PoisonError::into_inner).state;
         state.keyboard.forget_unreported();
         state.input.merge(from_sdl, events);
+        if state.input.has_arrivals() {
+            self.waker.wake();
+        }
     }
 
     fn scale(&self) -> Option<f64> {

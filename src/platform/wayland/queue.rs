@@ -12,9 +12,10 @@ use crate::platform::queue::EventQueue;
 
 pub struct InputQueue {
     events: EventQueue,
+    /// Another thread adds to these at any time, so SDL may not yet have reported a key that came before them.
+    arrived: Vec<(Stamp, Event)>,
     /// The newest time stamp, which events that have none take.
     latest: Option<Stamp>,
-    is_empty: bool,
     /// The number of surface units in a logical pixel.
     pub scale: f64,
     pub modifiers: Modifiers,
@@ -27,8 +28,8 @@ impl InputQueue {
     pub fn new() -> Self {
         Self {
             events: EventQueue::new(0, Instant::now()),
+            arrived: Vec::new(),
             latest: None,
-            is_empty: true,
             scale: 1.0,
             modifiers: Modifiers::default(),
             serial: 0,
@@ -36,8 +37,15 @@ impl InputQueue {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.is_empty
+    pub fn has_arrivals(&self) -> bool {
+        !self.arrived.is_empty()
+    }
+
+    /// Lets the next merge have all that has arrived. SDL's events must be read between the two.
+    pub fn accept_arrivals(&mut self) {
+        for (stamp, event) in self.arrived.drain(..) {
+            self.events.push(stamp, event);
+        }
     }
 
     /// Sets the time of what is pushed next. The compositor's clock has no known origin, so the first stamp sets it.
@@ -64,15 +72,34 @@ impl InputQueue {
     }
 
     pub fn merge(&mut self, from_sdl: Vec<(Option<Stamp>, Event)>, events: &mut Vec<(Instant, Event)>) {
-        self.is_empty = true;
         self.events.merge(from_sdl, Instant::now(), events);
     }
 
     /// Before the first stamp there is nothing in progress that an event could end.
     fn push_event(&mut self, event: Event) {
         if let Some(stamp) = self.latest {
-            self.is_empty = false;
-            self.events.push(stamp, event);
+            self.arrived.push((stamp, event));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn input_that_arrives_after_sdl_was_read_does_not_overtake_a_key() {
+        let mut queue = InputQueue::new();
+        let mut events = Vec::new();
+        queue.set_time(20);
+        queue.push(Input::PenNear(true));
+        queue.merge(Vec::new(), &mut events);
+        assert!(queue.has_arrivals());
+
+        let key = Event::Input(Input::Text("a".into()));
+        queue.accept_arrivals();
+        queue.merge(vec![(Some(10), key.clone())], &mut events);
+        let events = Vec::from_iter(events.into_iter().map(|(_, event)| event));
+        assert_eq!(events, [key, Event::Input(Input::PenNear(true))]);
     }
 }
