@@ -11,6 +11,9 @@ use crate::model::Scene;
 
 /// A wider gap is between two columns.
 const MAX_GAP: f64 = 2.5;
+/// A line that was begun within this many strokes of another's end continues it, even across this wider gap.
+const MAX_STROKES_BETWEEN: usize = 4;
+const MAX_GAP_IN_SEQUENCE: f64 = 4.0;
 const MAX_SLOPE: f64 = 0.35;
 /// A line's height at a place is that of this many strokes.
 const LOCAL_STROKES: usize = 8;
@@ -101,9 +104,10 @@ impl Lines<'_> {
         self.add(line, index);
     }
 
-    /// Joins a line to one that began further left, if one odd stroke has made two of them.
+    /// Joins a line to one that began further left, if one odd stroke or a wide space has made two of them.
     fn merge_into_earlier(&mut self, line: usize) {
-        let first = &self.strokes.all[self.members[line][0]];
+        let first_index = self.members[line][0];
+        let first = &self.strokes.all[first_index];
         let own = self.fit_at(line, first.bounds.min.x);
         let cost = |other: usize| {
             let fit = self.fit_at(other, own.left);
@@ -113,13 +117,29 @@ impl Lines<'_> {
             let fits = gap < MAX_GAP
                 && offset < if gap < 1.0 { 0.7 } else { 0.5 }
                 && is_alike(fit.size, own.size, 2.2);
-            (other < line && fits && has_room(&fit, self.members[other].len(), gap)).then_some(offset)
+            let continues = (-0.5..MAX_GAP_IN_SEQUENCE).contains(&gap)
+                && offset < 0.9
+                && self.was_written_after(line, other);
+            (other < line && (fits || continues) && has_room(&fit, self.members[other].len(), gap))
+                .then_some(offset)
         };
-        if let Some(earlier) = cheapest(self.lines_before(first), cost) {
+        let just_written = &self.line_of[first_index.saturating_sub(MAX_STROKES_BETWEEN)..first_index];
+        let mut candidates = self.lines_before(first);
+        candidates.extend(just_written.iter().flatten());
+        if let Some(earlier) = cheapest(candidates, cost) {
             for stroke in std::mem::take(&mut self.members[line]) {
                 self.add(earlier, stroke);
             }
         }
+    }
+
+    /// Returns whether the left end of `line` was written just after the right end of `other`.
+    fn was_written_after(&self, line: usize, other: usize) -> bool {
+        // The strokes of one letter may be written in any order.
+        const END_STROKES: usize = 3;
+        let start = self.members[line].iter().take(END_STROKES).min();
+        let end = self.members[other].iter().rev().take(END_STROKES).max();
+        start.zip(end).is_some_and(|(&start, &end)| (end + 1..=end + MAX_STROKES_BETWEEN).contains(&start))
     }
 
     /// Gives the strokes of each very short line to longer ones, if they all lie beside one.
@@ -250,6 +270,16 @@ pub mod tests {
             vec![dvec2(left, y), dvec2(left + 4.0, top), dvec2(left + 9.0, y), dvec2(left + 14.0, top)]
         };
         (0..10).map(letter).collect()
+    }
+
+    #[test]
+    fn a_wide_space_divides_a_line_only_if_something_else_was_written_meanwhile() {
+        let [left, right, below] = [phrase(0.0, 0.0), phrase(255.0, 0.0), phrase(0.0, 60.0)];
+        let lengths = |order: [&[Vec<DVec2>]; 3]| {
+            Vec::from_iter(lines_of(&scene_of(&order.concat(), DAffine2::IDENTITY)).iter().map(Vec::len))
+        };
+        assert_eq!(lengths([&left, &right, &below]), [20, 10]);
+        assert_eq!(lengths([&left, &below, &right]), [10, 10, 10]);
     }
 
     proptest! {

@@ -15,11 +15,16 @@ pub const HEIGHT: usize = 48;
 pub const COLUMN_WIDTH: usize = 8;
 const MAX_WIDTH: f64 = 3200.0;
 const MARGIN: f64 = 8.0;
-const PEN_WIDTH: f32 = 2.8;
-/// The picture is this many standard deviations of the ink high, unless more than a tenth of the ink would not fit.
+const PEN_WIDTH: f32 = 2.4;
+/// The picture is this many standard deviations of the ink high, unless too much of the ink would not fit.
 const HEIGHT_IN_DEVIATIONS: f64 = 3.8;
+/// At most this share of the ink is cut off at the top, and as much at the bottom.
+const MAX_CUT_SHARE: f64 = 0.02;
 /// A line is stretched so that its middle is crossed by ink this often.
-const CROSSING_PITCH: f64 = 16.0;
+const CROSSING_PITCH: f64 = 18.0;
+/// A stroke of separate letters crosses the middle about this often. Joined-up writing has more crossings to a stroke
+/// and to a letter, and so needs less room for each.
+const CROSSINGS_PER_STROKE: f64 = 0.75;
 const MAX_GAP: f64 = 24.0;
 const GAP_FACTOR: f64 = 0.8;
 /// The ink's shape is judged from this many evenly spaced points to a letter's height, and from this many in all.
@@ -88,7 +93,7 @@ fn levelled(line: &[MeasuredStroke]) -> Vec<Polyline> {
 
     let deviation = mean_of(&|point| level(point).y.powi(2)).sqrt();
     let mut heights = Vec::from_iter(samples.iter().map(|&point| level(point).y));
-    let [top, bottom] = [0.05, 0.95].map(|fraction| quantile(&mut heights, fraction));
+    let [top, bottom] = [MAX_CUT_SHARE, 1.0 - MAX_CUT_SHARE].map(|fraction| quantile(&mut heights, fraction));
     let zoom = HEIGHT as f64 / (HEIGHT_IN_DEVIATIONS * deviation).max(1.1 * (bottom - top)).max(size / 10.0);
     let place = |&point: &DVec2| {
         (level(point) - DVec2::Y * top.midpoint(bottom)) * zoom + DVec2::Y * (HEIGHT / 2) as f64
@@ -127,7 +132,8 @@ fn stretch_for(strokes: &[Polyline]) -> f64 {
         written += (end - start.max(right)).max(0.0) + (start - right).clamp(0.0, MARGIN);
         right = right.max(end);
     }
-    (CROSSING_PITCH * crossings / written.max(1.0)).clamp(0.7, 2.0)
+    let pitch = CROSSING_PITCH / (crossings / strokes.len() as f64 / CROSSINGS_PER_STROKE).max(1.0).cbrt();
+    (pitch * crossings / written.max(1.0)).clamp(0.6, 2.0)
 }
 
 /// Moves the strokes to the left margin, narrows the gaps between them, and returns where they end.
@@ -159,6 +165,15 @@ mod tests {
     use super::super::grouping::lines_of;
     use super::super::grouping::tests::{phrase, scene_of};
     use super::*;
+
+    #[test]
+    fn joined_up_writing_is_drawn_narrower_than_the_same_ink_in_separate_strokes() {
+        let zigzag =
+            Vec::from_iter((0..=40).map(|step| dvec2(f64::from(step) * 12.0, f64::from(step % 2) * 48.0)));
+        let separate = Vec::from_iter(zigzag.windows(2).map(Vec::from));
+        let joined = Vec::from_iter((0..40).step_by(4).map(|start| zigzag[start..=start + 4].to_vec()));
+        assert!(stretch_for(&joined) < 0.8 * stretch_for(&separate));
+    }
 
     #[test]
     fn a_line_that_is_moved_or_enlarged_has_the_same_picture() {
