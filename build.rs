@@ -1,4 +1,4 @@
-//! Bundles the scripts in `web/`, which the program serves and exports, links what Skia needs, and adds the icon on Windows.
+//! Bundles the scripts in `web/`, which the program serves and exports, chooses how it is linked, and adds the icon on Windows.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +12,10 @@ fn main() {
     let system = env::var("CARGO_CFG_TARGET_OS").expect("Cargo names the target's system");
     if system == "linux" && env::var_os("SKIA_USE_SYSTEM_LIBRARIES").is_some() {
         println!("cargo:rustc-link-lib=harfbuzz-subset");
+    }
+    // The loader reads every relocation, which keeps almost 4 MB resident unless they are packed.
+    if env::var("TARGET") == env::var("HOST") && glibc_version().is_some_and(|version| version >= (2, 36)) {
+        println!("cargo:rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
     }
     if system == "windows" {
         println!("cargo:rerun-if-changed=assets/inkfield.ico");
@@ -33,6 +37,13 @@ fn main() {
         fs::read(web.join("node_modules/.installed")).ok() == fs::read(web.join("package-lock.json")).ok();
     let packages = if is_installed { web } else { install_packages(web, &out) };
     run(Command::new("node").arg(web.join("bundle.js")).arg(packages).arg(&out));
+}
+
+fn glibc_version() -> Option<(u32, u32)> {
+    let output = Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?;
+    let (major, minor) =
+        str::from_utf8(&output.stdout).ok()?.trim().strip_prefix("glibc ")?.split_once('.')?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
 fn install_packages<'a>(web: &Path, folder: &'a Path) -> &'a Path {

@@ -53,6 +53,17 @@ impl Trimmer {
     }
 }
 
+/// Stops glibc from tuning itself. Once a large block such as a model had been freed, it would keep twice that much
+/// at the end of each thread's heap, where `malloc_trim` does not reach.
+pub fn configure_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: takes no pointers.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+    }
+}
+
 /// Tiles are allocated and freed by the thousand, and glibc would keep the gaps that they leave.
 fn trim_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

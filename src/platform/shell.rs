@@ -15,7 +15,7 @@ use super::display::{Display, Presentation};
 use super::error::{PlatformError, RunError};
 use super::events::Events;
 use super::gl::DrawCounts;
-use super::memory::{Trim, Trimmer};
+use super::memory::{self, Trim, Trimmer};
 use super::pacing::Pacer;
 use super::screen_reader::ScreenReader;
 use super::typing::Typing;
@@ -109,6 +109,7 @@ impl Shell {
         options: RunOptions,
         target: Target,
     ) -> Result<Self, PlatformError> {
+        memory::configure_allocator();
         let video = video::start(target)?;
         #[cfg(target_os = "linux")]
         let scale =
