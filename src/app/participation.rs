@@ -9,9 +9,6 @@ use crate::editor::EditorAction;
 use crate::i18n::tr;
 use crate::sharing::{Connection, LiveInk, Presence, Role, Session, SharingError};
 
-/// While the user writes, the others' work is shown only this often, so that the user's own ink keeps up with the pen.
-const INTERVAL_WHILE_INKING: Duration = Duration::from_millis(100);
-
 /// Takes in the others' work, and any change of role.
 pub fn receive(tab: &mut Tab, window: &mut Window) {
     let Some(session) = &tab.document.session else { return };
@@ -28,7 +25,8 @@ pub fn receive(tab: &mut Tab, window: &mut Window) {
     let is_inking = tab.editor.unfinished().stroke.is_some();
     // A replay's tiles are of an earlier board, and changes to the present one must not be painted on them.
     let is_replaying = tab.document.replay.is_some() || tab.document.jobs.is_preparing_replay();
-    if !is_replaying && (!is_inking || tab.now >= tab.received_at + INTERVAL_WHILE_INKING) {
+    let is_due = !is_inking || tab.now >= tab.received_at + interval_while_inking(tab);
+    if !is_replaying && is_due {
         tab.received_at = tab.now;
         tab.editor.set_time(tab.now);
         tab.editor.receive(&mut tab.document);
@@ -36,6 +34,13 @@ pub fn receive(tab: &mut Tab, window: &mut Window) {
     if start_saving_if_unsent(tab) {
         window.ui.toast(tr!("toast-keeping-shared-board"));
     }
+}
+
+/// While the user writes, the others' work is shown only this often, so that the user's own ink keeps up with the pen.
+/// Showing it takes longer the more of them are drawing.
+fn interval_while_inking(tab: &Tab) -> Duration {
+    let drawing = tab.document.people().iter().filter(|person| person.stroke.is_some()).count();
+    Duration::from_millis((10 * drawing as u64).clamp(100, 300))
 }
 
 /// Moves the view to that of whoever is being followed.
