@@ -67,7 +67,10 @@ pub fn times(boards: usize) -> Times {
     let is_dimmed = || desktop.screen.pixels([5, 540, 1, 1])[0][1] < 230;
     until("the library shows", || is_dimmed() && desktop.screen.ink(FIRST_TITLES) > 0);
     let first_shown = milliseconds(start.elapsed());
-    let index = rusqlite::Connection::open(home.path(".cache/inkfield/library-2.sqlite")).unwrap();
+    // The index's name changes with its version.
+    let mut cached = fs::read_dir(home.path(".cache/inkfield")).unwrap().map(|entry| entry.unwrap().path());
+    let index = cached.find(|path| path.extension().is_some_and(|extension| extension == "sqlite"));
+    let index = rusqlite::Connection::open(index.unwrap()).unwrap();
     let indexed = || index.query_row("SELECT count(*) FROM boards", [], |row| row.get::<_, u32>(0)).unwrap();
     until("every board is indexed", || indexed() as usize >= boards);
     let first_indexed = milliseconds(start.elapsed());
