@@ -1,18 +1,32 @@
 //! Saves the user's work before Xlib ends the process, as it does on a lost connection or a protocol error.
 
 use std::cell::RefCell;
-use std::ffi::{c_int, c_void};
+use std::ffi::{c_int, c_ulong, c_void};
 use std::rc::{Rc, Weak};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use sdl2::sys;
+use x11rb::protocol::xproto::VALUE_ERROR;
 
 use crate::app::App;
 
 type IoErrorHandler = unsafe extern "C" fn(*mut c_void) -> c_int;
-type ErrorHandler = unsafe extern "C" fn(*mut c_void, *mut c_void) -> c_int;
+type ErrorHandler = unsafe extern "C" fn(*mut c_void, &XErrorEvent) -> c_int;
+
+/// Xlib's structure of the same name.
+#[repr(C)]
+#[derive(Default)]
+struct XErrorEvent {
+    kind: c_int,
+    display: usize,
+    resource: c_ulong,
+    serial: c_ulong,
+    error_code: u8,
+    request_code: u8,
+    minor_code: u8,
+}
 
 /// How long another thread that meets the error waits for the main thread to save and end the process.
 const MAIN_THREAD_TIMEOUT: Duration = Duration::from_secs(60);
@@ -56,7 +70,13 @@ extern "C" fn on_lost_connection(_display: *mut c_void) -> c_int {
     exit()
 }
 
-unsafe extern "C" fn on_protocol_error(display: *mut c_void, event: *mut c_void) -> c_int {
+unsafe extern "C" fn on_protocol_error(display: *mut c_void, event: &XErrorEvent) -> c_int {
+    // The server has only skipped a request. Mesa sends such a one if the window shrinks while a part of it is being
+    // presented, and the resize then redraws everything.
+    if event.error_code == VALUE_ERROR {
+        log::debug!("the X server refused a value in request {}.{}", event.request_code, event.minor_code);
+        return 0;
+    }
     shut_down();
     if let Some(Some(previous)) = PREVIOUS_HANDLER.get() {
         // SAFETY: the arguments are Xlib's own. The handler prints the error.
@@ -80,4 +100,17 @@ fn shut_down() {
 fn exit() -> ! {
     // SAFETY: takes no pointers.
     unsafe { libc::_exit(1) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_request_with_a_value_out_of_range_does_not_end_the_program() {
+        let event = XErrorEvent { error_code: VALUE_ERROR, ..XErrorEvent::default() };
+        // SAFETY: the display is not used for this error.
+        unsafe { on_protocol_error(std::ptr::null_mut(), &event) };
+        assert!(!has_failed());
+    }
 }
