@@ -125,7 +125,11 @@ impl Lines<'_> {
         };
         let just_written = &self.line_of[first_index.saturating_sub(MAX_STROKES_BETWEEN)..first_index];
         let mut candidates = self.lines_before(first);
-        candidates.extend(just_written.iter().flatten());
+        for &other in just_written.iter().flatten() {
+            if !candidates.contains(&other) {
+                candidates.push(other);
+            }
+        }
         if let Some(earlier) = cheapest(candidates, cost) {
             for stroke in std::mem::take(&mut self.members[line]) {
                 self.add(earlier, stroke);
